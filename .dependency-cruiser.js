@@ -1,0 +1,48 @@
+// Imports point down this list only. Folders on one line do not import each other.
+const layers = [
+  ["app/", "widget/", "lab/"],
+  ["ui/"],
+  ["index.ts"],
+  ["harness/"],
+  ["tools/"],
+  ["models/", "sandbox/", "memory/", "preview/"],
+  ["agent/"],
+  ["workspace/", "tables/"],
+  ["storage/"],
+  ["log/"],
+];
+
+const layerRules = layers.flatMap((layer, depth) =>
+  layer.map((folder) => ({
+    name: "imports-point-down",
+    severity: "error",
+    from: { path: `^src/${folder}` },
+    to: {
+      path: `^src/(${layers
+        .slice(0, depth + 1)
+        .flat()
+        .join("|")})`,
+      pathNot: `^src/${folder}`,
+    },
+  })),
+);
+
+export default {
+  forbidden: [
+    ...layerRules,
+    { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
+    {
+      name: "agent-stands-alone",
+      comment: "The agent must be able to run inside a sandbox, so it knows only the log.",
+      severity: "error",
+      from: { path: "^src/agent/" },
+      to: { pathNot: "^src/(agent|log)/" },
+    },
+  ],
+  options: {
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: "tsconfig.json" },
+    doNotFollow: { path: "node_modules" },
+    exclude: "\\.test\\.ts$",
+  },
+};

@@ -1,0 +1,26 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import sirv from "sirv";
+
+/** Serves `handler` on a free loopback port. */
+export async function listen(handler) {
+  const server = createServer(handler).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    close() {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}
+
+/** The production build, as a plain static host serves it: `/app/`, `/lib/` and an empty `/`. */
+export function serveSite() {
+  const files = sirv("dist", { dev: true });
+  return listen((request, response) => {
+    if (request.url !== "/") return files(request, response);
+    response.setHeader("content-type", "text/html");
+    response.end('<!doctype html><title>Host page</title><link rel="icon" href="data:,">');
+  });
+}

@@ -1,0 +1,20 @@
+/** An error whose message is written for the user or the model, with a code for programs. */
+export class Failure extends Error {
+  override readonly name: string = "Failure";
+
+  constructor(
+    readonly code: string,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function codeOf(error: unknown): string {
+  return error instanceof Failure ? error.code : "unexpected";
+}

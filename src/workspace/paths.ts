@@ -1,0 +1,37 @@
+import { Failure } from "../log/failure";
+
+/** Where code in a sandbox finds the workspace. */
+export const WORKSPACE_ROOT = "/workspace";
+
+const MAX_PATH_LENGTH = 1024;
+
+/** The one spelling of a folder's path: relative, with forward slashes. The root is "". */
+export function folderPath(path: string): string {
+  const refuse = (reason: string): Failure =>
+    new Failure("bad_path", `The path ${JSON.stringify(path.slice(0, 200))} ${reason}.`);
+  const outside = 'is outside the workspace. Use a relative path, such as "data/a.csv"';
+
+  if (path.length > MAX_PATH_LENGTH) throw refuse(`is longer than ${MAX_PATH_LENGTH} characters`);
+  if (/\p{Cc}/u.test(path)) throw refuse("contains a control character");
+
+  let rest = `${path.normalize("NFC").replaceAll("\\", "/")}/`;
+  if (rest.startsWith(`${WORKSPACE_ROOT}/`)) rest = rest.slice(WORKSPACE_ROOT.length);
+  else if (path !== "" && /^(\/|[a-z]:\/)/i.test(rest)) throw refuse(outside);
+
+  const names: string[] = [];
+  for (const name of rest.split("/")) {
+    if (name === "..") {
+      if (names.pop() === undefined) throw refuse(outside);
+    } else if (name !== "" && name !== ".") names.push(name);
+  }
+  return names.join("/");
+}
+
+/** The one spelling of a file's path. Throws if it cannot name a file in the workspace. */
+export function filePath(path: string): string {
+  const normal = folderPath(path);
+  if (normal === "" || /[/\\]$/.test(path)) {
+    throw new Failure("bad_path", `The path ${JSON.stringify(path)} does not name a file.`);
+  }
+  return normal;
+}

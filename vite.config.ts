@@ -1,0 +1,29 @@
+import react from "@vitejs/plugin-react";
+import type { UserConfig } from "vite";
+import { defineConfig } from "vitest/config";
+
+const app: UserConfig = { build: { outDir: "dist/app" } };
+
+// Not `build.lib`, which inlines wasm as base64 and leaves `process.env` in the output.
+const lib: UserConfig = {
+  publicDir: false,
+  build: {
+    outDir: "dist/lib",
+    modulePreload: false,
+    rolldownOptions: {
+      input: { index: "src/index.ts" },
+      preserveEntrySignatures: "strict",
+      output: { entryFileNames: "[name].js" },
+    },
+  },
+};
+
+export default defineConfig(({ mode }) => ({
+  base: "./",
+  plugins: [react()],
+  // A bundler that consumes the library copies a worker's file but not what that file imports.
+  worker: { format: "es", rolldownOptions: { output: { codeSplitting: false } } },
+  preview: { host: "127.0.0.1", port: Number(process.env.PORT ?? 4173), strictPort: true },
+  test: { include: ["src/**/*.test.ts"] },
+  ...(mode === "lib" ? lib : app),
+}));
