@@ -1,6 +1,7 @@
 import react from "@vitejs/plugin-react";
 import type { UserConfig } from "vite";
 import { defineConfig } from "vitest/config";
+import { guestBundles } from "./scripts/guest-bundles.ts";
 
 const app: UserConfig = { build: { outDir: "dist/app" } };
 
@@ -20,9 +21,13 @@ const lib: UserConfig = {
 
 export default defineConfig(({ mode }) => ({
   base: "./",
-  plugins: [react()],
+  plugins: [react(), guestBundles()],
   // A bundler that consumes the library copies a worker's file but not what that file imports.
-  worker: { format: "es", rolldownOptions: { output: { codeSplitting: false } } },
+  worker: {
+    format: "es",
+    plugins: () => [guestBundles()],
+    rolldownOptions: { output: { codeSplitting: false } },
+  },
   preview: { host: "127.0.0.1", port: Number(process.env.PORT ?? 4173), strictPort: true },
   test: { include: ["src/**/*.test.ts"] },
   ...(mode === "lib" ? lib : app),

@@ -1,2 +1,3 @@
+export { quickjs } from "./sandbox/quickjs";
 export type { Limits, RunResult, Sandbox, SandboxProvider } from "./sandbox/sandbox";
 export type { FileChanges, FileMap } from "./workspace/files";

@@ -1,0 +1,99 @@
+import sirv from "sirv";
+import { expect, test } from "./support/fixtures";
+import { listen } from "./support/site.js";
+
+const tryToRun = (page) =>
+  page.evaluate(() =>
+    fumehood
+      .quickjs()
+      .create()
+      .then((sandbox) => sandbox.run({ code: "6 * 7" }))
+      .then(
+        (result) => result.stdout,
+        (error) => error.message,
+      ),
+  );
+
+test("works when the library comes from another origin", async ({ page, site }) => {
+  const files = sirv("dist", { dev: true });
+  const other = await listen((request, response) => {
+    response.setHeader("access-control-allow-origin", "*");
+    files(request, response);
+  });
+  try {
+    await page.goto(site.url);
+    await page.evaluate(`import("${other.url}/lib/index.js").then((m) => { fumehood = m; })`);
+    expect(await tryToRun(page)).toBe("42\n");
+  } finally {
+    other.close();
+  }
+});
+
+for (const [part, pattern] of [
+  ["wasm", "**/*.wasm"],
+  ["worker", "**/lib/assets/*.js"],
+]) {
+  test(`create names a ${part} that cannot load, and a later try works`, async ({ library }) => {
+    await library.context().route(pattern, (route) => route.fulfill({ status: 404 }));
+    expect(await tryToRun(library)).toContain(`its ${part} did not load`);
+    await library.context().unroute(pattern);
+    expect(await tryToRun(library)).toBe("42\n");
+  });
+}
+
+test("runs take turns, and a waiting one can be aborted", async ({ library }) => {
+  const results = await library.evaluate(async () => {
+    const gate = Promise.withResolvers();
+    const sandbox = await fumehood.quickjs().create({ host: { gate: () => gate.promise } });
+    const controller = new AbortController();
+    const first = sandbox.run({ code: "await host.gate(); fs.writeFileSync('first', '')" });
+    const second = sandbox.run(
+      { code: "fs.writeFileSync('second', '')", files: { given: "" } },
+      { signal: controller.signal },
+    );
+    const third = sandbox.run({ code: "fs.readdirSync('.').join()" });
+    controller.abort();
+    const { stoppedBy } = await second;
+    gate.resolve();
+    return [(await first).exitCode, stoppedBy, (await third).stdout];
+  });
+  expect(results).toEqual([0, "abort", "first,given\n"]);
+});
+
+test("delete ends the run and its worker", async ({ library }) => {
+  const results = await library.evaluate(async () => {
+    const sandbox = await fumehood.quickjs().create();
+    const code = "console.log('started'); await new Promise((resolve) => setTimeout(resolve, 1e6))";
+    const { stoppedBy } = await sandbox.run({ code }, { onOutput: () => sandbox.delete() });
+    return [stoppedBy, await sandbox.run({ code }).catch((error) => error.message)];
+  });
+  expect(results).toEqual(["abort", "The sandbox was deleted."]);
+  await expect.poll(() => library.workers().length).toBe(0);
+});
+
+test("a bad path among the files rejects, and none is applied", async ({ library }) => {
+  const results = await library.evaluate(async () => {
+    const sandbox = await fumehood.quickjs().create();
+    const code = await sandbox.run({ code: "", files: { a: "", "../b": "" } }).catch((e) => e.code);
+    return [code, (await sandbox.run({ code: "fs.readdirSync('.')" })).stdout];
+  });
+  expect(results).toEqual(["bad_path", "[]\n"]);
+});
+
+test("300 open sandboxes share a few workers and keep their own files", async ({ library }) => {
+  const seen = await library.evaluate(async () => {
+    const sandboxes = [];
+    for (let n = 0; n < 300; n++) {
+      sandboxes.push(await fumehood.quickjs().create());
+      await sandboxes[n].run({ code: `fs.writeFileSync('${n}', '')` });
+    }
+    const seen = [];
+    for (const sandbox of sandboxes) {
+      const { stdout, stderr } = await sandbox.run({ code: "fs.readdirSync('.').join()" });
+      seen.push(stdout + stderr);
+    }
+    return seen;
+  });
+  expect(seen).toEqual(Array.from({ length: 300 }, (_, n) => `${n}\n`));
+  expect(library.workers().length).toBeLessThanOrEqual(4);
+});

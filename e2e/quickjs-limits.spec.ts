@@ -1,0 +1,123 @@
+import { expect, test } from "./support/sandbox";
+
+const MB = 1024 * 1024;
+const LIMITS = {
+  time: { timeMs: 1000, memoryBytes: 1024 * MB },
+  memory: { memoryBytes: 32 * MB },
+  output: { outputBytes: 1000 },
+};
+
+const HOSTILE = {
+  time: {
+    "a loop that catches": "for (;;) try { for (;;); } catch {}",
+    "a backtracking pattern": "/(a+)+$/.test('a'.repeat(60) + 'b')",
+    "a promise chain": "(function next() { Promise.resolve().then(next) })()",
+    "an async loop that catches": "for (;;) try { await 0 } catch {}",
+    "executors that spin": "for (;;) new Promise(() => { for (;;); })",
+    "big sorts": "const a = Array.from({ length: 2e5 }, Math.random); for (;;) [...a].sort()",
+    "big repeats": "for (;;) 'ab'.repeat(1e7)",
+    "BigInt printing": "const n = 7n ** 300000n; for (;;) n.toString()",
+    "a huge indexOf": "Array.prototype.indexOf.call({ length: 2 ** 53 - 1 }, 1)",
+    "a huge join": "Array(2 ** 32 - 1).join('')",
+    "an interval": "setInterval(() => {}, 1)",
+    "a host call": "await host.never()",
+    "endless host calls": "for (;;) await host.echo(1)",
+  },
+  memory: {
+    "small objects": "const a = []; for (;;) a.push({})",
+    strings: "const a = []; for (;;) a.push('x'.repeat(1e6) + a.length)",
+    "typed arrays, caught": "const a = []; for (;;) try { a.push(new Uint8Array(1e6)) } catch {}",
+    "one 2 GB request": "new ArrayBuffer(2 ** 31 - 1)",
+    "reading a big file":
+      "for (let n = 0; n < 30; n++) fs.appendFileSync('b', new Uint8Array(1e6).fill(97)); fs.readFileSync('b', 'utf8')",
+    "unawaited host calls": "for (;;) host.never()",
+  },
+  output: {
+    "a flood": "for (;;) try { console.log('x') } catch {}",
+    "one long line": "console.error('x'.repeat(1e7))",
+    "600 MB of files":
+      "const b = new Uint8Array(6e7); for (let n = 0; n < 10; n++) fs.writeFileSync('f' + n, b)",
+    "endless empty files": "for (let n = 0; ; n++) fs.writeFileSync('f' + n, '')",
+  },
+};
+
+for (const [stoppedBy, cases] of Object.entries(HOSTILE)) {
+  for (const [name, hostile] of Object.entries(cases)) {
+    test(`${name} is stopped by ${stoppedBy}, and undone`, async ({ runAll }) => {
+      const [, stopped, next] = await runAll(
+        [
+          "fs.writeFileSync('earlier', 'kept'); fs.mkdirSync('folder')",
+          {
+            code: `console.log('a'); console.log('b'); fs.writeFileSync('earlier', 'lost'); ${hostile}`,
+            files: { given: "" },
+          },
+          "fs.readdirSync('.') + fs.readFileSync('earlier', 'utf8')",
+        ],
+        LIMITS[stoppedBy],
+      );
+      expect(stopped).toMatchObject({ stoppedBy, exitCode: 137, files: [] });
+      expect(stopped.stdout).toMatch(/^a\nb\n/);
+      const printed = stopped.stdout + stopped.stderr.replace(/\n?Stopped: .*\n$/, "");
+      expect(printed.length).toBeLessThanOrEqual(1000);
+      expect(next).toMatchObject({ exitCode: 0, stdout: "earlier,folder,givenkept\n" });
+    });
+  }
+}
+
+test("deep nesting is an ordinary failure", async ({ runAll }) => {
+  const deep = [
+    "JSON.parse('['.repeat(1e6))",
+    "let a = []; for (let n = 0; n < 1e5; n++) a = [a]; JSON.stringify(a)",
+    "eval('('.repeat(1e5))",
+    "new RegExp('('.repeat(1e5))",
+    "(function f() { fs.existsSync('.'); [0].map(f) })()",
+    `${"(".repeat(1e5)}1${")".repeat(1e5)}`,
+  ];
+  const results = await runAll([...deep, "(function f(n) { return n && 1 + f(n - 1) })(600)"]);
+  expect(results.pop().stdout).toBe("600\n");
+  for (const { exitCode, stderr, stoppedBy } of results) {
+    expect({ exitCode, stoppedBy }).toEqual({ exitCode: 1, stoppedBy: undefined });
+    expect(stderr).toMatch(/^\w+Error: .*(stack|too many)/);
+  }
+});
+
+test("a file cannot grow past 100 MB", async ({ run }) => {
+  const { stdout } = await run(`
+    const half = new Uint8Array(${50 * MB});
+    fs.appendFileSync("a", half); fs.appendFileSync("a", half);
+    try { fs.appendFileSync("a", "x") } catch (error) { console.log(error.code, fs.statSync("a").size) }
+    fs.rmSync("a");`);
+  expect(stdout).toBe(`EFBIG ${100 * MB}\n`);
+});
+
+test("output streams in batches while the code spins, and abort stops it", async ({ library }) => {
+  const { result, calls } = await library.evaluate(async () => {
+    const sandbox = await fumehood.quickjs().create();
+    const controller = new AbortController();
+    let calls = 0;
+    const code = "for (let n = 0; n < 5e4; n++) console.log(n); console.log('end'); for (;;);";
+    const onOutput = (text) => {
+      calls++;
+      if (text.includes("end")) controller.abort();
+    };
+    return { result: await sandbox.run({ code }, { signal: controller.signal, onOutput }), calls };
+  });
+  expect(result.stoppedBy).toBe("abort");
+  expect(result.stdout.split("\n")).toHaveLength(50_002);
+  expect(calls).toBeLessThan(5000);
+});
+
+test("a paused clock does not run out, and runs again afterwards", async ({ library }) => {
+  const result = await library.evaluate(async () => {
+    const ask = async () => {
+      const [outer, inner] = [sandbox.pauseClock(), sandbox.pauseClock()];
+      inner();
+      await new Promise((resolve) => setTimeout(resolve, 2500));
+      outer();
+      return "approved";
+    };
+    const sandbox = await fumehood.quickjs({ timeMs: 2000 }).create({ host: { ask } });
+    return sandbox.run({ code: "console.log(await host.ask()); for (;;);" });
+  });
+  expect(result).toMatchObject({ stdout: "approved\n", stoppedBy: "time" });
+});

@@ -1,0 +1,209 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { expect, test } from "./support/sandbox";
+
+const SAME_AS_NODE = {
+  console: `
+    console.log("a", 1, null, undefined, true, -0, 2n, Symbol("s"), "nul\\0\\ufeff😀");
+    console.log("%s is %d%%", "x", 5, { a: [1, { b: { c: { d: 1 } } }], s: "t" });
+    const loop = { name: "loop" }; loop.self = loop;
+    console.log(loop, new Map([[1, new Set([2])]]), new Date(0), /a/g, function f() {});
+    console.log(new (class Point { x = 1 })(), Buffer.from("hi"), new Uint8Array(2), Object.create(null));
+    console.log(Array.from({ length: 120 }, (_, index) => index));
+    console.group("group"); console.log("a\\nb"); console.groupEnd(); console.count();
+    console.table([{ a: 1, b: "x" }, { a: 22 }]); console.table([1, 2]);
+    process.stdout.write(Buffer.from("bytes\\n"));`,
+  timers: `
+    setTimeout(() => {
+      setImmediate(() => console.log("immediate"));
+      Promise.resolve().then(() => console.log("promise"));
+      queueMicrotask(() => console.log("microtask"));
+      process.nextTick((word) => console.log(word), "tick");
+      clearTimeout(setTimeout(() => console.log("cleared")));
+      clearImmediate(setImmediate(() => console.log("cleared")));
+      setInterval(() => console.log("unreferenced"), 1e6).unref();
+      setImmediate(() => {
+        let count = 0;
+        const timer = setInterval(() => { console.log(++count); if (count === 3) clearInterval(timer); }, 2);
+      });
+    });
+    process.exitCode = 4;`,
+  exit: `
+    setTimeout(() => console.log("timer"));
+    Promise.resolve().then(() => console.log("job"));
+    try { process.exit(3); } catch { console.log("caught"); for (;;); }`,
+  files: `
+    const fs = require("fs"), path = require("node:path");
+    fs.mkdirSync("a/b", { recursive: true });
+    fs.writeFileSync(path.join("a", "b", "c.txt"), "\\ufeffé\\0");
+    fs.appendFileSync("a/b/c.txt", Buffer.from("-more-").subarray(1, 5));
+    fs.copyFileSync("a/b/c.txt", "copy"); fs.appendFileSync("copy", "1"); fs.appendFileSync("a/b/c.txt", "2");
+    fs.writeFileSync("bin", "AP8=", "base64"); fs.writeFileSync("empty", Buffer.alloc(0));
+    fs.renameSync("a", "z"); fs.cpSync("z", "y", { recursive: true });
+    console.log(JSON.stringify([fs.readFileSync("z/b/c.txt", "utf8"), fs.readFileSync("copy", "utf8")]));
+    console.log(fs.readFileSync("bin"), fs.readFileSync("bin", "hex"), fs.readFileSync("empty"), fs.statSync("copy").size);
+    console.log(fs.readdirSync(".", { recursive: true }).sort(), fs.existsSync("a"));
+    console.log(fs.readdirSync(".", { withFileTypes: true }).map((entry) => [entry.name, entry.isFile()]));
+    fs.rmSync("z", { recursive: true }); fs.rmSync("z", { force: true });
+    fs.readFile("none", (error) => {
+      console.log(error.code, error.errno, error.path);
+      require("fs/promises").readdir(".").then(console.log);
+    });`,
+  "file errors": `
+    const fs = require("fs");
+    fs.mkdirSync("d"); fs.writeFileSync("d/f", "");
+    for (const [name, ...args] of [
+      ["readFile", "none"], ["readFile", "d"], ["readFile", "d/f/g"], ["readFile", ""], ["writeFile", "none/f", ""],
+      ["writeFile", "d", ""], ["writeFile", "d/f", "", { flag: "wx" }], ["mkdir", "d"], ["mkdir", "x/y"],
+      ["readdir", "d/f"], ["readdir", "none"], ["rmdir", "d"], ["unlink", "d"], ["unlink", "none"], ["stat", "none"],
+      ["rename", "none", "x"], ["rename", "d", "d/e"], ["copyFile", "none", "x"], ["access", "none"], ["rm", "none"],
+    ]) try { fs[name + "Sync"](...args); console.log(name); } catch (error) { console.log(error.code, error.message); }`,
+};
+
+for (const [name, code] of Object.entries(SAME_AS_NODE)) {
+  test(`${name}: the same as Node`, async ({ run }, { outputDir }) => {
+    mkdirSync(outputDir, { recursive: true });
+    const options = { cwd: outputDir, env: {}, encoding: "utf8" };
+    const { stdout, stderr, status } = spawnSync(process.execPath, ["-e", code], options);
+    expect(await run(code)).toMatchObject({ stdout, stderr, exitCode: status });
+  });
+}
+
+test("runs TypeScript with imports, top-level await and unimported built-ins", async ({ run }) => {
+  const code = `
+    import { readFile } from "node:fs/promises";
+    interface Row { n: number }
+    const rows: Row[] = JSON.parse(await readFile("/workspace/in/rows.json", "utf8"));
+    fs.writeFileSync(path.resolve("sum.txt"), String(rows.reduce((sum, row) => sum + row.n, 0)));
+    console.error(process.cwd());`;
+  expect(await run({ code, files: { "in/rows.json": '[{"n":1},{"n":2}]' } })).toEqual({
+    exitCode: 0,
+    stdout: "",
+    stderr: "/workspace\n",
+    files: [["sum.txt", "3"]],
+  });
+});
+
+test("prints the last value only when nothing else was printed", async ({ runAll }) => {
+  const results = await runAll(["({ a: 1 })", "console.log(1); 2", "undefined", "host.echo(5)"]);
+  expect(results.map(({ stdout }) => stdout)).toEqual(["{ a: 1 }\n", "1\n", "", "5\n"]);
+});
+
+test("a printed error shows its message and only the code's frames", async ({ run }) => {
+  const { stdout } = await run("\ntry { fs.readFileSync('a') } catch (e) { console.log(e) }");
+  expect(stdout).toMatch(/^Error: ENOENT.*\n +at .*<code>:2:\d+\) \{\n +errno: -2,/);
+});
+
+test("a command fails, but its files stay", async ({ runAll }) => {
+  const [command, next] = await runAll([
+    { command: "ls", files: { a: "" } },
+    "fs.readdirSync('.')",
+  ]);
+  expect(command).toMatchObject({ exitCode: 127, stderr: expect.stringContaining("no shell") });
+  expect(next.stdout).toBe("[ 'a' ]\n");
+});
+
+test("files holds exactly what changed, also when the run fails", async ({ runAll }) => {
+  const code = `
+    fs.writeFileSync("same", "1"); fs.writeFileSync("temporary", ""); fs.rmSync("temporary");
+    fs.renameSync("d", "e"); fs.rmSync("file"); fs.mkdirSync("file");
+    fs.writeFileSync("__proto__", "p"); fs.writeFileSync("./e/../e\\u0301", "nfc");
+    throw new Error("late");`;
+  const [failed, next] = await runAll([
+    { code, files: { same: "1", "d/a": "2", file: "3" } },
+    { code: "fs.readdirSync('.').join()", files: { "e/a": null } },
+  ]);
+  expect(failed.exitCode).toBe(1);
+  expect(failed.files).toEqual([
+    ["__proto__", "p"],
+    ["d/a", null],
+    ["e/a", "2"],
+    ["file", null],
+    ["é", "nfc"],
+  ]);
+  expect(next).toMatchObject({ stdout: "__proto__,file,same,é\n", files: [] });
+});
+
+test("a path that a workspace cannot hold is refused", async ({ runAll }) => {
+  const paths = ["/tmp/a", "../a", "/workspace/../a", "./c:", "a\nb", "a".repeat(2000)];
+  const results = await runAll(
+    paths.map((path) => `fs.writeFileSync(${JSON.stringify(path)}, "")`),
+  );
+  for (const result of results) {
+    expect(result).toMatchObject({ stderr: expect.stringContaining("EACCES"), files: [] });
+  }
+  expect(results[0].stderr).toContain("is outside the workspace");
+});
+
+test("host calls pass JSON, run side by side and reject", async ({ run }) => {
+  const { stdout } = await run(`
+    const all = await Promise.all(Array.from({ length: 500 }, (_, n) => host.echo({ n, s: "\\0é" })));
+    console.log(all.every(({ n, s }, index) => n === index && s === "\\0é"), await host.echo());
+    host.never();
+    for (const call of [host.refuse, host.missing, () => host.echo("x".repeat(9e6))]) {
+      await call().catch((error) => console.log(error.message));
+    }
+    let replied = false;
+    host.echo().then(() => { replied = true; });
+    while (!replied) await new Promise(setImmediate);
+    process.exit();`);
+  expect(stdout.split("\n")).toEqual([
+    "true undefined",
+    "Not allowed",
+    "host.missing does not exist. Host functions: echo, never, refuse.",
+    "The input of host.echo is over 8.0 MB.",
+    "",
+  ]);
+});
+
+test("nothing of the browser is in reach, and tampering lasts one run", async ({ runAll }) => {
+  const [probe, tampered, next] = await runAll([
+    `Function("return [typeof fetch, typeof self, typeof postMessage, typeof bridge].join()")()`,
+    `Array.prototype.toJSON = () => [{}, {}, {}]; fs.writeFileSync("a", "b")`,
+    "1 + 1",
+  ]);
+  expect(probe.stdout).toBe("undefined,undefined,undefined,undefined\n");
+  expect(tampered).toMatchObject({ exitCode: 1, files: [] });
+  expect(tampered.stderr).not.toContain("crashed");
+  expect(next.stdout).toBe("2\n");
+});
+
+const ERRORS = {
+  syntax: ["const a = ;", "SyntaxError: Unexpected token"],
+  TypeScript: ["let a: Array<number = 1;", "SyntaxError"],
+  "null property": ["const a: number = (null as never).b;", "TypeError"],
+  "unknown name": ["const a = missing;", "ReferenceError"],
+  "thrown text": ["setTimeout(() => { throw 'text' });", "Uncaught text"],
+  "sync fs": ["fs.readFileSync('none');", "ENOENT"],
+  "promised fs": ["await fs.promises.readFile('none');", "ENOENT"],
+  "callback fs": ["fs.readFile('none', (error) => { throw error });", "ENOENT"],
+  "bad JSON": ["JSON.parse('{');", "SyntaxError"],
+  rejection: ["await Promise.reject({ a: 1 });", "Uncaught { a: 1 }"],
+  "unawaited call": ["(async () => { await 0; null.a })();", "TypeError"],
+  "host rejection": ["await host.refuse();", "Not allowed"],
+  "missing module": ["import http from 'node:http';", "Cannot find module 'node:http'"],
+  recursion: ["(function f() { f() })();", "stack overflow"],
+  "endless wait": ["await new Promise(() => {});", "can never settle"],
+};
+
+test("an error names its line, and no other frame", async ({ runAll }) => {
+  const preamble = "import {\n  join,\n} from 'path';\ntype T = 1;\n";
+  const cases = Object.entries(ERRORS);
+  const results = await runAll(cases.map(([, [line]]) => `${preamble}${line}\nconst end = 1;`));
+  for (const [index, [name, [line, message]]] of cases.entries()) {
+    const [heading, ...frames] = results[index].stderr.trimEnd().split("\n");
+    expect.soft(results[index].exitCode, name).toBe(1);
+    expect.soft(heading, name).toContain(message);
+    const places = new Set(frames.map((frame) => frame.replace(/, in \w+/, "")));
+    expect.soft([...places], name).toEqual([`    at line 5: ${line}`]);
+  }
+});
+
+test("an error lists the calls that led to it", async ({ run }) => {
+  const { stderr } = await run("function first(row) {\n  return row.cells[0];\n}\nfirst({});");
+  expect(stderr.split("\n").slice(1)).toEqual([
+    "    at line 2, in first: return row.cells[0];",
+    "    at line 4: first({});",
+    "",
+  ]);
+});

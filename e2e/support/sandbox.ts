@@ -1,0 +1,37 @@
+import { test as base } from "./fixtures";
+
+export { expect } from "./fixtures";
+
+export const test = base.extend({
+  /** Runs each piece of work in turn on one new QuickJS sandbox. Files come back as text. */
+  runAll: async ({ library }, use) => {
+    await use((works, limits) =>
+      library.evaluate(
+        async ([works, limits]) => {
+          const host = {
+            echo: async (input) => input,
+            never: () => new Promise(() => {}),
+            refuse: () => Promise.reject(new Error("Not allowed")),
+          };
+          const sandbox = await fumehood.quickjs(limits).create({ host });
+          const results = [];
+          for (const work of works) {
+            const result = await sandbox.run(typeof work === "string" ? { code: work } : work);
+            const files = Object.entries(result.files).map(([path, bytes]) => [
+              path,
+              bytes && new TextDecoder().decode(bytes),
+            ]);
+            results.push({ ...result, files: files.sort() });
+          }
+          await sandbox.delete();
+          return results;
+        },
+        [works, limits],
+      ),
+    );
+  },
+
+  run: async ({ runAll }, use) => {
+    await use(async (work, limits) => (await runAll([work], limits))[0]);
+  },
+});

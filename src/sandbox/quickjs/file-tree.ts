@@ -1,0 +1,87 @@
+/** What is at a path: a file's bytes, a folder, or nothing. Bytes are replaced, never edited. */
+export type Content = Uint8Array<ArrayBuffer> | "folder" | null;
+export type Change = [path: string, content: Content];
+
+export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+
+/**
+ * Files and folders by normal path, with a record of what changed. The page keeps one for each
+ * sandbox and the worker keeps a copy; they stay alike by exchanging changes.
+ */
+export class FileTree {
+  readonly #files = new Map<string, Uint8Array<ArrayBuffer>>();
+  readonly #folders = new Map([["", new Set<string>()]]);
+  readonly #before = new Map<string, Content>();
+
+  get(path: string): Content {
+    return this.#files.get(path) ?? (this.#folders.has(path) ? "folder" : null);
+  }
+
+  /** The paths directly inside a folder. */
+  children(path: string): string[] {
+    return [...(this.#folders.get(path) ?? [])];
+  }
+
+  /** Every path below a folder, each folder before what it holds. */
+  descendants(path: string): string[] {
+    return this.children(path).flatMap((child) => [child, ...this.descendants(child)]);
+  }
+
+  /** Makes the missing parents, and removes whatever is in the way. */
+  set(path: string, content: Content): void {
+    const current = this.get(path);
+    if (content === current) return;
+    if (!this.#before.has(path)) this.#before.set(path, current);
+    for (const child of this.children(path)) this.set(child, null);
+    this.#files.delete(path);
+    this.#folders.delete(path);
+
+    const parent = parentOf(path);
+    if (content === null) {
+      this.#folders.get(parent)?.delete(path);
+      return;
+    }
+    this.set(parent, "folder");
+    this.#folders.get(parent)?.add(path);
+    if (content === "folder") this.#folders.set(path, new Set());
+    else this.#files.set(path, content);
+  }
+
+  /** Removes a file and the folders that it leaves empty, as a workspace does. */
+  prune(path: string): void {
+    if (!this.#files.has(path)) return;
+    let rest = path;
+    do {
+      this.set(rest, null);
+      rest = parentOf(rest);
+    } while (rest !== "" && this.#folders.get(rest)?.size === 0);
+  }
+
+  /** Takes on the other copy's changes, which therefore need not be sent back. */
+  follow(changes: Change[]): void {
+    for (const [path, content] of changes) this.set(path, content);
+    this.#before.clear();
+  }
+
+  /** The net changes since the last exchange. */
+  takeChanges(): Change[] {
+    const changes = [...this.#before]
+      .filter(([path, before]) => !isSame(before, this.get(path)))
+      .map(([path]): Change => [path, this.get(path)]);
+    this.#before.clear();
+    return changes;
+  }
+
+  /** The changes that turn an empty tree into this one. */
+  takeEverything(): Change[] {
+    this.#before.clear();
+    return this.descendants("").map((path) => [path, this.get(path)]);
+  }
+}
+
+function isSame(a: Content, b: Content): boolean {
+  if (a === b) return true;
+  if (!(a instanceof Uint8Array && b instanceof Uint8Array) || a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
+  return true;
+}

@@ -1,0 +1,46 @@
+import type { SystemCalls } from "../system-calls";
+
+type Reply = string | ArrayBuffer | { json: string };
+
+// `worker/engine.ts` puts these in scope of every guest bundle.
+declare const bridge: {
+  call(name: string, json: string, bytes?: ArrayBufferLike): Reply;
+  load(name: string): unknown;
+};
+
+const { parse, stringify } = JSON;
+
+/** Makes a system call. Its error is made here, so that the stack leads to the caller. */
+export function call<Name extends keyof SystemCalls>(
+  name: Name,
+  ...args: Parameters<SystemCalls[Name]>
+): ReturnType<SystemCalls[Name]> {
+  const last = args[args.length - 1];
+  const reply =
+    last instanceof Uint8Array
+      ? bridge.call(name, stringify(args.slice(0, -1)), exactBuffer(last))
+      : bridge.call(name, stringify(args));
+  return decode(reply) as ReturnType<SystemCalls[Name]>;
+}
+
+/** Evaluates the model's code or a built-in module. Either gives a function. */
+export function load(name: string): unknown {
+  return bridge.load(name);
+}
+
+export function loadBundle(name: string, require: (name: string) => unknown): unknown {
+  return (load(name) as (...scope: unknown[]) => unknown)(bridge, require, {});
+}
+
+function decode(reply: Reply): unknown {
+  if (typeof reply === "string") return reply;
+  if (reply instanceof ArrayBuffer) return new Uint8Array(reply);
+  const { value, error } = parse(reply.json);
+  if (error) throw Object.assign(new Error(error.message), error.details);
+  return value;
+}
+
+function exactBuffer({ buffer, byteOffset, byteLength }: Uint8Array): ArrayBufferLike {
+  if (byteLength === buffer.byteLength) return buffer;
+  return buffer.slice(byteOffset, byteOffset + byteLength);
+}

@@ -1,0 +1,60 @@
+import { MAX_HOST_CALLS_IN_FLIGHT } from "../system-calls";
+import { call } from "./bridge";
+
+interface HostCall {
+  name: string;
+  json: string | null;
+  resolve(value: unknown): void;
+  fail(message: string): void;
+}
+
+const waiting: HostCall[] = [];
+const inFlight = new Map<number, HostCall>();
+let lastId = 0;
+
+export function createHost(names: string[]): object {
+  const functions = Object.fromEntries(names.map((name) => [name, hostFunction(name)]));
+  // An unknown name is called all the same, so that the page can say which exist.
+  return new Proxy(functions, {
+    get(target, name) {
+      const isProbe = typeof name === "symbol" || name === "then" || name === "toJSON";
+      return isProbe || name in target ? Reflect.get(target, name) : hostFunction(name);
+    },
+  });
+}
+
+/** Settles one call, if a reply has come. */
+export function deliverHostReply(): boolean {
+  const reply = inFlight.size > 0 ? call("takeHostReply") : undefined;
+  if (!reply) return false;
+  const hostCall = inFlight.get(reply.id);
+  inFlight.delete(reply.id);
+  if (reply.error !== undefined) hostCall?.fail(reply.error);
+  else hostCall?.resolve(reply.json === undefined ? undefined : JSON.parse(reply.json));
+  startWaitingCalls();
+  return true;
+}
+
+function hostFunction(name: string) {
+  return (input?: unknown): Promise<unknown> =>
+    new Promise((resolve, reject) => {
+      // Made now, while the stack still leads to the caller.
+      const error = new Error("");
+      const fail = (message: string) => reject(Object.assign(error, { message }));
+      waiting.push({ name, json: JSON.stringify(input) ?? null, resolve, fail });
+      startWaitingCalls();
+    });
+}
+
+function startWaitingCalls(): void {
+  while (inFlight.size < MAX_HOST_CALLS_IN_FLIGHT) {
+    const next = waiting.shift();
+    if (!next) return;
+    try {
+      call("callHost", ++lastId, next.name, next.json);
+      inFlight.set(lastId, next);
+    } catch (error) {
+      next.fail((error as Error).message);
+    }
+  }
+}

@@ -1,0 +1,4 @@
+// The slash picks the package over Node's module of the same name.
+import { Buffer } from "buffer/";
+
+export default { Buffer };

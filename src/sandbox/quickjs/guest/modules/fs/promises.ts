@@ -1,0 +1,3 @@
+declare const require: (name: "node:fs") => { promises: object };
+
+export default require("node:fs").promises;

@@ -1,0 +1,125 @@
+import { NO_TIMER } from "../system-calls";
+import { failWith } from "./uncaught";
+
+type Task = () => void;
+
+const MAX_DELAY_MS = 2 ** 31 - 1;
+const { now } = Date;
+
+/** Soonest first. */
+const schedule: Timeout[] = [];
+const byId = new Map<number, Timeout>();
+const ticks: Task[] = [];
+let lastId = 0;
+
+class Timeout {
+  readonly #id = ++lastId;
+  readonly #task: Task;
+  readonly #delayMs: number;
+  readonly #repeats: boolean;
+  #due = 0;
+  #keepsRunAlive = true;
+
+  constructor(task: Task, delay: unknown, repeats: boolean) {
+    const delayMs = Math.trunc(Number(delay));
+    this.#task = task;
+    this.#delayMs = delayMs >= 1 && delayMs <= MAX_DELAY_MS ? delayMs : Number(repeats);
+    this.#repeats = repeats;
+    this.refresh();
+  }
+
+  static runDue(): number {
+    const [next] = schedule;
+    if (!next) return NO_TIMER;
+    if (!schedule.some((timer) => timer.hasRef())) return NO_TIMER;
+    const waitMs = next.#due - now();
+    if (waitMs > 0) return waitMs;
+    if (next.#repeats) next.refresh();
+    else next.close();
+    runTask(next.#task);
+    return 0;
+  }
+
+  refresh(): this {
+    this.close();
+    this.#due = now() + this.#delayMs;
+    let low = 0;
+    for (let high = schedule.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if ((schedule[middle] as Timeout).#due <= this.#due) low = middle + 1;
+      else high = middle;
+    }
+    schedule.splice(low, 0, this);
+    byId.set(this.#id, this);
+    return this;
+  }
+
+  close(): this {
+    if (!byId.delete(this.#id)) return this;
+    if (schedule[0] === this) schedule.shift();
+    else schedule.splice(schedule.indexOf(this), 1);
+    return this;
+  }
+
+  ref(): this {
+    this.#keepsRunAlive = true;
+    return this;
+  }
+
+  unref(): this {
+    this.#keepsRunAlive = false;
+    return this;
+  }
+
+  hasRef(): boolean {
+    return this.#keepsRunAlive;
+  }
+
+  [Symbol.toPrimitive](): number {
+    return this.#id;
+  }
+}
+
+/** Runs the next timer if it is due. Gives the ms until there is more to do, or NO_TIMER. */
+export const runDueTimer = Timeout.runDue;
+
+/** Runs a task and the ticks that it queued. An error that escapes ends the run. */
+export function runTask(task?: Task): void {
+  try {
+    task?.();
+    while (ticks.length > 0) for (const tick of ticks.splice(0)) tick();
+  } catch (error) {
+    failWith(error);
+  }
+}
+
+export function nextTick(callback: unknown, ...args: unknown[]): void {
+  // A tick queued from a promise job has no task to follow.
+  if (ticks.push(toTask(callback, args)) === 1) Promise.resolve().then(() => runTask());
+}
+
+function toTask(callback: unknown, args: unknown[]): Task {
+  if (typeof callback === "function") return () => callback(...args);
+  const error = new TypeError('The "callback" argument must be of type function.');
+  throw Object.assign(error, { code: "ERR_INVALID_ARG_TYPE" });
+}
+
+function clear(timer: unknown): void {
+  byId.get(Number(timer))?.close();
+}
+
+export const timers = {
+  setTimeout: (callback: unknown, delay?: unknown, ...args: unknown[]): object =>
+    new Timeout(toTask(callback, args), delay, false),
+  setInterval: (callback: unknown, delay?: unknown, ...args: unknown[]): object =>
+    new Timeout(toTask(callback, args), delay, true),
+  setImmediate: (callback: unknown, ...args: unknown[]): object =>
+    new Timeout(toTask(callback, args), 0, false),
+  clearTimeout: clear,
+  clearInterval: clear,
+  clearImmediate: clear,
+  queueMicrotask(callback: unknown): void {
+    const task = toTask(callback, []);
+    Promise.resolve().then(task).catch(failWith);
+  },
+};

@@ -1,0 +1,61 @@
+import enginePath from "@jitl/quickjs-wasmfile-release-sync/wasm?url&no-inline";
+import { Failure, messageOf } from "../../log/failure";
+import type { ToWorker } from "./protocol";
+import workerPath from "./worker/main?worker&url";
+
+let compiledEngine: Promise<WebAssembly.Module> | undefined;
+
+export function send(worker: Worker, message: ToWorker): void {
+  worker.postMessage(message);
+}
+
+/** A worker that is ready for a run. A failure is not remembered, so a later try can work. */
+export async function startWorker(): Promise<Worker> {
+  compiledEngine ??= compileEngine();
+  const starting = loadWorker();
+  try {
+    const [worker, engine] = await Promise.all([starting, compiledEngine]);
+    send(worker, { type: "load", engine });
+    return worker;
+  } catch (cause) {
+    compiledEngine = undefined;
+    starting.then(
+      (worker) => worker.terminate(),
+      () => {},
+    );
+    const message = `QuickJS could not start: ${messageOf(cause)}`;
+    throw new Failure("sandbox_unavailable", message, { cause });
+  }
+}
+
+async function compileEngine(): Promise<WebAssembly.Module> {
+  try {
+    const response = await fetch(new URL(enginePath, import.meta.url));
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    // Streaming would fail on hosts that serve wasm with the wrong content type.
+    return await WebAssembly.compile(await response.arrayBuffer());
+  } catch (cause) {
+    throw new Error(`its wasm did not load from ${enginePath} (${messageOf(cause)}).`, { cause });
+  }
+}
+
+async function loadWorker(): Promise<Worker> {
+  const url = new URL(workerPath, import.meta.url);
+  // A worker's script must be on the page's origin, but it may import from another.
+  const stub = new Blob([`import ${JSON.stringify(url)};`], { type: "text/javascript" });
+  const script = url.origin === location.origin ? url.href : URL.createObjectURL(stub);
+  try {
+    const worker = new Worker(script, { type: "module", name: "quickjs" });
+    await new Promise((resolve, reject) => {
+      worker.onmessage = resolve;
+      worker.onerror = (event) => {
+        worker.terminate();
+        const reason = event.message || "check the network, CORS and the page's worker-src policy";
+        reject(new Error(`its worker did not load from ${url} (${reason}).`));
+      };
+    });
+    return worker;
+  } finally {
+    URL.revokeObjectURL(script);
+  }
+}
