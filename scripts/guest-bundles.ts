@@ -11,7 +11,13 @@ export function guestBundles(): Plugin {
     async load(id) {
       if (!id.endsWith(QUERY)) return;
       const bundle = await rolldown({ input: id.slice(0, -QUERY.length) });
-      const { output } = await bundle.generate({ format: "cjs", exports: "default", minify: true });
+      const { output } = await bundle.generate({
+        format: "cjs",
+        exports: "default",
+        minify: true,
+        // The console prints the names of classes.
+        keepNames: true,
+      });
       for (const file of await bundle.watchFiles) this.addWatchFile(file);
       await bundle.close();
       return `export default ${JSON.stringify(output[0].code)};`;

@@ -1,6 +1,6 @@
 import type { SystemCalls } from "../system-calls";
 
-type Reply = string | ArrayBuffer | { json: string };
+type Reply = undefined | string | ArrayBuffer | { json: string };
 
 // `worker/engine.ts` puts these in scope of every guest bundle.
 declare const bridge: {
@@ -33,7 +33,7 @@ export function loadBundle(name: string, require: (name: string) => unknown): un
 }
 
 function decode(reply: Reply): unknown {
-  if (typeof reply === "string") return reply;
+  if (typeof reply !== "object") return reply;
   if (reply instanceof ArrayBuffer) return new Uint8Array(reply);
   const { value, error } = parse(reply.json);
   if (error) throw Object.assign(new Error(error.message), error.details);

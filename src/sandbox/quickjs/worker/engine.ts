@@ -101,6 +101,7 @@ function cappedMemory(bytes: number, onOutOfMemory: () => void): WebAssembly.Mem
 function newBridge(context: QuickJSContext, hooks: EngineHooks): QuickJSHandle {
   // A raw string ends at a NUL, so only text without one can skip the cost of JSON.
   function toGuest(value: unknown): QuickJSHandle {
+    if (value === undefined) return context.undefined;
     if (typeof value === "string" && !value.includes("\0")) return context.newString(value);
     if (value instanceof Uint8Array) return context.newArrayBuffer(value.slice().buffer);
     return envelope({ value });

@@ -3,6 +3,8 @@ import type { FromWorker, Job, ToWorker } from "../protocol";
 import { execute } from "./execute";
 import { HostCalls } from "./host-calls";
 
+const WORTH_TRANSFERRING_BYTES = 64 * 1024;
+
 let engine: WebAssembly.Module;
 let tree = new FileTree();
 let hostCalls: HostCalls | undefined;
@@ -22,7 +24,7 @@ async function run(job: Job): Promise<void> {
   for (const change of changes) {
     if (!(change[1] instanceof Uint8Array)) continue;
     change[1] = change[1].slice();
-    buffers.push(change[1].buffer);
+    if (change[1].length >= WORTH_TRANSFERRING_BYTES) buffers.push(change[1].buffer);
   }
   post({ type: "done", exitCode, changes }, buffers);
 }

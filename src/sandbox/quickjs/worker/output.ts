@@ -3,12 +3,15 @@ import type { Printed, Stream } from "../protocol";
 const BURST = 64;
 const INTERVAL_MS = 20;
 
+const encoder = new TextEncoder();
+
 /**
  * Counts what a run prints and passes it on. Ordinary output leaves at once, because the worker may
  * be ended at any moment. Only a flood is batched.
  */
 export class Output {
   #batch: Printed[] = [];
+  #scratch = new Uint8Array(0);
   /** Each message moves this on by one interval, so it runs ahead of the clock in a flood. */
   #paidUntil = 0;
 
@@ -19,8 +22,9 @@ export class Output {
 
   /** Returns false if the limit cut the text short. */
   write(stream: Stream, text: string): boolean {
-    const room = new Uint8Array(Math.min(this.remainingBytes, text.length * 3));
-    const { read, written } = new TextEncoder().encodeInto(text, room);
+    const size = Math.min(this.remainingBytes, text.length * 3);
+    if (this.#scratch.length < size) this.#scratch = new Uint8Array(size);
+    const { read, written } = encoder.encodeInto(text, this.#scratch.subarray(0, size));
     this.remainingBytes -= written;
     if (read > 0) this.#add(stream, text.slice(0, read));
     this.flushIfDue();
