@@ -10,6 +10,7 @@ const layers = [
   ["workspace/", "tables/"],
   ["storage/"],
   ["log/"],
+  ["base/"],
 ];
 
 const layerRules = layers.flatMap((layer, depth) =>

@@ -1,4 +1,4 @@
-import { Failure } from "../log/failure";
+import { Failure } from "../base/failure";
 import { MEGABYTE } from "../workspace/files";
 import type { Limits } from "./sandbox";
 

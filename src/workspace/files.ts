@@ -1,4 +1,4 @@
-import { Failure } from "../log/failure";
+import { Failure } from "../base/failure";
 
 /** Paths are relative, such as "src/a.ts". */
 export type FileMap = Record<string, string | Uint8Array>;

@@ -1,4 +1,4 @@
-import { Failure } from "../log/failure";
+import { Failure } from "../base/failure";
 
 /** Where code in a sandbox finds the workspace. */
 export const WORKSPACE_ROOT = "/workspace";

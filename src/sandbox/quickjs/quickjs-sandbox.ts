@@ -1,4 +1,4 @@
-import { Failure } from "../../log/failure";
+import { Failure } from "../../base/failure";
 import { checkFileSize, type FileChanges, toBytes } from "../../workspace/files";
 import { filePath } from "../../workspace/paths";
 import { Clock } from "../clock";

@@ -1,5 +1,5 @@
 import enginePath from "@jitl/quickjs-wasmfile-release-sync/wasm?url&no-inline";
-import { Failure, messageOf } from "../../log/failure";
+import { Failure, messageOf } from "../../base/failure";
 import type { ToWorker } from "./protocol";
 import workerPath from "./worker/main?worker&url";
 

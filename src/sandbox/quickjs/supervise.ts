@@ -1,4 +1,4 @@
-import { messageOf } from "../../log/failure";
+import { messageOf } from "../../base/failure";
 import { formatSize } from "../../workspace/files";
 import type { Clock } from "../clock";
 import { MAX_WRITTEN_BYTES } from "../limits";

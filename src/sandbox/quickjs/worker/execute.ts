@@ -1,4 +1,4 @@
-import { messageOf } from "../../../log/failure";
+import { messageOf } from "../../../base/failure";
 import type { FileTree } from "../file-tree";
 import type { Excess, FromWorker, Job, Stream } from "../protocol";
 import { CODE_FILE, type Handlers, NO_TIMER, type SystemCalls } from "../system-calls";

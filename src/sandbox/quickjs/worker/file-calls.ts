@@ -1,4 +1,4 @@
-import { messageOf } from "../../../log/failure";
+import { messageOf } from "../../../base/failure";
 import { formatSize, MAX_FILE_BYTES } from "../../../workspace/files";
 import { folderPath, WORKSPACE_ROOT } from "../../../workspace/paths";
 import { MAX_WRITTEN_BYTES } from "../../limits";

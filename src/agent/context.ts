@@ -1,0 +1,102 @@
+import type { ConversationEvent, EventOf, FileChange, Outcome } from "../log/events";
+import systemPrompt from "./prompts/system.md?raw";
+
+export type AssistantMessage = { role: "assistant" } & Pick<
+  EventOf<"model_reply">,
+  "seq" | "text" | "toolCalls" | "echo"
+> & { model?: EventOf<"model_reply">["model"] };
+
+export type Message =
+  | { role: "user"; text: string }
+  | AssistantMessage
+  | { role: "tool"; callId: string; text: string };
+
+/** What the model is shown. Every call is followed by its result. */
+export interface Context {
+  system: string;
+  messages: Message[];
+}
+
+const MAX_LISTED_CHANGES = 30;
+
+/** A longer log only adds messages at the end, so that providers' caches keep hitting. */
+export function buildContext(events: readonly ConversationEvent[]): Context {
+  const messages: Message[] = [];
+  const callIds = new Map<number, string>();
+  let instructions = "";
+  let outcome: Outcome | undefined;
+  // What the user says or does during a step has to wait until every call has its result.
+  let waiting: string[] = [];
+  const notice = (text: string): number => waiting.push(`<notice>${text}</notice>`);
+
+  for (const event of events) {
+    switch (event.type) {
+      case "instructions":
+        if (messages.length === 0) instructions = event.text;
+        else notice(`These now replace your standing instructions:\n${event.text || "(none)"}`);
+        break;
+      case "user_message":
+        waiting.push(event.text);
+        break;
+      case "files_changed":
+        notice(`The user changed the workspace:\n${describeChanges(event.changes)}`);
+        break;
+      case "retry":
+        if (outcome?.status !== "failed" || messages.at(-1)?.role === "assistant") {
+          notice("The user asks you to continue.");
+        }
+        break;
+      case "model_start":
+        if (waiting.length > 0) say(messages, waiting.join("\n\n"));
+        waiting = [];
+        break;
+      case "model_reply": {
+        const { seq, text, toolCalls, echo, model } = event;
+        if (text.trim() === "" && toolCalls.length === 0) break;
+        messages.push({ role: "assistant", seq, text, toolCalls, echo, model });
+        break;
+      }
+      case "model_error":
+        // The user read these words before stopping, and may refer to them.
+        if (event.error.code === "stopped" && event.text.trim() !== "") {
+          messages.push({ role: "assistant", seq: event.seq, text: event.text, toolCalls: [] });
+        }
+        break;
+      case "tool_request":
+        if (event.callId !== undefined) callIds.set(event.seq, event.callId);
+        break;
+      case "tool_result": {
+        const callId = callIds.get(event.request);
+        if (callId !== undefined) messages.push({ role: "tool", callId, text: event.output });
+        break;
+      }
+      case "turn_end":
+        outcome = event.outcome;
+        if (outcome.status === "stopped" || outcome.status === "limit") {
+          notice(`The turn ended early. ${outcome.error?.message ?? "The user stopped it."}`);
+        }
+        break;
+    }
+  }
+
+  const began = new Date(events[0]?.time ?? 0).toISOString().slice(0, 10);
+  const parts = [systemPrompt.trim(), `This conversation began on ${began} (UTC).`, instructions];
+  return { system: parts.filter(Boolean).join("\n\n"), messages };
+}
+
+/** Many chat templates refuse two user messages in a row. */
+function say(messages: Message[], text: string): void {
+  const last = messages.at(-1);
+  if (last?.role === "user") last.text += `\n\n${text}`;
+  else messages.push({ role: "user", text });
+}
+
+export function describeChanges(changes: readonly FileChange[]): string {
+  const lines = changes.slice(0, MAX_LISTED_CHANGES).map(({ path, change, size }) => {
+    // A file's name must not be able to close a notice.
+    const name = JSON.stringify(path).replaceAll("<", "\\u003c");
+    return `${change} ${name}${size === undefined ? "" : ` (${size} bytes)`}`;
+  });
+  const more = changes.length - lines.length;
+  return [...lines, ...(more > 0 ? [`and ${more} more`] : [])].join("\n");
+}

@@ -1,0 +1,112 @@
+/** A SHA-256, in hex, that names a stored object. */
+export type Hash = string;
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export interface ErrorInfo {
+  code: string;
+  message: string;
+}
+
+export interface Outcome {
+  status: "done" | "stopped" | "limit" | "blocked" | "failed";
+  text: string;
+  usage: Usage;
+  error?: ErrorInfo;
+}
+
+export interface ToolCall {
+  /** Unique in the conversation. */
+  callId: string;
+  name: string;
+  /** An object, or the model's raw text if that was not a JSON object. */
+  input: unknown;
+}
+
+/** Names a model without its key or its full address, which may hold one. */
+export interface ModelId {
+  name: string;
+  host: string;
+  api: "chat" | "responses";
+}
+
+export interface Reply {
+  text: string;
+  toolCalls: ToolCall[];
+  reasoning?: string;
+  /** The model ran out of room before it finished. */
+  truncated?: boolean;
+  usage: Usage & { cachedTokens?: number; estimated?: boolean };
+  /** Reasoning and signatures, untouched, to be sent back to the model that wrote them. */
+  echo?: Echo;
+}
+
+type Fields = Record<string, unknown>;
+export type Echo = { message: Fields; calls: Fields[] } | { items: Fields[] };
+
+export interface FileChange {
+  path: string;
+  change: "added" | "modified" | "removed";
+  size?: number;
+}
+
+/** Carried by every event that changes the workspace. */
+export interface WorkspaceChange {
+  snapshot: Hash;
+  changes: FileChange[];
+}
+
+export type Decision = "once" | "turn" | "always" | "deny";
+
+/** In each of these, `request` is the `seq` of the request that the event belongs to. */
+export type EventBody =
+  | { type: "configured"; sandbox: string; allowedTools?: string[] }
+  | { type: "instructions"; text: string }
+  | ({ type: "files_changed" } & WorkspaceChange)
+  | { type: "user_message"; text: string }
+  /** Starts a turn with no new message, after one that did not finish. */
+  | { type: "retry" }
+  | { type: "model_request"; instructions?: string }
+  /** One attempt. The model is shown the log up to here. */
+  | { type: "model_start"; request: number; model: ModelId }
+  /** `text` is what had streamed. With `retryInMs`, another attempt follows. */
+  | { type: "model_error"; request: number; error: ErrorInfo; text: string; retryInMs?: number }
+  | ({ type: "model_reply"; request: number; model: ModelId } & Reply)
+  /** `callId` is set when it answers the model, `parent` when running code made the call. */
+  | { type: "tool_request"; name: string; input: unknown; callId?: string; parent?: number }
+  | { type: "approval_request"; request: number }
+  | { type: "approval"; request: number; decision: Decision }
+  | { type: "tool_start"; request: number; sandbox?: string }
+  /** `fullOutput` holds the whole text when `output` was cut. */
+  | ({
+      type: "tool_result";
+      request: number;
+      output: string;
+      failed: boolean;
+      fullOutput?: Hash;
+    } & Partial<WorkspaceChange>)
+  | { type: "turn_end"; outcome: Outcome }
+  | { type: "custom"; name: string; data: unknown };
+
+/** "code" is generated code that calls a host tool. */
+export type Author = "user" | "agent" | "model" | "code" | "harness";
+
+export type ConversationEvent = EventBody & { seq: number; time: number; author: Author };
+
+export type EventOf<Type extends EventBody["type"]> = Extract<ConversationEvent, { type: Type }>;
+
+export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0 };
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  return {
+    inputTokens: a.inputTokens + b.inputTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+  };
+}
+
+export function isJsonObject(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

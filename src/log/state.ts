@@ -1,0 +1,101 @@
+import {
+  addUsage,
+  type ConversationEvent,
+  type EventOf,
+  type Hash,
+  NO_USAGE,
+  type Outcome,
+  type Usage,
+} from "./events";
+
+export type OpenRequest = EventOf<"model_request" | "tool_request">;
+
+export interface TurnState {
+  /** Of the event that began the turn. */
+  seq: number;
+  steps: number;
+  usage: Usage;
+  /** The model's latest words. */
+  text: string;
+  /** Requests with no result yet, oldest first. */
+  open: readonly OpenRequest[];
+  /** The request that waits for a person's decision. */
+  asking?: number;
+  /** Tools approved for the rest of the turn. */
+  granted: readonly string[];
+}
+
+/** What the harness needs to know about a log. */
+export interface ConversationState {
+  sandbox?: string;
+  allowedTools?: string[];
+  instructions: string;
+  snapshot?: Hash;
+  turn?: TurnState;
+  outcome?: Outcome;
+}
+
+export const initialState: ConversationState = { instructions: "" };
+
+export function reduce(state: ConversationState, event: ConversationEvent): ConversationState {
+  const next = { ...state, turn: reduceTurn(state.turn, event) };
+  switch (event.type) {
+    case "configured":
+      return { ...next, sandbox: event.sandbox, allowedTools: event.allowedTools };
+    case "instructions":
+      return { ...next, instructions: event.text };
+    case "files_changed":
+    case "tool_result":
+      return { ...next, snapshot: event.snapshot ?? state.snapshot };
+    case "turn_end":
+      return { ...next, outcome: event.outcome };
+    default:
+      return next;
+  }
+}
+
+function reduceTurn(turn: TurnState | undefined, event: ConversationEvent): TurnState | undefined {
+  if (!turn) {
+    return event.type === "user_message" || event.type === "retry"
+      ? { seq: event.seq, steps: 0, usage: NO_USAGE, text: "", open: [], granted: [] }
+      : undefined;
+  }
+  const without = (seq: number): OpenRequest[] => turn.open.filter((open) => open.seq !== seq);
+
+  switch (event.type) {
+    case "model_request":
+    case "tool_request":
+      return { ...turn, open: [...turn.open, event] };
+    case "model_error":
+      return { ...turn, text: event.text || turn.text };
+    case "model_reply":
+      return {
+        ...turn,
+        steps: turn.steps + 1,
+        usage: addUsage(turn.usage, event.usage),
+        text: event.text,
+        open: without(event.request),
+      };
+    case "approval_request":
+      return { ...turn, asking: event.request };
+    case "approval": {
+      const request = turn.open.find((open) => open.seq === event.request);
+      const lasts = event.decision === "turn" && request?.type === "tool_request";
+      return {
+        ...turn,
+        asking: undefined,
+        granted: turn.granted.concat(lasts ? request.name : []),
+      };
+    }
+    case "tool_result":
+      return {
+        ...turn,
+        open: without(event.request),
+        asking: turn.asking === event.request ? undefined : turn.asking,
+      };
+    case "turn_end":
+      return undefined;
+    default:
+      return turn;
+  }
+}

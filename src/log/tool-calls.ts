@@ -1,0 +1,36 @@
+import type { ConversationEvent, EventOf } from "./events";
+
+/** Everything that the log says about one tool request. */
+export interface CallRecord {
+  request: EventOf<"tool_request">;
+  approval?: EventOf<"approval">;
+  start?: EventOf<"tool_start">;
+  result?: EventOf<"tool_result">;
+  /** The calls that its code made. */
+  hostCalls: CallRecord[];
+}
+
+/** Keyed by the request's `seq`. */
+export function callRecords(events: readonly ConversationEvent[]): Map<number, CallRecord> {
+  const records = new Map<number, CallRecord>();
+  for (const event of events) {
+    if (event.type === "tool_request") {
+      const record = { request: event, hostCalls: [] };
+      records.set(event.seq, record);
+      if (event.parent) records.get(event.parent)?.hostCalls.push(record);
+    }
+    const record = "request" in event ? records.get(event.request) : undefined;
+    if (!record) continue;
+    if (event.type === "approval") record.approval = event;
+    if (event.type === "tool_start") record.start = event;
+    if (event.type === "tool_result") record.result = event;
+  }
+  return records;
+}
+
+export function callRecord(
+  log: readonly ConversationEvent[],
+  request: EventOf<"tool_request">,
+): CallRecord {
+  return callRecords([request, ...log.slice(request.seq)]).get(request.seq) as CallRecord;
+}

@@ -1,0 +1,96 @@
+import { Failure } from "../base/failure";
+import type { Hash } from "../log/events";
+import { openDatabase, write } from "./database";
+import type { Storage } from "./storage";
+
+/** More in one transaction freezes the page and holds up other conversations. */
+const OBJECTS_PER_TRANSACTION = 250;
+
+/** Long enough for another tab's write, too short to wait out its turn. */
+const LOCK_WAIT_MS = 3000;
+
+export async function indexedDbStorage(name: string): Promise<Storage> {
+  const database = await openDatabase(name);
+  const objectsLock = `fumehood:${name}:objects`;
+  const eventsAfter = (id: string, seq: number): IDBKeyRange =>
+    IDBKeyRange.bound([id, seq + 1], [id, Number.POSITIVE_INFINITY]);
+
+  async function pointedTo(field: "snapshot" | "fullOutput"): Promise<Hash[]> {
+    const hashes: Hash[] = [];
+    const index = database.transaction("events").store.index(field);
+    for (let at = await index.openKeyCursor(null, "nextunique"); at; at = await at.continue()) {
+      hashes.push(at.key);
+    }
+    return hashes;
+  }
+
+  return {
+    listConversations: () => database.getAll("conversations"),
+    getConversation: (id) => database.get("conversations", id),
+    updateConversation: (id, update) =>
+      write(database, ["conversations"], async ({ store }) => {
+        const record = update(await store.get(id));
+        if (record) await store.put(record);
+      }),
+    deleteConversation: (id) =>
+      write(database, ["conversations", "events"], (transaction) =>
+        Promise.all([
+          transaction.objectStore("conversations").delete(id),
+          transaction.objectStore("events").delete(eventsAfter(id, 0)),
+        ]),
+      ),
+    lock: (id) =>
+      new Promise((resolve, reject) => {
+        const options = { signal: AbortSignal.timeout(LOCK_WAIT_MS) };
+        const hold = (): Promise<void> => new Promise((release) => resolve(release));
+        navigator.locks
+          .request(`fumehood:${name}:conversation:${id}`, options, hold)
+          .catch(() =>
+            reject(
+              new Failure("busy", "This conversation is running in another tab. Use it there."),
+            ),
+          );
+      }),
+
+    readEvents: (id, after) => database.getAll("events", eventsAfter(id, after)),
+    async append(id, events, objects) {
+      const addEvents = (): Promise<void> =>
+        write(database, ["events"], ({ store }) =>
+          Promise.all(events.map((event) => store.add(event, [id, event.seq]))),
+        );
+      if (objects.size === 0) return addEvents();
+
+      // Until the events point to them, the collector would take these objects for garbage.
+      await navigator.locks.request(objectsLock, { mode: "shared" }, async () => {
+        const waiting = [...objects];
+        while (waiting.length > 0) {
+          const batch = waiting.splice(0, OBJECTS_PER_TRANSACTION);
+          await write(database, ["objects"], ({ store }) =>
+            Promise.all(batch.map(([hash, bytes]) => store.put(bytes, hash))),
+          );
+        }
+        await addEvents();
+      });
+    },
+    readObject: (hash) => database.get("objects", hash),
+    collect: (mark) =>
+      navigator.locks.request(objectsLock, async () => {
+        const live = await mark({
+          snapshots: await pointedTo("snapshot"),
+          outputs: await pointedTo("fullOutput"),
+        });
+        const garbage = (await database.getAllKeys("objects")).filter((hash) => !live.has(hash));
+        await write(database, ["objects"], ({ store }) =>
+          Promise.all(garbage.map((hash) => store.delete(hash))),
+        );
+      }),
+
+    listGrants: () => database.getAllKeys("grants"),
+    setGrant: (tool, granted) =>
+      write(database, ["grants"], ({ store }) =>
+        granted ? store.put({ tool }) : store.delete(tool),
+      ),
+
+    close: () => database.close(),
+  };
+}

@@ -1,0 +1,43 @@
+import type { ConversationEvent, Hash } from "../log/events";
+
+export interface ConversationRecord {
+  id: string;
+  /** Empty until the first message or a rename. */
+  title: string;
+  updatedAt: number;
+}
+
+export type Objects = ReadonlyMap<Hash, Uint8Array>;
+
+/** What stored events point to. */
+export interface Roots {
+  snapshots: Hash[];
+  outputs: Hash[];
+}
+
+/** A write has been saved for good once its promise resolves. */
+export interface Storage {
+  listConversations(): Promise<ConversationRecord[]>;
+  getConversation(id: string): Promise<ConversationRecord | undefined>;
+  /** Reads, changes and writes the record in one step. `undefined` writes nothing. */
+  updateConversation(
+    id: string,
+    update: (record: ConversationRecord | undefined) => ConversationRecord | undefined,
+  ): Promise<void>;
+  deleteConversation(id: string): Promise<void>;
+  /** Makes the caller the conversation's only writer, across tabs, until it calls the result. */
+  lock(id: string): Promise<() => void>;
+
+  readEvents(id: string, after: number): Promise<ConversationEvent[]>;
+  /** Saves all of the events or none, and never before the objects. */
+  append(id: string, events: readonly ConversationEvent[], objects: Objects): Promise<void>;
+  readObject(hash: Hash): Promise<Uint8Array | undefined>;
+  /** Removes every object that `mark` does not reach. */
+  collect(mark: (roots: Roots) => Promise<ReadonlySet<Hash>>): Promise<void>;
+
+  /** The tools that the user always allows. */
+  listGrants(): Promise<string[]>;
+  setGrant(tool: string, granted: boolean): Promise<void>;
+
+  close(): void;
+}

@@ -1,0 +1,21 @@
+import type { Hash } from "../log/events";
+
+/** Rejects if the object is missing. The bytes are the caller's to keep. */
+export type ReadObject = (hash: Hash) => Promise<Uint8Array>;
+
+/** Objects that an edit made, to be saved with the event that points to them. */
+export type NewObjects = Map<Hash, Uint8Array>;
+
+export async function hashOf(bytes: Uint8Array<ArrayBuffer>): Promise<Hash> {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+export async function addObject(
+  objects: NewObjects,
+  bytes: Uint8Array<ArrayBuffer>,
+): Promise<Hash> {
+  const hash = await hashOf(bytes);
+  objects.set(hash, bytes);
+  return hash;
+}

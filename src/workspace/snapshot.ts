@@ -1,0 +1,119 @@
+import { Failure } from "../base/failure";
+import type { Hash, WorkspaceChange } from "../log/events";
+import type { Roots } from "../storage/storage";
+import { checkFileSize, type FileChanges, toBytes, toText } from "./files";
+import { addObject, type NewObjects, type ReadObject } from "./objects";
+import { filePath, folderPath } from "./paths";
+import { type Difference, type FileEntry, fileOf, folderOf, Tree } from "./tree";
+
+export type ListedFile = FileEntry & { path: string };
+
+/** The fields of the event that records an edit, and the objects to save with it. */
+export interface Edit {
+  change: WorkspaceChange;
+  objects: NewObjects;
+}
+
+/** The workspace at one moment. It never changes. */
+export class Snapshot {
+  readonly #tree: Tree;
+
+  constructor(
+    readonly readObject: ReadObject,
+    readonly hash?: Hash,
+  ) {
+    this.#tree = new Tree(readObject);
+  }
+
+  /** Every file in a folder, at any depth, sorted by path. */
+  async list(folder = ""): Promise<ListedFile[]> {
+    const path = folderPath(folder);
+    const root = folderOf(await this.#tree.find(this.hash, path));
+    const files = await this.#tree.diff(undefined, root, path && `${path}/`);
+    return sorted(files).flatMap(({ path, after }) => (after ? { path, ...after } : []));
+  }
+
+  async stat(path: string): Promise<FileEntry | undefined> {
+    return fileOf(await this.#tree.find(this.hash, filePath(path)));
+  }
+
+  /** Like `stat`, but a missing file is an error. */
+  async require(path: string): Promise<FileEntry> {
+    const entry = await this.#tree.find(this.hash, filePath(path));
+    const file = fileOf(entry);
+    if (file) return file;
+    const problem = entry ? "is a folder, not a file" : "does not exist";
+    throw new Failure("not_found", `${JSON.stringify(path)} ${problem}.`);
+  }
+
+  async read(path: string): Promise<Uint8Array> {
+    return this.readObject((await this.require(path)).hash);
+  }
+
+  /** Exactly the file's text, with any byte-order mark. */
+  async readText(path: string): Promise<string> {
+    const text = toText(await this.read(path));
+    if (text !== undefined) return text;
+    throw new Failure(
+      "not_text",
+      `${JSON.stringify(path)} is not UTF-8 text. Read its bytes, or save it again as UTF-8.`,
+    );
+  }
+
+  async diff(later: Snapshot): Promise<Difference[]> {
+    return sorted(await this.#tree.diff(this.hash, later.hash));
+  }
+
+  /** All or nothing. Gives undefined if the files are already as asked. */
+  async edit(changes: FileChanges): Promise<Edit | undefined> {
+    const tree = new Tree(this.readObject);
+    const edits = new Map<string, FileEntry | null>();
+    for (const [path, data] of Object.entries(changes)) {
+      edits.set(filePath(path), data === null ? null : await addFile(tree.objects, path, data));
+    }
+    if (edits.size === 0) return undefined;
+
+    const snapshot = await tree.edit(this.hash, edits);
+    const differences = sorted(await tree.diff(this.hash, snapshot));
+    if (differences.length === 0) return undefined;
+    return {
+      objects: tree.objects,
+      change: {
+        snapshot,
+        changes: differences.map(({ path, before, after }) =>
+          after
+            ? { path, change: before ? "modified" : "added", size: after.size }
+            : { path, change: "removed" },
+        ),
+      },
+    };
+  }
+}
+
+async function addFile(
+  objects: NewObjects,
+  path: string,
+  data: string | Uint8Array,
+): Promise<FileEntry> {
+  if (typeof data !== "string" && !ArrayBuffer.isView(data)) {
+    throw new Failure("bad_input", `The content of ${path} must be a string or a Uint8Array.`);
+  }
+  checkFileSize(path, data.length);
+  const bytes = toBytes(data);
+  checkFileSize(path, bytes.length);
+  return { hash: await addObject(objects, bytes), size: bytes.length };
+}
+
+function sorted(differences: Difference[]): Difference[] {
+  return differences.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** Every object that the roots lead to. */
+export async function reachable(readObject: ReadObject, roots: Roots): Promise<Set<Hash>> {
+  const tree = new Tree(readObject);
+  const reached = new Set(roots.outputs);
+  // Kept apart from `reached`, since a file may hold the very bytes of a folder's node.
+  const walked = new Set<Hash>();
+  for (const snapshot of roots.snapshots) await tree.mark(snapshot, reached, walked);
+  return reached;
+}
