@@ -1,0 +1,66 @@
+import type { ChatCompletionMessageParam as ChatMessage } from "openai/resources";
+import type { ChatCompletionCreateParamsStreaming as ChatRequest } from "openai/resources/chat/completions";
+import type { AssistantMessage } from "../agent/context";
+import type { ModelId } from "../log/events";
+import { isSameModel, type Prompt } from "./model";
+import type { Profile } from "./profiles";
+import { WireCalls } from "./tool-calls";
+
+export function chatRequest(prompt: Prompt, model: ModelId, { required }: Profile): ChatRequest {
+  const wire = new WireCalls(model);
+
+  function assistant(message: AssistantMessage): ChatMessage {
+    const own = isSameModel(message.model, model) ? message.echo : undefined;
+    const echo = own && "message" in own ? own : undefined;
+    // Gemini signs only the first call of a reply, and wants the rest back unsigned.
+    const signed = echo?.calls.some((fields) => Object.keys(fields).length > 0);
+    const calls = wire.of(message).map(({ id, ...call }, index) => ({
+      id,
+      type: "function" as const,
+      function: call,
+      ...(signed ? echo?.calls[index] : required?.call),
+    }));
+    return {
+      role: "assistant",
+      content: message.text.trim() === "" ? null : message.text,
+      ...(calls.length > 0 && { tool_calls: calls }),
+      ...required?.message,
+      ...echo?.message,
+    };
+  }
+
+  const messages: ChatMessage[] = [{ role: "system", content: prompt.system }];
+  for (const message of prompt.messages) {
+    if (message.role === "assistant") {
+      messages.push(assistant(message));
+    } else if (message.role === "tool") {
+      messages.push({
+        role: "tool",
+        tool_call_id: wire.idOf(message.callId),
+        content: message.text,
+      });
+    } else {
+      // Mistral's models, wherever they are served, refuse a user message right after a result.
+      if (messages.at(-1)?.role === "tool") {
+        messages.push({
+          role: "assistant",
+          content: "(Paused for the user.)",
+          ...required?.message,
+        });
+      }
+      messages.push({ role: "user", content: message.text });
+    }
+  }
+
+  const tools = prompt.tools.map(({ name, description, parameters }) => ({
+    type: "function" as const,
+    function: { name, description, parameters: { ...parameters } },
+  }));
+  return {
+    model: model.name,
+    stream: true,
+    stream_options: { include_usage: true },
+    ...(tools.length > 0 && { tools }),
+    messages,
+  };
+}

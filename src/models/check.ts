@@ -1,0 +1,44 @@
+import { request, type Server, withoutKey } from "./client";
+import { complete } from "./complete";
+import { notAModelFailure } from "./failures";
+import { asObject, asObjects, asText, parseJson } from "./loose-json";
+import type { ModelOptions } from "./model";
+
+export async function listModels(server: Server, signal: AbortSignal): Promise<string[]> {
+  const response = await request(server, (client) => client.models.list({ signal })).catch(
+    (error: unknown) => {
+      throw withoutKey(error, server);
+    },
+  );
+  const body = parseJson(await response.text());
+  if (body === undefined) throw notAModelFailure();
+  const { data, models } = asObject(body);
+  const names = asObjects(data ?? models ?? body).map(({ id, name }) => asText(id ?? name));
+  // Gemini lists "models/NAME" for the model that is called NAME.
+  return [
+    ...new Set(names.filter(Boolean).map((name) => name.replace(/^models\/(?=gem)/, ""))),
+  ].sort();
+}
+
+/** Makes one small real call, since a server may list its models to anyone. */
+export async function testModel(
+  model: ModelOptions,
+  signal: AbortSignal,
+): Promise<{ callsTools: boolean }> {
+  const ping = {
+    name: "ping",
+    description: "Checks the connection.",
+    parameters: { type: "object", properties: {} },
+  };
+  const { toolCalls } = await complete(
+    model,
+    {
+      system: "Answer with a tool call.",
+      messages: [{ role: "user", text: "Call ping." }],
+      tools: [ping],
+    },
+    signal,
+    () => {},
+  );
+  return { callsTools: toolCalls.length > 0 };
+}

@@ -1,0 +1,57 @@
+import OpenAI from "openai";
+import { connectionFailure, customFetchFailure, responseFailure } from "./failures";
+import { type ModelFailure, type ModelOptions, serverUrl } from "./model";
+import { profileFor } from "./profiles";
+
+export type Server = Pick<ModelOptions, "baseURL" | "apiKey" | "fetch">;
+
+/** Makes one request through the SDK. Rejects with a `ModelFailure` unless the status is 2xx. */
+export async function request(
+  { baseURL, apiKey, fetch: customFetch }: Server,
+  send: (client: OpenAI) => { asResponse(): Promise<Response> },
+): Promise<Response> {
+  const url = serverUrl(baseURL);
+  // The SDK rewraps what `fetch` throws, and drops error bodies that it does not recognise.
+  let failure: ModelFailure | undefined;
+
+  const client = new OpenAI({
+    baseURL: url.origin + url.pathname,
+    defaultQuery: Object.fromEntries(url.searchParams),
+    apiKey: "set below",
+    dangerouslyAllowBrowser: true,
+    // The harness retries, where it is logged and can be stopped.
+    maxRetries: 0,
+    async fetch(input, init) {
+      // The SDK's own headers fail the CORS preflight of several providers.
+      const headers = {
+        ...(init?.body ? { "content-type": "application/json" } : {}),
+        ...(apiKey ? { authorization: `Bearer ${apiKey}` } : {}),
+        ...profileFor(url).headers?.(apiKey ?? ""),
+      };
+      try {
+        const response = await (customFetch ?? fetch)(input, { ...init, headers });
+        if (response.ok) return response;
+        failure = await responseFailure(response);
+      } catch (error) {
+        if (init?.signal?.aborted) throw error;
+        failure = customFetch ? customFetchFailure(error) : await connectionFailure(url);
+      }
+      throw failure;
+    },
+  });
+
+  try {
+    return await send(client).asResponse();
+  } catch (error) {
+    throw failure ?? error;
+  }
+}
+
+/** Servers quote a key that they refuse, and their words end up in the log. */
+export function withoutKey(error: unknown, { apiKey }: Server): unknown {
+  // A key of a letter or two is a placeholder, and removing it would garble the message.
+  if (error instanceof Error && apiKey && apiKey.length > 3 && error.message.includes(apiKey)) {
+    error.message = error.message.replaceAll(apiKey, "[key]");
+  }
+  return error;
+}

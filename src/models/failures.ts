@@ -1,0 +1,128 @@
+// Turns what went wrong into a message that says where to look.
+import { messageOf } from "../base/failure";
+import { asCount, asObject, asObjects, asText, parseJson } from "./loose-json";
+import { ModelFailure } from "./model";
+import { profileFor } from "./profiles";
+
+const OVERFLOW =
+  /context[_ ](length|window|size)|prompt is too long|input token count|reduce the length|too large for model/i;
+const BAD_KEY = /(invalid|incorrect|valid) api.?key|api.?key (is )?(not valid|invalid)/i;
+const NO_CREDIT = /insufficient_quota|insufficient (balance|credit)|credit balance/i;
+const MAX_DETAIL_LENGTH = 600;
+
+export async function responseFailure(response: Response): Promise<ModelFailure> {
+  const body = await response.text().catch(() => "");
+  const retryAfter = response.headers.get("retry-after") ?? "";
+  const seconds = asCount(retryAfter) ?? (Date.parse(retryAfter) - Date.now()) / 1000;
+  return serverFailure(response.status, parseJson(body) ?? body, Math.max(0, seconds * 1000 || 0));
+}
+
+/** An error that arrives inside a stream, after HTTP 200. */
+export function streamFailure(error: unknown): ModelFailure {
+  const { code, status } = asObject(error);
+  return serverFailure(asCount(code) ?? asCount(status), error, 0);
+}
+
+function serverFailure(status: number | undefined, body: unknown, waitMs: number): ModelFailure {
+  const everything = JSON.stringify(body) ?? "";
+  const detail = detailIn(body).slice(0, MAX_DETAIL_LENGTH);
+  const fail = (
+    code: string,
+    what: string,
+    remedy: string,
+    retryAfterMs?: number,
+  ): ModelFailure => {
+    const parts = [
+      `${what}${status ? ` (${status})` : ""}.`,
+      remedy,
+      detail && `It said: ${detail}`,
+    ];
+    return new ModelFailure(code, parts.filter(Boolean).join(" "), retryAfterMs);
+  };
+
+  if (status === 401 || status === 403 || BAD_KEY.test(detail)) {
+    return fail("auth", "The server refused the API key", "Check the key in the model settings.");
+  }
+  if (status === 402 || NO_CREDIT.test(everything)) {
+    return fail(
+      "no_credit",
+      "The account is out of credit",
+      "Add credit, or choose another model.",
+    );
+  }
+  if (status === 429) {
+    return fail("rate_limit", "The server's rate limit was reached", "Wait, then retry.", waitMs);
+  }
+  if (status === 413 || OVERFLOW.test(everything)) {
+    const remedy = "Start a new conversation, or choose a model with a larger context window.";
+    return fail("context_overflow", "The conversation is too long for this model", remedy);
+  }
+  if (status === 404 || status === 405) {
+    const remedy = "Check the model's name, and the base URL, which usually ends in /v1.";
+    return fail("not_found", "The server has no such model or address", remedy);
+  }
+  if (status === undefined || status === 408 || status < 400 || status >= 500) {
+    return fail("server", "The model's server failed", "Retry, or choose another model.", waitMs);
+  }
+  return fail("bad_request", "The server refused the request", "");
+}
+
+/** Servers put their message under many names, and some answer with a whole web page. */
+function detailIn(body: unknown): string {
+  if (typeof body === "string") return body.trimStart().startsWith("<") ? "" : body.trim();
+  const [fields] = asObjects(body);
+  if (!fields) return "";
+  const nested = fields.error ?? fields.message ?? fields.detail;
+  const message = asText(fields.message) || detailIn(nested) || JSON.stringify(fields);
+  return [message, asText(asObject(fields.metadata).raw)].filter(Boolean).join(": ");
+}
+
+/** A page is not told why a request failed, but one that ignores CORS shows if anyone is there. */
+export async function connectionFailure(url: URL): Promise<ModelFailure> {
+  const reachable = await fetch(`${url.origin}${url.pathname.replace(/\/$/, "")}/models`, {
+    mode: "no-cors",
+    credentials: "omit",
+    signal: AbortSignal.timeout(3000),
+  }).then(
+    () => true,
+    () => false,
+  );
+  if (!reachable) {
+    const local = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(url.hostname);
+    const remedy = local
+      ? "Check that the server is running, and that the browser lets this page use the local network."
+      : "Check the network and the base URL.";
+    return new ModelFailure("network", `Could not reach ${url.host}. ${remedy}`, 0);
+  }
+  const remedy = profileFor(url).corsRemedy ?? "The server must allow this page's origin.";
+  return new ModelFailure(
+    "cors",
+    `${url.host} is reachable, but the browser got no answer that it may read, usually because of CORS. ${remedy} Some servers also answer a wrong API key this way.`,
+    0,
+  );
+}
+
+export const customFetchFailure = (error: unknown): ModelFailure =>
+  new ModelFailure(
+    "network",
+    `The request to the model failed (${messageOf(error)}). Check the network, CORS and the API key.`,
+    0,
+  );
+
+export const cutFailure = (): ModelFailure =>
+  new ModelFailure("cut", "The connection was cut before the model finished. Retry.", 0);
+
+export const stalledFailure = (ms: number): ModelFailure =>
+  new ModelFailure(
+    "stalled",
+    `The model stalled: nothing arrived for ${ms / 1000} seconds. Retry, or choose another model.`,
+  );
+
+export const notAModelFailure = (): ModelFailure =>
+  new ModelFailure(
+    "not_a_model",
+    "The server answered, but not as a model does. Check the base URL, which usually ends in /v1.",
+  );
+
+export const filteredFailure = (): ModelFailure =>
+  new ModelFailure("filtered", "The provider's content filter ended the reply. Try other words.");

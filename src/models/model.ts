@@ -1,0 +1,75 @@
+import type { Context } from "../agent/context";
+import { Failure } from "../base/failure";
+import type { ModelId, Reply } from "../log/events";
+import { profileFor } from "./profiles";
+
+export interface ModelOptions {
+  /** May be relative to the page. */
+  baseURL: string;
+  name: string;
+  apiKey?: string;
+  /** "chat" unless the provider's profile says otherwise. */
+  api?: "chat" | "responses";
+  contextWindow?: number;
+  /** For a proxy's headers, token refresh, or a model with no server. */
+  fetch?: typeof fetch;
+}
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  /** JSON Schema. */
+  parameters: object;
+}
+
+export interface Prompt extends Context {
+  tools: readonly ToolSpec[];
+}
+
+export type OnDelta = (part: "text" | "reasoning" | "call", delta: string) => void;
+
+/** A reply as the server sent it: ids may be missing or reused, and usage absent. */
+export interface RawReply extends Omit<Reply, "toolCalls" | "usage"> {
+  calls: { id: string; name: string; arguments: string }[];
+  usage?: Reply["usage"];
+}
+
+/** Builds one reply from the JSON chunks of a stream. */
+export interface Assembler {
+  add(chunk: unknown): void;
+  /** The server has said that the reply is whole. Only usage may still follow. */
+  readonly finished: boolean;
+  reply(): RawReply;
+}
+
+export class ModelFailure extends Failure {
+  constructor(
+    code: string,
+    message: string,
+    /** Set if another attempt may succeed: the wait that the server asked for, or 0. */
+    readonly retryAfterMs?: number,
+  ) {
+    super(code, message);
+  }
+}
+
+/** A reserved name that no network resolves, for models whose words are written in advance. */
+export const SCRIPTED_HOST = "scripted.invalid";
+
+export function serverUrl(baseURL: string): URL {
+  const url = new URL(baseURL, globalThis.location?.href);
+  // People often paste the endpoint where the base is wanted.
+  url.pathname = url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, "");
+  return url;
+}
+
+export function modelId({ baseURL, name, api }: ModelOptions): ModelId {
+  const url = serverUrl(baseURL);
+  return { name, host: url.host, api: api ?? profileFor(url).api ?? "chat" };
+}
+
+export function isSameModel(a: ModelId | undefined, b: ModelId): boolean {
+  return a?.name === b.name && a.host === b.host && a.api === b.api;
+}
+
+export const isScripted = (model: ModelId): boolean => model.host === SCRIPTED_HOST;

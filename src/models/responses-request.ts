@@ -1,0 +1,52 @@
+import type {
+  ResponseInputItem as Item,
+  ResponseCreateParamsStreaming as ResponsesRequest,
+} from "openai/resources/responses/responses";
+import type { AssistantMessage } from "../agent/context";
+import type { ModelId } from "../log/events";
+import { isSameModel, type Prompt } from "./model";
+import { WireCalls } from "./tool-calls";
+
+/** Stateless: the provider stores nothing, and every request carries the whole history. */
+export function responsesRequest(prompt: Prompt, model: ModelId): ResponsesRequest {
+  const wire = new WireCalls(model);
+
+  function assistant(message: AssistantMessage): Item[] {
+    const calls = wire
+      .of(message)
+      .map(({ id, ...call }) => ({ type: "function_call" as const, call_id: id, ...call }));
+    if (isSameModel(message.model, model) && message.echo && "items" in message.echo) {
+      // These are the server's own items, so they have whatever shape it expects back.
+      return message.echo.items.map((item): unknown =>
+        item.type === "function_call" ? { ...item, ...calls.shift() } : item,
+      ) as Item[];
+    }
+    const words: Item[] = message.text === "" ? [] : [{ role: "assistant", content: message.text }];
+    return [...words, ...calls];
+  }
+
+  const input = prompt.messages.flatMap((message): Item[] => {
+    if (message.role === "assistant") return assistant(message);
+    if (message.role === "user") return [{ role: "user", content: message.text }];
+    return [
+      { type: "function_call_output", call_id: wire.idOf(message.callId), output: message.text },
+    ];
+  });
+  const tools = prompt.tools.map(({ name, description, parameters }) => ({
+    type: "function" as const,
+    name,
+    description,
+    parameters: { ...parameters },
+    strict: false,
+  }));
+  return {
+    model: model.name,
+    stream: true,
+    store: false,
+    include: ["reasoning.encrypted_content"],
+    reasoning: { summary: "auto" },
+    instructions: prompt.system,
+    ...(tools.length > 0 && { tools }),
+    input,
+  };
+}

@@ -1,0 +1,97 @@
+import { _iterSSEMessages as serverSentEvents } from "openai/core/streaming";
+import { untilAborted } from "../base/abort";
+import { cutFailure, notAModelFailure, stalledFailure, streamFailure } from "./failures";
+import { asObject, parseJson } from "./loose-json";
+import { type Assembler, ModelFailure } from "./model";
+
+/** A reasoning model, or a local one reading a long prompt, can be silent for a long time. */
+export const STALL_MS = 120_000;
+
+/** How long to wait for the usage once the reply itself is whole. */
+const USAGE_WAIT_MS = 2000;
+
+/** Feeds a response to `assembler`. Resolves only if the whole reply arrived. */
+export async function readReply(
+  send: (signal: AbortSignal) => Promise<Response>,
+  assembler: Assembler,
+  stop: AbortSignal,
+): Promise<void> {
+  const connection = new AbortController();
+  const { signal } = connection;
+  const hangUp = (): void => connection.abort(stop.reason);
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const expectMore = (): void => {
+    clearTimeout(timer);
+    const ms = assembler.finished ? USAGE_WAIT_MS : STALL_MS;
+    timer = setTimeout(() => connection.abort(stalledFailure(ms)), ms);
+  };
+
+  stop.throwIfAborted();
+  stop.addEventListener("abort", hangUp);
+  expectMore();
+  try {
+    const response = await untilAborted(send(signal), signal);
+    const closed = await readEvents(response, assembler, connection, expectMore);
+    if (!closed && !assembler.finished) throw cutFailure();
+  } catch (error) {
+    stop.throwIfAborted();
+    const failure = signal.aborted ? signal.reason : error;
+    connection.abort();
+    const onlyUsageLost =
+      assembler.finished && !(error instanceof ModelFailure && error.code !== "stalled");
+    if (!onlyUsageLost) throw failure instanceof ModelFailure ? failure : cutFailure();
+  } finally {
+    clearTimeout(timer);
+    stop.removeEventListener("abort", hangUp);
+  }
+}
+
+/** Says whether the server marked the end of its answer. */
+async function readEvents(
+  response: Response,
+  assembler: Assembler,
+  connection: AbortController,
+  onBytes: () => void,
+): Promise<boolean> {
+  const add = (chunk: unknown): void => {
+    const { error } = asObject(chunk);
+    if (error) throw streamFailure(error);
+    assembler.add(chunk);
+  };
+  const decoder = new TextDecoder();
+  // Kept until the first event, in case the server ignored `stream` and sent one JSON document.
+  let document: string | undefined = "";
+
+  const watched = new TransformStream<Uint8Array, Uint8Array>({
+    transform(bytes, output) {
+      onBytes();
+      if (document !== undefined) document += decoder.decode(bytes, { stream: true });
+      output.enqueue(bytes);
+    },
+    // Completes a last event that lacks its blank line.
+    flush: (output) => output.enqueue(Uint8Array.of(10, 10)),
+  });
+  const body = response.body?.pipeThrough(watched, { signal: connection.signal });
+
+  for await (const { event, data } of serverSentEvents(new Response(body ?? ""), connection)) {
+    document = undefined;
+    const wasFinished = assembler.finished;
+    // Some servers leave out the blank line between events, so that each line is a chunk.
+    const whole = parseJson(data);
+    for (const line of whole === undefined ? data.split("\n") : [data]) {
+      if (line.trim() === "[DONE]") return true;
+      const chunk = whole ?? parseJson(line);
+      if (event === "error") throw streamFailure(asObject(chunk).error ?? chunk ?? line);
+      // Broken JSON has lost part of the reply; anything else is a keep-alive.
+      if (chunk === undefined && line.trimStart().startsWith("{")) throw cutFailure();
+      if (chunk !== undefined) add(chunk);
+    }
+    if (assembler.finished !== wasFinished) onBytes();
+  }
+
+  if (!document?.trim() || /^\s*(:|data:|event:)/.test(document)) return false;
+  const { choices, output, error, ...rest } = asObject(parseJson(document));
+  if (!choices && !output && !error) throw notAModelFailure();
+  add({ choices, output, error, ...rest });
+  return true;
+}

@@ -1,0 +1,33 @@
+import type { Reply } from "../log/events";
+import { asCount, asObject } from "./loose-json";
+import type { RawReply } from "./model";
+
+const CHARACTERS_PER_TOKEN = 4;
+
+/** Reads either API's usage. Zeros mean that the server did not count. */
+export function usageIn(value: unknown): RawReply["usage"] {
+  const usage = asObject(value);
+  const inputTokens = asCount(usage.prompt_tokens ?? usage.input_tokens) ?? 0;
+  const written = asCount(usage.completion_tokens ?? usage.output_tokens) ?? 0;
+  // Gemini counts reasoning in the total only.
+  const outputTokens = Math.max(written, (asCount(usage.total_tokens) ?? 0) - inputTokens);
+  const details = asObject(usage.prompt_tokens_details ?? usage.input_tokens_details);
+  const cachedTokens = asCount(details.cached_tokens);
+  if (inputTokens + outputTokens === 0) return undefined;
+  return { inputTokens, outputTokens, ...(cachedTokens ? { cachedTokens } : {}) };
+}
+
+/** A token limit must hold even if the server reports nothing. */
+export function estimateUsage(
+  body: object,
+  { text, reasoning = "", calls }: RawReply,
+): Reply["usage"] {
+  const tokensIn = (text: string): number => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
+  return {
+    inputTokens: tokensIn(JSON.stringify(body)),
+    outputTokens: tokensIn(
+      text + reasoning + calls.map((call) => call.name + call.arguments).join(""),
+    ),
+    estimated: true,
+  };
+}
