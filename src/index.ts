@@ -1,3 +1,22 @@
+import type { Playground, PlaygroundOptions } from "./harness/api";
+
+export type {
+  Budget,
+  Conversation,
+  Files,
+  Playground,
+  PlaygroundOptions,
+} from "./harness/api";
+export type { ConversationEvent, Outcome } from "./log/events";
+export type { ModelOptions } from "./models/model";
 export { quickjs } from "./sandbox/quickjs";
 export type { Limits, RunResult, Sandbox, SandboxProvider } from "./sandbox/sandbox";
+export type { HostTool } from "./tools/host-tool";
+export type { CallContext } from "./tools/tool";
 export type { FileChanges, FileMap } from "./workspace/files";
+
+export async function openPlayground(options: PlaygroundOptions): Promise<Playground> {
+  // Loaded here, so that an application that wants only a sandbox does not pay for the harness.
+  const { OpenPlayground } = await import("./harness/playground");
+  return OpenPlayground.start(options);
+}

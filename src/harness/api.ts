@@ -1,0 +1,88 @@
+// The public interface. Whatever is added here is supported for good.
+import type { ConversationEvent, Outcome } from "../log/events";
+import type { ModelOptions } from "../models/model";
+import type { SandboxProvider } from "../sandbox/sandbox";
+import type { HostTool } from "../tools/host-tool";
+import type { CallContext } from "../tools/tool";
+import type { FileMap } from "../workspace/files";
+
+/** A step is one model call. */
+export interface Budget {
+  steps?: number;
+  tokens?: number;
+  timeMs?: number;
+}
+
+export interface ApprovalRequest extends CallContext {
+  tool: string;
+  input: unknown;
+}
+
+export interface PlaygroundOptions {
+  model: ModelOptions;
+  /** Names the IndexedDB database. Without it nothing is stored. */
+  storageKey?: string;
+  /** Read when a turn starts. */
+  instructions?: string | (() => string | Promise<string>);
+  /** The model can call them, and so can its code, as `host.NAME(input)`. */
+  tools?: HostTool[];
+  /** Of built-in and host tools. All by default. */
+  allowedTools?: string[];
+  /** The first is the default. `[quickjs()]` if left out. */
+  sandboxes?: SandboxProvider[];
+  onApproval?: (request: ApprovalRequest) => Promise<boolean>;
+  /** For one turn. */
+  limits?: Budget;
+}
+
+export interface CreateOptions {
+  files?: FileMap;
+  /** A provider's name. */
+  sandbox?: string;
+  /** Narrows the playground's. */
+  allowedTools?: string[];
+}
+
+export interface Playground {
+  create(options?: CreateOptions): Promise<Conversation>;
+  open(id: string): Promise<Conversation>;
+  /** The most recently used comes first. */
+  list(): Promise<{ id: string; title: string }[]>;
+  rename(id: string, title: string): Promise<void>;
+  delete(id: string): Promise<void>;
+  /** Stops every turn, and frees the sandboxes and the database. */
+  close(): Promise<void>;
+}
+
+/** "waiting" is for an approval. "interrupted" is a turn that was cut off, as by a reload. */
+export type Status = "idle" | "running" | "waiting" | "interrupted";
+
+export interface SendOptions {
+  attachments?: FileMap;
+  signal?: AbortSignal;
+}
+
+export interface Conversation {
+  readonly id: string;
+  readonly status: Status;
+  readonly files: Files;
+  /** During a turn, steers it and resolves with its outcome. Rejects if the message was not saved. */
+  send(text: string, options?: SendOptions): Promise<Outcome>;
+  stop(): Promise<void>;
+  /** Continues an interrupted turn. Otherwise gives the last outcome. */
+  resume(): Promise<Outcome>;
+  events(): Promise<readonly ConversationEvent[]>;
+  /** Each event once it is saved. With `after`, first those whose `seq` is greater. */
+  subscribe(listener: (event: ConversationEvent) => void, options?: { after?: number }): () => void;
+  onText(listener: (delta: string) => void): () => void;
+  configure(options: { model?: ModelOptions; sandbox?: string }): Promise<void>;
+}
+
+export interface Files {
+  /** Every file's path, sorted. */
+  list(): Promise<string[]>;
+  read(path: string): Promise<Uint8Array>;
+  readText(path: string): Promise<string>;
+  write(path: string, data: string | Uint8Array): Promise<void>;
+  remove(path: string): Promise<void>;
+}

@@ -1,0 +1,129 @@
+// One path for every call, whether the model or its code made it: check, ask, log, run, log.
+import { Failure, messageOf } from "../base/failure";
+import { type EventOf, isJsonObject } from "../log/events";
+import { callRecord } from "../log/tool-calls";
+import type { RunResult, Work } from "../sandbox/sandbox";
+import type { CallContext, Tool, ToolResult } from "../tools/tool";
+import type { Snapshot } from "../workspace/snapshot";
+import { checkPermission } from "./permissions";
+import { describeCutOff, describeHostCalls } from "./recovery";
+import { maxOutputLength, recordResult } from "./tool-result";
+import type { TurnContext } from "./turn-context";
+
+type Request = EventOf<"tool_request">;
+
+/** Rejects only if storage fails. Any other trouble is a result that the model can act on. */
+export async function callTool(context: TurnContext, request: Request): Promise<ToolResult> {
+  const { journal, files, signal } = context;
+  const call: CallContext = {
+    callId: request.callId ?? `event-${request.seq}`,
+    conversationId: journal.id,
+    signal,
+  };
+  let before: Snapshot | undefined;
+  let result: ToolResult;
+
+  try {
+    const tool = findTool(context, request);
+    const run = tool.prepare(request.input);
+    await checkPermission(context, tool, request, call);
+    signal.throwIfAborted();
+
+    const sandbox = tool.reach === "sandbox" && { sandbox: journal.state.sandbox };
+    const start = journal.append("harness", {
+      type: "tool_start",
+      request: request.seq,
+      ...sandbox,
+    });
+    if (sandbox) context.live.begin(start.seq);
+    await journal.save();
+
+    const snapshot = files.at(journal.state.snapshot);
+    before = snapshot;
+    result = await run({
+      ...call,
+      files: snapshot,
+      readText: async (path) => (await files.savedOutput(path)) ?? snapshot.readText(path),
+      runInSandbox: (work) => runInSandbox(context, request, snapshot, work),
+      maxOutputLength: maxOutputLength(context),
+    });
+    if (sandbox && result.failed) {
+      result.output += describeHostCalls(callRecord(journal.events, request));
+    }
+  } catch (error) {
+    await journal.save();
+    const record = callRecord(journal.events, request);
+    const output = signal.aborted
+      ? describeCutOff(record, messageOf(signal.reason))
+      : (messageOf(error) || "The tool failed.") + describeHostCalls(record);
+    result = { output, failed: true };
+  }
+
+  await recordResult(context, request, result, before);
+  return result;
+}
+
+function findTool({ tools }: TurnContext, { name, input }: Request): Tool {
+  const tool = tools().find((each) => each.name === name);
+  if (!tool) {
+    const names = tools()
+      .map((each) => each.name)
+      .join(", ");
+    throw new Failure(
+      "unknown_tool",
+      `There is no tool named ${JSON.stringify(name)}. The tools are: ${names || "(none)"}.`,
+    );
+  }
+  if (!isJsonObject(input)) {
+    const given = typeof input === "string" ? input : JSON.stringify(input);
+    throw new Failure(
+      "bad_input",
+      `The arguments are not a valid JSON object, so nothing was done. If they were cut off, send less at a time. They began: ${given.slice(0, 200)}`,
+    );
+  }
+  return tool;
+}
+
+async function runInSandbox(
+  context: TurnContext,
+  parent: Request,
+  files: Snapshot,
+  work: Work,
+): Promise<RunResult> {
+  const { journal, setup, sandbox, live, signal } = context;
+  const ended = new AbortController();
+  const fromCode = { ...context, signal: AbortSignal.any([signal, ended.signal]) };
+  const unfinished = new Set<Promise<unknown>>();
+
+  async function callHost(name: string, input: unknown): Promise<unknown> {
+    fromCode.signal.throwIfAborted();
+    // Through JSON, so that the log holds exactly what the tool gets, from any sandbox.
+    const logged: unknown = JSON.parse(JSON.stringify(input ?? {}));
+    const request = journal.append("code", {
+      type: "tool_request",
+      name,
+      input: logged,
+      parent: parent.seq,
+    });
+    const calling = callTool(fromCode, request).finally(() => journal.save());
+    unfinished.add(calling);
+    const { failed, output, value } = await calling.finally(() => unfinished.delete(calling));
+    if (failed) throw new Error(output);
+    return value;
+  }
+
+  try {
+    return await sandbox.run({
+      provider: setup.sandbox(journal.state.sandbox),
+      work,
+      files,
+      hostTools: context.tools().flatMap(({ name, reach }) => (reach === "host" ? name : [])),
+      callHost,
+      signal,
+      onOutput: (text) => live.add("output", text),
+    });
+  } finally {
+    ended.abort(new Failure("run_ended", "The run that made this call ended."));
+    await Promise.allSettled(unfinished);
+  }
+}

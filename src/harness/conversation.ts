@@ -1,0 +1,220 @@
+import { Failure } from "../base/failure";
+import { tell } from "../base/listeners";
+import { Queue } from "../base/queue";
+import { type ConversationEvent, NO_USAGE, type Outcome } from "../log/events";
+import type { ModelOptions } from "../models/model";
+import type { Storage } from "../storage/storage";
+import type { Tool } from "../tools/tool";
+import type { Conversation, SendOptions, Status } from "./api";
+import { ConversationFiles } from "./conversation-files";
+import { ConversationSandbox } from "./conversation-sandbox";
+import type { Journal } from "./journal";
+import { Live } from "./live";
+import { checkedModel, checkSend } from "./options";
+import { INTERRUPTED, settleInterrupted } from "./recovery";
+import type { Setup } from "./setup";
+import { endTurn, runTurn, stopped } from "./turn";
+import type { TurnContext } from "./turn-context";
+
+interface Turn {
+  seq: number;
+  stopper: AbortController;
+  outcome: Promise<Outcome>;
+}
+
+/** Its promise resolves once the turn has begun and that is saved. */
+export type Begun = Pick<Turn, "outcome">;
+
+export interface Owner {
+  setup: Setup;
+  storage: Storage;
+  /** The user wrote `text`, which may become the title. */
+  touch(id: string, text: string): Promise<void>;
+}
+
+/** Besides `Conversation`, it has what Fumehood's own interface needs. */
+export class OpenConversation implements Conversation {
+  readonly files: ConversationFiles;
+  readonly live = new Live();
+  readonly #sandbox = new ConversationSandbox();
+  /** Sends, retries and resumes, in the order that they were asked for. */
+  readonly #inbox = new Queue();
+  /** The stoppers of those that have not reached a turn yet. */
+  readonly #entering = new Set<AbortController>();
+  #turn: Turn | undefined;
+  #model: ModelOptions;
+  #closed = false;
+
+  constructor(
+    readonly journal: Journal,
+    private readonly owner: Owner,
+  ) {
+    this.files = new ConversationFiles(journal);
+    this.#model = owner.setup.model;
+    journal.onSaved.add(() => this.live.onChange.emit());
+  }
+
+  get id(): string {
+    return this.journal.id;
+  }
+
+  get status(): Status {
+    const { turn } = this.journal.savedState;
+    if (turn && this.#turn) return turn.asking === undefined ? "running" : "waiting";
+    if (this.#entering.size > 0) return "running";
+    return turn ? "interrupted" : "idle";
+  }
+
+  async send(text: string, options: SendOptions = {}): Promise<Outcome> {
+    return (await this.post(text, options)).outcome;
+  }
+
+  async post(text: string, options: SendOptions = {}): Promise<Begun> {
+    checkSend(text, options);
+    const { attachments, signal } = options;
+    const addFiles = async (): Promise<void> => attachments && this.files.change(attachments);
+    const begun = await this.#enter(signal, addFiles, (steering) => {
+      if (!steering) this.#abandonInterrupted();
+      this.journal.append("user", { type: "user_message", text });
+    });
+    // The message is safe, and a list that is out of date is not worth failing it for.
+    await this.owner.touch(this.id, text).catch(() => {});
+    return begun;
+  }
+
+  /** Goes on from a turn that failed, was stopped or hit a limit, with no new message. */
+  retry(): Promise<Begun> {
+    return this.#enter(undefined, undefined, (steering) => {
+      if (steering) return;
+      this.#abandonInterrupted();
+      this.journal.append("user", { type: "retry" });
+    });
+  }
+
+  async resume(): Promise<Outcome> {
+    const { outcome } = await this.#enter(undefined, undefined, (steering, context) => {
+      if (!steering) settleInterrupted(context);
+    });
+    return outcome;
+  }
+
+  async stop(): Promise<void> {
+    for (const stopper of [...this.#entering, this.#turn?.stopper]) stopper?.abort(stopped());
+    const [running, entering] = [this.#turn, this.#inbox.idle()];
+    await Promise.all([running?.outcome, entering]);
+    if (this.#turn?.stopper.signal.aborted) await this.#turn.outcome;
+  }
+
+  async events(): Promise<readonly ConversationEvent[]> {
+    return [...this.journal.events];
+  }
+
+  subscribe(
+    listener: (event: ConversationEvent) => void,
+    options: { after?: number } = {},
+  ): () => void {
+    const { events, onSaved } = this.journal;
+    const missed = events.filter(({ seq }) => seq > (options.after ?? events.length));
+    const seen = Math.max(events.length, options.after ?? 0);
+    for (const event of missed) tell(listener, event);
+    return onSaved.add((event) => event.seq > seen && listener(event));
+  }
+
+  onText(listener: (delta: string) => void): () => void {
+    return this.live.onText.add(listener);
+  }
+
+  async configure({ model, sandbox }: { model?: ModelOptions; sandbox?: string }): Promise<void> {
+    const name = sandbox === undefined ? undefined : this.owner.setup.sandbox(sandbox).name;
+    if (model) this.#model = checkedModel(model);
+    if (name === undefined) return;
+    await this.journal.write(() => {
+      const { allowedTools } = this.journal.state;
+      this.journal.append("user", { type: "configured", sandbox: name, allowedTools });
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.stop();
+    this.#sandbox.discard();
+  }
+
+  /** Calls `open` to append to the running turn, or else to open one, which it then runs. */
+  #enter(
+    signal: AbortSignal | undefined,
+    prepare: (() => Promise<void>) | undefined,
+    open: (steering: boolean, context: TurnContext) => void,
+  ): Promise<Begun> {
+    if (this.#closed)
+      throw new Failure("closed", "This conversation was deleted, or its playground closed.");
+    const stopper = new AbortController();
+    const stop = (): void => stopper.abort(stopped());
+    if (signal?.aborted) stop();
+    signal?.addEventListener("abort", stop);
+    const forgetSignal = (): void => signal?.removeEventListener("abort", stop);
+    this.#entering.add(stopper);
+    this.live.onChange.emit();
+
+    const join = async (): Promise<Begun> => {
+      await prepare?.();
+      if (this.#turn?.stopper.signal.aborted) await this.#turn.outcome;
+      const running = this.#turn?.seq === this.journal.state.turn?.seq ? this.#turn : undefined;
+      const context = this.#context(stopper.signal);
+      open(running !== undefined, context);
+      if (!running) return this.#run(context, stopper);
+
+      if (stopper.signal.aborted) running.stopper.abort(stopped());
+      stopper.signal.addEventListener("abort", () => running.stopper.abort(stopped()));
+      return running;
+    };
+    const begun = this.#inbox.run(() => this.journal.write(join));
+    begun.then(({ outcome }) => outcome).then(forgetSignal, forgetSignal);
+    return begun.finally(() => {
+      this.#entering.delete(stopper);
+      this.live.onChange.emit();
+    });
+  }
+
+  #run(context: TurnContext, stopper: AbortController): Begun {
+    const { turn: open, outcome: last } = this.journal.state;
+    if (!open)
+      return { outcome: Promise.resolve(last ?? { status: "done", text: "", usage: NO_USAGE }) };
+
+    const outcome = runTurn(context, stopper).finally(() => {
+      if (this.#turn?.stopper === stopper) this.#turn = undefined;
+      this.live.onChange.emit();
+    });
+    this.#turn = { seq: open.seq, stopper, outcome };
+    return this.#turn;
+  }
+
+  #abandonInterrupted(): void {
+    if (this.journal.state.turn) endTurn(this.journal, new Failure("interrupted", INTERRUPTED));
+  }
+
+  #context(signal: AbortSignal): TurnContext {
+    const { journal, files, live } = this;
+    const { setup, storage } = this.owner;
+    let known: { sandbox?: string; tools: Tool[] } | undefined;
+    const tools = (): Tool[] => {
+      const { sandbox } = journal.state;
+      if (!known || known.sandbox !== sandbox)
+        known = { sandbox, tools: setup.tools(journal.state) };
+      return known.tools;
+    };
+    const model = (): ModelOptions => this.#model;
+    return {
+      setup,
+      storage,
+      journal,
+      files,
+      live,
+      sandbox: this.#sandbox,
+      questions: new Queue(),
+      model,
+      tools,
+      signal,
+    };
+  }
+}

@@ -1,0 +1,191 @@
+import * as agent from "../agent/agent";
+import type { Processor, Request } from "../agent/processor";
+import { Failure } from "../base/failure";
+import { Listeners } from "../base/listeners";
+import { Queue } from "../base/queue";
+import {
+  type Author,
+  type ConversationEvent,
+  type EventBody,
+  type Hash,
+  NO_USAGE,
+} from "../log/events";
+import { type ConversationState, initialState, reduce } from "../log/state";
+import type { Objects, Storage } from "../storage/storage";
+
+interface Reduced {
+  conversation: ConversationState;
+  agent: agent.AgentState;
+}
+
+const processor: Processor<agent.AgentState> = agent;
+
+/**
+ * One conversation's log. Appending is immediate and saving is separate, so that the events
+ * between two outside effects share one transaction. Nobody outside sees an event until it is saved.
+ */
+export class Journal {
+  /** Saved events. An event's `seq` is its position here, from 1. */
+  readonly events: ConversationEvent[] = [];
+  readonly onSaved = new Listeners<ConversationEvent>();
+  #saved: Reduced = { conversation: initialState, agent: processor.initialState };
+  #latest = this.#saved;
+  #unsaved: ConversationEvent[] = [];
+  #unsavedObjects = new Map<Hash, Uint8Array>();
+  /** After a failed save nothing more is accepted, so no work runs on top of a lost event. */
+  #failure: unknown;
+  readonly #saves = new Queue();
+  #holders = 0;
+  #lock: Promise<() => void> | undefined;
+
+  constructor(
+    readonly id: string,
+    private readonly storage: Storage,
+  ) {}
+
+  /** Includes unsaved events. */
+  get state(): ConversationState {
+    return this.#latest.conversation;
+  }
+
+  get savedState(): ConversationState {
+    return this.#saved.conversation;
+  }
+
+  /** Reads what is stored and not yet known: everything at first, later what other tabs wrote. */
+  async load(): Promise<void> {
+    const [record, stored] = await Promise.all([
+      this.storage.getConversation(this.id),
+      this.storage.readEvents(this.id, this.events.length),
+    ]);
+    if (!record)
+      throw new Failure(
+        "not_found",
+        `There is no conversation ${this.id}. It may have been deleted.`,
+      );
+    const events = stored.filter(({ seq }) => seq > this.events.length);
+    this.#latest = events.reduce(reduceBoth, this.#saved);
+    this.#unsaved = [];
+    this.#unsavedObjects = new Map();
+    this.#failure = undefined;
+    this.#publish(events, this.#latest);
+  }
+
+  /** Runs `work` as the conversation's only writer, and saves what it appended. Calls may overlap. */
+  async write<T>(work: () => T | Promise<T>): Promise<T> {
+    this.#holders++;
+    this.#lock ??= this.storage.lock(this.id).then((release) =>
+      this.load().then(
+        () => release,
+        (error: unknown) => {
+          release();
+          throw error;
+        },
+      ),
+    );
+    const lock = this.#lock;
+    try {
+      await lock;
+      const result = await work();
+      await this.save();
+      return result;
+    } finally {
+      if (--this.#holders === 0) {
+        this.#lock = undefined;
+        lock.then(
+          (release) => release(),
+          () => {},
+        );
+      }
+    }
+  }
+
+  /** Adds an event, and then whatever the agent asks for in answer to it. */
+  append<Body extends EventBody>(
+    author: Author,
+    body: Body,
+    objects?: Objects,
+  ): Body & ConversationEvent {
+    const event = this.record(author, body, objects);
+    const moments = [{ event: event as ConversationEvent, state: this.#latest.agent }];
+    const append = (request: Request): void => {
+      moments.push({
+        event: this.record("agent", this.#bodyOf(request)),
+        state: this.#latest.agent,
+      });
+    };
+    for (const moment of moments) processor.afterAppend({ ...moment, append });
+    return event;
+  }
+
+  /** Adds an event that the agent sees but may not answer. */
+  record<Body extends EventBody>(
+    author: Author,
+    body: Body,
+    objects?: Objects,
+  ): Body & ConversationEvent {
+    if (this.#failure) throw this.#failure;
+    const seq = this.events.length + this.#unsaved.length + 1;
+    const event = { seq, time: Date.now(), author, ...body } as Body & ConversationEvent;
+    this.#unsaved.push(event);
+    for (const [hash, bytes] of objects ?? []) this.#unsavedObjects.set(hash, bytes);
+    this.#latest = reduceBoth(this.#latest, event);
+    return event;
+  }
+
+  /** Resolves when everything appended so far is stored. */
+  save(): Promise<void> {
+    return this.#saves.run(async () => {
+      if (this.#failure) throw this.#failure;
+      if (this.#unsaved.length === 0) return;
+      const [events, objects, reduced] = [
+        [...this.#unsaved],
+        new Map(this.#unsavedObjects),
+        this.#latest,
+      ];
+      try {
+        await this.storage.append(this.id, events, objects);
+      } catch (error) {
+        this.#failure = error;
+        this.#latest = this.#saved;
+        throw error;
+      }
+      this.#unsaved.splice(0, events.length);
+      for (const hash of objects.keys()) this.#unsavedObjects.delete(hash);
+      this.#publish(events, reduced);
+    });
+  }
+
+  readonly readObject = async (hash: Hash): Promise<Uint8Array> =>
+    this.#unsavedObjects.get(hash)?.slice() ?? readStored(this.storage, hash);
+
+  #bodyOf(request: Request): EventBody {
+    if (request.type !== "turn_end") return request;
+    return {
+      ...request,
+      outcome: { ...request.outcome, usage: this.state.turn?.usage ?? NO_USAGE },
+    };
+  }
+
+  #publish(events: ConversationEvent[], reduced: Reduced): void {
+    this.#saved = reduced;
+    for (const event of events) this.events.push(event);
+    for (const event of events) this.onSaved.emit(event);
+  }
+}
+
+function reduceBoth(before: Reduced, event: ConversationEvent): Reduced {
+  return {
+    conversation: reduce(before.conversation, event),
+    agent: processor.reduce(before.agent, event),
+  };
+}
+
+export async function readStored(storage: Storage, hash: Hash): Promise<Uint8Array> {
+  const bytes = await storage.readObject(hash);
+  if (bytes) return bytes;
+  throw new Failure(
+    "missing_object",
+    "A stored file is missing. The browser may have cleared this site's data.",
+  );
+}

@@ -1,0 +1,98 @@
+// Checks what an application passes in, once, so that the rest of the harness can trust it.
+import * as z from "zod";
+import { Failure } from "../base/failure";
+import { type ModelOptions, serverUrl } from "../models/model";
+import type { CreateOptions, PlaygroundOptions, SendOptions } from "./api";
+
+const callable = z.custom((value) => typeof value === "function", "expected a function");
+const amount = z.custom((value) => typeof value === "number" && value >= 0, "expected 0 or more");
+const names = z.array(z.string());
+const fileMap = z.record(
+  z.string(),
+  z.custom(
+    (data) => typeof data === "string" || ArrayBuffer.isView(data),
+    "expected a string or a Uint8Array",
+  ),
+);
+
+function isWebAddress(baseURL: string): boolean {
+  try {
+    return /^https?:$/.test(serverUrl(baseURL).protocol);
+  } catch {
+    return false;
+  }
+}
+
+const model = z.object({
+  baseURL: z.string().min(1).refine(isWebAddress, "expected an http or https address"),
+  name: z.string().min(1),
+  apiKey: z
+    .string()
+    .regex(/^\s*[ -~]*\s*$/, "has a character that no key has; copy it again")
+    .optional(),
+  api: z.enum(["chat", "responses"]).optional(),
+  contextWindow: z.number().positive().optional(),
+  fetch: callable.optional(),
+});
+
+const playground = z.object({
+  model,
+  storageKey: z.string().min(1).optional(),
+  instructions: z.union([z.string(), callable]).optional(),
+  tools: z
+    .array(
+      z.object({
+        name: z.string().regex(/^[\w-]{1,64}$/, "expected up to 64 letters, digits, _ and -"),
+        description: z.string(),
+        parameters: z.object({ type: z.literal("object").optional() }),
+        needsApproval: z.boolean().optional(),
+        run: callable,
+      }),
+    )
+    .optional(),
+  allowedTools: names.optional(),
+  sandboxes: z
+    .array(
+      z.object({
+        name: z.string(),
+        description: z.string(),
+        network: z.boolean(),
+        create: callable,
+      }),
+    )
+    .min(1)
+    .optional(),
+  onApproval: callable.optional(),
+  limits: z.object({ steps: amount, tokens: amount, timeMs: amount }).partial().optional(),
+});
+
+const create = z.object({ files: fileMap, sandbox: z.string(), allowedTools: names }).partial();
+const send = z.object({ text: z.string(), attachments: fileMap.optional() });
+
+function check(schema: z.ZodType, value: unknown, what: string): void {
+  const { error } = schema.safeParse(value);
+  if (!error) return;
+  const problems = error.issues.map(({ path, message }) =>
+    [path.join("."), message].filter(Boolean).join(": "),
+  );
+  throw new Failure("bad_input", `${what} cannot be used. ${problems.join("; ")}.`);
+}
+
+export const checkPlayground = (options: PlaygroundOptions): void =>
+  check(playground, options, "The playground's options");
+
+export const checkCreate = (options: CreateOptions): void =>
+  check(create, options, "The conversation's options");
+
+export function checkSend(text: string, { attachments }: SendOptions): void {
+  check(send, { text, attachments }, "The message");
+  if (text.trim() === "" && Object.keys(attachments ?? {}).length === 0) {
+    throw new Failure("bad_input", "The message is empty.");
+  }
+}
+
+/** A copy, so that a later change to the original cannot send its key to another address. */
+export function checkedModel(options: ModelOptions): ModelOptions {
+  check(model, options, "The model's settings");
+  return { ...options, apiKey: options.apiKey?.trim() };
+}

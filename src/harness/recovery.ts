@@ -1,0 +1,68 @@
+// Settles calls that were cut off. An outside effect is never repeated, and never guessed at.
+import type { EventBody } from "../log/events";
+import { type CallRecord, callRecord } from "../log/tool-calls";
+import type { Journal } from "./journal";
+import type { TurnContext } from "./turn-context";
+
+export const INTERRUPTED = "The turn was interrupted, as by a reload.";
+
+const MAX_LISTED_CALLS = 20;
+
+/** Gives every open call a result. The journal must have nothing unsaved. */
+export function closeCalls(journal: Journal, reason: string): void {
+  for (const record of openCalls(journal)) {
+    journal.record("harness", cutOff(record, reason));
+  }
+}
+
+/** Leaves open only the calls that are safe to carry out again. */
+export function settleInterrupted({ journal, setup, tools }: TurnContext): void {
+  const mayRunAgain = ({ request, start, hostCalls }: CallRecord): boolean => {
+    if (request.parent !== undefined) return false;
+    const reach = tools().find(({ name }) => name === request.name)?.reach;
+    if (!start || reach === "workspace") return true;
+    return (
+      reach === "sandbox" &&
+      !setup.sandbox(start.sandbox).network &&
+      !hostCalls.some((call) => call.start)
+    );
+  };
+  for (const record of openCalls(journal)) {
+    if (!mayRunAgain(record)) journal.append("harness", cutOff(record, INTERRUPTED));
+  }
+}
+
+export function describeCutOff(record: CallRecord, reason: string): string {
+  const fate = record.start
+    ? "The call had started, so: outcome unknown."
+    : "The call did not run.";
+  return `${reason} ${fate}${describeHostCalls(record)}`;
+}
+
+/** After a run breaks off, the model has to know which effects have already happened. */
+export function describeHostCalls({ hostCalls }: CallRecord): string {
+  const started = hostCalls.filter(({ start }) => start);
+  if (started.length === 0) return "";
+  const lines = started.slice(-MAX_LISTED_CALLS).map(({ request, result }) => {
+    const input = JSON.stringify(request.input).slice(0, 200);
+    return `${request.name}(${input}): ${result?.output.slice(0, 400) ?? "outcome unknown"}`.toWellFormed();
+  });
+  return `\n[host calls already made: ${started.length}${started.length > lines.length ? `; the last ${lines.length}` : ""}]\n${lines.join("\n")}`;
+}
+
+function openCalls({ state, events }: Journal): CallRecord[] {
+  const open = state.turn?.open ?? [];
+  const calls = open.filter((request) => request.type === "tool_request");
+  // A run's result comes after those of the host calls that it made.
+  const hostCallsFirst = calls.toSorted((a, b) => Number(!a.parent) - Number(!b.parent));
+  return hostCallsFirst.map((request) => callRecord(events, request));
+}
+
+function cutOff(record: CallRecord, reason: string): EventBody {
+  return {
+    type: "tool_result",
+    request: record.request.seq,
+    output: describeCutOff(record, reason),
+    failed: true,
+  };
+}

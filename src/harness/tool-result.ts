@@ -1,0 +1,74 @@
+import { describeChanges } from "../agent/context";
+import { messageOf } from "../base/failure";
+import type { EventOf } from "../log/events";
+import { cutMiddle, savedOutputPath } from "../tools/long-output";
+import type { ToolResult } from "../tools/tool";
+import { toBytes } from "../workspace/files";
+import { rebase } from "../workspace/merge";
+import { addObject, type NewObjects } from "../workspace/objects";
+import type { Edit, Snapshot } from "../workspace/snapshot";
+import type { TurnContext } from "./turn-context";
+
+const MAX_OUTPUT_LENGTH = 20_000;
+
+/** At four characters a token, one result takes at most a quarter of a small model's window. */
+export function maxOutputLength({ model }: TurnContext): number {
+  return Math.max(1000, Math.min(MAX_OUTPUT_LENGTH, model().contextWindow ?? MAX_OUTPUT_LENGTH));
+}
+
+/** Appends a call's result, with the files that it changed since `before`. */
+export async function recordResult(
+  context: TurnContext,
+  request: EventOf<"tool_request">,
+  { output, failed = false, files: changes = {} }: ToolResult,
+  before: Snapshot | undefined,
+): Promise<void> {
+  const { journal, files, signal } = context;
+
+  async function append(text: string, failed: boolean, edit?: Edit): Promise<void> {
+    const objects: NewObjects = edit?.objects ?? new Map();
+    const limit = maxOutputLength(context);
+    const shown =
+      text.length > limit
+        ? {
+            output: cutMiddle(text, limit, savedOutputPath(request.seq)),
+            fullOutput: await addObject(objects, toBytes(text)),
+          }
+        : { output: text || "(empty)" };
+    const body = {
+      type: "tool_result",
+      request: request.seq,
+      failed,
+      ...shown,
+      ...edit?.change,
+    } as const;
+    if (signal.aborted) journal.record("harness", body, objects);
+    else journal.append("harness", body, objects);
+  }
+
+  if (!before || Object.keys(changes).length === 0) return append(output, failed);
+
+  const ranCode = context
+    .tools()
+    .some(({ name, reach }) => name === request.name && reach === "sandbox");
+  await files.exclusively(async (current) => {
+    const notes = [];
+    let edit: Edit | undefined;
+    try {
+      const merge = await rebase(changes, before, current);
+      edit = await current.edit(merge.files);
+      for (const { path, keptAs } of merge.conflicts) {
+        notes.push(
+          `The user changed ${path} meanwhile, and their version stays.${keptAs ? ` Yours is in ${keptAs}.` : ""}`,
+        );
+      }
+    } catch (error) {
+      return append(
+        `${ranCode ? `${output}\n` : ""}No file was changed: ${messageOf(error)}`,
+        true,
+      );
+    }
+    if (edit && ranCode) notes.unshift(`[files]\n${describeChanges(edit.change.changes)}`);
+    return append([output, ...notes].join("\n"), failed, edit);
+  });
+}

@@ -1,0 +1,24 @@
+import type { Queue } from "../base/queue";
+import type { ModelOptions } from "../models/model";
+import type { Storage } from "../storage/storage";
+import type { Tool } from "../tools/tool";
+import type { ConversationFiles } from "./conversation-files";
+import type { ConversationSandbox } from "./conversation-sandbox";
+import type { Journal } from "./journal";
+import type { Live } from "./live";
+import type { Setup } from "./setup";
+
+/** What the harness has at hand to carry out one request. */
+export interface TurnContext {
+  setup: Setup;
+  storage: Storage;
+  journal: Journal;
+  files: ConversationFiles;
+  sandbox: ConversationSandbox;
+  live: Live;
+  /** The user is asked one question at a time, so that an answer can settle those behind it. */
+  questions: Queue;
+  model(): ModelOptions;
+  tools(): Tool[];
+  signal: AbortSignal;
+}

@@ -1,0 +1,11 @@
+import { editFile } from "./edit-file";
+import { listFiles } from "./list-files";
+import { readFile } from "./read-file";
+import { runJs } from "./run-js";
+import { searchFiles } from "./search-files";
+import type { Surroundings, Tool } from "./tool";
+import { writeFile } from "./write-file";
+
+export function builtInTools(surroundings: Surroundings): Tool[] {
+  return [runJs(surroundings), readFile, writeFile, editFile, listFiles, searchFiles];
+}

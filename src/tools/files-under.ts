@@ -1,0 +1,22 @@
+import { folderPath } from "../workspace/paths";
+import type { ListedFile, Snapshot } from "../workspace/snapshot";
+
+/** The file at `path` or the files under it. Packages would drown the rest, so they are set apart. */
+export async function filesUnder(
+  files: Snapshot,
+  givenPath: string,
+): Promise<{ own: ListedFile[]; packageFolders: string[] }> {
+  const path = folderPath(givenPath);
+  const all = await files.list(path);
+  if (all.length === 0 && path !== "") {
+    return { own: [{ path, ...(await files.require(path)) }], packageFolders: [] };
+  }
+  const own: ListedFile[] = [];
+  const packageFolders = new Set<string>();
+  for (const file of all) {
+    const [folder] = /^(.*?\/)??node_modules(?=\/)/.exec(file.path.slice(path.length)) ?? [];
+    if (folder === undefined) own.push(file);
+    else packageFolders.add(path + folder);
+  }
+  return { own, packageFolders: [...packageFolders] };
+}

@@ -1,0 +1,66 @@
+import * as z from "zod";
+import { Failure } from "../base/failure";
+import { characterStart } from "./long-output";
+import { builtInTool, count } from "./tool";
+
+const DEFAULT_LINES = 500;
+
+/** Leaves room for the note at the end, so that a page is never cut in the middle. */
+const NOTE_LENGTH = 200;
+
+export const readFile = builtInTool({
+  name: "read_file",
+  description:
+    "Read a text file. A long one comes in pages. To look at a data file, set a small limit.",
+  input: z.object({
+    path: z.string(),
+    offset: count("The first line, from 1"),
+    limit: count(`How many lines; ${DEFAULT_LINES} by default`),
+    column: count("Where to start within a very long first line"),
+  }),
+  async run({ path, offset, limit, column }, { readText, maxOutputLength }) {
+    const text = (await readText(path)).replace(/^\uFEFF/, "");
+    if (text === "") return { output: "The file is empty." };
+
+    const first = Math.floor(offset || 1);
+    const afterLast = first + Math.ceil(limit || DEFAULT_LINES);
+    const wanted = findLines(text, first, afterLast);
+    if (first > wanted.total) {
+      throw new Failure(
+        "bad_input",
+        `The offset is past the end: ${path} has ${wanted.total} lines.`,
+      );
+    }
+
+    const start = wanted.start + Math.floor(column || 1) - 1;
+    const fits = characterStart(text, start + maxOutputLength - NOTE_LENGTH);
+    let page = text.slice(start, Math.min(wanted.end, fits));
+    if (fits < wanted.end) page = page.slice(0, page.lastIndexOf("\n") + 1) || page;
+    if (start + page.length >= text.length) return { output: page };
+
+    const wholeLines = page.match(LINE_ENDING)?.length ?? 0;
+    const next =
+      wholeLines > 0
+        ? `Lines ${first} to ${first + wholeLines - 1} of ${wanted.total}. For more, use offset ${first + wholeLines}`
+        : `Line ${first} of ${wanted.total} goes on. For more, use offset ${first} and column ${start - wanted.start + page.length + 1}`;
+    return { output: `${page}\n[${next}.]` };
+  },
+});
+
+const LINE_ENDING = /\r\n?|\n/g;
+
+/** Where two lines start, found without holding millions of lines in memory. */
+function findLines(
+  text: string,
+  first: number,
+  afterLast: number,
+): { start: number; end: number; total: number } {
+  const found = { start: 0, end: text.length, total: 1 };
+  const ending = new RegExp(LINE_ENDING);
+  while (ending.test(text) && ending.lastIndex < text.length) {
+    found.total++;
+    if (found.total === first) found.start = ending.lastIndex;
+    if (found.total === afterLast) found.end = ending.lastIndex;
+  }
+  return found;
+}

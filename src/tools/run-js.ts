@@ -1,0 +1,27 @@
+import * as z from "zod";
+import { describeRun } from "./describe-run";
+import { builtInTool, type Surroundings, type Tool } from "./tool";
+
+export function runJs({ sandbox, hostTools }: Surroundings): Tool {
+  const calls = hostTools.map(({ name }) => `host.${name}`).join(", ");
+  return builtInTool({
+    name: "run_js",
+    reach: "sandbox",
+    description: [
+      "Run JavaScript or TypeScript in the workspace, and get what it prints with console.log.",
+      sandbox.description,
+      calls &&
+        `Code can call these tools with the same input, as in \`await host.NAME(input)\`: ${calls}.`,
+    ]
+      .filter(Boolean)
+      .join("\n"),
+    input: z.object({
+      code: z.string(),
+      purpose: z
+        .string()
+        .optional()
+        .describe('A few words for the user, such as "Sum sales by region"'),
+    }),
+    run: async ({ code }, { runInSandbox }) => describeRun(await runInSandbox({ code })),
+  });
+}

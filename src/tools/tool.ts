@@ -1,0 +1,86 @@
+import * as z from "zod";
+import { Failure } from "../base/failure";
+import type { ToolSpec } from "../models/model";
+import type { RunResult, SandboxProvider, Work } from "../sandbox/sandbox";
+import type { FileChanges } from "../workspace/files";
+import type { Snapshot } from "../workspace/snapshot";
+
+// Otherwise zod compiles its parsers with `Function`, which a strict content policy forbids.
+z.config({ jitless: true });
+
+export interface CallContext {
+  callId: string;
+  conversationId: string;
+  signal: AbortSignal;
+}
+
+/** All that a tool can reach. */
+export interface ToolContext extends CallContext {
+  /** The workspace as it was when the call began. */
+  files: Snapshot;
+  /** The text of a workspace file, or of an output that was too long to show. */
+  readText(path: string): Promise<string>;
+  runInSandbox(work: Work): Promise<RunResult>;
+  /** Longer output is cut in the middle. */
+  maxOutputLength: number;
+}
+
+export interface ToolResult {
+  output: string;
+  failed?: boolean;
+  /** The harness applies these, and saves them with the result. */
+  files?: FileChanges;
+  /** What code receives, if code made the call. */
+  value?: unknown;
+}
+
+export interface Tool extends ToolSpec {
+  /** "host" tools act outside the harness, so they are never run twice. Code can call them too. */
+  reach: "workspace" | "sandbox" | "host";
+  needsApproval: boolean;
+  /** Checks the input and gives the work to do. Throws an error that the model can act on. */
+  prepare(input: unknown): (context: ToolContext) => Promise<ToolResult>;
+}
+
+/** What the built-in tools' descriptions are written from. */
+export interface Surroundings {
+  sandbox: SandboxProvider;
+  hostTools: readonly Tool[];
+}
+
+export function builtInTool<Schema extends z.ZodObject>(definition: {
+  name: string;
+  description: string;
+  reach?: "sandbox";
+  input: Schema;
+  run(input: z.output<Schema>, context: ToolContext): Promise<ToolResult>;
+}): Tool {
+  const { name, description, reach = "workspace", input: schema, run } = definition;
+  const { $schema: _, ...parameters } = z.toJSONSchema(schema, { io: "input" });
+  return {
+    name,
+    description,
+    parameters,
+    reach,
+    needsApproval: false,
+    prepare(given) {
+      // Models write null for an option that they leave out.
+      const present = Object.entries(given ?? {}).filter(([, value]) => value !== null);
+      const { success, data, error } = schema.safeParse(Object.fromEntries(present));
+      if (success) return (context) => run(data, context);
+      const problems = error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);
+      throw invalidInput(name, problems, parameters);
+    },
+  };
+}
+
+/** Small models put numbers in quotes. */
+export const count = (description: string): z.ZodOptional<z.ZodCoercedNumber> =>
+  z.coerce.number().min(0).optional().describe(description);
+
+export function invalidInput(tool: string, problems: string[], parameters: object): Failure {
+  return new Failure(
+    "bad_input",
+    `The input does not fit ${tool}, so nothing was done.\n${problems.join("\n")}\nIts schema is ${JSON.stringify(parameters)}`,
+  );
+}
