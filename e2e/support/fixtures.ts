@@ -1,4 +1,5 @@
 import { test as base } from "@playwright/test";
+import { startModel } from "./model-server.js";
 import { serveSite } from "./site.js";
 
 export { expect } from "@playwright/test";
@@ -13,6 +14,13 @@ export const test = base.extend({
     },
     { scope: "worker" },
   ],
+
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  model: async ({}, use) => {
+    const model = await startModel();
+    await use(model);
+    model.close();
+  },
 
   /** An empty page with the built library as `window.fumehood`. */
   library: async ({ page, site }, use) => {

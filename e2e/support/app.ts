@@ -1,0 +1,54 @@
+import { test as base, expect } from "./fixtures";
+
+export { expect };
+
+/** Drives the built app as a person does. */
+export function drive(page, site, model) {
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  const field = (name) => page.getByLabel(name, { exact: true });
+  const app = {
+    page,
+    button,
+    field,
+    chat: page.getByRole("region", { name: "Chat" }),
+    files: page.getByRole("region", { name: "Files" }),
+    conversations: page.getByRole("navigation", { name: "Conversations" }),
+    open: () => page.goto(`${site.url}/app/`),
+    async connect(key = "") {
+      await button("Model settings").click();
+      await field("Base URL").fill(model.options.baseURL);
+      await field("API key").fill(key);
+      await field("Model").fill(model.options.name);
+      await button("Save").click();
+      await expect(page.getByRole("dialog")).toBeHidden();
+    },
+    async start() {
+      await app.open();
+      await app.connect();
+    },
+    async say(text) {
+      await field("Message").fill(text);
+      await button("Send").click();
+    },
+    addFile: (name, content) =>
+      field("Add files").setInputFiles({
+        name,
+        mimeType: "text/plain",
+        buffer: Buffer.from(content),
+      }),
+  };
+  return app;
+}
+
+export const test = base.extend({
+  /** Every test of the app also checks that it throws nothing and talks only to what was chosen. */
+  app: async ({ page, site, model }, use) => {
+    const errors = [];
+    const hosts = new Set();
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("request", (request) => hosts.add(new URL(request.url()).hostname));
+    await use(drive(page, site, model));
+    expect(errors).toEqual([]);
+    expect([...hosts].filter((host) => host !== "" && host !== "127.0.0.1")).toEqual([]);
+  },
+});

@@ -1,0 +1,160 @@
+import { ChevronDown, CircleAlert, Menu, X } from "lucide-react";
+import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
+import { Composer } from "../ui/chat/composer";
+import { loadMarkdown } from "../ui/chat/reply";
+import { TokenCount } from "../ui/chat/token-count";
+import { Transcript, useChatView } from "../ui/chat/transcript";
+import { Button, IconButton } from "../ui/controls";
+import { DropZone } from "../ui/drop-zone";
+import { OpenFile } from "../ui/open-file";
+import { useConversation } from "../ui/use-conversation";
+import { Workbench } from "../ui/workbench/workbench";
+import type { Services } from "./services";
+import { chosenModel } from "./settings/settings";
+import { useActions } from "./use-actions";
+import { Welcome } from "./welcome";
+
+interface Props {
+  services: Services;
+  id?: string;
+  title?: string;
+  modelName?: string;
+  problem?: string;
+  onProblem(message: string | undefined): void;
+  onMenu(): void;
+  onSettings(): void;
+}
+
+export function ConversationPage({
+  services,
+  id,
+  title,
+  modelName,
+  problem,
+  onProblem,
+  onMenu,
+  onSettings,
+}: Props): ReactNode {
+  const { playground, approvals } = services;
+  // Keyed by conversation, and by "" for the first screen.
+  const [drafts, setDrafts] = useState<Record<string, string>>({});
+  const [view, setView] = useState<{ id?: string; pane: "chat" | "files"; file?: string }>({
+    pane: "chat",
+  });
+  const { pane, file } = view.id === id ? view : { pane: "chat", file: undefined };
+  const box = useRef<HTMLTextAreaElement>(null);
+  const draftKey = useRef("");
+
+  const onCreated = (created: string): void =>
+    setDrafts((all) => ({ ...all, "": "", [created]: all[""] ?? "" }));
+  const { conversation, ...actions } = useActions({ playground, id, onCreated, onProblem });
+  const status = useConversation(conversation, ({ status }) => status);
+  const chat = useChatView(conversation);
+  const draft = drafts[id ?? ""] ?? "";
+  const openFile = useCallback(
+    (path: string) => setView({ id, pane: "files", file: path.replace(/^(\.|\/workspace)\//, "") }),
+    [id],
+  );
+
+  useEffect(() => {
+    draftKey.current = id ?? "";
+    // On a phone, focus would raise the keyboard over what the user came to read.
+    if (matchMedia("(pointer: fine)").matches) box.current?.focus();
+    if (id) loadMarkdown().catch(() => {});
+  }, [id]);
+
+  async function send(): Promise<void> {
+    const model = chosenModel();
+    if (!model) return onSettings();
+    setDrafts((all) => ({ ...all, [id ?? ""]: "" }));
+    if (await actions.send(draft, model)) return;
+    const key = id ?? draftKey.current;
+    setDrafts((all) => ({ ...all, [key]: [draft, all[key]].filter(Boolean).join("\n") }));
+  }
+
+  return (
+    <DropZone className="page" onFiles={actions.addFiles}>
+      <main data-pane={pane} data-first-screen={!id}>
+        <header className="page-header">
+          <IconButton className="narrow-only" label="Conversations" icon={Menu} onClick={onMenu} />
+          <h1>{id ? title : "New conversation"}</h1>
+          <TokenCount {...chat} />
+          <div className="tabs phone-only">
+            <button
+              type="button"
+              aria-pressed={pane === "chat"}
+              onClick={() => setView({ id, file, pane: "chat" })}
+            >
+              Chat
+            </button>
+            <button
+              type="button"
+              aria-pressed={pane === "files"}
+              onClick={() => setView({ id, file, pane: "files" })}
+            >
+              Files
+            </button>
+          </div>
+        </header>
+
+        <div className="chat">
+          {!id && (
+            <Welcome
+              hasModel={modelName !== undefined}
+              onTour={actions.startTour}
+              onSettings={onSettings}
+              onChooseFiles={() => box.current?.form?.querySelector("input")?.click()}
+            />
+          )}
+          {conversation && (
+            <OpenFile value={openFile}>
+              <Transcript
+                key={conversation.id}
+                conversation={conversation}
+                items={chat.items}
+                onRetry={actions.retry}
+                onResume={actions.resume}
+                onDecide={(decision) => approvals.answer(conversation.id, decision)}
+                onSettings={onSettings}
+              />
+            </OpenFile>
+          )}
+          <div className="dock">
+            {problem && (
+              <div className="notice failed" role="alert">
+                <CircleAlert />
+                <p className="verbatim">{problem}</p>
+                <IconButton label="Dismiss" icon={X} onClick={() => onProblem(undefined)} />
+              </div>
+            )}
+            <Composer
+              box={box}
+              draft={draft}
+              running={status === "running" || status === "waiting"}
+              onDraft={(text) => setDrafts((all) => ({ ...all, [id ?? ""]: text }))}
+              onSend={send}
+              onStop={() => conversation?.stop()}
+              onFiles={actions.addFiles}
+            >
+              <Button
+                kind="quiet"
+                className="model"
+                aria-label="Model settings"
+                aria-description={modelName}
+                onClick={onSettings}
+              >
+                <span>{modelName ?? "Choose a model"}</span>
+                <ChevronDown />
+              </Button>
+            </Composer>
+          </div>
+        </div>
+
+        <section className="workbench" aria-labelledby="files-title">
+          <h2 id="files-title">Files</h2>
+          <Workbench key={id} conversation={conversation} selected={file} onSelect={openFile} />
+        </section>
+      </main>
+    </DropZone>
+  );
+}

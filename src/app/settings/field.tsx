@@ -1,0 +1,25 @@
+import { type ReactNode, useId } from "react";
+
+interface Props {
+  label: string;
+  hint?: ReactNode;
+  children(control: {
+    id: string;
+    "aria-describedby": string;
+    autoComplete: "off";
+    spellCheck: false;
+  }): ReactNode;
+}
+
+export function Field({ label, hint, children }: Props): ReactNode {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      {children({ id, "aria-describedby": `${id}-hint`, autoComplete: "off", spellCheck: false })}
+      <p id={`${id}-hint`} className="note">
+        {hint}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,274 @@
+import { CircleAlert, CircleCheck } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
+import { checkedModel } from "../../harness/options";
+import { type ModelOptions, serverUrl } from "../../models/model";
+import { OTHER_SERVER, PROFILES, type Profile, profileFor } from "../../models/profiles";
+import type { Storage } from "../../storage/storage";
+import { Button, Spinner } from "../../ui/controls";
+import { Dialog } from "../../ui/dialog";
+import { Field } from "./field";
+import { Grants } from "./grants";
+import {
+  isSameAddress,
+  loadKey,
+  loadSettings,
+  type Settings,
+  saveKey,
+  saveSettings,
+} from "./settings";
+import { useServerCheck } from "./use-server-check";
+
+interface Props {
+  storage: Storage;
+  onSaved(settings: Settings): void;
+  onClose(): void;
+}
+
+export default function SettingsDialog({ storage, onSaved, onClose }: Props): ReactNode {
+  const [saved] = useState(loadSettings);
+  const [model, setModel] = useState(saved.model ?? { baseURL: "", name: "" });
+  const [limits, setLimits] = useState(saved.limits);
+  // A key typed before any address belongs to the first address that is then completed.
+  const [typedKey, setTypedKey] = useState({ ...loadKey(model.baseURL), address: model.baseURL });
+  const keyAt = (address: string) =>
+    (typedKey.address === "" && typedKey.value !== "") || isSameAddress(typedKey.address, address)
+      ? typedKey
+      : loadKey(address);
+  const key = keyAt(model.baseURL);
+  const profile = profileAt(model.baseURL);
+  const check = useServerCheck();
+  const suggestions = useId();
+
+  const options = (): ModelOptions =>
+    checkedModel({
+      ...model,
+      baseURL: model.baseURL.trim(),
+      name: model.name.trim(),
+      apiKey: key.value,
+    });
+
+  function listModels(baseURL = model.baseURL): void {
+    const { value } = keyAt(baseURL);
+    if (baseURL.trim() === "") return;
+    if (typedKey.address === "") setTypedKey({ ...keyAt(baseURL), address: baseURL });
+    if (value !== "" || !profileAt(baseURL).keysURL)
+      check.list({ baseURL: baseURL.trim(), apiKey: value.trim() });
+  }
+
+  function save(): void {
+    const { apiKey = "", baseURL, name, api, contextWindow } = options();
+    saveKey(baseURL, { value: apiKey, remembered: key.remembered });
+    onSaved(saveSettings({ model: { baseURL, name, api, contextWindow }, limits }));
+  }
+
+  return (
+    <Dialog title="Settings" onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          check.attempt(save);
+        }}
+      >
+        <div className="dialog-body">
+          <Field label="Provider">
+            {(props) => (
+              <select
+                {...props}
+                data-first
+                value={profile.name}
+                onChange={({ target }) => {
+                  const { baseURL } =
+                    PROFILES.find(({ name }) => name === target.value) ?? OTHER_SERVER;
+                  setModel({ baseURL, name: "" });
+                  check.reset();
+                  listModels(baseURL);
+                }}
+              >
+                <option value={OTHER_SERVER.name}>
+                  {model.baseURL ? "Another server" : "Choose one, or enter any URL below"}
+                </option>
+                {PROFILES.map(({ name }) => (
+                  <option key={name}>{name}</option>
+                ))}
+              </select>
+            )}
+          </Field>
+          <Field label="Base URL">
+            {(props) => (
+              <input
+                {...props}
+                required
+                inputMode="url"
+                placeholder="https://example.com/v1"
+                value={model.baseURL}
+                onChange={({ target }) => {
+                  setModel({ ...model, baseURL: target.value });
+                  check.reset();
+                }}
+                onBlur={() => listModels()}
+              />
+            )}
+          </Field>
+          <Field
+            label="API key"
+            hint={
+              <>
+                {typedKey.value !== "" && key.value === ""
+                  ? "The address changed, so enter a key for this one. "
+                  : "It is sent only to the address above. "}
+                {profile.keysURL ? (
+                  <a href={profile.keysURL} target="_blank" rel="noreferrer">
+                    Get a key from {profile.name}
+                  </a>
+                ) : (
+                  "A local server usually needs none."
+                )}
+              </>
+            }
+          >
+            {(props) => (
+              <input
+                {...props}
+                type="password"
+                value={key.value}
+                onChange={({ target }) =>
+                  setTypedKey({ ...key, value: target.value, address: model.baseURL })
+                }
+                onBlur={() => listModels()}
+              />
+            )}
+          </Field>
+          <label className="checkbox">
+            <input
+              type="checkbox"
+              checked={key.remembered}
+              onChange={({ target }) =>
+                setTypedKey({ ...key, remembered: target.checked, address: model.baseURL })
+              }
+            />
+            <span>
+              Remember the key on this device{" "}
+              <span className="note">Otherwise it is forgotten when this tab closes.</span>
+            </span>
+          </label>
+          <Field label="Model" hint={check.listing}>
+            {(props) => (
+              <input
+                {...props}
+                required
+                list={suggestions}
+                value={model.name}
+                onChange={({ target }) => setModel({ ...model, name: target.value })}
+                onFocus={() => listModels()}
+              />
+            )}
+          </Field>
+          <datalist id={suggestions}>
+            {check.models.map((name) => (
+              <option key={name} value={name} />
+            ))}
+          </datalist>
+
+          <details className="advanced">
+            <summary>Limits and advanced</summary>
+            <div className="field-grid">
+              <NumberField
+                label="Steps per turn"
+                required
+                value={limits.steps}
+                onChange={(steps = 0) => setLimits({ ...limits, steps })}
+              />
+              <NumberField
+                label="Tokens per turn"
+                placeholder="No limit"
+                value={limits.tokens}
+                onChange={(tokens) => setLimits({ ...limits, tokens })}
+              />
+              <NumberField
+                label="Context window"
+                placeholder="Large"
+                value={model.contextWindow}
+                onChange={(contextWindow) => setModel({ ...model, contextWindow })}
+              />
+              <Field label="Protocol">
+                {(props) => (
+                  <select
+                    {...props}
+                    value={model.api ?? profile.api ?? "chat"}
+                    onChange={({ target }) =>
+                      setModel({ ...model, api: target.value === "chat" ? "chat" : "responses" })
+                    }
+                  >
+                    <option value="chat">Chat Completions</option>
+                    <option value="responses">Responses</option>
+                  </select>
+                )}
+              </Field>
+            </div>
+          </details>
+          <Grants storage={storage} />
+        </div>
+        <div role="status">
+          {check.result && (
+            <p className={`check-result ${check.result.kind}`}>
+              {
+                { busy: <Spinner />, good: <CircleCheck />, bad: <CircleAlert /> }[
+                  check.result.kind
+                ]
+              }
+              <span>{check.result.message}</span>
+            </p>
+          )}
+        </div>
+        <footer>
+          {check.result?.kind === "busy" ? (
+            <Button onClick={check.cancel}>Cancel the test</Button>
+          ) : (
+            <Button
+              onClick={({ currentTarget }) =>
+                currentTarget.form?.reportValidity() && check.attempt(() => check.test(options()))
+              }
+            >
+              Test connection
+            </Button>
+          )}
+          <Button kind="primary" type="submit">
+            Save
+          </Button>
+        </footer>
+      </form>
+    </Dialog>
+  );
+}
+
+function NumberField({
+  label,
+  value,
+  onChange,
+  ...rest
+}: {
+  label: string;
+  value?: number;
+  required?: boolean;
+  placeholder?: string;
+  onChange(value?: number): void;
+}): ReactNode {
+  return (
+    <Field label={label}>
+      {(props) => (
+        <input
+          {...props}
+          {...rest}
+          type="number"
+          min={1}
+          value={value || ""}
+          onChange={({ target }) => onChange(target.valueAsNumber || undefined)}
+        />
+      )}
+    </Field>
+  );
+}
+
+function profileAt(baseURL: string): Profile {
+  return URL.canParse(baseURL) ? profileFor(serverUrl(baseURL)) : OTHER_SERVER;
+}

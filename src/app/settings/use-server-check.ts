@@ -1,0 +1,108 @@
+import { useEffect, useRef, useState } from "react";
+import { messageOf } from "../../base/failure";
+import { listModels, testModel } from "../../models/check";
+import type { Server } from "../../models/client";
+import type { ModelOptions } from "../../models/model";
+import { formatDuration, plural } from "../../ui/format";
+
+interface Result {
+  kind: "busy" | "good" | "bad";
+  message: string;
+}
+
+interface ServerCheck {
+  models: string[];
+  /** How the listing of models went. */
+  listing: string;
+  result?: Result;
+  list(server: Server): void;
+  test(model: ModelOptions): void;
+  /** Shows what `action` throws as the result. */
+  attempt(action: () => void): void;
+  cancel(): void;
+  reset(): void;
+}
+
+const NOT_LISTED = { models: [], listing: "Choose one that can call tools." };
+
+/** Talks to a server for the settings. An answer to an outdated question is dropped. */
+export function useServerCheck(): ServerCheck {
+  const [listed, setListed] = useState<Pick<ServerCheck, "models" | "listing">>(NOT_LISTED);
+  const [result, setResult] = useState<Result>();
+  const pending = useRef<{ asked?: string; list?: AbortController; test?: AbortController }>({});
+
+  function restart(kind: "list" | "test"): AbortSignal {
+    pending.current[kind]?.abort();
+    const controller = new AbortController();
+    pending.current[kind] = controller;
+    return controller.signal;
+  }
+  useEffect(
+    () => () => {
+      pending.current.list?.abort();
+      pending.current.test?.abort();
+    },
+    [],
+  );
+
+  async function list(server: Server): Promise<void> {
+    if (pending.current.asked === JSON.stringify(server)) return;
+    pending.current.asked = JSON.stringify(server);
+    const signal = restart("list");
+    setListed({ models: [], listing: "Asking the server for its models…" });
+    const next = await listModels(server, signal).then(
+      (models) => ({
+        models,
+        listing: `The server lists ${plural(models.length, "model")}. Choose one that can call tools.`,
+      }),
+      (error: unknown) => ({ models: [], listing: `No list of models. ${messageOf(error)}` }),
+    );
+    if (signal.aborted) return;
+    if (next.models.length === 0) pending.current.asked = undefined;
+    setListed(next);
+  }
+
+  async function test(model: ModelOptions): Promise<void> {
+    const signal = restart("test");
+    const began = performance.now();
+    setResult({ kind: "busy", message: `Asking ${model.name} for a short reply…` });
+    const next = await testModel(model, signal).then(
+      ({ callsTools }): Result => ({
+        kind: "good",
+        message: `Connected in ${formatDuration(performance.now() - began)}. ${
+          callsTools
+            ? "The model calls tools."
+            : "The model did not call the test tool, so it may not be able to run code."
+        }`,
+      }),
+      (error: unknown): Result => ({ kind: "bad", message: messageOf(error) }),
+    );
+    if (!signal.aborted) setResult(next);
+  }
+
+  function cancel(): void {
+    restart("test");
+    setResult(undefined);
+  }
+
+  return {
+    ...listed,
+    result,
+    list,
+    test,
+    cancel,
+    attempt(action) {
+      try {
+        action();
+      } catch (error) {
+        setResult({ kind: "bad", message: messageOf(error) });
+      }
+    },
+    reset() {
+      cancel();
+      restart("list");
+      pending.current.asked = undefined;
+      setListed(NOT_LISTED);
+    },
+  };
+}

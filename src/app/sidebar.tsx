@@ -1,0 +1,162 @@
+import { Monitor, Moon, Pencil, SquarePen, Sun, Trash2, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { messageOf } from "../base/failure";
+import type { OpenPlayground } from "../harness/playground";
+import { Button, IconButton } from "../ui/controls";
+import { Dialog } from "../ui/dialog";
+import { goTo, linkTo } from "./route";
+import type { Settings } from "./settings/settings";
+
+export interface Listed {
+  id: string;
+  title: string;
+}
+
+const THEMES = [
+  { theme: "system", label: "System theme", icon: Monitor },
+  { theme: "light", label: "Light theme", icon: Sun },
+  { theme: "dark", label: "Dark theme", icon: Moon },
+] as const;
+
+interface Props {
+  playground: OpenPlayground;
+  conversations: Listed[];
+  openId?: string;
+  theme: Settings["theme"];
+  onTheme(theme: Settings["theme"]): void;
+  /** On a narrow screen the sidebar covers the page, and this puts it away. */
+  onLeave(): void;
+  onProblem(message: string): void;
+}
+
+export function Sidebar({
+  playground,
+  conversations,
+  openId,
+  theme,
+  onTheme,
+  onLeave,
+  onProblem,
+}: Props): ReactNode {
+  const [renaming, setRenaming] = useState<string>();
+  const [deleting, setDeleting] = useState<Listed>();
+  const report = (error: unknown): void => onProblem(messageOf(error));
+
+  function rename({ id, title }: Listed, typed: string): void {
+    setRenaming(undefined);
+    if (typed.trim() !== "" && typed !== title) playground.rename(id, typed).catch(report);
+  }
+
+  function remove({ id }: Listed): void {
+    setDeleting(undefined);
+    if (id === openId) goTo();
+    playground.delete(id).catch(report);
+  }
+
+  return (
+    <>
+      <nav className="sidebar" aria-label="Conversations">
+        <div className="brand">
+          <img src="./icon.svg" alt="" />
+          Fumehood
+          <IconButton className="narrow-only" label="Close the list" icon={X} onClick={onLeave} />
+        </div>
+        <Button
+          className="new"
+          icon={SquarePen}
+          onClick={() => {
+            goTo();
+            onLeave();
+          }}
+        >
+          New conversation
+        </Button>
+        {conversations.length === 0 && (
+          <p className="note">Your conversations will be listed here.</p>
+        )}
+        <ul>
+          {conversations.map((each) => (
+            <li key={each.id} data-open={each.id === openId}>
+              {renaming === each.id ? (
+                <TitleInput title={each.title} onDone={(typed) => rename(each, typed)} />
+              ) : (
+                <>
+                  <a
+                    id={each.id}
+                    href={linkTo(each.id)}
+                    aria-current={each.id === openId && "page"}
+                    onClick={onLeave}
+                  >
+                    {each.title}
+                  </a>
+                  <IconButton
+                    label="Rename"
+                    icon={Pencil}
+                    aria-describedby={each.id}
+                    onClick={() => setRenaming(each.id)}
+                  />
+                  <IconButton
+                    label="Delete"
+                    icon={Trash2}
+                    aria-describedby={each.id}
+                    onClick={() => setDeleting(each)}
+                  />
+                </>
+              )}
+            </li>
+          ))}
+        </ul>
+        <footer>
+          <span className="note">Stored in this browser</span>
+          {THEMES.map((each) => (
+            <IconButton
+              key={each.theme}
+              label={each.label}
+              icon={each.icon}
+              aria-pressed={each.theme === theme}
+              onClick={() => onTheme(each.theme)}
+            />
+          ))}
+        </footer>
+      </nav>
+      <div className="scrim" aria-hidden onClick={onLeave} />
+      {deleting && (
+        <Dialog title="Delete this conversation?" onClose={() => setDeleting(undefined)}>
+          <p className="dialog-body">
+            “{deleting.title}” and its files will be erased from this browser. This cannot be
+            undone.
+          </p>
+          <footer>
+            <Button data-first onClick={() => setDeleting(undefined)}>
+              Cancel
+            </Button>
+            <Button kind="danger" onClick={() => remove(deleting)}>
+              Delete
+            </Button>
+          </footer>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+const selectAll = (input: HTMLInputElement | null): void => {
+  input?.focus();
+  input?.select();
+};
+
+function TitleInput({ title, onDone }: { title: string; onDone(typed: string): void }): ReactNode {
+  return (
+    <input
+      ref={selectAll}
+      aria-label="Title"
+      defaultValue={title}
+      onBlur={({ target }) => onDone(target.value)}
+      onKeyDown={({ key, currentTarget, nativeEvent }) => {
+        if (nativeEvent.isComposing) return;
+        if (key === "Escape") currentTarget.value = title;
+        if (key === "Escape" || key === "Enter") currentTarget.blur();
+      }}
+    />
+  );
+}

@@ -1,0 +1,131 @@
+// What the user can do to a conversation. On the first screen there is none yet, so one is made.
+import { useEffect, useRef, useState } from "react";
+import { messageOf } from "../base/failure";
+import type { OpenConversation } from "../harness/conversation";
+import type { OpenPlayground } from "../harness/playground";
+import type { Outcome } from "../log/events";
+import { isScripted, type ModelOptions } from "../models/model";
+import { addFiles } from "../ui/add-files";
+import { goTo } from "./route";
+import { chosenModel } from "./settings/settings";
+import { tourModel } from "./tour/model";
+
+export interface Actions {
+  /** Undefined on the first screen, and while one loads. */
+  conversation?: OpenConversation;
+  /** Says whether the message was saved. */
+  send(text: string, model: ModelOptions): Promise<boolean>;
+  retry(): void;
+  resume(): void;
+  addFiles(files: File[]): void;
+  startTour(): void;
+}
+
+interface Options {
+  playground: OpenPlayground;
+  id?: string;
+  onCreated(id: string): void;
+  onProblem(message: string | undefined): void;
+}
+
+export function useActions({ playground, id, onCreated, onProblem }: Options): Actions {
+  const [opened, setOpened] = useState<OpenConversation>();
+  const creating = useRef<Promise<OpenConversation>>(undefined);
+  const adding = useRef<Promise<unknown>>(undefined);
+
+  useEffect(() => {
+    creating.current = undefined;
+    if (!id) return;
+    let current = true;
+    playground.open(id).then(
+      (conversation) => current && setOpened(conversation),
+      (error: unknown) => {
+        if (!current) return;
+        onProblem(messageOf(error));
+        goTo();
+      },
+    );
+    return () => {
+      current = false;
+    };
+  }, [playground, id, onProblem]);
+
+  function show(conversation: OpenConversation): OpenConversation {
+    setOpened(conversation);
+    onCreated(conversation.id);
+    goTo(conversation.id);
+    return conversation;
+  }
+
+  function current(): Promise<OpenConversation> {
+    if (id) return playground.open(id);
+    creating.current ??= playground.create().then(show, (error: unknown) => {
+      creating.current = undefined;
+      throw error;
+    });
+    return creating.current;
+  }
+
+  async function attempt(action: () => Promise<unknown>): Promise<boolean> {
+    onProblem(undefined);
+    try {
+      await action();
+      return true;
+    } catch (error) {
+      onProblem(messageOf(error));
+      return false;
+    }
+  }
+
+  /** The chat shows how a turn ended, unless the failure was that it could not be saved. */
+  async function watch(conversation: OpenConversation, outcome: Promise<Outcome>): Promise<void> {
+    const { error } = await outcome;
+    if (conversation.status === "interrupted") onProblem(error?.message);
+  }
+
+  /** A tour goes on as a tour. Any other turn takes the model as it is set now. */
+  async function goOn(how: (conversation: OpenConversation) => Promise<Outcome>): Promise<void> {
+    const conversation = await current();
+    const last = conversation.journal.events.findLast((event) => event.type === "model_start");
+    await conversation.configure({
+      model: last && isScripted(last.model) ? tourModel : chosenModel(),
+    });
+    await watch(conversation, how(conversation));
+  }
+
+  async function post(
+    conversation: OpenConversation,
+    text: string,
+    model: ModelOptions,
+  ): Promise<void> {
+    await conversation.configure({ model });
+    void watch(conversation, (await conversation.post(text)).outcome);
+  }
+
+  return {
+    conversation: opened?.id === id ? opened : undefined,
+    send: (text, model) =>
+      attempt(async () => {
+        // A question typed quickly is about the files that were added before it.
+        await adding.current;
+        await post(await current(), text, model);
+      }),
+    retry: () => attempt(() => goOn(async (conversation) => (await conversation.retry()).outcome)),
+    resume: () => attempt(() => goOn((conversation) => conversation.resume())),
+    addFiles(files) {
+      const earlier = adding.current;
+      adding.current = attempt(async () => {
+        await earlier;
+        const refusals = await addFiles(files, current);
+        if (refusals.length > 0) throw new Error(refusals.join("\n"));
+      });
+    },
+    startTour: () =>
+      attempt(async () => {
+        const { TOUR } = await import("./tour/script");
+        const conversation = await playground.create({ files: TOUR.files });
+        await playground.rename(conversation.id, TOUR.title);
+        await post(show(conversation), TOUR.question, tourModel);
+      }),
+  };
+}

@@ -1,0 +1,45 @@
+import { type ReactNode, useEffect, useState } from "react";
+import type { OpenConversation } from "../../harness/conversation";
+import type { EventOf } from "../../log/events";
+import { Spinner } from "../controls";
+import { plural } from "../format";
+import { useConversation } from "../use-conversation";
+import { Reply } from "./reply";
+
+interface Props {
+  conversation: OpenConversation;
+  /** The latest event of the model call that is under way. */
+  attempt: EventOf<"model_start" | "model_error">;
+  scripted: boolean;
+}
+
+/** A model call as it happens: its words so far, and what is being waited for. */
+export function Activity({ conversation, attempt, scripted }: Props): ReactNode {
+  const live = useConversation(conversation, ({ live }) =>
+    live.current.start === attempt.seq ? live.current : undefined,
+  );
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 250);
+    return () => clearInterval(timer);
+  }, []);
+
+  const seconds = Math.max(0, now - attempt.time) / 1000;
+  const elapsed = seconds >= 3 ? ` ${Math.floor(seconds)} s` : "";
+  let label = `Waiting for the model…${elapsed}`;
+  if (attempt.type === "model_error") {
+    label = `Trying again in ${Math.max(1, Math.ceil((attempt.retryInMs ?? 0) / 1000 - seconds))} s…`;
+  } else if (live?.call) label = `Writing a tool call… ${plural(live.call.length, "character")}`;
+  else if (live?.text) label = "Writing…";
+  else if (live?.reasoning) label = `Reasoning…${elapsed}`;
+
+  return (
+    <>
+      {live && <Reply text={live.text} reasoning={live.reasoning} scripted={scripted} />}
+      <p className="activity">
+        <Spinner />
+        {label}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import { ArrowUp, Paperclip, Square } from "lucide-react";
+import { type ReactNode, type RefObject, useLayoutEffect } from "react";
+import { IconButton } from "../controls";
+
+interface Props {
+  box: RefObject<HTMLTextAreaElement | null>;
+  draft: string;
+  running: boolean;
+  /** Sits beside the buttons. */
+  children: ReactNode;
+  onDraft(text: string): void;
+  onSend(): void;
+  onStop(): void;
+  onFiles(files: File[]): void;
+}
+
+export function Composer({
+  box,
+  draft,
+  running,
+  children,
+  onDraft,
+  onSend,
+  onStop,
+  onFiles,
+}: Props): ReactNode {
+  useLayoutEffect(() => {
+    if (!box.current) return;
+    box.current.style.height = "";
+    if (draft !== "") box.current.style.height = `${box.current.scrollHeight}px`;
+  }, [box, draft]);
+  const empty = draft.trim() === "";
+
+  return (
+    <form
+      className="composer"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!empty) onSend();
+        box.current?.focus();
+      }}
+    >
+      <textarea
+        ref={box}
+        aria-label="Message"
+        rows={1}
+        placeholder={
+          running ? "Steer the agent while it works…" : "Ask a question, or describe a job…"
+        }
+        value={draft}
+        onChange={({ target }) => onDraft(target.value)}
+        onKeyDown={(event) => {
+          // Enter also confirms a word in an input method.
+          if (event.nativeEvent.isComposing) return;
+          if (event.key === "Escape" && running) onStop();
+          if (event.key !== "Enter" || event.shiftKey) return;
+          event.preventDefault();
+          event.currentTarget.form?.requestSubmit();
+        }}
+      />
+      <div className="composer-bar">
+        <label className="icon-button" title="Attach files">
+          <Paperclip />
+          <input
+            type="file"
+            multiple
+            aria-label="Add files"
+            className="visually-hidden"
+            onChange={({ target }) => {
+              onFiles([...(target.files ?? [])]);
+              target.value = "";
+            }}
+          />
+        </label>
+        {children}
+        <span className="spacer" />
+        {running && (
+          <IconButton
+            label="Stop"
+            icon={Square}
+            className="stop"
+            onClick={() => {
+              onStop();
+              box.current?.focus();
+            }}
+          />
+        )}
+        <IconButton type="submit" label="Send" icon={ArrowUp} className="send" disabled={empty} />
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,46 @@
+import {
+  FilePen,
+  FilePlus,
+  FileText,
+  FolderOpen,
+  type LucideIcon,
+  Play,
+  Plug,
+  Search,
+} from "lucide-react";
+import { type EventOf, isJsonObject } from "../../log/events";
+
+export interface CallDescription {
+  icon: LucideIcon;
+  title: string;
+  /** The program that it runs, if it is that kind of call. */
+  source?: { code: string; language: string };
+}
+
+/** What a call does, in one line. */
+export function describeCall({ name, input }: EventOf<"tool_request">): CallDescription {
+  const text = (field: string): string => {
+    const value = isJsonObject(input) ? input[field] : undefined;
+    return typeof value === "string" ? value : "";
+  };
+  switch (name) {
+    case "run_js":
+      return {
+        icon: Play,
+        title: text("purpose") || "Run code",
+        source: text("code") ? { code: text("code"), language: "ts" } : undefined,
+      };
+    case "read_file":
+      return { icon: FileText, title: `Read ${text("path")}` };
+    case "write_file":
+      return { icon: FilePlus, title: `Write ${text("path")}` };
+    case "edit_file":
+      return { icon: FilePen, title: `Edit ${text("path")}` };
+    case "list_files":
+      return { icon: FolderOpen, title: `List ${text("path") || "files"}` };
+    case "search_files":
+      return { icon: Search, title: `Search for ${text("pattern")}` };
+    default:
+      return { icon: Plug, title: name || "Unnamed tool" };
+  }
+}

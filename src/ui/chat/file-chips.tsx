@@ -1,0 +1,38 @@
+import { type ReactNode, use } from "react";
+import type { FileChange } from "../../log/events";
+import { formatSize } from "../../workspace/files";
+import { FileIcon } from "../file-icon";
+import { plural } from "../format";
+import { OpenFile } from "../open-file";
+
+const MAX_CHIPS = 6;
+
+export function FileChips({
+  changes,
+  byUser = false,
+}: {
+  changes: readonly FileChange[];
+  byUser?: boolean;
+}): ReactNode {
+  const openFile = use(OpenFile);
+  return (
+    <div className={byUser ? "chips by-user" : "chips"}>
+      {changes.slice(0, MAX_CHIPS).map(({ path, change, size = 0 }) => (
+        <button
+          type="button"
+          key={path}
+          className="chip"
+          disabled={change === "removed"}
+          onClick={() => openFile(path)}
+        >
+          <FileIcon path={path} />
+          <span className="chip-name">{path}</span>
+          <span className="chip-note">{change === "added" ? formatSize(size) : change}</span>
+        </button>
+      ))}
+      {changes.length > MAX_CHIPS && (
+        <span className="note">and {plural(changes.length - MAX_CHIPS, "more file")}</span>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+// A model's Markdown is untrusted: raw HTML stays text, and nothing in it is fetched.
+import { type ReactNode, use } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+import { CodeBlock } from "../code";
+import { OpenFile } from "../open-file";
+
+function Link({ href = "", children }: { href?: string; children?: ReactNode }): ReactNode {
+  const openFile = use(OpenFile);
+  if (/^(https?|mailto):/i.test(href)) {
+    return (
+      <a href={href} title={href} target="_blank" rel="noreferrer">
+        {children}
+      </a>
+    );
+  }
+  if (href === "" || /^(#|\/\/|[a-z]+:)/i.test(href)) return children;
+  return (
+    <button type="button" className="link" onClick={() => openFile(decodeURI(href))}>
+      {children}
+    </button>
+  );
+}
+
+const components: Components = {
+  a: Link,
+  img: ({ src, alt }) => <Link href={src}>Image: {alt || src}</Link>,
+  pre({ node }) {
+    const [code] = node?.children ?? [];
+    if (code?.type !== "element") return null;
+    const text = code.children.map((child) => (child.type === "text" ? child.value : "")).join("");
+    return (
+      <CodeBlock
+        code={text}
+        language={String(code.properties.className).replace("language-", "")}
+      />
+    );
+  },
+  table: ({ children }) => (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <div className="table" tabIndex={0}>
+      <table>{children}</table>
+    </div>
+  ),
+};
+
+export default function Markdown({ text }: { text: string }): ReactNode {
+  return (
+    <ReactMarkdown remarkPlugins={[[remarkGfm, { singleTilde: false }]]} components={components}>
+      {text}
+    </ReactMarkdown>
+  );
+}

@@ -1,0 +1,149 @@
+import { ChevronRight, CircleAlert } from "lucide-react";
+import { lazy, type ReactNode } from "react";
+import type { OpenConversation } from "../../harness/conversation";
+import type { Decision, Hash } from "../../log/events";
+import type { CallRecord } from "../../log/tool-calls";
+import { savedOutputPath } from "../../tools/long-output";
+import { CodeBlock } from "../code";
+import { Button, Disclosure, Spinner } from "../controls";
+import { download } from "../download";
+import { Enhanced } from "../enhanced";
+import { formatDuration, plural } from "../format";
+import { useConversation } from "../use-conversation";
+import { describeCall } from "./describe-call";
+import { Fields } from "./fields";
+import { FileChips } from "./file-chips";
+
+const Diffs = lazy(() => import("./diffs"));
+
+const MAX_HOST_CALLS_SHOWN = 100;
+
+const DECISIONS: Record<Decision, string> = {
+  once: "allowed once",
+  turn: "allowed for the turn",
+  always: "always allowed",
+  deny: "denied",
+};
+
+interface Props {
+  conversation: OpenConversation;
+  call: CallRecord;
+  before?: Hash;
+  /** False once the turn is over or interrupted. */
+  active: boolean;
+}
+
+export function ToolCall(props: Props): ReactNode {
+  const { request, approval, start, result, hostCalls } = props.call;
+  const { icon: Icon, title } = describeCall(request);
+  const denied = approval?.decision === "deny";
+  const facts = [
+    result?.failed && !denied && "failed",
+    approval && DECISIONS[approval.decision],
+    hostCalls.length > 0 && plural(hostCalls.length, "host call"),
+    start?.sandbox === "quickjs" ? "QuickJS" : start?.sandbox,
+    start && result && formatDuration(result.time - start.time),
+    !result && !props.active && "interrupted",
+    !start && !result && props.active && "waiting",
+  ];
+  const running = start && !result && props.active;
+
+  return (
+    <>
+      <Disclosure
+        className={result?.failed ? "step call failed" : "step call"}
+        summary={
+          <>
+            {running ? <Spinner /> : result?.failed ? <CircleAlert /> : <Icon />}
+            <span className="step-title">{title}</span>
+            <span className="step-facts">{facts.filter(Boolean).join(" · ")}</span>
+            <ChevronRight className="chevron" />
+          </>
+        }
+      >
+        <Details {...props} />
+      </Disclosure>
+      {result?.changes && <FileChips changes={result.changes} />}
+    </>
+  );
+}
+
+function Details({ conversation, call, before, active }: Props): ReactNode {
+  const { request, start, result, hostCalls } = call;
+  const { source } = describeCall(request);
+  const soFar = useConversation(conversation, ({ live }) =>
+    live.current.start === start?.seq ? live.current.output : "",
+  );
+  const { fullOutput, snapshot } = result ?? {};
+  // A file tool's diff says all that its input and output would.
+  const onlyDiff = snapshot && !source;
+
+  return (
+    <div className="step-body">
+      {source && (
+        <Part title="Code">
+          <CodeBlock {...source} numbered />
+        </Part>
+      )}
+      {!source && !onlyDiff && (
+        <Part title="Input">
+          <div className="inset">
+            <Fields value={request.input} />
+          </div>
+        </Part>
+      )}
+      {hostCalls.length > 0 && (
+        <Part
+          title={
+            hostCalls.length > MAX_HOST_CALLS_SHOWN
+              ? `The last ${MAX_HOST_CALLS_SHOWN} host calls`
+              : "Host calls"
+          }
+        >
+          {hostCalls.slice(-MAX_HOST_CALLS_SHOWN).map((hostCall) => (
+            <ToolCall
+              key={hostCall.request.seq}
+              conversation={conversation}
+              call={hostCall}
+              active={active}
+            />
+          ))}
+        </Part>
+      )}
+      {!onlyDiff && (result || soFar) && (
+        <Part title="Output">
+          <CodeBlock code={result?.output ?? soFar ?? ""} />
+          {fullOutput && (
+            <Button
+              kind="quiet"
+              onClick={async () =>
+                download(
+                  savedOutputPath(request.seq),
+                  await conversation.journal.readObject(fullOutput),
+                )
+              }
+            >
+              Download the whole output
+            </Button>
+          )}
+        </Part>
+      )}
+      {snapshot && (
+        <Part title="Changes">
+          <Enhanced plain={null}>
+            <Diffs files={conversation.files} before={before} after={snapshot} />
+          </Enhanced>
+        </Part>
+      )}
+    </div>
+  );
+}
+
+function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="step-part">
+      <div className="label">{title}</div>
+      {children}
+    </div>
+  );
+}

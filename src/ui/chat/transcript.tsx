@@ -1,0 +1,130 @@
+import { RotateCcw } from "lucide-react";
+import { type ReactNode, useMemo } from "react";
+import type { OpenConversation } from "../../harness/conversation";
+import { type ChatItem, type ChatView, chatView } from "../../log/chat";
+import type { Decision } from "../../log/events";
+import { isScripted } from "../../models/model";
+import { useConversation } from "../use-conversation";
+import { Activity } from "./activity";
+import { Approval } from "./approval";
+import { Ending, Interrupted } from "./ending";
+import { FileChips } from "./file-chips";
+import { Reply } from "./reply";
+import { Scroller } from "./scroller";
+import { ToolCall } from "./tool-call";
+
+export function useChatView(conversation: OpenConversation | undefined): ChatView {
+  const length = useConversation(conversation, ({ journal }) => journal.events.length);
+  return useMemo(
+    () => chatView(conversation?.journal.events.slice(0, length) ?? []),
+    [conversation, length],
+  );
+}
+
+interface Props {
+  conversation: OpenConversation;
+  items: ChatItem[];
+  onRetry(): void;
+  onResume(): void;
+  onDecide(decision: Decision): void;
+  onSettings?(): void;
+}
+
+export function Transcript({
+  conversation,
+  items,
+  onRetry,
+  onResume,
+  onDecide,
+  onSettings,
+}: Props): ReactNode {
+  const status = useConversation(conversation, ({ status }) => status);
+  const { events, savedState } = conversation.journal;
+  const { turn, outcome } = savedState;
+  const active = status === "running" || status === "waiting";
+  const asking = turn?.open.find(({ seq }) => seq === turn.asking);
+  const attempt = events.findLast(
+    (event) => event.type === "model_start" || event.type === "model_error",
+  );
+  const lastEnd = items.findLast(({ type }) => type === "turn_end");
+
+  function render(item: ChatItem): ReactNode {
+    switch (item.type) {
+      case "user_message":
+        return (
+          item.text && (
+            <p key={item.seq} className="user-message verbatim">
+              {item.text}
+            </p>
+          )
+        );
+      case "files_changed":
+        return <FileChips key={item.seq} changes={item.changes} byUser />;
+      case "model_reply":
+        return (
+          <Reply
+            key={item.seq}
+            text={item.text}
+            reasoning={item.reasoning}
+            scripted={isScripted(item.model)}
+          />
+        );
+      case "model_error":
+        if (item.retryInMs === undefined) return <Reply key={item.seq} text={item.text} />;
+        // Of several failed attempts in a row, the last says all there is to say.
+        if (items[items.indexOf(item) + 1]?.type === "model_error") return null;
+        return (
+          <p key={item.seq} className="retried">
+            <RotateCcw />
+            {item.error.message}
+          </p>
+        );
+      case "call":
+        return (
+          <ToolCall
+            key={item.seq}
+            conversation={conversation}
+            call={item.call}
+            before={item.before}
+            active={active}
+          />
+        );
+      case "turn_end":
+        return (
+          <Ending
+            key={item.seq}
+            outcome={item.outcome}
+            onRetry={item === lastEnd && status === "idle" ? onRetry : undefined}
+            onSettings={onSettings}
+          />
+        );
+    }
+  }
+
+  const announcement = {
+    running: "The agent is working.",
+    waiting: "The agent needs your approval.",
+    interrupted: "",
+    idle: outcome?.status === "done" ? "The agent has answered." : "",
+  }[status ?? "idle"];
+
+  return (
+    <Scroller jumpOn={items.findLast(({ type }) => type === "user_message")}>
+      {items.map(render)}
+      {active && attempt && attempt.request === turn?.open[0]?.seq && (
+        <Activity
+          conversation={conversation}
+          attempt={attempt}
+          scripted={attempt.type === "model_start" && isScripted(attempt.model)}
+        />
+      )}
+      {status === "waiting" && asking?.type === "tool_request" && (
+        <Approval key={asking.seq} request={asking} onDecide={onDecide} />
+      )}
+      {status === "interrupted" && <Interrupted onResume={onResume} />}
+      <p className="visually-hidden" role="status">
+        {announcement}
+      </p>
+    </Scroller>
+  );
+}

@@ -1,0 +1,43 @@
+import { Upload } from "lucide-react";
+import { type DragEvent, type ReactNode, useRef, useState } from "react";
+
+export function DropZone({
+  onFiles,
+  className,
+  children,
+}: {
+  onFiles(files: File[]): void;
+  className: string;
+  children: ReactNode;
+}): ReactNode {
+  const [over, setOver] = useState(false);
+  // Entering a child leaves its parent, so only the balance says whether the pointer is inside.
+  const depth = useRef(0);
+  const withFiles = (handle: (event: DragEvent) => number) => (event: DragEvent) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    depth.current = Math.max(0, handle(event));
+    setOver(depth.current > 0);
+  };
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the file input does the same from the keyboard
+    <div
+      className={className}
+      onDragEnter={withFiles(() => depth.current + 1)}
+      onDragLeave={withFiles(() => depth.current - 1)}
+      onDragOver={withFiles(() => depth.current)}
+      onDrop={withFiles(({ dataTransfer }) => {
+        onFiles([...dataTransfer.files]);
+        return 0;
+      })}
+    >
+      {children}
+      {over && (
+        <div className="drop-hint">
+          <Upload />
+          Drop files to add them to the workspace
+        </div>
+      )}
+    </div>
+  );
+}
