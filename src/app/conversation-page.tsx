@@ -36,28 +36,23 @@ export function ConversationPage({
   onSettings,
 }: Props): ReactNode {
   const { playground, approvals } = services;
-  // Keyed by conversation, and by "" for the first screen.
   const [drafts, setDrafts] = useState<Record<string, string>>({});
   const [view, setView] = useState<{ id?: string; pane: "chat" | "files"; file?: string }>({
     pane: "chat",
   });
   const { pane, file } = view.id === id ? view : { pane: "chat", file: undefined };
   const box = useRef<HTMLTextAreaElement>(null);
-  const draftKey = useRef("");
 
-  const onCreated = (created: string): void =>
-    setDrafts((all) => ({ ...all, "": "", [created]: all[""] ?? "" }));
-  const { conversation, ...actions } = useActions({ playground, id, onCreated, onProblem });
+  const { conversation, key, ...actions } = useActions({ playground, id, onProblem });
   const status = useConversation(conversation, ({ status }) => status);
   const chat = useChatView(conversation);
-  const draft = drafts[id ?? ""] ?? "";
+  const draft = drafts[key] ?? "";
   const openFile = useCallback(
     (path: string) => setView({ id, pane: "files", file: path.replace(/^(\.|\/workspace)\//, "") }),
     [id],
   );
 
   useEffect(() => {
-    draftKey.current = id ?? "";
     // On a phone, focus would raise the keyboard over what the user came to read.
     if (matchMedia("(pointer: fine)").matches) box.current?.focus();
     if (id) loadMarkdown().catch(() => {});
@@ -66,9 +61,8 @@ export function ConversationPage({
   async function send(): Promise<void> {
     const model = chosenModel();
     if (!model) return onSettings();
-    setDrafts((all) => ({ ...all, [id ?? ""]: "" }));
+    setDrafts((all) => ({ ...all, [key]: "" }));
     if (await actions.send(draft, model)) return;
-    const key = id ?? draftKey.current;
     setDrafts((all) => ({ ...all, [key]: [draft, all[key]].filter(Boolean).join("\n") }));
   }
 
@@ -131,7 +125,7 @@ export function ConversationPage({
               box={box}
               draft={draft}
               running={status === "running" || status === "waiting"}
-              onDraft={(text) => setDrafts((all) => ({ ...all, [id ?? ""]: text }))}
+              onDraft={(text) => setDrafts((all) => ({ ...all, [key]: text }))}
               onSend={send}
               onStop={() => conversation?.stop()}
               onFiles={actions.addFiles}

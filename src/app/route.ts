@@ -14,4 +14,6 @@ export const useOpenId = (): string | undefined => useSyncExternalStore(subscrib
 
 export function goTo(id?: string): void {
   location.hash = linkTo(id);
+  // The browser's own event comes later, and a key pressed meanwhile would go to the old page.
+  dispatchEvent(new Event("hashchange"));
 }

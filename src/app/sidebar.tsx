@@ -71,9 +71,7 @@ export function Sidebar({
         >
           New conversation
         </Button>
-        {conversations.length === 0 && (
-          <p className="note">Your conversations will be listed here.</p>
-        )}
+        {conversations.length === 0 && <p className="note">Your conversations appear here.</p>}
         <ul>
           {conversations.map((each) => (
             <li key={each.id} data-open={each.id === openId}>

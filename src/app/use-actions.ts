@@ -3,8 +3,8 @@ import { useEffect, useRef, useState } from "react";
 import { messageOf } from "../base/failure";
 import type { OpenConversation } from "../harness/conversation";
 import type { OpenPlayground } from "../harness/playground";
-import type { Outcome } from "../log/events";
-import { isScripted, type ModelOptions } from "../models/model";
+import { isScripted, type Outcome } from "../log/events";
+import type { ModelOptions } from "../models/model";
 import { addFiles } from "../ui/add-files";
 import { goTo } from "./route";
 import { chosenModel } from "./settings/settings";
@@ -13,6 +13,8 @@ import { tourModel } from "./tour/model";
 export interface Actions {
   /** Undefined on the first screen, and while one loads. */
   conversation?: OpenConversation;
+  /** The id that the conversation has, or will have. */
+  key: string;
   /** Says whether the message was saved. */
   send(text: string, model: ModelOptions): Promise<boolean>;
   retry(): void;
@@ -24,17 +26,21 @@ export interface Actions {
 interface Options {
   playground: OpenPlayground;
   id?: string;
-  onCreated(id: string): void;
   onProblem(message: string | undefined): void;
 }
 
-export function useActions({ playground, id, onCreated, onProblem }: Options): Actions {
+/** The first screen's conversation has its id before it exists, so a draft can be filed under it. */
+const reserve = (): { id: string; created?: Promise<OpenConversation> } => ({
+  id: crypto.randomUUID(),
+});
+
+export function useActions({ playground, id, onProblem }: Options): Actions {
   const [opened, setOpened] = useState<OpenConversation>();
-  const creating = useRef<Promise<OpenConversation>>(undefined);
+  const [next, setNext] = useState(reserve);
+  if (id === next.id) setNext(reserve());
   const adding = useRef<Promise<unknown>>(undefined);
 
   useEffect(() => {
-    creating.current = undefined;
     if (!id) return;
     let current = true;
     playground.open(id).then(
@@ -52,18 +58,17 @@ export function useActions({ playground, id, onCreated, onProblem }: Options): A
 
   function show(conversation: OpenConversation): OpenConversation {
     setOpened(conversation);
-    onCreated(conversation.id);
     goTo(conversation.id);
     return conversation;
   }
 
   function current(): Promise<OpenConversation> {
     if (id) return playground.open(id);
-    creating.current ??= playground.create().then(show, (error: unknown) => {
-      creating.current = undefined;
+    next.created ??= playground.createAs(next.id).then(show, (error: unknown) => {
+      next.created = undefined;
       throw error;
     });
-    return creating.current;
+    return next.created;
   }
 
   async function attempt(action: () => Promise<unknown>): Promise<boolean> {
@@ -104,6 +109,7 @@ export function useActions({ playground, id, onCreated, onProblem }: Options): A
 
   return {
     conversation: opened?.id === id ? opened : undefined,
+    key: id ?? next.id,
     send: (text, model) =>
       attempt(async () => {
         // A question typed quickly is about the files that were added before it.

@@ -31,7 +31,9 @@ export function Welcome({ hasModel, onTour, onSettings, onChooseFiles }: Props):
           <button type="button" onClick={onChooseFiles}>
             <Paperclip />
             <strong>Start with a file</strong>
-            <span>Choose or drop a CSV, or any other file up to 100 MB, and ask about it.</span>
+            <span>
+              Choose or drop a CSV, or any other file up to 100&nbsp;MB, and ask about it.
+            </span>
           </button>
         ) : (
           <button type="button" onClick={onSettings}>

@@ -5,6 +5,7 @@ import type { FileChanges } from "../workspace/files";
 import { Snapshot } from "../workspace/snapshot";
 import type { Files } from "./api";
 import type { Journal } from "./journal";
+import { checkContent } from "./options";
 
 export class ConversationFiles implements Files {
   readonly #journal: Journal;
@@ -26,8 +27,9 @@ export class ConversationFiles implements Files {
     return (await this.saved.readText(path)).replace(/^\uFEFF/, "");
   }
 
-  write(path: string, data: string | Uint8Array): Promise<void> {
-    return this.change({ [path]: data });
+  async write(path: string, data: string | Uint8Array): Promise<void> {
+    checkContent(path, data);
+    await this.change({ [path]: data });
   }
 
   async remove(path: string): Promise<void> {

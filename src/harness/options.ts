@@ -7,13 +7,11 @@ import type { CreateOptions, PlaygroundOptions, SendOptions } from "./api";
 const callable = z.custom((value) => typeof value === "function", "expected a function");
 const amount = z.custom((value) => typeof value === "number" && value >= 0, "expected 0 or more");
 const names = z.array(z.string());
-const fileMap = z.record(
-  z.string(),
-  z.custom(
-    (data) => typeof data === "string" || ArrayBuffer.isView(data),
-    "expected a string or a Uint8Array",
-  ),
+const content = z.union(
+  [z.string(), z.instanceof(Uint8Array)],
+  "expected a string or a Uint8Array",
 );
+const fileMap = z.record(z.string(), content);
 
 function isWebAddress(baseURL: string): boolean {
   try {
@@ -83,6 +81,9 @@ export const checkPlayground = (options: PlaygroundOptions): void =>
 
 export const checkCreate = (options: CreateOptions): void =>
   check(create, options, "The conversation's options");
+
+export const checkContent = (path: string, data: string | Uint8Array): void =>
+  check(content, data, `The content for ${path}`);
 
 export function checkSend(text: string, { attachments }: SendOptions): void {
   check(send, { text, attachments }, "The message");

@@ -40,12 +40,15 @@ export class OpenPlayground implements Playground {
     );
   }
 
-  async create(options: CreateOptions = {}): Promise<OpenConversation> {
+  create(options?: CreateOptions): Promise<OpenConversation> {
+    return this.createAs(crypto.randomUUID(), options);
+  }
+
+  async createAs(id: string, options: CreateOptions = {}): Promise<OpenConversation> {
     this.#checkOpen();
     checkCreate(options);
     const sandbox = this.setup.sandbox(options.sandbox).name;
     const allowedTools = options.allowedTools?.slice();
-    const id = crypto.randomUUID();
     const journal = new Journal(id, this.storage);
     const edit = await new Snapshot(journal.readObject).edit(options.files ?? {});
 

@@ -3,6 +3,7 @@ import {
   type ConversationEvent,
   type EventOf,
   type Hash,
+  isScripted,
   NO_USAGE,
   type Usage,
 } from "./events";
@@ -48,9 +49,10 @@ export function chatView(events: readonly ConversationEvent[]): ChatView {
         view.items.push(event);
         break;
       case "model_reply":
+        view.items.push(event);
+        if (isScripted(event.model)) break;
         view.usage = addUsage(view.usage, event.usage);
         view.estimated ||= event.usage.estimated === true;
-        view.items.push(event);
         break;
       case "user_message":
       case "model_error":

@@ -33,6 +33,11 @@ export interface ModelId {
   api: "chat" | "responses";
 }
 
+/** A reserved name that no network resolves, for models whose words are written in advance. */
+export const SCRIPTED_HOST = "scripted.invalid";
+
+export const isScripted = (model: ModelId): boolean => model.host === SCRIPTED_HOST;
+
 export interface Reply {
   text: string;
   toolCalls: ToolCall[];

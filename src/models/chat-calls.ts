@@ -39,13 +39,14 @@ export class ChatCalls {
     return fragment.arguments;
   }
 
-  list(): (Omit<Fragment, "index"> & { extra: Fields })[] {
+  /** In a reply that was cut off, pieces that do not join are not read in any other way. */
+  list(cutOff = false): (Omit<Fragment, "index"> & { extra: Fields })[] {
     return this.#calls
-      .filter((call) => call.name !== "" || call.pieces.length > 0)
+      .filter((call, at) => !isAfterthought(call, this.#calls[at - 1]))
       .map((call) => ({
         id: call.id,
         name: call.name,
-        arguments: argumentsOf(call),
+        arguments: cutOff ? call.pieces.join("") : argumentsOf(call),
         extra: call.extra,
       }));
   }
@@ -66,7 +67,7 @@ export class ChatCalls {
 
     const newId = id !== "" && call.id !== "" && id !== call.id;
     if (call.pieces.length === 0) {
-      const restOfName = !newId && (index !== undefined || name === call.name || !opensJson);
+      const restOfName = !newId && (name === call.name || !opensJson);
       return restOfName ? call : undefined;
     }
     if (name !== call.name) return undefined;
@@ -82,17 +83,23 @@ export class ChatCalls {
   }
 }
 
+/** An empty fragment at the end of a call, which at most names that call again. */
+function isAfterthought({ id, name, index, pieces }: Call, previous: Call | undefined): boolean {
+  const namesPrevious = id === "" && name === previous?.name && index === previous.index;
+  return pieces.length === 0 && (name === "" || namesPrevious);
+}
+
 function isWhole(call: Call): boolean {
   const last = call.pieces.findLast((piece) => piece.trim() !== "");
   return last?.trimEnd().endsWith("}") === true && parseJson(argumentsOf(call)) !== undefined;
 }
 
-/** The pieces should join into JSON. Some servers lead with "{}", or resend all that came before. */
+/** The pieces should join into JSON. Some servers add a "{}", or resend all that came before. */
 function argumentsOf({ pieces }: Call): string {
   const joined = pieces.join("");
   const last = pieces.at(-1) ?? "";
   const earlier = pieces.slice(0, -1);
   const resends = last === earlier.join("") || earlier.every((piece) => last.startsWith(piece));
-  const readings = [joined, joined.replace(/^\{\}/, ""), ...(resends ? [last] : [])];
+  const readings = [joined, joined.replace(/^\{\}|\{\}$/, ""), ...(resends ? [last] : [])];
   return readings.find((text) => parseJson(text) !== undefined) ?? joined;
 }

@@ -41,7 +41,8 @@ export class ChatAssembler implements Assembler {
 
   reply(): RawReply {
     this.#show(splitThinking(this.#content, true));
-    const calls = this.#calls.list();
+    const truncated = /length|max_tokens/.test(this.#finishReason);
+    const calls = this.#calls.list(truncated);
     const message = {
       ...this.#echo,
       ...(this.#details.length > 0 && { reasoning_details: this.#details }),
@@ -53,7 +54,7 @@ export class ChatAssembler implements Assembler {
       text: this.#inline.text,
       reasoning: this.#reasoning,
       calls,
-      truncated: /length|max_tokens/.test(this.#finishReason),
+      truncated,
       usage: this.#usage,
       echo: hasEcho ? { message, calls: extras } : undefined,
     };

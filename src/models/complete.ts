@@ -3,6 +3,7 @@ import type { Reply } from "../log/events";
 import { ChatAssembler } from "./chat-reply";
 import { chatRequest } from "./chat-request";
 import { request, withoutKey } from "./client";
+import { cutFailure } from "./failures";
 import { type ModelOptions, modelId, type OnDelta, type Prompt, serverUrl } from "./model";
 import { profileFor } from "./profiles";
 import { ResponsesAssembler } from "./responses-reply";
@@ -59,6 +60,7 @@ export async function complete(
   }
 
   const raw = assembler.reply();
+  if (!assembler.finished && raw.text === "" && raw.calls.length === 0) throw cutFailure();
   return {
     text: raw.text,
     toolCalls: toToolCalls(raw, prompt.messages),

@@ -25,7 +25,12 @@ export function streamFailure(error: unknown): ModelFailure {
 
 function serverFailure(status: number | undefined, body: unknown, waitMs: number): ModelFailure {
   const everything = JSON.stringify(body) ?? "";
-  const detail = detailIn(body).slice(0, MAX_DETAIL_LENGTH);
+  const whole = detailIn(body);
+  // Cut between words, since half of a quoted key would not be recognised and removed.
+  const detail =
+    whole.length > MAX_DETAIL_LENGTH
+      ? whole.slice(0, MAX_DETAIL_LENGTH).replace(/[\w-]*$/, "…")
+      : whole;
   const fail = (
     code: string,
     what: string,
@@ -51,7 +56,7 @@ function serverFailure(status: number | undefined, body: unknown, waitMs: number
     );
   }
   if (status === 429) {
-    return fail("rate_limit", "The server's rate limit was reached", "Wait, then retry.", waitMs);
+    return fail("rate_limit", "The server's rate limit was reached", "", waitMs);
   }
   if (status === 413 || OVERFLOW.test(everything)) {
     const remedy = "Start a new conversation, or choose a model with a larger context window.";
@@ -62,7 +67,7 @@ function serverFailure(status: number | undefined, body: unknown, waitMs: number
     return fail("not_found", "The server has no such model or address", remedy);
   }
   if (status === undefined || status === 408 || status < 400 || status >= 500) {
-    return fail("server", "The model's server failed", "Retry, or choose another model.", waitMs);
+    return fail("server", "The model's server failed", "", waitMs);
   }
   return fail("bad_request", "The server refused the request", "");
 }
@@ -110,7 +115,7 @@ export const customFetchFailure = (error: unknown): ModelFailure =>
   );
 
 export const cutFailure = (): ModelFailure =>
-  new ModelFailure("cut", "The connection was cut before the model finished. Retry.", 0);
+  new ModelFailure("cut", "The connection was cut before the model finished.", 0);
 
 export const stalledFailure = (ms: number): ModelFailure =>
   new ModelFailure(

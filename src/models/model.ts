@@ -53,9 +53,6 @@ export class ModelFailure extends Failure {
   }
 }
 
-/** A reserved name that no network resolves, for models whose words are written in advance. */
-export const SCRIPTED_HOST = "scripted.invalid";
-
 export function serverUrl(baseURL: string): URL {
   const url = new URL(baseURL, globalThis.location?.href);
   // People often paste the endpoint where the base is wanted.
@@ -71,5 +68,3 @@ export function modelId({ baseURL, name, api }: ModelOptions): ModelId {
 export function isSameModel(a: ModelId | undefined, b: ModelId): boolean {
   return a?.name === b.name && a.host === b.host && a.api === b.api;
 }
-
-export const isScripted = (model: ModelId): boolean => model.host === SCRIPTED_HOST;

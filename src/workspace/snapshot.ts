@@ -95,9 +95,6 @@ async function addFile(
   path: string,
   data: string | Uint8Array,
 ): Promise<FileEntry> {
-  if (typeof data !== "string" && !ArrayBuffer.isView(data)) {
-    throw new Failure("bad_input", `The content of ${path} must be a string or a Uint8Array.`);
-  }
   checkFileSize(path, data.length);
   const bytes = toBytes(data);
   checkFileSize(path, bytes.length);

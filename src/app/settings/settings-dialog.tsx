@@ -39,17 +39,15 @@ export default function SettingsDialog({ storage, onSaved, onClose }: Props): Re
   const check = useServerCheck();
   const suggestions = useId();
 
-  const options = (): ModelOptions =>
-    checkedModel({
-      ...model,
-      baseURL: model.baseURL.trim(),
-      name: model.name.trim(),
-      apiKey: key.value,
-    });
+  function options(): ModelOptions {
+    const baseURL = model.baseURL.trim();
+    if (!isAddress(baseURL)) throw new Error("The base URL must start with https:// or http://.");
+    return checkedModel({ ...model, baseURL, name: model.name.trim(), apiKey: key.value });
+  }
 
   function listModels(baseURL = model.baseURL): void {
     const { value } = keyAt(baseURL);
-    if (baseURL.trim() === "") return;
+    if (!isAddress(baseURL.trim())) return;
     if (typedKey.address === "") setTypedKey({ ...keyAt(baseURL), address: baseURL });
     if (value !== "" || !profileAt(baseURL).keysURL)
       check.list({ baseURL: baseURL.trim(), apiKey: value.trim() });
@@ -268,6 +266,9 @@ function NumberField({
     </Field>
   );
 }
+
+/** "example.com/v1" would count as a path on this site, and the key would be sent there. */
+const isAddress = (baseURL: string): boolean => /^(https?:\/)?\//i.test(baseURL);
 
 function profileAt(baseURL: string): Profile {
   return URL.canParse(baseURL) ? profileFor(serverUrl(baseURL)) : OTHER_SERVER;

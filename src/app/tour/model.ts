@@ -1,4 +1,5 @@
-import { type ModelOptions, SCRIPTED_HOST } from "../../models/model";
+import { SCRIPTED_HOST } from "../../log/events";
+import type { ModelOptions } from "../../models/model";
 
 export const tourModel: ModelOptions = {
   baseURL: `https://${SCRIPTED_HOST}/v1`,

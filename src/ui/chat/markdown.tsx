@@ -5,6 +5,10 @@ import remarkGfm from "remark-gfm";
 import { CodeBlock } from "../code";
 import { OpenFile } from "../open-file";
 
+/** Undoes the link's percent-encoding. Unlike `decodeURI`, this does not throw on a bad escape. */
+const pathIn = (href: string): string =>
+  new URLSearchParams(`p=${href.replace(/[+&]/g, encodeURIComponent)}`).get("p") ?? href;
+
 function Link({ href = "", children }: { href?: string; children?: ReactNode }): ReactNode {
   const openFile = use(OpenFile);
   if (/^(https?|mailto):/i.test(href)) {
@@ -16,7 +20,7 @@ function Link({ href = "", children }: { href?: string; children?: ReactNode }):
   }
   if (href === "" || /^(#|\/\/|[a-z]+:)/i.test(href)) return children;
   return (
-    <button type="button" className="link" onClick={() => openFile(decodeURI(href))}>
+    <button type="button" className="link" onClick={() => openFile(pathIn(href))}>
       {children}
     </button>
   );

@@ -1,0 +1,342 @@
+import { readFileSync } from "node:fs";
+import AxeBuilder from "@axe-core/playwright";
+import { expect, test } from "./support/app";
+import { call, delta, lastText, sse } from "./support/model-server.js";
+
+const never = new Promise(() => {});
+const SALES = "region,amount\nNorth,10\nSouth,5\nNorth,32\n";
+const SUM = `import fs from "node:fs";
+const rows: string[][] = fs.readFileSync("sales.csv", "utf8").trim().split("\\n").slice(1).map((line) => line.split(","));
+const total = rows.reduce((sum, [, amount]) => sum + Number(amount), 0);
+fs.writeFileSync("total.txt", total + "\\n");
+console.log(total);`;
+
+async function downloaded(page, click) {
+  const [download] = await Promise.all([page.waitForEvent("download"), click()]);
+  return [download.suggestedFilename(), readFileSync(await download.path(), "utf8")];
+}
+
+test("a question about a CSV is answered by code, streams in, and survives a reload", async ({
+  app,
+  page,
+  model,
+}) => {
+  let release: () => void;
+  const hold = new Promise((resolve) => (release = resolve));
+  model.script(call("run_js", { code: SUM, purpose: "Add up sales" }), (body) => ({
+    text: `Altogether **${Number.parseInt(lastText(body), 10)}** sold.`,
+    hold,
+  }));
+  await app.start();
+  await app.addFile("sales.csv", SALES);
+  await app.say("What is the total?");
+
+  await expect(app.chat.getByText("Altogether", { exact: true })).toBeVisible();
+  await expect(app.button("Stop")).toBeVisible();
+  release();
+  await expect(app.chat.locator("strong")).toHaveText("47");
+  await expect(app.button("Stop")).toBeHidden();
+  expect(model.requests[0].messages[1].content).toContain("sales.csv");
+
+  await page.reload();
+  await expect(app.chat.getByText("Altogether 47 sold.")).toBeVisible();
+  await expect(page.getByText("220 tokens")).toBeVisible();
+  await app.chat.getByText("Add up sales").click();
+  await expect(app.chat.locator("details")).toContainText(
+    /QuickJS.*Code.*readFileSync.*Output.*47.*Changes.*total\.txt.*\+47/s,
+  );
+  await app.files.getByRole("button", { name: "sales.csv" }).click();
+  await expect(app.files).toContainText("North,32");
+  expect(await downloaded(page, () => app.button("Download").click())).toEqual([
+    "sales.csv",
+    SALES,
+  ]);
+
+  model.script(
+    call("run_js", { code: 'console.log(fs.readFileSync("total.txt", "utf8"))' }),
+    (body) => ({ text: `Still ${lastText(body)}` }),
+  );
+  await app.say("And now?");
+  await expect(app.chat.getByText("Still 47")).toBeVisible();
+});
+
+test("the tour needs no model, is labelled, and answers from its run", async ({ app, page }) => {
+  const revenue = {};
+  for (const line of readFileSync("src/app/tour/sales.csv", "utf8").trim().split("\n").slice(1)) {
+    const [, region, , units, price] = line.split(",");
+    revenue[region] = (revenue[region] ?? 0) + units * price;
+  }
+  await app.open();
+  await page.getByRole("button", { name: "Take the tour" }).click();
+  for (const [region, total] of Object.entries(revenue)) {
+    await expect(app.chat.getByRole("row", { name: region })).toContainText(
+      Math.round(total).toLocaleString("en"),
+    );
+  }
+  await expect(app.chat.getByText("Scripted", { exact: true })).toHaveCount(3);
+  await expect(app.button("Stop")).toBeHidden();
+
+  await app.say("My own question");
+  await expect(page.getByRole("dialog", { name: "Settings" })).toBeVisible();
+  await expect(app.field("Message")).toHaveValue("My own question");
+});
+
+test("conversations are listed, renamed and deleted", async ({ app, page, model }) => {
+  model.script({ text: "One" }, { text: "Two" });
+  await app.start();
+  await app.say("First question");
+  await expect(app.chat.getByText("One")).toBeVisible();
+  await app.button("New conversation").click();
+  await expect(app.chat).toBeHidden();
+  await app.say("Second question");
+  const links = app.conversations.getByRole("link");
+  await expect(links).toHaveText(["Second question", "First question"]);
+
+  await app.button("Rename").click();
+  await page.keyboard.type("<b>Budget</b>\n");
+  await expect(links).toHaveText(["<b>Budget</b>", "First question"]);
+  await links.last().click();
+  await expect(app.chat.getByText("One")).toBeVisible();
+  await app.conversations
+    .getByRole("listitem")
+    .last()
+    .getByRole("button", { name: "Delete" })
+    .click();
+  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+  await expect(links).toHaveText(["<b>Budget</b>"]);
+  await page.goBack();
+  await expect(page.getByRole("alert")).toContainText("may have been deleted");
+  await page.reload();
+  await expect(links).toHaveText(["<b>Budget</b>"]);
+});
+
+test("Stop ends an endless run, and a message during a turn steers it", async ({ app, model }) => {
+  model.script(call("run_js", { code: 'console.log("spinning"); for (;;) {}' }));
+  await app.start();
+  await app.say("Spin");
+  await app.chat.getByText("Run code").click();
+  await expect(app.chat.getByText("spinning", { exact: true })).toBeVisible();
+  await app.button("Stop").click();
+  await expect(app.chat.getByText("You stopped this turn.")).toBeVisible();
+
+  let release: () => void;
+  model.script(
+    { text: "Working on", hold: new Promise((resolve) => (release = resolve)) },
+    (body) => ({ text: `Heard ${lastText(body)}` }),
+  );
+  await app.button("Continue").click();
+  await expect(app.chat.getByText("Working")).toBeVisible();
+  await app.say("in French");
+  await expect(app.chat.getByText("in French")).toBeVisible();
+  release();
+  await expect(app.chat.getByText("Heard in French")).toBeVisible();
+});
+
+test("a failure is explained and can be retried, and waiting to retry can be stopped", async ({
+  app,
+  page,
+  model,
+}) => {
+  model.script(
+    { status: 401 },
+    { status: 429, headers: { "retry-after": "40" } },
+    { text: "At last" },
+  );
+  await app.start();
+  await app.say("Hello");
+  await expect(page.getByRole("alert")).toContainText("refused the API key (401)");
+  await app.button("Retry").click();
+  await expect(app.chat).toContainText(/rate limit.*Trying again in \d+ s/);
+  await app.button("Stop").click();
+  await app.button("Continue").click();
+  await expect(app.chat.getByText("At last")).toBeVisible();
+});
+
+test("a stalled stream keeps its words, says so, and the next message works", async ({
+  app,
+  page,
+  model,
+}) => {
+  await page.clock.install();
+  model.script({ raw: sse(delta({ content: "Half a thought" })), end: "hang" }, { text: "Whole" });
+  await app.start();
+  await app.say("Hello");
+  await expect(app.chat.getByText("Half a thought")).toBeVisible();
+  await page.clock.fastForward("02:05");
+  await expect(page.getByRole("alert")).toContainText("stalled");
+  await expect(app.chat.getByText("Half a thought")).toBeVisible();
+  await app.say("Again");
+  await expect(app.chat.getByText("Whole")).toBeVisible();
+});
+
+test("a reload during a turn offers to resume it", async ({ app, page, model }) => {
+  model.script(
+    call("write_file", { path: "a.txt", content: "kept" }),
+    { text: "Never finished", hold: never },
+    { text: "Finished" },
+  );
+  await app.start();
+  await app.say("Write it");
+  await expect(app.chat.getByText("Never")).toBeVisible();
+  await page.reload();
+  await app.button("Resume").click();
+  await expect(app.chat.getByText("Finished", { exact: true })).toBeVisible();
+  expect(model.requests[2]).toEqual(model.requests[1]);
+  await expect(app.files).toContainText("kept");
+});
+
+test("an approval shows the exact input, and always can be taken back", async ({
+  app,
+  page,
+  model,
+}) => {
+  const fromCode = call("run_js", {
+    code: 'console.log(await host.download_file({ path: "a.txt" }))',
+  });
+  const echo = (body) => ({ text: `Result: ${lastText(body)}` });
+  model.script(
+    call("download_file", { path: "a\u202etxt.exe" }),
+    echo,
+    fromCode,
+    echo,
+    fromCode,
+    { text: "Unasked" },
+    fromCode,
+  );
+  await app.start();
+  await app.addFile("a.txt", "hello");
+  const approval = page.getByRole("region", { name: "Approval" });
+
+  await app.say("One");
+  await expect(approval).toContainText("pathaU+202Etxt.exe");
+  await app.button("Deny").click();
+  await expect(app.chat.getByText(/Result: .*denied/)).toBeVisible();
+
+  await app.say("Two");
+  await expect(approval).toContainText("The agent's code wants to use download_file");
+  expect(await downloaded(page, () => app.button("Always allow").click())).toEqual([
+    "a.txt",
+    "hello",
+  ]);
+  await expect(app.chat.getByText(/Result: The browser was given/)).toBeVisible();
+
+  await page.reload();
+  await app.say("Three");
+  await expect(app.chat.getByText("Unasked")).toBeVisible();
+  await app.button("Model settings").click();
+  await app.button("Ask again").click();
+  await expect(app.button("Ask again")).toBeHidden();
+  await app.button("Close").click();
+  await app.say("Four");
+  await expect(approval).toBeVisible();
+});
+
+test("dropped files are added, a namesake is kept beside, and a huge one is refused by name", async ({
+  app,
+  page,
+}) => {
+  await app.open();
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    const files = {
+      "a.csv": ["1", "1", "2"],
+      "huge.bin": [new Uint8Array(100 * 2 ** 20 + 1)],
+      "b.csv": ["3"],
+    };
+    for (const [name, versions] of Object.entries(files)) {
+      for (const content of versions) transfer.items.add(new File([content], name));
+    }
+    return transfer;
+  });
+  await page.getByRole("main").dispatchEvent("drop", { dataTransfer });
+  await expect(page.getByRole("alert")).toContainText(
+    "huge.bin is 101 MB. A file may be at most 100 MB.",
+  );
+  await expect(app.files.getByRole("listitem")).toHaveText([/a \(2\)\.csv/, /a\.csv/, /b\.csv/]);
+  await expect(app.conversations.getByRole("link")).toHaveCount(1);
+});
+
+test("a model's Markdown runs no script and loads nothing", async ({ app, page, model, site }) => {
+  const leak = `${site.url}/app/leak`;
+  const requested = [];
+  page.on("request", (request) => request.url().includes("leak") && requested.push(request.url()));
+  const text = [
+    `![inline](${leak}) ![reference][r] [run](javascript:window.ran=1) [bad](%E0%A4%A)`,
+    `[r]: ${leak}`,
+    `<img src="${leak}" onerror="window.ran=1"><script>window.ran=1</script>`,
+    `<video poster="${leak}"></video><style>*{background:url(${leak})}</style><iframe src="${leak}"></iframe>`,
+    "**The end**",
+  ].join("\n\n");
+  model.script({ text, reasoning: text });
+  await app.start();
+  await app.say("Hello");
+  await expect(app.chat.locator("strong")).toHaveText("The end");
+  await app.chat.getByText("Reasoning").click();
+  await expect(app.chat.locator("strong")).toHaveCount(2);
+  await app.chat.getByText("bad", { exact: true }).last().click();
+
+  await expect(
+    app.chat.locator("img, video, iframe, script, style, a[href^=javascript]"),
+  ).toHaveCount(0);
+  await expect(app.chat).toContainText("<script>window.ran=1</script>");
+  expect([requested, await page.evaluate(() => window.ran)]).toEqual([[], undefined]);
+});
+
+test("a phone shows one pane at a time, and nothing is wider than it", async ({
+  app,
+  page,
+  model,
+}) => {
+  await page.setViewportSize({ width: 360, height: 700 });
+  const long = "x".repeat(300);
+  model.script(call("write_file", { path: `${long}.txt`, content: long }), {
+    text: `${long}\n\n\`\`\`\n${long}\n\`\`\``,
+  });
+  await app.start();
+  await app.say(long);
+  await app.chat.getByText(/^Write x/).click();
+  await expect(app.chat.locator(".reply pre")).toBeVisible();
+  await expect(app.files).toBeHidden();
+  expect(await app.chat.evaluate((chat) => [chat.scrollWidth, document.body.scrollWidth])).toEqual([
+    360, 360,
+  ]);
+
+  await app.chat.getByRole("button", { name: /\.txt/ }).click();
+  await expect(app.button("Download")).toBeInViewport();
+  await expect(app.chat).toBeHidden();
+  await app.button("Conversations").click();
+  await app.button("New conversation").click();
+  await expect(page.getByRole("button", { name: "Take the tour" })).toBeVisible();
+});
+
+for (const theme of ["Light", "Dark"]) {
+  test(`axe finds nothing in the ${theme.toLowerCase()} theme`, async ({ app, page, model }) => {
+    const check = async () => {
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+    };
+    await app.open();
+    await app.button(`${theme} theme`).click();
+    await page.reload();
+    await expect(page.locator(".app")).toHaveCSS("color-scheme", theme.toLowerCase());
+    await check();
+    await app.button("Model settings").click();
+    await expect(app.field("Model")).toBeVisible();
+    await check();
+    await app.button("Close").click();
+
+    model.script(
+      { status: 401 },
+      { reasoning: "Hm.", ...call("run_js", { code: SUM }) },
+      call("download_file", { path: "total.txt" }),
+    );
+    await app.connect();
+    await app.addFile("sales.csv", SALES);
+    await app.say("Total?");
+    await app.button("Retry").click();
+    await expect(app.button("Deny")).toBeVisible();
+    await app.chat.getByText("Run code").click();
+    await expect(app.chat.getByText("+47")).toBeVisible();
+    await check();
+  });
+}
