@@ -23,8 +23,7 @@ export function Scroller({
       element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END_PX;
     const observer = new ResizeObserver(() => {
       if (follow.current.on) element.scrollTop = element.scrollHeight;
-      follow.current.on = isNearEnd();
-      setAway(!follow.current.on);
+      setAway(!isNearEnd());
     });
     observer.observe(element);
     observer.observe(element.firstElementChild);
