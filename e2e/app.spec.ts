@@ -144,7 +144,7 @@ test("a failure is explained and can be retried, and waiting to retry can be sto
   );
   await app.start();
   await app.say("Hello");
-  await expect(page.getByRole("alert")).toContainText("refused the API key (401)");
+  await expect(page.getByRole("alert")).toContainText("key is missing or wrong (401)");
   await app.button("Retry").click();
   await expect(app.chat).toContainText(/rate limit.*Trying again in \d+ s/);
   await app.button("Stop").click();
@@ -167,6 +167,35 @@ test("a stalled stream keeps its words, says so, and the next message works", as
   await expect(app.chat.getByText("Half a thought")).toBeVisible();
   await app.say("Again");
   await expect(app.chat.getByText("Whole")).toBeVisible();
+});
+
+test("the words of a cut stream stay when no retry succeeds", async ({ app, model }) => {
+  model.script({ raw: sse(delta({ content: "Half a thought" })), end: "cut" }, { status: 400 });
+  await app.start();
+  await app.say("Hello");
+  await expect(app.button("Retry")).toBeVisible();
+  await expect(app.chat.getByText("Half a thought")).toBeVisible();
+});
+
+test("Markdown that would freeze the page is shown as plain text", async ({ app, model }) => {
+  const text = `${"- ".repeat(4000)}x`;
+  model.script({ raw: sse(delta({ content: text }, "stop")) });
+  await app.start();
+  await app.say("Hello");
+  await expect(app.chat.locator(".reply")).toHaveText(text);
+});
+
+test("going offline before the settings load keeps the page and the draft", async ({
+  app,
+  page,
+  context,
+}) => {
+  await app.open();
+  await app.field("Message").fill("My draft");
+  await context.setOffline(true);
+  await app.button("Model settings").click();
+  await expect(page.getByRole("dialog")).toContainText("did not load");
+  await expect(app.field("Message")).toHaveValue("My draft");
 });
 
 test("a reload during a turn offers to resume it", async ({ app, page, model }) => {
@@ -229,6 +258,8 @@ test("an approval shows the exact input, and always can be taken back", async ({
   await app.button("Close").click();
   await app.say("Four");
   await expect(approval).toBeVisible();
+  await app.button("New conversation").click();
+  await expect(app.conversations.getByRole("img", { name: "Needs your approval" })).toBeVisible();
 });
 
 test("dropped files are added, a namesake is kept beside, and a huge one is refused by name", async ({

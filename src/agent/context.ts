@@ -18,6 +18,7 @@ export interface Context {
 }
 
 const MAX_LISTED_CHANGES = 30;
+const REFUSED_END_LENGTH = 1000;
 
 /** A longer log only adds messages at the end, so that providers' caches keep hitting. */
 export function buildContext(events: readonly ConversationEvent[]): Context {
@@ -36,7 +37,7 @@ export function buildContext(events: readonly ConversationEvent[]): Context {
         else notice(`These now replace your standing instructions:\n${event.text || "(none)"}`);
         break;
       case "user_message":
-        waiting.push(event.text);
+        waiting.push(event.text.trim() === "" ? "(No text.)" : event.text);
         break;
       case "files_changed":
         notice(`The user changed the workspace:\n${describeChanges(event.changes)}`);
@@ -72,6 +73,7 @@ export function buildContext(events: readonly ConversationEvent[]): Context {
       }
       case "turn_end":
         outcome = event.outcome;
+        if (outcome.error?.code === "context_overflow") shortenRefused(messages.at(-1));
         if (outcome.status === "stopped" || outcome.status === "limit") {
           notice(`The turn ended early. ${outcome.error?.message ?? "The user stopped it."}`);
         }
@@ -82,6 +84,17 @@ export function buildContext(events: readonly ConversationEvent[]): Context {
   const began = new Date(events[0]?.time ?? 0).toISOString().slice(0, 10);
   const parts = [systemPrompt.trim(), `This conversation began on ${began} (UTC).`, instructions];
   return { system: parts.filter(Boolean).join("\n\n"), messages };
+}
+
+/** Left whole, a message that was too long for the model would doom every later request. */
+function shortenRefused(last: Message | undefined): void {
+  if (!last || last.role === "assistant" || last.text.length <= 2 * REFUSED_END_LENGTH) return;
+  const [head, tail] = [
+    last.text.slice(0, REFUSED_END_LENGTH),
+    last.text.slice(-REFUSED_END_LENGTH),
+  ];
+  last.text =
+    `${head}\n<notice>The middle was cut: it did not fit your context. Tell the user.</notice>\n${tail}`.toWellFormed();
 }
 
 /** Many chat templates refuse two user messages in a row. */

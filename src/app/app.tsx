@@ -1,5 +1,7 @@
-import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
-import { messageOf } from "../base/failure";
+import { lazy, type ReactNode, useEffect, useState } from "react";
+import { loadFailure, messageOf } from "../base/failure";
+import { Dialog } from "../ui/dialog";
+import { Enhanced } from "../ui/enhanced";
 import { ConversationPage } from "./conversation-page";
 import { useOpenId } from "./route";
 import type { Services } from "./services";
@@ -59,7 +61,14 @@ export function App({ services }: { services: Services }): ReactNode {
         onSettings={() => setEditingSettings(true)}
       />
       {editingSettings && (
-        <Suspense>
+        <Enhanced
+          plain={null}
+          failed={
+            <Dialog title="Settings" onClose={() => setEditingSettings(false)}>
+              <p className="dialog-body">{loadFailure().message}</p>
+            </Dialog>
+          }
+        >
           <SettingsDialog
             storage={playground.storage}
             onClose={() => setEditingSettings(false)}
@@ -68,7 +77,7 @@ export function App({ services }: { services: Services }): ReactNode {
               setEditingSettings(false);
             }}
           />
-        </Suspense>
+        </Enhanced>
       )}
     </div>
   );

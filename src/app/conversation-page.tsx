@@ -7,6 +7,7 @@ import { Transcript, useChatView } from "../ui/chat/transcript";
 import { Button, IconButton } from "../ui/controls";
 import { DropZone } from "../ui/drop-zone";
 import { OpenFile } from "../ui/open-file";
+import { StatusMark } from "../ui/status-mark";
 import { useConversation } from "../ui/use-conversation";
 import { Workbench } from "../ui/workbench/workbench";
 import type { Services } from "./services";
@@ -40,7 +41,9 @@ export function ConversationPage({
   const [view, setView] = useState<{ id?: string; pane: "chat" | "files"; file?: string }>({
     pane: "chat",
   });
-  const { pane, file } = view.id === id ? view : { pane: "chat", file: undefined };
+  const { pane: chosenPane, file } = view.id === id ? view : { pane: "chat", file: undefined };
+  // A problem is shown above the text box, so on a phone it brings the chat back.
+  const pane = problem ? "chat" : chosenPane;
   const box = useRef<HTMLTextAreaElement>(null);
 
   const { conversation, key, ...actions } = useActions({ playground, id, onProblem });
@@ -79,12 +82,15 @@ export function ConversationPage({
               aria-pressed={pane === "chat"}
               onClick={() => setView({ id, file, pane: "chat" })}
             >
-              Chat
+              Chat{pane !== "chat" && <StatusMark status={status} />}
             </button>
             <button
               type="button"
               aria-pressed={pane === "files"}
-              onClick={() => setView({ id, file, pane: "files" })}
+              onClick={() => {
+                onProblem(undefined);
+                setView({ id, file, pane: "files" });
+              }}
             >
               Files
             </button>
@@ -105,7 +111,7 @@ export function ConversationPage({
               <Transcript
                 key={conversation.id}
                 conversation={conversation}
-                items={chat.items}
+                view={chat}
                 onRetry={actions.retry}
                 onResume={actions.resume}
                 onDecide={(decision) => approvals.answer(conversation.id, decision)}

@@ -1,25 +1,40 @@
-import { StrictMode } from "react";
+import { type ReactNode, StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { messageOf } from "../base/failure";
 import "../ui/styles/index.css";
 import "./app.css";
+import { Enhanced } from "../ui/enhanced";
 import { App } from "./app";
 import { startServices } from "./services";
 
 const root = createRoot(document.getElementById("root") as HTMLElement);
 
+const fatal = (title: string, advice: string): ReactNode => (
+  <main className="fumehood fatal">
+    <h1>{title}</h1>
+    <p>{advice}</p>
+  </main>
+);
+
+// A file dropped beside the drop zone would otherwise replace the page.
+for (const type of ["dragover", "drop"] as const) {
+  addEventListener(
+    type,
+    (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+  );
+}
+
 startServices().then(
   (services) =>
     root.render(
       <StrictMode>
-        <App services={services} />
+        <Enhanced
+          plain={null}
+          failed={fatal("Fumehood broke", "Your conversations are saved. Reload the page.")}
+        >
+          <App services={services} />
+        </Enhanced>
       </StrictMode>,
     ),
-  (error: unknown) =>
-    root.render(
-      <main className="fumehood fatal">
-        <h1>Fumehood cannot start</h1>
-        <p>{messageOf(error)}</p>
-      </main>,
-    ),
+  (error: unknown) => root.render(fatal("Fumehood cannot start", messageOf(error))),
 );

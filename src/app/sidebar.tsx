@@ -1,9 +1,10 @@
 import { Monitor, Moon, Pencil, SquarePen, Sun, Trash2, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
 import { messageOf } from "../base/failure";
 import type { OpenPlayground } from "../harness/playground";
 import { Button, IconButton } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
+import { StatusMark } from "../ui/status-mark";
 import { goTo, linkTo } from "./route";
 import type { Settings } from "./settings/settings";
 
@@ -40,6 +41,13 @@ export function Sidebar({
 }: Props): ReactNode {
   const [renaming, setRenaming] = useState<string>();
   const [deleting, setDeleting] = useState<Listed>();
+  const statuses = useSyncExternalStore(playground.onStatusChange.add, () => playground.statuses);
+  const [persistent, setPersistent] = useState<boolean>();
+  const hasWork = conversations.length > 0;
+  useEffect(() => {
+    // Some browsers ask the user, so this waits until there is something to lose.
+    if (hasWork) navigator.storage.persist().then(setPersistent, () => setPersistent(false));
+  }, [hasWork]);
   const report = (error: unknown): void => onProblem(messageOf(error));
 
   function rename({ id, title }: Listed, typed: string): void {
@@ -87,6 +95,7 @@ export function Sidebar({
                   >
                     {each.title}
                   </a>
+                  {each.id !== openId && <StatusMark status={statuses.get(each.id)} />}
                   <IconButton
                     label="Rename"
                     icon={Pencil}
@@ -105,7 +114,10 @@ export function Sidebar({
           ))}
         </ul>
         <footer>
-          <span className="note">Stored in this browser</span>
+          <span className="note">
+            Stored in this browser{persistent === false && ", which may clear it"}
+            {persistent && ", persistently"}
+          </span>
           {THEMES.map((each) => (
             <IconButton
               key={each.theme}

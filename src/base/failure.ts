@@ -18,3 +18,9 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string {
   return error instanceof Failure ? error.code : "unexpected";
 }
+
+/** For a part of Fumehood that loads on first use, and did not. */
+export function loadFailure(cause?: unknown): Failure {
+  const message = "A part of Fumehood did not load. Check the network, then reload the page.";
+  return new Failure("not_loaded", message, { cause });
+}

@@ -1,6 +1,6 @@
 import { buildContext } from "../agent/context";
 import { pause } from "../base/abort";
-import { codeOf, messageOf } from "../base/failure";
+import { codeOf, loadFailure, messageOf } from "../base/failure";
 import type { EventOf } from "../log/events";
 import { ModelFailure, modelId } from "../models/model";
 import type { TurnContext } from "./turn-context";
@@ -21,7 +21,7 @@ export async function callModel(
   client ??= import("../models/complete");
   const { complete } = await client.catch((error: unknown) => {
     client = undefined;
-    throw error;
+    throw loadFailure(error);
   });
 
   for (let attempt = 0; ; attempt++) {
@@ -50,6 +50,7 @@ export async function callModel(
         request: request.seq,
         error: { code: codeOf(error), message: messageOf(error) },
         text: live.current.text,
+        ...(live.current.reasoning && { reasoning: live.current.reasoning }),
         ...(retryInMs !== undefined && { retryInMs }),
       });
       if (retryInMs === undefined) throw error;
@@ -61,7 +62,7 @@ export async function callModel(
 
 function waitBeforeRetry(error: unknown, attempt: number): number | undefined {
   const backOff = RETRY_WAITS_MS[attempt];
-  const asked = error instanceof ModelFailure ? error.retryAfterMs : undefined;
-  if (backOff === undefined || asked === undefined || asked > MAX_RETRY_WAIT_MS) return undefined;
-  return Math.max(asked, backOff);
+  if (backOff === undefined || !(error instanceof ModelFailure) || !error.retry) return undefined;
+  const wait = Math.max(error.retry.afterMs ?? 0, backOff);
+  return wait > MAX_RETRY_WAIT_MS ? undefined : wait;
 }

@@ -7,7 +7,7 @@ import type { CallContext, Tool, ToolResult } from "../tools/tool";
 import type { Snapshot } from "../workspace/snapshot";
 import { checkPermission } from "./permissions";
 import { describeCutOff, describeHostCalls } from "./recovery";
-import { maxOutputLength, recordResult } from "./tool-result";
+import { maxOutputLength, recordResult, type Started } from "./tool-result";
 import type { TurnContext } from "./turn-context";
 
 type Request = EventOf<"tool_request">;
@@ -20,7 +20,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     conversationId: journal.id,
     signal,
   };
-  let before: Snapshot | undefined;
+  let started: Started | undefined;
   let result: ToolResult;
 
   try {
@@ -39,7 +39,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     await journal.save();
 
     const snapshot = files.at(journal.state.snapshot);
-    before = snapshot;
+    started = { before: snapshot, ranCode: tool.reach === "sandbox" };
     result = await run({
       ...call,
       files: snapshot,
@@ -59,7 +59,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     result = { output, failed: true };
   }
 
-  await recordResult(context, request, result, before);
+  await recordResult(context, request, result, started);
   return result;
 }
 

@@ -245,6 +245,18 @@ describe("a model that fails", () => {
     expect(lastText(model.requests.at(-1))).toBe("Go\n\nAgain");
   });
 
+  test("on a message that is too long still takes the next one", async () => {
+    const conversation = await start();
+    const answer = (body) =>
+      lastText(body).length > 10_000
+        ? { status: 400, body: { error: "prompt is too long" } }
+        : { text: "Fine" };
+    model.script(answer, answer);
+    expect((await conversation.send("x".repeat(60_000))).error.code).toBe("context_overflow");
+    expect((await conversation.send("Ignore that")).text).toBe("Fine");
+    expect((await conversation.events())[1].text).toHaveLength(60_000);
+  });
+
   test("for its key is not tried again, and the key is not logged", async () => {
     const conversation = await start({ model: { ...model.options, apiKey: " sk-secret\n" } });
     model.script({ status: 401, body: { error: { message: "Bad key sk-secret" } } });

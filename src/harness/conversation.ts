@@ -22,6 +22,14 @@ interface Turn {
   outcome: Promise<Outcome>;
 }
 
+/** A way into a turn. It steers the one that is running, or else starts one. */
+interface Entry {
+  signal?: AbortSignal;
+  prepare?(): Promise<void>;
+  steer?(): void;
+  start(context: TurnContext): void;
+}
+
 /** Its promise resolves once the turn has begun and that is saved. */
 export type Begun = Pick<Turn, "outcome">;
 
@@ -43,7 +51,6 @@ export class OpenConversation implements Conversation {
   readonly #entering = new Set<AbortController>();
   #turn: Turn | undefined;
   #model: ModelOptions;
-  #closed = false;
 
   constructor(
     readonly journal: Journal,
@@ -71,11 +78,16 @@ export class OpenConversation implements Conversation {
 
   async post(text: string, options: SendOptions = {}): Promise<Begun> {
     checkSend(text, options);
-    const { attachments, signal } = options;
-    const addFiles = async (): Promise<void> => attachments && this.files.change(attachments);
-    const begun = await this.#enter(signal, addFiles, (steering) => {
-      if (!steering) this.#abandonInterrupted();
-      this.journal.append("user", { type: "user_message", text });
+    const attachments = { ...options.attachments };
+    const say = (): void => void this.journal.append("user", { type: "user_message", text });
+    const begun = await this.#enter({
+      signal: options.signal,
+      prepare: () => this.files.change(attachments),
+      steer: say,
+      start: () => {
+        this.#abandonInterrupted();
+        say();
+      },
     });
     // The message is safe, and a list that is out of date is not worth failing it for.
     await this.owner.touch(this.id, text).catch(() => {});
@@ -84,18 +96,16 @@ export class OpenConversation implements Conversation {
 
   /** Goes on from a turn that failed, was stopped or hit a limit, with no new message. */
   retry(): Promise<Begun> {
-    return this.#enter(undefined, undefined, (steering) => {
-      if (steering) return;
-      this.#abandonInterrupted();
-      this.journal.append("user", { type: "retry" });
+    return this.#enter({
+      start: () => {
+        this.#abandonInterrupted();
+        this.journal.append("user", { type: "retry" });
+      },
     });
   }
 
   async resume(): Promise<Outcome> {
-    const { outcome } = await this.#enter(undefined, undefined, (steering, context) => {
-      if (!steering) settleInterrupted(context);
-    });
-    return outcome;
+    return (await this.#enter({ start: settleInterrupted })).outcome;
   }
 
   async stop(): Promise<void> {
@@ -124,7 +134,13 @@ export class OpenConversation implements Conversation {
     return this.live.onText.add(listener);
   }
 
-  async configure({ model, sandbox }: { model?: ModelOptions; sandbox?: string }): Promise<void> {
+  async configure({
+    model,
+    sandbox,
+  }: {
+    model?: ModelOptions;
+    sandbox?: string;
+  } = {}): Promise<void> {
     const name = sandbox === undefined ? undefined : this.owner.setup.sandbox(sandbox).name;
     if (model) this.#model = checkedModel(model);
     if (name === undefined) return;
@@ -134,20 +150,19 @@ export class OpenConversation implements Conversation {
     });
   }
 
+  sandboxLabel(name: string): string {
+    return this.owner.setup.sandboxes.find((provider) => provider.name === name)?.label ?? name;
+  }
+
   async close(): Promise<void> {
-    this.#closed = true;
+    await this.stop();
+    this.journal.close();
+    // A listener may have answered the stop with a new message.
     await this.stop();
     this.#sandbox.discard();
   }
 
-  /** Calls `open` to append to the running turn, or else to open one, which it then runs. */
-  #enter(
-    signal: AbortSignal | undefined,
-    prepare: (() => Promise<void>) | undefined,
-    open: (steering: boolean, context: TurnContext) => void,
-  ): Promise<Begun> {
-    if (this.#closed)
-      throw new Failure("closed", "This conversation was deleted, or its playground closed.");
+  #enter({ signal, prepare, steer, start }: Entry): Promise<Begun> {
     const stopper = new AbortController();
     const stop = (): void => stopper.abort(stopped());
     if (signal?.aborted) stop();
@@ -160,10 +175,9 @@ export class OpenConversation implements Conversation {
       await prepare?.();
       if (this.#turn?.stopper.signal.aborted) await this.#turn.outcome;
       const running = this.#turn?.seq === this.journal.state.turn?.seq ? this.#turn : undefined;
-      const context = this.#context(stopper.signal);
-      open(running !== undefined, context);
-      if (!running) return this.#run(context, stopper);
+      if (!running) return this.#run(start, stopper);
 
+      steer?.();
       if (stopper.signal.aborted) running.stopper.abort(stopped());
       stopper.signal.addEventListener("abort", () => running.stopper.abort(stopped()));
       return running;
@@ -176,7 +190,9 @@ export class OpenConversation implements Conversation {
     });
   }
 
-  #run(context: TurnContext, stopper: AbortController): Begun {
+  #run(start: Entry["start"], stopper: AbortController): Begun {
+    const context = this.#context(stopper.signal);
+    start(context);
     const { turn: open, outcome: last } = this.journal.state;
     if (!open)
       return { outcome: Promise.resolve(last ?? { status: "done", text: "", usage: NO_USAGE }) };

@@ -35,6 +35,7 @@ export class Journal {
   /** After a failed save nothing more is accepted, so no work runs on top of a lost event. */
   #failure: unknown;
   readonly #saves = new Queue();
+  #closed = false;
   #holders = 0;
   #lock: Promise<() => void> | undefined;
 
@@ -73,6 +74,8 @@ export class Journal {
 
   /** Runs `work` as the conversation's only writer, and saves what it appended. Calls may overlap. */
   async write<T>(work: () => T | Promise<T>): Promise<T> {
+    if (this.#closed)
+      throw new Failure("closed", "This conversation was deleted, or its playground closed.");
     this.#holders++;
     this.#lock ??= this.storage.lock(this.id).then((release) =>
       this.load().then(
@@ -100,17 +103,22 @@ export class Journal {
     }
   }
 
+  /** Writes that have begun may finish. */
+  close(): void {
+    this.#closed = true;
+  }
+
   /** Adds an event, and then whatever the agent asks for in answer to it. */
   append<Body extends EventBody>(
     author: Author,
     body: Body,
     objects?: Objects,
   ): Body & ConversationEvent {
-    const event = this.record(author, body, objects);
+    const event = this.appendQuietly(author, body, objects);
     const moments = [{ event: event as ConversationEvent, state: this.#latest.agent }];
     const append = (request: Request): void => {
       moments.push({
-        event: this.record("agent", this.#bodyOf(request)),
+        event: this.appendQuietly("agent", this.#bodyOf(request)),
         state: this.#latest.agent,
       });
     };
@@ -119,7 +127,7 @@ export class Journal {
   }
 
   /** Adds an event that the agent sees but may not answer. */
-  record<Body extends EventBody>(
+  appendQuietly<Body extends EventBody>(
     author: Author,
     body: Body,
     objects?: Objects,
@@ -169,9 +177,16 @@ export class Journal {
 
   #publish(events: ConversationEvent[], reduced: Reduced): void {
     this.#saved = reduced;
-    for (const event of events) this.events.push(event);
+    for (const event of events) this.events.push(frozen(event));
     for (const event of events) this.onSaved.emit(event);
   }
+}
+
+/** Applications are handed the log's own events. */
+function frozen<Value>(value: Value): Value {
+  if (typeof value !== "object" || value === null || Object.isFrozen(value)) return value;
+  for (const part of Object.values(Object.freeze(value))) frozen(part);
+  return value;
 }
 
 function reduceBoth(before: Reduced, event: ConversationEvent): Reduced {

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { Failure } from "../base/failure";
 import { type ModelOptions, serverUrl } from "../models/model";
+import { filePath } from "../workspace/paths";
 import type { CreateOptions, PlaygroundOptions, SendOptions } from "./api";
 
 const callable = z.custom((value) => typeof value === "function", "expected a function");
@@ -65,7 +66,11 @@ const playground = z.object({
 });
 
 const create = z.object({ files: fileMap, sandbox: z.string(), allowedTools: names }).partial();
-const send = z.object({ text: z.string(), attachments: fileMap.optional() });
+const send = z.object({
+  text: z.string(),
+  attachments: fileMap.optional(),
+  signal: z.instanceof(AbortSignal).optional(),
+});
 
 function check(schema: z.ZodType, value: unknown, what: string): void {
   const { error } = schema.safeParse(value);
@@ -82,11 +87,13 @@ export const checkPlayground = (options: PlaygroundOptions): void =>
 export const checkCreate = (options: CreateOptions): void =>
   check(create, options, "The conversation's options");
 
-export const checkContent = (path: string, data: string | Uint8Array): void =>
-  check(content, data, `The content for ${path}`);
+export const checkId = (id: string): void => check(z.string(), id, "The conversation's id");
 
-export function checkSend(text: string, { attachments }: SendOptions): void {
-  check(send, { text, attachments }, "The message");
+export const checkContent = (path: string, data: string | Uint8Array): void =>
+  check(content, data, `The content for ${filePath(path)}`);
+
+export function checkSend(text: string, { attachments, signal }: SendOptions): void {
+  check(send, { text, attachments, signal }, "The message");
   if (text.trim() === "" && Object.keys(attachments ?? {}).length === 0) {
     throw new Failure("bad_input", "The message is empty.");
   }

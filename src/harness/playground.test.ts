@@ -44,6 +44,34 @@ test("files are written, read and removed, also many at once", async () => {
   await expect(files.write("a", null)).rejects.toThrow("a string or a Uint8Array");
 });
 
+test("the log cannot be changed through what the library hands out", async () => {
+  const conversation = await (await openPlayground({ model })).create();
+  await conversation.send("Hello");
+  const reply = (await conversation.events()).find(({ type }) => type === "model_reply");
+  expect(() => reply.toolCalls.push({})).toThrow(TypeError);
+});
+
+test("wrong arguments and late calls get coded errors", async () => {
+  const playground = await openPlayground({ model });
+  const conversation = await playground.create();
+  const codeOf = (call) => call.catch(({ code }) => code);
+  const calls = [
+    playground.open(),
+    conversation.files.write(undefined, "x"),
+    conversation.send("Hi", { signal: {} }),
+    playground.create(),
+  ].map(codeOf);
+  await playground.close();
+  calls.push(codeOf(conversation.files.write("a", "")));
+  expect(await Promise.all(calls)).toEqual([
+    "bad_input",
+    "bad_path",
+    "bad_input",
+    "closed",
+    "closed",
+  ]);
+});
+
 test("a message with a bad attachment is refused whole", async () => {
   const conversation = await (await openPlayground({ model })).create();
   await expect(

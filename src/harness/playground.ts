@@ -4,10 +4,10 @@ import { inMemoryStorage } from "../storage/in-memory";
 import { indexedDbStorage } from "../storage/indexed-db";
 import type { Storage } from "../storage/storage";
 import { reachable, Snapshot } from "../workspace/snapshot";
-import type { CreateOptions, Playground, PlaygroundOptions } from "./api";
+import type { CreateOptions, Playground, PlaygroundOptions, Status } from "./api";
 import { OpenConversation } from "./conversation";
 import { Journal, readStored } from "./journal";
-import { checkCreate } from "./options";
+import { checkCreate, checkId } from "./options";
 import { type Ask, Setup } from "./setup";
 
 const MAX_TITLE_LENGTH = 80;
@@ -15,6 +15,9 @@ const MAX_TITLE_LENGTH = 80;
 /** Besides `Playground`, it has what Fumehood's own interface needs. */
 export class OpenPlayground implements Playground {
   readonly onListChange = new Listeners();
+  readonly onStatusChange = new Listeners();
+  /** Of the conversations that have had a turn here. Replaced on each change. */
+  statuses: ReadonlyMap<string, Status> = new Map();
   /** One object a conversation, so that everyone who opens it sees the same turn. */
   readonly #open = new Map<string, Promise<OpenConversation>>();
   #closed = false;
@@ -52,13 +55,19 @@ export class OpenPlayground implements Playground {
     const journal = new Journal(id, this.storage);
     const edit = await new Snapshot(journal.readObject).edit(options.files ?? {});
 
-    journal.record("user", { type: "configured", sandbox, ...(allowedTools && { allowedTools }) });
-    if (edit) journal.record("user", { type: "files_changed", ...edit.change }, edit.objects);
+    journal.appendQuietly("user", {
+      type: "configured",
+      sandbox,
+      ...(allowedTools && { allowedTools }),
+    });
+    if (edit)
+      journal.appendQuietly("user", { type: "files_changed", ...edit.change }, edit.objects);
     // The record comes last, so that a conversation is never listed without its first events.
     await journal.save();
     await this.storage.updateConversation(id, () => ({ id, title: "", updatedAt: this.#now() }));
 
-    const conversation = new OpenConversation(journal, this);
+    this.#checkOpen();
+    const conversation = this.#watch(journal);
     this.#open.set(id, Promise.resolve(conversation));
     this.onListChange.emit();
     return conversation;
@@ -66,10 +75,11 @@ export class OpenPlayground implements Playground {
 
   async open(id: string): Promise<OpenConversation> {
     this.#checkOpen();
+    checkId(id);
     const known = this.#open.get(id);
     if (known) return known;
     const journal = new Journal(id, this.storage);
-    const opening = journal.load().then(() => new OpenConversation(journal, this));
+    const opening = journal.load().then(() => this.#watch(journal));
     this.#open.set(id, opening);
     opening.catch(() => this.#open.delete(id));
     return opening;
@@ -106,9 +116,12 @@ export class OpenPlayground implements Playground {
 
   async delete(id: string): Promise<void> {
     this.#checkOpen();
+    checkId(id);
     await this.#close(id);
     const release = await this.storage.lock(id);
     await this.storage.deleteConversation(id).finally(release);
+    // It may have been opened again meanwhile.
+    await this.#close(id);
     this.onListChange.emit();
     await this.storage.collect((roots) =>
       reachable((hash) => readStored(this.storage, hash), roots),
@@ -119,6 +132,16 @@ export class OpenPlayground implements Playground {
     this.#closed = true;
     await Promise.all([...this.#open.keys()].map((id) => this.#close(id)));
     this.storage.close();
+  }
+
+  #watch(journal: Journal): OpenConversation {
+    const conversation = new OpenConversation(journal, this);
+    conversation.live.onChange.add(() => {
+      if (conversation.status === (this.statuses.get(journal.id) ?? "idle")) return;
+      this.statuses = new Map(this.statuses).set(journal.id, conversation.status);
+      this.onStatusChange.emit();
+    });
+    return conversation;
   }
 
   async #close(id: string): Promise<void> {

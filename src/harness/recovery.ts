@@ -11,7 +11,7 @@ const MAX_LISTED_CALLS = 20;
 /** Gives every open call a result. The journal must have nothing unsaved. */
 export function closeCalls(journal: Journal, reason: string): void {
   for (const record of openCalls(journal)) {
-    journal.record("harness", cutOff(record, reason));
+    journal.appendQuietly("harness", cutOff(record, reason));
   }
 }
 

@@ -21,7 +21,7 @@ export class Setup {
   readonly ask: Ask | undefined;
   readonly #options: PlaygroundOptions;
   readonly #hostTools: Tool[];
-  readonly #sandboxes: SandboxProvider[];
+  readonly sandboxes: SandboxProvider[];
 
   /** `ask` replaces `onApproval` for an interface that offers more than yes and no. */
   constructor(options: PlaygroundOptions, ask?: Ask) {
@@ -33,13 +33,15 @@ export class Setup {
       (onApproval && (async (request) => ((await onApproval(request)) === true ? "once" : "deny")));
     this.#options = options;
     this.#hostTools = (options.tools ?? []).map(fromHostTool);
-    this.#sandboxes = options.sandboxes ?? [quickjs()];
+    this.sandboxes = options.sandboxes ?? [quickjs()];
 
     const builtIn = builtInTools({ sandbox: this.sandbox(), hostTools: [] });
     const names = [...builtIn, ...this.#hostTools].map(({ name }) => name);
     const clash = names.find((name, index) => names.indexOf(name) !== index);
     if (clash)
       throw new Failure("bad_input", `Two tools are named ${clash}. Rename the host tool.`);
+    const unknown = options.allowedTools?.filter((name) => !names.includes(name)) ?? [];
+    if (unknown.length > 0) console.warn(`Fumehood has no tool named ${unknown.join(" or ")}.`);
   }
 
   get limits(): Budget {
@@ -54,9 +56,9 @@ export class Setup {
 
   /** The default one, if no name is given. */
   sandbox(name?: string): SandboxProvider {
-    const provider = this.#sandboxes.find((each) => name === undefined || each.name === name);
+    const provider = this.sandboxes.find((each) => name === undefined || each.name === name);
     if (provider) return provider;
-    const names = this.#sandboxes.map((each) => each.name).join(", ");
+    const names = this.sandboxes.map((each) => each.name).join(", ");
     throw new Failure(
       "unknown_sandbox",
       `There is no sandbox named "${name}". Choose one of: ${names}.`,

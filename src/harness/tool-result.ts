@@ -16,12 +16,17 @@ export function maxOutputLength({ model }: TurnContext): number {
   return Math.max(1000, Math.min(MAX_OUTPUT_LENGTH, model().contextWindow ?? MAX_OUTPUT_LENGTH));
 }
 
-/** Appends a call's result, with the files that it changed since `before`. */
+export interface Started {
+  before: Snapshot;
+  ranCode: boolean;
+}
+
+/** Appends a call's result, with the files that it changed. */
 export async function recordResult(
   context: TurnContext,
   request: EventOf<"tool_request">,
   { output, failed = false, files: changes = {} }: ToolResult,
-  before: Snapshot | undefined,
+  started: Started | undefined,
 ): Promise<void> {
   const { journal, files, signal } = context;
 
@@ -42,15 +47,14 @@ export async function recordResult(
       ...shown,
       ...edit?.change,
     } as const;
-    if (signal.aborted) journal.record("harness", body, objects);
+    // The turn is ending, so the agent must not answer with another request.
+    if (signal.aborted) journal.appendQuietly("harness", body, objects);
     else journal.append("harness", body, objects);
   }
 
-  if (!before || Object.keys(changes).length === 0) return append(output, failed);
+  if (!started || Object.keys(changes).length === 0) return append(output, failed);
+  const { before, ranCode } = started;
 
-  const ranCode = context
-    .tools()
-    .some(({ name, reach }) => name === request.name && reach === "sandbox");
   await files.exclusively(async (current) => {
     const notes = [];
     let edit: Edit | undefined;

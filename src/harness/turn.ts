@@ -65,7 +65,10 @@ export async function runTurn(context: TurnContext, stopper: AbortController): P
 /** Answers every open call first, so that the next request to the model is valid. */
 export function endTurn(journal: Journal, cause: unknown): void {
   closeCalls(journal, messageOf(cause));
-  journal.record("harness", { type: "turn_end", outcome: outcomeOf(cause, journal.state.turn) });
+  journal.appendQuietly("harness", {
+    type: "turn_end",
+    outcome: outcomeOf(cause, journal.state.turn),
+  });
 }
 
 function outcomeOf(cause: unknown, turn: TurnState | undefined): Outcome {

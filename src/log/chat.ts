@@ -16,6 +16,8 @@ export type ChatItem =
 
 export interface ChatView {
   items: ChatItem[];
+  /** Messages sent during a step, which the model has yet to see. */
+  queued: EventOf<"user_message">[];
   usage: Usage;
   /** Some of the usage is an estimate, because a server reported none. */
   estimated: boolean;
@@ -23,10 +25,13 @@ export interface ChatView {
 
 /** The log as a person reads it. */
 export function chatView(events: readonly ConversationEvent[]): ChatView {
-  const view: ChatView = { items: [], usage: NO_USAGE, estimated: false };
+  const view: ChatView = { items: [], queued: [], usage: NO_USAGE, estimated: false };
   const calls = callRecords(events);
   const callItems = new Map<number, ChatItem & { type: "call" }>();
   let snapshot: Hash | undefined;
+  let inTurn = false;
+  /** The last attempt at a model call, if it failed. */
+  let failed: EventOf<"model_error"> | undefined;
 
   for (const event of events) {
     switch (event.type) {
@@ -49,15 +54,30 @@ export function chatView(events: readonly ConversationEvent[]): ChatView {
         view.items.push(event);
         break;
       case "model_reply":
+        if (failed)
+          view.items[view.items.lastIndexOf(failed)] = { ...failed, text: "", reasoning: "" };
+        failed = undefined;
         view.items.push(event);
         if (isScripted(event.model)) break;
         view.usage = addUsage(view.usage, event.usage);
         view.estimated ||= event.usage.estimated === true;
         break;
       case "user_message":
+        (inTurn ? view.queued : view.items).push(event);
+        break;
+      case "model_start":
+        inTurn = true;
+        view.items.push(...view.queued.splice(0));
+        break;
       case "model_error":
+        // Attempts in a row show as one, with the last words that any of them got out.
+        if (failed) view.items.splice(view.items.lastIndexOf(failed), 1);
+        failed = { ...event, text: event.text || (failed?.text ?? "") };
+        view.items.push(failed);
+        break;
       case "turn_end":
-        view.items.push(event);
+        [inTurn, failed] = [false, undefined];
+        view.items.push(...view.queued.splice(0), event);
         break;
     }
   }

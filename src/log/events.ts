@@ -78,7 +78,14 @@ export type EventBody =
   /** One attempt. The model is shown the log up to here. */
   | { type: "model_start"; request: number; model: ModelId }
   /** `text` is what had streamed. With `retryInMs`, another attempt follows. */
-  | { type: "model_error"; request: number; error: ErrorInfo; text: string; retryInMs?: number }
+  | {
+      type: "model_error";
+      request: number;
+      error: ErrorInfo;
+      text: string;
+      reasoning?: string;
+      retryInMs?: number;
+    }
   | ({ type: "model_reply"; request: number; model: ModelId } & Reply)
   /** `callId` is set when it answers the model, `parent` when running code made the call. */
   | { type: "tool_request"; name: string; input: unknown; callId?: string; parent?: number }

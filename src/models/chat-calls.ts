@@ -18,6 +18,8 @@ interface Call extends Omit<Fragment, "arguments"> {
 export class ChatCalls {
   readonly #calls: Call[] = [];
 
+  constructor(private readonly toolNames: readonly string[]) {}
+
   /** Gives the text that the fragment added. */
   add(fields: Fields): string {
     const inner = asObject(fields.function ?? fields);
@@ -67,17 +69,24 @@ export class ChatCalls {
 
     const newId = id !== "" && call.id !== "" && id !== call.id;
     if (call.pieces.length === 0) {
-      const restOfName = !newId && (name === call.name || !opensJson);
+      const named =
+        this.toolNames.includes(call.name) && !this.toolNames.includes(call.name + name);
+      const restOfName = !newId && (name === call.name || !(opensJson || named));
       return restOfName ? call : undefined;
     }
     if (name !== call.name) return undefined;
-    if (!isWhole(call)) return newId && (opensJson || fragment.arguments === "") ? undefined : call;
+    if (!isWhole(call)) {
+      const startsAnother = fragment.arguments === "" || (opensJson && !endsInString(call));
+      return newId && startsAnother ? undefined : call;
+    }
 
     // The call looks finished. Either this is the next one, or the server is repeating itself.
     if (newId) return undefined;
     const repeats = ["", argumentsOf(call)].includes(fragment.arguments);
     const placeholder = argumentsOf(call) === "{}";
-    return (sameId(call) && (repeats || placeholder)) || (fragment.arguments !== "" && !opensJson)
+    // A server that gives calls ids would have given the next one its own.
+    const identified = sameId(call) || (id === "" && call.id !== "" && fragment.arguments !== "");
+    return (identified && (repeats || placeholder)) || (fragment.arguments !== "" && !opensJson)
       ? call
       : undefined;
   }
@@ -92,6 +101,11 @@ function isAfterthought({ id, name, index, pieces }: Call, previous: Call | unde
 function isWhole(call: Call): boolean {
   const last = call.pieces.findLast((piece) => piece.trim() !== "");
   return last?.trimEnd().endsWith("}") === true && parseJson(argumentsOf(call)) !== undefined;
+}
+
+function endsInString({ pieces }: Call): boolean {
+  const quotes = pieces.join("").replace(/\\.|[^"]/gs, "");
+  return quotes.length % 2 === 1;
 }
 
 /** The pieces should join into JSON. Some servers add a "{}", or resend all that came before. */

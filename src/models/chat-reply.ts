@@ -8,7 +8,7 @@ import { usageIn } from "./usage";
 const REASONING_FIELDS = ["reasoning_content", "reasoning", "reasoning_text"];
 
 export class ChatAssembler implements Assembler {
-  readonly #calls = new ChatCalls();
+  readonly #calls: ChatCalls;
   readonly #echo: Fields = {};
   readonly #details: Fields[] = [];
   #content = "";
@@ -17,30 +17,48 @@ export class ChatAssembler implements Assembler {
   #finishReason = "";
   #usage: RawReply["usage"];
 
-  constructor(private readonly onDelta: OnDelta) {}
+  constructor(
+    private readonly onDelta: OnDelta,
+    toolNames: readonly string[],
+  ) {
+    this.#calls = new ChatCalls(toolNames);
+  }
 
   get finished(): boolean {
     return this.#finishReason !== "";
   }
 
   add(chunk: unknown): void {
-    const { choices, usage, x_groq } = asObject(chunk);
+    const { choices, usage, x_groq, object } = asObject(chunk);
+    if (object === "error") throw streamFailure(chunk);
     const [choice = {}] = asObjects(choices);
     if (choice.error) throw streamFailure(choice.error);
 
     this.#addDelta(asObject(choice.delta));
     // A whole message stands in for deltas, but after them it is only a summary.
-    if (choice.message && this.#content === "" && this.#calls.list().length === 0) {
-      this.#addDelta(asObject(choice.message));
+    if (choice.message) {
+      const { tool_calls, function_call, ...words } = asObject(choice.message);
+      if (this.#content === "")
+        this.#addDelta(this.#reasoning === "" ? words : { content: words.content });
+      if (this.#calls.list().length === 0) this.#addDelta({ tool_calls, function_call });
     }
     this.#usage = usageIn(usage ?? choice.usage ?? asObject(x_groq).usage) ?? this.#usage;
     this.#finishReason = asText(choice.finish_reason).toLowerCase() || this.#finishReason;
-    if (this.#finishReason === "content_filter") throw filteredFailure();
-    if (this.#finishReason === "error") throw streamFailure("The reply ended with an error.");
+    if (/filter|safety|prohibited|recitation/.test(this.#finishReason)) throw filteredFailure();
+    if (/error|abort|insufficient|malformed/.test(this.#finishReason)) {
+      throw streamFailure(`The reply broke off with "${this.#finishReason}".`);
+    }
   }
 
   reply(): RawReply {
     this.#show(splitThinking(this.#content, true));
+    // Some templates open the tag themselves, which shows only once it closes.
+    const unopened =
+      this.#reasoning === "" && /^(?:(?!<think>)[^`])*?<\/think>\s*\n/.test(this.#content);
+    if (unopened) {
+      this.#inline = splitThinking(`<think>${this.#content}`, true);
+      this.#reasoning = this.#inline.reasoning;
+    }
     const truncated = /length|max_tokens/.test(this.#finishReason);
     const calls = this.#calls.list(truncated);
     const message = {

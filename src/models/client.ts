@@ -1,6 +1,6 @@
 import OpenAI from "openai";
 import { connectionFailure, customFetchFailure, responseFailure } from "./failures";
-import { type ModelFailure, type ModelOptions, serverUrl } from "./model";
+import { ModelFailure, type ModelOptions, serverUrl } from "./model";
 import { profileFor } from "./profiles";
 
 export type Server = Pick<ModelOptions, "baseURL" | "apiKey" | "fetch">;
@@ -48,10 +48,18 @@ export async function request(
 }
 
 /** Servers quote a key that they refuse, and their words end up in the log. */
-export function withoutKey(error: unknown, { apiKey }: Server): unknown {
+export function withoutKey(error: unknown, { apiKey = "", baseURL }: Server): unknown {
+  if (!(error instanceof ModelFailure)) return error;
+  const inAddress = [...serverUrl(baseURL).searchParams].filter(([name]) =>
+    /key|token|secret|code|sig/i.test(name),
+  );
   // A key of a letter or two is a placeholder, and removing it would garble the message.
-  if (error instanceof Error && apiKey && apiKey.length > 3 && error.message.includes(apiKey)) {
-    error.message = error.message.replaceAll(apiKey, "[key]");
+  for (const key of [apiKey, ...inAddress.map(([, value]) => value)].filter(
+    ({ length }) => length > 3,
+  )) {
+    error.message = error.message
+      .replaceAll(key, "[key]")
+      .replaceAll(encodeURIComponent(key), "[key]");
   }
   return error;
 }

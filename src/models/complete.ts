@@ -19,7 +19,7 @@ const OPTIONAL_FIELDS = {
   reasoning: /reasoning[. ](summar|effort)|['"`]reasoning['"`]/i,
 };
 
-const refusedFields = new WeakMap<ModelOptions, string[]>();
+const refusedFields = new Map<string, string[]>();
 
 /** One model call. Rejects with a `ModelFailure`, or with the signal's reason. */
 export async function complete(
@@ -29,13 +29,16 @@ export async function complete(
   onDelta: OnDelta,
 ): Promise<Reply> {
   const model = modelId(options);
-  const refused = refusedFields.get(options) ?? [];
+  const refused = refusedFields.get(JSON.stringify(model)) ?? [];
   const [path, whole, assembler] =
     model.api === "chat"
       ? [
           "/chat/completions",
           chatRequest(prompt, model, profileFor(serverUrl(options.baseURL))),
-          new ChatAssembler(onDelta),
+          new ChatAssembler(
+            onDelta,
+            prompt.tools.map(({ name }) => name),
+          ),
         ]
       : ["/responses", responsesRequest(prompt, model), new ResponsesAssembler(onDelta)];
   const body = Object.fromEntries(
@@ -55,7 +58,7 @@ export async function complete(
         ([field, named]) => field in body && named.test(refusal),
       ) ?? [];
     if (!field) throw withoutKey(error, options);
-    refusedFields.set(options, [...refused, field]);
+    refusedFields.set(JSON.stringify(model), [...refused, field]);
     return complete(options, prompt, signal, onDelta);
   }
 

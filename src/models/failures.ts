@@ -14,16 +14,20 @@ export async function responseFailure(response: Response): Promise<ModelFailure>
   const body = await response.text().catch(() => "");
   const retryAfter = response.headers.get("retry-after") ?? "";
   const seconds = asCount(retryAfter) ?? (Date.parse(retryAfter) - Date.now()) / 1000;
-  return serverFailure(response.status, parseJson(body) ?? body, Math.max(0, seconds * 1000 || 0));
+  return serverFailure(
+    response.status,
+    parseJson(body) ?? body,
+    seconds > 0 ? seconds * 1000 : undefined,
+  );
 }
 
 /** An error that arrives inside a stream, after HTTP 200. */
 export function streamFailure(error: unknown): ModelFailure {
   const { code, status } = asObject(error);
-  return serverFailure(asCount(code) ?? asCount(status), error, 0);
+  return serverFailure(asCount(code) ?? asCount(status), error);
 }
 
-function serverFailure(status: number | undefined, body: unknown, waitMs: number): ModelFailure {
+function serverFailure(status: number | undefined, body: unknown, afterMs?: number): ModelFailure {
   const everything = JSON.stringify(body) ?? "";
   const whole = detailIn(body);
   // Cut between words, since half of a quoted key would not be recognised and removed.
@@ -35,18 +39,26 @@ function serverFailure(status: number | undefined, body: unknown, waitMs: number
     code: string,
     what: string,
     remedy: string,
-    retryAfterMs?: number,
+    retry?: ModelFailure["retry"],
   ): ModelFailure => {
     const parts = [
       `${what}${status ? ` (${status})` : ""}.`,
       remedy,
       detail && `It said: ${detail}`,
     ];
-    return new ModelFailure(code, parts.filter(Boolean).join(" "), retryAfterMs);
+    return new ModelFailure(code, parts.filter(Boolean).join(" "), retry);
   };
+  const wait = afterMs ? `It asks for a wait of ${Math.ceil(afterMs / 1000)} s.` : "";
 
-  if (status === 401 || status === 403 || BAD_KEY.test(detail)) {
-    return fail("auth", "The server refused the API key", "Check the key in the model settings.");
+  if (status === 401 || BAD_KEY.test(detail)) {
+    return fail("auth", "The API key is missing or wrong", "Check the key in the model settings.");
+  }
+  if (status === 403) {
+    return fail(
+      "auth",
+      "The server denied access",
+      "Check the key, and that it may use this model.",
+    );
   }
   if (status === 402 || NO_CREDIT.test(everything)) {
     return fail(
@@ -55,11 +67,11 @@ function serverFailure(status: number | undefined, body: unknown, waitMs: number
       "Add credit, or choose another model.",
     );
   }
-  if (status === 429) {
-    return fail("rate_limit", "The server's rate limit was reached", "", waitMs);
+  if (status === 429 || /rate.limit/i.test(everything)) {
+    return fail("rate_limit", "The server's rate limit was reached", wait, { afterMs });
   }
   if (status === 413 || OVERFLOW.test(everything)) {
-    const remedy = "Start a new conversation, or choose a model with a larger context window.";
+    const remedy = "Choose a model with a larger context window, or start a new conversation.";
     return fail("context_overflow", "The conversation is too long for this model", remedy);
   }
   if (status === 404 || status === 405) {
@@ -67,7 +79,7 @@ function serverFailure(status: number | undefined, body: unknown, waitMs: number
     return fail("not_found", "The server has no such model or address", remedy);
   }
   if (status === undefined || status === 408 || status < 400 || status >= 500) {
-    return fail("server", "The model's server failed", "", waitMs);
+    return fail("server", "The model's server failed", wait, { afterMs });
   }
   return fail("bad_request", "The server refused the request", "");
 }
@@ -76,7 +88,7 @@ function serverFailure(status: number | undefined, body: unknown, waitMs: number
 function detailIn(body: unknown): string {
   if (typeof body === "string") return body.trimStart().startsWith("<") ? "" : body.trim();
   const [fields] = asObjects(body);
-  if (!fields) return "";
+  if (!fields || Object.keys(fields).length === 0) return "";
   const nested = fields.error ?? fields.message ?? fields.detail;
   const message = asText(fields.message) || detailIn(nested) || JSON.stringify(fields);
   return [message, asText(asObject(fields.metadata).raw)].filter(Boolean).join(": ");
@@ -97,13 +109,13 @@ export async function connectionFailure(url: URL): Promise<ModelFailure> {
     const remedy = local
       ? "Check that the server is running, and that the browser lets this page use the local network."
       : "Check the network and the base URL.";
-    return new ModelFailure("network", `Could not reach ${url.host}. ${remedy}`, 0);
+    return new ModelFailure("network", `Could not reach ${url.host}. ${remedy}`, {});
   }
   const remedy = profileFor(url).corsRemedy ?? "The server must allow this page's origin.";
   return new ModelFailure(
     "cors",
     `${url.host} is reachable, but the browser got no answer that it may read, usually because of CORS. ${remedy} Some servers also answer a wrong API key this way.`,
-    0,
+    {},
   );
 }
 
@@ -111,11 +123,11 @@ export const customFetchFailure = (error: unknown): ModelFailure =>
   new ModelFailure(
     "network",
     `The request to the model failed (${messageOf(error)}). Check the network, CORS and the API key.`,
-    0,
+    {},
   );
 
 export const cutFailure = (): ModelFailure =>
-  new ModelFailure("cut", "The connection was cut before the model finished.", 0);
+  new ModelFailure("cut", "The connection was cut before the model finished.", {});
 
 export const stalledFailure = (ms: number): ModelFailure =>
   new ModelFailure(

@@ -46,8 +46,8 @@ export class ModelFailure extends Failure {
   constructor(
     code: string,
     message: string,
-    /** Set if another attempt may succeed: the wait that the server asked for, or 0. */
-    readonly retryAfterMs?: number,
+    /** Set if another attempt may succeed. */
+    readonly retry?: { afterMs?: number },
   ) {
     super(code, message);
   }

@@ -5,7 +5,11 @@ import { delta, sse } from "../../e2e/support/model-server.js";
 import { complete } from "./complete";
 import { STALL_MS } from "./stream";
 
-const prompt = { system: "s", messages: [{ role: "user", text: "hi" }], tools: [] };
+const prompt = {
+  system: "s",
+  messages: [{ role: "user", text: "hi" }],
+  tools: ["a", "b"].map((name) => ({ name, description: "", parameters: {} })),
+};
 
 function replyTo(body, { api = "chat", messages = prompt.messages, onDelta = () => {} } = {}) {
   const options = {
@@ -111,6 +115,41 @@ describe("calls in Chat Completions", () => {
         ["b", { y: 2 }],
       ],
       [fragment(0, _, "a", ""), fragment(0, _, "b", '{"y":2}')],
+    ],
+    [
+      "the whole call again, without its id",
+      one,
+      [fragment(0, "1", "a", '{"x":1}'), fragment(0, _, "a", '{"x":1}')],
+    ],
+    [
+      "a new id on every piece, one of them a brace in a string",
+      [["a", { x: " {" }]],
+      [fragment(0, "1", "a", '{"x":"'), fragment(0, "2", "a", " {"), fragment(0, "3", "a", '"}')],
+    ],
+    [
+      "two with no arguments and no ids",
+      [
+        ["a", {}],
+        ["b", {}],
+      ],
+      [fragment(0, _, "a", ""), fragment(0, _, "b", "")],
+    ],
+    [
+      "only in a last message, after text",
+      one,
+      [
+        delta({ content: "Hi" }),
+        {
+          choices: [
+            {
+              message: {
+                content: "Hi",
+                tool_calls: [{ function: { name: "a", arguments: '{"x":1}' } }],
+              },
+            },
+          ],
+        },
+      ],
     ],
     ["counted from 1", one, [fragment(1, "1", "a", '{"x"'), fragment(1, _, _, ":1}")]],
     [
@@ -253,6 +292,13 @@ describe("reasoning in Chat Completions", () => {
   });
 });
 
+test.each([
+  ["hmm</think>\n\nHi", { text: "Hi", reasoning: "hmm" }],
+  ["It ends with `</think>`\n", { text: "It ends with `</think>`\n" }],
+])("a closing tag with no opening one, in %j", async (content, expected) => {
+  expect(await replyTo(sse(delta({ content }, "stop")))).toMatchObject(expected);
+});
+
 describe("usage in Chat Completions", () => {
   const usage = { prompt_tokens: 7, completion_tokens: 3 };
   test.each([
@@ -361,6 +407,12 @@ describe("a stream", () => {
     ],
     ["carries an overflow", "context_overflow", sse({ error: { message: "prompt is too long" } })],
     ["has an error event", "server", 'event: error\ndata: {"message":"Overloaded"}\n\n'],
+    ["is aborted (vLLM)", "server", sse(delta({ content: "1" }, "abort"))],
+    [
+      "has a flat error",
+      "server",
+      sse(delta({ content: "1" }), { object: "error", message: "Oops" }, "[DONE]"),
+    ],
     ["is filtered", "filtered", sse(finish("content_filter"))],
     ["is a web page", "not_a_model", "<!doctype html><title>Welcome</title>"],
   ])("that %s fails as %s", (_name, code, body) =>
@@ -451,6 +503,7 @@ describe("Responses", () => {
 
   test.each([
     ["cut", [text, done(call)]],
+    ["cut", [text, "[DONE]"]],
     ["server", [{ type: "response.failed", response: { error: { message: "Oops" } } }]],
     ["context_overflow", [{ type: "error", code: "context_length_exceeded", message: "Too long" }]],
   ])("fails as %s", (code, events) =>

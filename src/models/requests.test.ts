@@ -181,6 +181,12 @@ describe("a refusal", () => {
     [400, [{ error: { message: "API key not valid." } }], "auth", "API key not valid."],
     [404, { message: "Model m does not exist" }, "not_found", "Model m does not exist"],
     [429, { error: { code: "insufficient_quota", message: "Pay up" } }, "no_credit", "Pay up"],
+    [
+      413,
+      { error: { code: "rate_limit_exceeded", message: "Too many a minute" } },
+      "rate_limit",
+      "a minute",
+    ],
     [429, { error: "Slow down" }, "rate_limit", "Slow down"],
     [
       400,
@@ -202,7 +208,7 @@ describe("a refusal", () => {
       .catch((error) => error);
     expect(failure.code).toBe(code);
     expect(failure.message).toContain(words);
-    expect(failure.retryAfterMs !== undefined).toBe(["rate_limit", "server"].includes(code));
+    expect(failure.retry !== undefined).toBe(["rate_limit", "server"].includes(code));
   });
 
   test("keeps no part of a key that lies where a long message is cut", async () => {
@@ -212,9 +218,16 @@ describe("a refusal", () => {
     expect(failure.message).not.toContain("sk-");
   });
 
+  test("keeps no key that is part of the address", async () => {
+    const failure = await server("https://a.example/v1?key=hush1", refuse(404, "No /v1?key=hush1"))
+      .ask()
+      .catch((error) => error);
+    expect(failure.message).toContain("?key=[key]");
+  });
+
   test("carries the wait that the server asks for", () =>
     expect(server("Groq", refuse(429, {}, { "retry-after": "3" })).ask()).rejects.toMatchObject({
-      retryAfterMs: 3000,
+      retry: { afterMs: 3000 },
     }));
 });
 

@@ -1,4 +1,4 @@
-import { filteredFailure, streamFailure } from "./failures";
+import { cutFailure, filteredFailure, streamFailure } from "./failures";
 import { asArguments, asObject, asObjects, asText, type Fields } from "./loose-json";
 import type { Assembler, OnDelta, RawReply } from "./model";
 import { usageIn } from "./usage";
@@ -53,16 +53,17 @@ export class ResponsesAssembler implements Assembler {
       case "response.completed":
       case "response.incomplete":
       case "response.failed":
-        this.#finish(asObject(event.response), event.type === "response.failed");
+        this.#finish({ status: event.type.slice("response.".length), ...asObject(event.response) });
         break;
       case "error":
         throw streamFailure(event);
       case undefined:
-        if (event.output) this.#finish(event, false);
+        if (event.output) this.#finish(event);
     }
   }
 
   reply(): RawReply {
+    if (!this.#response) throw cutFailure();
     const items = this.#items.map(({ item }) => item);
     const ofType = (type: string): Fields[] => items.filter((item) => item.type === type);
     const written = ofType("message")
@@ -86,8 +87,8 @@ export class ResponsesAssembler implements Assembler {
         name: asText(item.name),
         arguments: asArguments(item.arguments),
       })),
-      truncated: Boolean(this.#response?.incomplete_details),
-      usage: usageIn(this.#response?.usage),
+      truncated: this.#response.status === "incomplete",
+      usage: usageIn(this.#response.usage),
       echo: { items: echoed },
     };
   }
@@ -116,8 +117,9 @@ export class ResponsesAssembler implements Assembler {
     }
   }
 
-  #finish(response: Fields, failed: boolean): void {
-    if (failed || response.error) throw streamFailure(response.error ?? "The response failed.");
+  #finish(response: Fields): void {
+    if (response.status === "failed" || response.error)
+      throw streamFailure(response.error ?? "The response failed.");
     if (asObject(response.incomplete_details).reason === "content_filter") throw filteredFailure();
     // Ids may differ between an item's events and the final list, so those are matched by order.
     const done = this.#items.filter((entry) => entry.done).map(({ item }) => item.type);

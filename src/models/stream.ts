@@ -7,8 +7,8 @@ import { type Assembler, ModelFailure } from "./model";
 /** A reasoning model, or a local one reading a long prompt, can be silent for a long time. */
 export const STALL_MS = 120_000;
 
-/** How long to wait for the usage once the reply itself is whole. */
-const USAGE_WAIT_MS = 2000;
+/** After a finish reason, some servers send more, and some never close the stream. */
+const USAGE_WAIT_MS = 10_000;
 
 /** Feeds a response to `assembler`. Resolves only if the whole reply arrived. */
 export async function readReply(

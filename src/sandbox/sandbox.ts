@@ -11,6 +11,8 @@ export type HostFunctions = Record<string, (input: unknown) => unknown>;
 
 export interface SandboxProvider {
   name: string;
+  /** What people see in place of the name. */
+  label?: string;
   /** Tells the model what is there. */
   description: string;
   network: boolean;

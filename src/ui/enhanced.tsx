@@ -1,8 +1,8 @@
 import { Component, type ReactNode, Suspense } from "react";
 
-/** Shows `plain` while a richer view loads, and for good if that view cannot load or render. */
+/** Shows `plain` while a richer view loads. If that cannot load or render, shows `failed` or `plain`. */
 export class Enhanced extends Component<
-  { plain: ReactNode; children: ReactNode },
+  { plain: ReactNode; failed?: ReactNode; children: ReactNode },
   { failed: boolean }
 > {
   override state = { failed: false };
@@ -12,7 +12,7 @@ export class Enhanced extends Component<
   }
 
   override render(): ReactNode {
-    const { plain, children } = this.props;
-    return this.state.failed ? plain : <Suspense fallback={plain}>{children}</Suspense>;
+    const { plain, failed = plain, children } = this.props;
+    return this.state.failed ? failed : <Suspense fallback={plain}>{children}</Suspense>;
   }
 }

@@ -7,6 +7,7 @@ const MAX_PATH_LENGTH = 1024;
 
 /** The one spelling of a folder's path: relative, with forward slashes. The root is "". */
 export function folderPath(path: string): string {
+  if (typeof path !== "string") throw new Failure("bad_path", "A path must be a string.");
   const refuse = (reason: string): Failure =>
     new Failure("bad_path", `The path ${JSON.stringify(path.slice(0, 200))} ${reason}.`);
   const outside = 'is outside the workspace. Use a relative path, such as "data/a.csv"';

@@ -56,7 +56,7 @@ export class Snapshot {
     if (text !== undefined) return text;
     throw new Failure(
       "not_text",
-      `${JSON.stringify(path)} is not UTF-8 text: it has NUL bytes or another encoding. Read its bytes, or save it again as UTF-8.`,
+      `${JSON.stringify(path)} is not UTF-8 text: it has NUL bytes or another encoding. Code can read it as bytes, or name an encoding such as "latin1". Or save it again as UTF-8.`,
     );
   }
 

@@ -8,6 +8,7 @@ import { Button, Spinner } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
 import { Field } from "./field";
 import { Grants } from "./grants";
+import { RememberedKeys } from "./remembered-keys";
 import {
   isSameAddress,
   loadKey,
@@ -45,12 +46,11 @@ export default function SettingsDialog({ storage, onSaved, onClose }: Props): Re
     return checkedModel({ ...model, baseURL, name: model.name.trim(), apiKey: key.value });
   }
 
-  function listModels(baseURL = model.baseURL): void {
-    const { value } = keyAt(baseURL);
-    if (!isAddress(baseURL.trim())) return;
-    if (typedKey.address === "") setTypedKey({ ...keyAt(baseURL), address: baseURL });
-    if (value !== "" || !profileAt(baseURL).keysURL)
-      check.list({ baseURL: baseURL.trim(), apiKey: value.trim() });
+  function listModels(): void {
+    const baseURL = model.baseURL.trim();
+    if (!isAddress(baseURL)) return;
+    if (typedKey.address === "") setTypedKey({ ...key, address: baseURL });
+    if (key.value !== "" || !profile.keysURL) check.list({ baseURL, apiKey: key.value.trim() });
   }
 
   function save(): void {
@@ -79,11 +79,10 @@ export default function SettingsDialog({ storage, onSaved, onClose }: Props): Re
                     PROFILES.find(({ name }) => name === target.value) ?? OTHER_SERVER;
                   setModel({ baseURL, name: "" });
                   check.reset();
-                  listModels(baseURL);
                 }}
               >
                 <option value={OTHER_SERVER.name}>
-                  {model.baseURL ? "Another server" : "Choose one, or enter any URL below"}
+                  {model.baseURL ? "Another server" : "Choose, or enter a URL"}
                 </option>
                 {PROFILES.map(({ name }) => (
                   <option key={name}>{name}</option>
@@ -103,7 +102,7 @@ export default function SettingsDialog({ storage, onSaved, onClose }: Props): Re
                   setModel({ ...model, baseURL: target.value });
                   check.reset();
                 }}
-                onBlur={() => listModels()}
+                onBlur={listModels}
               />
             )}
           </Field>
@@ -132,7 +131,7 @@ export default function SettingsDialog({ storage, onSaved, onClose }: Props): Re
                 onChange={({ target }) =>
                   setTypedKey({ ...key, value: target.value, address: model.baseURL })
                 }
-                onBlur={() => listModels()}
+                onBlur={listModels}
               />
             )}
           </Field>
@@ -157,7 +156,7 @@ export default function SettingsDialog({ storage, onSaved, onClose }: Props): Re
                 list={suggestions}
                 value={model.name}
                 onChange={({ target }) => setModel({ ...model, name: target.value })}
-                onFocus={() => listModels()}
+                onFocus={listModels}
               />
             )}
           </Field>
@@ -205,6 +204,7 @@ export default function SettingsDialog({ storage, onSaved, onClose }: Props): Re
             </div>
           </details>
           <Grants storage={storage} />
+          <RememberedKeys except={saved.model?.baseURL} />
         </div>
         <div role="status">
           {check.result && (

@@ -56,6 +56,11 @@ export function saveKey(baseURL: string, { value, remembered }: Key): void {
   if (value !== "") (remembered ? localStorage : sessionStorage).setItem(keyName(baseURL), value);
 }
 
+export const addressesWithRememberedKeys = (): string[] =>
+  Object.keys(localStorage).flatMap((name) =>
+    name.startsWith(`${KEYS}:`) ? name.slice(KEYS.length + 1) : [],
+  );
+
 export function chosenModel(): ModelOptions | undefined {
   const { model } = loadSettings();
   return model && { ...model, apiKey: loadKey(model.baseURL).value };

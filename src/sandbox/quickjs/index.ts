@@ -10,6 +10,7 @@ export function quickjs(limits?: Limits): SandboxProvider {
   const resolved = resolveLimits(limits);
   return {
     name: "quickjs",
+    label: "QuickJS",
     network: false,
     description: describe(resolved),
     create: (options) => createSandbox(resolved, options?.host ?? {}),

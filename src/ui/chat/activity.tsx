@@ -1,10 +1,13 @@
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { OpenConversation } from "../../harness/conversation";
 import type { EventOf } from "../../log/events";
 import { Spinner } from "../controls";
 import { plural } from "../format";
 import { useConversation } from "../use-conversation";
 import { Reply } from "./reply";
+
+/** Each update parses the whole reply again, so a longer one is updated less often. */
+const CHARACTERS_PER_MS = 25;
 
 interface Props {
   conversation: OpenConversation;
@@ -18,6 +21,7 @@ export function Activity({ conversation, attempt, scripted }: Props): ReactNode 
   const live = useConversation(conversation, ({ live }) =>
     live.current.start === attempt.seq ? live.current : undefined,
   );
+  const shown = useThrottled(live, (live?.text.length ?? 0) / CHARACTERS_PER_MS);
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), 250);
@@ -35,11 +39,27 @@ export function Activity({ conversation, attempt, scripted }: Props): ReactNode 
 
   return (
     <>
-      {live && <Reply text={live.text} reasoning={live.reasoning} scripted={scripted} />}
+      {live && shown?.start === live.start && (
+        <Reply text={shown.text} reasoning={shown.reasoning} scripted={scripted} />
+      )}
       <p className="activity">
         <Spinner />
         {label}
       </p>
     </>
   );
+}
+
+function useThrottled<Value>(value: Value, intervalMs: number): Value {
+  const [shown, setShown] = useState(value);
+  const shownAt = useRef(0);
+  useEffect(() => {
+    const show = (): void => {
+      shownAt.current = performance.now();
+      setShown(value);
+    };
+    const timer = setTimeout(show, shownAt.current + intervalMs - performance.now());
+    return () => clearTimeout(timer);
+  }, [value, intervalMs]);
+  return shown;
 }

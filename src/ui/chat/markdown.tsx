@@ -1,6 +1,6 @@
 // A model's Markdown is untrusted: raw HTML stays text, and nothing in it is fetched.
 import { type ReactNode, use } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
+import ReactMarkdown, { type Components, defaultUrlTransform } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { CodeBlock } from "../code";
 import { OpenFile } from "../open-file";
@@ -50,7 +50,11 @@ const components: Components = {
 
 export default function Markdown({ text }: { text: string }): ReactNode {
   return (
-    <ReactMarkdown remarkPlugins={[[remarkGfm, { singleTilde: false }]]} components={components}>
+    <ReactMarkdown
+      remarkPlugins={[[remarkGfm, { singleTilde: false }]]}
+      components={components}
+      urlTransform={(url) => defaultUrlTransform(url.replace(/^sandbox:/, ""))}
+    >
       {text}
     </ReactMarkdown>
   );

@@ -6,12 +6,30 @@ import { Enhanced } from "../enhanced";
 export const loadMarkdown = (): Promise<typeof import("./markdown")> => import("./markdown");
 const Markdown = lazy(loadMarkdown);
 
+/** A looping model writes text that takes a Markdown parser seconds: long, deep or full of marks. */
+function isCostly(text: string): boolean {
+  const marks = (block: string): number => block.match(/[*_[\]~<>]/g)?.length ?? 0;
+  return (
+    text.length > 100_000 ||
+    /^(?:[ \t]{0,4}(?:[-+*>]|\d{1,9}[.)])[ \t]){20}|^>{20}|^[ \t]{100,}[-+*\d]/m.test(text) ||
+    text
+      .replace(/^```.*?^```/gms, "")
+      .split(/\n(?=[\n|]|[-*\d]\S* )/)
+      .some((block) => marks(block) > 1000)
+  );
+}
+
 function Prose({ text }: { text: string }): ReactNode {
+  const plain = <p className="verbatim">{text}</p>;
   return (
     <div className="prose">
-      <Enhanced plain={<p className="verbatim">{text}</p>}>
-        <Markdown text={text} />
-      </Enhanced>
+      {isCostly(text) ? (
+        plain
+      ) : (
+        <Enhanced plain={plain}>
+          <Markdown text={text} />
+        </Enhanced>
+      )}
     </div>
   );
 }

@@ -41,7 +41,7 @@ export function ToolCall(props: Props): ReactNode {
     result?.failed && !denied && "failed",
     approval && DECISIONS[approval.decision],
     hostCalls.length > 0 && plural(hostCalls.length, "host call"),
-    start?.sandbox === "quickjs" ? "QuickJS" : start?.sandbox,
+    start?.sandbox && props.conversation.sandboxLabel(start.sandbox),
     start && result && formatDuration(result.time - start.time),
     !result && !props.active && "interrupted",
     !start && !result && props.active && "waiting",

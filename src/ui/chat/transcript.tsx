@@ -1,5 +1,5 @@
 import { RotateCcw } from "lucide-react";
-import { type ReactNode, useMemo } from "react";
+import { Fragment, type ReactNode, useMemo } from "react";
 import type { OpenConversation } from "../../harness/conversation";
 import { type ChatItem, type ChatView, chatView } from "../../log/chat";
 import { type Decision, isScripted } from "../../log/events";
@@ -22,7 +22,7 @@ export function useChatView(conversation: OpenConversation | undefined): ChatVie
 
 interface Props {
   conversation: OpenConversation;
-  items: ChatItem[];
+  view: ChatView;
   onRetry(): void;
   onResume(): void;
   onDecide(decision: Decision): void;
@@ -31,7 +31,7 @@ interface Props {
 
 export function Transcript({
   conversation,
-  items,
+  view: { items, queued },
   onRetry,
   onResume,
   onDecide,
@@ -69,14 +69,16 @@ export function Transcript({
           />
         );
       case "model_error":
-        if (item.retryInMs === undefined) return <Reply key={item.seq} text={item.text} />;
-        // Of several failed attempts in a row, the last says all there is to say.
-        if (items[items.indexOf(item) + 1]?.type === "model_error") return null;
         return (
-          <p key={item.seq} className="retried">
-            <RotateCcw />
-            {item.error.message}
-          </p>
+          <Fragment key={item.seq}>
+            <Reply text={item.text} reasoning={item.reasoning} />
+            {item.retryInMs !== undefined && (
+              <p className="retried">
+                <RotateCcw />
+                {item.error.message}
+              </p>
+            )}
+          </Fragment>
         );
       case "call":
         return (
@@ -108,7 +110,7 @@ export function Transcript({
   }[status ?? "idle"];
 
   return (
-    <Scroller jumpOn={items.findLast(({ type }) => type === "user_message")}>
+    <Scroller jumpOn={queued.at(-1) ?? items.findLast(({ type }) => type === "user_message")}>
       {items.map(render)}
       {active && attempt && attempt.request === turn?.open[0]?.seq && (
         <Activity
@@ -117,6 +119,7 @@ export function Transcript({
           scripted={attempt.type === "model_start" && isScripted(attempt.model)}
         />
       )}
+      {queued.map(render)}
       {status === "waiting" && asking?.type === "tool_request" && (
         <Approval key={asking.seq} request={asking} onDecide={onDecide} />
       )}
