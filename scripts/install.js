@@ -1,14 +1,19 @@
-// Installs what is missing: the packages and, with --browser, a Chromium for the tests.
+// Installs what is missing: the packages, with --bench the benchmarks' peers, and with --browser a
+// Chromium for the tests.
 import { execSync } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
 
-const run = (command) => execSync(command, { stdio: "inherit" });
+const run = (command, cwd) => execSync(command, { cwd, stdio: "inherit" });
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const isDebian = () =>
   existsSync("/etc/os-release") && /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8"));
 
-if (modified("node_modules/.package-lock.json") < modified("package-lock.json")) {
-  run("npm ci --include=dev");
+for (const folder of process.argv.includes("--bench") ? [".", "bench"] : ["."]) {
+  if (
+    modified(`${folder}/node_modules/.package-lock.json`) < modified(`${folder}/package-lock.json`)
+  ) {
+    run("npm ci --include=dev", folder);
+  }
 }
 
 if (process.argv.includes("--browser")) {
