@@ -77,7 +77,11 @@ export class ResponsesAssembler implements Assembler {
     // Words that came only as deltas have no item to send back, so they get a plain one.
     const echoed =
       written === "" && text !== ""
-        ? [...ofType("reasoning"), { role: "assistant", content: text }, ...ofType("function_call")]
+        ? [
+            ...ofType("reasoning"),
+            { type: "message", role: "assistant", content: text },
+            ...ofType("function_call"),
+          ]
         : items;
     return {
       text,

@@ -21,7 +21,9 @@ export function responsesRequest(prompt: Prompt, model: ModelId): ResponsesReque
         item.type === "function_call" ? { ...item, ...calls.shift() } : item,
       ) as Item[];
     }
-    const words: Item[] = message.text === "" ? [] : [{ role: "assistant", content: message.text }];
+    // `type` is optional in the specification, but llama-server refuses the item without it.
+    const words: Item[] =
+      message.text === "" ? [] : [{ type: "message", role: "assistant", content: message.text }];
     return [...words, ...calls];
   }
 
