@@ -10,6 +10,9 @@ export const STALL_MS = 120_000;
 /** After a finish reason, some servers send more, and some never close the stream. */
 const USAGE_WAIT_MS = 10_000;
 
+/** A body ends just after [DONE]. Cancelling it sooner closes a connection that could be reused. */
+const CLOSE_WAIT_MS = 250;
+
 /** Feeds a response to `assembler`. Resolves only if the whole reply arrived. */
 export async function readReply(
   send: (signal: AbortSignal) => Promise<Response>,
@@ -62,18 +65,16 @@ async function readEvents(
   // Kept until the first event, in case the server ignored `stream` and sent one JSON document.
   let document: string | undefined = "";
 
-  const watched = new TransformStream<Uint8Array, Uint8Array>({
-    transform(bytes, output) {
-      onBytes();
-      if (document !== undefined) document += decoder.decode(bytes, { stream: true });
-      output.enqueue(bytes);
-    },
-    // Completes a last event that lacks its blank line.
-    flush: (output) => output.enqueue(Uint8Array.of(10, 10)),
+  const body = chunksOf(response, connection.signal, (bytes) => {
+    onBytes();
+    if (document !== undefined) document += decoder.decode(bytes, { stream: true });
   });
-  const body = response.body?.pipeThrough(watched, { signal: connection.signal });
 
-  for await (const { event, data } of serverSentEvents(new Response(body ?? ""), connection)) {
+  // The parser only iterates over `body`, and a real stream in between slows every step.
+  for await (const { event, data } of serverSentEvents(
+    { body } as unknown as Response,
+    connection,
+  )) {
     document = undefined;
     const wasFinished = assembler.finished;
     // Some servers leave out the blank line between events, so that each line is a chunk.
@@ -94,4 +95,28 @@ async function readEvents(
   if (!choices && !output && !error) throw notAModelFailure();
   add({ choices, output, error, ...rest });
   return true;
+}
+
+/** Ends on `signal` even if a custom `fetch` ignores it. */
+async function* chunksOf(
+  response: Response,
+  signal: AbortSignal,
+  onChunk: (bytes: Uint8Array) => void,
+): AsyncGenerator<Uint8Array> {
+  const reader = response.body?.getReader();
+  if (!reader) return;
+  try {
+    for (;;) {
+      const { done, value } = await untilAborted(reader.read(), signal);
+      if (done) break;
+      onChunk(value);
+      yield value;
+    }
+    // Completes a last event that lacks its blank line.
+    yield Uint8Array.of(10, 10);
+  } finally {
+    const cancel = (): Promise<void> => reader.cancel().catch(() => {});
+    if (signal.aborted) cancel();
+    else setTimeout(cancel, CLOSE_WAIT_MS);
+  }
 }
