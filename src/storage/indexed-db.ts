@@ -55,9 +55,13 @@ export async function indexedDbStorage(name: string): Promise<Storage> {
     readEvents: (id, after) => database.getAll("events", eventsAfter(id, after)),
     async append(id, events, objects) {
       const addEvents = (): Promise<void> =>
-        write(database, ["events"], ({ store }) =>
-          Promise.all(events.map((event) => store.add(event, [id, event.seq]))),
-        );
+        write(database, ["events"], (transaction) => {
+          const { store } = transaction;
+          const added = Promise.all(events.map((event) => store.add(event, [id, event.seq])));
+          // Otherwise the commit begins only after every answer has come back to the page.
+          transaction.commit();
+          return added;
+        });
       if (objects.size === 0) return addEvents();
 
       // Until the events point to them, the collector would take these objects for garbage.
