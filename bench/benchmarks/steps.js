@@ -42,6 +42,7 @@ async function contestants(bench, model) {
   const commit = await openPageModule(bench, "commits");
   return {
     bare: await loop("steps-fetch", prompt),
+    bareStored: await loop("steps-fetch", { ...prompt, stored: true }),
     pi: await loop("steps-pi", prompt),
     off,
     on: await loop("steps-fumehood", { tool, stored: true }),
@@ -80,5 +81,8 @@ function rowsOf(times) {
     { name: "bare IndexedDB commit", ...times.commit },
     commits,
     { name: "storage on − off", value: times.on.value - times.off.value, baseline: commits },
+    // A commit between two requests is slower than one of many in a row.
+    { name: "fetch loop with two commits", ...times.bareStored },
+    { name: "with − without", value: times.bareStored.value - bare.value, baseline: commits },
   ].map((row) => ({ ...row, unit: "ms" }));
 }
