@@ -481,6 +481,17 @@ describe("Responses", () => {
       ],
     ],
     [
+      "with calls known only by call_id (llama.cpp)",
+      [
+        text,
+        added({ ...call, id: _, arguments: "" }),
+        { ...args('{"x":1}'), item_id: "1" },
+        done(message),
+        done({ ...call, id: _ }),
+        completed([message, { ...call, id: _ }]),
+      ],
+    ],
+    [
       "with ids that change",
       [
         ...starting,

@@ -74,6 +74,14 @@ describe("a request", () => {
     expect(sent[0].url).toBe(url);
   });
 
+  test("names the type of an assistant's plain words in Responses, as llama.cpp demands", async () => {
+    const { input } = await server("OpenAI").send([
+      { role: "assistant", text: "Half", toolCalls: [] },
+      user,
+    ]);
+    expect(input[1]).toEqual({ type: "message", role: "assistant", content: "Half" });
+  });
+
   test("drops an optional field that the server refuses, from then on", async () => {
     const { ask, sent } = server(
       "Mistral",
