@@ -170,7 +170,12 @@ test("a stalled stream keeps its words, says so, and the next message works", as
 });
 
 test("the words of a cut stream stay when no retry succeeds", async ({ app, model }) => {
-  model.script({ raw: sse(delta({ content: "Half a thought" })), end: "cut" }, { status: 400 });
+  // A browser drops bytes that it has not read when the cut comes, so the cut waits for them.
+  const hold = app.chat.getByText("Half a thought").waitFor();
+  model.script(
+    { raw: sse(delta({ content: "Half a thought" })), hold, end: "cut" },
+    { status: 400 },
+  );
   await app.start();
   await app.say("Hello");
   await expect(app.button("Retry")).toBeVisible();

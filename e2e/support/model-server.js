@@ -23,7 +23,7 @@ export const lastText = (body) => body.messages?.at(-1).content ?? body.input.at
  * request's body that gives one:
  *   { text, reasoning, calls }   a reply; with `hold`, a promise, it pauses after its first word
  *   { status, body, headers }    an HTTP error
- *   { raw, end }                 these bytes; then `end` is "cut" or "hang", or the stream closes
+ *   { raw, hold, end }           these bytes; then `end` is "cut" or "hang", or the stream closes
  */
 export async function startModel() {
   const steps = [];
@@ -60,7 +60,9 @@ export async function startModel() {
     response.writeHead(200, { "content-type": "text/event-stream" });
     if (step.raw !== undefined) {
       const ends = { cut: () => response.destroy(), hang: () => {} };
-      return response.write(step.raw, ends[step.end] ?? (() => response.end()));
+      await new Promise((written) => response.write(step.raw, written));
+      await step.hold;
+      return (ends[step.end] ?? (() => response.end()))();
     }
     const reply = {
       text: "",
