@@ -1,3 +1,4 @@
+import { applyPatch } from "./apply-patch";
 import { editFile } from "./edit-file";
 import { listFiles } from "./list-files";
 import { readFile } from "./read-file";
@@ -7,5 +8,5 @@ import type { Surroundings, Tool } from "./tool";
 import { writeFile } from "./write-file";
 
 export function builtInTools(surroundings: Surroundings): Tool[] {
-  return [runJs(surroundings), readFile, writeFile, editFile, listFiles, searchFiles];
+  return [runJs(surroundings), readFile, writeFile, editFile, applyPatch, listFiles, searchFiles];
 }

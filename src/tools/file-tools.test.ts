@@ -75,9 +75,42 @@ describe("edit_file", () => {
     expect(await edit("a\r\nb\r\nc\r\n", "a\nb", "a\nx\nb")).toBe("a\r\nx\r\nb\r\nc\r\n");
   });
 
+  test.each([
+    ["trailing space", "keep  \na  \nb\nkeep’", "a\nb", "c", "keep  \nc\nkeep’"],
+    ["space within a line", "f(a,\t  b);", "a, b", "b, a", "f(b, a);"],
+    ["typographic quotes", "“x” and “it’s” – “y”", `"it's" -`, "z", "“x” and z “y”"],
+    [
+      "spaces for tabs",
+      "{\r\n\tif (a)\r\n\t\tb();\r\n}",
+      "  if (a)\n    b();\n",
+      "  if (a)\n    c();\n  d();\n",
+      "{\r\n\tif (a)\r\n\t\tc();\r\n\td();\r\n}",
+    ],
+    [
+      "missing indentation",
+      "    if (a) {\n      b();\n    }\n",
+      "if (a) {\n  b();\n}",
+      "if (a) {\n  if (b)\n    c();\n}",
+      "    if (a) {\n      if (b)\n        c();\n    }\n",
+    ],
+    ["a whole line to remove", "a\n\tb \n\tc\n", "  b\n", "", "a\n\tc\n"],
+    ["a leading line break", "a\r\n\tb\r\n", "\n  b", "", "a\r\n"],
+    ["mixed line endings", "a\r\nb\nc\nd\r\n", "b\nc", "b\nx\nc", "a\r\nb\nx\nc\nd\r\n"],
+  ])("forgives %s", async (_name, text, old, replacement, expected) => {
+    expect(await edit(text, old, replacement)).toBe(expected);
+  });
+
+  test("does not forgive a join of words or lines, or a loose match in two places", async () => {
+    await expect(edit("ab", "a b", "c")).rejects.toThrow("is not in f");
+    await expect(edit("a\nb", "a b", "c")).rejects.toThrow("is not in f");
+    await expect(edit("max = 1", " x = 1", "c")).rejects.toThrow("is not in f");
+    await expect(edit("a b c", "a b\n", "c")).rejects.toThrow("is not in f");
+    await expect(edit("a  b\na\tb", "a b", "c")).rejects.toThrow("matches 2 places");
+  });
+
   test("refuses no match, no change, and several matches unless told", async () => {
     await expect(edit("a a", "b", "c")).rejects.toThrow("is not in f");
-    await expect(edit("a b", "a", "a")).rejects.toThrow("the same");
+    await expect(edit("a b", "a", "a")).rejects.toThrow("changes nothing");
     await expect(edit("a a", "a", "b")).rejects.toThrow("matches 2 places");
     expect(await edit("a a", "a", "b", { replace_all: true })).toBe("b b");
   });
