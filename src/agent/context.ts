@@ -1,4 +1,5 @@
 import type { ConversationEvent, EventOf, FileChange, Outcome } from "../log/events";
+import { combineChanges } from "../log/file-changes";
 import systemPrompt from "./prompts/system.md?raw";
 
 export type AssistantMessage = { role: "assistant" } & Pick<
@@ -28,7 +29,8 @@ export function buildContext(events: readonly ConversationEvent[]): Context {
   let outcome: Outcome | undefined;
   // What the user says or does during a step has to wait until every call has its result.
   let waiting: string[] = [];
-  const notice = (text: string): number => waiting.push(`<notice>${text}</notice>`);
+  let changes: readonly FileChange[] = [];
+  const notice = (text: string): number => waiting.push(asNotice(text));
 
   for (const event of events) {
     switch (event.type) {
@@ -40,7 +42,7 @@ export function buildContext(events: readonly ConversationEvent[]): Context {
         waiting.push(event.text.trim() === "" ? "(No text.)" : event.text);
         break;
       case "files_changed":
-        notice(`The user changed the workspace:\n${describeChanges(event.changes)}`);
+        changes = combineChanges(changes, event.changes);
         break;
       case "retry":
         if (outcome?.status !== "failed" || messages.at(-1)?.role === "assistant") {
@@ -48,8 +50,10 @@ export function buildContext(events: readonly ConversationEvent[]): Context {
         }
         break;
       case "model_start":
+        if (changes.length > 0)
+          waiting.unshift(asNotice(`The user changed the workspace:\n${describeChanges(changes)}`));
         if (waiting.length > 0) say(messages, waiting.join("\n\n"));
-        waiting = [];
+        [waiting, changes] = [[], []];
         break;
       case "model_reply": {
         const { seq, text, toolCalls, echo, model } = event;
@@ -85,6 +89,8 @@ export function buildContext(events: readonly ConversationEvent[]): Context {
   const parts = [systemPrompt.trim(), `This conversation began on ${began} (UTC).`, instructions];
   return { system: parts.filter(Boolean).join("\n\n"), messages };
 }
+
+const asNotice = (text: string): string => `<notice>${text}</notice>`;
 
 /** Left whole, a message that was too long for the model would doom every later request. */
 function shortenRefused(last: Message | undefined): void {

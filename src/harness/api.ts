@@ -85,4 +85,7 @@ export interface Files {
   readText(path: string): Promise<string>;
   write(path: string, data: string | Uint8Array): Promise<void>;
   remove(path: string): Promise<void>;
+  /** Keeps paths as they are, and replaces files of the same name. */
+  importZip(archive: Uint8Array): Promise<{ skipped: { path: string; reason: string }[] }>;
+  exportZip(): Promise<Uint8Array>;
 }

@@ -1,6 +1,6 @@
 // One path for every call, whether the model or its code made it: check, ask, log, run, log.
 import { Failure, messageOf } from "../base/failure";
-import { type EventOf, isJsonObject } from "../log/events";
+import { type ConversationEvent, type EventOf, isJsonObject } from "../log/events";
 import { callRecord } from "../log/tool-calls";
 import type { RunResult, Work } from "../sandbox/sandbox";
 import type { CallContext, Tool, ToolResult } from "../tools/tool";
@@ -113,15 +113,21 @@ async function runInSandbox(
   }
 
   try {
-    return await sandbox.run({
+    const result = await sandbox.run({
       provider: setup.sandbox(journal.state.sandbox),
       work,
       files,
-      hostTools: context.tools().flatMap(({ name, reach }) => (reach === "host" ? name : [])),
-      callHost,
+      host: {
+        names: context.tools().flatMap(({ name, reach }) => (reach === "host" ? name : [])),
+        call: callHost,
+      },
       signal,
       onOutput: (text) => live.add("output", text),
     });
+    // The first run has no variables to lose.
+    const isEarlierRun = (event: ConversationEvent): boolean =>
+      event.type === "tool_request" && event.name === parent.name && event.seq < parent.seq;
+    return { ...result, fresh: result.fresh && journal.events.some(isEarlierRun) };
   } finally {
     ended.abort(new Failure("run_ended", "The run that made this call ended."));
     await Promise.allSettled(unfinished);

@@ -1,18 +1,26 @@
+import type { Task } from "../base/pace";
 import { Queue } from "../base/queue";
 import type { Hash } from "../log/events";
+import type { Storage } from "../storage/storage";
 import { requestOfSavedOutput } from "../tools/long-output";
 import type { FileChanges } from "../workspace/files";
-import { Snapshot } from "../workspace/snapshot";
+import { type Conflict, rebase } from "../workspace/merge";
+import { type Changes, Snapshot } from "../workspace/snapshot";
+import { asImported } from "../workspace/transfer/as-imported";
+import { clashes, type Incoming, type Skipped } from "../workspace/transfer/incoming";
+import { storeIncoming } from "../workspace/transfer/store-incoming";
 import type { Files } from "./api";
 import type { Journal } from "./journal";
-import { checkContent } from "./options";
+import { checkArchive, checkContent } from "./options";
 
 export class ConversationFiles implements Files {
   readonly #journal: Journal;
+  readonly #storage: Storage;
   readonly #edits = new Queue();
 
-  constructor(journal: Journal) {
+  constructor(journal: Journal, storage: Storage) {
     this.#journal = journal;
+    this.#storage = storage;
   }
 
   async list(): Promise<string[]> {
@@ -36,6 +44,55 @@ export class ConversationFiles implements Files {
     await this.change(async (files) => (await files.require(path)) && { [path]: null });
   }
 
+  async importZip(archive: Uint8Array): Promise<{ skipped: Skipped[] }> {
+    checkArchive(archive);
+    const { listZip } = await import("../workspace/transfer/read-zip");
+    const { files, skipped } = await listZip(archive);
+    return { skipped: [...skipped, ...(await this.import(files))] };
+  }
+
+  async exportZip(task?: Task): Promise<Uint8Array> {
+    const { writeZip } = await import("../workspace/transfer/write-zip");
+    return writeZip(this.saved, task);
+  }
+
+  /** Everything that differs from the files as they were brought in. */
+  async exportPatch(task?: Task): Promise<string> {
+    const { gitPatch } = await import("../workspace/transfer/git-patch");
+    return gitPatch(await asImported(this.#journal.events, this.at(undefined)), this.saved, task);
+  }
+
+  /** Stores the files first and logs them last, so a cancelled import changes nothing. */
+  import(incoming: readonly Incoming[], task: Task = {}): Promise<Skipped[]> {
+    return this.#storage.holdCollection(async () => {
+      const { entries, skipped } = await storeIncoming(incoming, this.#storage, task);
+      await this.change(async (files) => {
+        const existing = (await files.list()).map(({ path }) => path);
+        for (const clash of clashes([...entries.keys()], existing)) {
+          entries.delete(clash.path);
+          skipped.push(clash);
+        }
+        task.signal?.throwIfAborted();
+        return Object.fromEntries(entries);
+      }, "import");
+      return skipped;
+    });
+  }
+
+  /** Logs changes that the user made to an older state of the files. In a conflict they win. */
+  async merge(
+    changes: FileChanges,
+    base: (latest: Snapshot) => Promise<Snapshot>,
+  ): Promise<Conflict[]> {
+    let conflicts: Conflict[] = [];
+    await this.change(async (latest) => {
+      const merge = await rebase(changes, await base(latest), latest, "changes");
+      conflicts = merge.conflicts;
+      return merge.files;
+    });
+    return conflicts;
+  }
+
   get saved(): Snapshot {
     return this.at(this.#journal.savedState.snapshot);
   }
@@ -45,14 +102,22 @@ export class ConversationFiles implements Files {
   }
 
   /** Logs a change that the user made. All or nothing. */
-  change(changes: FileChanges | ((files: Snapshot) => Promise<FileChanges>)): Promise<void> {
+  change(
+    changes: Changes | ((files: Snapshot) => Promise<Changes>),
+    kind: "edit" | "import" = "edit",
+  ): Promise<void> {
+    const imported = kind === "import" && { imported: true as const };
     return this.#journal.write(() =>
       this.exclusively(async (files) => {
         const edit = await files.edit(
           typeof changes === "function" ? await changes(files) : changes,
         );
         if (edit)
-          this.#journal.append("user", { type: "files_changed", ...edit.change }, edit.objects);
+          this.#journal.append(
+            "user",
+            { type: "files_changed", ...imported, ...edit.change },
+            edit.objects,
+          );
       }),
     );
   }

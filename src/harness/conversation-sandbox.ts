@@ -11,8 +11,7 @@ export interface Run extends RunOptions {
   provider: SandboxProvider;
   work: Work;
   files: Snapshot;
-  hostTools: string[];
-  callHost(name: string, input: unknown): Promise<unknown>;
+  host?: { names: string[]; call(name: string, input: unknown): Promise<unknown> };
   signal: AbortSignal;
 }
 
@@ -74,13 +73,13 @@ export class ConversationSandbox {
     this.#started = undefined;
   }
 
-  #start({ provider, hostTools, files }: Run): Started {
+  #start({ provider, host: given, files }: Run): Started {
     const callHost = async (name: string, input: unknown): Promise<unknown> => {
-      if (this.#running) return this.#running.run.callHost(name, input);
+      if (this.#running?.run.host) return this.#running.run.host.call(name, input);
       throw new Failure("no_run", "Host tools can be called only while a run is in progress.");
     };
     const host = Object.fromEntries(
-      hostTools.map((name) => [name, (input: unknown) => callHost(name, input)]),
+      (given?.names ?? []).map((name) => [name, (input: unknown) => callHost(name, input)]),
     );
     return {
       provider,

@@ -281,7 +281,7 @@ describe("a call", () => {
   Object.assign(circular, { circular });
 
   test.each([
-    [call("explode"), 'no tool named "explode". The tools are: run_js, read_file'],
+    [call("explode"), 'no tool named "explode". The tools are: run_js, shell, read_file'],
     [call("", {}), 'no tool named ""'],
     [call("write_file", '{"path": "a", "content": "cut'), "not a valid JSON object"],
     [call("write_file", "[1, 2]"), "not a valid JSON object"],

@@ -15,6 +15,7 @@ import { INTERRUPTED, settleInterrupted } from "./recovery";
 import type { Setup } from "./setup";
 import { endTurn, runTurn, stopped } from "./turn";
 import type { TurnContext } from "./turn-context";
+import { UserShell } from "./user-shell";
 
 interface Turn {
   seq: number;
@@ -43,6 +44,7 @@ export interface Owner {
 /** Besides `Conversation`, it has what Fumehood's own interface needs. */
 export class OpenConversation implements Conversation {
   readonly files: ConversationFiles;
+  readonly shell: UserShell;
   readonly live = new Live();
   readonly #sandbox = new ConversationSandbox();
   /** Sends, retries and resumes, in the order that they were asked for. */
@@ -56,7 +58,8 @@ export class OpenConversation implements Conversation {
     readonly journal: Journal,
     private readonly owner: Owner,
   ) {
-    this.files = new ConversationFiles(journal);
+    this.files = new ConversationFiles(journal, owner.storage);
+    this.shell = new UserShell(this.files, () => owner.setup.sandbox(journal.savedState.sandbox));
     this.#model = owner.setup.model;
     journal.onSaved.add(() => this.live.onChange.emit());
   }
@@ -82,7 +85,7 @@ export class OpenConversation implements Conversation {
     const say = (): void => void this.journal.append("user", { type: "user_message", text });
     const begun = await this.#enter({
       signal: options.signal,
-      prepare: () => this.files.change(attachments),
+      prepare: () => this.files.change(attachments, "import"),
       steer: say,
       start: () => {
         this.#abandonInterrupted();
@@ -160,6 +163,7 @@ export class OpenConversation implements Conversation {
     // A listener may have answered the stop with a new message.
     await this.stop();
     this.#sandbox.discard();
+    this.shell.close();
   }
 
   #enter({ signal, prepare, steer, start }: Entry): Promise<Begun> {

@@ -1,6 +1,7 @@
 import * as agent from "../agent/agent";
 import type { Processor, Request } from "../agent/processor";
 import { Failure } from "../base/failure";
+import { Hold } from "../base/hold";
 import { Listeners } from "../base/listeners";
 import { Queue } from "../base/queue";
 import {
@@ -36,8 +37,14 @@ export class Journal {
   #failure: unknown;
   readonly #saves = new Queue();
   #closed = false;
-  #holders = 0;
-  #lock: Promise<() => void> | undefined;
+  readonly #writer = new Hold(async () => {
+    const release = await this.storage.lock(this.id);
+    await this.load().catch((error: unknown) => {
+      release();
+      throw error;
+    });
+    return release;
+  });
 
   constructor(
     readonly id: string,
@@ -76,31 +83,11 @@ export class Journal {
   async write<T>(work: () => T | Promise<T>): Promise<T> {
     if (this.#closed)
       throw new Failure("closed", "This conversation was deleted, or its playground closed.");
-    this.#holders++;
-    this.#lock ??= this.storage.lock(this.id).then((release) =>
-      this.load().then(
-        () => release,
-        (error: unknown) => {
-          release();
-          throw error;
-        },
-      ),
-    );
-    const lock = this.#lock;
-    try {
-      await lock;
+    return this.#writer.during(async () => {
       const result = await work();
       await this.save();
       return result;
-    } finally {
-      if (--this.#holders === 0) {
-        this.#lock = undefined;
-        lock.then(
-          (release) => release(),
-          () => {},
-        );
-      }
-    }
+    });
   }
 
   /** Writes that have begun may finish. */

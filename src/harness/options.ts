@@ -87,6 +87,9 @@ export const checkPlayground = (options: PlaygroundOptions): void =>
 export const checkCreate = (options: CreateOptions): void =>
   check(create, options, "The conversation's options");
 
+export const checkArchive = (archive: Uint8Array): void =>
+  check(z.instanceof(Uint8Array), archive, "The archive");
+
 export const checkId = (id: string): void => check(z.string(), id, "The conversation's id");
 
 export const checkContent = (path: string, data: string | Uint8Array): void =>

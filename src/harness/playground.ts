@@ -61,7 +61,11 @@ export class OpenPlayground implements Playground {
       ...(allowedTools && { allowedTools }),
     });
     if (edit)
-      journal.appendQuietly("user", { type: "files_changed", ...edit.change }, edit.objects);
+      journal.appendQuietly(
+        "user",
+        { type: "files_changed", imported: true, ...edit.change },
+        edit.objects,
+      );
     // The record comes last, so that a conversation is never listed without its first events.
     await journal.save();
     await this.storage.updateConversation(id, () => ({ id, title: "", updatedAt: this.#now() }));

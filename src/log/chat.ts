@@ -7,6 +7,7 @@ import {
   NO_USAGE,
   type Usage,
 } from "./events";
+import { combineChanges } from "./file-changes";
 import { type CallRecord, callRecords } from "./tool-calls";
 
 export type ChatItem =
@@ -49,10 +50,17 @@ export function chatView(events: readonly ConversationEvent[]): ChatView {
         snapshot = event.snapshot ?? snapshot;
         break;
       }
-      case "files_changed":
+      case "files_changed": {
         snapshot = event.snapshot;
-        view.items.push(event);
+        const last = view.items.at(-1);
+        if (last?.type !== "files_changed") view.items.push(event);
+        else
+          view.items.splice(-1, 1, {
+            ...last,
+            changes: combineChanges(last.changes, event.changes),
+          });
         break;
+      }
       case "model_reply":
         if (failed)
           view.items[view.items.lastIndexOf(failed)] = { ...failed, text: "", reasoning: "" };

@@ -70,7 +70,8 @@ export type Decision = "once" | "turn" | "always" | "deny";
 export type EventBody =
   | { type: "configured"; sandbox: string; allowedTools?: string[] }
   | { type: "instructions"; text: string }
-  | ({ type: "files_changed" } & WorkspaceChange)
+  /** `imported` files were brought in, as opposed to edited here. */
+  | ({ type: "files_changed"; imported?: true } & WorkspaceChange)
   | { type: "user_message"; text: string }
   /** Starts a turn with no new message, after one that did not finish. */
   | { type: "retry" }

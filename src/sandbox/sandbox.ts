@@ -15,13 +15,22 @@ export interface SandboxProvider {
   label?: string;
   /** Tells the model what is there. */
   description: string;
+  shellDescription?: string;
   network: boolean;
   /** Rejects, naming the cause, when the sandbox cannot start. */
   create(options?: { host?: HostFunctions }): Promise<Sandbox>;
 }
 
 /** `files` are applied first, and stay. */
-export type Work = ({ code: string } | { command: string }) & { files?: FileChanges };
+export type Work = ({ code: string } | { command: string }) & {
+  files?: FileChanges;
+  shell?: ShellState;
+};
+
+export interface ShellState {
+  cwd: string;
+  env: Record<string, string>;
+}
 
 export interface RunOptions {
   signal?: AbortSignal;
@@ -42,5 +51,7 @@ export interface RunResult {
   stderr: string;
   /** What the run changed. A run that fails keeps its changes; one that is stopped does not. */
   files: FileChanges;
+  fresh?: boolean;
+  shell?: ShellState;
   stoppedBy?: "time" | "memory" | "output" | "abort";
 }

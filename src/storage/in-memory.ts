@@ -1,3 +1,4 @@
+import { Queue } from "../base/queue";
 import type { ConversationEvent, Hash } from "../log/events";
 import type { ConversationRecord, Storage } from "./storage";
 
@@ -6,6 +7,7 @@ export function inMemoryStorage(): Storage {
   const conversations = new Map<string, ConversationRecord>();
   const logs = new Map<string, ConversationEvent[]>();
   const objects = new Map<Hash, Uint8Array>();
+  const collections = new Queue();
   const grants = new Set<string>();
 
   return {
@@ -29,18 +31,23 @@ export function inMemoryStorage(): Storage {
       logs.set(id, log);
     },
     readObject: async (hash) => objects.get(hash)?.slice(),
-    async collect(mark) {
-      const candidates = new Map(objects);
-      const events = [...logs.values()].flat();
-      const live = await mark({
-        snapshots: events.flatMap((event) => ("snapshot" in event && event.snapshot) || []),
-        outputs: events.flatMap((event) => ("fullOutput" in event && event.fullOutput) || []),
-      });
-      for (const [hash, bytes] of candidates) {
-        // Other bytes under the same hash were written during the marking, so they are live.
-        if (!live.has(hash) && objects.get(hash) === bytes) objects.delete(hash);
-      }
+    async putObjects(added) {
+      for (const [hash, bytes] of added) objects.set(hash, bytes);
     },
+    holdCollection: (work) => collections.run(work),
+    collect: (mark) =>
+      collections.run(async () => {
+        const candidates = new Map(objects);
+        const events = [...logs.values()].flat();
+        const live = await mark({
+          snapshots: events.flatMap((event) => ("snapshot" in event && event.snapshot) || []),
+          outputs: events.flatMap((event) => ("fullOutput" in event && event.fullOutput) || []),
+        });
+        for (const [hash, bytes] of candidates) {
+          // Other bytes under the same hash were written during the marking, so they are live.
+          if (!live.has(hash) && objects.get(hash) === bytes) objects.delete(hash);
+        }
+      }),
 
     listGrants: async () => [...grants].sort(),
     async setGrant(tool, granted) {

@@ -1,7 +1,8 @@
 import { Failure } from "../base/failure";
+import { Hold } from "../base/hold";
 import type { Hash } from "../log/events";
 import { openDatabase, write } from "./database";
-import type { Storage } from "./storage";
+import type { Objects, Storage } from "./storage";
 
 /** More in one transaction freezes the page and holds up other conversations. */
 const OBJECTS_PER_TRANSACTION = 250;
@@ -14,6 +15,19 @@ export async function indexedDbStorage(name: string): Promise<Storage> {
   const objectsLock = `fumehood:${name}:objects`;
   const eventsAfter = (id: string, seq: number): IDBKeyRange =>
     IDBKeyRange.bound([id, seq + 1], [id, Number.POSITIVE_INFINITY]);
+
+  // Asking for a shared lock again, behind a waiting collector, would wait for ever.
+  const writing = new Hold(() => acquire(objectsLock, { mode: "shared" }));
+
+  async function putObjects(objects: Objects): Promise<void> {
+    const waiting = [...objects];
+    while (waiting.length > 0) {
+      const batch = waiting.splice(0, OBJECTS_PER_TRANSACTION);
+      await write(database, ["objects"], ({ store }) =>
+        Promise.all(batch.map(([hash, bytes]) => store.put(bytes, hash))),
+      );
+    }
+  }
 
   async function pointedTo(field: "snapshot" | "fullOutput"): Promise<Hash[]> {
     const hashes: Hash[] = [];
@@ -40,16 +54,10 @@ export async function indexedDbStorage(name: string): Promise<Storage> {
         ]),
       ),
     lock: (id) =>
-      new Promise((resolve, reject) => {
-        const options = { signal: AbortSignal.timeout(LOCK_WAIT_MS) };
-        const hold = (): Promise<void> => new Promise((release) => resolve(release));
-        navigator.locks
-          .request(`fumehood:${name}:conversation:${id}`, options, hold)
-          .catch(() =>
-            reject(
-              new Failure("busy", "This conversation is running in another tab. Use it there."),
-            ),
-          );
+      acquire(`fumehood:${name}:conversation:${id}`, {
+        signal: AbortSignal.timeout(LOCK_WAIT_MS),
+      }).catch(() => {
+        throw new Failure("busy", "This conversation is running in another tab. Use it there.");
       }),
 
     readEvents: (id, after) => database.getAll("events", eventsAfter(id, after)),
@@ -64,18 +72,10 @@ export async function indexedDbStorage(name: string): Promise<Storage> {
         });
       if (objects.size === 0) return addEvents();
 
-      // Until the events point to them, the collector would take these objects for garbage.
-      await navigator.locks.request(objectsLock, { mode: "shared" }, async () => {
-        const waiting = [...objects];
-        while (waiting.length > 0) {
-          const batch = waiting.splice(0, OBJECTS_PER_TRANSACTION);
-          await write(database, ["objects"], ({ store }) =>
-            Promise.all(batch.map(([hash, bytes]) => store.put(bytes, hash))),
-          );
-        }
-        await addEvents();
-      });
+      await writing.during(() => putObjects(objects).then(addEvents));
     },
+    putObjects,
+    holdCollection: (work) => writing.during(work),
     readObject: (hash) => database.get("objects", hash),
     collect: (mark) =>
       navigator.locks.request(objectsLock, async () => {
@@ -97,4 +97,11 @@ export async function indexedDbStorage(name: string): Promise<Storage> {
 
     close: () => database.close(),
   };
+}
+
+/** Resolves with the function that releases the lock. */
+function acquire(name: string, options: LockOptions): Promise<() => void> {
+  return new Promise((resolve, reject) => {
+    navigator.locks.request(name, options, () => new Promise<void>(resolve)).catch(reject);
+  });
 }

@@ -32,6 +32,9 @@ export interface Storage {
   /** Saves all of the events or none, and never before the objects. */
   append(id: string, events: readonly ConversationEvent[], objects: Objects): Promise<void>;
   readObject(hash: Hash): Promise<Uint8Array | undefined>;
+  /** Only under `holdCollection`: until an event points to them, these objects are garbage. */
+  putObjects(objects: Objects): Promise<void>;
+  holdCollection<T>(work: () => Promise<T>): Promise<T>;
   /** Removes every object that `mark` does not reach. */
   collect(mark: (roots: Roots) => Promise<ReadonlySet<Hash>>): Promise<void>;
 

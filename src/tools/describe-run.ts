@@ -8,13 +8,25 @@ const STOPPED: Record<NonNullable<RunResult["stoppedBy"]>, string> = {
   abort: "The run was stopped.",
 };
 
-export function describeRun({ exitCode, stdout, stderr, files, stoppedBy }: RunResult): ToolResult {
+export function describeRun({
+  exitCode,
+  stdout,
+  stderr,
+  files,
+  stoppedBy,
+  fresh,
+}: RunResult): ToolResult {
   const ending = stoppedBy
     ? `${STOPPED[stoppedBy]} Its file changes were discarded.`
     : exitCode !== 0 && `Exit code ${exitCode}.`;
-  const parts = [stdout.trimEnd(), stderr.trim() && `[stderr]\n${stderr.trimEnd()}`, ending];
+  const lost =
+    fresh &&
+    "[The sandbox started afresh: variables from earlier runs were gone. Files were kept.]";
+  const printed = [stdout.trimEnd(), stderr.trim() && `[stderr]\n${stderr.trimEnd()}`, ending];
   return {
-    output: parts.filter(Boolean).join("\n") || "The run ended and printed nothing.",
+    output:
+      (lost ? `${lost}\n` : "") +
+      (printed.filter(Boolean).join("\n") || "The run ended and printed nothing."),
     failed: Boolean(ending),
     files: stoppedBy ? {} : files,
   };

@@ -1,3 +1,4 @@
+import { filesAt } from "../workspace/file-operations";
 import { folderPath } from "../workspace/paths";
 import type { ListedFile, Snapshot } from "../workspace/snapshot";
 
@@ -7,13 +8,9 @@ export async function filesUnder(
   givenPath: string,
 ): Promise<{ own: ListedFile[]; packageFolders: string[] }> {
   const path = folderPath(givenPath);
-  const all = await files.list(path);
-  if (all.length === 0 && path !== "") {
-    return { own: [{ path, ...(await files.require(path)) }], packageFolders: [] };
-  }
   const own: ListedFile[] = [];
   const packageFolders = new Set<string>();
-  for (const file of all) {
+  for (const file of await filesAt(files, path)) {
     const [folder] = /^(.*?\/)??node_modules(?=\/)/.exec(file.path.slice(path.length)) ?? [];
     if (folder === undefined) own.push(file);
     else packageFolders.add(path + folder);

@@ -1,49 +1,58 @@
 import { type FileChanges, toBytes, toText } from "./files";
-import { filePath } from "./paths";
+import { filePath, foldersAbove } from "./paths";
 import type { Snapshot } from "./snapshot";
 
 /** Merging lines takes quadratic time at worst, on the page's own thread. */
 const MAX_MERGED_LINES = 2000;
 
-export interface Merge {
-  files: FileChanges;
-  /** `keptAs` holds the losing version, unless that was a removal. */
-  conflicts: { path: string; keptAs?: string }[];
+/** `keptAs` holds the losing version, unless that was a removal. */
+export interface Conflict {
+  path: string;
+  keptAs?: string;
 }
 
-/** Carries changes made to `base` over to `current`, which wins where the two disagree. */
+/** Carries changes made to `base` over to `current`. Where they disagree, both versions are kept. */
 export async function rebase(
   changes: FileChanges,
   base: Snapshot,
   current: Snapshot,
-): Promise<Merge> {
+  winner: "current" | "changes" = "current",
+): Promise<{ files: FileChanges; conflicts: Conflict[] }> {
   const moved = await base.diff(current);
   const movedPaths = new Set(moved.map(({ path }) => path));
-  const added = moved.filter(({ before }) => !before).map(({ path }) => path);
+  const added = new Set(moved.filter(({ before }) => !before).map(({ path }) => path));
+  const addedFolders = new Set([...added].flatMap(foldersAbove));
   const files = new Map<string, FileChanges[string]>();
-  const conflicts: Merge["conflicts"] = [];
+  const conflicts: Conflict[] = [];
+
+  async function keepAside(
+    path: string,
+    loser: Uint8Array | undefined,
+    blocked = path,
+  ): Promise<void> {
+    const keptAs =
+      loser && (await unusedPath(current, `${blocked}.conflict`)) + path.slice(blocked.length);
+    if (keptAs && loser) files.set(keptAs, loser);
+    conflicts.push({ path, keptAs });
+  }
 
   for (const [givenPath, data] of Object.entries(changes)) {
     const path = filePath(givenPath);
-    const inTheWay = added.find(
-      (other) => path.startsWith(`${other}/`) || other.startsWith(`${path}/`),
-    );
-    if (!movedPaths.has(path) && !inTheWay) {
+    // One side made a file where the other needs a folder.
+    const blocked = addedFolders.has(path)
+      ? path
+      : foldersAbove(path).find((folder) => added.has(folder));
+    if (blocked !== undefined && data !== null) {
+      await keepAside(path, toBytes(data), blocked);
+    } else if (!movedPaths.has(path)) {
       files.set(path, data);
-      continue;
-    }
-    const [original, winner] = await Promise.all([bytesIn(base, path), bytesIn(current, path)]);
-    const loser = data === null ? undefined : toBytes(data);
-    if (sameBytes(winner, loser)) continue;
-
-    const merged = original && winner && loser && (await mergeLines(original, winner, loser));
-    if (merged !== undefined) files.set(path, merged);
-    else if (!loser) conflicts.push({ path });
-    else {
-      const clash = inTheWay && path.startsWith(inTheWay) ? inTheWay : path;
-      const keptAs = (await unusedPath(current, `${clash}.conflict`)) + path.slice(clash.length);
-      files.set(keptAs, loser);
-      conflicts.push({ path, keptAs });
+    } else {
+      const [original, theirs] = await Promise.all([bytesIn(base, path), bytesIn(current, path)]);
+      const ours = data === null ? undefined : toBytes(data);
+      if (sameBytes(theirs, ours)) continue;
+      const merged = original && theirs && ours && (await mergeLines(original, theirs, ours));
+      if (merged !== undefined || winner === "changes") files.set(path, merged ?? data);
+      if (merged === undefined) await keepAside(path, winner === "changes" ? theirs : ours);
     }
   }
   return { files: Object.fromEntries(files), conflicts };
@@ -53,19 +62,18 @@ export async function rebase(
 export async function unusedPath(snapshot: Snapshot, path: string): Promise<string> {
   for (let copy = 1; ; copy++) {
     const candidate = copy === 1 ? path : path.replace(/(?<=[^/])(\.[^./]+)?$/, ` (${copy})$&`);
-    const taken = (await snapshot.stat(candidate)) || (await snapshot.list(candidate)).length > 0;
-    if (!taken) return candidate;
+    if (!(await snapshot.has(candidate))) return candidate;
   }
 }
 
 async function mergeLines(
   ...versions: [Uint8Array, Uint8Array, Uint8Array]
 ): Promise<string | undefined> {
-  const [original, winner, loser] = versions.map((bytes) => toText(bytes)?.split(/(?<=\n)/));
-  if (!original || !winner || !loser) return undefined;
-  if (Math.max(original.length, winner.length, loser.length) > MAX_MERGED_LINES) return undefined;
+  const [original, theirs, ours] = versions.map((bytes) => toText(bytes)?.split(/(?<=\n)/));
+  if (!original || !theirs || !ours) return undefined;
+  if (Math.max(original.length, theirs.length, ours.length) > MAX_MERGED_LINES) return undefined;
   const { merge } = await import("node-diff3");
-  const { conflict, result } = merge(winner, original, loser);
+  const { conflict, result } = merge(theirs, original, ours);
   return conflict ? undefined : result.join("");
 }
 

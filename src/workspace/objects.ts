@@ -6,8 +6,8 @@ export type ReadObject = (hash: Hash) => Promise<Uint8Array>;
 /** Objects that an edit made, to be saved with the event that points to them. */
 export type NewObjects = Map<Hash, Uint8Array>;
 
-export async function hashOf(bytes: Uint8Array<ArrayBuffer>): Promise<Hash> {
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+export async function hashOf(bytes: Uint8Array<ArrayBuffer>, algorithm = "SHA-256"): Promise<Hash> {
+  const digest = new Uint8Array(await crypto.subtle.digest(algorithm, bytes));
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 

@@ -36,3 +36,8 @@ export function filePath(path: string): string {
   }
   return normal;
 }
+
+/** "a/b/c" is in "a" and "a/b". */
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}

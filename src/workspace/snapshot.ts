@@ -8,6 +8,9 @@ import { type Difference, type FileEntry, fileOf, folderOf, Tree } from "./tree"
 
 export type ListedFile = FileEntry & { path: string };
 
+/** Besides new content, a path can be given a file that is already stored. */
+export type Changes = Record<string, FileChanges[string] | FileEntry>;
+
 /** The fields of the event that records an edit, and the objects to save with it. */
 export interface Edit {
   change: WorkspaceChange;
@@ -37,6 +40,11 @@ export class Snapshot {
     return fileOf(await this.#tree.find(this.hash, filePath(path)));
   }
 
+  /** A file or a folder. */
+  async has(path: string): Promise<boolean> {
+    return (await this.#tree.find(this.hash, filePath(path))) !== undefined;
+  }
+
   /** Like `stat`, but a missing file is an error. */
   async require(path: string): Promise<FileEntry> {
     const entry = await this.#tree.find(this.hash, filePath(path));
@@ -64,12 +72,23 @@ export class Snapshot {
     return sorted(await this.#tree.diff(this.hash, later.hash));
   }
 
+  /** These files with some changes, held in memory only. */
+  async with(changes: Changes): Promise<Snapshot> {
+    const edit = await this.edit(changes);
+    if (!edit) return this;
+    return new Snapshot(
+      async (hash) => edit.objects.get(hash)?.slice() ?? this.readObject(hash),
+      edit.change.snapshot,
+    );
+  }
+
   /** All or nothing. Gives undefined if the files are already as asked. */
-  async edit(changes: FileChanges): Promise<Edit | undefined> {
+  async edit(changes: Changes): Promise<Edit | undefined> {
     const tree = new Tree(this.readObject);
     const edits = new Map<string, FileEntry | null>();
     for (const [path, data] of Object.entries(changes)) {
-      edits.set(filePath(path), data === null ? null : await addFile(tree.objects, path, data));
+      const isContent = typeof data === "string" || ArrayBuffer.isView(data);
+      edits.set(filePath(path), isContent ? await addFile(tree.objects, path, data) : data);
     }
     if (edits.size === 0) return undefined;
 

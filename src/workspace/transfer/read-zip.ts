@@ -1,0 +1,94 @@
+// zip.js lists the entries, since it reads names and flags as each system writes them. fflate
+// unpacks them, since it is twenty times faster on many small files.
+import { type FileEntry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
+import crc32 from "crc-32";
+import { Inflate } from "fflate";
+import { Failure, messageOf } from "../../base/failure";
+import { pacer, type Task } from "../../base/pace";
+import { checkImportSize, type Listing, vet } from "./incoming";
+
+const STORED = 0;
+const DEFLATED = 8;
+const LOCAL_HEADER = { signature: 0x04034b50, nameLengthAt: 26, extraLengthAt: 28, length: 30 };
+
+/** Deflate can grow a thousandfold, so this bounds the work between two checks of the size. */
+const PIECE_BYTES = 8 * 1024;
+
+/** Refuses an archive that is too large by what it declares, before unpacking any of it. */
+export async function listZip(
+  archive: Uint8Array,
+  { signal, onProgress }: Task = {},
+): Promise<Listing> {
+  const pace = pacer(signal);
+  const reader = new ZipReader(new Uint8ArrayReader(archive), { filenameValidation: "tolerant" });
+  const entries: FileEntry[] = [];
+  let bytes = 0;
+  try {
+    for await (const entry of reader.getEntriesGenerator({ onprogress: onProgress })) {
+      await pace();
+      if (entry.directory || /[/\\]$/.test(entry.filename)) continue;
+      bytes += entry.uncompressedSize;
+      checkImportSize(entries.push(entry), bytes);
+    }
+  } catch (cause) {
+    if (cause instanceof Failure || signal?.aborted) throw cause;
+    throw new Failure(
+      "bad_zip",
+      `This is not a zip file, or it is damaged (${messageOf(cause)}).`,
+      { cause },
+    );
+  }
+  return vet(
+    entries.map((entry) => ({
+      path: entry.filename,
+      size: entry.uncompressedSize,
+      problem: problemWith(entry),
+      read: () =>
+        unpack(archive, entry, pace).catch((cause: unknown) => {
+          throw new Error(`It is damaged (${messageOf(cause)}).`, { cause });
+        }),
+    })),
+  );
+}
+
+function problemWith({ symlink, encrypted, compressionMethod }: FileEntry): string | undefined {
+  if (symlink) return "It is a symbolic link.";
+  if (encrypted) return "It is encrypted.";
+  if (compressionMethod === STORED || compressionMethod === DEFLATED) return undefined;
+  return `Its compression (method ${compressionMethod}) is not supported. Zip it with Deflate.`;
+}
+
+async function unpack(
+  archive: Uint8Array,
+  entry: FileEntry,
+  pace: () => Promise<void>,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const header = new DataView(archive.buffer, archive.byteOffset, archive.length);
+  if (header.getUint32(entry.offset, true) !== LOCAL_HEADER.signature) throw new Error("no header");
+  const start =
+    entry.offset +
+    LOCAL_HEADER.length +
+    header.getUint16(entry.offset + LOCAL_HEADER.nameLengthAt, true) +
+    header.getUint16(entry.offset + LOCAL_HEADER.extraLengthAt, true);
+  const packed = archive.subarray(start, start + entry.compressedSize);
+
+  const bytes = new Uint8Array(entry.uncompressedSize);
+  let length = 0;
+  let checksum = 0;
+  const take = (piece: Uint8Array): void => {
+    if (length + piece.length > bytes.length) throw new Error("longer than it says");
+    bytes.set(piece, length);
+    length += piece.length;
+    checksum = crc32.buf(piece, checksum);
+  };
+  const inflate = entry.compressionMethod === DEFLATED ? new Inflate(take) : undefined;
+  for (let at = 0; at < packed.length; at += PIECE_BYTES) {
+    const piece = packed.subarray(at, at + PIECE_BYTES);
+    if (inflate) inflate.push(piece, at + PIECE_BYTES >= packed.length);
+    else take(piece);
+    await pace();
+  }
+  if (length < bytes.length) throw new Error("shorter than it says");
+  if (checksum >>> 0 !== entry.crc32) throw new Error("wrong checksum");
+  return bytes;
+}
