@@ -5,15 +5,22 @@ import { loadMarkdown } from "../ui/chat/reply";
 import { TokenCount } from "../ui/chat/token-count";
 import { Transcript, useChatView } from "../ui/chat/transcript";
 import { Button, IconButton } from "../ui/controls";
-import { DropZone } from "../ui/drop-zone";
 import { OpenFile } from "../ui/open-file";
 import { StatusMark } from "../ui/status-mark";
+import { DropZone } from "../ui/transfer/drop-zone";
+import { pick } from "../ui/transfer/pick";
+import { fromFile } from "../ui/transfer/sources";
 import { useConversation } from "../ui/use-conversation";
-import { Workbench } from "../ui/workbench/workbench";
+import { Workbench, type WorkbenchView } from "../ui/workbench/workbench";
 import type { Services } from "./services";
 import { chosenModel } from "./settings/settings";
 import { useActions } from "./use-actions";
 import { Welcome } from "./welcome";
+
+/** A phone shows one pane at a time. */
+type View = WorkbenchView & { pane: "chat" | "workbench" };
+
+const FIRST_VIEW: View = { pane: "chat", tab: "files" };
 
 interface Props {
   services: Services;
@@ -38,21 +45,25 @@ export function ConversationPage({
 }: Props): ReactNode {
   const { playground, approvals } = services;
   const [drafts, setDrafts] = useState<Record<string, string>>({});
-  const [view, setView] = useState<{ id?: string; pane: "chat" | "files"; file?: string }>({
-    pane: "chat",
-  });
-  const { pane: chosenPane, file } = view.id === id ? view : { pane: "chat", file: undefined };
-  // A problem is shown above the text box, so on a phone it brings the chat back.
-  const pane = problem ? "chat" : chosenPane;
+  const [views, setViews] = useState<Record<string, View>>({});
   const box = useRef<HTMLTextAreaElement>(null);
 
-  const { conversation, key, ...actions } = useActions({ playground, id, onProblem });
+  const { conversation, key, transfers, ...actions } = useActions({ playground, id, onProblem });
   const status = useConversation(conversation, ({ status }) => status);
   const chat = useChatView(conversation);
   const draft = drafts[key] ?? "";
+  const view = views[key] ?? FIRST_VIEW;
+  // A problem is shown above the text box, so on a phone it brings the chat back.
+  const pane = problem ? "chat" : view.pane;
+  const onView = useCallback(
+    (change: Partial<View>) =>
+      setViews((all) => ({ ...all, [key]: { ...(all[key] ?? FIRST_VIEW), ...change } })),
+    [key],
+  );
   const openFile = useCallback(
-    (path: string) => setView({ id, pane: "files", file: path.replace(/^(\.|\/workspace)\//, "") }),
-    [id],
+    (path: string) =>
+      onView({ pane: "workbench", tab: "files", file: path.replace(/^(\.|\/workspace)\//, "") }),
+    [onView],
   );
 
   useEffect(() => {
@@ -70,31 +81,33 @@ export function ConversationPage({
   }
 
   return (
-    <DropZone className="page" onFiles={actions.addFiles}>
-      <main data-pane={pane} data-first-screen={!id}>
+    <DropZone className="page" onDrop={transfers.add}>
+      <main data-pane={pane} data-first-screen={!id} data-wide={view.wide}>
         <header className="page-header">
           <IconButton className="narrow-only" label="Conversations" icon={Menu} onClick={onMenu} />
           <h1>{id ? title : "New conversation"}</h1>
           <TokenCount {...chat} />
-          <div className="tabs phone-only">
-            <button
-              type="button"
-              aria-pressed={pane === "chat"}
-              onClick={() => setView({ id, file, pane: "chat" })}
-            >
-              Chat{pane !== "chat" && <StatusMark status={status} />}
-            </button>
-            <button
-              type="button"
-              aria-pressed={pane === "files"}
-              onClick={() => {
-                onProblem(undefined);
-                setView({ id, file, pane: "files" });
-              }}
-            >
-              Files
-            </button>
-          </div>
+          {id && (
+            <div className="tabs phone-only">
+              <button
+                type="button"
+                aria-pressed={pane === "chat"}
+                onClick={() => onView({ pane: "chat" })}
+              >
+                Chat{pane !== "chat" && <StatusMark status={status} />}
+              </button>
+              <button
+                type="button"
+                aria-pressed={pane === "workbench"}
+                onClick={() => {
+                  onProblem(undefined);
+                  onView({ pane: "workbench" });
+                }}
+              >
+                Workbench
+              </button>
+            </div>
+          )}
         </header>
 
         <div className="chat">
@@ -103,7 +116,8 @@ export function ConversationPage({
               hasModel={modelName !== undefined}
               onTour={actions.startTour}
               onSettings={onSettings}
-              onChooseFiles={() => box.current?.form?.querySelector("input")?.click()}
+              onPick={(kind) => pick(kind, transfers.add)}
+              onEmpty={actions.startEmpty}
             />
           )}
           {conversation && (
@@ -134,7 +148,7 @@ export function ConversationPage({
               onDraft={(text) => setDrafts((all) => ({ ...all, [key]: text }))}
               onSend={send}
               onStop={() => conversation?.stop()}
-              onFiles={actions.addFiles}
+              onFiles={(files) => transfers.add(files.map(fromFile))}
             >
               <Button
                 kind="quiet"
@@ -150,10 +164,17 @@ export function ConversationPage({
           </div>
         </div>
 
-        <section className="workbench" aria-labelledby="files-title">
-          <h2 id="files-title">Files</h2>
-          <Workbench key={id} conversation={conversation} selected={file} onSelect={openFile} />
-        </section>
+        {conversation && (
+          <Workbench
+            key={conversation.id}
+            conversation={conversation}
+            view={view}
+            transfers={transfers}
+            onView={onView}
+            onProblem={onProblem}
+          />
+        )}
+        {transfers.view}
       </main>
     </DropZone>
   );

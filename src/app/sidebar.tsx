@@ -2,8 +2,8 @@ import { Monitor, Moon, Pencil, SquarePen, Sun, Trash2, X } from "lucide-react";
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
 import { messageOf } from "../base/failure";
 import type { OpenPlayground } from "../harness/playground";
-import { Button, IconButton } from "../ui/controls";
-import { Dialog } from "../ui/dialog";
+import { Button, IconButton, InlineInput } from "../ui/controls";
+import { ConfirmDelete } from "../ui/dialog";
 import { StatusMark } from "../ui/status-mark";
 import { goTo, linkTo } from "./route";
 import type { Settings } from "./settings/settings";
@@ -50,9 +50,9 @@ export function Sidebar({
   }, [hasWork]);
   const report = (error: unknown): void => onProblem(messageOf(error));
 
-  function rename({ id, title }: Listed, typed: string): void {
+  function rename(id: string, title?: string): void {
     setRenaming(undefined);
-    if (typed.trim() !== "" && typed !== title) playground.rename(id, typed).catch(report);
+    if (title) playground.rename(id, title).catch(report);
   }
 
   function remove({ id }: Listed): void {
@@ -84,7 +84,11 @@ export function Sidebar({
           {conversations.map((each) => (
             <li key={each.id} data-open={each.id === openId}>
               {renaming === each.id ? (
-                <TitleInput title={each.title} onDone={(typed) => rename(each, typed)} />
+                <InlineInput
+                  label="Title"
+                  value={each.title}
+                  onDone={(title) => rename(each.id, title)}
+                />
               ) : (
                 <>
                   <a
@@ -131,42 +135,13 @@ export function Sidebar({
       </nav>
       <div className="scrim" aria-hidden onClick={onLeave} />
       {deleting && (
-        <Dialog title="Delete this conversation?" onClose={() => setDeleting(undefined)}>
-          <p className="dialog-body">
-            “{deleting.title}” and its files will be erased from this browser. This cannot be
-            undone.
-          </p>
-          <footer>
-            <Button data-first onClick={() => setDeleting(undefined)}>
-              Cancel
-            </Button>
-            <Button kind="danger" onClick={() => remove(deleting)}>
-              Delete
-            </Button>
-          </footer>
-        </Dialog>
+        <ConfirmDelete
+          title="Delete this conversation?"
+          onDone={(confirmed) => (confirmed ? remove(deleting) : setDeleting(undefined))}
+        >
+          “{deleting.title}” and its files will be erased from this browser. This cannot be undone.
+        </ConfirmDelete>
       )}
     </>
-  );
-}
-
-const selectAll = (input: HTMLInputElement | null): void => {
-  input?.focus();
-  input?.select();
-};
-
-function TitleInput({ title, onDone }: { title: string; onDone(typed: string): void }): ReactNode {
-  return (
-    <input
-      ref={selectAll}
-      aria-label="Title"
-      defaultValue={title}
-      onBlur={({ target }) => onDone(target.value)}
-      onKeyDown={({ key, currentTarget, nativeEvent }) => {
-        if (nativeEvent.isComposing) return;
-        if (key === "Escape") currentTarget.value = title;
-        if (key === "Escape" || key === "Enter") currentTarget.blur();
-      }}
-    />
   );
 }

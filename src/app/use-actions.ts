@@ -1,11 +1,11 @@
 // What the user can do to a conversation. On the first screen there is none yet, so one is made.
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useState } from "react";
 import { messageOf } from "../base/failure";
 import type { OpenConversation } from "../harness/conversation";
 import type { OpenPlayground } from "../harness/playground";
 import { isScripted, type Outcome } from "../log/events";
 import type { ModelOptions } from "../models/model";
-import { addFiles } from "../ui/add-files";
+import { type Transfers, useTransfers } from "../ui/transfer/use-transfers";
 import { goTo } from "./route";
 import { chosenModel } from "./settings/settings";
 import { tourModel } from "./tour/model";
@@ -19,7 +19,8 @@ export interface Actions {
   send(text: string, model: ModelOptions): Promise<boolean>;
   retry(): void;
   resume(): void;
-  addFiles(files: File[]): void;
+  transfers: Transfers;
+  startEmpty(): void;
   startTour(): void;
 }
 
@@ -38,7 +39,12 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
   const [opened, setOpened] = useState<OpenConversation>();
   const [next, setNext] = useState(reserve);
   if (id === next.id) setNext(reserve());
-  const adding = useRef<Promise<unknown>>(undefined);
+  const conversation = opened?.id === id ? opened : undefined;
+  const transfers = useTransfers({
+    existing: conversation?.files,
+    getFiles: async () => (await current()).files,
+    onProblem,
+  });
 
   useEffect(() => {
     if (!id) return;
@@ -108,24 +114,18 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
   }
 
   return {
-    conversation: opened?.id === id ? opened : undefined,
+    conversation,
     key: id ?? next.id,
     send: (text, model) =>
       attempt(async () => {
         // A question typed quickly is about the files that were added before it.
-        await adding.current;
+        await transfers.idle();
         await post(await current(), text, model);
       }),
     retry: () => attempt(() => goOn(async (conversation) => (await conversation.retry()).outcome)),
     resume: () => attempt(() => goOn((conversation) => conversation.resume())),
-    addFiles(files) {
-      const earlier = adding.current;
-      adding.current = attempt(async () => {
-        await earlier;
-        const refusals = await addFiles(files, current);
-        if (refusals.length > 0) throw new Error(refusals.join("\n"));
-      });
-    },
+    transfers,
+    startEmpty: () => attempt(current),
     startTour: () =>
       attempt(async () => {
         const { TOUR } = await import("./tour/script");

@@ -5,10 +5,11 @@ interface Props {
   hasModel: boolean;
   onTour(): void;
   onSettings(): void;
-  onChooseFiles(): void;
+  onPick(kind: "files" | "zip" | "folder"): void;
+  onEmpty(): void;
 }
 
-export function Welcome({ hasModel, onTour, onSettings, onChooseFiles }: Props): ReactNode {
+export function Welcome({ hasModel, onTour, onSettings, onPick, onEmpty }: Props): ReactNode {
   return (
     <div className="welcome">
       <img src="./icon.svg" alt="" />
@@ -28,7 +29,7 @@ export function Welcome({ hasModel, onTour, onSettings, onChooseFiles }: Props):
           </span>
         </button>
         {hasModel ? (
-          <button type="button" onClick={onChooseFiles}>
+          <button type="button" onClick={() => onPick("files")}>
             <Paperclip />
             <strong>Start with a file</strong>
             <span>
@@ -43,6 +44,21 @@ export function Welcome({ hasModel, onTour, onSettings, onChooseFiles }: Props):
           </button>
         )}
       </div>
+      <p className="more">
+        Working on code? Open{" "}
+        <button type="button" className="link" onClick={() => onPick("folder")}>
+          a folder
+        </button>
+        ,{" "}
+        <button type="button" className="link" onClick={() => onPick("zip")}>
+          a zip
+        </button>{" "}
+        or{" "}
+        <button type="button" className="link" onClick={onEmpty}>
+          an empty workspace
+        </button>
+        .
+      </p>
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { Check, Copy, LoaderCircle, type LucideIcon } from "lucide-react";
-import { type ComponentProps, type ReactNode, useEffect, useState } from "react";
+import { type ComponentProps, type ReactNode, useEffect, useId, useState } from "react";
 
 export function Button({
   kind = "plain",
@@ -71,4 +71,108 @@ export function Disclosure({
       {open && children}
     </details>
   );
+}
+
+export function Checkbox({
+  checked,
+  hint,
+  children,
+  onChange,
+}: {
+  checked: boolean;
+  hint: string;
+  children: ReactNode;
+  onChange(checked: boolean): void;
+}): ReactNode {
+  return (
+    <label className="checkbox">
+      <input
+        type="checkbox"
+        checked={checked}
+        onChange={({ target }) => onChange(target.checked)}
+      />
+      <span>
+        {children} <span className="note">{hint}</span>
+      </span>
+    </label>
+  );
+}
+
+/** A button that opens a few more. The browser closes it on Escape or a click elsewhere. */
+export function Menu({
+  label,
+  icon,
+  items,
+}: {
+  label: string;
+  icon: LucideIcon;
+  items: Record<string, () => void>;
+}): ReactNode {
+  const id = useId();
+  const [place, setPlace] = useState<{ top: number; right: number }>();
+  return (
+    <>
+      <IconButton
+        label={label}
+        icon={icon}
+        popoverTarget={id}
+        onClick={({ currentTarget }) => {
+          const { bottom, right } = currentTarget.getBoundingClientRect();
+          setPlace({ top: bottom + 4, right: document.documentElement.clientWidth - right });
+        }}
+      />
+      <div id={id} popover="auto" className="menu" style={place}>
+        {Object.entries(items).map(([name, action]) => (
+          <button
+            key={name}
+            type="button"
+            popoverTarget={id}
+            popoverTargetAction="hide"
+            onClick={action}
+          >
+            {name}
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}
+
+/** A name that is edited in place. Enter or leaving keeps what was typed, and Escape does not. */
+export function InlineInput({
+  label,
+  value,
+  placeholder,
+  onDone,
+}: {
+  label: string;
+  value: string;
+  placeholder?: string;
+  onDone(changed?: string): void;
+}): ReactNode {
+  return (
+    <input
+      ref={selectAll}
+      className="inline-input"
+      aria-label={label}
+      defaultValue={value}
+      placeholder={placeholder}
+      spellCheck={false}
+      onBlur={({ target }) =>
+        onDone([value, ""].includes(target.value.trim()) ? undefined : target.value.trim())
+      }
+      onKeyDown={(event) => {
+        if (event.nativeEvent.isComposing || (event.key !== "Escape" && event.key !== "Enter"))
+          return;
+        event.preventDefault();
+        if (event.key === "Escape") event.currentTarget.value = value;
+        event.currentTarget.blur();
+      }}
+    />
+  );
+}
+
+function selectAll(input: HTMLInputElement | null): void {
+  input?.focus();
+  input?.select();
 }

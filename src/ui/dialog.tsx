@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef } from "react";
-import { IconButton } from "./controls";
+import { Button, IconButton } from "./controls";
 
 /** Modal for as long as it is rendered. */
 export function Dialog({
@@ -30,5 +30,29 @@ export function Dialog({
       </header>
       {children}
     </dialog>
+  );
+}
+
+export function ConfirmDelete({
+  title,
+  children,
+  onDone,
+}: {
+  title: string;
+  children: ReactNode;
+  onDone(confirmed: boolean): void;
+}): ReactNode {
+  return (
+    <Dialog title={title} onClose={() => onDone(false)}>
+      <p className="dialog-body">{children}</p>
+      <footer>
+        <Button data-first onClick={() => onDone(false)}>
+          Cancel
+        </Button>
+        <Button kind="danger" onClick={() => onDone(true)}>
+          Delete
+        </Button>
+      </footer>
+    </Dialog>
   );
 }

@@ -4,7 +4,7 @@ import { checkedModel } from "../../harness/options";
 import { type ModelOptions, serverUrl } from "../../models/model";
 import { OTHER_SERVER, PROFILES, type Profile, profileFor } from "../../models/profiles";
 import type { Storage } from "../../storage/storage";
-import { Button, Spinner } from "../../ui/controls";
+import { Button, Checkbox, Spinner } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
 import { Field } from "./field";
 import { Grants } from "./grants";
@@ -135,19 +135,13 @@ export default function SettingsDialog({ storage, onSaved, onClose }: Props): Re
               />
             )}
           </Field>
-          <label className="checkbox">
-            <input
-              type="checkbox"
-              checked={key.remembered}
-              onChange={({ target }) =>
-                setTypedKey({ ...key, remembered: target.checked, address: model.baseURL })
-              }
-            />
-            <span>
-              Remember the key on this device{" "}
-              <span className="note">Otherwise it is forgotten when this tab closes.</span>
-            </span>
-          </label>
+          <Checkbox
+            checked={key.remembered}
+            hint="Otherwise it is forgotten when this tab closes."
+            onChange={(remembered) => setTypedKey({ ...key, remembered, address: model.baseURL })}
+          >
+            Remember the key on this device
+          </Checkbox>
           <Field label="Model" hint={check.listing}>
             {(props) => (
               <input

@@ -1,4 +1,5 @@
 import {
+  FileDiff,
   FilePen,
   FilePlus,
   FileText,
@@ -7,6 +8,7 @@ import {
   Play,
   Plug,
   Search,
+  SquareTerminal,
 } from "lucide-react";
 import { type EventOf, isJsonObject } from "../../log/events";
 
@@ -30,6 +32,16 @@ export function describeCall({ name, input }: EventOf<"tool_request">): CallDesc
         title: text("purpose") || "Run code",
         source: text("code") ? { code: text("code"), language: "ts" } : undefined,
       };
+    case "shell":
+      return {
+        icon: SquareTerminal,
+        title: text("command").trim().split("\n", 1)[0] || "Run a command",
+        source: text("command") ? { code: text("command"), language: "sh" } : undefined,
+      };
+    case "apply_patch": {
+      const paths = [...text("patch").matchAll(/^\*\*\* \w+ File: (.+)/gm)].map(([, path]) => path);
+      return { icon: FileDiff, title: `Patch ${paths.join(", ")}` };
+    }
     case "read_file":
       return { icon: FileText, title: `Read ${text("path")}` };
     case "write_file":

@@ -81,7 +81,7 @@ function Details({ conversation, call, before, active }: Props): ReactNode {
   return (
     <div className="step-body">
       {source && (
-        <Part title="Code">
+        <Part title={source.language === "sh" ? "Command" : "Code"}>
           <CodeBlock {...source} numbered />
         </Part>
       )}

@@ -1,33 +1,40 @@
-import { messageOf } from "../base/failure";
-import type { OpenConversation } from "../harness/conversation";
-import { checkFileSize } from "../workspace/files";
-import { unusedPath } from "../workspace/merge";
-import { hashOf } from "../workspace/objects";
-import { filePath } from "../workspace/paths";
+import { messageOf } from "../../base/failure";
+import type { Task } from "../../base/pace";
+import type { ConversationFiles } from "../../harness/conversation-files";
+import { checkFileSize } from "../../workspace/files";
+import { unusedPath } from "../../workspace/merge";
+import { hashOf } from "../../workspace/objects";
+import { filePath } from "../../workspace/paths";
 
-/** Adds what it can, beside any different file of the same name, and says what it refused. */
+/** Adds what it can, beside any different file of the same name, and then throws what it refused. */
 export async function addFiles(
   files: File[],
-  getConversation: () => Promise<OpenConversation>,
-): Promise<string[]> {
+  getWorkspace: () => Promise<ConversationFiles>,
+  { signal, onProgress }: Task,
+): Promise<void> {
   const refusals: string[] = [];
-  for (const file of files) {
+  for (const [index, file] of files.entries()) {
     try {
       const path = filePath(file.name);
       checkFileSize(path, file.size);
-      const buffer = await file.arrayBuffer().catch(() => {
-        throw new Error(`${path} could not be read. If it is a folder, add the files inside it.`);
+      const buffer = await file.arrayBuffer().catch((cause: unknown) => {
+        throw new Error(`The browser could not read ${path}.`, { cause });
       });
       const bytes = new Uint8Array(buffer);
       const hash = await hashOf(bytes);
-      await (await getConversation()).files.change(async (workspace) =>
-        (await workspace.stat(path))?.hash === hash
-          ? {}
-          : { [await unusedPath(workspace, path)]: bytes },
+      signal?.throwIfAborted();
+      await (await getWorkspace()).change(
+        async (latest) =>
+          (await latest.stat(path))?.hash === hash
+            ? {}
+            : { [await unusedPath(latest, path)]: bytes },
+        "import",
       );
     } catch (error) {
+      signal?.throwIfAborted();
       refusals.push(messageOf(error));
     }
+    onProgress?.(index + 1, files.length);
   }
-  return refusals;
+  if (refusals.length > 0) throw new Error(refusals.join("\n"));
 }

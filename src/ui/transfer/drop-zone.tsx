@@ -1,12 +1,13 @@
 import { Upload } from "lucide-react";
 import { type DragEvent, type ReactNode, useRef, useState } from "react";
+import { fromDrop, type Source } from "./sources";
 
 export function DropZone({
-  onFiles,
+  onDrop,
   className,
   children,
 }: {
-  onFiles(files: File[]): void;
+  onDrop(sources: Source[]): void;
   className: string;
   children: ReactNode;
 }): ReactNode {
@@ -27,7 +28,7 @@ export function DropZone({
       onDragLeave={withFiles(() => depth.current - 1)}
       onDragOver={withFiles(() => depth.current)}
       onDrop={withFiles(({ dataTransfer }) => {
-        onFiles([...dataTransfer.files]);
+        onDrop(fromDrop(dataTransfer));
         return 0;
       })}
     >
@@ -35,7 +36,7 @@ export function DropZone({
       {over && (
         <div className="drop-hint">
           <Upload />
-          Drop files to add them to the workspace
+          Drop files, a folder or a zip to add them to the workspace
         </div>
       )}
     </div>

@@ -1,73 +1,98 @@
 import { Download } from "lucide-react";
-import { type ReactNode, useCallback, useEffect, useState } from "react";
+import { lazy, type ReactNode, useCallback, useEffect, useState } from "react";
 import type { OpenConversation } from "../../harness/conversation";
-import { formatSize, toText } from "../../workspace/files";
+import { MEGABYTE, toText } from "../../workspace/files";
 import type { ListedFile } from "../../workspace/snapshot";
-import { Code } from "../code";
 import { Button, Spinner } from "../controls";
 import { download } from "../download";
-import { extensionOf, plural } from "../format";
+import { extensionOf } from "../format";
 import { useLoaded } from "../use-loaded";
+import type { SaveState } from "./autosave";
+import { Loading } from "./loading";
 
-const MAX_LINES = 1000;
-const MAX_LENGTH = 100_000;
+const Editor = lazy(() => import("./editor"));
+
+/** Every save stores the whole file. */
+const MAX_EDITED_BYTES = MEGABYTE;
+const MAX_SHOWN_BYTES = 10 * MEGABYTE;
+
+const SAVE_STATES: Record<SaveState, string> = {
+  saved: "Saved",
+  unsaved: "Editing…",
+  failed: "Not saved",
+};
 
 /** Not SVG: its blob URL, opened in a tab, would run its scripts on this origin. */
 const IMAGE = /^(png|jpe?g|gif|webp|avif)$/;
 
-export function FileViewer({
-  conversation,
-  file,
-}: {
+interface Props {
   conversation: OpenConversation;
   file: ListedFile;
-}): ReactNode {
-  const { path, hash, size } = file;
+  onEdit(): void;
+  onProblem(message: string): void;
+}
+
+export function FileViewer({
+  conversation: { files, journal },
+  file: { path, hash, size },
+  onEdit,
+  onProblem,
+}: Props): ReactNode {
+  const [saveState, setSaveState] = useState<SaveState>();
   const { value, error } = useLoaded(
     useCallback(async () => {
-      const bytes = await conversation.journal.readObject(hash);
-      return { bytes, text: toText(bytes) };
-    }, [conversation, hash]),
+      const bytes = size > MAX_SHOWN_BYTES ? undefined : await journal.readObject(hash);
+      return { bytes, text: bytes && toText(bytes) };
+    }, [journal, hash, size]),
   );
+  const readOnly = size > MAX_EDITED_BYTES;
+
+  function onState(state: SaveState): void {
+    if (state === "unsaved" && !saveState) onEdit();
+    if (state !== "saved" || saveState) setSaveState(state);
+  }
 
   function content(): ReactNode {
     if (!value) return <div className="empty">{error ?? <Spinner />}</div>;
-    if (IMAGE.test(extensionOf(path))) return <Picture path={path} bytes={value.bytes} />;
-    if (!value.text) {
-      const reason =
-        size === 0
-          ? "This file is empty."
-          : "This file is not UTF-8 text, so it is not shown. The agent's code can read it.";
+    if (value.bytes && IMAGE.test(extensionOf(path)))
+      return <Picture path={path} bytes={value.bytes} />;
+    if (value.text === undefined) {
+      const reason = value.bytes ? "is not UTF-8 text" : `is over ${MAX_SHOWN_BYTES / MEGABYTE} MB`;
       return (
         <div className="empty">
-          <p>{reason}</p>
+          <p>This file {reason}, so it is not shown. Code can still read it.</p>
         </div>
       );
     }
-    const lines = value.text.slice(0, MAX_LENGTH).split(/(?<=\n|\r(?!\n))/, MAX_LINES);
-    const shown = lines.join("");
     return (
-      <>
-        <Code code={shown} language={extensionOf(path)} numbered />
-        {shown.length < value.text.length && (
-          <p className="note">
-            Showing the first {plural(lines.length, "line")} of {formatSize(size)}. Download the
-            file for the rest.
-          </p>
-        )}
-      </>
+      <Loading>
+        <Editor
+          files={files}
+          path={path}
+          text={value.text}
+          readOnly={readOnly}
+          onState={onState}
+          onProblem={onProblem}
+        />
+      </Loading>
     );
   }
 
   return (
     <section className="viewer" aria-label={path}>
       <header>
-        <h3>{path}</h3>
+        <h2>{path}</h2>
+        <span className="note">
+          {readOnly
+            ? `Read-only: over ${MAX_EDITED_BYTES / MEGABYTE} MB`
+            : saveState && SAVE_STATES[saveState]}
+        </span>
         <Button
           kind="quiet"
           icon={Download}
-          disabled={!value}
-          onClick={() => value && download(path, value.bytes)}
+          onClick={async () =>
+            download(path, await files.exclusively((latest) => latest.read(path)))
+          }
         >
           Download
         </Button>

@@ -1,66 +1,108 @@
-import { FolderOpen } from "lucide-react";
-import { type ReactNode, useCallback } from "react";
+import { Download, FilePlus, Maximize2, Minimize2, Upload } from "lucide-react";
+import { lazy, type ReactNode, useState } from "react";
 import type { OpenConversation } from "../../harness/conversation";
-import { formatSize } from "../../workspace/files";
-import { FileIcon } from "../file-icon";
-import { plural } from "../format";
-import { useConversation } from "../use-conversation";
-import { useLoaded } from "../use-loaded";
-import { FileViewer } from "./file-viewer";
+import { IconButton, Menu } from "../controls";
+import { pick } from "../transfer/pick";
+import type { Transfers } from "../transfer/use-transfers";
+import { FilesPane } from "./files-pane";
+import { Loading } from "./loading";
 
-const MAX_LISTED = 500;
+const Terminal = lazy(() => import("../terminal/terminal"));
 
-interface Props {
-  conversation: OpenConversation | undefined;
-  selected: string | undefined;
-  onSelect(path: string): void;
+export interface WorkbenchView {
+  tab: "files" | "terminal";
+  file?: string;
+  wide?: boolean;
 }
 
-export function Workbench({ conversation, selected, onSelect }: Props): ReactNode {
-  const snapshot = useConversation(conversation, ({ journal }) => journal.savedState.snapshot);
-  const { value: files, error } = useLoaded(
-    useCallback(
-      async () => conversation?.files.at(snapshot).list() ?? [],
-      [conversation, snapshot],
-    ),
-  );
-  if (!conversation || !files?.length) {
-    return (
-      <div className="empty">
-        <FolderOpen />
-        <p>
-          {error ??
-            "Files that you drop here, and files that the agent makes, appear in this workspace."}
-        </p>
-      </div>
-    );
-  }
+interface Props {
+  conversation: OpenConversation;
+  view: WorkbenchView;
+  transfers: Transfers;
+  onView(change: Partial<WorkbenchView>): void;
+  onProblem(message: string): void;
+}
 
-  const path = selected ?? files[0]?.path;
-  const file = files.find((each) => each.path === path);
+export function Workbench({
+  conversation,
+  view: { tab, file, wide },
+  transfers,
+  onView,
+  onProblem,
+}: Props): ReactNode {
+  const [creating, setCreating] = useState(false);
+  // Once started, the terminal stays, so that its command and its output outlive a look at a file.
+  const [hasTerminal, setHasTerminal] = useState(false);
+  if (tab === "terminal" && !hasTerminal) setHasTerminal(true);
+
   return (
-    <>
-      <ul className="file-list" aria-label="Workspace">
-        {files.slice(0, MAX_LISTED).map((each) => (
-          <li key={each.path}>
-            <button type="button" aria-current={each === file} onClick={() => onSelect(each.path)}>
-              <FileIcon path={each.path} />
-              <span className="file-name">{each.path}</span>
-              <span className="note">{formatSize(each.size)}</span>
-            </button>
-          </li>
-        ))}
-        {files.length > MAX_LISTED && (
-          <li className="note">And {plural(files.length - MAX_LISTED, "more file")}.</li>
-        )}
-      </ul>
-      {file ? (
-        <FileViewer key={file.path} conversation={conversation} file={file} />
-      ) : (
-        <div className="empty">
-          <p>{path} is not in the workspace.</p>
+    <section className="workbench" aria-label="Workbench">
+      <header>
+        <div className="tabs">
+          <button
+            type="button"
+            aria-pressed={tab === "files"}
+            onClick={() => onView({ tab: "files" })}
+          >
+            Files
+          </button>
+          <button
+            type="button"
+            aria-pressed={tab === "terminal"}
+            onClick={() => onView({ tab: "terminal" })}
+          >
+            Terminal
+          </button>
         </div>
+        <span className="spacer" />
+        <IconButton
+          label="New file"
+          icon={FilePlus}
+          onClick={() => {
+            onView({ tab: "files" });
+            setCreating(true);
+          }}
+        />
+        <Menu
+          label="Import"
+          icon={Upload}
+          items={{
+            "Files or a zip…": () => pick("files", transfers.add),
+            "A folder…": () => pick("folder", transfers.add),
+          }}
+        />
+        <Menu
+          label="Export"
+          icon={Download}
+          items={{
+            "The workspace, as a zip": () => transfers.downloadZip("workspace"),
+            "The changes, as a git patch": () => transfers.downloadPatch("changes"),
+          }}
+        />
+        <IconButton
+          className="widen"
+          label={wide ? "Narrow" : "Widen"}
+          icon={wide ? Minimize2 : Maximize2}
+          onClick={() => onView({ wide: !wide })}
+        />
+      </header>
+      <section className="pane" aria-label="Files" hidden={tab !== "files"}>
+        <FilesPane
+          conversation={conversation}
+          selected={file}
+          creating={creating}
+          onCreated={() => setCreating(false)}
+          onSelect={(file) => onView({ file })}
+          onProblem={onProblem}
+        />
+      </section>
+      {hasTerminal && (
+        <section className="pane" aria-label="Terminal" hidden={tab !== "terminal"}>
+          <Loading>
+            <Terminal shell={conversation.shell} visible={tab === "terminal"} />
+          </Loading>
+        </section>
       )}
-    </>
+    </section>
   );
 }

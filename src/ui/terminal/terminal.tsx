@@ -1,0 +1,68 @@
+import { FitAddon } from "@xterm/addon-fit";
+import { Terminal as Xterm } from "@xterm/xterm";
+import "@xterm/xterm/css/xterm.css";
+import { type ReactNode, useEffect, useRef } from "react";
+import type { UserShell } from "../../harness/user-shell";
+import { PromptLoop } from "./prompt-loop";
+
+export default function Terminal({
+  shell,
+  visible,
+}: {
+  shell: UserShell;
+  visible: boolean;
+}): ReactNode {
+  const parent = useRef<HTMLDivElement>(null);
+  const xterm = useRef<Xterm>(undefined);
+
+  useEffect(() => {
+    if (!parent.current) return;
+    const { fontFamily, color, backgroundColor, caretColor } = getComputedStyle(parent.current);
+    const terminal = new Xterm({
+      convertEol: true,
+      fontFamily,
+      fontSize: 12,
+      lineHeight: 1.25,
+      minimumContrastRatio: 4.5,
+      screenReaderMode: true,
+      scrollback: 5000,
+      theme: {
+        background: backgroundColor,
+        foreground: color,
+        cursor: caretColor,
+        cyan: caretColor,
+      },
+    });
+    const fit = new FitAddon();
+    terminal.loadAddon(fit);
+    terminal.open(parent.current);
+    // These keys are left to the browser: leaving the terminal, pasting, and copying a selection.
+    terminal.attachCustomKeyEventHandler(
+      ({ key, ctrlKey, shiftKey }) =>
+        !(
+          (key === "Tab" && shiftKey) ||
+          (ctrlKey && (key === "v" || (key === "c" && terminal.hasSelection())))
+        ),
+    );
+    const observer = new ResizeObserver(([entry]) => entry?.contentRect.width && fit.fit());
+    observer.observe(parent.current);
+    fit.fit();
+    const loop = new PromptLoop(terminal, shell);
+    xterm.current = terminal;
+    return () => {
+      observer.disconnect();
+      loop.interrupt();
+      terminal.dispose();
+    };
+  }, [shell]);
+
+  useEffect(() => {
+    if (visible) xterm.current?.focus();
+  }, [visible]);
+
+  return (
+    <div className="terminal-frame">
+      <div ref={parent} />
+    </div>
+  );
+}

@@ -1,0 +1,111 @@
+import { type ReactNode, useState } from "react";
+import { formatSize } from "../../workspace/files";
+import { type Listing, type Skipped, totalSize } from "../../workspace/transfer/incoming";
+import type { Project } from "../../workspace/transfer/project";
+import { Button, Checkbox } from "../controls";
+import { Dialog } from "../dialog";
+import { plural } from "../format";
+
+export type Choice = Listing;
+
+const MAX_LISTED = 200;
+
+const describe = (files: Listing["files"]): string =>
+  `${plural(files.length, "file")}, ${formatSize(totalSize(files))}`;
+
+interface ChoicesProps {
+  name: string;
+  project: Project;
+  /** The paths that the workspace already has. */
+  present: ReadonlySet<string>;
+  onDone(choice?: Choice): void;
+}
+
+export function ImportChoices({ name, project, present, onDone }: ChoicesProps): ReactNode {
+  const { topFolder, packages } = project;
+  const [keepPackages, setKeepPackages] = useState(false);
+  const [keepFolder, setKeepFolder] = useState(false);
+  const files = [...project.files, ...(keepPackages ? packages.files : [])].map((file) =>
+    keepFolder ? { ...file, path: `${topFolder}/${file.path}` } : file,
+  );
+  const skipped = [...project.skipped, ...(keepPackages ? [] : packages.skipped)];
+  const replaced = files.filter(({ path }) => present.has(path));
+
+  return (
+    <Dialog title={`Add ${name}`} onClose={() => onDone()}>
+      <div className="dialog-body">
+        <p>
+          {describe(files)}.{" "}
+          {replaced.length > 0 && (
+            <strong>
+              This replaces {plural(replaced.length, "file")} in the workspace, such as{" "}
+              {replaced[0]?.path}.
+            </strong>
+          )}
+        </p>
+        {packages.files.length > 0 && (
+          <Checkbox
+            checked={keepPackages}
+            onChange={setKeepPackages}
+            hint={`${describe(packages.files)}. A .gitignore names it, but code needs it to import packages, since the sandbox cannot install them.`}
+          >
+            Keep node_modules
+          </Checkbox>
+        )}
+        {topFolder && present.size > 0 && (
+          <Checkbox
+            checked={keepFolder}
+            onChange={setKeepFolder}
+            hint="Otherwise its files go straight into the workspace."
+          >
+            Keep the folder {topFolder}
+          </Checkbox>
+        )}
+      </div>
+      <footer>
+        <Button onClick={() => onDone()}>Cancel</Button>
+        <Button kind="primary" data-first onClick={() => onDone({ files, skipped })}>
+          Add
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}
+
+export function SkippedFiles({
+  name,
+  added,
+  skipped,
+  onClose,
+}: {
+  name: string;
+  added: number;
+  skipped: Skipped[];
+  onClose(): void;
+}): ReactNode {
+  const reasons = [...new Set(skipped.map(({ reason }) => reason))].slice(0, MAX_LISTED);
+  return (
+    <Dialog title={`Added ${plural(added, "file")}`} onClose={() => onClose()}>
+      <div className="dialog-body">
+        <p>These parts of {name} were skipped.</p>
+        {reasons.map((reason) => {
+          const paths = skipped.filter((each) => each.reason === reason).map(({ path }) => path);
+          const more = paths.length > MAX_LISTED ? [`and ${paths.length - MAX_LISTED} more`] : [];
+          return (
+            <div key={reason} className="step-part">
+              <div className="label">{reason}</div>
+              <code className="inset verbatim">
+                {[...paths.slice(0, MAX_LISTED), ...more].join("\n")}
+              </code>
+            </div>
+          );
+        })}
+      </div>
+      <footer>
+        <Button kind="primary" data-first onClick={() => onClose()}>
+          Done
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}

@@ -1,0 +1,19 @@
+import { fromFile, fromFolderInput, type Source } from "./sources";
+
+/** Opens the browser's own picker. Call it from a click. */
+export function pick(
+  kind: "files" | "zip" | "folder",
+  onPicked: (sources: Source[]) => void,
+): void {
+  const input = Object.assign(document.createElement("input"), {
+    type: "file",
+    multiple: kind === "files",
+    accept: kind === "zip" ? ".zip" : "",
+    webkitdirectory: kind === "folder",
+  });
+  input.onchange = () => {
+    const files = [...(input.files ?? [])];
+    onPicked(kind === "folder" ? fromFolderInput(files) : files.map(fromFile));
+  };
+  input.click();
+}

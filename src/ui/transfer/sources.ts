@@ -1,0 +1,86 @@
+// The forms in which a browser hands over files and folders.
+import type { Task } from "../../base/pace";
+import {
+  checkImportSize,
+  type Incoming,
+  type Listing,
+  vet,
+} from "../../workspace/transfer/incoming";
+
+/** A zip or a folder. */
+export interface Bundle {
+  name: string;
+  list(task: Task): Promise<Listing>;
+}
+
+export type Source = File | Bundle;
+
+export function fromFile(file: File): Source {
+  if (!/\.zip$/i.test(file.name)) return file;
+  return {
+    name: file.name,
+    async list(task) {
+      checkImportSize(0, file.size);
+      const { listZip } = await import("../../workspace/transfer/read-zip");
+      return listZip(new Uint8Array(await file.arrayBuffer()), task);
+    },
+  };
+}
+
+/** What an input with `webkitdirectory` gives. */
+export function fromFolderInput(files: File[]): Source[] {
+  const [name] = files[0]?.webkitRelativePath.split("/") ?? [];
+  const list = async (): Promise<Listing> =>
+    vet(files.map((file) => incoming(file.webkitRelativePath, file)));
+  return name ? [{ name, list }] : [];
+}
+
+/** Call it during the drop event: its items are gone afterwards. */
+export function fromDrop({ items }: DataTransfer): Source[] {
+  return [...items].flatMap((item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    if (entry?.isDirectory)
+      return { name: entry.name, list: (task: Task) => listFolder(entry, task) };
+    return file ? fromFile(file) : [];
+  });
+}
+
+async function listFolder(top: FileSystemEntry, { signal, onProgress }: Task): Promise<Listing> {
+  const found: (Incoming & { problem?: string })[] = [];
+  async function visit(entry: FileSystemEntry): Promise<void> {
+    signal?.throwIfAborted();
+    const path = entry.fullPath.slice(1);
+    const unread = (problem: string): number =>
+      found.push({ ...incoming(path, new Blob()), problem });
+    try {
+      if (entry.name === ".git") unread("It is git's own data.");
+      else if (entry.isFile)
+        found.push(
+          incoming(
+            path,
+            await new Promise<File>((resolve, reject) =>
+              (entry as FileSystemFileEntry).file(resolve, reject),
+            ),
+          ),
+        );
+      else {
+        // A reader gives a hundred entries at a time.
+        const reader = (entry as FileSystemDirectoryEntry).createReader();
+        const next = (): Promise<FileSystemEntry[]> =>
+          new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+        for (let batch = await next(); batch.length > 0; batch = await next())
+          await Promise.all(batch.map(visit));
+        onProgress?.(found.length);
+      }
+    } catch {
+      signal?.throwIfAborted();
+      unread("The browser could not read it.");
+    }
+  }
+  await visit(top);
+  return vet(found);
+}
+
+function incoming(path: string, file: Blob): Incoming {
+  return { path, size: file.size, read: async () => new Uint8Array(await file.arrayBuffer()) };
+}

@@ -1,0 +1,140 @@
+// CodeMirror, set up so that saving gives back the bytes that it was given.
+import { indentWithTab } from "@codemirror/commands";
+import { type LanguageSupport, syntaxHighlighting } from "@codemirror/language";
+import { Annotation, EditorState, StateEffect, Transaction } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { basicSetup } from "codemirror";
+import { extensionOf } from "../format";
+
+const LANGUAGES: [RegExp, () => Promise<LanguageSupport>][] = [
+  [
+    /^[cm]?jsx?$/,
+    async () => (await import("@codemirror/lang-javascript")).javascript({ jsx: true }),
+  ],
+  [
+    /^[cm]?ts$/,
+    async () => (await import("@codemirror/lang-javascript")).javascript({ typescript: true }),
+  ],
+  [
+    /^tsx$/,
+    async () =>
+      (await import("@codemirror/lang-javascript")).javascript({ typescript: true, jsx: true }),
+  ],
+  [/^json$/, async () => (await import("@codemirror/lang-json")).json()],
+  [/^md$/, async () => (await import("@codemirror/lang-markdown")).markdown()],
+  [/^(html?|svg)$/, async () => (await import("@codemirror/lang-html")).html()],
+  [/^css$/, async () => (await import("@codemirror/lang-css")).css()],
+];
+
+const theme = EditorView.theme({
+  "&": { height: "100%", fontSize: "12px" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "1.65" },
+  ".cm-content": { padding: "8px 0" },
+  ".cm-gutters": {
+    paddingLeft: "6px",
+    border: "none",
+    background: "var(--canvas)",
+    color: "var(--muted)",
+  },
+  ".cm-activeLine, .cm-activeLineGutter": { background: "none" },
+  "&.cm-focused .cm-activeLine": { background: "var(--hover)" },
+  ".cm-cursor": { borderColor: "var(--text)" },
+  ".cm-selectionBackground": {
+    background: "color-mix(in srgb, var(--accent) 25%, transparent) !important",
+  },
+  ".cm-panels, .cm-tooltip, .cm-textfield, .cm-button, .cm-foldPlaceholder": {
+    borderColor: "var(--line) !important",
+    background: "var(--raised) !important",
+    color: "var(--text)",
+  },
+});
+
+const notTyped = Annotation.define<true>();
+
+interface Options {
+  parent: HTMLElement;
+  path: string;
+  text: string;
+  readOnly: boolean;
+  onType(): void;
+  onSave(): void;
+}
+
+export interface TextEditor {
+  read(): string;
+  show(text: string): void;
+  destroy(): void;
+}
+
+export function createEditor({
+  parent,
+  path,
+  text,
+  readOnly,
+  onType,
+  onSave,
+}: Options): TextEditor {
+  let form = formOf(text);
+  const save = (): boolean => {
+    onSave();
+    return true;
+  };
+  const view = new EditorView({
+    parent,
+    doc: form.body,
+    extensions: [
+      basicSetup,
+      theme,
+      syntaxHighlighting(classHighlighter),
+      // So that stray carriage returns in a file of mixed endings stay where they are.
+      EditorState.lineSeparator.of("\n"),
+      EditorView.clipboardInputFilter.of((pasted) => pasted.replace(/\r\n?/g, "\n")),
+      EditorState.readOnly.of(readOnly),
+      keymap.of([indentWithTab, { key: "Mod-s", run: save }]),
+      EditorView.contentAttributes.of({ "aria-label": `Text of ${path}`, tabindex: "0" }),
+      EditorView.domEventHandlers({ blur: () => onSave() }),
+      EditorView.updateListener.of(({ transactions }) => {
+        if (transactions.some((each) => each.docChanged && !each.annotation(notTyped))) onType();
+      }),
+    ],
+  });
+  const [, load] = LANGUAGES.find(([extensions]) => extensions.test(extensionOf(path))) ?? [];
+  // Without its language the file is still editable.
+  load?.().then(
+    (language) => view.dispatch({ effects: StateEffect.appendConfig.of(language) }),
+    () => {},
+  );
+
+  return {
+    read: () => form.mark + view.state.doc.toString().replaceAll("\n", form.ending),
+    show(text) {
+      form = formOf(text);
+      const changes = differingSpan(view.state.doc.toString(), form.body);
+      view.dispatch({
+        changes,
+        annotations: [notTyped.of(true), Transaction.addToHistory.of(false)],
+      });
+    },
+    destroy: () => view.destroy(),
+  };
+}
+
+function formOf(text: string): { mark: string; ending: string; body: string } {
+  const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const [ending = "\n", other] = new Set(text.match(/\r\n?|\n/g));
+  const body = text.slice(mark.length);
+  return other
+    ? { mark, ending: "\n", body }
+    : { mark, ending, body: body.replaceAll(ending, "\n") };
+}
+
+/** Replacing only this keeps the cursor and the scroll position. */
+function differingSpan(old: string, text: string): { from: number; to: number; insert: string } {
+  const shortest = Math.min(old.length, text.length);
+  let [from, tail] = [0, 0];
+  while (from < shortest && old[from] === text[from]) from++;
+  while (tail < shortest - from && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  return { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
+}
