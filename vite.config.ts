@@ -1,5 +1,5 @@
 import react from "@vitejs/plugin-react";
-import type { UserConfig } from "vite";
+import type { Plugin, UserConfig } from "vite";
 import { defineConfig } from "vitest/config";
 import { guestBundles } from "./scripts/guest-bundles.ts";
 
@@ -19,13 +19,20 @@ const lib: UserConfig = {
   },
 };
 
+// The shell is built as a worker is, but imported. Vite overrides this setting in `rolldownOptions`.
+const keepExports: Plugin = {
+  name: "keep-exports",
+  options: (options) => ({ ...options, preserveEntrySignatures: "strict" }),
+};
+
 export default defineConfig(({ mode }) => ({
   base: "./",
   plugins: [react(), guestBundles()],
+  resolve: { alias: { "node:zlib": "/src/sandbox/quickjs/shell/no-zlib.ts" } },
   // A bundler that consumes the library copies a worker's file but not what that file imports.
   worker: {
     format: "es",
-    plugins: () => [guestBundles()],
+    plugins: () => [guestBundles(), keepExports],
     rolldownOptions: { output: { codeSplitting: false } },
   },
   preview: { host: "127.0.0.1", port: Number(process.env.PORT ?? 4173), strictPort: true },

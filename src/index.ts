@@ -10,7 +10,7 @@ export type {
 export type { ConversationEvent, Outcome } from "./log/events";
 export type { ModelOptions } from "./models/model";
 export { quickjs } from "./sandbox/quickjs";
-export type { Limits, RunResult, Sandbox, SandboxProvider } from "./sandbox/sandbox";
+export type { Limits, RunResult, Sandbox, SandboxProvider, ShellState } from "./sandbox/sandbox";
 export type { HostTool } from "./tools/host-tool";
 export type { CallContext } from "./tools/tool";
 export type { FileChanges, FileMap } from "./workspace/files";

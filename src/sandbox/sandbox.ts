@@ -15,13 +15,26 @@ export interface SandboxProvider {
   label?: string;
   /** Tells the model what is there. */
   description: string;
+  /** Tells the model what its shell has. */
+  shellDescription?: string;
   network: boolean;
   /** Rejects, naming the cause, when the sandbox cannot start. */
   create(options?: { host?: HostFunctions }): Promise<Sandbox>;
 }
 
-/** `files` are applied first, and stay. */
-export type Work = ({ code: string } | { command: string }) & { files?: FileChanges };
+/** What a terminal carries from one command to the next. */
+export interface ShellState {
+  /** Absolute. If it no longer exists, the command starts in the workspace's root. */
+  cwd: string;
+  env: Record<string, string>;
+}
+
+export type Work = ({ code: string } | { command: string }) & {
+  /** Applied first, and they stay. */
+  files?: FileChanges;
+  /** Where a command starts. Without it, in the workspace's root. */
+  shell?: ShellState;
+};
 
 export interface RunOptions {
   signal?: AbortSignal;
@@ -43,4 +56,8 @@ export interface RunResult {
   /** What the run changed. A run that fails keeps its changes; one that is stopped does not. */
   files: FileChanges;
   stoppedBy?: "time" | "memory" | "output" | "abort";
+  /** True when code began with no variables from earlier runs. */
+  fresh?: boolean;
+  /** Where a command left the shell. Missing if it was stopped. */
+  shell?: ShellState;
 }

@@ -5,7 +5,14 @@ import type { Limits, SandboxProvider } from "../sandbox";
 // Not a dynamic import: it is small, and a browser may remember a failed import until a reload.
 import { createSandbox } from "./quickjs-sandbox";
 
-/** JavaScript and TypeScript in a worker. The worker and the engine load on the first `create`. */
+const SHELL = [
+  `Bash, simulated, in ${WORKSPACE_ROOT}, with the usual text tools (grep, rg, sed, awk, jq, find, diff…),`,
+  "node FILE, node -e, node --test, and npm test or npm run for scripts made of those.",
+  "It has no network, npm install, npx, git, python, tar or gzip.",
+  "Only workspace files last between commands; cd, variables and /tmp do not.",
+].join(" ");
+
+/** JavaScript, TypeScript and a shell, in a worker. The worker and the engine load on the first `create`. */
 export function quickjs(limits?: Limits): SandboxProvider {
   const resolved = resolveLimits(limits);
   return {
@@ -13,6 +20,7 @@ export function quickjs(limits?: Limits): SandboxProvider {
     label: "QuickJS",
     network: false,
     description: describe(resolved),
+    shellDescription: SHELL,
     create: (options) => createSandbox(resolved, options?.host ?? {}),
   };
 }
@@ -20,9 +28,9 @@ export function quickjs(limits?: Limits): SandboxProvider {
 function describe({ timeMs, memoryBytes, outputBytes }: Required<Limits>): string {
   return [
     `Runs JavaScript or TypeScript in QuickJS, with top-level await, in ${WORKSPACE_ROOT}.`,
-    "It has console, timers, process, Buffer and the modules fs (whole files, no streams) and path.",
-    "It has no network, shell, npm packages, Intl or URL, and cannot import workspace files.",
-    "Files last between runs; variables do not.",
+    "It has Node's common built-in modules, and can import or require workspace files and packages in node_modules.",
+    "It has no network or child processes, and cannot install packages.",
+    "Files and top-level variables last between runs, and a name can be declared again.",
     `A run may use ${timeMs / 1000} s and ${formatSize(memoryBytes)} of memory,`,
     `print ${formatSize(outputBytes)}, and nest about 600 calls.`,
     `A file may hold ${formatSize(MAX_FILE_BYTES)}.`,

@@ -1,4 +1,4 @@
-import type { Limits } from "../sandbox";
+import type { Limits, ShellState } from "../sandbox";
 import type { Change } from "./file-tree";
 
 export type Stream = "stdout" | "stderr";
@@ -10,15 +10,31 @@ export type HostReply = { id: number; json?: string; error?: string };
 /** A limit that the worker notices. The page itself notices time and abort. */
 export type Excess = "memory" | "printed" | "written";
 
+export interface CommandTask {
+  command: string;
+  shell?: ShellState;
+  /** Where the worker finds the shell's code. */
+  shellUrl: string;
+}
+
 export interface Job {
-  code: string;
+  task: { code: string } | CommandTask;
   limits: Required<Limits>;
   hostNames: string[];
 }
 
+/** How a run that was not stopped ended. */
+export interface Done {
+  exitCode: number;
+  shell?: ShellState;
+  changes: Change[];
+  /** The size of the instance that holds the variables, or 0 if there is none. */
+  heapBytes: number;
+}
+
 export type ToWorker =
   | { type: "load"; engine: WebAssembly.Module }
-  | { type: "forget_files" }
+  | { type: "forget" }
   | { type: "run"; job: Job; changes: Change[] }
   | { type: "host_reply"; reply: HostReply };
 
@@ -27,4 +43,4 @@ export type FromWorker =
   | { type: "output"; batch: Printed[] }
   | { type: "host_call"; id: number; name: string; json?: string }
   | { type: "exceeded"; limit: Excess }
-  | { type: "done"; exitCode: number; changes: Change[] };
+  | ({ type: "done" } & Done);

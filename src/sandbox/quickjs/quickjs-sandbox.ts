@@ -4,11 +4,9 @@ import { filePath } from "../../workspace/paths";
 import { Clock } from "../clock";
 import type { HostFunctions, Limits, RunOptions, RunResult, Sandbox, Work } from "../sandbox";
 import { type Change, FileTree } from "./file-tree";
-import { send } from "./start-worker";
+import { send, shellUrl } from "./start-worker";
 import { stoppedResult, supervise } from "./supervise";
 import { borrow, giveBack, release, warmUp } from "./worker-pool";
-
-const NO_SHELL = "This sandbox has no shell. Run JavaScript or TypeScript code instead.\n";
 
 export async function createSandbox(
   limits: Required<Limits>,
@@ -38,36 +36,42 @@ export async function createSandbox(
         for (const [path, content] of incoming) if (content === null) tree.prune(path);
         for (const [path, content] of incoming) if (content !== null) tree.set(path, content);
         if (signal.aborted) return stoppedResult("abort", limits);
-        if (!("code" in work)) return { exitCode: 127, stdout: "", stderr: NO_SHELL, files: {} };
-        return runCode(work.code, { ...options, signal }, stopWaiting);
+        return runInWorker(work, { ...options, signal }, stopWaiting);
       };
       queue = queue.then(takeTurn).then(resolve, reject).finally(stopWaiting);
     });
   }
 
-  async function runCode(
-    code: string,
+  async function runInWorker(
+    work: Work,
     options: RunOptions,
     onStart: () => void,
   ): Promise<RunResult> {
-    const { worker, hasFiles } = await borrow(id);
+    const loan = await borrow(id);
     if (options.signal?.aborted) {
-      giveBack(worker, hasFiles ? id : undefined);
+      giveBack(loan);
       return stoppedResult("abort", limits);
     }
     onStart();
+    const { worker } = loan;
+    const task =
+      "code" in work
+        ? { code: work.code }
+        : { command: work.command, shell: work.shell, shellUrl: shellUrl() };
     send(worker, {
       type: "run",
-      job: { code, limits, hostNames: Object.keys(host) },
-      changes: hasFiles ? tree.takeChanges() : tree.takeEverything(),
+      job: { task, limits, hostNames: Object.keys(host) },
+      changes: loan.owner === id ? tree.takeChanges() : tree.takeEverything(),
     });
-    const { result, changes } = await supervise(worker, { ...options, limits, host, clock });
-    if (!changes) return result;
+    const { result, done } = await supervise(worker, { ...options, limits, host, clock });
+    if ("code" in work) result.fresh = loan.heapBytes === 0;
+    if (!done) return result;
 
-    const files = toFileChanges(changes, tree);
-    tree.follow(changes);
-    giveBack(worker, id);
-    return { ...result, files };
+    if (done.shell) result.shell = done.shell;
+    result.files = toFileChanges(done.changes, tree);
+    tree.follow(done.changes);
+    giveBack({ worker, owner: id, heapBytes: done.heapBytes });
+    return result;
   }
 
   return {

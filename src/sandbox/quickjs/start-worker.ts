@@ -1,9 +1,14 @@
 import enginePath from "@jitl/quickjs-wasmfile-release-sync/wasm?url&no-inline";
 import { Failure, messageOf } from "../../base/failure";
+import { exportTable } from "./export-table";
 import type { ToWorker } from "./protocol";
+import shellPath from "./shell/main?worker&url";
 import workerPath from "./worker/main?worker&url";
 
 let compiledEngine: Promise<WebAssembly.Module> | undefined;
+
+/** The shell is a bundle of its own, which a worker imports for its first command. */
+export const shellUrl = (): string => new URL(shellPath, import.meta.url).href;
 
 export function send(worker: Worker, message: ToWorker): void {
   worker.postMessage(message);
@@ -33,7 +38,7 @@ async function compileEngine(): Promise<WebAssembly.Module> {
     const response = await fetch(new URL(enginePath, import.meta.url));
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
     // Streaming would fail on hosts that serve wasm with the wrong content type.
-    return await WebAssembly.compile(await response.arrayBuffer());
+    return await WebAssembly.compile(exportTable(new Uint8Array(await response.arrayBuffer())));
   } catch (cause) {
     throw new Error(`its wasm did not load from ${enginePath} (${messageOf(cause)}).`, { cause });
   }

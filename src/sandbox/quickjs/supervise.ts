@@ -3,8 +3,7 @@ import { formatSize } from "../../workspace/files";
 import type { Clock } from "../clock";
 import { MAX_WRITTEN_BYTES } from "../limits";
 import type { HostFunctions, Limits, RunOptions, RunResult } from "../sandbox";
-import type { Change } from "./file-tree";
-import type { Excess, FromWorker, HostReply, Printed } from "./protocol";
+import type { Done, Excess, FromWorker, HostReply, Printed } from "./protocol";
 import { send } from "./start-worker";
 
 type StopCause = Excess | "time" | "abort";
@@ -15,8 +14,8 @@ interface Supervision extends RunOptions {
   clock: Clock;
 }
 
-/** Without `changes`, the worker was ended and the run's files went with it. */
-type Ending = { result: RunResult; changes?: Change[] };
+/** Without `done`, the worker was ended and the run's files went with it. */
+type Ending = { result: RunResult; done?: Done };
 
 /** Follows a run from the page. Every stop ends the worker: QuickJS cannot always be interrupted. */
 export function supervise(worker: Worker, supervision: Supervision): Promise<Ending> {
@@ -25,15 +24,15 @@ export function supervise(worker: Worker, supervision: Supervision): Promise<End
   let running = true;
 
   return new Promise((resolve) => {
-    function end(result: RunResult, changes?: Change[]): void {
+    function end(result: RunResult, done?: Done): void {
       running = false;
       clock.stop();
       signal?.removeEventListener("abort", abort);
       worker.onmessage = worker.onerror = null;
-      if (!changes) worker.terminate();
+      if (!done) worker.terminate();
       const gap = result.stderr && /[^\n]/.test(printed.stderr.slice(-1)) ? "\n" : "";
       const stderr = printed.stderr + gap + result.stderr;
-      resolve({ result: { ...result, stdout: printed.stdout, stderr }, changes });
+      resolve({ result: { ...result, stdout: printed.stdout, stderr }, done });
     }
     const stop = (cause: StopCause) => end(stoppedResult(cause, limits));
     const abort = () => stop("abort");
@@ -46,7 +45,7 @@ export function supervise(worker: Worker, supervision: Supervision): Promise<End
     worker.onmessage = async ({ data }: MessageEvent<FromWorker>) => {
       if (data.type === "output") print(data.batch);
       else if (data.type === "exceeded") stop(data.limit);
-      else if (data.type === "done") end(bareResult(data.exitCode, ""), data.changes);
+      else if (data.type === "done") end(bareResult(data.exitCode, ""), data);
       else if (data.type === "host_call") {
         const reply = await callHost(host, data);
         if (running) send(worker, { type: "host_reply", reply });

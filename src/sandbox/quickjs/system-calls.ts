@@ -18,14 +18,39 @@ export interface FileCalls {
   copy(path: string, destination: string, exclusive: boolean): void;
 }
 
+/** What a process starts with. */
+export interface Launch {
+  /** The main module's path. Without one, the process runs the code that it was given. */
+  file?: string;
+  /** When to print the value of that code's last expression. */
+  echo?: "always" | "if_silent";
+  argv: string[];
+  env: Record<string, string>;
+}
+
+export interface ModuleCalls {
+  /** Gives a file's absolute path, or "node:NAME". `folder` is where the search starts. */
+  resolve(specifier: string, folder: string, kind: "import" | "require"): string;
+  /** A number for each file that changes with its content. */
+  versions(paths: string[]): number[];
+}
+
 /** All that the guest can ask of the worker. Arguments are JSON, but the last may be bytes. */
-export interface SystemCalls extends FileCalls {
+export interface SystemCalls extends FileCalls, ModuleCalls {
   names(): { builtins: string[]; host: string[] };
+  launch(): Launch;
+  cwd(): string;
+  chdir(path: string): void;
+  /** All that is left of standard input. */
+  readInput(): Uint8Array<ArrayBuffer>;
   print(stream: Stream, data: Data): void;
-  callHost(id: number, name: string, json: string | null): void;
+  hasPrinted(): boolean;
+  heapBytes(): number;
+  /** Gives the id that the reply will carry. */
+  callHost(name: string, json: string | null): number;
   takeHostReply(): HostReply | undefined;
-  /** `line` stands in when the stack has no frame of the code. */
-  fail(description: string, stack: string, line: number): void;
+  /** Prints an uncaught error with the lines that its stack names. */
+  report(description: string, stack: string): void;
   exit(code: number): void;
 }
 
@@ -36,7 +61,7 @@ export type Handlers<Calls> = {
     : never;
 };
 
-/** The name under which the guest loads the model's code, and its file name in stacks. */
+/** How the name of a run's code ends, when the guest loads it and in stacks. */
 export const CODE_FILE = "<code>";
 
 /** The guest queues further calls in its own memory, so that it cannot swamp the page. */
@@ -44,3 +69,6 @@ export const MAX_HOST_CALLS_IN_FLIGHT = 64;
 
 /** What the guest's `step` returns when it has no timer to wait for. */
 export const NO_TIMER = -1;
+
+/** The version of Node that the sandbox imitates. */
+export const NODE_VERSION = "22.12.0";

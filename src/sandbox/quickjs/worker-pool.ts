@@ -1,46 +1,64 @@
+import { MEGABYTE } from "../../workspace/files";
 import { send, startWorker } from "./start-worker";
 
-const MAX_IDLE = 4;
+// A page can hold only about 125 wasm memories, and each idle worker may have one.
+const MAX_IDLE = 16;
+const MAX_IDLE_HEAP_BYTES = 1024 * MEGABYTE;
 
-/** Oldest first. `owner` is the sandbox whose files the worker still holds. */
-const idle: { worker: Worker; owner?: symbol }[] = [];
+/** A worker serves one sandbox at a time, so that stopping one costs no other its variables. */
+export interface Loan {
+  worker: Worker;
+  /** The sandbox whose files and variables the worker holds. */
+  owner?: symbol;
+  /** The memory that those variables take, or 0 if there are none. */
+  heapBytes: number;
+}
+
+/** Oldest first. */
+const idle: Loan[] = [];
 let warming: Promise<void> | undefined;
 
 /** Resolves once a worker is known to start. */
 export async function warmUp(): Promise<void> {
   if (idle.length > 0) return;
   warming ??= startWorker()
-    .then((worker) => giveBack(worker))
+    .then((worker) => giveBack({ worker, heapBytes: 0 }))
     .finally(() => {
       warming = undefined;
     });
   await warming;
 }
 
-/** A worker for one run. It holds either the owner's files or none. */
-export async function borrow(owner: symbol): Promise<{ worker: Worker; hasFiles: boolean }> {
-  const own = take(owner);
-  if (own) return { worker: own, hasFiles: true };
-  const other = take(undefined) ?? (idle.length >= MAX_IDLE ? idle.shift()?.worker : undefined);
-  if (other) send(other, { type: "forget_files" });
-  return { worker: other ?? (await startWorker()), hasFiles: false };
+/** A worker for one run. It is either the owner's or empty. */
+export async function borrow(owner: symbol): Promise<Loan> {
+  const ready = take(owner) ?? take(undefined);
+  if (ready) return ready;
+  const oldest = idle.length >= MAX_IDLE ? idle.shift() : undefined;
+  return oldest ? emptied(oldest) : { worker: await startWorker(), heapBytes: 0 };
 }
 
-export function giveBack(worker: Worker, owner?: symbol): void {
-  idle.push({ worker, owner });
-  if (idle.length > MAX_IDLE) idle.shift()?.worker.terminate();
+export function giveBack(loan: Loan): void {
+  idle.push(loan);
+  const heapBytes = () => idle.reduce((sum, other) => sum + other.heapBytes, 0);
+  while (idle.length > MAX_IDLE || (idle.length > 1 && heapBytes() > MAX_IDLE_HEAP_BYTES)) {
+    idle.shift()?.worker.terminate();
+  }
 }
 
 /** Frees the owner's worker. One is kept spare, so that the next sandbox starts quickly. */
 export function release(owner: symbol): void {
-  const worker = take(owner);
-  if (!worker) return;
-  take(undefined)?.terminate();
-  send(worker, { type: "forget_files" });
-  giveBack(worker);
+  const loan = take(owner);
+  if (!loan) return;
+  take(undefined)?.worker.terminate();
+  giveBack(emptied(loan));
 }
 
-function take(owner: symbol | undefined): Worker | undefined {
-  const index = idle.findIndex((entry) => entry.owner === owner);
-  return index < 0 ? undefined : idle.splice(index, 1)[0]?.worker;
+function emptied({ worker }: Loan): Loan {
+  send(worker, { type: "forget" });
+  return { worker, heapBytes: 0 };
+}
+
+function take(owner: symbol | undefined): Loan | undefined {
+  const index = idle.findIndex((loan) => loan.owner === owner);
+  return index < 0 ? undefined : idle.splice(index, 1)[0];
 }

@@ -23,7 +23,7 @@ export function call<Name extends keyof SystemCalls>(
   return decode(reply) as ReturnType<SystemCalls[Name]>;
 }
 
-/** Evaluates the model's code or a built-in module. Either gives a function. */
+/** Evaluates a run's code, a file or a built-in module, as the worker compiled it. */
 export function load(name: string): unknown {
   return bridge.load(name);
 }

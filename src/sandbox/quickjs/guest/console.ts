@@ -7,12 +7,8 @@ import { require } from "./require";
 const counts = new Map<string, number>();
 const startTimes = new Map<string, number>();
 let indent = "";
-let printed = false;
-
-export const hasPrinted = (): boolean => printed;
 
 export function print(stream: Stream, data: string | Uint8Array): void {
-  printed = true;
   call("print", stream, data);
 }
 

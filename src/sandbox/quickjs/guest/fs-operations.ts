@@ -1,4 +1,3 @@
-import { WORKSPACE_ROOT } from "../../../workspace/paths";
 import type { Data, FileInfo } from "../system-calls";
 import { call } from "./bridge";
 import type bufferModule from "./modules/buffer";
@@ -130,7 +129,7 @@ export const operations = {
 
   realpath(path: unknown): string {
     lookUp(path, "lstat", true);
-    return loadPath().resolve(WORKSPACE_ROOT, toPath(path));
+    return loadPath().resolve(toPath(path));
   },
 
   readdir(path: unknown, options?: OptionsOrEncoding): (string | object)[] {

@@ -10,7 +10,6 @@ interface HostCall {
 
 const waiting: HostCall[] = [];
 const inFlight = new Map<number, HostCall>();
-let lastId = 0;
 
 export function createHost(names: string[]): object {
   const functions = Object.fromEntries(names.map((name) => [name, hostFunction(name)]));
@@ -21,6 +20,12 @@ export function createHost(names: string[]): object {
       return isProbe || name in target ? Reflect.get(target, name) : hostFunction(name);
     },
   });
+}
+
+/** Leaves the calls of an earlier run pending for good. */
+export function abandonHostCalls(): void {
+  waiting.length = 0;
+  inFlight.clear();
 }
 
 /** Settles one call, if a reply has come. */
@@ -51,8 +56,7 @@ function startWaitingCalls(): void {
     const next = waiting.shift();
     if (!next) return;
     try {
-      call("callHost", ++lastId, next.name, next.json);
-      inFlight.set(lastId, next);
+      inFlight.set(call("callHost", next.name, next.json), next);
     } catch (error) {
       next.fail((error as Error).message);
     }

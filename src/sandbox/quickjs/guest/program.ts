@@ -1,56 +1,100 @@
-import { WORKSPACE_ROOT } from "../../../workspace/paths";
-import { CODE_FILE } from "../system-calls";
+import type { CodeSupport, CompiledCode } from "../compiled";
+import { CODE_FILE, type Launch } from "../system-calls";
 import { call, load } from "./bridge";
-import { console, hasPrinted } from "./console";
-import { exitCode, process } from "./process";
-import { importModule } from "./require";
-import { failWith, thrown } from "./uncaught";
+import { console } from "./console";
+import { newModuleObject } from "./loader/commonjs";
+import { bindImports } from "./loader/es-module";
+import { createRequire, createSupport, findModule, importModule, setMain } from "./loader/loader";
+import { process } from "./process";
+import { exit } from "./process-events";
+import { exitWith, failWith } from "./uncaught";
 
 const NEVER_SETTLES =
   "Error: This promise can never settle: no timer or host call is left to resolve it.";
+/** Node's exit code for a top-level `await` that never settles. */
+const UNSETTLED = 13;
 
-/** Promises that top-level statements such as `main();` left behind, with their lines. */
-const unsettled = new Map<Promise<unknown>, number>();
-let result: { value: unknown } | undefined;
+interface Program {
+  launch: Launch;
+  /** A frame for the top-level statement that is running, for errors that have none. */
+  place(): string;
+  result?: { value: unknown };
+}
 
-/** What `worker/compile.ts` makes the code call. */
-const support = {
-  /** The top-level statement that is running. */
-  line: 0,
-  import: importModule,
-  meta: { url: `file://${process.argv[1]}`, filename: process.argv[1], dirname: WORKSPACE_ROOT },
-  thrown,
-  /** The engine does not report unhandled rejections, so this catches the usual ones. */
-  watch(value: unknown): unknown {
-    if (!(value instanceof Promise)) return value;
-    const { line } = support;
-    unsettled.set(value, line);
-    value.then(
-      () => unsettled.delete(value),
-      (error) => failWith(error, line),
-    );
-    return value;
-  },
-};
+/** The top-level variables of every run so far. */
+const variables: Record<string, unknown> = Object.create(null);
+/** Those that this run declared for the first time. */
+let newNames: string[] = [];
+let runCount = 0;
+let current: Program;
 
-export type ProgramSupport = typeof support;
-
-export function startProgram(): void {
-  const program = load(CODE_FILE) as (support: ProgramSupport) => Promise<unknown>;
-  program(support).then(
+export function startProgram(launch: Launch): void {
+  // A run that failed early must not leave `undefined` in front of a global.
+  if (!current?.result) {
+    for (const name of newNames) if (variables[name] === undefined) delete variables[name];
+  }
+  newNames = [];
+  const program: Program = { launch, place: () => "" };
+  current = program;
+  const running = launch.file ? runFile(launch.file) : runCode(program);
+  // A later run may wake this one, if it ended while waiting.
+  Promise.resolve(running).then(
     (value) => {
-      result = { value };
+      program.result = { value };
     },
-    (error) => failWith(error, support.line),
+    (error) => failWith(error, program.place()),
   );
 }
 
 export function finishProgram(): void {
-  if (!result || unsettled.size > 0) {
-    const [line = support.line] = result ? unsettled.values() : [];
-    call("fail", NEVER_SETTLES, "", line);
+  const { launch, result, place } = current;
+  if (!result) {
+    exitWith(launch.file ? UNSETTLED : 1, NEVER_SETTLES, place());
     return;
   }
-  if (result.value !== undefined && !hasPrinted()) console.log(result.value);
-  call("exit", exitCode(process.exitCode));
+  const isNews = result.value !== undefined && !call("hasPrinted");
+  if (launch.echo === "always" || (launch.echo && isNews)) console.log(result.value);
+  exit();
+}
+
+function runFile(file: string): Promise<unknown> | undefined {
+  const path = call("resolve", file, process.cwd(), "require");
+  process.argv[1] = path;
+  setMain(path);
+  return findModule(path, "", "import").evaluate();
+}
+
+function runCode(program: Program): Promise<unknown> {
+  const name = `run${++runCount}/${CODE_FILE}`;
+  const path = `${process.cwd()}/[code]`;
+  if (runCount === 1) declareCommonJsNames(path);
+  const { names, body } = load(name) as CompiledCode;
+  newNames = names.filter((name) => !(name in variables));
+  for (const name of names) {
+    // Defined anew, as it may have been an import.
+    const value = Object.getOwnPropertyDescriptor(variables, name)?.value;
+    Object.defineProperty(variables, name, { value, writable: true, configurable: true });
+  }
+  const support: CodeSupport = {
+    ...createSupport(path),
+    line: 0,
+    async bind(request) {
+      bindImports(variables, request, await importModule(request.specifier, path));
+    },
+  };
+  program.place = () => `    at ${name}:${support.line}`;
+  return body(variables)(support);
+}
+
+/** These are not globals, or ES modules would see them. */
+function declareCommonJsNames(path: string): void {
+  const module = newModuleObject(path);
+  setMain(path, module);
+  Object.assign(variables, {
+    require: createRequire(path),
+    module,
+    exports: module.exports,
+    __filename: path,
+    __dirname: module.path,
+  });
 }

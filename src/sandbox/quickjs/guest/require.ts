@@ -4,18 +4,14 @@ export const builtinNames = call("names").builtins;
 
 const loaded = new Map<string, unknown>();
 
+/** Loads a built-in module. Code and files get the `require` of `loader/loader.ts`. */
 export function require(specifier: string): unknown {
-  const name = String(specifier).replace(/^node:/, "");
-  if (!builtinNames.includes(name)) {
-    const available = builtinNames.filter((other) => !other.startsWith("internal/")).join(", ");
-    const message = `Cannot find module '${specifier}'. This sandbox has only: ${available}.`;
-    throw Object.assign(new Error(message), { code: "MODULE_NOT_FOUND" });
-  }
+  const name = specifier.replace(/^node:/, "");
   if (!loaded.has(name)) loaded.set(name, loadBundle(name, require));
   return loaded.get(name);
 }
 
-export async function importModule(specifier: string): Promise<object> {
-  const exports = require(specifier) as object;
-  return { ...exports, default: exports };
+/** Lets built-ins require a part of the runtime, which an `import` would copy. */
+export function provide(name: string, exports: unknown): void {
+  loaded.set(name, exports);
 }

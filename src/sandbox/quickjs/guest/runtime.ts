@@ -1,25 +1,25 @@
 // The first code in every instance. Keep it small: whatever can wait belongs in `modules/`.
-import { WORKSPACE_ROOT } from "../../../workspace/paths";
 import { call } from "./bridge";
 import { console } from "./console";
-import { createHost, deliverHostReply } from "./host";
-import { process } from "./process";
+import { abandonHostCalls, createHost, deliverHostReply } from "./host";
+import { createRequire } from "./loader/loader";
+import { forgetStaleModules } from "./loader/registry";
+import { process, startProcess } from "./process";
+import { emit, exitCode } from "./process-events";
 import { finishProgram, startProgram } from "./program";
-import { builtinNames, require } from "./require";
-import { runDueTimer, runTask, timers } from "./timers";
+import { builtinNames, provide, require } from "./require";
+import { abandonTimers, runDueTimer, runTask, timers } from "./timers";
+import { onUnhandledRejection } from "./uncaught";
 
-const module = { exports: {} };
+const loader = { createRequire, builtinNames };
+export type Loader = typeof loader;
+provide("internal/loader", loader);
 
 Object.assign(globalThis, timers, {
   global: globalThis,
   console,
   process,
   host: createHost(call("names").host),
-  require: Object.assign(require, { main: module }),
-  module,
-  exports: module.exports,
-  __dirname: WORKSPACE_ROOT,
-  __filename: process.argv[1],
 });
 
 function defineLazily(name: string, get: () => unknown): void {
@@ -31,19 +31,26 @@ function defineLazily(name: string, get: () => unknown): void {
 
 // As in Node's REPL: small models often forget the import.
 for (const name of builtinNames) {
-  if (!name.includes("/") && !(name in globalThis)) defineLazily(name, () => require(name));
+  if (!name.includes("/") && name !== "module" && !(name in globalThis))
+    defineLazily(name, () => require(name));
 }
 defineLazily("Buffer", () => (require("node:buffer") as { Buffer: unknown }).Buffer);
 
-let started = false;
-
 export default {
-  /** Runs one task, or gives the time until there is one. */
-  step(): number {
-    if (started) return deliverHostReply() ? 0 : runDueTimer();
-    started = true;
-    runTask(startProgram);
-    return 0;
+  start(): void {
+    const launch = call("launch");
+    abandonTimers();
+    abandonHostCalls();
+    startProcess(launch);
+    runTask(() => {
+      forgetStaleModules();
+      startProgram(launch);
+    });
   },
+  /** Runs one task, or gives the time until there is one. */
+  step: (): number => (deliverHostReply() ? 0 : runDueTimer()),
+  rejected: (reason: unknown, promise: unknown) =>
+    runTask(() => onUnhandledRejection(reason, promise)),
+  beforeExit: () => runTask(() => emit("beforeExit", exitCode())),
   finish: () => runTask(finishProgram),
 };

@@ -83,6 +83,12 @@ class Timeout {
 /** Runs the next timer if it is due. Gives the ms until there is more to do, or NO_TIMER. */
 export const runDueTimer = Timeout.runDue;
 
+/** Drops what an earlier run left scheduled. */
+export function abandonTimers(): void {
+  schedule.length = ticks.length = 0;
+  byId.clear();
+}
+
 /** Runs a task and the ticks that it queued. An error that escapes ends the run. */
 export function runTask(task?: Task): void {
   try {

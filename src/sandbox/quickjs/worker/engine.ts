@@ -7,6 +7,7 @@ import {
 } from "quickjs-emscripten-core";
 import runtimeSource from "../guest/runtime.ts?guest";
 import { GuestError } from "./guest-error";
+import { trackRejections } from "./rejections";
 
 const PAGE_BYTES = 64 * 1024;
 const INITIAL_PAGES = 256;
@@ -15,7 +16,9 @@ const STACK_BYTES = 128 * 1024;
 /** Emscripten asks for less spare room each time, and then lets the allocation fail. */
 const GROW_ATTEMPTS = 3;
 const JOBS_PER_BATCH = 100;
+const MAX_DISCARDED_JOBS = 10_000;
 
+/** What an instance reaches the outside through. Each process brings its own. */
 export interface EngineHooks {
   /** Carries out a system call. */
   call(name: string, args: unknown[]): unknown;
@@ -26,11 +29,16 @@ export interface EngineHooks {
   onOutOfMemory(): void;
 }
 
+/** The functions that `guest/runtime.ts` exports. */
+type Entry = "start" | "step" | "beforeExit" | "finish" | "rejected";
+
 export interface Engine {
-  /** Runs one task and the promise jobs after it. Gives the ms until the next task, or NO_TIMER. */
-  step(): number;
-  /** Tells the guest that nothing is left to wait for. */
-  finish(): void;
+  hooks: EngineHooks;
+  readonly heapBytes: number;
+  /** Calls the guest, runs the promise jobs after that, and hands it what they left unhandled. */
+  enter(entry: Entry): number;
+  /** Gets rid of the jobs of a process that has ended. False if they will not end. */
+  discardJobs(): boolean;
 }
 
 /** Gives a guest bundle the names that `guest/bridge.ts` declares. */
@@ -44,38 +52,71 @@ export async function startEngine(
   memoryBytes: number,
   hooks: EngineHooks,
 ): Promise<Engine> {
-  const wasmMemory = cappedMemory(memoryBytes, hooks.onOutOfMemory);
-  const wasm = await newQuickJSWASMModuleFromVariant(
-    newVariant(variant, { wasmModule, wasmMemory }),
-  );
-  const context = wasm.newContext();
+  const memory = cappedMemory(memoryBytes, () => engine.hooks.onOutOfMemory());
+  const { context, table } = await instantiate(wasmModule, memory);
   const { runtime } = context;
-  runtime.setMaxStackSize(STACK_BYTES);
-  runtime.setInterruptHandler(hooks.shouldInterrupt);
+  const takeRejection = trackRejections(context, memory, table);
 
+  function callGuest(entry: Entry, args: QuickJSHandle[] = []): number {
+    const result = context.callMethod(entries, entry, args).unwrap();
+    for (const handle of args) handle.dispose();
+    return result.consume((value) => context.getNumber(value));
+  }
+
+  const engine: Engine = {
+    hooks,
+    get heapBytes() {
+      return memory.buffer.byteLength;
+    },
+    enter(entry) {
+      const result = callGuest(entry);
+      while (!engine.hooks.shouldInterrupt()) {
+        if (runtime.hasPendingJob()) runtime.executePendingJobs(JOBS_PER_BATCH).unwrap();
+        else {
+          const rejection = takeRejection();
+          if (!rejection) break;
+          callGuest("rejected", rejection);
+        }
+      }
+      return result;
+    },
+    // QuickJS cannot drop a job, so they run, with every system call refused.
+    discardJobs() {
+      runtime.executePendingJobs(MAX_DISCARDED_JOBS).dispose();
+      for (let rejection = takeRejection(); rejection; rejection = takeRejection()) {
+        for (const handle of rejection) handle.dispose();
+      }
+      return !runtime.hasPendingJob();
+    },
+  };
+
+  runtime.setMaxStackSize(STACK_BYTES);
+  runtime.setInterruptHandler(() => engine.hooks.shouldInterrupt());
   const entries = context
     .callFunction(
       context.evalCode(wrapBundle(runtimeSource), "<runtime>", 0).unwrap(),
       context.undefined,
-      [newBridge(context, hooks), context.undefined, context.newObject()],
+      [newBridge(context, engine), context.undefined, context.newObject()],
     )
     .unwrap();
-  const enter = (name: string): number =>
-    context
-      .callMethod(entries, name)
-      .unwrap()
-      .consume((result) => context.getNumber(result));
+  return engine;
+}
 
-  return {
-    step() {
-      const waitMs = enter("step");
-      while (runtime.hasPendingJob() && !hooks.shouldInterrupt()) {
-        runtime.executePendingJobs(JOBS_PER_BATCH).unwrap();
-      }
-      return waitMs;
-    },
-    finish: () => void enter("finish"),
-  };
+async function instantiate(wasmModule: WebAssembly.Module, wasmMemory: WebAssembly.Memory) {
+  const exports = Promise.withResolvers<WebAssembly.Exports>();
+  function instantiateWasm(
+    imports: WebAssembly.Imports,
+    use: (instance: WebAssembly.Instance) => void,
+  ) {
+    const instance = new WebAssembly.Instance(wasmModule, imports);
+    exports.resolve(instance.exports);
+    use(instance);
+    return instance.exports;
+  }
+  const wasm = await newQuickJSWASMModuleFromVariant(
+    newVariant(variant, { wasmMemory, emscriptenModule: { instantiateWasm } }),
+  );
+  return { context: wasm.newContext(), table: (await exports.promise).table as WebAssembly.Table };
 }
 
 /** QuickJS's own limit misses large allocations, and the guest could catch its error. */
@@ -98,7 +139,7 @@ function cappedMemory(bytes: number, onOutOfMemory: () => void): WebAssembly.Mem
 }
 
 /** The guest's only way out. `guest/bridge.ts` is the other half. */
-function newBridge(context: QuickJSContext, hooks: EngineHooks): QuickJSHandle {
+function newBridge(context: QuickJSContext, engine: Engine): QuickJSHandle {
   // A raw string ends at a NUL, so only text without one can skip the cost of JSON.
   function toGuest(value: unknown): QuickJSHandle {
     if (value === undefined) return context.undefined;
@@ -120,7 +161,7 @@ function newBridge(context: QuickJSContext, hooks: EngineHooks): QuickJSHandle {
     if (!Array.isArray(args)) throw new GuestError("Expected a list of arguments.");
     if (bytes) args.push(context.getArrayBuffer(bytes).consume(({ value }) => value.slice()));
     try {
-      return toGuest(hooks.call(context.getString(name), args));
+      return toGuest(engine.hooks.call(context.getString(name), args));
     } catch (error) {
       if (!(error instanceof GuestError)) throw error;
       return envelope({ error: { message: error.message, details: error.details } });
@@ -128,7 +169,7 @@ function newBridge(context: QuickJSContext, hooks: EngineHooks): QuickJSHandle {
   });
   const load = context.newFunction("load", (handle) => {
     const name = context.getString(handle);
-    return context.evalCode(hooks.source(name), name, 0);
+    return context.evalCode(engine.hooks.source(name), name, 0);
   });
 
   const bridge = context.newObject();

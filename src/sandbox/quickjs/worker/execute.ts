@@ -1,106 +1,142 @@
+import { errors } from "quickjs-emscripten-core";
 import { messageOf } from "../../../base/failure";
-import type { FileTree } from "../file-tree";
-import type { Excess, FromWorker, Job, Stream } from "../protocol";
-import { CODE_FILE, type Handlers, NO_TIMER, type SystemCalls } from "../system-calls";
+import { folderPath, WORKSPACE_ROOT } from "../../../workspace/paths";
+import type { Stream } from "../protocol";
+import { type Data, type Handlers, type Launch, NO_TIMER, type SystemCalls } from "../system-calls";
 import { builtins } from "./builtins";
-import { CompileError, compile } from "./compile";
-import { type Engine, startEngine, wrapBundle } from "./engine";
+import { type Engine, type EngineHooks, startEngine } from "./engine";
 import { errorReport } from "./error-report";
-import { fileCalls } from "./file-calls";
 import { asData, asInteger, asText, GuestError } from "./guest-error";
-import type { HostCalls } from "./host-calls";
-import { Output } from "./output";
+import { HostCalls } from "./host-calls";
+import { resolver } from "./resolve";
+import type { Run } from "./run";
+import { Sources } from "./sources";
 
-/** How long a busy guest may keep host replies from arriving. */
+/** How long a busy guest may keep the worker's own events, such as host replies, waiting. */
 const MAX_BUSY_MS = 20;
 /** A request of 2 GB or more fails before the memory is asked to grow. */
 const OUT_OF_MEMORY = "InternalError: out of memory";
 
-interface Surroundings {
-  engine: WebAssembly.Module;
-  tree: FileTree;
-  hostCalls: HostCalls;
-  post(message: FromWorker): void;
+/** A run's code, or one `node` command. */
+export interface Process extends Launch {
+  code?: string;
+  cwd: string;
+  /** Gives standard input. */
+  read?(): Uint8Array<ArrayBuffer>;
+  /** Takes the output. Without it, the output is the run's own. */
+  write?(stream: Stream, data: Data): void;
+  /** Ends the process the next time that it waits. */
+  signal?: AbortSignal;
 }
 
-/** Runs code in a fresh instance. Gives its exit code, or nothing if it passed a limit. */
-export async function execute(job: Job, surroundings: Surroundings): Promise<number | undefined> {
-  const { tree, hostCalls, post } = surroundings;
-  const output = new Output(job.limits.outputBytes, (batch) => post({ type: "output", batch }));
-  let ending: { exitCode?: number } | undefined;
+export interface Exit {
+  exitCode: number;
+  /** The instance, if it is fit to run more code. */
+  engine?: Engine;
+}
 
-  // The page is told at once, because the guest may never give control back.
-  function exceed(limit: Excess): void {
-    if (ending) return;
-    ending = {};
-    output.flush();
-    post({ type: "exceeded", limit });
-  }
+/** Runs a process to its end, in the given instance or a fresh one. */
+export async function execute(run: Run, process: Process, engine?: Engine): Promise<Exit> {
+  const { output, job } = run;
+  const hostCalls = new HostCalls(run.post);
+  const sources = new Sources(run.tree, process.code);
+  const write = process.write ?? run.print.bind(run);
+  let { read } = process;
+  let hasPrinted = false;
+  let exitCode: number | undefined;
+  const hasEnded = () => exitCode !== undefined || run.stopped;
 
-  function print(stream: Stream, text: string): void {
-    if (!output.write(stream, text)) exceed("printed");
-  }
-
-  function fail(description: string, stack = "", line = 0): void {
-    if (description === OUT_OF_MEMORY) exceed("memory");
-    if (!ending) print("stderr", errorReport(job.code, { description, stack, line }));
-    ending ??= { exitCode: 1 };
+  function report(description: string, stack = ""): void {
+    if (description === OUT_OF_MEMORY) run.exceed("memory");
+    write("stderr", errorReport(description, stack, sources));
   }
 
   const handlers: Handlers<SystemCalls> = {
-    ...fileCalls(tree, () => exceed("written")),
+    ...run.files,
+    resolve: resolver(run.tree),
+    versions: (paths) => [paths].flat().map((path) => sources.version(asText(path))),
     names: () => ({ builtins: [...builtins.keys()], host: job.hostNames }),
-    print(stream, value) {
-      const data = asData(value);
-      const text = typeof data === "string" ? data : new TextDecoder().decode(data);
-      print(stream === "stderr" ? "stderr" : "stdout", text);
+    launch: () => ({
+      file: process.file,
+      echo: process.echo,
+      argv: process.argv,
+      env: process.env,
+    }),
+    cwd: () => run.cwd,
+    chdir(path) {
+      run.files.stat(`${asText(path)}/`, "chdir");
+      const folder = folderPath(asText(path).startsWith("/") ? asText(path) : `${run.cwd}/${path}`);
+      run.cwd = folder ? `${WORKSPACE_ROOT}/${folder}` : WORKSPACE_ROOT;
     },
-    callHost(id, name, json) {
+    readInput() {
+      const input = read?.() ?? new Uint8Array();
+      read = undefined;
+      return input;
+    },
+    print(stream, data) {
+      hasPrinted = true;
+      write(stream === "stderr" ? "stderr" : "stdout", asData(data));
+    },
+    hasPrinted: () => hasPrinted,
+    heapBytes: () => engine?.heapBytes ?? 0,
+    callHost(name, json) {
       output.flushIfDue();
-      hostCalls.start(asInteger(id), asText(name), json === null ? undefined : asText(json));
+      return hostCalls.start(asText(name), json === null ? undefined : asText(json));
     },
     takeHostReply: () => hostCalls.takeReply(),
-    fail: (description, stack, line) => fail(asText(description), asText(stack), asInteger(line)),
+    report: (description, stack) => report(asText(description), asText(stack)),
     exit(code) {
-      ending = { exitCode: asInteger(code) & 255 };
+      exitCode = asInteger(code) & 255;
     },
+  };
+
+  const hooks: EngineHooks = {
+    call(name, args) {
+      if (hasEnded()) throw new GuestError("The run has ended.");
+      if (!Object.hasOwn(handlers, name)) throw new GuestError("Unknown system call.");
+      return handlers[name as keyof SystemCalls](...args.slice(0, 3));
+    },
+    source: (name) => sources.compiled(name),
+    shouldInterrupt() {
+      output.flushIfDue();
+      return hasEnded();
+    },
+    onOutOfMemory: () => run.exceed("memory"),
   };
 
   async function loop(engine: Engine): Promise<void> {
     let restedAt = performance.now();
-    while (!ending) {
-      const waitMs = engine.step();
-      if (waitMs === NO_TIMER && !hostCalls.pending) return engine.finish();
-      if (waitMs === 0 && !(hostCalls.pending && performance.now() - restedAt > MAX_BUSY_MS))
-        continue;
-      output.flushIfDue();
-      const delays = [waitMs, output.dueInMs ?? NO_TIMER].filter((ms) => ms >= 0);
-      await hostCalls.wait(delays.length > 0 ? Math.min(...delays) : undefined);
-      restedAt = performance.now();
+    let wasIdle = false;
+    engine.enter("start");
+    while (!hasEnded()) {
+      const waitMs = engine.enter("step");
+      if (hasEnded()) return;
+      const isIdle = waitMs === NO_TIMER && !hostCalls.pending;
+      const hasEvents = hostCalls.pending || process.signal;
+      if (isIdle) engine.enter(wasIdle ? "finish" : "beforeExit");
+      else if (waitMs !== 0 || (hasEvents && performance.now() - restedAt > MAX_BUSY_MS)) {
+        const delays = [waitMs, output.dueInMs ?? NO_TIMER].filter((ms) => ms >= 0);
+        await hostCalls.wait(delays.length > 0 ? Math.min(...delays) : undefined, process.signal);
+        if (process.signal?.aborted) exitCode = 143;
+        restedAt = performance.now();
+      }
+      wasIdle = isIdle;
     }
   }
 
+  Object.assign(run, { cwd: process.cwd, hostCalls });
   try {
-    const program = compile(job.code);
-    const engine = await startEngine(surroundings.engine, job.limits.memoryBytes, {
-      call(name, args) {
-        if (ending) throw new GuestError("The run has ended.");
-        if (!Object.hasOwn(handlers, name)) throw new GuestError("Unknown system call.");
-        return handlers[name as keyof SystemCalls](...args.slice(0, 3));
-      },
-      source: (name) => (name === CODE_FILE ? program : wrapBundle(asText(builtins.get(name)))),
-      shouldInterrupt() {
-        output.flushIfDue();
-        return ending !== undefined;
-      },
-      onOutOfMemory: () => exceed("memory"),
+    engine ??= await startEngine(run.wasm, job.limits.memoryBytes, hooks);
+    engine.hooks = hooks;
+    await loop(engine).catch((error) => {
+      // `process.exit` unwinds the guest with an error.
+      if (!(hasEnded() && error instanceof errors.QuickJSUnwrapError)) throw error;
     });
-    await loop(engine);
+    return { exitCode: exitCode ?? 1, engine: engine.discardJobs() ? engine : undefined };
   } catch (error) {
-    // Deep nesting overflows the worker's own stack, and lands here too.
-    const name = error instanceof Error ? error.name : "Error";
-    fail(`${name}: ${messageOf(error)}`, "", error instanceof CompileError ? error.line : 0);
+    // Deep nesting overflows the worker's own stack, and code can break the runtime.
+    if (!hasEnded())
+      report(`${error instanceof Error ? error.name : "Error"}: ${messageOf(error)}`);
+    return { exitCode: exitCode ?? 1 };
   }
-  output.flush();
-  return ending ? ending.exitCode : 1;
 }

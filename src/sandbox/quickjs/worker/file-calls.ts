@@ -37,7 +37,11 @@ function refusal(syscall: string, path?: string, dest?: string): Refuse {
 }
 
 /** The file system as one run sees it: POSIX rules and the write limit, over a tree. */
-export function fileCalls(tree: FileTree, onTooMuchWritten: () => void): Handlers<FileCalls> {
+export function fileCalls(
+  tree: FileTree,
+  onTooMuchWritten: () => void,
+  cwd: () => string,
+): Handlers<FileCalls> {
   let writtenBytes = 0;
 
   function put(path: string, content: Content, newBytes = 0): void {
@@ -53,8 +57,9 @@ export function fileCalls(tree: FileTree, onTooMuchWritten: () => void): Handler
     if (given === "") throw refuse("ENOENT");
     let path: string;
     try {
+      const rooted = /^(\/|[a-z]:[/\\])/i.test(given) ? given : `${cwd()}/${given}`;
       // Twice, because the normal form of "./c:/a" is itself refused.
-      path = folderPath(folderPath(given.toWellFormed()));
+      path = folderPath(folderPath(rooted.toWellFormed()));
     } catch (error) {
       throw refuse("EACCES", messageOf(error));
     }

@@ -7,47 +7,56 @@ import { GuestError } from "./guest-error";
 const MAX_INPUT_LENGTH = 8 * MEGABYTE;
 const MAX_NAME_LENGTH = 256;
 
-/** One run's calls to host functions, which live in the page. */
+let lastId = 0;
+
+/** One process's calls to host functions, which live in the page. */
 export class HostCalls {
   readonly #replies: HostReply[] = [];
-  #inFlight = 0;
+  readonly #inFlight = new Set<number>();
   #wake?: () => void;
 
   constructor(private readonly post: (message: FromWorker) => void) {}
 
   get pending(): boolean {
-    return this.#inFlight > 0;
+    return this.#inFlight.size > 0;
   }
 
-  start(id: number, name: string, json?: string): void {
-    if (this.#inFlight >= MAX_HOST_CALLS_IN_FLIGHT) throw new GuestError("Too many host calls.");
+  start(name: string, json?: string): number {
+    if (this.#inFlight.size >= MAX_HOST_CALLS_IN_FLIGHT)
+      throw new GuestError("Too many host calls.");
     if (name.length > MAX_NAME_LENGTH)
       throw new GuestError("The host function's name is too long.");
     if (json && json.length > MAX_INPUT_LENGTH) {
       throw new GuestError(`The input of host.${name} is over ${formatSize(MAX_INPUT_LENGTH)}.`);
     }
-    this.#inFlight++;
+    const id = ++lastId;
+    this.#inFlight.add(id);
     this.post({ type: "host_call", id, name, json });
+    return id;
   }
 
   receive(reply: HostReply): void {
+    // An earlier process may have ended without waiting for this.
+    if (!this.#inFlight.has(reply.id)) return;
     this.#replies.push(reply);
     this.#wake?.();
   }
 
   takeReply(): HostReply | undefined {
     const reply = this.#replies.shift();
-    if (reply) this.#inFlight--;
+    if (reply) this.#inFlight.delete(reply.id);
     return reply;
   }
 
-  /** Resolves when a reply arrives, or after `timeoutMs`. */
-  async wait(timeoutMs?: number): Promise<void> {
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    await new Promise<void>((resolve) => {
-      this.#wake = resolve;
-      if (timeoutMs !== undefined) timer = setTimeout(resolve, timeoutMs);
-    });
+  /** Resolves when a reply arrives, after `timeoutMs`, or on an abort. */
+  async wait(timeoutMs?: number, signal?: AbortSignal): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const wake = () => resolve();
+    const timer = timeoutMs === undefined ? undefined : setTimeout(wake, timeoutMs);
+    this.#wake = wake;
+    signal?.addEventListener("abort", wake);
+    await promise;
+    signal?.removeEventListener("abort", wake);
     clearTimeout(timer);
   }
 }

@@ -28,7 +28,10 @@ Object.defineProperty(Error.prototype, inspect.custom, {
   value(this: Error): Error {
     const frames = String(this.stack)
       .split("\n")
-      .filter((line) => line.startsWith("    at ") && line.includes(CODE_FILE));
+      .filter(
+        (line) =>
+          line.startsWith("    at ") && (line.includes(CODE_FILE) || line.includes("/workspace/")),
+      );
     const heading = Error.prototype.toString.call(this);
     Reflect.set(this, "stack", [heading, ...frames.slice(0, 10)].join("\n"));
     return this;

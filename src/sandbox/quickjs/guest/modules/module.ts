@@ -1,0 +1,15 @@
+import type { Loader } from "../runtime";
+
+declare const require: (name: "internal/loader") => Loader;
+
+const { createRequire, builtinNames } = require("internal/loader");
+const builtinModules = builtinNames.filter((name) => !name.startsWith("internal/"));
+
+export default {
+  builtinModules,
+  isBuiltin: (name: string) => builtinModules.includes(name.replace(/^node:/, "")),
+  createRequire(from: unknown) {
+    const path = String(from);
+    return createRequire(path.startsWith("file://") ? decodeURIComponent(path.slice(7)) : path);
+  },
+};

@@ -1,0 +1,72 @@
+// A bundle of its own. It shares no class or state with the worker that imports it.
+import { Bash, type CommandName, getCommandNames } from "just-bash/browser";
+import { WORKSPACE_ROOT } from "../../../workspace/paths";
+import type { ShellState } from "../../sandbox";
+import { absentCommands } from "./absent";
+import { mountFiles } from "./file-system";
+import { executionLimits, isOutOfMemory } from "./limits";
+import { liveOutput } from "./live-output";
+import type { Machine, RunScript } from "./machine";
+import { nodeCommand } from "./node";
+import { npmCommand } from "./npm";
+
+/** These need zlib or a DOM. */
+const UNUSABLE = ["gzip", "gunzip", "zcat", "html-to-markdown"];
+/** What the shell sets for itself, and so is not carried to the next command. */
+const OWN_VARIABLE = /^(IFS|OPTIND|PWD|SHELLOPTS|BASHOPTS|OSTYPE|MACHTYPE|HOSTTYPE|HOSTNAME|_)$/;
+
+export async function runShell(
+  command: string,
+  state: ShellState | undefined,
+  machine: Machine,
+): Promise<{ exitCode: number; shell: ShellState }> {
+  const { run } = machine;
+  const fs = mountFiles(run);
+  const commands = getCommandNames().filter((name) => !UNUSABLE.includes(name)) as CommandName[];
+
+  const runScript: RunScript = async (script, { cwd, env, live, depth, ...options }) => {
+    const bash = new Bash({
+      fs,
+      cwd,
+      env: { HOME: WORKSPACE_ROOT, ...env },
+      commands,
+      customCommands: [
+        nodeCommand(machine),
+        npmCommand(machine, runScript, depth),
+        ...absentCommands,
+      ],
+      executionLimits: executionLimits(run.job.limits),
+      // It patches Node's globals, and has nothing to patch here.
+      defenseInDepth: false,
+    });
+    if (live) bash.registerTransformPlugin(liveOutput());
+    const result = await bash.exec(script, { ...options, stdinKind: "bytes", rawScript: true });
+    if (isOutOfMemory(result)) run.exceed("memory");
+    return result;
+  };
+
+  const isFolder = (path: string) =>
+    fs.stat(path).then(
+      ({ isDirectory }) => isDirectory,
+      () => false,
+    );
+  const cwd = state && (await isFolder(state.cwd)) ? state.cwd : WORKSPACE_ROOT;
+  const start = { cwd, env: state?.env ?? {} };
+  try {
+    const { stdout, stderr, exitCode, env } = await runScript(command, {
+      ...start,
+      live: true,
+      depth: 0,
+    });
+    run.print("stdout", stdout);
+    run.print("stderr", stderr);
+    const variables = Object.entries(env).filter(
+      ([name]) => /^[a-z_]\w*$/i.test(name) && !OWN_VARIABLE.test(name),
+    );
+    return { exitCode, shell: { cwd: env.PWD ?? cwd, env: Object.fromEntries(variables) } };
+  } catch (error) {
+    // A redirect that cannot be written ends the script this way.
+    run.print("stderr", `bash: ${error instanceof Error ? error.message : error}\n`);
+    return { exitCode: 1, shell: start };
+  }
+}

@@ -1,0 +1,92 @@
+import type { Program } from "acorn";
+import { recursive as walk } from "acorn-walk";
+import type { Request } from "../../compiled";
+import { declaredNames, nameDefault, namedDefault, nameOf, requestOf } from "./declarations";
+import { CompileError, Script, SUPPORT, stripTypes } from "./script";
+
+const DEFAULT = `${SUPPORT}Default`;
+const DECLARE = `${SUPPORT}Declare`;
+const EXPORTED_TYPE = /\bexport\s+(?:declare\s+)?(?:interface|type)\s+([\w$]+)/g;
+
+/** Turns a file into the text of a `CompiledModule`. `inEsPackage` is package.json's "type". */
+export function compileModule(path: string, text: string, inEsPackage: boolean): string {
+  if (path.endsWith(".json")) return `({ format: "json" })`;
+  const isTypeScript = /\.[cm]?ts$/.test(path);
+  const source = isTypeScript ? stripTypes(text, false) : text;
+  const types = isTypeScript ? [...text.matchAll(EXPORTED_TYPE)].map(([, name]) => name) : [];
+
+  if (/\.c[jt]s$/.test(path)) return commonJs(source);
+  // A file of nothing but types has no syntax left to go by.
+  const isOnlyTypes = types.length > 0 && !/\b(module|exports|require)\b/.test(source);
+  if (/\.m[jt]s$/.test(path) || inEsPackage || isOnlyTypes) return esModule(source, types);
+  // As in Node, syntax decides. If neither reading works, the one that got further was meant.
+  try {
+    return commonJs(source);
+  } catch (asCommonJs) {
+    if (!(asCommonJs instanceof CompileError)) throw asCommonJs;
+    try {
+      return esModule(source, types);
+    } catch (error) {
+      throw error instanceof CompileError && error.line < asCommonJs.line ? asCommonJs : error;
+    }
+  }
+}
+
+function commonJs(source: string): string {
+  const script = new Script(source, { allowReturnOutsideFunction: true });
+  script.markDestructuring(script.program.body);
+  const body = `function (exports, require, module, __filename, __dirname) {${script.edits}\n}`;
+  return `({ format: "commonjs", body: (${SUPPORT}) => ${body} })`;
+}
+
+function esModule(source: string, types: unknown[]): string {
+  const script = new Script(source, { sourceType: "module" });
+  const { program } = script;
+  const requests: Request[] = [];
+  const exports = new Map<string, string>();
+
+  script.markDestructuring(program.body);
+  for (const statement of program.body) {
+    const { start, end } = statement;
+    const request = requestOf(statement);
+    if (request) {
+      requests.push(request);
+      script.replace(start, end, ";");
+    } else if (statement.type === "ExportNamedDeclaration") {
+      const { declaration, specifiers } = statement;
+      for (const name of declaration ? declaredNames(declaration) : []) exports.set(name, name);
+      for (const { exported, local } of specifiers) exports.set(nameOf(exported), nameOf(local));
+      script.replace(start, declaration?.start ?? end, ";");
+    } else if (statement.type === "ExportDefaultDeclaration") {
+      const named = namedDefault(statement);
+      exports.set("default", named ? declaredNames(named).join() : DEFAULT);
+      if (named) script.replace(start, named.start, ";");
+      else nameDefault(script, statement, DEFAULT);
+    }
+  }
+
+  const awaits = hasTopLevelAwait(program);
+  const getters = [...exports].map(([name, local]) => `[${JSON.stringify(name)}]: () => ${local}`);
+  const prologue = `"use strict"; ${DECLARE}({ ${getters} }); yield;`;
+  const body = `${awaits ? "async " : ""}function* (${SUPPORT}, ${DECLARE}) {${prologue}${script.edits}\n}`;
+  // Imported names are getters on the scope object, which keeps them live.
+  const scope = requests.some(({ imports }) => imports.length > 0) ? `with (${SUPPORT})` : "";
+  const facts = JSON.stringify({ format: "module", requests, types, awaits });
+  return `({ ...${facts}, body(${SUPPORT}) { ${scope} return (0, ${body}) } })`;
+}
+
+function hasTopLevelAwait(program: Program): boolean {
+  let found = false;
+  walk(program, undefined, {
+    Function() {},
+    AwaitExpression() {
+      found = true;
+    },
+    ForOfStatement(node, state, visit) {
+      found ||= node.await;
+      visit(node.right, state);
+      visit(node.body, state);
+    },
+  });
+  return found;
+}

@@ -1,0 +1,80 @@
+import { type Node, type Options, type Program, parse } from "acorn";
+import { simple as walk } from "acorn-walk";
+import MagicString from "magic-string";
+import { transform } from "sucrase";
+
+/** The parameter through which compiled text reaches its `Support`. */
+export const SUPPORT = "__fumehood";
+
+export class CompileError extends Error {
+  override readonly name = "SyntaxError";
+
+  constructor(
+    message: string,
+    readonly line: number,
+  ) {
+    super(message);
+  }
+}
+
+export function stripTypes(text: string, keepUnusedImports: boolean): string {
+  return located(
+    () =>
+      transform(text, { transforms: ["typescript"], keepUnusedImports, disableESTransforms: true })
+        .code,
+  );
+}
+
+/** Parsed JavaScript on its way to being a function's body. Every line keeps its number. */
+export class Script {
+  readonly program: Program;
+  readonly edits: MagicString;
+
+  constructor(
+    readonly source: string,
+    options: Partial<Options>,
+  ) {
+    this.program = located(() =>
+      parse(source, { ecmaVersion: "latest", locations: true, ...options }),
+    );
+    this.edits = new MagicString(source);
+    if (source.startsWith("#!")) this.replace(0, 2, "//");
+
+    walk(this.program, {
+      ImportExpression: ({ start }) =>
+        this.replace(start, start + "import".length, `${SUPPORT}.import`),
+      MetaProperty: ({ meta, start, end }) => {
+        if (meta.name === "import") this.replace(start, end, `${SUPPORT}.meta`);
+      },
+      BlockStatement: ({ body }) => this.markDestructuring(body),
+      ThrowStatement: ({ argument }) => this.wrap(argument, ` ${SUPPORT}.thrown((`, "))"),
+    });
+  }
+
+  replace(start: number, end: number, text: string): void {
+    this.edits.update(start, end, text + this.source.slice(start, end).replace(/[^\n]/g, ""));
+  }
+
+  wrap({ start, end }: Pick<Node, "start" | "end">, before: string, after: string): void {
+    this.edits.prependRight(start, before).appendLeft(end, after);
+  }
+
+  /** QuickJS records no position for destructuring, and would blame the statement before. */
+  markDestructuring(statements: Program["body"]): void {
+    for (const statement of statements) {
+      if (statement.type !== "VariableDeclaration") continue;
+      if (statement.declarations.every(({ id }) => id.type === "Identifier")) continue;
+      this.edits.prependRight(statement.start, ";0;");
+    }
+  }
+}
+
+function located<Result>(parser: () => Result): Result {
+  try {
+    return parser();
+  } catch (error) {
+    // Both parsers end their message with the position.
+    const [, message, line] = /^\w+: (.*) \((\d+):\d+\)$/s.exec(String(error)) ?? [];
+    throw message ? new CompileError(message, Number(line)) : error;
+  }
+}
