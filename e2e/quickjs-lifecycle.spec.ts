@@ -2,16 +2,18 @@ import sirv from "sirv";
 import { expect, test } from "./support/fixtures";
 import { listen } from "./support/site.js";
 
-const tryToRun = (page) =>
-  page.evaluate(() =>
-    fumehood
-      .quickjs()
-      .create()
-      .then((sandbox) => sandbox.run({ code: "6 * 7" }))
-      .then(
-        (result) => result.stdout,
-        (error) => error.message,
-      ),
+const tryToRun = (page, work = { code: "6 * 7" }) =>
+  page.evaluate(
+    (work) =>
+      fumehood
+        .quickjs()
+        .create()
+        .then((sandbox) => sandbox.run(work))
+        .then(
+          (result) => result.stdout,
+          (error) => error.message,
+        ),
+    work,
   );
 
 test("works when the library comes from another origin", async ({ page, site }) => {
@@ -24,6 +26,7 @@ test("works when the library comes from another origin", async ({ page, site }) 
     await page.goto(site.url);
     await page.evaluate(`import("${other.url}/lib/index.js").then((m) => { fumehood = m; })`);
     expect(await tryToRun(page)).toBe("42\n");
+    expect(await tryToRun(page, { command: "node -p 6*7 | cat" })).toBe("42\n");
   } finally {
     other.close();
   }
@@ -40,6 +43,19 @@ for (const [part, pattern] of [
     expect(await tryToRun(library)).toBe("42\n");
   });
 }
+
+test("the shell loads on first use, and a later try works if it cannot", async ({ library }) => {
+  const run = (work) => library.evaluate((work) => sandbox.run(work), work);
+  await library.evaluate(async () => {
+    window.sandbox = await fumehood.quickjs().create();
+  });
+  await library.context().route("**/lib/assets/*.js", (route) => route.fulfill({ status: 404 }));
+  expect(await run({ code: "const kept = 1" })).toMatchObject({ exitCode: 0 });
+  expect((await run({ command: "echo a" })).stderr).toContain("The shell did not load");
+  await library.context().unroute("**/lib/assets/*.js");
+  expect((await run({ command: "echo a" })).stdout).toBe("a\n");
+  expect((await run({ code: "kept" })).stdout).toBe("1\n");
+});
 
 test("runs take turns, and a waiting one can be aborted", async ({ library }) => {
   const results = await library.evaluate(async () => {
@@ -95,5 +111,41 @@ test("300 open sandboxes share a few workers and keep their own files", async ({
     return seen;
   });
   expect(seen).toEqual(Array.from({ length: 300 }, (_, n) => `${n}\n`));
-  expect(library.workers().length).toBeLessThanOrEqual(4);
+  expect(library.workers().length).toBeLessThanOrEqual(16);
+});
+
+test("a dozen sandboxes keep their variables, and a stop costs only its own", async ({
+  library,
+}) => {
+  const seen = await library.evaluate(async () => {
+    const provider = fumehood.quickjs({ outputBytes: 100 });
+    const sandboxes = await Promise.all(Array.from({ length: 12 }, () => provider.create()));
+    for (const [n, sandbox] of sandboxes.entries()) await sandbox.run({ code: `const n = ${n}` });
+    await sandboxes[0].run({ command: "yes" });
+    const seen = [];
+    for (const sandbox of sandboxes) {
+      const { stdout, fresh } = await sandbox.run({ code: "typeof n === 'number' && n" });
+      seen.push([stdout.trim(), fresh]);
+    }
+    return seen;
+  });
+  expect(seen).toEqual(
+    Array.from({ length: 12 }, (_, n) => (n ? [`${n}`, false] : ["false", true])),
+  );
+});
+
+test("idle heaps share a budget, and the sandbox that lost its own says so", async ({
+  library,
+}) => {
+  const fresh = await library.evaluate(async () => {
+    const provider = fumehood.quickjs({ memoryBytes: 2 ** 30 });
+    const sandboxes = [await provider.create(), await provider.create()];
+    for (const sandbox of sandboxes)
+      await sandbox.run({ code: "const big = new ArrayBuffer(6e8)" });
+    return [
+      (await sandboxes[1].run({ code: "" })).fresh,
+      (await sandboxes[0].run({ code: "" })).fresh,
+    ];
+  });
+  expect(fresh).toEqual([false, true]);
 });

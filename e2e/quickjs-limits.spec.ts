@@ -64,6 +64,69 @@ for (const [stoppedBy, cases] of Object.entries(HOSTILE)) {
   }
 }
 
+const BIG = "big=$(printf '%4000000s' x)";
+const HOSTILE_COMMANDS = {
+  time: {
+    "a loop": "while :; do :; done",
+    "an awk loop": "awk 'BEGIN { while (1); }'",
+    "a sleep": "sleep 100",
+    "a loop in node": "node -e 'for (;;);'",
+  },
+  memory: {
+    "a doubling string": "s=x; while :; do s=$s$s; done",
+    "many variables": `${BIG}; while :; do declare v$((n++))="$big"; done`,
+    "a growing array": `${BIG}; while :; do a[n++]=$big; done`,
+    "a bomb in node": "node -e 'for (const a = []; ; ) a.push({})'",
+  },
+  output: {
+    "a flood": "while :; do echo x; done",
+    yes: "yes",
+    "a flood from node": `node -e 'for (;;) console.log("x")'`,
+    "a flood into a pipe": `node -e 'for (;;) console.log("x".repeat(1e6))' | wc`,
+    "endless copies": `${BIG}; echo "$big" > f; while :; do cp f f$((n++)); done`,
+    "600 MB from several nodes": `for n in 1 2 3 4 5 6 7 8 9 10; do node -e "fs.writeFileSync('f$n', new Uint8Array(6e7))"; done`,
+  },
+};
+
+for (const [stoppedBy, cases] of Object.entries(HOSTILE_COMMANDS)) {
+  for (const [name, hostile] of Object.entries(cases)) {
+    test(`in the shell, ${name} is stopped by ${stoppedBy}, and undone`, async ({ runAll }) => {
+      const [, stopped, next] = await runAll(
+        [
+          { command: "", files: { earlier: "kept" } },
+          { command: `echo a; echo lost > earlier; ${hostile}` },
+          { command: "ls; cat earlier" },
+        ],
+        stoppedBy === "time" ? { timeMs: 3000 } : LIMITS[stoppedBy],
+      );
+      expect(stopped).toMatchObject({ stoppedBy, exitCode: 137, files: [] });
+      expect(stopped.stdout).toMatch(/^a\n/);
+      expect(next).toMatchObject({ exitCode: 0, stdout: "earlier\nkept" });
+    });
+  }
+}
+
+test("in the shell, recursion and one huge value are ordinary failures", async ({ runAll }) => {
+  const commands = [
+    ":(){ :|:& };:",
+    "npm run -s again",
+    "echo 'bash self' > self; bash self",
+    `awk 'BEGIN { for (s = "x"; ; ) s = s s }'`,
+    "jq -n '[range(1e9)]'",
+    "seq 999999999999",
+    `echo ${"$(".repeat(5000)}${")".repeat(5000)}`,
+  ];
+  const files = { "package.json": '{ "scripts": { "again": "npm run -s again" } }' };
+  const results = await runAll(
+    commands.map((command) => ({ command, files })),
+    LIMITS.memory,
+  );
+  for (const [index, { exitCode, stderr, stoppedBy }] of results.entries()) {
+    expect.soft([exitCode > 0, stoppedBy], commands[index]).toEqual([true, undefined]);
+    expect.soft(stderr, commands[index]).toMatch(/exceeded|nested/);
+  }
+});
+
 test("deep nesting is an ordinary failure", async ({ runAll }) => {
   const deep = [
     "JSON.parse('['.repeat(1e6))",

@@ -81,6 +81,7 @@ test("runs TypeScript with imports, top-level await and unimported built-ins", a
     stdout: "",
     stderr: "/workspace\n",
     files: [["sum.txt", "3"]],
+    fresh: true,
   });
 });
 
@@ -92,15 +93,6 @@ test("prints the last value only when nothing else was printed", async ({ runAll
 test("a printed error shows its message and only the code's frames", async ({ run }) => {
   const { stdout } = await run("\ntry { fs.readFileSync('a') } catch (e) { console.log(e) }");
   expect(stdout).toMatch(/^Error: ENOENT.*\n +at .*<code>:2:\d+\) \{\n +errno: -2,/);
-});
-
-test("a command fails, but its files stay", async ({ runAll }) => {
-  const [command, next] = await runAll([
-    { command: "ls", files: { a: "" } },
-    "fs.readdirSync('.')",
-  ]);
-  expect(command).toMatchObject({ exitCode: 127, stderr: expect.stringContaining("no shell") });
-  expect(next.stdout).toBe("[ 'a' ]\n");
 });
 
 test("files holds exactly what changed, also when the run fails", async ({ runAll }) => {
@@ -156,7 +148,7 @@ test("host calls pass JSON, run side by side and reject", async ({ run }) => {
   ]);
 });
 
-test("nothing of the browser is in reach, and tampering lasts one run", async ({ runAll }) => {
+test("nothing of the browser is in reach, and a broken runtime is replaced", async ({ runAll }) => {
   const [probe, tampered, next] = await runAll([
     `Function("return [typeof fetch, typeof self, typeof postMessage, typeof bridge].join()")()`,
     `Array.prototype.toJSON = () => [{}, {}, {}]; fs.writeFileSync("a", "b")`,
@@ -181,7 +173,9 @@ const ERRORS = {
   rejection: ["await Promise.reject({ a: 1 });", "Uncaught { a: 1 }"],
   "unawaited call": ["(async () => { await 0; null.a })();", "TypeError"],
   "host rejection": ["await host.refuse();", "Not allowed"],
-  "missing module": ["import http from 'node:http';", "Cannot find module 'node:http'"],
+  "missing module": ["import pad from 'left-pad';", "Cannot find module 'left-pad'"],
+  "missing export": ["import { nope } from 'path';", "does not provide an export named 'nope'"],
+  "lost rejection": ["[1].forEach(async () => { await 0; null.a });", "TypeError"],
   recursion: ["(function f() { f() })();", "stack overflow"],
   "endless wait": ["await new Promise(() => {});", "can never settle"],
 };

@@ -3,17 +3,20 @@ import { test as base } from "./fixtures";
 export { expect } from "./fixtures";
 
 export const test = base.extend({
-  /** Runs each piece of work in turn on one new QuickJS sandbox. Files come back as text. */
-  runAll: async ({ library }, use) => {
+  /** The name under which the library exports the provider. */
+  provider: ["quickjs", { option: true }],
+
+  /** Runs each piece of work in turn on one new sandbox. Files come back as text. */
+  runAll: async ({ library, provider }, use) => {
     await use((works, limits) =>
       library.evaluate(
-        async ([works, limits]) => {
+        async ([provider, works, limits]) => {
           const host = {
             echo: async (input) => input,
             never: () => new Promise(() => {}),
             refuse: () => Promise.reject(new Error("Not allowed")),
           };
-          const sandbox = await fumehood.quickjs(limits).create({ host });
+          const sandbox = await fumehood[provider](limits).create({ host });
           const results = [];
           for (const work of works) {
             const result = await sandbox.run(typeof work === "string" ? { code: work } : work);
@@ -26,7 +29,7 @@ export const test = base.extend({
           await sandbox.delete();
           return results;
         },
-        [works, limits],
+        [provider, works, limits],
       ),
     );
   },

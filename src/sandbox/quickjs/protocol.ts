@@ -8,7 +8,7 @@ export type Printed = { stream: Stream; text: string };
 export type HostReply = { id: number; json?: string; error?: string };
 
 /** A limit that the worker notices. The page itself notices time and abort. */
-export type Excess = "memory" | "printed" | "written";
+export type Excess = "memory" | "printed" | "piped" | "written";
 
 export interface CommandTask {
   command: string;

@@ -82,6 +82,10 @@ export function stoppedResult(cause: StopCause, limits: Required<Limits>): RunRe
     time: ["time", `took more than ${limits.timeMs / 1000} s`],
     memory: ["memory", `needed more than ${formatSize(limits.memoryBytes)} of memory`],
     printed: ["output", `printed more than ${formatSize(limits.outputBytes)}`],
+    piped: [
+      "output",
+      `sent more than ${formatSize(limits.memoryBytes)} through pipes and redirects`,
+    ],
     written: ["output", `wrote more than ${formatSize(MAX_WRITTEN_BYTES)} to files`],
   } as const;
   const [stoppedBy, reason] = stops[cause];

@@ -14,11 +14,9 @@ let phase: "running" | "exiting" | "exited" = "running";
 export const lazyEmitter: Record<string, Method> = {};
 for (const name of METHODS.split(" ")) {
   lazyEmitter[name] = function (this: unknown, ...args) {
+    const { prototype } = require("node:events") as { prototype: typeof lazyEmitter };
     inUse.add(this);
-    return (require("node:events") as { prototype: typeof lazyEmitter }).prototype[name]?.apply(
-      this,
-      args,
-    );
+    return prototype[name]?.apply(this, args);
   };
 }
 

@@ -12,7 +12,7 @@ const INSTEAD = {
   "jest vitest mocha ava tap jasmine playwright":
     "Tests written with node:test and node:assert run with node --test.",
   "tsc tsx ts-node": "node runs TypeScript files as they are, without checking their types.",
-  "eslint prettier vite webpack esbuild nodemon": "node runs JavaScript and TypeScript files.",
+  "eslint prettier vite webpack esbuild": "node runs JavaScript and TypeScript files.",
   git: "Compare files with diff, and search them with grep or rg.",
   "curl wget": "There is no network, so work with the files in the workspace.",
   "python python3 pip pip3": "Use node, awk or jq.",

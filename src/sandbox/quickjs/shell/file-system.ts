@@ -48,9 +48,13 @@ function workspaceFiles({ files, tree }: Run): IFileSystem {
     return { ...kind, mode, size, mtime: new Date(0), identity: at(file) };
   }
 
-  const writer =
-    (flag: string) => async (file: string, content: FileContent, encoding?: Encoding) =>
+  function writer(flag: string): IFileSystem["writeFile"] {
+    return async (file, content, encoding) => {
+      // just-bash expects this, and would end the whole script over a missing folder.
+      if (contentOf(path.dirname(file)) === null) files.mkdir(at(path.dirname(file)), true);
       files.write(at(file), flag, toBytes(content, encoding));
+    };
+  }
   const ignore = async (file: string) => void (await stat(file));
   const noLinks = () => Promise.reject(new Error("EPERM: a workspace cannot hold links"));
 

@@ -1,5 +1,6 @@
 import type { BashOptions, ExecResult } from "just-bash/browser";
 import type { Limits } from "../../sandbox";
+import type { Excess } from "../protocol";
 
 /** Roughly what a short string costs in an array. */
 const ELEMENT_BYTES = 64;
@@ -31,7 +32,33 @@ export function executionLimits({ memoryBytes }: Required<Limits>): BashOptions[
 }
 
 /** just-bash tells which limit ended a script only in the last line that it prints. */
-export function isOutOfMemory({ exitCode, stderr }: ExecResult): boolean {
+export function excessOf({ exitCode, stderr }: ExecResult): Excess | undefined {
   const lastLine = stderr.slice(-500).trimEnd().split("\n").at(-1) ?? "";
-  return exitCode === LIMIT_EXIT_CODE && SIZE_LIMIT.test(lastLine);
+  if (exitCode !== LIMIT_EXIT_CODE || !SIZE_LIMIT.test(lastLine)) return undefined;
+  return lastLine.includes("maxOutputSize") ? "piped" : "memory";
+}
+
+/**
+ * just-bash limits each value but not their sum, and a worker that runs out of memory takes the tab
+ * with it. It keeps variables and arrays in Maps that it does not expose, so this watches every Map
+ * in the worker, until the function that it returns is called.
+ */
+export function watchVariables(memoryBytes: number, onExcess: () => void): () => void {
+  const { set } = Map.prototype;
+  const sizeOf = (value: unknown) => (typeof value === "string" ? value.length : 0);
+  /** Never too low: what is replaced or removed is left in until the next count. */
+  const estimates = new WeakMap<object, number>();
+
+  Map.prototype.set = function (key, value) {
+    set.call(this, key, value);
+    if (typeof value !== "string") return this;
+    let size = (estimates.get(this) ?? 0) + value.length;
+    if (size > memoryBytes) size = [...this.values()].reduce((sum, held) => sum + sizeOf(held), 0);
+    if (size > memoryBytes) onExcess();
+    estimates.set(this, size);
+    return this;
+  };
+  return () => {
+    Map.prototype.set = set;
+  };
 }

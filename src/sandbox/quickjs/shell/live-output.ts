@@ -1,6 +1,7 @@
 // just-bash gives a script's output only when it ends. So each command whose output would be the
 // run's own is redirected to a device that prints at once.
-import type { CommandNode, StatementNode, TransformPlugin, WordNode } from "just-bash";
+import type { CommandNode, StatementNode, TransformPlugin } from "just-bash";
+import { literal, word } from "./words";
 
 export const TERMINAL = "/dev/terminal";
 
@@ -35,13 +36,14 @@ function redirectAll(statements: StatementNode[]): void {
 }
 
 function redirect(command: CommandNode): void {
-  if (command.redirections.every(({ operator }) => operator.startsWith("<"))) {
-    if (command.type !== "SimpleCommand") return redirectAll(statementsIn(command));
-    const [name, ...rest] = command.name?.parts ?? [];
-    if (!name) return;
-    if (name.type === "Literal" && rest.length === 0 && CAN_BE_LIVE.includes(name.value)) {
-      command.args.unshift(word(LIVE));
-    }
+  const keepsOutput = command.redirections.every(({ operator }) => operator.startsWith("<"));
+  if (keepsOutput && command.type !== "SimpleCommand") {
+    redirectAll(statementsIn(command));
+    return;
+  }
+  if (keepsOutput && command.type === "SimpleCommand") {
+    if (!command.name) return;
+    if (CAN_BE_LIVE.includes(literal(command.name) ?? "")) command.args.unshift(word(LIVE));
   }
   // In front, so that the command's own redirections win.
   command.redirections.unshift(
@@ -70,8 +72,4 @@ function statementsIn(command: CommandNode): StatementNode[] {
     default:
       return [];
   }
-}
-
-function word(value: string): WordNode {
-  return { type: "Word", parts: [{ type: "Literal", value }] };
 }

@@ -4,9 +4,10 @@ import { WORKSPACE_ROOT } from "../../../workspace/paths";
 import type { ShellState } from "../../sandbox";
 import { absentCommands } from "./absent";
 import { mountFiles } from "./file-system";
-import { executionLimits, isOutOfMemory } from "./limits";
+import { excessOf, executionLimits, watchVariables } from "./limits";
 import { liveOutput } from "./live-output";
 import type { Machine, RunScript } from "./machine";
+import { compgenCommands, envCommand, yesCommand } from "./mends";
 import { nodeCommand } from "./node";
 import { npmCommand } from "./npm";
 
@@ -21,6 +22,7 @@ export async function runShell(
   machine: Machine,
 ): Promise<{ exitCode: number; shell: ShellState }> {
   const { run } = machine;
+  const { limits } = run.job;
   const fs = mountFiles(run);
   const commands = getCommandNames().filter((name) => !UNUSABLE.includes(name)) as CommandName[];
 
@@ -33,15 +35,25 @@ export async function runShell(
       customCommands: [
         nodeCommand(machine),
         npmCommand(machine, runScript, depth),
+        envCommand,
+        yesCommand(limits.outputBytes),
         ...absentCommands,
       ],
-      executionLimits: executionLimits(run.job.limits),
+      executionLimits: executionLimits(limits),
       // It patches Node's globals, and has nothing to patch here.
       defenseInDepth: false,
     });
+    bash.registerTransformPlugin(compgenCommands);
     if (live) bash.registerTransformPlugin(liveOutput());
-    const result = await bash.exec(script, { ...options, stdinKind: "bytes", rawScript: true });
-    if (isOutOfMemory(result)) run.exceed("memory");
+    // `cd -` looks for OLDPWD only here.
+    const result = await bash.exec(script, {
+      ...options,
+      env,
+      stdinKind: "bytes",
+      rawScript: true,
+    });
+    const excess = excessOf(result);
+    if (excess) run.exceed(excess);
     return result;
   };
 
@@ -52,6 +64,11 @@ export async function runShell(
     );
   const cwd = state && (await isFolder(state.cwd)) ? state.cwd : WORKSPACE_ROOT;
   const start = { cwd, env: state?.env ?? {} };
+  const stopWatching = watchVariables(limits.memoryBytes, () => {
+    run.exceed("memory");
+    // The page may take seconds to end a busy worker.
+    throw new Error("out of memory");
+  });
   try {
     const { stdout, stderr, exitCode, env } = await runScript(command, {
       ...start,
@@ -68,5 +85,7 @@ export async function runShell(
     // A redirect that cannot be written ends the script this way.
     run.print("stderr", `bash: ${error instanceof Error ? error.message : error}\n`);
     return { exitCode: 1, shell: start };
+  } finally {
+    stopWatching();
   }
 }

@@ -4,6 +4,7 @@ import { NO_INSTALL } from "./absent";
 import { takeLiveFlag } from "./live-output";
 import type { Machine, RunScript } from "./machine";
 import { Transcript } from "./transcript";
+import { quote } from "./words";
 
 const VERSION = "10.9.0";
 const MAX_DEPTH = 16;
@@ -103,8 +104,4 @@ async function findManifest(
   } catch (error) {
     throw new Error(`${file} is not valid JSON: ${error}`);
   }
-}
-
-function quote(arg: string): string {
-  return /^[\w@%+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`;
 }

@@ -15,10 +15,10 @@ export class Transcript {
   ) {}
 
   readonly write = (stream: Stream, data: Data): void => {
-    if (this.live) return this.run.print(stream, data);
     // Each piece costs memory too, however short.
     this.#length += data.length + 32;
-    if (this.#length > this.run.job.limits.memoryBytes) this.run.exceed("memory");
+    if (this.live) this.run.print(stream, data);
+    else if (this.#length > this.run.job.limits.memoryBytes) this.run.exceed("piped");
     else this.#kept[stream].push(data);
   };
 

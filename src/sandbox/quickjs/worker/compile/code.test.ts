@@ -1,15 +1,22 @@
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
-import { compile } from "./compile";
+import { compileCode } from "./code";
 
-const same = (value: unknown) => value;
 const support = {
-  watch: same,
-  thrown: same,
+  thrown: (value: unknown) => value,
   import: async (name: string) => ({ default: name, one: 1 }),
   meta: { url: "here" },
 };
-const run = (code: string) => runInNewContext(compile(code))(support);
+
+function run(code: string, scope = Object.create(null)) {
+  const { names, body } = runInNewContext(compileCode(code));
+  for (const name of names) scope[name] ??= undefined;
+  async function bind({ specifier, imports }) {
+    const namespace = await support.import(specifier);
+    for (const [local, name] of imports) scope[local] = name === "*" ? namespace : namespace[name];
+  }
+  return body(scope)({ ...support, bind });
+}
 
 test.each([
   ["1, 2 // comment", 2],
@@ -26,14 +33,32 @@ test.each([
   ["export default { a: 1 }; 5", 5],
   ["export /* why */ default (1); 5", 5],
   ["export default function () {}\n[5][0]", 5],
+  ["const a = f(); function f() { return f.name }\n[a][0]", "f"],
+  ["class A {}\n[A.name][0]", "A"],
+  ["let a\n;[a] = [1]\nconst { b } = { b: a }\nb", 1],
+  ["if (true) var { a } = { a: 1 }; for (var [b] of [[2]]) var c = 3; a + b + c", 6],
+  ["export default async function* f() { yield 1 }\n(await f().next()).value", 1],
   ["try { throw(1, 2) } catch (error) { return error }", 2],
 ])("%j gives %j", async (code, value) => {
   expect(await run(code)).toBe(value);
 });
 
+test("only top-level declarations reach the scope", async () => {
+  const scope = Object.create(null);
+  await run(
+    `const { a, b: [c = 1, ...d] } = { a: 0, b: [] }; let e;
+    for (let hidden = 0; hidden < 1; hidden++) { var f = 2; const inner = 1 }
+    (() => { var local })()`,
+    scope,
+  );
+  expect({ ...scope }).toEqual({ a: 0, c: 1, d: [], e: undefined, f: 2 });
+  await run("let a; const f = f + 1", scope);
+  expect([scope.a, scope.f]).toEqual([undefined, 3]);
+});
+
 test("lines keep their numbers", () => {
   const code = "import {\n  one,\n} from 'x';\ninterface A {\n  a: 1;\n}\nmarker";
-  expect(compile(code).split("\n")[6]).toContain("marker");
+  expect(compileCode(code).split("\n")[6]).toContain("marker");
 });
 
 test.each([
@@ -41,5 +66,5 @@ test.each([
   ["let a;\n\nlet a;", 3],
   ["1;\n}); (function () {", 2],
 ])("the syntax error in %j is on line %i", (code, line) => {
-  expect(() => compile(code)).toThrow(expect.objectContaining({ name: "SyntaxError", line }));
+  expect(() => compileCode(code)).toThrow(expect.objectContaining({ name: "SyntaxError", line }));
 });
