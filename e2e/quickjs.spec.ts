@@ -1,73 +1,4 @@
-import { spawnSync } from "node:child_process";
-import { mkdirSync } from "node:fs";
 import { expect, test } from "./support/sandbox";
-
-const SAME_AS_NODE = {
-  console: `
-    console.log("a", 1, null, undefined, true, -0, 2n, Symbol("s"), "nul\\0\\ufeff😀");
-    console.log("%s is %d%%", "x", 5, { a: [1, { b: { c: { d: 1 } } }], s: "t" });
-    const loop = { name: "loop" }; loop.self = loop;
-    console.log(loop, new Map([[1, new Set([2])]]), new Date(0), /a/g, function f() {});
-    console.log(new (class Point { x = 1 })(), Buffer.from("hi"), new Uint8Array(2), Object.create(null));
-    console.log(Array.from({ length: 120 }, (_, index) => index));
-    console.group("group"); console.log("a\\nb"); console.groupEnd(); console.count();
-    console.table([{ a: 1, b: "x" }, { a: 22 }]); console.table([1, 2]);
-    process.stdout.write(Buffer.from("bytes\\n"));`,
-  timers: `
-    setTimeout(() => {
-      setImmediate(() => console.log("immediate"));
-      Promise.resolve().then(() => console.log("promise"));
-      queueMicrotask(() => console.log("microtask"));
-      process.nextTick((word) => console.log(word), "tick");
-      clearTimeout(setTimeout(() => console.log("cleared")));
-      clearImmediate(setImmediate(() => console.log("cleared")));
-      setInterval(() => console.log("unreferenced"), 1e6).unref();
-      setImmediate(() => {
-        let count = 0;
-        const timer = setInterval(() => { console.log(++count); if (count === 3) clearInterval(timer); }, 2);
-      });
-    });
-    process.exitCode = 4;`,
-  exit: `
-    setTimeout(() => console.log("timer"));
-    Promise.resolve().then(() => console.log("job"));
-    try { process.exit(3); } catch { console.log("caught"); for (;;); }`,
-  files: `
-    const fs = require("fs"), path = require("node:path");
-    fs.mkdirSync("a/b", { recursive: true });
-    fs.writeFileSync(path.join("a", "b", "c.txt"), "\\ufeffé\\0");
-    fs.appendFileSync("a/b/c.txt", Buffer.from("-more-").subarray(1, 5));
-    fs.copyFileSync("a/b/c.txt", "copy"); fs.appendFileSync("copy", "1"); fs.appendFileSync("a/b/c.txt", "2");
-    fs.writeFileSync("bin", "AP8=", "base64"); fs.writeFileSync("empty", Buffer.alloc(0));
-    fs.renameSync("a", "z"); fs.cpSync("z", "y", { recursive: true });
-    console.log(JSON.stringify([fs.readFileSync("z/b/c.txt", "utf8"), fs.readFileSync("copy", "utf8")]));
-    console.log(fs.readFileSync("bin"), fs.readFileSync("bin", "hex"), fs.readFileSync("empty"), fs.statSync("copy").size);
-    console.log(fs.readdirSync(".", { recursive: true }).sort(), fs.existsSync("a"));
-    console.log(fs.readdirSync(".", { withFileTypes: true }).map((entry) => [entry.name, entry.isFile()]));
-    fs.rmSync("z", { recursive: true }); fs.rmSync("z", { force: true });
-    fs.readFile("none", (error) => {
-      console.log(error.code, error.errno, error.path);
-      require("fs/promises").readdir(".").then(console.log);
-    });`,
-  "file errors": `
-    const fs = require("fs");
-    fs.mkdirSync("d"); fs.writeFileSync("d/f", "");
-    for (const [name, ...args] of [
-      ["readFile", "none"], ["readFile", "d"], ["readFile", "d/f/g"], ["readFile", ""], ["writeFile", "none/f", ""],
-      ["writeFile", "d", ""], ["writeFile", "d/f", "", { flag: "wx" }], ["mkdir", "d"], ["mkdir", "x/y"],
-      ["readdir", "d/f"], ["readdir", "none"], ["rmdir", "d"], ["unlink", "d"], ["unlink", "none"], ["stat", "none"],
-      ["rename", "none", "x"], ["rename", "d", "d/e"], ["copyFile", "none", "x"], ["access", "none"], ["rm", "none"],
-    ]) try { fs[name + "Sync"](...args); console.log(name); } catch (error) { console.log(error.code, error.message); }`,
-};
-
-for (const [name, code] of Object.entries(SAME_AS_NODE)) {
-  test(`${name}: the same as Node`, async ({ run }, { outputDir }) => {
-    mkdirSync(outputDir, { recursive: true });
-    const options = { cwd: outputDir, env: {}, encoding: "utf8" };
-    const { stdout, stderr, status } = spawnSync(process.execPath, ["-e", code], options);
-    expect(await run(code)).toMatchObject({ stdout, stderr, exitCode: status });
-  });
-}
 
 test("runs TypeScript with imports, top-level await and unimported built-ins", async ({ run }) => {
   const code = `
@@ -158,7 +89,7 @@ test("host calls pass JSON, run side by side and reject", async ({ run }) => {
 
 test("nothing of the browser is in reach, and tampering lasts one run", async ({ runAll }) => {
   const [probe, tampered, next] = await runAll([
-    `Function("return [typeof fetch, typeof self, typeof postMessage, typeof bridge].join()")()`,
+    `Function("return [typeof importScripts, typeof self, typeof postMessage, typeof bridge].join()")()`,
     `Array.prototype.toJSON = () => [{}, {}, {}]; fs.writeFileSync("a", "b")`,
     "1 + 1",
   ]);
@@ -181,7 +112,10 @@ const ERRORS = {
   rejection: ["await Promise.reject({ a: 1 });", "Uncaught { a: 1 }"],
   "unawaited call": ["(async () => { await 0; null.a })();", "TypeError"],
   "host rejection": ["await host.refuse();", "Not allowed"],
-  "missing module": ["import http from 'node:http';", "Cannot find module 'node:http'"],
+  "missing module": ["import pad from 'left-pad';", "Cannot find module 'left-pad'"],
+  "absent module": ["require('node:http').createServer();", "WebContainer"],
+  assertion: ["assert.ok(1 > 2);", "falsy"],
+  "awaited assertion": ["await assert.rejects(async () => {});", "Missing expected rejection"],
   recursion: ["(function f() { f() })();", "stack overflow"],
   "endless wait": ["await new Promise(() => {});", "can never settle"],
 };

@@ -3,6 +3,21 @@ import type { Plugin } from "vite";
 
 const QUERY = "?guest";
 
+/** The stand-ins for Node's modules that packages bring along. Each is a built-in of the guest. */
+const STAND_INS = new Set(["buffer", "events", "process", "string_decoder", "util"]);
+
+/** Leaves other built-ins to the guest's `require`, so that each has one copy. */
+const sharedBuiltins = {
+  name: "shared-builtins",
+  resolveId(source: string, importer = "") {
+    if (source.startsWith("node:")) return { id: source, external: true };
+    if (!importer.includes("node_modules")) return;
+    if (source === "abort-controller") return { id: "node:internal/event-target", external: true };
+    const name = source.replace(/\/$/, "");
+    if (STAND_INS.has(name)) return { id: `node:${name}`, external: true };
+  },
+};
+
 /** Makes `import source from "./file.ts?guest"` the file's CommonJS bundle, as text for QuickJS. */
 export function guestBundles(): Plugin {
   return {
@@ -10,7 +25,10 @@ export function guestBundles(): Plugin {
     enforce: "pre",
     async load(id) {
       if (!id.endsWith(QUERY)) return;
-      const bundle = await rolldown({ input: id.slice(0, -QUERY.length) });
+      const bundle = await rolldown({
+        input: id.slice(0, -QUERY.length),
+        plugins: [sharedBuiltins],
+      });
       const { output } = await bundle.generate({
         format: "cjs",
         exports: "default",

@@ -1,4 +1,5 @@
 import type { HostReply, Stream } from "./protocol";
+import type { ServiceCalls } from "./service-calls";
 
 export type Data = string | Uint8Array;
 export type FileInfo = { folder: boolean; size: number };
@@ -7,6 +8,9 @@ export interface FileCalls {
   readBytes(path: string): Uint8Array<ArrayBuffer>;
   readText(path: string): string;
   write(path: string, flag: string, data: Data): void;
+  readAt(path: string, position: number, length: number): Uint8Array<ArrayBuffer>;
+  writeAt(path: string, position: number, data: Uint8Array): void;
+  truncate(path: string, length: number): void;
   stat(path: string, syscall: string): FileInfo;
   /** Paths are relative to the folder. */
   list(path: string, recursive: boolean): (FileInfo & { path: string })[];
@@ -19,7 +23,7 @@ export interface FileCalls {
 }
 
 /** All that the guest can ask of the worker. Arguments are JSON, but the last may be bytes. */
-export interface SystemCalls extends FileCalls {
+export interface SystemCalls extends FileCalls, ServiceCalls {
   names(): { builtins: string[]; host: string[] };
   print(stream: Stream, data: Data): void;
   callHost(id: number, name: string, json: string | null): void;

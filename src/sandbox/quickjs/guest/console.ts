@@ -1,6 +1,6 @@
 import type { Stream } from "../protocol";
 import { call } from "./bridge";
-import { format, loadUtil } from "./format";
+import { format, loadInspect } from "./format";
 import type table from "./modules/internal/table";
 import { require } from "./require";
 
@@ -44,7 +44,7 @@ export const console = {
   error,
   warn: error,
   trace: (...values: unknown[]) => error(`Trace: ${format(...values)}`),
-  dir: (value: unknown, options?: object) => log(loadUtil().inspect(value, options)),
+  dir: (value: unknown, options?: object) => log(loadInspect().inspect(value, options)),
   table(data: unknown, columns?: string[]): void {
     if (typeof data !== "object" || data === null) log(data);
     else log((require("internal/table") as typeof table)(data, columns));

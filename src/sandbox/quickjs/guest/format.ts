@@ -1,13 +1,13 @@
-import type util from "./modules/util";
+import type inspection from "./modules/internal/inspect";
 import { require } from "./require";
 
-export const loadUtil = () => require("node:util") as typeof util;
+export const loadInspect = () => require("internal/inspect") as typeof inspection;
 
 /** Node's `util.format`. The library behind it is slow to evaluate, so simple values skip it. */
 export function format(...values: unknown[]): string {
   const [first] = values;
   const hasPattern = values.length > 1 && typeof first === "string" && first.includes("%");
-  if (hasPattern || !values.every(isSimple)) return loadUtil().format(...values);
+  if (hasPattern || !values.every(isSimple)) return loadInspect().format(...values);
   return values.map(String).join(" ");
 }
 

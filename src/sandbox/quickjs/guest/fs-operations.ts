@@ -1,26 +1,18 @@
-import { WORKSPACE_ROOT } from "../../../workspace/paths";
-import type { Data, FileInfo } from "../system-calls";
+import type { FileInfo } from "../system-calls";
 import { call } from "./bridge";
-import type bufferModule from "./modules/buffer";
-import type pathModule from "./modules/path";
-
-declare const require: (name: string) => unknown;
-
-interface Options {
-  encoding?: BufferEncoding | null;
-  flag?: string;
-  recursive?: boolean;
-  force?: boolean;
-  withFileTypes?: boolean;
-  throwIfNoEntry?: boolean;
-}
-type OptionsOrEncoding = Options | BufferEncoding | null;
-
-export const constants = { F_OK: 0, X_OK: 1, W_OK: 2, R_OK: 4, COPYFILE_EXCL: 1 };
-
-const loadBuffer = () => (require("node:buffer") as typeof bufferModule).Buffer;
-const loadPath = () => require("node:path") as typeof pathModule;
-const isUtf8 = (encoding: string) => /^utf-?8$/i.test(encoding);
+import { withCode } from "./errors";
+import {
+  constants,
+  isUtf8,
+  loadBuffer,
+  loadPath,
+  type Options,
+  type OptionsOrEncoding,
+  toData,
+  toOptions,
+  toPath,
+} from "./fs-arguments";
+import { descriptorOf, descriptorOperations, pathOf, readRest } from "./fs-descriptors";
 
 class Entry {
   readonly #folder: boolean;
@@ -36,14 +28,14 @@ class Entry {
   isDirectory(): boolean {
     return this.#folder;
   }
+}
 
-  isSymbolicLink(): boolean {
-    return false;
-  }
+for (const kind of ["SymbolicLink", "BlockDevice", "CharacterDevice", "FIFO", "Socket"]) {
+  Object.defineProperty(Entry.prototype, `is${kind}`, { value: () => false });
 }
 
 /** A workspace keeps no times, so they are all the epoch. */
-class Stats extends Entry {
+export class Stats extends Entry {
   constructor(info: FileInfo) {
     super(info);
     Object.assign(this, { size: info.size, mode: info.folder ? 0o40755 : 0o100644 });
@@ -53,7 +45,7 @@ class Stats extends Entry {
   }
 }
 
-class Dirent extends Entry {
+export class Dirent extends Entry {
   constructor(
     info: FileInfo,
     readonly name: string,
@@ -61,35 +53,19 @@ class Dirent extends Entry {
   ) {
     super(info);
   }
-}
 
-function invalidArgument(name: string, types: string, value: unknown): TypeError {
-  const received = value == null ? value : `type ${typeof value}`;
-  const message = `The "${name}" argument must be of type ${types}. Received ${received}`;
-  return Object.assign(new TypeError(message), { code: "ERR_INVALID_ARG_TYPE" });
-}
-
-function toPath(path: unknown): string {
-  if (typeof path === "string") return path;
-  if (path instanceof Uint8Array) return loadBuffer().from(path).toString();
-  throw invalidArgument("path", "string or an instance of Buffer", path);
-}
-
-function toOptions(options?: OptionsOrEncoding): Options {
-  return typeof options === "string" ? { encoding: options } : (options ?? {});
-}
-
-function toData(data: unknown, encoding: BufferEncoding): Data {
-  if (ArrayBuffer.isView(data))
-    return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-  if (typeof data === "string") return isUtf8(encoding) ? data : loadBuffer().from(data, encoding);
-  throw invalidArgument("data", "string or an instance of Buffer, TypedArray, or DataView", data);
+  /** The older name. */
+  get path(): string {
+    return this.parentPath;
+  }
 }
 
 function writer(defaultFlag: string) {
   return (path: unknown, data: unknown, options?: OptionsOrEncoding): void => {
     const { encoding, flag = defaultFlag } = toOptions(options);
-    call("write", toPath(path), flag, toData(data, encoding ?? "utf8"));
+    const fd = descriptorOf(path);
+    if (fd === undefined) call("write", toPath(path), flag, toData(data, encoding));
+    else descriptorOperations.write(fd, toData(data, encoding));
   };
 }
 
@@ -111,26 +87,56 @@ function statter(syscall: string) {
 
 function needsRecursive(path: unknown): Error {
   const message = `Path is a directory: ${path}. Pass { recursive: true }.`;
-  return Object.assign(new Error(message), { code: "ERR_FS_EISDIR" });
+  return withCode(new Error(message), "ERR_FS_EISDIR");
 }
 
 /** Node's `fs` functions in their synchronous form. `modules/fs.ts` derives the other two. */
 export const operations = {
+  ...descriptorOperations,
   readFile(path: unknown, options?: OptionsOrEncoding): string | Uint8Array {
     const { encoding } = toOptions(options);
-    if (encoding && isUtf8(encoding)) return call("readText", toPath(path));
-    const buffer = loadBuffer().from(call("readBytes", toPath(path)).buffer);
+    const fd = descriptorOf(path);
+    if (fd === undefined && encoding && isUtf8(encoding)) return call("readText", toPath(path));
+    const bytes = fd === undefined ? call("readBytes", toPath(path)) : readRest(fd);
+    const buffer = loadBuffer().from(bytes.buffer, bytes.byteOffset, bytes.length);
     return encoding ? buffer.toString(encoding) : buffer;
   },
   writeFile: writer("w"),
   appendFile: writer("a"),
   stat: statter("stat"),
   lstat: statter("lstat"),
+  fstat: (fd: number) => new Stats(call("stat", pathOf(fd, "fstat"), "fstat")),
   access: (path: unknown) => void lookUp(path, "access", true),
+  // A workspace keeps no modes, owners or times.
+  chmod: (path: unknown) => void lookUp(path, "chmod", true),
+  chown: (path: unknown) => void lookUp(path, "chown", true),
+  utimes: (path: unknown) => void lookUp(path, "utime", true),
+  truncate: (path: unknown, length = 0) => call("truncate", toPath(path), length),
+
+  mkdtemp(prefix: unknown): string {
+    const path = toPath(prefix) + Math.random().toString(36).slice(2, 8).padEnd(6, "0");
+    call("mkdir", path, false);
+    return path;
+  },
+
+  opendir(path: unknown, options?: Options): object {
+    const entries = operations.readdir(path, { ...options, withFileTypes: true }).values();
+    const readSync = () => entries.next().value ?? null;
+    return {
+      path: toPath(path),
+      readSync,
+      read: async () => readSync(),
+      closeSync() {},
+      async close() {},
+      async *[Symbol.asyncIterator]() {
+        yield* entries;
+      },
+    };
+  },
 
   realpath(path: unknown): string {
     lookUp(path, "lstat", true);
-    return loadPath().resolve(WORKSPACE_ROOT, toPath(path));
+    return loadPath().resolve(toPath(path));
   },
 
   readdir(path: unknown, options?: OptionsOrEncoding): (string | object)[] {
@@ -160,6 +166,7 @@ export const operations = {
 
   cp(from: unknown, to: unknown, options?: Options): void {
     const [source, destination] = [toPath(from), toPath(to)];
+    if (options?.filter && !options.filter(source, destination)) return;
     if (!lookUp(source, "lstat", true)?.folder) {
       call("mkdir", loadPath().dirname(destination), true);
       const keep = options?.force === false && lookUp(destination, "lstat", false);
@@ -167,11 +174,13 @@ export const operations = {
       return;
     }
     if (!options?.recursive) throw needsRecursive(from);
-    const entries = call("list", source, true);
+    const { join, resolve } = loadPath();
+    if (`${resolve(destination)}/`.startsWith(`${resolve(source)}/`)) {
+      throw withCode(new Error(`Cannot copy ${source} into itself.`), "ERR_FS_CP_EINVAL");
+    }
     call("mkdir", destination, true);
-    for (const { path, folder } of entries) {
-      if (folder) call("mkdir", `${destination}/${path}`, true);
-      else operations.cp(`${source}/${path}`, `${destination}/${path}`, options);
+    for (const { path } of call("list", source, false)) {
+      operations.cp(join(source, path), join(destination, path), options);
     }
   },
 };

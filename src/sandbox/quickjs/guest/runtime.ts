@@ -2,10 +2,11 @@
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
 import { call } from "./bridge";
 import { console } from "./console";
+import { installLazyGlobals } from "./globals";
 import { createHost, deliverHostReply } from "./host";
 import { process } from "./process";
 import { finishProgram, startProgram } from "./program";
-import { builtinNames, require } from "./require";
+import { require } from "./require";
 import { runDueTimer, runTask, timers } from "./timers";
 
 const module = { exports: {} };
@@ -22,18 +23,7 @@ Object.assign(globalThis, timers, {
   __filename: process.argv[1],
 });
 
-function defineLazily(name: string, get: () => unknown): void {
-  const set = (value: unknown) => {
-    Object.defineProperty(globalThis, name, { value, writable: true });
-  };
-  Object.defineProperty(globalThis, name, { configurable: true, get, set });
-}
-
-// As in Node's REPL: small models often forget the import.
-for (const name of builtinNames) {
-  if (!name.includes("/") && !(name in globalThis)) defineLazily(name, () => require(name));
-}
-defineLazily("Buffer", () => (require("node:buffer") as { Buffer: unknown }).Buffer);
+installLazyGlobals(require);
 
 let started = false;
 

@@ -1,3 +1,5 @@
+import { ABSENT_MODULES } from "./absent-modules";
+
 const FOLDER = "../guest/modules/";
 
 const bundles = import.meta.glob<string>("../guest/modules/**/*.ts", {
@@ -13,3 +15,8 @@ export const builtins = new Map(
     source,
   ]),
 );
+
+for (const [name, members] of Object.entries(ABSENT_MODULES)) {
+  const args = JSON.stringify([name, members.split(" ")]);
+  builtins.set(name, `module.exports = require("node:internal/absent").absentModule(...${args});`);
+}

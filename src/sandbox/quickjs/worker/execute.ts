@@ -10,6 +10,7 @@ import { fileCalls } from "./file-calls";
 import { asData, asInteger, asText, GuestError } from "./guest-error";
 import type { HostCalls } from "./host-calls";
 import { Output } from "./output";
+import { services } from "./services";
 
 /** How long a busy guest may keep host replies from arriving. */
 const MAX_BUSY_MS = 20;
@@ -49,6 +50,7 @@ export async function execute(job: Job, surroundings: Surroundings): Promise<num
 
   const handlers: Handlers<SystemCalls> = {
     ...fileCalls(tree, () => exceed("written")),
+    ...services(),
     names: () => ({ builtins: [...builtins.keys()], host: job.hostNames }),
     print(stream, value) {
       const data = asData(value);

@@ -4,7 +4,7 @@ import { folderPath, WORKSPACE_ROOT } from "../../../workspace/paths";
 import { MAX_WRITTEN_BYTES } from "../../limits";
 import { type Content, type FileTree, parentOf } from "../file-tree";
 import type { FileCalls, FileInfo, Handlers } from "../system-calls";
-import { asData, asText, GuestError } from "./guest-error";
+import { asData, asInteger, asText, GuestError } from "./guest-error";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -99,14 +99,29 @@ export function fileCalls(tree: FileTree, onTooMuchWritten: () => void): Handler
       if (!/^[wa]/.test(asText(flag)))
         throw refuse("EINVAL", 'The flag must start with "w" or "a".');
       const { path, content } = target(asText(given), asText(flag).includes("x"), refuse);
-      const data = asData(value);
-      const added = typeof data === "string" ? new TextEncoder().encode(data) : data.slice();
+      const added = toBytes(value);
       const kept = asText(flag).startsWith("a") ? content : null;
-      if ((kept?.length ?? 0) + added.length > MAX_FILE_BYTES) {
-        const advice = `A file may be at most ${formatSize(MAX_FILE_BYTES)}.`;
-        throw refusal("write", asText(given))("EFBIG", advice);
-      }
+      checkSize(given, (kept?.length ?? 0) + added.length);
       put(path, kept ? append(kept, added) : added, added.length);
+    },
+
+    readAt: (given, position, length) =>
+      readBytes(given).subarray(asSize(position), asSize(position) + asSize(length)),
+
+    writeAt(given, position, value) {
+      const [kept, added, start] = [readBytes(given), toBytes(value), asSize(position)];
+      const length = Math.max(kept.length, start + added.length);
+      checkSize(given, length);
+      const content = start === kept.length ? append(kept, added) : resized(kept, length);
+      content.set(added, start);
+      put(find("write", given).path, content, Math.max(added.length, length - kept.length));
+    },
+
+    truncate(given, length) {
+      const kept = readBytes(given);
+      checkSize(given, asSize(length));
+      const content = resized(kept, asSize(length));
+      put(find("open", given).path, content, Math.max(0, content.length - kept.length));
     },
 
     stat: (given, syscall) => describe(find(asText(syscall), given).content),
@@ -173,6 +188,29 @@ export function fileCalls(tree: FileTree, onTooMuchWritten: () => void): Handler
       put(path, content.slice(), content.length);
     },
   };
+}
+
+function asSize(value: unknown): number {
+  const size = asInteger(value);
+  if (size < 0) throw new GuestError("A position or a length cannot be negative.");
+  return size;
+}
+
+function toBytes(value: unknown): Bytes {
+  const data = asData(value);
+  return typeof data === "string" ? new TextEncoder().encode(data) : data.slice();
+}
+
+function checkSize(given: unknown, size: number): void {
+  if (size <= MAX_FILE_BYTES) return;
+  const advice = `A file may be at most ${formatSize(MAX_FILE_BYTES)}.`;
+  throw refusal("write", asText(given))("EFBIG", advice);
+}
+
+function resized(bytes: Bytes, length: number): Bytes {
+  const copy = new Uint8Array(length);
+  copy.set(bytes.subarray(0, length));
+  return copy;
 }
 
 function describe(content: Content): FileInfo {

@@ -1,19 +1,27 @@
-import { constants, operations } from "../fs-operations";
+import { absentMembers, withCode } from "../errors";
+import { constants, type OptionsOrEncoding, toOptions } from "../fs-arguments";
+import { FileHandle, loadStreams } from "../fs-handle";
+import { Dirent, operations, Stats } from "../fs-operations";
 
 type Operation = (...args: unknown[]) => unknown;
 
+const ABSENT = ["glob", "link", "readlink", "statfs", "symlink", "watch", "watchFile"];
+const PROMISIFIED = Symbol.for("nodejs.util.promisify.custom");
+
 // Every form does its work at once, so that an error's stack leads to the caller.
 function withCallback(operation: Operation) {
+  const givesBuffer = operation === operations.read || operation === operations.write;
   return (...args: unknown[]): void => {
     const callback = args.pop() as Operation;
     if (typeof callback !== "function") {
       const message =
         'The "cb" argument must be of type function. Or use the Sync or promises form.';
-      throw Object.assign(new TypeError(message), { code: "ERR_INVALID_ARG_TYPE" });
+      throw withCode(new TypeError(message), "ERR_INVALID_ARG_TYPE");
     }
     try {
       const result = operation(...args);
-      setImmediate(() => (result === undefined ? callback(null) : callback(null, result)));
+      const results = givesBuffer ? [result, args[1]] : [result];
+      setImmediate(callback, null, ...(result === undefined ? [] : results));
     } catch (error) {
       setImmediate(() => callback(error));
     }
@@ -29,13 +37,42 @@ function existsSync(path: unknown): boolean {
   }
 }
 
-const promises: Record<string, unknown> = { constants };
-const fs: Record<string, unknown> = { constants, promises, existsSync };
+/** Unlike the other forms, this one also takes a stream or another iterable. */
+async function writeFile(file: unknown, data: unknown, options?: OptionsOrEncoding): Promise<void> {
+  const isIterable = Symbol.asyncIterator in Object(data) || Symbol.iterator in Object(data);
+  if (!isIterable || typeof data === "string" || ArrayBuffer.isView(data)) {
+    return operations.writeFile(file, data, options);
+  }
+  operations.writeFile(file, "", options);
+  const { encoding } = toOptions(options);
+  for await (const chunk of data as unknown[]) operations.appendFile(file, chunk, encoding);
+}
+
+const promises: Record<string, unknown> = { constants, ...absentMembers("fs.promises", ABSENT) };
+const fs: Record<string, unknown> = {
+  ...absentMembers("fs", [...ABSENT, "globSync", "linkSync", "readlinkSync", "symlinkSync"]),
+  constants,
+  promises,
+  Dirent,
+  Stats,
+  existsSync,
+  exists: Object.assign(
+    (path: unknown, callback: Operation) => void setImmediate(callback, existsSync(path)),
+    { [PROMISIFIED]: async (path: unknown) => existsSync(path) },
+  ),
+  createReadStream: (path: unknown, options?: object) =>
+    new (loadStreams().ReadStream)(path, options),
+  createWriteStream: (path: unknown, options?: object) =>
+    new (loadStreams().WriteStream)(path, options),
+};
 
 for (const [name, operation] of Object.entries(operations) as [string, Operation][]) {
   fs[`${name}Sync`] = operation;
   fs[name] = withCallback(operation);
   promises[name] = async (...args: unknown[]) => operation(...args);
 }
+promises.writeFile = writeFile;
+promises.open = async (path: unknown, flags?: string) =>
+  new FileHandle(operations.open(path, flags));
 
 export default fs;

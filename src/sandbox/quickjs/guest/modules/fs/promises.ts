@@ -1,3 +1,3 @@
-declare const require: (name: "node:fs") => { promises: object };
+import { promises } from "node:fs";
 
-export default require("node:fs").promises;
+export default promises;

@@ -1,6 +1,8 @@
-import type util from "../util";
+import type inspection from "./inspect";
 
-declare const require: (name: "node:util") => typeof util;
+declare const require: (name: "node:internal/inspect") => typeof inspection;
+
+const { getStringWidth, inspect } = require("node:internal/inspect");
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null;
@@ -8,7 +10,7 @@ const isObject = (value: unknown): value is Record<string, unknown> =>
 function show(value: unknown): string {
   const isLarge = isObject(value) && !Array.isArray(value) && Object.keys(value).length > 2;
   const options = { depth: isLarge ? -1 : 0, maxArrayLength: 3, breakLength: Infinity };
-  return require("node:util").inspect(value, options);
+  return inspect(value, options);
 }
 
 function toCells(data: object, only?: string[]): string[][] {
@@ -35,12 +37,16 @@ function toCells(data: object, only?: string[]): string[][] {
 export default function table(data: object, columns?: string[]): string {
   const [head = [], ...body] = toCells(data, columns);
   const widths = head.map((title, column) =>
-    body.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), title.length),
+    body.reduce(
+      (width, row) => Math.max(width, getStringWidth(row[column] ?? "")),
+      getStringWidth(title),
+    ),
   );
   const rule = (left: string, middle: string, right: string) =>
     left + widths.map((width) => "─".repeat(width + 2)).join(middle) + right;
+  const pad = (cell: string, width: number) => cell + " ".repeat(width - getStringWidth(cell));
   const line = (row: string[]) =>
-    `│ ${widths.map((width, column) => row[column]?.padEnd(width)).join(" │ ")} │`;
+    `│ ${widths.map((width, column) => pad(row[column] ?? "", width)).join(" │ ")} │`;
   return [
     rule("┌", "┬", "┐"),
     line(head),

@@ -1,0 +1,58 @@
+// This runs at every start, so it only says where things are.
+
+/** As in Node's REPL: small models often forget the import. */
+const MODULES =
+  "assert buffer child_process crypto events fs http https os path querystring readline stream url util";
+
+/** The globals that each built-in exports. */
+const EXPORTS = {
+  buffer: "Buffer",
+  perf_hooks: "performance",
+  "internal/absent": "fetch WebSocket XMLHttpRequest",
+  "internal/clone": "structuredClone",
+  "internal/event-target": "AbortController AbortSignal CustomEvent DOMException Event EventTarget",
+  "internal/intl": "Intl",
+  "internal/text": "TextDecoder TextEncoder atob btoa",
+  "internal/url": "URL URLSearchParams",
+};
+
+/** QuickJS has these, but they ignore the locale. */
+const LOCALE_METHODS = {
+  Array: "toLocaleString",
+  BigInt: "toLocaleString",
+  Date: "toLocaleString toLocaleDateString toLocaleTimeString",
+  Number: "toLocaleString",
+  String: "localeCompare toLocaleLowerCase toLocaleUpperCase",
+};
+
+function defineLazily(owner: object, name: string, load: () => unknown): void {
+  function set(this: object, value: unknown): void {
+    Object.defineProperty(this, name, { value, writable: true, configurable: true });
+  }
+  function get(): unknown {
+    const value = load();
+    set.call(owner, value);
+    return value;
+  }
+  Object.defineProperty(owner, name, { configurable: true, get, set });
+}
+
+export function installLazyGlobals(require: (name: string) => unknown): void {
+  const from = (module: string, name: string) =>
+    (require(`node:${module}`) as Record<string, unknown>)[name];
+
+  for (const name of MODULES.split(" ")) {
+    defineLazily(globalThis, name, () => require(`node:${name}`));
+  }
+  for (const [module, names] of Object.entries(EXPORTS)) {
+    for (const name of names.split(" ")) defineLazily(globalThis, name, () => from(module, name));
+  }
+  for (const [type, names] of Object.entries(LOCALE_METHODS)) {
+    const { prototype } = globalThis[type as keyof typeof LOCALE_METHODS];
+    for (const name of names.split(" ")) {
+      defineLazily(prototype, name, () => from("internal/intl", `${type}.${name}`));
+    }
+  }
+  defineLazily(Array, "fromAsync", () => from("internal/language", "fromAsync"));
+  defineLazily(Error, "captureStackTrace", () => from("internal/language", "captureStackTrace"));
+}

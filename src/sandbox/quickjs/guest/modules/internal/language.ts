@@ -1,0 +1,21 @@
+import { ownFrames } from "../../stack";
+
+async function fromAsync(
+  items: AsyncIterable<unknown> | Iterable<unknown> | ArrayLike<unknown>,
+  map?: (item: unknown, index: number) => unknown,
+): Promise<unknown[]> {
+  const isIterable = Symbol.asyncIterator in Object(items) || Symbol.iterator in Object(items);
+  const source = isIterable ? (items as Iterable<unknown>) : Array.from(items as ArrayLike<never>);
+  const result: unknown[] = [];
+  for await (const item of source) result.push(map ? await map(item, result.length) : item);
+  return result;
+}
+
+function captureStackTrace(target: object, above?: { name: string }): void {
+  const frames = ownFrames(new Error().stack);
+  const skipped = frames.findIndex((frame) => frame.startsWith(`    at ${above?.name} (`)) + 1;
+  const value = [Error.prototype.toString.call(target), ...frames.slice(skipped)].join("\n");
+  Object.defineProperty(target, "stack", { value, writable: true, configurable: true });
+}
+
+export default { fromAsync, captureStackTrace };

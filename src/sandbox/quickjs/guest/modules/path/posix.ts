@@ -1,0 +1,3 @@
+import { posix } from "node:path";
+
+export default posix;

@@ -1,0 +1,3 @@
+import { promises } from "node:readline";
+
+export default promises;

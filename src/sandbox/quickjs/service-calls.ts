@@ -1,0 +1,75 @@
+export const URL_PARTS = [
+  "href",
+  "origin",
+  "protocol",
+  "username",
+  "password",
+  "host",
+  "hostname",
+  "port",
+  "pathname",
+  "search",
+  "hash",
+] as const;
+export type UrlParts = Record<(typeof URL_PARTS)[number], string>;
+
+export const HASH_NAMES = ["md5", "sha1", "sha224", "sha256", "sha384", "sha512"] as const;
+
+export const INTL_KINDS = [
+  "Collator",
+  "DateTimeFormat",
+  "DisplayNames",
+  "ListFormat",
+  "Locale",
+  "NumberFormat",
+  "PluralRules",
+  "RelativeTimeFormat",
+  "Segmenter",
+] as const;
+export type IntlKind = (typeof INTL_KINDS)[number];
+
+/** JSON has no NaN, -0 or BigInt, so numbers travel as text. */
+export type IntlArgument = string | string[] | { number: string };
+
+/** The most text that one `Intl` call takes. */
+export const MAX_INTL_TEXT_LENGTH = 4_000_000;
+export const MAX_RANKED_TEXTS = 250_000;
+export const MAX_RANDOM_BYTES = 65_536;
+
+export interface TextCalls {
+  encodeText(text: string): Uint8Array<ArrayBuffer>;
+  encodingName(label: string): string;
+  decodeText(encoding: string, options: TextDecoderOptions, bytes: Uint8Array): string;
+  /** How many of the last bytes begin a character without ending it. */
+  unfinishedBytes(encoding: string, bytes: Uint8Array): number;
+  atob(text: string): string;
+  btoa(text: string): string;
+}
+
+export interface UrlCalls {
+  parseUrl(input: string, base: string | null): UrlParts | undefined;
+  changeUrl(href: string, part: keyof UrlParts, value: string): UrlParts;
+  parseQuery(query: string): [string, string][];
+}
+
+export interface CryptoCalls {
+  digest(algorithm: string, hmacKeyHex: string | null, data: Uint8Array): Uint8Array<ArrayBuffer>;
+  randomBytes(count: number): Uint8Array<ArrayBuffer>;
+}
+
+/** A `recipe` is the JSON of `[kind, locales, options]`, so the guest holds no handle. */
+export interface IntlCalls {
+  intl(recipe: string, method: string, args: IntlArgument[]): unknown;
+  /** Each text's place in the collator's order. Equal texts share one. */
+  rank(recipe: string, texts: string[]): number[];
+  /** Where each segment starts, and whether it is a word. */
+  segment(recipe: string, text: string): { starts: number[]; words: boolean[] };
+  intlList(name: string, argument: string | string[]): string[];
+  changeCase(text: string, locales: string[], upper: boolean): string;
+}
+
+/** What QuickJS lacks and the browser has. Each is a function of plain data. */
+export interface ServiceCalls extends TextCalls, UrlCalls, CryptoCalls, IntlCalls {
+  /** Milliseconds since 1970, with a fraction. */
+  now(): number;
+}

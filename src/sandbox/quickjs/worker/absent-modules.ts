@@ -1,0 +1,35 @@
+const HTTP = "Agent IncomingMessage Server ServerResponse createServer get request";
+const DNS = "Resolver lookup resolve resolve4 resolve6 reverse";
+
+/** The rest of Node's modules, with the names that code commonly imports from each. */
+export const ABSENT_MODULES = {
+  async_hooks: "AsyncLocalStorage AsyncResource createHook executionAsyncId",
+  child_process: "ChildProcess exec execFile execFileSync execSync fork spawn spawnSync",
+  cluster: "fork",
+  dgram: "Socket createSocket",
+  diagnostics_channel: "channel subscribe tracingChannel",
+  dns: DNS,
+  "dns/promises": DNS,
+  domain: "create",
+  http: HTTP,
+  http2: "connect createSecureServer createServer",
+  https: HTTP,
+  inspector: "Session open",
+  "inspector/promises": "Session open",
+  net: "Server Socket connect createConnection createServer isIP isIPv4 isIPv6",
+  "path/win32": "basename dirname join normalize parse resolve",
+  punycode: "decode encode toASCII toUnicode",
+  repl: "start",
+  sqlite: "DatabaseSync",
+  "stream/web": "ReadableStream TextDecoderStream TextEncoderStream TransformStream WritableStream",
+  "test/reporters": "dot junit spec tap",
+  tls: "TLSSocket connect createSecureContext createServer",
+  trace_events: "createTracing",
+  v8: "deserialize getHeapStatistics serialize",
+  vm: "Script compileFunction createContext runInContext runInNewContext runInThisContext",
+  wasi: "WASI",
+  worker_threads: "BroadcastChannel MessageChannel MessagePort Worker",
+  zlib:
+    "brotliCompressSync brotliDecompressSync createDeflate createGunzip createGzip createInflate " +
+    "deflate deflateSync gunzip gunzipSync gzip gzipSync inflate inflateSync unzip unzipSync",
+};

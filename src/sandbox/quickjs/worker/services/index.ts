@@ -1,0 +1,35 @@
+import type { ServiceCalls } from "../../service-calls";
+import type { Handlers } from "../../system-calls";
+import { GuestError } from "../guest-error";
+import { cryptoCalls } from "./crypto";
+import { intlCalls } from "./intl";
+import { textCalls } from "./text";
+import { urlCalls } from "./url";
+
+type Handler = (...args: unknown[]) => unknown;
+
+export function services(): Handlers<ServiceCalls> {
+  const handlers: Handlers<ServiceCalls> = {
+    ...textCalls,
+    ...urlCalls,
+    ...cryptoCalls,
+    ...intlCalls(),
+    now: () => performance.timeOrigin + performance.now(),
+  };
+  const entries = Object.entries<Handler>(handlers);
+  return Object.fromEntries(
+    entries.map(([name, handler]) => [name, passingErrors(handler)]),
+  ) as Handlers<ServiceCalls>;
+}
+
+/** What the browser throws at bad input is what the guest's code should catch. */
+function passingErrors(handler: Handler): Handler {
+  return (...args) => {
+    try {
+      return handler(...args);
+    } catch (error) {
+      const { name, message } = error as Error;
+      throw new GuestError(message, { name });
+    }
+  };
+}

@@ -1,0 +1,108 @@
+import {
+  INTL_KINDS,
+  type IntlCalls,
+  MAX_INTL_TEXT_LENGTH,
+  MAX_RANKED_TEXTS,
+} from "../../service-calls";
+import type { Handlers } from "../../system-calls";
+import { asText } from "../guest-error";
+import { asList, asOneOf, asShortText } from "./arguments";
+
+const MAX_RECIPE_LENGTH = 2000;
+const MAX_LIST_LENGTH = 100_000;
+/** Each holds native memory that the garbage collector is slow to notice. */
+const MAX_FORMATTERS = 2000;
+
+const METHODS = [
+  "compare",
+  "format",
+  "formatRange",
+  "formatRangeToParts",
+  "formatToParts",
+  "maximize",
+  "minimize",
+  "of",
+  "resolvedOptions",
+  "select",
+  "selectRange",
+] as const;
+
+type Formatter = Record<(typeof METHODS)[number], (...args: unknown[]) => unknown>;
+
+export function intlCalls(): Handlers<IntlCalls> {
+  const formatters = new Map<unknown, unknown>();
+
+  function formatter<Type>(recipe: unknown): Type {
+    if (!formatters.has(recipe)) {
+      if (formatters.size === MAX_FORMATTERS) {
+        throw new RangeError(`A run may use at most ${MAX_FORMATTERS} different Intl formats.`);
+      }
+      const [kind, ...args] = asList(JSON.parse(asShortText(recipe, MAX_RECIPE_LENGTH)), 3);
+      formatters.set(recipe, Reflect.construct(Intl[asOneOf(kind, INTL_KINDS)], args));
+    }
+    return formatters.get(recipe) as Type;
+  }
+
+  return {
+    intl(recipe, method, args) {
+      const values = asList(args, 2).map(fromArgument);
+      const target = formatter<Formatter>(recipe);
+      if (target instanceof Intl.Locale && method === "resolvedOptions") return fieldsOf(target);
+      const result = target[asOneOf(method, METHODS)](...values);
+      return result instanceof Intl.Locale ? String(result) : result;
+    },
+
+    rank(recipe, value) {
+      const { compare } = formatter<Intl.Collator>(recipe);
+      const entries = asTexts(value, MAX_RANKED_TEXTS).map((text) => ({ text, rank: 0 }));
+      const sorted = entries.toSorted((a, b) => compare(a.text, b.text));
+      for (const [index, entry] of sorted.entries()) {
+        const previous = sorted[index - 1];
+        entry.rank = previous && compare(previous.text, entry.text) === 0 ? previous.rank : index;
+      }
+      return entries.map(({ rank }) => rank);
+    },
+
+    segment(recipe, text) {
+      const starts: number[] = [];
+      const words: boolean[] = [];
+      const segments = formatter<Intl.Segmenter>(recipe).segment(asIntlText(text));
+      for (const { index, isWordLike } of segments) {
+        starts.push(index);
+        if (isWordLike !== undefined) words.push(isWordLike);
+      }
+      return { starts, words };
+    },
+
+    intlList(name, argument) {
+      if (name === "supportedValuesOf") return Intl.supportedValuesOf(argument as "currency");
+      const locales = asLocales(argument);
+      if (name === "getCanonicalLocales") return Intl.getCanonicalLocales(locales);
+      return Intl.DateTimeFormat.supportedLocalesOf(locales);
+    },
+
+    changeCase: (text, locales, upper) =>
+      asIntlText(text)[upper ? "toLocaleUpperCase" : "toLocaleLowerCase"](asLocales(locales)),
+  };
+}
+
+const asIntlText = (value: unknown) => asShortText(value, MAX_INTL_TEXT_LENGTH);
+const asLocales = (value: unknown) => asTexts(value, 1000);
+
+function asTexts(value: unknown, maxCount: number): string[] {
+  const texts = asList(value, maxCount).map(asText);
+  asIntlText(texts.join(""));
+  return texts;
+}
+
+function fromArgument(value: unknown): unknown {
+  if (typeof value === "string") return asIntlText(value);
+  if (Array.isArray(value)) return asTexts(value, MAX_LIST_LENGTH);
+  return Number((value as { number: unknown }).number);
+}
+
+function fieldsOf(locale: Intl.Locale): object {
+  const { baseName, language, script, region, calendar, hourCycle, numberingSystem } = locale;
+  const tag = String(locale);
+  return { tag, baseName, language, script, region, calendar, hourCycle, numberingSystem };
+}
