@@ -23,6 +23,8 @@ export function createHost(names: string[]): object {
   });
 }
 
+export const awaitsHost = (): boolean => inFlight.size > 0;
+
 /** Settles one call, if a reply has come. */
 export function deliverHostReply(): boolean {
   const reply = inFlight.size > 0 ? call("takeHostReply") : undefined;

@@ -18,7 +18,13 @@ function writable(stream: Stream) {
   };
 }
 
+const listeners: Record<string, (() => void)[]> = {};
+
 export const process = {
+  listeners: (event: string) => listeners[event] ?? [],
+  on(event: string, listener: () => void): void {
+    listeners[event] = [...process.listeners(event), listener];
+  },
   argv: ["node", `${WORKSPACE_ROOT}/[code]`],
   env: {},
   platform: "linux",
