@@ -1,6 +1,7 @@
 // The first code in every instance. Keep it small: whatever can wait belongs in `modules/`.
 import { call } from "./bridge";
 import { console } from "./console";
+import { installLazyGlobals } from "./globals";
 import { abandonHostCalls, createHost, deliverHostReply } from "./host";
 import { createRequire } from "./loader/loader";
 import { forgetStaleModules } from "./loader/registry";
@@ -22,19 +23,7 @@ Object.assign(globalThis, timers, {
   host: createHost(call("names").host),
 });
 
-function defineLazily(name: string, get: () => unknown): void {
-  const set = (value: unknown) => {
-    Object.defineProperty(globalThis, name, { value, writable: true });
-  };
-  Object.defineProperty(globalThis, name, { configurable: true, get, set });
-}
-
-// As in Node's REPL: small models often forget the import.
-for (const name of builtinNames) {
-  if (!name.includes("/") && name !== "module" && !(name in globalThis))
-    defineLazily(name, () => require(name));
-}
-defineLazily("Buffer", () => (require("node:buffer") as { Buffer: unknown }).Buffer);
+installLazyGlobals(require);
 
 export default {
   start(): void {

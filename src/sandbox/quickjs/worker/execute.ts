@@ -10,6 +10,7 @@ import { asData, asInteger, asText, GuestError } from "./guest-error";
 import { HostCalls } from "./host-calls";
 import { resolver } from "./resolve";
 import type { Run } from "./run";
+import { services } from "./services";
 import { Sources } from "./sources";
 
 /** How long a busy guest may keep the worker's own events, such as host replies, waiting. */
@@ -53,6 +54,7 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
 
   const handlers: Handlers<SystemCalls> = {
     ...run.files,
+    ...services(),
     resolve: resolver(run.tree),
     versions: (paths) => [paths].flat().map((path) => sources.version(asText(path))),
     names: () => ({ builtins: [...builtins.keys()], host: job.hostNames }),
