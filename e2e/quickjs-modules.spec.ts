@@ -24,6 +24,12 @@ const SAME_AS_NODE = {
       export { fromStar as renamed, default as Named } from "./b.mjs";`,
     "b.mjs": "export var fromStar = 3; export default class Named {}",
   },
+  "calls of imported functions": {
+    "main.mjs": `import { self, none } from "./a.mjs"; let local
+      self()
+      console.log(self(), none?.(), local?.(1), self?.(), [local ??= 1, local ||= 2])`,
+    "a.mjs": "export function self() { return this } export let none",
+  },
   "cycles of ES modules": {
     "main.mjs": `import { b } from "./b.mjs"; export function hoisted() { return c() } import { c } from "./c.mjs";
       export const late = 1; console.log(b());`,
@@ -141,7 +147,7 @@ const SAME_AS_NODE = {
   "stdin by lines": {
     "main.mjs": `import { createInterface } from "readline"; import { Readable } from "stream"; import { pipeline } from "stream/promises";
       for await (const line of createInterface({ input: process.stdin, output: process.stdout })) console.log([line]);
-      await pipeline(Readable.from(["a", "b"]), process.stdout); console.log("end")`,
+      await pipeline(Readable.from(["a", "b"]), process.stdout); process.exitCode = 5`,
   },
 };
 
@@ -174,7 +180,7 @@ test("imports need no extension, and TypeScript's types vanish", async ({ run })
 const ERRORS = {
   "export const a = (): number => (null as never).b; a();": "TypeError",
   "export const a = ;": "SyntaxError",
-  "import { nope } from './b';": "named 'nope'. src/b.js exports: b.",
+  "import { nope } from './b'; nope();": "named 'nope'. src/b.js exports: b.",
   "export { nope } from './b';": "named 'nope'",
   "import './none';": "There is no /workspace/src/none.",
   "import 'left-pad';": "WebContainer",

@@ -6,6 +6,7 @@ import { require } from "./require";
 import { nextTick } from "./timers";
 
 const EXEC_PATH = "/usr/bin/node";
+const BILLION = 1_000_000_000n;
 const { now } = Date;
 
 let startedAt = 0;
@@ -57,9 +58,12 @@ function openInput(): object {
   return Object.assign(stream, { fd: 0, isTTY: false });
 }
 
-function hrtime([seconds, nanoseconds] = [0, 0]): [number, number] {
-  const elapsed = now() - seconds * 1000 - nanoseconds / 1e6;
-  return [Math.floor(elapsed / 1000), Math.round((elapsed % 1000) * 1e6)];
+/** Finer than `Date.now`. */
+const nanoseconds = (): bigint => BigInt(Math.round(call("now") * 1000)) * 1000n;
+
+function hrtime([seconds, rest] = [0, 0]): [number, number] {
+  const elapsed = nanoseconds() - BigInt(seconds) * BILLION - BigInt(rest);
+  return [Number(elapsed / BILLION), Number(elapsed % BILLION)];
 }
 
 function memoryUsage() {
@@ -87,7 +91,7 @@ export const process = Object.assign(lifecycle, {
   chdir: (path: string) => call("chdir", path),
   umask: () => 0o22,
   nextTick,
-  hrtime: Object.assign(hrtime, { bigint: () => BigInt(now()) * 1_000_000n }),
+  hrtime: Object.assign(hrtime, { bigint: nanoseconds }),
   uptime: () => (now() - startedAt) / 1000,
   cpuUsage: (since = { user: 0 }) => ({ user: (now() - startedAt) * 1000 - since.user, system: 0 }),
   memoryUsage: Object.assign(memoryUsage, { rss: () => call("heapBytes") }),

@@ -3,7 +3,7 @@ import { CODE_FILE, type Launch } from "../system-calls";
 import { call, load } from "./bridge";
 import { console } from "./console";
 import { newModuleObject } from "./loader/commonjs";
-import { bindImports } from "./loader/es-module";
+import { bindImports, EsModule } from "./loader/es-module";
 import { createRequire, createSupport, findModule, importModule, setMain } from "./loader/loader";
 import { process } from "./process";
 import { exit } from "./process-events";
@@ -61,7 +61,8 @@ function runFile(file: string): Promise<unknown> | undefined {
   const path = call("resolve", file, process.cwd(), "require");
   process.argv[1] = path;
   setMain(path);
-  return findModule(path, "", "import").evaluate();
+  const module = findModule(path, "", "import");
+  return module instanceof EsModule ? importModule(path, "") : module.evaluate();
 }
 
 function runCode(program: Program): Promise<unknown> {

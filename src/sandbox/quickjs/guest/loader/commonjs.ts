@@ -33,6 +33,8 @@ export class CommonJsModule implements Module {
     return this.object.loaded;
   }
 
+  link(): void {}
+
   evaluate(): undefined {
     const body = this.#body;
     if (!body) return;
@@ -63,6 +65,8 @@ export class CommonJsModule implements Module {
   getter(name: string): Getters[string] | undefined {
     const { object } = this;
     if (name === "default") return () => object.exports;
-    return name in Object(object.exports) ? () => Object(object.exports)[name] : undefined;
+    const get = () => Object(object.exports)[name];
+    // A proxy may answer to names that it does not list.
+    return name in Object(object.exports) || get() !== undefined ? get : undefined;
   }
 }

@@ -34,7 +34,7 @@ export class EsModule implements Module {
     if (this.#failure) throw this.#failure.error;
     if (this.#state === "started") return this.loaded ? undefined : this.#pending;
     try {
-      this.#link();
+      this.link();
       this.#state = "started";
       const waits: Promise<unknown>[] = [];
       for (const { module } of this.#links) {
@@ -91,8 +91,7 @@ export class EsModule implements Module {
     return this.#compiled.types.includes(name) ? () => undefined : undefined;
   }
 
-  /** Finds everything that it imports, however deep, before any of it runs. */
-  #link(): void {
+  link(): void {
     if (this.#failure) throw this.#failure.error;
     if (this.#state !== "new") return;
     this.#state = "linked";
@@ -104,7 +103,7 @@ export class EsModule implements Module {
         for (const [local, imported] of request.imports) {
           bind(this.#scope, local, () => getterOf(module, imported)?.());
         }
-        if (module instanceof EsModule) module.#link();
+        module.link();
       } catch (error) {
         this.#failure = { error: this.#blame(error, request) };
         throw error;

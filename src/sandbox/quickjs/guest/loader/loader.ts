@@ -23,7 +23,9 @@ export function findModule(specifier: unknown, from: string, kind: "import" | "r
 
 export async function importModule(specifier: unknown, from: string): Promise<Module> {
   const module = findModule(specifier, from, "import");
-  // The caller may be a module that is still running, and that this one imports.
+  module.link();
+  // The caller may be a module that is still running. And an async generator, which a module with
+  // top-level await is, takes a turn to finish its first step.
   await undefined;
   await module.evaluate();
   return module;

@@ -8,6 +8,8 @@ export interface Module {
   readonly dependencies: Set<Module>;
   /** True once it has run to its end. */
   readonly loaded: boolean;
+  /** Finds everything that it imports, however deep, before any of it runs. */
+  link(): void;
   /** Runs it, once. Gives a promise if that takes a top-level `await`. */
   evaluate(): Promise<unknown> | undefined;
   /** What `require` gives. */

@@ -34,6 +34,7 @@ test.each([
   ["export /* why */ default (1); 5", 5],
   ["export default function () {}\n[5][0]", 5],
   ["const a = f(); function f() { return f.name }\n[a][0]", "f"],
+  ["'use strict'; function f() { return this }\nlet a = 1\nf()\nf() ?? a", 1],
   ["class A {}\n[A.name][0]", "A"],
   ["let a\n;[a] = [1]\nconst { b } = { b: a }\nb", 1],
   ["if (true) var { a } = { a: 1 }; for (var [b] of [[2]]) var c = 3; a + b + c", 6],

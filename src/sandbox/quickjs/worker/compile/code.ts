@@ -25,6 +25,7 @@ export function compileCode(code: string): string {
     else if (declaration.kind !== "var") assignVariables(script, declaration);
   }
 
+  script.detachCalls((name) => name !== "eval");
   // A `var` belongs to the top level from inside any block.
   walk(program, {
     VariableDeclaration(node, _, ancestors) {

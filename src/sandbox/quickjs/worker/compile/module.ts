@@ -65,12 +65,14 @@ function esModule(source: string, types: unknown[]): string {
     }
   }
 
+  const imported = new Set(requests.flatMap(({ imports }) => imports.map(([local]) => local)));
+  if (imported.size > 0) script.detachCalls((name) => imported.has(name));
   const awaits = hasTopLevelAwait(program);
   const getters = [...exports].map(([name, local]) => `[${JSON.stringify(name)}]: () => ${local}`);
   const prologue = `"use strict"; ${DECLARE}({ ${getters} }); yield;`;
   const body = `${awaits ? "async " : ""}function* (${SUPPORT}, ${DECLARE}) {${prologue}${script.edits}\n}`;
   // Imported names are getters on the scope object, which keeps them live.
-  const scope = requests.some(({ imports }) => imports.length > 0) ? `with (${SUPPORT})` : "";
+  const scope = imported.size > 0 ? `with (${SUPPORT})` : "";
   const facts = JSON.stringify({ format: "module", requests, types, awaits });
   return `({ ...${facts}, body(${SUPPORT}) { ${scope} return (0, ${body}) } })`;
 }

@@ -59,6 +59,25 @@ export class Script {
     this.edits.prependRight(start, before).appendLeft(end, after);
   }
 
+  /**
+   * For text that goes inside `with`. A function found there would get the scope as its `this`, and
+   * QuickJS miscompiles any `name?.()`. So those calls become `(0, name)()`.
+   */
+  detachCalls(isInScope: (name: string) => boolean): void {
+    const detached = new Set<number>();
+    walk(this.program, {
+      CallExpression: ({ callee, optional }) => {
+        if (callee.type !== "Identifier" || !(optional || isInScope(callee.name))) return;
+        this.wrap(callee, "(0,", ")");
+        detached.add(callee.start);
+      },
+      // A line that opens with a bracket would continue the one before.
+      ExpressionStatement: ({ start }) => {
+        if (detached.has(start)) this.edits.prependRight(start, "0,");
+      },
+    });
+  }
+
   /** QuickJS records no position for destructuring, and would blame the statement before. */
   markDestructuring(statements: Program["body"]): void {
     for (const statement of statements) {
