@@ -18,6 +18,23 @@ const sharedBuiltins = {
   },
 };
 
+/** Polyfills that `assert` brings for what QuickJS has. They would double its size. */
+const NATIVE_FORMS = new Map([
+  ["call-bind/callBound", "() => (pattern, text) => pattern.test(text)"],
+  ["is-nan", "Number.isNaN"],
+  ["object-is", "Object.is"],
+  ["object-is/polyfill", "() => Object.is"],
+  ["object.assign/polyfill", "() => Object.assign"],
+]);
+
+const nativeForms = {
+  name: "native-forms",
+  resolveId: (source: string, importer = "") =>
+    NATIVE_FORMS.has(source) && /node_modules.assert.build/.test(importer) ? source : undefined,
+  load: (id: string) =>
+    NATIVE_FORMS.has(id) ? `module.exports = ${NATIVE_FORMS.get(id)};` : undefined,
+};
+
 /** Makes `import source from "./file.ts?guest"` the file's CommonJS bundle, as text for QuickJS. */
 export function guestBundles(): Plugin {
   return {
@@ -27,7 +44,7 @@ export function guestBundles(): Plugin {
       if (!id.endsWith(QUERY)) return;
       const bundle = await rolldown({
         input: id.slice(0, -QUERY.length),
-        plugins: [sharedBuiltins],
+        plugins: [sharedBuiltins, nativeForms],
       });
       const { output } = await bundle.generate({
         format: "cjs",

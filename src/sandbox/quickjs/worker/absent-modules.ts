@@ -23,6 +23,7 @@ export const ABSENT_MODULES = {
   sqlite: "DatabaseSync",
   "stream/web": "ReadableStream TextDecoderStream TextEncoderStream TransformStream WritableStream",
   "test/reporters": "dot junit spec tap",
+  sys: "inspect",
   tls: "TLSSocket connect createSecureContext createServer",
   trace_events: "createTracing",
   v8: "deserialize getHeapStatistics serialize",

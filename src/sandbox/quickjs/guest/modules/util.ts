@@ -1,11 +1,12 @@
-import { parseArgs } from "@pkgjs/parseargs";
 import { invalidArgument, withCode } from "../errors";
 import { types } from "../value-types";
 import type comparisons from "./internal/comparisons";
 import type inspection from "./internal/inspect";
+import type parseArgs from "./internal/parse-args";
 
 declare function require(name: "node:internal/inspect"): typeof inspection;
 declare function require(name: "node:internal/comparisons"): typeof comparisons;
+declare function require(name: "node:internal/parse-args"): typeof parseArgs;
 declare function require(name: "node:timers/promises"): typeof import("node:timers/promises");
 
 type Callable = (this: unknown, ...args: unknown[]) => unknown;
@@ -72,7 +73,7 @@ export default {
   isArray: Array.isArray,
   isDeepStrictEqual: (a: unknown, b: unknown) =>
     require("node:internal/comparisons").isDeepStrictEqual(a, b),
-  parseArgs,
+  parseArgs: (config?: object) => require("node:internal/parse-args")(config),
   promisify: Object.assign(promisify, { custom }),
   stripVTControlCharacters,
   styleText,

@@ -32,17 +32,27 @@ const plainCompare = comparerFor(recipeFor("Collator", []));
 /** A sort passes the same settings a million times, and a recipe costs more than a comparison. */
 let last = {
   locales: undefined as Locales,
-  options: "" as string | undefined,
+  options: {} as Options,
+  size: 0,
   compare: plainCompare,
 };
 
+function isAsLast(locales: Locales, options?: Options): boolean {
+  let size = 0;
+  for (const name in options) {
+    if (options[name] !== last.options[name] || !(name in last.options)) return false;
+    size++;
+  }
+  return size === last.size && last.locales === (Array.isArray(locales) ? `${locales}` : locales);
+}
+
 function localeCompare(this: string, other: unknown, locales?: Locales, options?: Options): number {
   if (locales === undefined && options === undefined) return plainCompare(this, other);
-  const json = options && JSON.stringify(options);
-  if (locales !== last.locales || json !== last.options || typeof locales === "object") {
+  if (!isAsLast(locales, options)) {
     last = {
-      locales,
-      options: json,
+      locales: Array.isArray(locales) ? `${locales}` : locales,
+      options: { ...options },
+      size: Object.keys(options ?? {}).length,
       compare: comparerFor(recipeFor("Collator", locales, options)),
     };
   }

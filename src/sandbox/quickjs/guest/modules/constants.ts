@@ -1,0 +1,3 @@
+import { constants } from "node:fs";
+
+export default constants;
