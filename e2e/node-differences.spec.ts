@@ -61,6 +61,17 @@ test("only needs no flag, and a failed hook fails its tests", async ({ runAll })
   });
 });
 
+test("an error outside every test fails the run and is shown", async ({ runAll }) => {
+  const results = await runAll([
+    'require("node:test")("a", () => {}); throw new Error("outside");',
+    'require("node:test").after(() => { throw new Error("outside") });',
+  ]);
+  for (const { exitCode, stdout, stderr } of results) {
+    expect(exitCode).toBe(1);
+    expect(stdout + stderr).toContain("Error: outside\n");
+  }
+});
+
 test("a sort asks the worker about each text, not about each pair", async ({ run }) => {
   // Every system call serialises its arguments, which `toJSON` can count.
   const { stdout } = await run(`

@@ -45,7 +45,7 @@ function thisRun() {
 
   function summarize(): void {
     hasEnded = true;
-    if (root.outcome.failure) session.report.add(root.outcome);
+    if (root.outcome.failure) session.report.add({ ...root.outcome, depth: 0 });
     session.report.finish();
     if (root.outcome.status !== "pass") process.exitCode = 1;
   }
@@ -53,7 +53,13 @@ function thisRun() {
   function onUncaught(error: unknown): void {
     const interrupt = session.waits.at(-1);
     if (interrupt) interrupt(error);
-    else root.fail(error);
+    else {
+      // No test is to blame, so it ends the run as it would without this listener.
+      process.off("uncaughtException", onUncaught);
+      queueMicrotask(() => {
+        throw error;
+      });
+    }
   }
 
   process.on("beforeExit", onIdle);
