@@ -1,7 +1,10 @@
+import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import type { Plugin, UserConfig } from "vite";
 import { defineConfig } from "vitest/config";
 import { guestBundles } from "./scripts/guest-bundles.ts";
+
+const noZlib = fileURLToPath(new URL("src/sandbox/quickjs/shell/no-zlib.ts", import.meta.url));
 
 const app: UserConfig = { build: { outDir: "dist/app" } };
 
@@ -28,7 +31,9 @@ const keepExports: Plugin = {
 export default defineConfig(({ mode }) => ({
   base: "./",
   plugins: [react(), guestBundles()],
-  resolve: { alias: { "node:zlib": "/src/sandbox/quickjs/shell/no-zlib.ts" } },
+  resolve: { alias: { "node:zlib": noZlib } },
+  // The dev server does not look inside workers, and reloads the page when it finds a new package.
+  optimizeDeps: { entries: ["index.html", "src/sandbox/quickjs/*/main.ts"] },
   // A bundler that consumes the library copies a worker's file but not what that file imports.
   worker: {
     format: "es",

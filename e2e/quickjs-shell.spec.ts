@@ -76,6 +76,7 @@ test("node takes code, input and the shell's surroundings", async ({ runAll }) =
   const cases = {
     "node -e '1'; node -p '1 + 1'; node --no-warnings --eval='console.log(3)'": "2\n3\n",
     "echo 'console.log(await host.echo(1))' | node": "1\n",
+    "echo 'node -p $1' > run; chmod +x run; ./run 1": "1\n",
     "node --version": "v22.12.0\n",
     "export A=1; B=2; C=3 node -p '[process.env.A, process.env.B, process.env.C] + 0'": "1,,30\n",
     "env A='x y' node -p process.env.A": "x y\n",

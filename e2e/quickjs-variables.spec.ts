@@ -51,7 +51,7 @@ test("nothing that a run left pending reaches the next", async ({ runAll }) => {
     const leak = () => console.log("leak");
     setInterval(leak, 1); setTimeout(leak, 5).unref(); process.nextTick(leak);
     host.echo().then(leak); host.never(); Promise.resolve().then(leak); Promise.reject(1);
-    process.on("beforeExit", leak); process.exitCode = 5; fs.mkdirSync("d", { recursive: true }); process.chdir("d");`;
+    process.on("beforeExit", leak); process.exitCode = 5; console.group(); fs.mkdirSync("d", { recursive: true }); process.chdir("d");`;
   const next =
     "await host.echo(); await new Promise((done) => setTimeout(done, 30)); process.cwd()";
   const results = await runAll([`${leftovers} process.exit()`, next, `${leftovers} null.a`, next]);

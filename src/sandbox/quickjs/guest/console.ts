@@ -8,6 +8,10 @@ const counts = new Map<string, number>();
 const startTimes = new Map<string, number>();
 let indent = "";
 
+export function closeGroups(): void {
+  indent = "";
+}
+
 export function print(stream: Stream, data: string | Uint8Array): void {
   call("print", stream, data);
 }

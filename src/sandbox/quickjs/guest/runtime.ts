@@ -1,6 +1,6 @@
 // The first code in every instance. Keep it small: whatever can wait belongs in `modules/`.
 import { call } from "./bridge";
-import { console } from "./console";
+import { closeGroups, console } from "./console";
 import { installLazyGlobals } from "./globals";
 import { abandonHostCalls, createHost, deliverHostReply } from "./host";
 import { createRequire } from "./loader/loader";
@@ -30,6 +30,7 @@ export default {
     const launch = call("launch");
     abandonTimers();
     abandonHostCalls();
+    closeGroups();
     startProcess(launch);
     runTask(() => {
       forgetStaleModules();

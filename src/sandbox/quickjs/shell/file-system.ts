@@ -34,18 +34,15 @@ function terminalFiles(run: Run): IFileSystem {
   return Object.assign(new InMemoryFs(), { writeFile: print, appendFile: print });
 }
 
-/** Paths start at the workspace's root. It has no links, and keeps no modes or times. */
+/** Paths start at the workspace's root. It has no links, modes or times, so any file can be run. */
 function workspaceFiles({ files, tree }: Run): IFileSystem {
   const at = (file: string) => WORKSPACE_ROOT + (file === "/" ? "" : file);
   const contentOf = (file: string) => tree.get(file.slice(1).normalize());
 
   async function stat(file: string): Promise<FsStat> {
     const { folder, size } = files.stat(at(file), "stat");
-    const content = contentOf(file);
-    const isScript = content instanceof Uint8Array && content[0] === 35 && content[1] === 33;
-    const mode = folder || isScript ? 0o755 : 0o644;
     const kind = { isFile: !folder, isDirectory: folder, isSymbolicLink: false };
-    return { ...kind, mode, size, mtime: new Date(0), identity: at(file) };
+    return { ...kind, mode: 0o755, size, mtime: new Date(0), identity: at(file) };
   }
 
   function writer(flag: string): IFileSystem["writeFile"] {

@@ -1,8 +1,8 @@
 import type { Loader } from "../runtime";
 
-declare const require: (name: "internal/loader") => Loader;
+declare const require: (name: "node:internal/loader") => Loader;
 
-const { createRequire, builtinNames } = require("internal/loader");
+const { createRequire, builtinNames } = require("node:internal/loader");
 const builtinModules = builtinNames.filter((name) => !name.startsWith("internal/"));
 
 export default {
