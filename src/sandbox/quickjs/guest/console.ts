@@ -1,18 +1,18 @@
 import type { Stream } from "../protocol";
 import { call } from "./bridge";
-import { format, loadUtil } from "./format";
+import { format, loadInspect } from "./format";
 import type table from "./modules/internal/table";
 import { require } from "./require";
 
 const counts = new Map<string, number>();
 const startTimes = new Map<string, number>();
 let indent = "";
-let printed = false;
 
-export const hasPrinted = (): boolean => printed;
+export function closeGroups(): void {
+  indent = "";
+}
 
 export function print(stream: Stream, data: string | Uint8Array): void {
-  printed = true;
   call("print", stream, data);
 }
 
@@ -44,7 +44,7 @@ export const console = {
   error,
   warn: error,
   trace: (...values: unknown[]) => error(`Trace: ${format(...values)}`),
-  dir: (value: unknown, options?: object) => log(loadUtil().inspect(value, options)),
+  dir: (value: unknown, options?: object) => log(loadInspect().inspect(value, options)),
   table(data: unknown, columns?: string[]): void {
     if (typeof data !== "object" || data === null) log(data);
     else log((require("internal/table") as typeof table)(data, columns));

@@ -1,0 +1,64 @@
+import type { BashOptions, ExecResult } from "just-bash/browser";
+import type { Limits } from "../../sandbox";
+import type { Excess } from "../protocol";
+
+/** Roughly what a short string costs in an array. */
+const ELEMENT_BYTES = 64;
+const LIMIT_EXIT_CODE = 126;
+const SIZE_LIMIT =
+  /\b(size|length|bytes?|elements?|array|record|results?|output|input)\b.*exceed|exceeds/;
+
+/** The page keeps the time, so work has no limit. The shell lives outside wasm, so sizes do. */
+export function executionLimits({ memoryBytes }: Required<Limits>): BashOptions["executionLimits"] {
+  const endless = Number.MAX_SAFE_INTEGER;
+  const valueBytes = Math.floor(memoryBytes / 2);
+  const elements = Math.floor(memoryBytes / ELEMENT_BYTES);
+  return {
+    maxCommandCount: endless,
+    maxLoopIterations: endless,
+    maxAwkIterations: endless,
+    maxSedIterations: endless,
+    maxJqIterations: endless,
+    maxWorkUnits: endless,
+    maxInputBytes: endless,
+    maxExecutionTimeMs: Number.POSITIVE_INFINITY,
+    maxLiveBytes: memoryBytes,
+    maxStringLength: valueBytes,
+    maxOutputSize: memoryBytes,
+    maxArrayElements: elements,
+    maxQueryElements: elements,
+    maxBraceExpansionResults: elements,
+  };
+}
+
+/** just-bash tells which limit ended a script only in the last line that it prints. */
+export function excessOf({ exitCode, stderr }: ExecResult): Excess | undefined {
+  const lastLine = stderr.slice(-500).trimEnd().split("\n").at(-1) ?? "";
+  if (exitCode !== LIMIT_EXIT_CODE || !SIZE_LIMIT.test(lastLine)) return undefined;
+  return lastLine.includes("maxOutputSize") ? "piped" : "memory";
+}
+
+/**
+ * just-bash limits each value but not their sum, and a worker that runs out of memory takes the tab
+ * with it. It keeps variables and arrays in Maps that it does not expose, so this watches every Map
+ * in the worker, until the function that it returns is called.
+ */
+export function watchVariables(memoryBytes: number, onExcess: () => void): () => void {
+  const { set } = Map.prototype;
+  const sizeOf = (value: unknown) => (typeof value === "string" ? value.length : 0);
+  /** Never too low: what is replaced or removed is left in until the next count. */
+  const estimates = new WeakMap<object, number>();
+
+  Map.prototype.set = function (key, value) {
+    set.call(this, key, value);
+    if (typeof value !== "string") return this;
+    let size = (estimates.get(this) ?? 0) + value.length;
+    if (size > memoryBytes) size = [...this.values()].reduce((sum, held) => sum + sizeOf(held), 0);
+    if (size > memoryBytes) onExcess();
+    estimates.set(this, size);
+    return this;
+  };
+  return () => {
+    Map.prototype.set = set;
+  };
+}
