@@ -287,3 +287,22 @@ test("data from a newer version is refused and left alone", async ({ library: ta
   );
   await expect(open(tab, model)).rejects.toThrow("A newer version of Fumehood saved this data");
 });
+
+test("variables last between runs, and the model is told when they are gone", async ({
+  library: tab,
+  model,
+}) => {
+  model.script(
+    code("const n = 41"),
+    code("console.log(n + 1)"),
+    echo,
+    code("console.log(typeof n)"),
+    echo,
+  );
+  const id = await open(tab, model);
+  expect((await send(tab)).text).toBe("42");
+  expect(lastText(model.requests[1])).not.toContain("afresh");
+  await tab.reload();
+  await open(tab, model, { id });
+  expect((await send(tab)).text).toMatch(/variables from earlier runs were gone.*\nundefined$/);
+});
