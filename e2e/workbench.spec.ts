@@ -236,8 +236,10 @@ test("the terminal keeps its folder, recalls, completes, stops on Ctrl-C and log
   await page.keyboard.press("Tab");
   await type(">> count\n");
   await page.keyboard.press("ArrowUp");
-  await type("\necho $(cat count) done\n");
-  await expect(screen).toContainText("1 1 done");
+  await type("\necho $(cat count) ");
+  await page.keyboard.insertText("déjà");
+  await type(" done\n");
+  await expect(screen).toContainText("1 1 déjà done");
 
   await type(`node -e 'fs.writeFileSync("lost", ""); console.log(6 * 7); for (;;);'\n`);
   await expect(rows.last()).toHaveText("42");
@@ -254,4 +256,21 @@ test("the terminal keeps its folder, recalls, completes, stops on Ctrl-C and log
   await app.say("Look");
   await expect(app.chat.getByText("Seen")).toBeVisible();
   expect(lastText(model.requests[0])).toContain('added "my notes/count" (4 bytes)');
+});
+
+test("leaving with unsaved typing is questioned, and the typing is then saved", async ({
+  app,
+  page,
+}) => {
+  await app.open();
+  await app.addFile("a.txt", "");
+  await editor(app).waitFor();
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await editor(app).pressSequentially("unsaved");
+  const asked = page.waitForEvent("dialog");
+  await page.close({ runBeforeUnload: true });
+  await (await asked).dismiss();
+  await page.clock.resume();
+  await expect(app.files.getByText("Saved", { exact: true })).toBeVisible();
 });

@@ -22,7 +22,8 @@ export const applyPatch = builtInTool({
 *** Add File: path
 +every line
 *** Delete File: path
-*** End Patch`,
+*** End Patch
+Added lines with no kept line beside them go at the end of the file.`,
   input: z.object({ patch: z.string() }),
   async run({ patch }, { files }) {
     const staged: Staged = new Map();

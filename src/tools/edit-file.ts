@@ -2,7 +2,8 @@ import * as z from "zod";
 import { Failure } from "../base/failure";
 import { MEGABYTE } from "../workspace/files";
 import { filePath } from "../workspace/paths";
-import { looseMatches, reindent, type Span } from "./loose-match";
+import { characterStart } from "./long-output";
+import { inFileStyle, looseMatches, type Span } from "./loose-match";
 import { builtInTool } from "./tool";
 
 /** A loose search of more than this would hold up the page. */
@@ -40,9 +41,12 @@ export const editFile = builtInTool({
     const fileEnding = endingIn(text) ?? "\n";
     let edited = "";
     let copied = 0;
+    let replaced = 0;
     for (const { start, end } of spans) {
+      if (start < copied) continue;
+      replaced++;
       const matched = text.slice(start, end);
-      const replacement = loose ? reindent(new_text, old_text, matched) : new_text;
+      const replacement = loose ? inFileStyle(new_text, old_text, matched) : new_text;
       edited +=
         text.slice(copied, start) + withEnding(replacement, endingIn(matched) ?? fileEnding);
       copied = end;
@@ -54,7 +58,7 @@ export const editFile = builtInTool({
         "The edit changes nothing: the file already has new_text there.",
       );
 
-    const count = `${spans.length} ${spans.length === 1 ? "match" : "matches"}`;
+    const count = `${replaced} ${replaced === 1 ? "match" : "matches"}`;
     return {
       output: `Replaced ${count} in ${filePath(path)}${loose ? ", ignoring differences in spacing and punctuation" : ""}.`,
       files: { [filePath(path)]: edited },
@@ -67,16 +71,26 @@ const endingIn = (text: string): string | undefined => /\r\n?|\n/.exec(text)?.[0
 /** Models write "\n" whatever the file uses. */
 const withEnding = (text: string, ending: string): string => text.replace(/\r\n?|\n/g, ending);
 
+/** Exact but for line endings. Matches may overlap. */
 function exactMatches(text: string, old: string): Span[] {
-  const inFileStyle = withEnding(old, endingIn(text) ?? "\n");
-  const wanted = text.includes(inFileStyle) ? inFileStyle : old;
+  const [first = "", ...rest] = old.split(/\r\n?|\n/);
+  const endOfMatchAt = (start: number): number | undefined => {
+    let end = start + first.length;
+    for (const line of rest) {
+      const ending = /^(\r\n?|\n)/.exec(text.slice(end, end + 2))?.[0];
+      if (!ending || !text.startsWith(line, end + ending.length)) return undefined;
+      end += ending.length + line.length;
+    }
+    return end;
+  };
   const spans: Span[] = [];
   for (
-    let start = text.indexOf(wanted);
-    start >= 0;
-    start = text.indexOf(wanted, start + wanted.length)
+    let start = text.indexOf(first);
+    start >= 0 && start < text.length;
+    start = text.indexOf(first, start + 1)
   ) {
-    spans.push({ start, end: start + wanted.length });
+    const end = characterStart(text, start) === start ? endOfMatchAt(start) : undefined;
+    if (end !== undefined) spans.push({ start, end });
   }
   return spans;
 }

@@ -93,6 +93,13 @@ describe("edit_file", () => {
       "if (a) {\n  if (b)\n    c();\n}",
       "    if (a) {\n      if (b)\n        c();\n    }\n",
     ],
+    [
+      "punctuation in a line that stays",
+      "s = 'it’s “ok”'; \nx = 1",
+      `s = 'it's "ok"';\nx = 1`,
+      `s = 'it's "ok"';\nx = 2`,
+      "s = 'it’s “ok”'; \nx = 2",
+    ],
     ["a whole line to remove", "a\n\tb \n\tc\n", "  b\n", "", "a\n\tc\n"],
     ["a leading line break", "a\r\n\tb\r\n", "\n  b", "", "a\r\n"],
     ["mixed line endings", "a\r\nb\nc\nd\r\n", "b\nc", "b\nx\nc", "a\r\nb\nx\nc\nd\r\n"],
@@ -112,6 +119,9 @@ describe("edit_file", () => {
     await expect(edit("a a", "b", "c")).rejects.toThrow("is not in f");
     await expect(edit("a b", "a", "a")).rejects.toThrow("changes nothing");
     await expect(edit("a a", "a", "b")).rejects.toThrow("matches 2 places");
+    await expect(edit("}\n}\n}", "}\n}", "")).rejects.toThrow("matches 2 places");
+    expect(await edit("x\r\ny x\ny", "x\ny", "1\n2", { replace_all: true })).toBe("1\r\n2 1\n2");
+    expect(await edit("aaa", "aa", "b", { replace_all: true })).toBe("ba");
     expect(await edit("a a", "a", "b", { replace_all: true })).toBe("b b");
   });
 });

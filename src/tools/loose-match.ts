@@ -68,12 +68,30 @@ function widenEnd(text: string, end: number, trail: string): number | undefined 
   return parted || text.slice(end).trim() === "" ? end + taken.length : undefined;
 }
 
+/** `replacement` as it should enter the file. A line that it leaves as in `old` keeps its own bytes. */
+export function inFileStyle(replacement: string, old: string, matched: string): string {
+  const [typed, real, given] = [old, matched, replacement].map((text) =>
+    text.split(LINE_ENDING),
+  ) as [string[], string[], string[]];
+  if (typed.length !== real.length) return replacement;
+  let next = 0;
+  return reindent(replacement, old, matched)
+    .split(LINE_ENDING)
+    .map((line, index) => {
+      const same = typed.indexOf(given[index] ?? "", next);
+      if (same < 0 || line.trim() === "" || (same === 0) !== (index === 0)) return line;
+      next = same + 1;
+      return real[same];
+    })
+    .join("\n");
+}
+
 /** A model that got the indentation wrong in `old` gets it wrong the same way in `replacement`. */
-export function reindent(replacement: string, old: string, matched: string): string {
+function reindent(replacement: string, old: string, matched: string): string {
   const indentsOf = (text: string): (string | undefined)[] =>
     text.split(LINE_ENDING).map((line) => /^[ \t]*(?=\S)/.exec(line)?.[0]);
   const [typed, real, given] = [indentsOf(old), indentsOf(matched), indentsOf(replacement)];
-  if (typed.length !== real.length || given[0] !== typed[0]) return replacement;
+  if (given[0] !== typed[0]) return replacement;
 
   const corrections = new Map<string, string>();
   for (const [line, indent] of typed.entries()) {

@@ -10,8 +10,11 @@ export interface Chunk {
   lineNumber: number;
   /** Whole lines above the change, outermost first. */
   anchors: string[];
+  /** An empty line has no sign, and counts as kept. */
   lines: { sign: string; text: string }[];
   atEnd: boolean;
+  /** From the header of a unified diff, which models also write. It only chooses among matches. */
+  nearLine?: number;
 }
 
 export type Section = { path: string; lineNumber: number } & (
@@ -100,16 +103,16 @@ function parseChunks(body: Line[]): Chunk[] {
   for (const { number, text } of body) {
     if (text.startsWith("@@")) {
       if (!open || open.lines.length > 0) open = begin(number);
-      // Models also write the line numbers of a unified diff, which this format does without.
-      const anchor = text.replace(/^@@ -\d\S* \+\d\S* @@.*|^@@ ?/, "");
-      if (anchor.trim() !== "") open.anchors.push(anchor);
+      const [, nearLine] = /^@@ -(\d+)\S* \+\d/.exec(text) ?? [];
+      if (nearLine) open.nearLine = Number(nearLine);
+      else if (text.slice(2).trim() !== "") open.anchors.push(text.replace(/^@@ ?/, ""));
     } else if (open && text.trimEnd() === "*** End of File") {
       open.atEnd = true;
       open = undefined;
     } else if (/^([ +-]|$)/.test(text)) {
       if (!open && text.trim() === "") continue;
       open ??= begin(number);
-      open.lines.push({ sign: text.charAt(0) || " ", text: text.slice(1) });
+      open.lines.push({ sign: text.charAt(0), text: text.slice(1) });
     } else if (!text.startsWith("\\ No newline")) {
       throw patchFailure(number, 'Each line of a change must begin with " ", "-", "+" or "@@".');
     }

@@ -19,21 +19,27 @@ export function applyChunks(path: string, original: string, chunks: Chunk[]): st
   const texts = lines.map((line) => line.replace(/[\r\n]+$/, ""));
   let result = mark;
   let appended = "";
-  let copied = 0;
+  // Just past the last change, and just past the kept lines that follow it.
+  let [copied, cursor] = [0, 0];
 
   for (const chunk of chunks) {
-    const { start, changes } = locate(path, texts, chunk, copied);
+    const { start, changes } = locate(path, texts, chunk, cursor, copied);
     if (changes.every(({ sign }) => sign === "+")) {
       for (const { text } of changes) appended += text + ending;
       continue;
     }
     result += lines.slice(copied, start).join("");
     copied = start;
-    for (const { sign, text } of changes) {
+    const changed = changes.slice(
+      0,
+      changes.findLastIndex(({ sign }) => sign === "+" || sign === "-") + 1,
+    );
+    for (const { sign, text } of changed) {
       if (sign === "+") result += text + ending;
       else if (sign === "-") copied++;
       else result += lines[copied++];
     }
+    cursor = copied + changes.length - changed.length;
   }
   return result + lines.slice(copied).join("") + appended;
 }
@@ -43,6 +49,7 @@ function locate(
   texts: string[],
   chunk: Chunk,
   cursor: number,
+  earliest: number,
 ): { start: number; changes: Chunk["lines"] } {
   const notFound = (wanted: string[]): Error =>
     patchFailure(
@@ -51,7 +58,7 @@ function locate(
     );
   let from = cursor;
   for (const anchor of chunk.anchors) {
-    from = find(texts, [anchor], from, false) + 1;
+    from = find(texts, [anchor], from) + 1;
     if (from === 0) throw notFound([anchor]);
   }
 
@@ -59,25 +66,36 @@ function locate(
     changes.flatMap(({ sign, text }) => (sign === "+" ? [] : text));
   // An empty line at the end is often only a gap before the next chunk.
   const gapAt = chunk.lines.findLastIndex(({ sign, text }) => sign === "+" || text !== "") + 1;
-  const readings = [chunk.lines, chunk.lines.slice(0, gapAt)];
-  // Models often repeat the anchor as the first kept line.
-  for (const first of chunk.anchors.length > 0 ? [from, from - 1] : [from]) {
+  const trimmed = chunk.lines.slice(0, gapAt);
+  const onlyAdds = chunk.lines.every(({ sign }, index) => sign === (index < gapAt ? "+" : ""));
+  const readings = onlyAdds ? [trimmed] : [chunk.lines, trimmed];
+  // Models often repeat the anchor, or the last chunk's kept lines, as their first kept lines.
+  for (const first of [from, chunk.anchors.length > 0 ? from - 1 : earliest]) {
     for (const changes of readings) {
-      const start = find(texts, oldLines(changes), first, chunk.atEnd);
+      const start = find(texts, oldLines(changes), first, chunk);
       if (start >= 0) return { start, changes };
     }
   }
   throw notFound(oldLines(chunk.lines));
 }
 
-function find(texts: string[], wanted: string[], from: number, atEnd: boolean): number {
+function find(
+  texts: string[],
+  wanted: string[],
+  from: number,
+  { atEnd, nearLine }: Partial<Chunk> = {},
+): number {
   const last = texts.length - wanted.length;
+  const distance = (start: number): number => Math.abs(start + 1 - (nearLine ?? 0));
   for (const normalise of COMPARISONS) {
     const pattern = wanted.map(normalise);
+    let best = -1;
     for (let start = atEnd ? Math.max(from, last) : from; start <= last; start++) {
+      if (best >= 0 && distance(start) >= distance(best)) break;
       if (pattern.every((line, offset) => line === normalise(texts[start + offset] as string)))
-        return start;
+        best = start;
     }
+    if (best >= 0) return best;
   }
   return -1;
 }

@@ -31,6 +31,7 @@ function describe({ timeMs, memoryBytes, outputBytes }: Required<Limits>): strin
     "It has Node's common built-in modules, and can import or require workspace files and packages in node_modules.",
     "It has no network or child processes, and cannot install packages.",
     "Files and top-level variables last between runs, and a name can be declared again.",
+    "A module runs once until it is edited, so run scripts and tests with the shell's node.",
     `A run may use ${timeMs / 1000} s and ${formatSize(memoryBytes)} of memory,`,
     `print ${formatSize(outputBytes)}, and nest about 600 calls.`,
     `A file may hold ${formatSize(MAX_FILE_BYTES)}.`,

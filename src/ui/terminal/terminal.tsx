@@ -44,6 +44,7 @@ export default function Terminal({
           (ctrlKey && (key === "v" || (key === "c" && terminal.hasSelection())))
         ),
     );
+    forwardInsertedText(terminal);
     const observer = new ResizeObserver(([entry]) => entry?.contentRect.width && fit.fit());
     observer.observe(parent.current);
     fit.fit();
@@ -65,4 +66,21 @@ export default function Terminal({
       <div ref={parent} />
     </div>
   );
+}
+
+/** In its screen-reader mode, xterm ignores text that comes with no key press, as from dictation. */
+function forwardInsertedText(terminal: Xterm): void {
+  let keyIsDown = false;
+  for (const type of ["keydown", "keyup"]) {
+    terminal.element?.addEventListener(
+      type,
+      () => {
+        keyIsDown = type === "keydown";
+      },
+      true,
+    );
+  }
+  terminal.textarea?.addEventListener("beforeinput", ({ inputType, data }) => {
+    if (inputType === "insertText" && data && !keyIsDown) terminal.input(data);
+  });
 }

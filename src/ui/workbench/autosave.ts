@@ -4,6 +4,7 @@ import type { ConversationFiles } from "../../harness/conversation-files";
 import { toText } from "../../workspace/files";
 
 const IDLE_MS = 800;
+const LONGEST_WAIT_MS = 2500;
 
 export type SaveState = "saved" | "unsaved" | "failed";
 
@@ -22,6 +23,8 @@ export class Autosave {
   #base: string;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
+  #dueBy: number | undefined;
+
   constructor(
     private readonly files: ConversationFiles,
     private readonly path: string,
@@ -33,12 +36,18 @@ export class Autosave {
   typed(): void {
     this.buffer.onState("unsaved");
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.sync(), IDLE_MS);
+    this.#dueBy ??= performance.now() + LONGEST_WAIT_MS;
+    this.#timer = setTimeout(() => this.sync(), Math.min(IDLE_MS, this.#dueBy - performance.now()));
+  }
+
+  get unsaved(): boolean {
+    return this.buffer.read() !== this.#base;
   }
 
   /** Saves what was typed, and then shows the file as it now is, unless the user typed on. */
   sync(): Promise<void> {
     clearTimeout(this.#timer);
+    this.#dueBy = undefined;
     return this.#steps
       .run(async () => {
         const { files, path, buffer } = this;

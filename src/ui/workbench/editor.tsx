@@ -39,9 +39,16 @@ export default function Editor({
     });
     const saver = new Autosave(files, path, { ...editor, ...report });
     autosave.current = saver;
-    document.addEventListener("visibilitychange", sync);
+    const mounted = new AbortController();
+    // A save that starts as the page goes does not land, so the browser is asked to check first.
+    const guard = (event: Event): void => {
+      if (saver.unsaved) event.preventDefault();
+      sync();
+    };
+    addEventListener("beforeunload", guard, mounted);
+    document.addEventListener("visibilitychange", sync, mounted);
     return () => {
-      document.removeEventListener("visibilitychange", sync);
+      mounted.abort();
       sync();
       editor.destroy();
     };
