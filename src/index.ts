@@ -11,6 +11,7 @@ export type { ConversationEvent, Outcome } from "./log/events";
 export type { ModelOptions } from "./models/model";
 export { quickjs } from "./sandbox/quickjs";
 export type { Limits, RunResult, Sandbox, SandboxProvider, ShellState } from "./sandbox/sandbox";
+export { webcontainer } from "./sandbox/webcontainer";
 export type { HostTool } from "./tools/host-tool";
 export type { CallContext } from "./tools/tool";
 export type { FileChanges, FileMap } from "./workspace/files";

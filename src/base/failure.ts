@@ -21,6 +21,7 @@ export function codeOf(error: unknown): string {
 
 /** For a part of Fumehood that loads on first use, and did not. */
 export function loadFailure(cause?: unknown): Failure {
-  const message = "A part of Fumehood did not load. Check the network, then reload the page.";
+  const message =
+    "A part of Fumehood did not load. Check the network, then reload or update the page.";
   return new Failure("not_loaded", message, { cause });
 }

@@ -1,4 +1,5 @@
 import type { FileChanges } from "../workspace/files";
+import type { Background } from "./background";
 
 export interface Limits {
   timeMs?: number;
@@ -18,8 +19,30 @@ export interface SandboxProvider {
   /** Tells the model what its shell has. */
   shellDescription?: string;
   network: boolean;
+  /** Its sandboxes have `background`. */
+  background?: boolean;
+  /** For the person who chooses a sandbox. */
+  tradeOff?: { gives: string[]; costs: string[] };
+  /** What a person must agree to before the first use. `links` are keyed by their text. */
+  consent?: { text: string; links: Record<string, string> };
   /** Rejects, naming the cause, when the sandbox cannot start. */
-  create(options?: { host?: HostFunctions }): Promise<Sandbox>;
+  create(options?: SandboxOptions): Promise<Sandbox>;
+  /** Tries what the provider assumes about its runtime, one thing at a time. */
+  check?(signal: AbortSignal): AsyncIterable<CheckResult>;
+}
+
+export interface SandboxOptions {
+  host?: HostFunctions;
+  /** News for the model and the user that is no run's result, such as a reset. */
+  onNotice?(text: string): void;
+}
+
+export interface CheckResult {
+  name: string;
+  /** Missing if the assumption holds. */
+  problem?: string;
+  /** How many results there are in all. */
+  total: number;
 }
 
 /** What a terminal carries from one command to the next. */
@@ -46,6 +69,7 @@ export interface Sandbox {
   delete(): Promise<void>;
   /** Holds the time limit while a person decides on a host call, until the result is called. */
   pauseClock?(): () => void;
+  readonly background?: Background;
 }
 
 /** A failure of the guest is a result, not a rejection. */

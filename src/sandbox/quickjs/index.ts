@@ -19,6 +19,14 @@ export function quickjs(limits?: Limits): SandboxProvider {
     name: "quickjs",
     label: "QuickJS",
     network: false,
+    tradeOff: {
+      gives: [
+        "No network: code reaches only this conversation's files and the tools that you allow",
+        "Each conversation is isolated, and limits on time and memory hold",
+        "Starts at once, and works offline",
+      ],
+      costs: ["Only the common part of Node", "No npm install and no servers"],
+    },
     description: describe(resolved),
     shellDescription: SHELL,
     create: (options) => createSandbox(resolved, options?.host ?? {}),

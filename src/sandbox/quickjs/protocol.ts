@@ -1,11 +1,11 @@
+import type { HostReply } from "../host-calls";
 import type { Limits, ShellState } from "../sandbox";
 import type { Change } from "./file-tree";
 
 export type Stream = "stdout" | "stderr";
 export type Printed = { stream: Stream; text: string };
 
-/** `json` is missing when the function returned undefined. */
-export type HostReply = { id: number; json?: string; error?: string };
+export type { HostReply };
 
 /** A limit that the worker notices. The page itself notices time and abort. */
 export type Excess = "memory" | "printed" | "piped" | "written";

@@ -3,9 +3,10 @@ import { checkFileSize, type FileChanges, toBytes } from "../../workspace/files"
 import { filePath } from "../../workspace/paths";
 import { Clock } from "../clock";
 import type { HostFunctions, Limits, RunOptions, RunResult, Sandbox, Work } from "../sandbox";
+import { stoppedResult } from "../stops";
 import { type Change, FileTree } from "./file-tree";
 import { send, shellUrl } from "./start-worker";
-import { stoppedResult, supervise } from "./supervise";
+import { supervise } from "./supervise";
 import { borrow, giveBack, release, warmUp } from "./worker-pool";
 
 export async function createSandbox(

@@ -1,12 +1,9 @@
-import { messageOf } from "../../base/failure";
-import { formatSize } from "../../workspace/files";
 import type { Clock } from "../clock";
-import { MAX_WRITTEN_BYTES } from "../limits";
+import { callHost } from "../host-calls";
 import type { HostFunctions, Limits, RunOptions, RunResult } from "../sandbox";
-import type { Done, Excess, FromWorker, HostReply, Printed } from "./protocol";
+import { bareResult, type StopCause, stoppedResult, withPrinted } from "../stops";
+import type { Done, FromWorker, Printed } from "./protocol";
 import { send } from "./start-worker";
-
-type StopCause = Excess | "time" | "abort";
 
 interface Supervision extends RunOptions {
   limits: Required<Limits>;
@@ -30,9 +27,7 @@ export function supervise(worker: Worker, supervision: Supervision): Promise<End
       signal?.removeEventListener("abort", abort);
       worker.onmessage = worker.onerror = null;
       if (!done) worker.terminate();
-      const gap = result.stderr && /[^\n]/.test(printed.stderr.slice(-1)) ? "\n" : "";
-      const stderr = printed.stderr + gap + result.stderr;
-      resolve({ result: { ...result, stdout: printed.stdout, stderr }, done });
+      resolve({ result: withPrinted(result, printed), done });
     }
     const stop = (cause: StopCause) => end(stoppedResult(cause, limits));
     const abort = () => stop("abort");
@@ -58,40 +53,4 @@ export function supervise(worker: Worker, supervision: Supervision): Promise<End
     signal?.addEventListener("abort", abort);
     clock.start(limits.timeMs, () => stop("time"));
   });
-}
-
-async function callHost(
-  host: HostFunctions,
-  { id, name, json }: { id: number; name: string; json?: string },
-): Promise<HostReply> {
-  try {
-    const run = Object.hasOwn(host, name) ? host[name] : undefined;
-    if (!run) {
-      const names = Object.keys(host).join(", ") || "none";
-      return { id, error: `host.${name} does not exist. Host functions: ${names}.` };
-    }
-    return { id, json: JSON.stringify(await run(json === undefined ? json : JSON.parse(json))) };
-  } catch (error) {
-    return { id, error: messageOf(error) };
-  }
-}
-
-export function stoppedResult(cause: StopCause, limits: Required<Limits>): RunResult {
-  const stops = {
-    abort: ["abort", "was cancelled"],
-    time: ["time", `took more than ${limits.timeMs / 1000} s`],
-    memory: ["memory", `needed more than ${formatSize(limits.memoryBytes)} of memory`],
-    printed: ["output", `printed more than ${formatSize(limits.outputBytes)}`],
-    piped: [
-      "output",
-      `sent more than ${formatSize(limits.memoryBytes)} through pipes and redirects`,
-    ],
-    written: ["output", `wrote more than ${formatSize(MAX_WRITTEN_BYTES)} to files`],
-  } as const;
-  const [stoppedBy, reason] = stops[cause];
-  return { ...bareResult(137, `Stopped: the run ${reason}. No file was changed.\n`), stoppedBy };
-}
-
-function bareResult(exitCode: number, stderr: string): RunResult {
-  return { exitCode, stdout: "", stderr, files: {} };
 }

@@ -1,0 +1,22 @@
+import { messageOf } from "../base/failure";
+import type { HostFunctions } from "./sandbox";
+
+/** `json` is missing where the value is undefined. */
+export type HostCall = { id: number; name: string; json?: string };
+export type HostReply = { id: number; json?: string; error?: string };
+
+export async function callHost(
+  host: HostFunctions,
+  { id, name, json }: HostCall,
+): Promise<HostReply> {
+  try {
+    const run = Object.hasOwn(host, name) ? host[name] : undefined;
+    if (!run) {
+      const names = Object.keys(host).join(", ") || "none";
+      return { id, error: `host.${name} does not exist. Host functions: ${names}.` };
+    }
+    return { id, json: JSON.stringify(await run(json === undefined ? json : JSON.parse(json))) };
+  } catch (error) {
+    return { id, error: messageOf(error) };
+  }
+}

@@ -1,0 +1,4 @@
+declare module "*?node" {
+  const source: string;
+  export default source;
+}
