@@ -1,4 +1,5 @@
 // One path for every call, whether the model or its code made it: check, ask, log, run, log.
+import { untilAborted } from "../base/abort";
 import { Failure, messageOf } from "../base/failure";
 import { type ConversationEvent, type EventOf, isJsonObject } from "../log/events";
 import { callRecord } from "../log/tool-calls";
@@ -38,13 +39,20 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     if (sandbox) context.live.begin(start.seq);
     await journal.save();
 
-    const snapshot = files.at(journal.state.snapshot);
-    started = { before: snapshot, ranCode: tool.reach === "sandbox" };
+    // Jobs may have written files. A run catches up by itself, and a host call may be inside one.
+    if (tool.reach === "workspace") await untilAborted(context.sandbox.sync(), signal);
+    const snapshot = files.latest;
+    started = { before: snapshot, ranCode: false };
     result = await run({
       ...call,
       files: snapshot,
       readText: async (path) => (await files.savedOutput(path)) ?? snapshot.readText(path),
-      runInSandbox: (work) => runInSandbox(context, request, snapshot, work),
+      async runInSandbox(work) {
+        const { before, ...run } = await runInSandbox(context, request, work);
+        started = { before, ranCode: true };
+        return run;
+      },
+      openBackground: () => untilAborted(context.sandbox.openBackground(), signal),
       maxOutputLength: maxOutputLength(context),
     });
     if (sandbox && result.failed) {
@@ -60,6 +68,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
   }
 
   await recordResult(context, request, result, started);
+  if (started?.ranCode) context.sandbox.resultLogged();
   return result;
 }
 
@@ -87,10 +96,9 @@ function findTool({ tools }: TurnContext, { name, input }: Request): Tool {
 async function runInSandbox(
   context: TurnContext,
   parent: Request,
-  files: Snapshot,
   work: Work,
-): Promise<RunResult> {
-  const { journal, setup, sandbox, live, signal } = context;
+): Promise<RunResult & { before: Snapshot }> {
+  const { journal, sandbox, live, signal } = context;
   const ended = new AbortController();
   const fromCode = { ...context, signal: AbortSignal.any([signal, ended.signal]) };
   const unfinished = new Set<Promise<unknown>>();
@@ -114,13 +122,8 @@ async function runInSandbox(
 
   try {
     const result = await sandbox.run({
-      provider: setup.sandbox(journal.state.sandbox),
       work,
-      files,
-      host: {
-        names: context.tools().flatMap(({ name, reach }) => (reach === "host" ? name : [])),
-        call: callHost,
-      },
+      callHost,
       signal,
       onOutput: (text) => live.add("output", text),
     });

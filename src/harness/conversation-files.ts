@@ -13,6 +13,9 @@ import type { Files } from "./api";
 import type { Journal } from "./journal";
 import { checkArchive, checkContent } from "./options";
 
+/** "background" is what a job or an interactive terminal wrote. */
+type Kind = "edit" | "import" | "background";
+
 export class ConversationFiles implements Files {
   readonly #journal: Journal;
   readonly #storage: Storage;
@@ -79,22 +82,33 @@ export class ConversationFiles implements Files {
     });
   }
 
-  /** Logs changes that the user made to an older state of the files. In a conflict they win. */
+  /** Logs changes made to an older state of the files. In a conflict they win, unless "background". */
   async merge(
     changes: FileChanges,
     base: (latest: Snapshot) => Promise<Snapshot>,
+    kind?: Kind,
   ): Promise<Conflict[]> {
     let conflicts: Conflict[] = [];
     await this.change(async (latest) => {
-      const merge = await rebase(changes, await base(latest), latest, "changes");
+      const merge = await rebase(
+        changes,
+        await base(latest),
+        latest,
+        kind === "background" ? "current" : "changes",
+      );
       conflicts = merge.conflicts;
       return merge.files;
-    });
+    }, kind);
     return conflicts;
   }
 
   get saved(): Snapshot {
     return this.at(this.#journal.savedState.snapshot);
+  }
+
+  /** Includes changes that are still being saved. */
+  get latest(): Snapshot {
+    return this.at(this.#journal.state.snapshot);
   }
 
   at(hash: Hash | undefined): Snapshot {
@@ -104,7 +118,7 @@ export class ConversationFiles implements Files {
   /** Logs a change that the user made. All or nothing. */
   change(
     changes: Changes | ((files: Snapshot) => Promise<Changes>),
-    kind: "edit" | "import" = "edit",
+    kind: Kind = "edit",
   ): Promise<void> {
     const imported = kind === "import" && { imported: true as const };
     return this.#journal.write(() =>
@@ -114,7 +128,7 @@ export class ConversationFiles implements Files {
         );
         if (edit)
           this.#journal.append(
-            "user",
+            kind === "background" ? "code" : "user",
             { type: "files_changed", ...imported, ...edit.change },
             edit.objects,
           );
@@ -124,7 +138,7 @@ export class ConversationFiles implements Files {
 
   /** No other edit lands between `work` getting the latest files and appending its own. */
   exclusively<T>(work: (files: Snapshot) => Promise<T>): Promise<T> {
-    return this.#edits.run(() => work(this.at(this.#journal.state.snapshot)));
+    return this.#edits.run(() => work(this.latest));
   }
 
   /** The whole of a tool's output that was cut, if `path` names one. */

@@ -3,6 +3,7 @@ import { tell } from "../base/listeners";
 import { Queue } from "../base/queue";
 import { type ConversationEvent, NO_USAGE, type Outcome } from "../log/events";
 import type { ModelOptions } from "../models/model";
+import type { SandboxProvider } from "../sandbox/sandbox";
 import type { Storage } from "../storage/storage";
 import type { Tool } from "../tools/tool";
 import type { Conversation, SendOptions, Status } from "./api";
@@ -46,7 +47,7 @@ export class OpenConversation implements Conversation {
   readonly files: ConversationFiles;
   readonly shell: UserShell;
   readonly live = new Live();
-  readonly #sandbox = new ConversationSandbox();
+  readonly sandbox: ConversationSandbox;
   /** Sends, retries and resumes, in the order that they were asked for. */
   readonly #inbox = new Queue();
   /** The stoppers of those that have not reached a turn yet. */
@@ -59,9 +60,31 @@ export class OpenConversation implements Conversation {
     private readonly owner: Owner,
   ) {
     this.files = new ConversationFiles(journal, owner.storage);
-    this.shell = new UserShell(this.files, () => owner.setup.sandbox(journal.savedState.sandbox));
+    const provider = (): SandboxProvider => owner.setup.sandbox(journal.state.sandbox);
+    this.shell = new UserShell(this.files, provider);
+    this.sandbox = new ConversationSandbox({
+      files: this.files,
+      provider,
+      hostTools: () =>
+        owner.setup
+          .tools(journal.state)
+          .flatMap(({ name, reach }) => (reach === "host" ? name : [])),
+      onNotice: (text, unavailable) => {
+        const notice = {
+          type: "sandbox_notice",
+          text,
+          ...(unavailable && { unavailable }),
+        } as const;
+        // If the log cannot be written, the next message says so.
+        journal.write(() => journal.append("harness", notice)).catch(() => {});
+      },
+    });
+    this.sandbox.onChange.add(() => this.live.onChange.emit());
     this.#model = owner.setup.model;
-    journal.onSaved.add(() => this.live.onChange.emit());
+    journal.onSaved.add((event) => {
+      if ("snapshot" in event) this.sandbox.syncSoon();
+      this.live.onChange.emit();
+    });
   }
 
   get id(): string {
@@ -148,9 +171,12 @@ export class OpenConversation implements Conversation {
     if (model) this.#model = checkedModel(model);
     if (name === undefined) return;
     await this.journal.write(() => {
-      const { allowedTools } = this.journal.state;
-      this.journal.append("user", { type: "configured", sandbox: name, allowedTools });
+      const { allowedTools, sandbox: before } = this.journal.state;
+      if (name !== before)
+        this.journal.append("user", { type: "configured", sandbox: name, allowedTools });
     });
+    // During a turn, the next tool call does this.
+    if (!this.#turn) await this.sandbox.sync();
   }
 
   sandboxLabel(name: string): string {
@@ -159,11 +185,10 @@ export class OpenConversation implements Conversation {
 
   async close(): Promise<void> {
     await this.stop();
+    await Promise.all([this.sandbox.close(), this.shell.close()]);
     this.journal.close();
     // A listener may have answered the stop with a new message.
     await this.stop();
-    this.#sandbox.discard();
-    this.shell.close();
   }
 
   #enter({ signal, prepare, steer, start }: Entry): Promise<Begun> {
@@ -230,7 +255,7 @@ export class OpenConversation implements Conversation {
       journal,
       files,
       live,
-      sandbox: this.#sandbox,
+      sandbox: this.sandbox,
       questions: new Queue(),
       model,
       tools,

@@ -35,8 +35,11 @@ export class Setup {
     this.#hostTools = (options.tools ?? []).map(fromHostTool);
     this.sandboxes = options.sandboxes ?? [quickjs()];
 
-    const builtIn = builtInTools({ sandbox: this.sandbox(), hostTools: [] });
-    const names = [...builtIn, ...this.#hostTools].map(({ name }) => name);
+    const builtIn = this.sandboxes.flatMap((sandbox) => builtInTools({ sandbox, hostTools: [] }));
+    const names = [
+      ...new Set(builtIn.map(({ name }) => name)),
+      ...this.#hostTools.map(({ name }) => name),
+    ];
     const clash = names.find((name, index) => names.indexOf(name) !== index);
     if (clash)
       throw new Failure("bad_input", `Two tools are named ${clash}. Rename the host tool.`);

@@ -5,16 +5,18 @@ import type { Snapshot } from "../workspace/snapshot";
 import type { ConversationFiles } from "./conversation-files";
 import { ConversationSandbox } from "./conversation-sandbox";
 
-/** The user's own shell. It has a sandbox to itself, so it can run while the agent works. */
+/** A terminal for a sandbox that has none. It has a sandbox to itself, so it works during a turn. */
 export class UserShell {
   readonly history: string[] = [];
-  readonly #sandbox = new ConversationSandbox();
+  readonly #sandbox: ConversationSandbox;
   #state: ShellState | undefined;
 
   constructor(
     private readonly files: ConversationFiles,
-    private readonly provider: () => SandboxProvider,
-  ) {}
+    provider: () => SandboxProvider,
+  ) {
+    this.#sandbox = new ConversationSandbox({ files, provider });
+  }
 
   get cwd(): string {
     return this.#state?.cwd ?? WORKSPACE_ROOT;
@@ -25,8 +27,7 @@ export class UserShell {
     command: string,
     options: Required<RunOptions>,
   ): Promise<RunResult & { conflicts: Conflict[] }> {
-    const before = this.files.saved;
-    const result = await this.#execute(command, before, options);
+    const { before, ...result } = await this.#execute(command, options);
     this.#state = result.shell ?? this.#state;
     const changed = Object.keys(result.files).length > 0;
     return {
@@ -39,7 +40,7 @@ export class UserShell {
   async complete(word: string, isCommand: boolean, signal: AbortSignal): Promise<string[]> {
     const list = async (kind: string): Promise<string[]> => {
       const command = `compgen -${kind} -- '${word.replaceAll("'", "'\\''")}'`;
-      const { stdout } = await this.#execute(command, this.files.saved, { signal });
+      const { stdout } = await this.#execute(command, { signal });
       return [...new Set(stdout.split("\n").filter(Boolean))].sort();
     };
     if (isCommand && !word.includes("/")) return list("c");
@@ -47,20 +48,14 @@ export class UserShell {
     return (await list("f")).map((path) => (folders.has(path) ? `${path}/` : path));
   }
 
-  close(): void {
-    this.#sandbox.discard();
+  close(): Promise<void> {
+    return this.#sandbox.close();
   }
 
   #execute(
     command: string,
-    files: Snapshot,
     options: RunOptions & { signal: AbortSignal },
-  ): Promise<RunResult> {
-    return this.#sandbox.run({
-      ...options,
-      provider: this.provider(),
-      work: { command, shell: this.#state },
-      files,
-    });
+  ): Promise<RunResult & { before: Snapshot }> {
+    return this.#sandbox.run({ ...options, work: { command, shell: this.#state } });
   }
 }

@@ -11,7 +11,15 @@ import { combineChanges } from "./file-changes";
 import { type CallRecord, callRecords } from "./tool-calls";
 
 export type ChatItem =
-  | EventOf<"user_message" | "files_changed" | "model_reply" | "model_error" | "turn_end">
+  | EventOf<
+      | "user_message"
+      | "files_changed"
+      | "model_reply"
+      | "model_error"
+      | "turn_end"
+      | "sandbox_notice"
+      | "configured"
+    >
   /** `before` is the workspace just before the call's changes landed. */
   | { type: "call"; seq: number; call: CallRecord; before?: Hash };
 
@@ -53,7 +61,7 @@ export function chatView(events: readonly ConversationEvent[]): ChatView {
       case "files_changed": {
         snapshot = event.snapshot;
         const last = view.items.at(-1);
-        if (last?.type !== "files_changed") view.items.push(event);
+        if (last?.type !== "files_changed" || last.author !== event.author) view.items.push(event);
         else
           view.items.splice(-1, 1, {
             ...last,
@@ -72,6 +80,12 @@ export function chatView(events: readonly ConversationEvent[]): ChatView {
         break;
       case "user_message":
         (inTurn ? view.queued : view.items).push(event);
+        break;
+      case "configured":
+        if (event.seq > 1) view.items.push(event);
+        break;
+      case "sandbox_notice":
+        view.items.push(event);
         break;
       case "model_start":
         inTurn = true;

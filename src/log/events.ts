@@ -72,6 +72,8 @@ export type EventBody =
   | { type: "instructions"; text: string }
   /** `imported` files were brought in, as opposed to edited here. */
   | ({ type: "files_changed"; imported?: true } & WorkspaceChange)
+  /** With `unavailable`, it could not start. */
+  | { type: "sandbox_notice"; text: string; unavailable?: true }
   | { type: "user_message"; text: string }
   /** Starts a turn with no new message, after one that did not finish. */
   | { type: "retry" }
@@ -104,7 +106,7 @@ export type EventBody =
   | { type: "turn_end"; outcome: Outcome }
   | { type: "custom"; name: string; data: unknown };
 
-/** "code" is generated code that calls a host tool. */
+/** "code" is generated code that calls a host tool, or a job or terminal that writes files. */
 export type Author = "user" | "agent" | "model" | "code" | "harness";
 
 export type ConversationEvent = EventBody & { seq: number; time: number; author: Author };

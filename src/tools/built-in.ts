@@ -1,5 +1,6 @@
 import { applyPatch } from "./apply-patch";
 import { editFile } from "./edit-file";
+import { jobTools } from "./jobs";
 import { listFiles } from "./list-files";
 import { readFile } from "./read-file";
 import { runJs } from "./run-js";
@@ -18,5 +19,6 @@ export function builtInTools(surroundings: Surroundings): Tool[] {
     applyPatch,
     listFiles,
     searchFiles,
+    ...jobTools(surroundings),
   ];
 }

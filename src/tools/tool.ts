@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Failure } from "../base/failure";
 import type { ToolSpec } from "../models/model";
+import type { Background } from "../sandbox/background";
 import type { RunResult, SandboxProvider, Work } from "../sandbox/sandbox";
 import type { FileChanges } from "../workspace/files";
 import type { Snapshot } from "../workspace/snapshot";
@@ -21,6 +22,7 @@ export interface ToolContext extends CallContext {
   /** The text of a workspace file, or of an output that was too long to show. */
   readText(path: string): Promise<string>;
   runInSandbox(work: Work): Promise<RunResult>;
+  openBackground(): Promise<Background>;
   /** Longer output is cut in the middle. */
   maxOutputLength: number;
 }

@@ -1,0 +1,50 @@
+import { type FileChanges, toBytes } from "../workspace/files";
+import { hashOf } from "../workspace/objects";
+import { filePath } from "../workspace/paths";
+import type { Snapshot } from "../workspace/snapshot";
+import type { FileEntry } from "../workspace/tree";
+
+/** Knows which files a sandbox holds, so that it is sent only what it lacks. */
+export class SandboxCopy {
+  /** What it changed on top of `sent`, which the workspace may or may not have taken. */
+  #changed = new Map<string, FileEntry | undefined>();
+
+  constructor(private sent: Snapshot) {}
+
+  /**
+   * The changes that bring it to `files`, which it is then taken to hold. Between a run and the
+   * logging of its result, `keepOwn` spares what that run changed.
+   */
+  async update(files: Snapshot, keepOwn = false): Promise<FileChanges> {
+    const wanted = new Map(
+      (await this.sent.diff(files)).map(({ path, after }) => [path, after?.hash]),
+    );
+    for (const [path, held] of this.#changed) {
+      const hash = (await files.stat(path))?.hash;
+      if (hash === held?.hash) wanted.delete(path);
+      else if (keepOwn && !wanted.has(path)) continue;
+      else wanted.set(path, hash);
+      this.#changed.delete(path);
+    }
+    this.sent = files;
+    const entries = [...wanted].map(async ([path, hash]) => [
+      path,
+      hash ? await files.readObject(hash) : null,
+    ]);
+    return Object.fromEntries(await Promise.all(entries));
+  }
+
+  async noteChanges(changes: FileChanges): Promise<void> {
+    for (const [path, data] of Object.entries(changes)) {
+      const bytes = data === null ? undefined : toBytes(data);
+      this.#changed.set(filePath(path), bytes && { hash: await hashOf(bytes), size: bytes.length });
+    }
+  }
+
+  /** The files as it had them before any changes that it has yet to report. */
+  held(): Promise<Snapshot> {
+    return this.sent.with(
+      Object.fromEntries([...this.#changed].map(([path, file]) => [path, file ?? null])),
+    );
+  }
+}
