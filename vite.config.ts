@@ -1,12 +1,29 @@
 import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import type { Plugin, UserConfig } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
 import { defineConfig } from "vitest/config";
 import { guestBundles } from "./scripts/guest-bundles.ts";
+import { nodeBundles } from "./scripts/node-bundles.ts";
+import { ISOLATION_HEADERS } from "./src/app/isolation.ts";
 
 const noZlib = fileURLToPath(new URL("src/sandbox/quickjs/shell/no-zlib.ts", import.meta.url));
 
 const app: UserConfig = { build: { outDir: "dist/app" } };
+
+const offline = VitePWA({
+  strategies: "injectManifest",
+  srcDir: "src/app",
+  filename: "service-worker.ts",
+  injectRegister: false,
+  manifest: false,
+  injectManifest: {
+    globPatterns: ["**/*.{html,js,css,svg,wasm}"],
+    // It is of no use offline, and loads only when chosen.
+    globIgnores: ["**/webcontainer-*"],
+    maximumFileSizeToCacheInBytes: 8 * 1024 * 1024,
+  },
+});
 
 // Not `build.lib`, which inlines wasm as base64 and leaves `process.env` in the output.
 const lib: UserConfig = {
@@ -30,7 +47,8 @@ const keepExports: Plugin = {
 
 export default defineConfig(({ mode }) => ({
   base: "./",
-  plugins: [react(), guestBundles()],
+  plugins: [react(), guestBundles(), nodeBundles(), mode === "production" && offline],
+  server: { headers: ISOLATION_HEADERS },
   resolve: { alias: { "node:zlib": noZlib } },
   // The dev server does not look inside workers, and reloads the page when it finds a new package.
   optimizeDeps: { entries: ["index.html", "src/sandbox/quickjs/*/main.ts"] },

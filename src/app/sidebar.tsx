@@ -7,6 +7,7 @@ import { ConfirmDelete } from "../ui/dialog";
 import { StatusMark } from "../ui/status-mark";
 import { goTo, linkTo } from "./route";
 import type { Settings } from "./settings/settings";
+import { UpdateOffer } from "./update-offer";
 
 export interface Listed {
   id: string;
@@ -117,6 +118,7 @@ export function Sidebar({
             </li>
           ))}
         </ul>
+        <UpdateOffer />
         <footer>
           <span className="note">
             Stored in this browser{persistent === false && ", which may clear it"}
