@@ -5,6 +5,7 @@ import { loadMarkdown } from "../ui/chat/reply";
 import { TokenCount } from "../ui/chat/token-count";
 import { Transcript, useChatView } from "../ui/chat/transcript";
 import { Button, IconButton } from "../ui/controls";
+import { labelOf } from "../ui/format";
 import { OpenFile } from "../ui/open-file";
 import { StatusMark } from "../ui/status-mark";
 import { DropZone } from "../ui/transfer/drop-zone";
@@ -12,6 +13,7 @@ import { pick } from "../ui/transfer/pick";
 import { fromFile } from "../ui/transfer/sources";
 import { useConversation } from "../ui/use-conversation";
 import { Workbench, type WorkbenchView } from "../ui/workbench/workbench";
+import { SandboxDialog } from "./sandbox-dialog";
 import type { Services } from "./services";
 import { chosenModel } from "./settings/settings";
 import { useActions } from "./use-actions";
@@ -51,6 +53,9 @@ export function ConversationPage({
   const { conversation, key, transfers, ...actions } = useActions({ playground, id, onProblem });
   const status = useConversation(conversation, ({ status }) => status);
   const chat = useChatView(conversation);
+  const sandbox = useConversation(conversation, ({ journal }) => journal.savedState.sandbox);
+  const provider = playground.setup.sandbox(sandbox);
+  const [choosingSandbox, setChoosingSandbox] = useState(false);
   const draft = drafts[key] ?? "";
   const view = views[key] ?? FIRST_VIEW;
   // A problem is shown above the text box, so on a phone it brings the chat back.
@@ -130,6 +135,7 @@ export function ConversationPage({
                 onResume={actions.resume}
                 onDecide={(decision) => approvals.answer(conversation.id, decision)}
                 onSettings={onSettings}
+                onSandbox={() => setChoosingSandbox(true)}
               />
             </OpenFile>
           )}
@@ -160,6 +166,16 @@ export function ConversationPage({
                 <span>{modelName ?? "Choose a model"}</span>
                 <ChevronDown />
               </Button>
+              <Button
+                kind="quiet"
+                className="model"
+                aria-label="Sandbox"
+                aria-description={labelOf(provider)}
+                onClick={() => setChoosingSandbox(true)}
+              >
+                <span>{labelOf(provider)}</span>
+                <ChevronDown />
+              </Button>
             </Composer>
           </div>
         </div>
@@ -168,6 +184,7 @@ export function ConversationPage({
           <Workbench
             key={conversation.id}
             conversation={conversation}
+            provider={provider}
             view={view}
             transfers={transfers}
             onView={onView}
@@ -175,6 +192,14 @@ export function ConversationPage({
           />
         )}
         {transfers.view}
+        {choosingSandbox && (
+          <SandboxDialog
+            providers={playground.setup.sandboxes}
+            current={provider}
+            onChoose={actions.chooseSandbox}
+            onClose={() => setChoosingSandbox(false)}
+          />
+        )}
       </main>
     </DropZone>
   );

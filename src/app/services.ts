@@ -1,7 +1,13 @@
+import { Failure } from "../base/failure";
 import { OpenPlayground } from "../harness/playground";
+import { quickjs } from "../sandbox/quickjs";
+import type { SandboxProvider } from "../sandbox/sandbox";
+import { webcontainer } from "../sandbox/webcontainer";
 import type { HostTool } from "../tools/host-tool";
 import { Approvals } from "../ui/chat/approval";
 import { download } from "../ui/download";
+import { labelOf } from "../ui/format";
+import { ISOLATION_HEADERS } from "./isolation";
 import { loadSettings } from "./settings/settings";
 import { tourModel } from "./tour/model";
 
@@ -29,6 +35,10 @@ export async function startServices(): Promise<Services> {
       model: tourModel,
       storageKey: "fumehood",
       tools: [downloadFile],
+      sandboxes: [
+        quickjs(),
+        webcontainer({ coep: ISOLATION_HEADERS["Cross-Origin-Embedder-Policy"] }),
+      ].map(behindConsent),
       get limits() {
         return loadSettings().limits;
       },
@@ -36,4 +46,19 @@ export async function startServices(): Promise<Services> {
     approvals.ask,
   );
   return { playground, approvals };
+}
+
+/** Consent can be taken back while a conversation still uses the sandbox. */
+function behindConsent(provider: SandboxProvider): SandboxProvider {
+  return {
+    ...provider,
+    async create(options) {
+      if (!provider.consent || loadSettings().consented.includes(provider.name))
+        return provider.create(options);
+      throw new Failure(
+        "no_consent",
+        `${labelOf(provider)} needs the user to agree to its terms, in the sandbox picker.`,
+      );
+    },
+  };
 }

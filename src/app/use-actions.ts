@@ -21,6 +21,7 @@ export interface Actions {
   resume(): void;
   transfers: Transfers;
   startEmpty(): void;
+  chooseSandbox(name: string): void;
   startTour(): void;
 }
 
@@ -125,6 +126,7 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
     retry: () => attempt(() => goOn(async (conversation) => (await conversation.retry()).outcome)),
     resume: () => attempt(() => goOn((conversation) => conversation.resume())),
     transfers,
+    chooseSandbox: (sandbox) => attempt(async () => (await current()).configure({ sandbox })),
     startEmpty: () => attempt(current),
     startTour: () =>
       attempt(async () => {

@@ -15,8 +15,8 @@ export function Welcome({ hasModel, onTour, onSettings, onPick, onEmpty }: Props
       <img src="./icon.svg" alt="" />
       <h2>An agent that writes and runs code on your files, entirely in this tab.</h2>
       <p>
-        Nothing to install. Code runs in a sandbox with no network, and only the model you choose
-        sees what the agent reads.
+        Nothing to install. By default code runs in a sandbox with no network, and only the model
+        you choose sees what the agent reads.
       </p>
       <div className="starters">
         <button type="button" onClick={onTour}>

@@ -5,10 +5,12 @@ import { Button, IconButton } from "./controls";
 /** Modal for as long as it is rendered. */
 export function Dialog({
   title,
+  wide,
   onClose,
   children,
 }: {
   title: string;
+  wide?: boolean;
   onClose(): void;
   children: ReactNode;
 }): ReactNode {
@@ -23,7 +25,12 @@ export function Dialog({
     };
   }, []);
   return (
-    <dialog ref={dialog} className="dialog" aria-labelledby={titleId} onClose={onClose}>
+    <dialog
+      ref={dialog}
+      className={wide ? "dialog wide" : "dialog"}
+      aria-labelledby={titleId}
+      onClose={onClose}
+    >
       <header>
         <h2 id={titleId}>{title}</h2>
         <IconButton label="Close" icon={X} onClick={onClose} />

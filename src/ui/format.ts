@@ -11,3 +11,5 @@ export const baseName = (path: string): string => path.slice(path.lastIndexOf("/
 
 export const extensionOf = (path: string): string =>
   /\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
+
+export const labelOf = ({ label, name }: { label?: string; name: string }): string => label ?? name;

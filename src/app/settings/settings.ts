@@ -17,6 +17,8 @@ const settingsSchema = z.object({
     .optional()
     .catch(undefined),
   limits: z.object({ steps: z.number(), tokens: z.number().optional() }).catch({ steps: 50 }),
+  /** The sandboxes whose terms the user has accepted. */
+  consented: z.array(z.string()).catch([]),
   theme: z.enum(["system", "light", "dark"]).catch("system"),
 });
 

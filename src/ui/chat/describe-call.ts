@@ -8,6 +8,7 @@ import {
   Play,
   Plug,
   Search,
+  Server,
   SquareTerminal,
 } from "lucide-react";
 import { type EventOf, isJsonObject } from "../../log/events";
@@ -42,6 +43,12 @@ export function describeCall({ name, input }: EventOf<"tool_request">): CallDesc
       const paths = [...text("patch").matchAll(/^\*\*\* \w+ File: (.+)/gm)].map(([, path]) => path);
       return { icon: FileDiff, title: `Patch ${paths.join(", ")}` };
     }
+    case "start_job":
+      return { icon: Server, title: `Start ${text("name")}: ${text("command")}` };
+    case "read_job":
+      return { icon: Server, title: `Read the log of ${text("name")}` };
+    case "stop_job":
+      return { icon: Server, title: `End ${text("name")}` };
     case "read_file":
       return { icon: FileText, title: `Read ${text("path")}` };
     case "write_file":

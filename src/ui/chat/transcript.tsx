@@ -1,8 +1,9 @@
-import { RotateCcw } from "lucide-react";
+import { Box, RotateCcw } from "lucide-react";
 import { Fragment, type ReactNode, useMemo } from "react";
 import type { OpenConversation } from "../../harness/conversation";
 import { type ChatItem, type ChatView, chatView } from "../../log/chat";
 import { type Decision, isScripted } from "../../log/events";
+import { Button } from "../controls";
 import { useConversation } from "../use-conversation";
 import { Activity } from "./activity";
 import { Approval } from "./approval";
@@ -27,6 +28,7 @@ interface Props {
   onResume(): void;
   onDecide(decision: Decision): void;
   onSettings?(): void;
+  onSandbox?(): void;
 }
 
 export function Transcript({
@@ -36,6 +38,7 @@ export function Transcript({
   onResume,
   onDecide,
   onSettings,
+  onSandbox,
 }: Props): ReactNode {
   const status = useConversation(conversation, ({ status }) => status);
   const { events, savedState } = conversation.journal;
@@ -58,7 +61,24 @@ export function Transcript({
           )
         );
       case "files_changed":
-        return <FileChips key={item.seq} changes={item.changes} byUser />;
+        return <FileChips key={item.seq} changes={item.changes} byUser={item.author === "user"} />;
+      case "configured":
+        return (
+          <p key={item.seq} className="retried">
+            <Box />
+            Code now runs in {conversation.sandboxLabel(item.sandbox)}.
+          </p>
+        );
+      case "sandbox_notice":
+        return (
+          <div key={item.seq} className={item.unavailable ? "notice failed" : "notice"}>
+            <Box />
+            <p className="verbatim">{item.text}</p>
+            {item.unavailable && onSandbox && (
+              <Button onClick={onSandbox}>Choose another sandbox</Button>
+            )}
+          </div>
+        );
       case "model_reply":
         return (
           <Reply

@@ -33,10 +33,10 @@ export class PromptLoop {
     this.#keys.run(() => this.#prompt());
   }
 
-  interrupt(): void {
+  readonly interrupt = (): void => {
     this.#interrupt.abort();
     this.#interrupt = new AbortController();
-  }
+  };
 
   #receive(key: string): void {
     if (key === CTRL_C) this.interrupt();

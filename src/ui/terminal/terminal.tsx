@@ -2,16 +2,18 @@ import { FitAddon } from "@xterm/addon-fit";
 import { Terminal as Xterm } from "@xterm/xterm";
 import "@xterm/xterm/css/xterm.css";
 import { type ReactNode, useEffect, useRef } from "react";
-import type { UserShell } from "../../harness/user-shell";
+import type { OpenConversation } from "../../harness/conversation";
+import { attachProcess } from "./attach-process";
 import { PromptLoop } from "./prompt-loop";
 
-export default function Terminal({
-  shell,
-  visible,
-}: {
-  shell: UserShell;
+interface Props {
+  conversation: OpenConversation;
+  /** The sandbox has a shell of its own to talk to. */
+  interactive: boolean;
   visible: boolean;
-}): ReactNode {
+}
+
+export default function Terminal({ conversation, interactive, visible }: Props): ReactNode {
   const parent = useRef<HTMLDivElement>(null);
   const xterm = useRef<Xterm>(undefined);
 
@@ -48,14 +50,16 @@ export default function Terminal({
     const observer = new ResizeObserver(([entry]) => entry?.contentRect.width && fit.fit());
     observer.observe(parent.current);
     fit.fit();
-    const loop = new PromptLoop(terminal, shell);
+    const detach = interactive
+      ? attachProcess(terminal, conversation.sandbox)
+      : new PromptLoop(terminal, conversation.shell).interrupt;
     xterm.current = terminal;
     return () => {
       observer.disconnect();
-      loop.interrupt();
+      detach();
       terminal.dispose();
     };
-  }, [shell]);
+  }, [conversation, interactive]);
 
   useEffect(() => {
     if (visible) xterm.current?.focus();

@@ -1,22 +1,27 @@
 import { Download, FilePlus, Maximize2, Minimize2, Upload } from "lucide-react";
-import { lazy, type ReactNode, useState } from "react";
+import { lazy, type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import type { OpenConversation } from "../../harness/conversation";
+import type { SandboxProvider } from "../../sandbox/sandbox";
 import { IconButton, Menu } from "../controls";
+import { StatusMark } from "../status-mark";
 import { pick } from "../transfer/pick";
 import type { Transfers } from "../transfer/use-transfers";
+import { useConversation } from "../use-conversation";
 import { FilesPane } from "./files-pane";
 import { Loading } from "./loading";
+import { PreviewPane } from "./preview-pane";
 
 const Terminal = lazy(() => import("../terminal/terminal"));
 
 export interface WorkbenchView {
-  tab: "files" | "terminal";
+  tab: "files" | "terminal" | "preview";
   file?: string;
   wide?: boolean;
 }
 
 interface Props {
   conversation: OpenConversation;
+  provider: SandboxProvider;
   view: WorkbenchView;
   transfers: Transfers;
   onView(change: Partial<WorkbenchView>): void;
@@ -25,15 +30,26 @@ interface Props {
 
 export function Workbench({
   conversation,
-  view: { tab, file, wide },
+  provider,
+  view: { tab: chosenTab, file, wide },
   transfers,
   onView,
   onProblem,
 }: Props): ReactNode {
+  const jobs = useConversation(conversation, ({ sandbox }) => sandbox.background?.jobs) ?? [];
+  const ports = useConversation(conversation, ({ sandbox }) => sandbox.background?.ports) ?? [];
+  const tab = chosenTab === "preview" && !provider.background ? "files" : chosenTab;
   const [creating, setCreating] = useState(false);
   // Once started, the terminal stays, so that its command and its output outlive a look at a file.
-  const [hasTerminal, setHasTerminal] = useState(false);
-  if (tab === "terminal" && !hasTerminal) setHasTerminal(true);
+  const [terminalIn, setTerminalIn] = useState<SandboxProvider>();
+  if (tab === "terminal" && terminalIn !== provider) setTerminalIn(provider);
+
+  const newestPort = ports.at(-1)?.url;
+  // Not from the terminal, where the user is likely to be typing.
+  const showPreview = useEffectEvent(() => tab !== "terminal" && onView({ tab: "preview" }));
+  useEffect(() => {
+    if (newestPort) showPreview();
+  }, [newestPort]);
 
   return (
     <section className="workbench" aria-label="Workbench">
@@ -53,6 +69,15 @@ export function Workbench({
           >
             Terminal
           </button>
+          {provider.background && (
+            <button
+              type="button"
+              aria-pressed={tab === "preview"}
+              onClick={() => onView({ tab: "preview" })}
+            >
+              Preview{ports.length > 0 && tab !== "preview" && <StatusMark status="running" />}
+            </button>
+          )}
         </div>
         <span className="spacer" />
         <IconButton
@@ -96,10 +121,25 @@ export function Workbench({
           onProblem={onProblem}
         />
       </section>
-      {hasTerminal && (
+      {/* Hidden or not, its page is loaded, so that the page's errors are reported. */}
+      {provider.background && (
+        <section className="pane" aria-label="Preview" hidden={tab !== "preview"}>
+          <PreviewPane
+            jobs={jobs}
+            ports={ports}
+            onStop={(name) => conversation.sandbox.background?.stopJob(name)}
+          />
+        </section>
+      )}
+      {terminalIn === provider && (
         <section className="pane" aria-label="Terminal" hidden={tab !== "terminal"}>
           <Loading>
-            <Terminal shell={conversation.shell} visible={tab === "terminal"} />
+            <Terminal
+              key={provider.name}
+              conversation={conversation}
+              interactive={provider.background === true}
+              visible={tab === "terminal"}
+            />
           </Loading>
         </section>
       )}
