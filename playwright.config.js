@@ -10,5 +10,9 @@ export default defineConfig({
   timeout: 60_000,
   expect: { timeout: 15_000 },
   reporter: "list",
-  use: { launchOptions: { executablePath: findChromium() } },
+  use: {
+    // Each new profile would download the whole app into its cache. hosting.spec.ts allows it.
+    serviceWorkers: "block",
+    launchOptions: { executablePath: findChromium() },
+  },
 });

@@ -185,3 +185,19 @@ test("a terminal can complete names and go back", async ({ runAll }) => {
     "/workspace/test\n",
   ]);
 });
+
+test("a shell's state lasts only if it is passed back", async ({ runAll }) => {
+  const [{ shell }] = await runAll([{ command: "mkdir d; cd d; export A=1" }]);
+  const command = 'echo "$PWD:$A"';
+  const [moved, start, homeless] = await runAll([
+    { command, shell, files: { "d/a": "" } },
+    { command },
+    { command, shell, files: { "d/a": null } },
+  ]);
+  const root = start.shell.cwd;
+  expect([moved, start, homeless].map(({ stdout }) => stdout)).toEqual([
+    `${root}/d:1\n`,
+    `${root}:\n`,
+    `${root}:1\n`,
+  ]);
+});

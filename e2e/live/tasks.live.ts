@@ -92,3 +92,12 @@ test("calls a host tool from code", async ({ ask }) => {
   expect(numbersIn(answer)).toContain(sum(stock));
   expect(calls).toContainEqual({ name: "count_stock", author: "code" });
 });
+
+test.beforeAll(() => {
+  if (process.env.LIVE_BASE_URL && process.env.LIVE_MODEL) return;
+  throw new Error(`These checks need a real model. Name its server and the model:
+
+  LIVE_BASE_URL=http://localhost:8080/v1 LIVE_MODEL=NAME npm run test:live -- tasks
+
+LIVE_API_KEY gives a key. LIVE_API chooses "chat" or "responses".`);
+});

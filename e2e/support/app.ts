@@ -26,6 +26,12 @@ export function drive(page, site, model) {
       await app.open();
       await app.connect();
     },
+    async useWebContainer() {
+      await button("Sandbox").click();
+      await page.getByLabel("WebContainer").check();
+      await page.getByLabel("I agree").check();
+      await button("Use WebContainer").click();
+    },
     async say(text) {
       await field("Message").fill(text);
       await button("Send").click();
@@ -45,7 +51,9 @@ export const test = base.extend({
   app: async ({ page, site, model }, use) => {
     const errors = [];
     const hosts = new Set();
-    page.on("pageerror", (error) => errors.push(error.message));
+    // A preview's page is on another port, and may throw on purpose.
+    const inPreview = ({ stack = "" }) => stack.includes("http:") && !stack.includes(site.url);
+    page.on("pageerror", (error) => inPreview(error) || errors.push(error.message));
     page.on("request", (request) => hosts.add(new URL(request.url()).hostname));
     await use(drive(page, site, model));
     expect(errors).toEqual([]);

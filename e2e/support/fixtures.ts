@@ -1,21 +1,35 @@
 import { test as base } from "@playwright/test";
 import { startModel } from "./model-server.js";
 import { serveSite } from "./site.js";
+import { startStandIn } from "./stand-in/server.js";
 
 export { expect } from "@playwright/test";
 
 export const test = base.extend({
-  site: [
-    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads dependencies from the pattern
-    async ({}, use) => {
-      const site = await serveSite();
-      await use(site);
-      site.close();
+  /** Whether the site sends the headers that WebContainer needs. */
+  isolated: [false, { option: true }],
+  /** "stand-in" points WebContainer's client at loopback. Only the live checks use "real". */
+  runtime: ["stand-in", { option: true }],
+
+  site: async ({ isolated }, use) => {
+    const site = await serveSite({ isolated });
+    await use(site);
+    site.close();
+  },
+
+  /** Only an isolated page can boot WebContainer, so none is ever without the stand-in. */
+  standIn: [
+    async ({ context, isolated, runtime, serviceWorkers }, use) => {
+      if (runtime === "real" || (!isolated && serviceWorkers === "block")) return use(undefined);
+      const standIn = await startStandIn();
+      await context.addInitScript((url) => (window.WEBCONTAINER_API_IFRAME_URL = url), standIn.url);
+      await use(standIn);
+      standIn.close();
     },
-    { scope: "worker" },
+    { auto: true },
   ],
 
-  // biome-ignore lint/correctness/noEmptyPattern: as above
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads dependencies from the pattern
   model: async ({}, use) => {
     const model = await startModel();
     await use(model);

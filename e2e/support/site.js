@@ -8,6 +8,7 @@ export async function listen(handler) {
   await once(server, "listening");
   return {
     url: `http://127.0.0.1:${server.address().port}`,
+    server,
     close() {
       server.closeAllConnections();
       server.close();
@@ -15,10 +16,14 @@ export async function listen(handler) {
   };
 }
 
-/** The production build, as a plain static host serves it: `/app/`, `/lib/` and an empty `/`. */
-export function serveSite() {
-  const files = sirv("dist", { dev: true });
+/** The production build, as a static host serves it: `/app/`, `/lib/` and an empty `/`. */
+export function serveSite({ isolated = false, folder = "dist" } = {}) {
+  const files = sirv(folder, { dev: true });
   return listen((request, response) => {
+    if (isolated) {
+      response.setHeader("cross-origin-opener-policy", "same-origin");
+      response.setHeader("cross-origin-embedder-policy", "credentialless");
+    }
     if (request.url !== "/") return files(request, response);
     response.setHeader("content-type", "text/html");
     response.end('<!doctype html><title>Host page</title><link rel="icon" href="data:,">');

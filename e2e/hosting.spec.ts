@@ -1,0 +1,90 @@
+import { appendFileSync, cpSync, readFileSync } from "node:fs";
+import { createServer, preview } from "vite";
+import { ISOLATION_HEADERS } from "../src/app/isolation";
+import { drive, expect, test } from "./support/app";
+import { call } from "./support/model-server.js";
+import { serveSite } from "./support/site.js";
+
+test.use({ serviceWorkers: "allow" });
+
+const isIsolated = (page) => page.evaluate(() => crossOriginIsolated);
+const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
+
+test("npm start, the dev server and the headers file all isolate the page", async () => {
+  const address = { host: "127.0.0.1", port: 0 };
+  const servers = [
+    await preview({ preview: address, logLevel: "silent" }),
+    await (
+      await createServer({
+        server: { ...address, watch: null },
+        optimizeDeps: { noDiscovery: true },
+        logLevel: "silent",
+      })
+    ).listen(),
+  ];
+  for (const [name, value] of Object.entries(ISOLATION_HEADERS)) {
+    for (const { resolvedUrls } of servers)
+      expect((await fetch(resolvedUrls.local[0])).headers.get(name)).toBe(value);
+    expect(readFileSync("dist/app/_headers", "utf8")).toContain(`${name}: ${value}`);
+  }
+  await Promise.all(servers.map((server) => server.close()));
+});
+
+test("on a plain static host, one reload makes WebContainer work", async ({ app, page, model }) => {
+  await app.start();
+  expect(await isIsolated(page)).toBe(false);
+  await app.useWebContainer();
+  await Promise.all([page.waitForEvent("load"), app.button("Reload").click()]);
+  expect(await isIsolated(page)).toBe(true);
+
+  model.script(call("shell", { command: "echo 42 > answer.txt" }), { text: "Done" });
+  await app.useWebContainer();
+  await expect(app.chat).toContainText("Code now runs in WebContainer");
+  await app.say("Go");
+  await expect(app.chat.getByRole("button", { name: "answer.txt" })).toBeVisible();
+});
+
+test("after one visit the app runs code with its host gone, and has not fetched WebContainer", async ({
+  app,
+  page,
+  site,
+}) => {
+  await app.open();
+  await installed(page);
+  site.close();
+  await page.goto(`${site.url}/app/?from=a-link`);
+  expect(await isIsolated(page)).toBe(true);
+  await page.getByRole("button", { name: "Take the tour" }).click();
+  await expect(app.chat.getByRole("row", { name: "North" })).toBeVisible();
+  await app.button("Terminal").click();
+  await expect(page.locator(".xterm-rows")).toContainText("$");
+  await page.keyboard.type("wc -l < sales.csv\n");
+  await expect(page.locator(".xterm-rows")).toContainText("241");
+  expect(readFileSync("dist/app/service-worker.js", "utf8")).not.toContain("webcontainer");
+});
+
+test("an update is offered, and waits for the turn", async ({ page, model }, {
+  outputDir: folder,
+}) => {
+  cpSync("dist/app", `${folder}/app`, { recursive: true });
+  const site = await serveSite({ folder });
+  const app = drive(page, site, model);
+  let release: () => void;
+  model.script({ text: "Slowly done", hold: new Promise((resolve) => (release = resolve)) });
+  await app.start();
+  await installed(page);
+  await expect(app.button("Update")).toBeHidden();
+  await app.say("Go");
+
+  appendFileSync(`${folder}/app/service-worker.js`, "\n// A newer version");
+  await page.evaluate(() => dispatchEvent(new Event("focus")));
+  await app.button("Update").click();
+  await expect(page.getByText("A turn is running.")).toBeVisible();
+  release();
+  await expect(app.chat.getByText("Slowly done")).toBeVisible();
+  await expect(app.button("Stop")).toBeHidden();
+  await Promise.all([page.waitForEvent("load"), app.button("Update").click()]);
+  await expect(app.chat.getByText("Slowly done")).toBeVisible();
+  expect(await page.evaluate(async () => (await navigator.serviceWorker.ready).waiting)).toBeNull();
+  site.close();
+});

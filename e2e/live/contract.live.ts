@@ -1,0 +1,4 @@
+// This contacts StackBlitz, and so accepts its terms.
+import { testContract } from "../support/contract";
+
+testContract({ provider: "webcontainer", isolated: true, runtime: "real" });
