@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
-import { expect, test } from "./support/app";
+import { drive, expect, test } from "./support/app";
 import { call, delta, lastText, sse } from "./support/model-server.js";
 
 const never = new Promise(() => {});
@@ -376,3 +376,41 @@ for (const theme of ["Light", "Dark"]) {
     await check();
   });
 }
+
+test("a second tab follows a turn, can stop it, and resumes it when the first closes", async ({
+  app,
+  page,
+  context,
+  site,
+  model,
+}) => {
+  model.script(
+    { text: "One" },
+    { text: "Streaming now", hold: never },
+    { text: "Again now", hold: never },
+    { text: "Finished" },
+  );
+  await app.start();
+  await app.say("First");
+  await expect(app.chat.getByText("One")).toBeVisible();
+  const other = drive(await context.newPage(), site, model);
+  await other.page.goto(page.url());
+  await expect(other.chat.getByText("One")).toBeVisible();
+
+  await app.say("Second");
+  await expect(other.chat.getByText("Streaming")).toBeVisible();
+  await other.button("Stop").click();
+  await expect(app.chat.getByText("You stopped this turn.")).toBeVisible();
+  await app.button("Rename").click();
+  await page.keyboard.type("Shared\n");
+  await expect(other.conversations.getByRole("link")).toHaveText("Shared");
+
+  await app.button("Continue").click();
+  await expect(app.chat.getByText("Again")).toBeVisible();
+  await other.page.reload();
+  await expect(other.button("Stop")).toBeVisible();
+  await expect(other.button("Resume")).toBeHidden();
+  await page.close();
+  await other.button("Resume").click();
+  await expect(other.chat.getByText("Finished")).toBeVisible();
+});

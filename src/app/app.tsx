@@ -25,13 +25,7 @@ export function App({ services }: { services: Services }): ReactNode {
         .list()
         .then(setConversations, (error: unknown) => setProblem(messageOf(error)));
     refresh();
-    // Another tab may have changed the list meanwhile.
-    addEventListener("focus", refresh);
-    const unsubscribe = playground.onListChange.add(refresh);
-    return () => {
-      removeEventListener("focus", refresh);
-      unsubscribe();
-    };
+    return playground.onListChange.add(refresh);
   }, [playground]);
 
   const title = conversations.find((each) => each.id === id)?.title;

@@ -12,6 +12,7 @@ import { ConversationSandbox } from "./conversation-sandbox";
 import type { Journal } from "./journal";
 import { Live } from "./live";
 import { checkedModel, checkSend } from "./options";
+import { OtherTabs } from "./other-tabs";
 import { INTERRUPTED, settleInterrupted } from "./recovery";
 import type { Setup } from "./setup";
 import { endTurn, runTurn, stopped } from "./turn";
@@ -45,6 +46,7 @@ export interface Owner {
 /** Besides `Conversation`, it has what Fumehood's own interface needs. */
 export class OpenConversation implements Conversation {
   readonly files: ConversationFiles;
+  readonly otherTabs: OtherTabs;
   readonly shell: UserShell;
   readonly live = new Live();
   readonly sandbox: ConversationSandbox;
@@ -80,6 +82,7 @@ export class OpenConversation implements Conversation {
       },
     });
     this.sandbox.onChange.add(() => this.live.onChange.emit());
+    this.otherTabs = new OtherTabs(journal, owner.storage, this.live);
     this.#model = owner.setup.model;
     journal.onSaved.add((event) => {
       if ("snapshot" in event) this.sandbox.syncSoon();
@@ -93,7 +96,8 @@ export class OpenConversation implements Conversation {
 
   get status(): Status {
     const { turn } = this.journal.savedState;
-    if (turn && this.#turn) return turn.asking === undefined ? "running" : "waiting";
+    if (turn && (this.#turn || this.otherTabs.writing))
+      return turn.asking === undefined ? "running" : "waiting";
     if (this.#entering.size > 0) return "running";
     return turn ? "interrupted" : "idle";
   }
@@ -135,6 +139,13 @@ export class OpenConversation implements Conversation {
   }
 
   async stop(): Promise<void> {
+    await Promise.all([
+      this.stopHere(),
+      !this.#turn && this.otherTabs.writing && this.otherTabs.stop(),
+    ]);
+  }
+
+  async stopHere(): Promise<void> {
     for (const stopper of [...this.#entering, this.#turn?.stopper]) stopper?.abort(stopped());
     const [running, entering] = [this.#turn, this.#inbox.idle()];
     await Promise.all([running?.outcome, entering]);
@@ -184,11 +195,11 @@ export class OpenConversation implements Conversation {
   }
 
   async close(): Promise<void> {
-    await this.stop();
+    await this.stopHere();
     await Promise.all([this.sandbox.close(), this.shell.close()]);
     this.journal.close();
     // A listener may have answered the stop with a new message.
-    await this.stop();
+    await this.stopHere();
   }
 
   #enter({ signal, prepare, steer, start }: Entry): Promise<Begun> {

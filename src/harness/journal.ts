@@ -37,8 +37,14 @@ export class Journal {
   #failure: unknown;
   readonly #saves = new Queue();
   #closed = false;
+  #locked = false;
   readonly #writer = new Hold(async () => {
-    const release = await this.storage.lock(this.id);
+    const unlock = await this.storage.lock(this.id);
+    this.#locked = true;
+    const release = (): void => {
+      this.#locked = false;
+      unlock();
+    };
     await this.load().catch((error: unknown) => {
       release();
       throw error;
@@ -76,6 +82,19 @@ export class Journal {
     this.#unsaved = [];
     this.#unsavedObjects = new Map();
     this.#failure = undefined;
+    this.#publish(events, this.#latest);
+  }
+
+  get writing(): boolean {
+    return this.#locked;
+  }
+
+  /** Takes in what another tab has saved. A writer has no need to: it loads as it takes the lock. */
+  async refresh(): Promise<void> {
+    const stored = await this.storage.readEvents(this.id, this.events.length);
+    const events = stored.filter(({ seq }) => seq > this.events.length);
+    if (this.#locked || events.length === 0) return;
+    this.#latest = events.reduce(reduceBoth, this.#saved);
     this.#publish(events, this.#latest);
   }
 
@@ -147,6 +166,7 @@ export class Journal {
       }
       this.#unsaved.splice(0, events.length);
       for (const hash of objects.keys()) this.#unsavedObjects.delete(hash);
+      this.storage.tellTabs({ type: "saved", id: this.id });
       this.#publish(events, reduced);
     });
   }

@@ -1,4 +1,5 @@
 import { Listeners } from "../base/listeners";
+import type { Delta } from "../storage/storage";
 
 /** What is streaming now. It is a passing signal: the log gets the whole of it later. */
 export interface Streaming {
@@ -16,6 +17,8 @@ const MAX_OUTPUT_LENGTH = 4000;
 
 export class Live {
   readonly onText = new Listeners<string>();
+  /** Only what streams in this tab. */
+  readonly onDelta = new Listeners<Delta>();
   readonly onChange = new Listeners();
   current: Streaming = nothingSince(0);
 
@@ -23,13 +26,20 @@ export class Live {
     this.current = nothingSince(start);
   }
 
-  add(part: Exclude<keyof Streaming, "start">, delta: string): void {
-    const whole = this.current[part] + delta;
+  add(part: Delta["part"], text: string): void {
+    const delta = { start: this.current.start, part, text };
+    this.onDelta.emit(delta);
+    this.follow(delta);
+  }
+
+  follow({ start, part, text }: Delta): void {
+    if (start !== this.current.start) this.begin(start);
+    const whole = this.current[part] + text;
     this.current = {
       ...this.current,
       [part]: part === "output" ? whole.slice(-MAX_OUTPUT_LENGTH) : whole,
     };
-    if (part === "text" && delta !== "") this.onText.emit(delta);
+    if (part === "text" && text !== "") this.onText.emit(text);
     this.onChange.emit();
   }
 }

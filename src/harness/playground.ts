@@ -26,7 +26,14 @@ export class OpenPlayground implements Playground {
   private constructor(
     readonly setup: Setup,
     readonly storage: Storage,
-  ) {}
+  ) {
+    storage.onTabMessage(async (message) => {
+      if (message.type === "listed") this.onListChange.emit();
+      const conversation = await this.#open.get(message.id)?.catch(() => undefined);
+      if (message.type === "stop") conversation?.stopHere();
+      else conversation?.otherTabs.receive(message);
+    });
+  }
 
   static async start(options: PlaygroundOptions, ask?: Ask): Promise<OpenPlayground> {
     if (globalThis.isSecureContext === false) {
@@ -73,7 +80,7 @@ export class OpenPlayground implements Playground {
     this.#checkOpen();
     const conversation = this.#watch(journal);
     this.#open.set(id, Promise.resolve(conversation));
-    this.onListChange.emit();
+    this.#listed(id);
     return conversation;
   }
 
@@ -83,7 +90,11 @@ export class OpenPlayground implements Playground {
     const known = this.#open.get(id);
     if (known) return known;
     const journal = new Journal(id, this.storage);
-    const opening = journal.load().then(() => this.#watch(journal));
+    const opening = journal.load().then(async () => {
+      const conversation = this.#watch(journal);
+      await conversation.otherTabs.look();
+      return conversation;
+    });
     this.#open.set(id, opening);
     opening.catch(() => this.#open.delete(id));
     return opening;
@@ -106,7 +117,7 @@ export class OpenPlayground implements Playground {
       id,
       (record) => record && { ...record, title: title.trim() },
     );
-    this.onListChange.emit();
+    this.#listed(id);
   }
 
   async touch(id: string, message: string): Promise<void> {
@@ -115,7 +126,7 @@ export class OpenPlayground implements Playground {
       (record) =>
         record && { id, title: record.title || titleFrom(message), updatedAt: this.#now() },
     );
-    this.onListChange.emit();
+    this.#listed(id);
   }
 
   async delete(id: string): Promise<void> {
@@ -126,7 +137,7 @@ export class OpenPlayground implements Playground {
     await this.storage.deleteConversation(id).finally(release);
     // It may have been opened again meanwhile.
     await this.#close(id);
-    this.onListChange.emit();
+    this.#listed(id);
     await this.storage.collect((roots) =>
       reachable((hash) => readStored(this.storage, hash), roots),
     );
@@ -152,6 +163,11 @@ export class OpenPlayground implements Playground {
     const conversation = await this.#open.get(id)?.catch(() => undefined);
     await conversation?.close();
     this.#open.delete(id);
+  }
+
+  #listed(id: string): void {
+    this.onListChange.emit();
+    this.storage.tellTabs({ type: "listed", id });
   }
 
   #checkOpen(): void {

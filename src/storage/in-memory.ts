@@ -22,6 +22,10 @@ export function inMemoryStorage(): Storage {
       logs.delete(id);
     },
     lock: async () => () => {},
+    isLocked: async () => false,
+    untilUnlocked: async () => {},
+    tellTabs() {},
+    onTabMessage() {},
 
     readEvents: async (id, after) => logs.get(id)?.slice(after) ?? [],
     async append(id, events, added) {

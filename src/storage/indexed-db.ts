@@ -13,6 +13,8 @@ const LOCK_WAIT_MS = 3000;
 export async function indexedDbStorage(name: string): Promise<Storage> {
   const database = await openDatabase(name);
   const objectsLock = `fumehood:${name}:objects`;
+  const lockOf = (id: string): string => `fumehood:${name}:conversation:${id}`;
+  let tabs: BroadcastChannel | undefined = new BroadcastChannel(`fumehood:${name}`);
   const eventsAfter = (id: string, seq: number): IDBKeyRange =>
     IDBKeyRange.bound([id, seq + 1], [id, Number.POSITIVE_INFINITY]);
 
@@ -54,11 +56,21 @@ export async function indexedDbStorage(name: string): Promise<Storage> {
         ]),
       ),
     lock: (id) =>
-      acquire(`fumehood:${name}:conversation:${id}`, {
+      acquire(lockOf(id), {
         signal: AbortSignal.timeout(LOCK_WAIT_MS),
       }).catch(() => {
-        throw new Failure("busy", "This conversation is running in another tab. Use it there.");
+        throw new Failure(
+          "busy",
+          "This conversation is running in another tab. Stop it, or use it there.",
+        );
       }),
+    async isLocked(id) {
+      const { held = [] } = await navigator.locks.query();
+      return held.some((lock) => lock.name === lockOf(id) && lock.mode === "exclusive");
+    },
+    untilUnlocked: (id) => navigator.locks.request(lockOf(id), { mode: "shared" }, () => {}),
+    tellTabs: (message) => tabs?.postMessage(message),
+    onTabMessage: (listener) => tabs?.addEventListener("message", ({ data }) => listener(data)),
 
     readEvents: (id, after) => database.getAll("events", eventsAfter(id, after)),
     async append(id, events, objects) {
@@ -95,7 +107,11 @@ export async function indexedDbStorage(name: string): Promise<Storage> {
         granted ? store.put({ tool }) : store.delete(tool),
       ),
 
-    close: () => database.close(),
+    close() {
+      database.close();
+      tabs?.close();
+      tabs = undefined;
+    },
   };
 }
 

@@ -15,6 +15,19 @@ export interface Roots {
   outputs: Hash[];
 }
 
+/** A piece of what is streaming since the event `start`. */
+export interface Delta {
+  start: number;
+  part: "text" | "reasoning" | "call" | "output";
+  text: string;
+}
+
+/** "listed" means that the conversation was made, renamed, used or deleted. */
+export type TabMessage = { id: string } & (
+  | { type: "saved" | "listed" | "stop" }
+  | ({ type: "delta" } & Delta)
+);
+
 /** A write has been saved for good once its promise resolves. */
 export interface Storage {
   listConversations(): Promise<ConversationRecord[]>;
@@ -27,6 +40,11 @@ export interface Storage {
   deleteConversation(id: string): Promise<void>;
   /** Makes the caller the conversation's only writer, across tabs, until it calls the result. */
   lock(id: string): Promise<() => void>;
+  isLocked(id: string): Promise<boolean>;
+  untilUnlocked(id: string): Promise<void>;
+  /** Reaches every other playground on the same data. */
+  tellTabs(message: TabMessage): void;
+  onTabMessage(listener: (message: TabMessage) => void): void;
 
   readEvents(id: string, after: number): Promise<ConversationEvent[]>;
   /** Saves all of the events or none, and never before the objects. */

@@ -140,9 +140,13 @@ export function Transcript({
         />
       )}
       {queued.map(render)}
-      {status === "waiting" && asking?.type === "tool_request" && (
-        <Approval key={asking.seq} request={asking} onDecide={onDecide} />
-      )}
+      {status === "waiting" &&
+        asking?.type === "tool_request" &&
+        (conversation.otherTabs.writing ? (
+          <p className="notice">This waits for your approval in the tab that is running it.</p>
+        ) : (
+          <Approval key={asking.seq} request={asking} onDecide={onDecide} />
+        ))}
       {status === "interrupted" && <Interrupted onResume={onResume} />}
       <p className="visually-hidden" role="status">
         {announcement}
