@@ -304,5 +304,5 @@ test("variables last between runs, and the model is told when they are gone", as
   expect(lastText(model.requests[1])).not.toContain("afresh");
   await tab.reload();
   await open(tab, model, { id });
-  expect((await send(tab)).text).toMatch(/variables from earlier runs were gone.*\nundefined$/);
+  expect((await send(tab)).text).toMatch(/^undefined\n.*variables from earlier runs were gone/);
 });

@@ -25,8 +25,8 @@ export function describeRun({
   const printed = [stdout.trimEnd(), stderr.trim() && `[stderr]\n${stderr.trimEnd()}`, ending];
   return {
     output:
-      (lost ? `${lost}\n` : "") +
-      (printed.filter(Boolean).join("\n") || "The run ended and printed nothing."),
+      (printed.filter(Boolean).join("\n") || "The run ended and printed nothing.") +
+      (lost ? `\n${lost}` : ""),
     failed: Boolean(ending),
     files: stoppedBy ? {} : files,
   };
