@@ -10,6 +10,7 @@ import type { Machine, RunScript } from "./machine";
 import { compgenCommands, envCommand, yesCommand } from "./mends";
 import { nodeCommand } from "./node";
 import { npmCommand } from "./npm";
+import { sedCommand } from "./sed";
 
 /** These need zlib or a DOM. */
 const UNUSABLE = ["gzip", "gunzip", "zcat", "html-to-markdown"];
@@ -36,6 +37,7 @@ export async function runShell(
         nodeCommand(machine),
         npmCommand(machine, runScript, depth),
         envCommand,
+        sedCommand,
         yesCommand(limits.outputBytes),
         ...absentCommands,
       ],

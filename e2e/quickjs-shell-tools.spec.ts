@@ -1,0 +1,74 @@
+// Where a GNU tool or Bash does the same job, the expected output is what it prints.
+import { expect, test } from "./support/sandbox";
+
+const files = { f: "one two\nbone é\n" };
+const each = (cases) => Object.keys(cases).map((command) => ({ command, files }));
+
+function prints(title, cases) {
+  test(title, async ({ runAll }) => {
+    const results = await runAll(each(cases));
+    for (const [index, [command, stdout]] of Object.entries(cases).entries())
+      expect.soft(results[index], command).toMatchObject({ stdout, stderr: "" });
+  });
+}
+
+function refuses(title, cases) {
+  test(title, async ({ runAll }) => {
+    const results = await runAll(each(cases));
+    for (const [index, [command, advice]] of Object.entries(cases).entries()) {
+      expect.soft(results[index].exitCode, command).toBeGreaterThan(0);
+      expect.soft(results[index].stderr, command).toContain(advice);
+    }
+  });
+}
+
+prints("sed -i keeps bytes that are not UTF-8, and makes backups", {
+  "echo iVD//go= | base64 -d > b; find . -type f -exec sed -i 's/zzz/y/' {} +; echo $?; base64 b":
+    "0\niVD//go=\n",
+  "echo iVD//g== | base64 -d > b; sed -i.bak 's/zzz/y/' b; base64 b; base64 b.bak":
+    "iVD//g==\niVD//g==\n",
+  "echo 77u/YQo= | base64 -d > b; sed -i s/a/b/ b; base64 b": "77u/Ygo=\n",
+  "sed -i.bak s/one/1/ f; cat f f.bak": "1 two\nb1 é\none two\nbone é\n",
+  "sed -E --in-place=.old -e 's/(o)ne/\\1/' -e 2d f; cat f f.old": "o two\none two\nbone é\n",
+  "sed -ni 2p f; cat f; cat f | sed -ne 's/é/è/p'": "bone é\nbone è\n",
+});
+
+prints("sed -i leaves alone a file that it would damage", {
+  "echo iVD//go= | base64 -d > b; sed -i 's/[Pw]/y/' b f 2> e; echo $?; base64 b; head -1 f":
+    "1\niVD//go=\none tyo\n",
+});
+
+refuses("sed refuses to damage what is not UTF-8", {
+  "echo iVD//go= | base64 -d > b; sed -i s/P/y/ b": "b is not UTF-8",
+  "echo iVD//go= | base64 -d > b; sed s/P/y/ b": "node",
+  "echo iVD//go= | base64 -d > b; cat b | sed s/P/y/": "the input is not UTF-8",
+  "sed -i p none": "No such file",
+});
+
+prints("sed reads GNU's forms", {
+  "sed '1i\\first' f": "first\none two\nbone é\n",
+  "sed 'a\\text' f": "one two\ntext\nbone é\ntext\n",
+  "sed '$a\\text' f": "one two\nbone é\ntext\n",
+  "sed '/bone/c\\text' f": "one two\ntext\n",
+  "sed '1a\\  indented' f": "one two\n  indented\nbone é\n",
+  "sed '1a plain; s/a\\.b/\\\\d\\tx' f": "one two\nplain; s/a.b/\\d\tx\nbone é\n",
+  "sed -e '1a\\' -e 'next' f": "one two\nnext\nbone é\n",
+  "printf '1i\\\\\\n  a\\\\\\nb\\n' > s; sed -f s f": "  a\nb\none two\nbone é\n",
+  "sed 's/\\<one\\>/1/g' f": "1 two\nbone é\n",
+  "sed -n '/\\<one\\>/p' f": "one two\n",
+  "sed -E 's/\\<([a-z]+)\\> t/\\1-/' f": "one-wo\nbone é\n",
+  "sed 's/one/a\\\\user\\\\n/' f": "a\\user\\n two\nba\\user\\n é\n",
+  "sed 's|[/|a]|c|;y/aic/AIC/;s/O/i\\//Ig' f": "i/ne twi/\nbi/ne é\n",
+  "sed ':a;N;$!ba;s/\\n/,/g' f": "one two,bone é\n",
+  "sed -n '/one/{s/[[:space:]]/_/;p}' f": "one_two\nbone_é\n",
+});
+
+refuses("sed refuses the forms that it lacks", {
+  "sed 's/one/\\u&/' f": "toupper",
+  "sed -E 's/(one)/\\U\\1/' f": "toupper",
+  "sed 's/\\</-/g' f": "Use \\b",
+  "sed '1,2c x' f": "Use i, then d",
+  "sed '/one/,/bone/c x' f": "Use i, then d",
+  "sed '$a\\' f": "needs text",
+  "sed '1a x\\\\n' f": "use r",
+});
