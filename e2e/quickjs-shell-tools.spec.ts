@@ -72,3 +72,16 @@ refuses("sed refuses the forms that it lacks", {
   "sed '$a\\' f": "needs text",
   "sed '1a x\\\\n' f": "use r",
 });
+
+prints("a long range is whole", {
+  "echo {1..20000} | wc -w": "20000\n",
+  "echo {00001..10001} | tr ' ' '\\n' | sed -n '1p;10000,$p'": "00001\n10000\n10001\n",
+  "echo $(echo a{30000..-5..2}) | md5sum": "735e2562591a443f5bbb7181f573e535  -\n",
+  "bash -c 'echo {0..10000}' | wc -w": "10001\n",
+  "a={1..20000}; echo $a {3..1} {1..1} {a..c}": "{1..20000} 3 2 1 1 a b c\n",
+});
+
+refuses("a range that is too long fails", {
+  "echo {1..60000}": "Use seq",
+  "echo {1..99999999999}": "Use seq",
+});

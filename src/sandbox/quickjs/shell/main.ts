@@ -3,9 +3,11 @@ import { Bash, type CommandName, getCommandNames } from "just-bash/browser";
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
 import type { ShellState } from "../../sandbox";
 import { absentCommands } from "./absent";
+import { withAdvice } from "./advice";
 import { mountFiles } from "./file-system";
 import { excessOf, executionLimits, watchVariables } from "./limits";
 import { liveOutput } from "./live-output";
+import { longRanges } from "./long-ranges";
 import type { Machine, RunScript } from "./machine";
 import { compgenCommands, envCommand, yesCommand } from "./mends";
 import { nodeCommand } from "./node";
@@ -46,6 +48,7 @@ export async function runShell(
       defenseInDepth: false,
     });
     bash.registerTransformPlugin(compgenCommands);
+    bash.registerTransformPlugin(longRanges);
     if (live) bash.registerTransformPlugin(liveOutput());
     // `cd -` looks for OLDPWD only here.
     const result = await bash.exec(script, {
@@ -56,7 +59,7 @@ export async function runShell(
     });
     const excess = excessOf(result);
     if (excess) run.exceed(excess);
-    return result;
+    return { ...result, stderr: withAdvice(result.stderr) };
   };
 
   const isFolder = (path: string) =>
