@@ -85,3 +85,31 @@ refuses("a range that is too long fails", {
   "echo {1..60000}": "Use seq",
   "echo {1..99999999999}": "Use seq",
 });
+
+prints("od, xxd and cmp show bytes", {
+  "od -An -tx1 f": " 6f 6e 65 20 74 77 6f 0a 62 6f 6e 65 20 c3 a9 0a\n",
+  "od -c f": "0000000   o   n   e       t   w   o  \\n   b   o   n   e     303 251  \\n\n0000020\n",
+  "od -Ad -t x1 -c -j2 -N 5 f":
+    "0000002  65  20  74  77  6f\n          e       t   w   o\n0000007\n",
+  "printf '%070d' 0 | od -b; printf '%033d' 0 | od -v -Ax -tu1":
+    "0000000 060 060 060 060 060 060 060 060 060 060 060 060 060 060 060 060\n*\n0000100 060 060 060 060 060 060\n0000106\n000000  48  48  48  48  48  48  48  48  48  48  48  48  48  48  48  48\n000010  48  48  48  48  48  48  48  48  48  48  48  48  48  48  48  48\n000020  48\n000021\n",
+  "cat f f | xxd; xxd -s 1 -l3 f; cat f f | xxd -p":
+    "00000000: 6f6e 6520 7477 6f0a 626f 6e65 20c3 a90a  one two.bone ...\n00000010: 6f6e 6520 7477 6f0a 626f 6e65 20c3 a90a  one two.bone ...\n00000001: 6e65 20                                  ne \n6f6e652074776f0a626f6e6520c3a90a6f6e652074776f0a626f6e6520c3\na90a\n",
+  "cp f g; cmp f g; echo $?; sed s/b/c/ f | cmp f -; echo $?": "0\nf - differ: byte 9, line 2\n1\n",
+  "head -1 f > g; cmp -s f g; echo $?; cmp -s f none; echo $?": "1\n2\n",
+});
+
+refuses("od, xxd and cmp refuse the options that they lack", {
+  "od -tx2 f": "-t x1",
+  "od f": "-t x1",
+  "xxd -r f": "node",
+  "cmp -l f f": "-s",
+});
+
+prints("awk writes to a file whose name is joined", {
+  "echo a 1 | awk '{print $2 > $1\".out\"}'; cat a.out": "1\n",
+  'echo b:2 | awk -F : -v e=.out \'{ printf("%s\\n", $2 / 2) >> $1 e; print ($2 > 1), "x > y" }\'; cat b.out':
+    "1 x > y\n1\n",
+  "awk '/print >/ { print } NR > 1 { if (NF > 1) print $1 > \"n\" NR; else print }' f; cat n2":
+    "bone\n",
+});

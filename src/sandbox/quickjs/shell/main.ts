@@ -4,6 +4,9 @@ import { WORKSPACE_ROOT } from "../../../workspace/paths";
 import type { ShellState } from "../../sandbox";
 import { absentCommands } from "./absent";
 import { withAdvice } from "./advice";
+import { awkCommand } from "./awk";
+import { cmpCommand } from "./cmp";
+import { odCommand, xxdCommand } from "./dumps";
 import { mountFiles } from "./file-system";
 import { excessOf, executionLimits, watchVariables } from "./limits";
 import { liveOutput } from "./live-output";
@@ -40,6 +43,10 @@ export async function runShell(
         npmCommand(machine, runScript, depth),
         envCommand,
         sedCommand,
+        awkCommand,
+        odCommand,
+        xxdCommand,
+        cmpCommand,
         yesCommand(limits.outputBytes),
         ...absentCommands,
       ],
