@@ -113,3 +113,15 @@ prints("awk writes to a file whose name is joined", {
   "awk '/print >/ { print } NR > 1 { if (NF > 1) print $1 > \"n\" NR; else print }' f; cat n2":
     "bone\n",
 });
+
+test("$? comes back with the shell's state", async ({ run, runAll }) => {
+  const { shell } = await run({ command: "(exit 3)" });
+  const [next, environment, alone] = await runAll([
+    { command: "echo $? $LINENO; echo $?", shell },
+    { command: `node -p '"?" in process.env'`, shell },
+    { command: "echo $?" },
+  ]);
+  const later = await run({ command: "echo $?", shell: next.shell });
+  const printed = [next, environment, alone, later].map(({ stdout }) => stdout);
+  expect(printed).toEqual(["3 1\n0\n", "false\n", "0\n", "0\n"]);
+});

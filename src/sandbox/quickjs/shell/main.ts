@@ -8,6 +8,7 @@ import { awkCommand } from "./awk";
 import { cmpCommand } from "./cmp";
 import { odCommand, xxdCommand } from "./dumps";
 import { mountFiles } from "./file-system";
+import { keepStatus, restoreStatus } from "./last-status";
 import { excessOf, executionLimits, watchVariables } from "./limits";
 import { liveOutput } from "./live-output";
 import { longRanges } from "./long-ranges";
@@ -75,14 +76,15 @@ export async function runShell(
       () => false,
     );
   const cwd = state && (await isFolder(state.cwd)) ? state.cwd : WORKSPACE_ROOT;
-  const start = { cwd, env: state?.env ?? {} };
+  const { script, env: given } = restoreStatus(command, state?.env);
+  const start = { cwd, env: given };
   const stopWatching = watchVariables(limits.memoryBytes, () => {
     run.exceed("memory");
     // The page may take seconds to end a busy worker.
     throw new Error("out of memory");
   });
   try {
-    const { stdout, stderr, exitCode, env } = await runScript(command, {
+    const { stdout, stderr, exitCode, env } = await runScript(script, {
       ...start,
       live: true,
       depth: 0,
@@ -92,11 +94,12 @@ export async function runShell(
     const variables = Object.entries(env).filter(
       ([name]) => /^[a-z_]\w*$/i.test(name) && !OWN_VARIABLE.test(name),
     );
-    return { exitCode, shell: { cwd: env.PWD ?? cwd, env: Object.fromEntries(variables) } };
+    const kept = keepStatus(Object.fromEntries(variables), exitCode);
+    return { exitCode, shell: { cwd: env.PWD ?? cwd, env: kept } };
   } catch (error) {
     // A redirect that cannot be written ends the script this way.
     run.print("stderr", `bash: ${error instanceof Error ? error.message : error}\n`);
-    return { exitCode: 1, shell: start };
+    return { exitCode: 1, shell: { cwd, env: keepStatus(given, 1) } };
   } finally {
     stopWatching();
   }
