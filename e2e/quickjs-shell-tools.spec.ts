@@ -125,3 +125,29 @@ test("$? comes back with the shell's state", async ({ run, runAll }) => {
   const printed = [next, environment, alone, later].map(({ stdout }) => stdout);
   expect(printed).toEqual(["3 1\n0\n", "false\n", "0\n", "0\n"]);
 });
+
+prints("head and xargs take their short forms", {
+  "head -n -1 f; seq 3 | head -n-2; head -n -5 f; head -c -4 f": "one two\n1\none two\nbone",
+  "printf 'a\\nb' | head --lines=-1; cat f | head -n 2; head -1 f": "a\none two\nbone é\none two\n",
+  "seq 2 | xargs -n1 echo a -n1": "a -n1 1\na -n1 2\n",
+  "seq 2 | xargs -P2 -I{} echo {}x; printf 'a\\0b' | xargs -0n1": "1x\n2x\na\nb\n",
+});
+
+prints("node and npm take common options", {
+  "echo 'console.log(1)' > a.js; node --check a.js; echo 'import \"none\"' > a.mjs; node -c a.mjs; echo $?":
+    "0\n",
+  "echo 'console.log(1 as number)' > a.ts; node --import tsx a.ts; node --loader ts-node/esm a.ts; node --test --import=tsx a.ts":
+    "1\n1\n1\n",
+  'mkdir p; echo \'{"scripts":{"x":"pwd"}}\' > p/package.json; npm -s --prefix p run x; npm run -s x --prefix=p; cd p; npm -s --prefix . run x':
+    "/workspace/p\n/workspace/p\n/workspace/p\n",
+  'echo \'const t = require("node:test"); t("a", () => {}); t.only("b", () => {})\' > t.js; node --test t.js | grep -c \'pass 1\'':
+    "1\n",
+});
+
+refuses("node and npm say why an option fails", {
+  "printf '1\\nlet = = 2' > a.js; node --check a.js": "a.js:2\nSyntaxError",
+  "node --import ./setup.js a.js": "Import the module",
+  "node --test --test-name-pattern=a": "test.only",
+  "node --test-name-pattern a --test": "test.only",
+  "npm --prefix none test": "no package.json in /workspace/none",
+});

@@ -8,6 +8,7 @@ import { awkCommand } from "./awk";
 import { cmpCommand } from "./cmp";
 import { odCommand, xxdCommand } from "./dumps";
 import { mountFiles } from "./file-system";
+import { headCommand, xargsCommand } from "./flags";
 import { keepStatus, restoreStatus } from "./last-status";
 import { excessOf, executionLimits, watchVariables } from "./limits";
 import { liveOutput } from "./live-output";
@@ -48,6 +49,8 @@ export async function runShell(
         odCommand,
         xxdCommand,
         cmpCommand,
+        headCommand,
+        xargsCommand,
         yesCommand(limits.outputBytes),
         ...absentCommands,
       ],

@@ -1,18 +1,24 @@
 import { Buffer } from "buffer/";
 import { type Command, defineCommand, type ResolvedCommandContext } from "just-bash/browser";
 import path from "path-browserify";
+import type { FileTree } from "../file-tree";
 import { NODE_VERSION } from "../system-calls";
 import type { Process } from "../worker/execute";
 import { takeLiveFlag } from "./live-output";
 import type { Machine } from "./machine";
+import { syntaxErrorIn } from "./syntax-check";
 import { findTestFiles } from "./test-files";
+import { readOperand } from "./tool";
 import { Transcript } from "./transcript";
 
 const USAGE =
-  "This node takes FILE [args], -e CODE, -p CODE, --test [paths], --version, or code on stdin.";
+  "This node takes FILE [args], -e CODE, -p CODE, --check FILE, --test [paths], --version, or code on stdin.";
 /** Options that change nothing here. */
 const HARMLESS =
   /^--(no-|experimental-|trace-|enable-source-maps|input-type|max-old-space-size|test-(reporter|concurrency|timeout|force-exit))/;
+const LOADER = /^(-r|--require|--import|--(experimental-)?loader)(=|$)/;
+/** TypeScript runs without these. */
+const TYPESCRIPT_LOADER = /^(tsx|ts-node)(\/|$)/;
 const BAD_OPTION = 9;
 
 type Program = Pick<Process, "file" | "code" | "echo" | "argv">;
@@ -26,13 +32,16 @@ export function nodeCommand({ run, spawn }: Machine): Command {
     const read = () => new Uint8Array(Buffer.from(String(context.stdin), "latin1"));
     const start = (program: Program) =>
       spawn({ ...program, cwd, env, signal, read, write: transcript.write });
-    return transcript.result(await node(args, { context, transcript, start, read }));
+    return transcript.result(
+      await node(args, { context, transcript, start, read, tree: run.tree }),
+    );
   });
 }
 
 interface Invocation {
   context: ResolvedCommandContext;
   transcript: Transcript;
+  tree: FileTree;
   start(program: Program): Promise<number>;
   read(): Uint8Array;
 }
@@ -42,9 +51,10 @@ async function node(args: string[], invocation: Invocation): Promise<number> {
   const [first = "-", ...rest] = args;
   const [, option, attached] = /^(--[^=]+)=(.*)$/s.exec(first) ?? [first, first];
 
-  if (HARMLESS.test(first)) return node(afterOption(args), invocation);
+  if (isHarmless(args)) return node(afterOption(args), invocation);
   if (first === "--") return node(rest, invocation);
   if (first === "--test") return runTests(rest, invocation);
+  if (first === "-c" || first === "--check") return check(rest[0] ?? "-", invocation);
   if (first === "-") return start({ code: new TextDecoder().decode(read()), argv: args });
   if (!first.startsWith("-")) return start({ file: path.resolve(context.cwd, first), argv: args });
   if (first === "-v" || first === "--version") {
@@ -56,28 +66,45 @@ async function node(args: string[], invocation: Invocation): Promise<number> {
   if ((echo || option === "-e" || option === "--eval") && code !== undefined) {
     return start({ code, echo, argv: argv[0] === "--" ? argv.slice(1) : argv });
   }
-  transcript.write("stderr", `node: bad option: ${first}. ${USAGE}\n`);
+  return refuse(first, transcript);
+}
+
+function refuse(option: string, transcript: Transcript): number {
+  let advice = USAGE;
+  if (LOADER.test(option)) advice = "Import the module at the top of the file.";
+  if (/^--test-(name|skip)-pattern/.test(option))
+    advice = "Name one file, or mark tests with test.only or test.skip.";
+  transcript.write("stderr", `node: bad option: ${option}. ${advice}\n`);
   return BAD_OPTION;
 }
 
+function isHarmless([option = "", next = ""]: string[]): boolean {
+  return LOADER.test(option)
+    ? TYPESCRIPT_LOADER.test(option.split("=")[1] ?? next)
+    : HARMLESS.test(option);
+}
+
+async function check(name: string, { context, transcript, tree }: Invocation): Promise<number> {
+  const text = (await readOperand(context, name)).toString();
+  const report = syntaxErrorIn(tree, path.resolve(context.cwd, name), text);
+  if (report) transcript.write("stderr", report);
+  return report ? 1 : 0;
+}
+
 function afterOption(args: string[]): string[] {
-  return args.slice(
-    /^--(input-type|test-(reporter|concurrency|timeout))$/.test(`${args[0]}`) ? 2 : 1,
-  );
+  const [option = ""] = args;
+  const takesValue =
+    LOADER.test(option) || /^--(input-type|test-(reporter|concurrency|timeout))$/.test(option);
+  return args.slice(takesValue && !option.includes("=") ? 2 : 1);
 }
 
 /** `node:test` runs a file's tests and prints their summary, so each file is simply run. */
-async function runTests(
-  args: string[],
-  { context, transcript, start }: Invocation,
-): Promise<number> {
+async function runTests(args: string[], invocation: Invocation): Promise<number> {
+  const { context, transcript } = invocation;
   const targets: string[] = [];
   for (let rest = args; rest[0] !== undefined; rest = afterOption(rest)) {
     if (!rest[0].startsWith("-")) targets.push(rest[0]);
-    else if (!HARMLESS.test(rest[0])) {
-      transcript.write("stderr", `node: bad option: ${rest[0]}. ${USAGE}\n`);
-      return BAD_OPTION;
-    }
+    else if (!isHarmless(rest)) return refuse(rest[0], transcript);
   }
   const files = await findTestFiles(context.fs, context.cwd, targets);
   if (files.length === 0) {
@@ -87,7 +114,7 @@ async function runTests(
   for (const file of files) {
     const name = path.relative(context.cwd, file);
     if (files.length > 1) transcript.write("stdout", `# ${name}\n`);
-    if ((await start({ file, argv: [file] })) !== 0) failed.push(name);
+    if ((await invocation.start({ file, argv: [file] })) !== 0) failed.push(name);
   }
   if (files.length > 1) {
     const failures = failed.length > 0 ? `: ${failed.join(", ")}` : "";

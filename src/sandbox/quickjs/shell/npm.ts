@@ -25,7 +25,7 @@ interface Manifest {
 export function npmCommand({ run }: Machine, runScript: RunScript, depth: number): Command {
   return defineCommand("npm", async (given, context) => {
     const { live, args } = takeLiveFlag(given);
-    const { options, words } = splitArguments(args);
+    const { options, words, prefix } = splitArguments(args);
     const [verb = "", ...operands] = words;
     if (!verb && (options.includes("-v") || options.includes("--version"))) {
       return { exitCode: 0, stdout: `${VERSION}\n`, stderr: "" };
@@ -34,7 +34,10 @@ export function npmCommand({ run }: Machine, runScript: RunScript, depth: number
       throw new Error(NO_INSTALL);
     if (depth >= MAX_DEPTH) throw new Error(`scripts are nested over ${MAX_DEPTH} deep.`);
 
-    const { folder, manifest } = await findManifest(context.fs, context.cwd);
+    const start = path.resolve(context.cwd, prefix ?? ".");
+    if (prefix !== undefined && !(await context.fs.exists(path.join(start, "package.json"))))
+      throw new Error(`there is no package.json in ${start}.`);
+    const { folder, manifest } = await findManifest(context.fs, start);
     const scripts = new Map(Object.entries(manifest.scripts ?? {}));
     if (!scripts.has("start") && (await context.fs.exists(`${folder}/server.js`))) {
       scripts.set("start", "node server.js");
@@ -80,10 +83,13 @@ export function npmCommand({ run }: Machine, runScript: RunScript, depth: number
 }
 
 /** Options before `--` are npm's own. */
-function splitArguments(args: string[]): { options: string[]; words: string[] } {
+function splitArguments(args: string[]): { options: string[]; words: string[]; prefix?: string } {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
-  const own = args.slice(0, end);
+  const own = args.slice(0, end).flatMap((arg) => arg.split(/(?<=^--prefix)=/));
+  const at = own.findIndex((arg) => arg === "--prefix" || arg === "-C");
+  const [, prefix] = at < 0 ? [] : own.splice(at, 2);
   return {
+    prefix,
     options: own.filter((arg) => arg.startsWith("-")),
     words: [...own.filter((arg) => !arg.startsWith("-")), ...args.slice(end + 1)],
   };

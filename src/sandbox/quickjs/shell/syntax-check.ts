@@ -1,0 +1,15 @@
+import { type FileTree, parentOf } from "../file-tree";
+import { compileModule } from "../worker/compile/module";
+import { CompileError } from "../worker/compile/script";
+import { nearestPackage } from "../worker/packages";
+
+/** For `node --check`: reports a file's syntax error, if it has one, without running it. */
+export function syntaxErrorIn(tree: FileTree, file: string, text: string): string | undefined {
+  try {
+    compileModule(file, text, nearestPackage(tree, parentOf(file))?.manifest.type === "module");
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    return `${file}:${error.line}\nSyntaxError: ${error.message}\n`;
+  }
+}
