@@ -151,3 +151,10 @@ refuses("node and npm say why an option fails", {
   "node --test-name-pattern a --test": "test.only",
   "npm --prefix none test": "no package.json in /workspace/none",
 });
+
+refuses("a message says what can be done", {
+  "echo 1 > /tmp/t.js; node /tmp/t.js": "node: cannot see /tmp/t.js",
+  "f() { f; }; f": "exceeded. Use a loop",
+  "bash -c 'f() { f; }; f'": "exceeded. Use a loop",
+  "echo '. ./s' > s; . ./s": "exceeded. Use a loop",
+});

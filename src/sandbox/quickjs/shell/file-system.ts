@@ -9,6 +9,7 @@ import {
 import path from "path-browserify";
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
 import type { Run } from "../worker/run";
+import { withAdvice } from "./advice";
 import { TERMINAL } from "./live-output";
 
 type Encoding = Parameters<IFileSystem["readFile"]>[1];
@@ -28,8 +29,10 @@ export function mountFiles(run: Run): IFileSystem {
 
 function terminalFiles(run: Run): IFileSystem {
   async function print(file: string, content: FileContent, encoding?: Encoding): Promise<void> {
-    if (content.length > 0)
-      run.print(file === "/stderr" ? "stderr" : "stdout", toBytes(content, encoding));
+    if (content.length === 0) return;
+    const stream = file === "/stderr" ? "stderr" : "stdout";
+    const isMessage = stream === "stderr" && typeof content === "string";
+    run.print(stream, toBytes(isMessage ? withAdvice(content) : content, encoding));
   }
   return Object.assign(new InMemoryFs(), { writeFile: print, appendFile: print });
 }

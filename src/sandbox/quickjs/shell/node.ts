@@ -1,6 +1,7 @@
 import { Buffer } from "buffer/";
 import { type Command, defineCommand, type ResolvedCommandContext } from "just-bash/browser";
 import path from "path-browserify";
+import { WORKSPACE_ROOT } from "../../../workspace/paths";
 import type { FileTree } from "../file-tree";
 import { NODE_VERSION } from "../system-calls";
 import type { Process } from "../worker/execute";
@@ -56,7 +57,7 @@ async function node(args: string[], invocation: Invocation): Promise<number> {
   if (first === "--test") return runTests(rest, invocation);
   if (first === "-c" || first === "--check") return check(rest[0] ?? "-", invocation);
   if (first === "-") return start({ code: new TextDecoder().decode(read()), argv: args });
-  if (!first.startsWith("-")) return start({ file: path.resolve(context.cwd, first), argv: args });
+  if (!first.startsWith("-")) return runFile(path.resolve(context.cwd, first), args, invocation);
   if (first === "-v" || first === "--version") {
     transcript.write("stdout", `v${NODE_VERSION}\n`);
     return 0;
@@ -67,6 +68,20 @@ async function node(args: string[], invocation: Invocation): Promise<number> {
     return start({ code, echo, argv: argv[0] === "--" ? argv.slice(1) : argv });
   }
   return refuse(first, transcript);
+}
+
+async function runFile(
+  file: string,
+  argv: string[],
+  { start, transcript }: Invocation,
+): Promise<number> {
+  if (`${file}/`.startsWith(`${WORKSPACE_ROOT}/`)) return start({ file, argv });
+  // Not thrown, as just-bash would hide the paths.
+  transcript.write(
+    "stderr",
+    `node: cannot see ${file}. It sees only ${WORKSPACE_ROOT}, not /tmp, so put the file there.\n`,
+  );
+  return 1;
 }
 
 function refuse(option: string, transcript: Transcript): number {
@@ -114,7 +129,7 @@ async function runTests(args: string[], invocation: Invocation): Promise<number>
   for (const file of files) {
     const name = path.relative(context.cwd, file);
     if (files.length > 1) transcript.write("stdout", `# ${name}\n`);
-    if ((await invocation.start({ file, argv: [file] })) !== 0) failed.push(name);
+    if ((await runFile(file, [file], invocation)) !== 0) failed.push(name);
   }
   if (files.length > 1) {
     const failures = failed.length > 0 ? `: ${failed.join(", ")}` : "";
