@@ -8,6 +8,8 @@ export interface Machine {
   run: Run;
   /** Runs a process in a fresh instance, and gives its exit code. */
   spawn(process: Process): Promise<number>;
+  /** Lent by the worker, so that the shell needs no copy of the compiler. */
+  syntaxErrorIn(file: string, text: string): string | undefined;
 }
 
 export interface ScriptOptions extends ShellState {

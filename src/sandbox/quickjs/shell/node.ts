@@ -2,12 +2,10 @@ import { Buffer } from "buffer/";
 import { type Command, defineCommand, type ResolvedCommandContext } from "just-bash/browser";
 import path from "path-browserify";
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
-import type { FileTree } from "../file-tree";
 import { NODE_VERSION } from "../system-calls";
 import type { Process } from "../worker/execute";
 import { takeLiveFlag } from "./live-output";
 import type { Machine } from "./machine";
-import { syntaxErrorIn } from "./syntax-check";
 import { findTestFiles } from "./test-files";
 import { readOperand } from "./tool";
 import { Transcript } from "./transcript";
@@ -24,7 +22,7 @@ const BAD_OPTION = 9;
 
 type Program = Pick<Process, "file" | "code" | "echo" | "argv">;
 
-export function nodeCommand({ run, spawn }: Machine): Command {
+export function nodeCommand({ run, spawn, syntaxErrorIn }: Machine): Command {
   return defineCommand("node", async (given, context) => {
     const { live, args } = takeLiveFlag(given);
     const transcript = new Transcript(run, live);
@@ -33,16 +31,14 @@ export function nodeCommand({ run, spawn }: Machine): Command {
     const read = () => new Uint8Array(Buffer.from(String(context.stdin), "latin1"));
     const start = (program: Program) =>
       spawn({ ...program, cwd, env, signal, read, write: transcript.write });
-    return transcript.result(
-      await node(args, { context, transcript, start, read, tree: run.tree }),
-    );
+    return transcript.result(await node(args, { context, transcript, start, read, syntaxErrorIn }));
   });
 }
 
 interface Invocation {
   context: ResolvedCommandContext;
   transcript: Transcript;
-  tree: FileTree;
+  syntaxErrorIn: Machine["syntaxErrorIn"];
   start(program: Program): Promise<number>;
   read(): Uint8Array;
 }
@@ -99,9 +95,12 @@ function isHarmless([option = "", next = ""]: string[]): boolean {
     : HARMLESS.test(option);
 }
 
-async function check(name: string, { context, transcript, tree }: Invocation): Promise<number> {
+async function check(
+  name: string,
+  { context, transcript, syntaxErrorIn }: Invocation,
+): Promise<number> {
   const text = (await readOperand(context, name)).toString();
-  const report = syntaxErrorIn(tree, path.resolve(context.cwd, name), text);
+  const report = syntaxErrorIn(path.resolve(context.cwd, name), text);
   if (report) transcript.write("stderr", report);
   return report ? 1 : 0;
 }

@@ -4,6 +4,7 @@ import type { CommandTask, Done } from "../protocol";
 import type * as Shell from "../shell/main";
 import { execute } from "./execute";
 import type { Run } from "./run";
+import { syntaxErrorIn } from "./syntax-check";
 
 let failedLoads = 0;
 
@@ -25,6 +26,7 @@ export async function runCommand(
   const turns = new Queue();
   return shell.runShell(command, state, {
     run,
+    syntaxErrorIn: (file, text) => syntaxErrorIn(run.tree, file, text),
     spawn: (process) => turns.run(async () => (await execute(run, process)).exitCode),
   });
 }

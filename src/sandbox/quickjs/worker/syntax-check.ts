@@ -1,7 +1,7 @@
 import { type FileTree, parentOf } from "../file-tree";
-import { compileModule } from "../worker/compile/module";
-import { CompileError } from "../worker/compile/script";
-import { nearestPackage } from "../worker/packages";
+import { compileModule } from "./compile/module";
+import { CompileError } from "./compile/script";
+import { nearestPackage } from "./packages";
 
 /** For `node --check`: reports a file's syntax error, if it has one, without running it. */
 export function syntaxErrorIn(tree: FileTree, file: string, text: string): string | undefined {
