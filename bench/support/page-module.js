@@ -1,10 +1,7 @@
 import { build } from "rolldown";
 
-/**
- * Bundles pages/NAME.js with the peers that it imports and loads it in a tab of its own.
- * Gives a function that calls the module's default export there.
- */
-export async function openPageModule({ browser, site }, name) {
+/** Bundles pages/NAME.js with the peers that it imports, to be served as /bench/NAME.js. */
+export async function bundlePage(name, options) {
   await build({
     input: `bench/pages/${name}.js`,
     platform: "browser",
@@ -12,7 +9,12 @@ export async function openPageModule({ browser, site }, name) {
     external: [/^\/lib\//],
     makeAbsoluteExternalsRelative: false,
     output: { file: `dist/bench/${name}.js`, minify: true, codeSplitting: false },
+    ...options,
   });
+}
+
+/** Loads a bundled page in a tab of its own. Gives a function that calls its default export. */
+export async function loadPage({ browser, site }, name) {
   const page = await browser.newPage();
   await page.goto(site.url);
   const module = await page.evaluateHandle((url) => import(url), `/bench/${name}.js`);
@@ -20,4 +22,9 @@ export async function openPageModule({ browser, site }, name) {
     await page.bringToFront();
     return module.evaluate((module, input) => module.default(input), input);
   };
+}
+
+export async function openPageModule(bench, name) {
+  await bundlePage(name);
+  return loadPage(bench, name);
 }
