@@ -149,3 +149,20 @@ test("idle heaps share a budget, and the sandbox that lost its own says so", asy
   });
   expect(fresh).toEqual([false, true]);
 });
+
+test("instances that one worker starts in turn share nothing", async ({ library }) => {
+  const names = ["a", "b", "c", "d", "e"];
+  const seen = await library.evaluate(async (names) => {
+    const code = `console.log(JSON.stringify([Object.keys(host), typeof mark, Math.random()]));
+      globalThis.mark = await new Promise((done) => setTimeout(done, 5, 1));`;
+    const seen = [];
+    for (const name of names) {
+      const sandbox = await fumehood.quickjs().create({ host: { [name]: async () => {} } });
+      seen.push(JSON.parse((await sandbox.run({ code })).stdout));
+      await sandbox.delete();
+    }
+    return seen;
+  }, names);
+  expect(seen).toEqual(names.map((name) => [[name], "undefined", expect.any(Number)]));
+  expect(new Set(seen.map(([, , random]) => random)).size).toBe(names.length);
+});

@@ -16,16 +16,15 @@ const loader = { createRequire, builtinNames };
 export type Loader = typeof loader;
 provide("internal/loader", loader);
 
-Object.assign(globalThis, timers, {
-  global: globalThis,
-  console,
-  process,
-  host: createHost(call("names").host),
-});
+Object.assign(globalThis, timers, { global: globalThis, console, process });
 
 installLazyGlobals(require);
 
 export default {
+  /** What differs between instances goes here: all of the above may be a copy of another's. */
+  connect(): void {
+    Object.assign(globalThis, { host: createHost(call("names").host) });
+  },
   start(): void {
     const launch = call("launch");
     abandonTimers();

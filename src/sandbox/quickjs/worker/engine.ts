@@ -7,7 +7,9 @@ import {
 } from "quickjs-emscripten-core";
 import runtimeSource from "../guest/runtime.ts?guest";
 import { GuestError } from "./guest-error";
+import { newText } from "./new-text";
 import { trackRejections } from "./rejections";
+import { evaluateOrRestore } from "./start-image";
 
 const PAGE_BYTES = 64 * 1024;
 const INITIAL_PAGES = 256;
@@ -30,7 +32,7 @@ export interface EngineHooks {
 }
 
 /** The functions that `guest/runtime.ts` exports. */
-type Entry = "start" | "step" | "beforeExit" | "finish" | "rejected";
+type Entry = "connect" | "start" | "step" | "beforeExit" | "finish" | "rejected";
 
 export interface Engine {
   hooks: EngineHooks;
@@ -92,13 +94,14 @@ export async function startEngine(
 
   runtime.setMaxStackSize(STACK_BYTES);
   runtime.setInterruptHandler(() => engine.hooks.shouldInterrupt());
-  const entries = context
-    .callFunction(
-      context.evalCode(wrapBundle(runtimeSource), "<runtime>", 0).unwrap(),
-      context.undefined,
-      [newBridge(context, engine), context.undefined, context.newObject()],
-    )
-    .unwrap();
+  const module = context.newObject();
+  const bundleArguments = [newBridge(context, engine), context.undefined, module];
+  evaluateOrRestore(context, memory, () => {
+    const bundle = context.evalCode(wrapBundle(runtimeSource), "<runtime>", 0).unwrap();
+    context.callFunction(bundle, context.undefined, bundleArguments).unwrap();
+  });
+  const entries = context.getProp(module, "exports");
+  callGuest("connect");
   return engine;
 }
 
@@ -143,7 +146,7 @@ function newBridge(context: QuickJSContext, engine: Engine): QuickJSHandle {
   // A raw string ends at a NUL, so only text without one can skip the cost of JSON.
   function toGuest(value: unknown): QuickJSHandle {
     if (value === undefined) return context.undefined;
-    if (typeof value === "string" && !value.includes("\0")) return context.newString(value);
+    if (typeof value === "string" && !value.includes("\0")) return newText(context, value);
     if (value instanceof Uint8Array) return context.newArrayBuffer(value.slice().buffer);
     return envelope({ value });
   }
