@@ -76,6 +76,7 @@ const HOSTILE_COMMANDS = {
     "a doubling string": "s=x; while :; do s=$s$s; done",
     "many variables": `${BIG}; while :; do declare v$((n++))="$big"; done`,
     "a growing array": `${BIG}; while :; do a[n++]=$big; done`,
+    "many arrays": `${BIG}; for n in {1..60}; do eval "a$n"'=("$big")'; done`,
     "a bomb in node": "node -e 'for (const a = []; ; ) a.push({})'",
   },
   output: {

@@ -45,20 +45,37 @@ export function excessOf({ exitCode, stderr }: ExecResult): Excess | undefined {
  */
 export function watchVariables(memoryBytes: number, onExcess: () => void): () => void {
   const { set } = Map.prototype;
-  const sizeOf = (value: unknown) => (typeof value === "string" ? value.length : 0);
   /** Never too low: what is replaced or removed is left in until the next count. */
   const estimates = new WeakMap<object, number>();
+  /** For the elements of each array, the Map of all arrays, so that they are counted together. */
+  const owners = new WeakMap<object, Map<unknown, unknown>>();
 
   Map.prototype.set = function (key, value) {
     set.call(this, key, value);
-    if (typeof value !== "string") return this;
-    let size = (estimates.get(this) ?? 0) + value.length;
-    if (size > memoryBytes) size = [...this.values()].reduce((sum, held) => sum + sizeOf(held), 0);
+    if (isShellArray(value)) owners.set(value.elements, this);
+    const added = sizeOf(value);
+    if (added === 0) return this;
+    const owner = owners.get(this) ?? this;
+    let size = (estimates.get(owner) ?? 0) + added;
+    if (size > memoryBytes) size = sizeOfAll(owner);
     if (size > memoryBytes) onExcess();
-    estimates.set(this, size);
+    estimates.set(owner, size);
     return this;
   };
   return () => {
     Map.prototype.set = set;
   };
+}
+
+function isShellArray(value: unknown): value is { elements: Map<unknown, unknown> } {
+  return (value as { elements?: unknown } | null | undefined)?.elements instanceof Map;
+}
+
+function sizeOf(value: unknown): number {
+  if (typeof value === "string") return value.length;
+  return isShellArray(value) ? sizeOfAll(value.elements) : 0;
+}
+
+function sizeOfAll(values: Map<unknown, unknown>): number {
+  return [...values.values()].reduce<number>((sum, value) => sum + sizeOf(value), 0);
 }
