@@ -48,3 +48,16 @@ console.log(
 );
 const decoder = new StringDecoder("utf8");
 console.log([decoder.write(Buffer.from([0xe2, 0x82])), decoder.end(Buffer.from([0xac]))]);
+
+// Long enough for the worker to convert, in several chunks.
+const binary = Buffer.from(Array.from({ length: 7001 }, (_, index) => (index * 37) % 256));
+for (const encoding of ["base64", "base64url"]) {
+  const text = binary.toString(encoding);
+  console.log(text, binary.toString(encoding, -5, 7), binary.toString(encoding, 3, -1));
+  const wrapped = text.replace(/.{76}/g, "$&\r\n");
+  for (const input of [text, wrapped, text.slice(0, 101), `${text.slice(0, 102)}==${text}`]) {
+    const bytes = Buffer.from(input, encoding);
+    console.log(bytes.length, bytes.equals(binary.subarray(0, bytes.length)));
+  }
+}
+console.log(new TextDecoder().decode(Buffer.from("zß😀".repeat(1000))) === "zß😀".repeat(1000));

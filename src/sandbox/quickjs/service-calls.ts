@@ -42,6 +42,9 @@ export interface TextCalls {
   decodeText(encoding: string, options: TextDecoderOptions, bytes: Uint8Array): string;
   /** How many of the last bytes begin a character without ending it. */
   unfinishedBytes(encoding: string, bytes: Uint8Array): number;
+  toBase64(bytes: Uint8Array): string;
+  /** As lenient as `Buffer.from`. */
+  fromBase64(text: string): Uint8Array<ArrayBuffer>;
   atob(text: string): string;
   btoa(text: string): string;
 }

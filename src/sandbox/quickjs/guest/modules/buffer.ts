@@ -2,28 +2,30 @@
 import { Buffer } from "buffer/";
 import { service } from "../service";
 
-/** From this length on, the worker converts UTF-8 faster than the package's own loops. */
+/** From this length on, the worker converts text faster than the package's own loops. */
 const WORTH_A_CALL = 64;
 
 const isUtf8 = (encoding: unknown = "utf8") => /^utf-?8$/i.test(String(encoding));
-const isLongUtf8 = (value: unknown, encoding: unknown): value is string =>
-  typeof value === "string" && value.length >= WORTH_A_CALL && isUtf8(encoding);
 /** The package lacks base64url, but its base64 reads both alphabets. */
 const known = (encoding: unknown) => (encoding === "base64url" ? "base64" : encoding);
+
+function encodeInWorker(value: unknown, encoding: unknown): Uint8Array | undefined {
+  if (typeof value !== "string" || value.length < WORTH_A_CALL) return undefined;
+  if (isUtf8(encoding)) return service("encodeText", value);
+  return known(encoding) === "base64" ? service("fromBase64", value) : undefined;
+}
 
 const { from, byteLength, isEncoding } = Buffer;
 const { toString: decode, write } = Buffer.prototype;
 
 Object.assign(Buffer, {
   isEncoding: (encoding: unknown) => isEncoding(known(encoding) as string),
-  from: (value: unknown, encoding?: unknown, length?: unknown): Buffer =>
-    isLongUtf8(value, encoding)
-      ? from(service("encodeText", value).buffer)
-      : Reflect.apply(from, Buffer, [value, known(encoding), length]),
+  from(value: unknown, encoding?: unknown, length?: unknown): Buffer {
+    const bytes = encodeInWorker(value, encoding);
+    return Reflect.apply(from, Buffer, bytes ? [bytes.buffer] : [value, known(encoding), length]);
+  },
   byteLength: (value: string, encoding?: unknown): number =>
-    isLongUtf8(value, encoding)
-      ? service("encodeText", value).length
-      : byteLength(value, known(encoding) as string),
+    encodeInWorker(value, encoding)?.length ?? byteLength(value, known(encoding) as string),
 });
 
 Object.assign(Buffer.prototype, {
@@ -31,10 +33,15 @@ Object.assign(Buffer.prototype, {
     return Reflect.apply(write, this, [text, ...rest.map(known)]);
   },
   toString(this: Buffer, encoding?: string, start?: number, end?: number): string {
-    if (this.length >= WORTH_A_CALL && isUtf8(encoding)) {
-      return service("decodeText", "utf-8", { ignoreBOM: true }, this.subarray(start, end));
-    }
-    const text = decode.call(this, known(encoding) as string, start, end);
+    const isLong = this.length >= WORTH_A_CALL;
+    // Unlike `subarray`, `toString` does not count from the end.
+    const part = () => this.subarray(Math.max(start ?? 0, 0), Math.max(end ?? this.length, 0));
+    if (isLong && isUtf8(encoding))
+      return service("decodeText", "utf-8", { ignoreBOM: true }, part());
+    const text =
+      isLong && known(encoding) === "base64"
+        ? service("toBase64", part())
+        : decode.call(this, known(encoding) as string, start, end);
     if (encoding !== "base64url") return text;
     return text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   },

@@ -2,6 +2,7 @@ import { formatSize, MAX_FILE_BYTES } from "../../../../workspace/files";
 import type { TextCalls } from "../../service-calls";
 import type { Handlers } from "../../system-calls";
 import { asBytes, asShortText } from "./arguments";
+import { fromBase64, toBase64 } from "./base64";
 
 const MAX_LABEL_LENGTH = 100;
 const MAX_CHARACTER_BYTES = 4;
@@ -31,6 +32,8 @@ export const textCalls: Handlers<TextCalls> = {
     return 0;
   },
 
+  toBase64: (bytes) => toBase64(asEncodedText(bytes)),
+  fromBase64: (text) => fromBase64(asShortText(text, 2 * MAX_FILE_BYTES)),
   atob: (text) => atob(asShortText(text, MAX_FILE_BYTES)),
   btoa: (text) => btoa(asShortText(text, MAX_FILE_BYTES)),
 };
