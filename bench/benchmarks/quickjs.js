@@ -8,14 +8,20 @@ const ROUNDS = 9;
 const CREATES = 50;
 const CSV_ROWS = 100_000;
 const CONVERSATIONS = 300;
-const NAMES = { plain: "plain worker", peer: "@sebastianwessel/quickjs", fumehood: "Fumehood" };
+const NAMES = {
+  plain: "plain worker",
+  bare: "bare QuickJS",
+  peer: "@sebastianwessel/quickjs",
+  fumehood: "Fumehood",
+};
 
 const SMALL = { work: { code: "console.log(6 * 7)", files: {} }, answer: "42\n" };
 
 export const title = `the QuickJS sandbox; median of ${ROUNDS} rounds`;
 
 export async function measure(bench) {
-  await Promise.all([bundlePeer(), bundlePage("quickjs-plain-worker"), bundlePage("quickjs-runs")]);
+  await bundlePeer();
+  for (const name of ["plain-worker", "bare-worker", "runs"]) await bundlePage(`quickjs-${name}`);
   const cold = await raceOf(Object.keys(NAMES), (key) => () => coldStart(bench, key));
   const create = await warmRace(bench, ["peer", "fumehood"], SMALL, CREATES);
   const csv = await warmRace(bench, Object.keys(NAMES), csvTask(), 1);

@@ -1,6 +1,7 @@
 // Each contestant gives a function that runs work in a new sandbox and resolves with its output.
 const contestants = {
   plain: () => inWorker("quickjs-plain-worker"),
+  bare: () => inWorker("quickjs-bare-worker"),
   peer: () => inWorker("quickjs-peer-worker"),
   async fumehood() {
     const provider = (await import("/lib/index.js")).quickjs();
