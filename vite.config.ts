@@ -49,7 +49,8 @@ export default defineConfig(({ mode }) => ({
   base: "./",
   plugins: [react(), guestBundles(), nodeBundles(), mode === "production" && offline],
   server: { headers: ISOLATION_HEADERS },
-  resolve: { alias: { "node:zlib": noZlib } },
+  // just-bash imports it. Unit tests run in Node, and use the real one.
+  resolve: { alias: mode === "test" ? [] : [{ find: "node:zlib", replacement: noZlib }] },
   // The dev server does not look inside workers, and reloads the page when it finds a new package.
   optimizeDeps: { entries: ["index.html", "src/sandbox/quickjs/*/main.ts"] },
   // A bundler that consumes the library copies a worker's file but not what that file imports.

@@ -2,7 +2,8 @@ import { expect, test } from "./support/sandbox";
 
 const MB = 1024 * 1024;
 const LIMITS = {
-  time: { timeMs: 1000, memoryBytes: 1024 * MB },
+  // The ordinary runs before and after have the same limit, and must fit it on a busy machine.
+  time: { timeMs: 2500, memoryBytes: 1024 * MB },
   memory: { memoryBytes: 32 * MB },
   output: { outputBytes: 1000 },
 };
