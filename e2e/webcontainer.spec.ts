@@ -109,7 +109,7 @@ test("files and folders swap names, and a stopped run's removals come back", asy
         files: { a: "1", "b/c": "2" },
       },
       { code: list, files: { a: null, "a/x": "", "b/c": null, b: "", empty: "" } },
-      'fs.rmSync("a", { recursive: true }); fs.writeFileSync("a", ""); fs.rmSync("b"); fs.mkdirSync("b/z", { recursive: true }); for (;;) console.log(1)',
+      'fs.rmSync("a", { recursive: true }); fs.writeFileSync("a", ""); fs.rmSync("b"); fs.mkdirSync("b/z", { recursive: true }); for (;;) console.log("1".repeat(100))',
       list,
       { code: 'fs.writeFileSync("b", "")', files: { b: "new" } },
     ],

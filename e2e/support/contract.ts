@@ -109,7 +109,8 @@ export function testContract(options) {
 
     for (const [stoppedBy, limits, hostile] of [
       ["time", { timeMs: 3000 }, "for (;;);"],
-      ["output", { outputBytes: 1000 }, "for (;;) console.log(1)"],
+      // Long lines, since real Node keeps the rest to itself once a few hundred writes fill its pipe.
+      ["output", { outputBytes: 1000 }, 'for (;;) console.log("1".repeat(100))'],
     ]) {
       test(`the ${stoppedBy} limit stops code and commands, and undoes them`, async ({
         runAll,
