@@ -78,6 +78,7 @@ const HOSTILE_COMMANDS = {
     "many variables": `${BIG}; while :; do declare v$((n++))="$big"; done`,
     "a growing array": `${BIG}; while :; do a[n++]=$big; done`,
     "many arrays": `${BIG}; for n in {1..60}; do eval "a$n"'=("$big")'; done`,
+    "large values in an awk array": `awk 'BEGIN { for (s = "x"; length(s) < 1e6; ) s = s s; for (;;) a[n++] = s n }'`,
     "a bomb in node": "node -e 'for (const a = []; ; ) a.push({})'",
   },
   output: {

@@ -67,6 +67,35 @@ export function watchVariables(memoryBytes: number, onExcess: () => void): () =>
   };
 }
 
+const { create } = Object;
+
+/** The same for each of awk's arrays, which are objects with no prototype instead of Maps. */
+export function watchAwkArrays(memoryBytes: number, onExcess: () => void): () => void {
+  function watched(): object {
+    let size = 0;
+    const entrySize = (array: object, key: PropertyKey): number =>
+      key in array ? sizeOf(key) + sizeOf(Reflect.get(array, key)) : 0;
+    return new Proxy<object>(create(null), {
+      set(array, key, value) {
+        size += sizeOf(key) + sizeOf(value) - entrySize(array, key);
+        if (size > memoryBytes) onExcess();
+        return Reflect.set(array, key, value);
+      },
+      deleteProperty(array, key) {
+        size -= entrySize(array, key);
+        return Reflect.deleteProperty(array, key);
+      },
+    });
+  }
+  Object.create = (prototype: object | null, properties: PropertyDescriptorMap = {}) =>
+    prototype === null
+      ? Object.defineProperties(watched(), properties)
+      : create(prototype, properties);
+  return () => {
+    Object.create = create;
+  };
+}
+
 function isShellArray(value: unknown): value is { elements: Map<unknown, unknown> } {
   return (value as { elements?: unknown } | null | undefined)?.elements instanceof Map;
 }

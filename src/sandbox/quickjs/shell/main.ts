@@ -30,6 +30,11 @@ export async function runShell(
   machine: Machine,
 ): Promise<{ exitCode: number; shell: ShellState }> {
   const { run } = machine;
+  const outOfMemory = (): void => {
+    run.exceed("memory");
+    // The page may take seconds to end a busy worker.
+    throw new Error("out of memory");
+  };
   const { limits } = run.job;
   const fs = mountFiles(run);
   const commands = getCommandNames().filter((name) => !UNUSABLE.includes(name)) as CommandName[];
@@ -45,7 +50,7 @@ export async function runShell(
         npmCommand(machine, runScript, depth),
         envCommand,
         sedCommand,
-        awkCommand,
+        awkCommand(limits.memoryBytes, outOfMemory),
         odCommand,
         xxdCommand,
         cmpCommand,
@@ -81,11 +86,7 @@ export async function runShell(
   const cwd = state && (await isFolder(state.cwd)) ? state.cwd : WORKSPACE_ROOT;
   const { script, env: given } = restoreStatus(command, state?.env);
   const start = { cwd, env: given };
-  const stopWatching = watchVariables(limits.memoryBytes, () => {
-    run.exceed("memory");
-    // The page may take seconds to end a busy worker.
-    throw new Error("out of memory");
-  });
+  const stopWatching = watchVariables(limits.memoryBytes, outOfMemory);
   try {
     const { stdout, stderr, exitCode, env } = await runScript(script, {
       ...start,
