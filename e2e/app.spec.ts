@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { drive, expect, test } from "./support/app";
-import { call, delta, lastText, sse } from "./support/model-server.js";
+import { call, delta, gate, lastText, sse } from "./support/model-server.js";
 
 const never = new Promise(() => {});
 const SALES = "region,amount\nNorth,10\nSouth,5\nNorth,32\n";
@@ -21,8 +21,7 @@ test("a question about a CSV is answered by code, streams in, and survives a rel
   page,
   model,
 }) => {
-  let release: () => void;
-  const hold = new Promise((resolve) => (release = resolve));
+  const { hold, release } = gate();
   model.script(call("run_js", { code: SUM, purpose: "Add up sales" }), (body) => ({
     text: `Altogether **${Number.parseInt(lastText(body), 10)}** sold.`,
     hold,
@@ -119,11 +118,8 @@ test("Stop ends an endless run, and a message during a turn steers it", async ({
   await app.button("Stop").click();
   await expect(app.chat.getByText("You stopped this turn.")).toBeVisible();
 
-  let release: () => void;
-  model.script(
-    { text: "Working on", hold: new Promise((resolve) => (release = resolve)) },
-    (body) => ({ text: `Heard ${lastText(body)}` }),
-  );
+  const { hold, release } = gate();
+  model.script({ text: "Working on", hold }, (body) => ({ text: `Heard ${lastText(body)}` }));
   await app.button("Continue").click();
   await expect(app.chat.getByText("Working")).toBeVisible();
   await app.say("in French");

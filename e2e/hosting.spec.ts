@@ -2,7 +2,7 @@ import { appendFileSync, cpSync, readFileSync } from "node:fs";
 import { createServer, preview } from "vite";
 import { ISOLATION_HEADERS } from "../src/app/isolation";
 import { drive, expect, test } from "./support/app";
-import { call } from "./support/model-server.js";
+import { call, gate } from "./support/model-server.js";
 import { serveSite } from "./support/site.js";
 
 test.use({ serviceWorkers: "allow" });
@@ -69,8 +69,8 @@ test("an update is offered, and waits for the turn", async ({ page, model }, {
   cpSync("dist/app", `${folder}/app`, { recursive: true });
   const site = await serveSite({ folder });
   const app = drive(page, site, model);
-  let release: () => void;
-  model.script({ text: "Slowly done", hold: new Promise((resolve) => (release = resolve)) });
+  const { hold, release } = gate();
+  model.script({ text: "Slowly done", hold });
   await app.start();
   await installed(page);
   await expect(app.button("Update")).toBeHidden();

@@ -192,7 +192,9 @@ test("a job runs in the background, sees edits, and its own writes are saved", a
   );
 
   await library.evaluate(() => conversation.files.write("word", "after"));
-  await library.waitForTimeout(2500);
+  await expect
+    .poll(() => library.evaluate(() => conversation.sandbox.background.jobs[0].log))
+    .toMatch(/after\s*$/);
   expect(await send(library, id)).toContain("The jobs are: web");
   expect(model.requests.slice(4, 6).map(lastResult)).toEqual([
     expect.stringMatching(/after$/),

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { unzipSync } from "fflate";
 import { expect, test } from "./support/app";
-import { call, lastText } from "./support/model-server.js";
+import { call, gate, lastText } from "./support/model-server.js";
 import { makeZip, zipOf } from "./support/zip.js";
 
 const PROJECT = {
@@ -191,8 +191,7 @@ test("the editor follows the agent, and keeps what the user typed meanwhile", as
   page,
   model,
 }) => {
-  let release: () => void;
-  const hold = new Promise((resolve) => (release = resolve));
+  const { hold, release } = gate();
   model.script(
     {
       text: "Editing now",

@@ -160,3 +160,10 @@ function faultIn(messages) {
   if (unanswered.length > 0 || messages.at(-1).role === "assistant")
     return "The history ends with the assistant.";
 }
+
+/** For a step's `hold`: it waits until `release` is called. */
+export function gate() {
+  let release;
+  const hold = new Promise((resolve) => (release = resolve));
+  return { hold, release };
+}
