@@ -7,6 +7,8 @@ test.use({ provider: "webcontainer", isolated: true });
 
 const echo = (body) => ({ text: lastText(body) });
 const lastResult = ({ messages }) => messages.findLast(({ role }) => role === "tool").content;
+/** A job's files may be saved at any moment, and then a notice follows the result. */
+const echoResult = (body) => ({ text: lastResult(body) });
 const shell = (command) => call("shell", { command });
 const SERVER = `require("http").createServer((_, response) => response.end("hi")).listen(process.env.PORT, () => {
   require("fs").writeFileSync("started.txt", process.env.PORT);
@@ -177,11 +179,11 @@ test("a job runs in the background, sees edits, and its own writes are saved", a
   model.script(
     job("start"),
     call("read_file", { path: "started.txt" }),
-    (body) => ({ text: lastResult(body) }),
+    echoResult,
     job("read"),
     job("stop"),
     call("read_job", { name: "other" }),
-    echo,
+    echoResult,
   );
   const id = await converse(library, model, {
     files: { "server.cjs": SERVER + watcher, word: "before" },
@@ -207,7 +209,7 @@ test("an unkillable process resets the instance, each conversation is told, and 
   model,
   standIn,
 }) => {
-  const writer = `node -e "setInterval(() => fs.existsSync('../signal') && fs.writeFileSync('late.txt', 'late'), 50); http.createServer().listen(0)"`;
+  const writer = `node -e "setInterval(() => fs.existsSync('../signal') && !fs.existsSync('late.txt') && fs.writeFileSync('late.txt', 'late'), 50); http.createServer().listen(0)"`;
   const neighbour = await converse(library, model, { files: { mine: "1" } });
   const culprit = await converse(library, model, { files: { mine: "2" } });
   model.script(call("start_job", { name: "writer", command: writer }), { text: "Started" });
@@ -235,7 +237,7 @@ test("an unkillable process resets the instance, each conversation is told, and 
     [culprit, "cat mine", "2"],
     [neighbour, "cat mine late.txt", "1late"],
   ]) {
-    model.script(shell(command), echo);
+    model.script(shell(command), echoResult);
     expect(await send(library, id)).toBe(output);
     expect(lastText(model.requests.at(-2))).toContain("WebContainer was reset");
   }
