@@ -50,6 +50,8 @@ export interface Playground {
   list(): Promise<{ id: string; title: string }[]>;
   rename(id: string, title: string): Promise<void>;
   delete(id: string): Promise<void>;
+  /** Stops every turn, in other tabs too, and removes all that is stored. */
+  erase(): Promise<void>;
   /** Stops every turn, and frees the sandboxes and the database. */
   close(): Promise<void>;
 }
@@ -66,6 +68,7 @@ export interface Conversation {
   readonly id: string;
   readonly status: Status;
   readonly files: Files;
+  readonly snapshots: Snapshots;
   /** During a turn, steers it and resolves with its outcome. Rejects if the message was not saved. */
   send(text: string, options?: SendOptions): Promise<Outcome>;
   stop(): Promise<void>;
@@ -76,13 +79,42 @@ export interface Conversation {
   subscribe(listener: (event: ConversationEvent) => void, options?: { after?: number }): () => void;
   onText(listener: (delta: string) => void): () => void;
   configure(options: { model?: ModelOptions; sandbox?: string }): Promise<void>;
+  /** A new conversation that goes on from just after event `at`. The end by default. */
+  fork(options?: { at?: number }): Promise<Conversation>;
+  /** Goes back to just after that event. It erases nothing, so another rewind undoes it. */
+  rewind(options: { to: number }): Promise<void>;
+  /** Takes in a relative's file changes. If it reports conflicts, it has changed nothing. */
+  merge(other: Conversation, options?: MergeOptions): Promise<{ conflicts: string[] }>;
 }
 
-export interface Files {
+export interface MergeOptions {
+  /** Gives the content for a file that both sides changed. `null` is no file. */
+  resolve?(
+    conflict: { path: string } & Record<"base" | "ours" | "theirs", Uint8Array | null>,
+  ): string | Uint8Array | null | Promise<string | Uint8Array | null>;
+}
+
+export interface Snapshots {
+  list(): Promise<{ name: string; at: number }[]>;
+  /** Names the files as they were just after event `at`. The end by default. */
+  save(name: string, options?: { at?: number }): Promise<void>;
+  remove(name: string): Promise<void>;
+  /** Brings back all of its files, or one. */
+  restore(name: string, options?: { path?: string }): Promise<void>;
+  /** A new conversation with its files and no messages. */
+  start(name: string): Promise<Conversation>;
+}
+
+export interface ReadableFiles {
   /** Every file's path, sorted. */
   list(): Promise<string[]>;
   read(path: string): Promise<Uint8Array>;
   readText(path: string): Promise<string>;
+}
+
+export interface Files extends ReadableFiles {
+  /** As they were just after event `seq`. */
+  asOf(seq: number): ReadableFiles;
   write(path: string, data: string | Uint8Array): Promise<void>;
   remove(path: string): Promise<void>;
   /** Keeps paths as they are, and replaces files of the same name. */

@@ -38,6 +38,9 @@ export async function callModel(
       system: [system, request.instructions].filter(Boolean).join("\n\n"),
       messages,
       tools,
+      usedCallIds: journal.events.flatMap(
+        (event) => (event.type === "tool_request" && event.callId) || [],
+      ),
     };
     try {
       const reply = await complete(options, prompt, signal, (part, delta) => live.add(part, delta));

@@ -2,6 +2,7 @@
 import { untilAborted } from "../base/abort";
 import { Failure, messageOf } from "../base/failure";
 import { type ConversationEvent, type EventOf, isJsonObject } from "../log/events";
+import { threadOf } from "../log/thread";
 import { callRecord } from "../log/tool-calls";
 import type { RunResult, Work } from "../sandbox/sandbox";
 import type { CallContext, Tool, ToolResult } from "../tools/tool";
@@ -31,10 +32,13 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     signal.throwIfAborted();
 
     const sandbox = tool.reach === "sandbox" && { sandbox: journal.state.sandbox };
+    const outside =
+      tool.reach === "host" || (sandbox && context.setup.sandbox(sandbox.sandbox).network);
     const start = journal.append("harness", {
       type: "tool_start",
       request: request.seq,
       ...sandbox,
+      ...(outside && { outside }),
     });
     if (sandbox) context.live.begin(start.seq);
     await journal.save();
@@ -130,7 +134,7 @@ async function runInSandbox(
     // The first run has no variables to lose.
     const isEarlierRun = (event: ConversationEvent): boolean =>
       event.type === "tool_request" && event.name === parent.name && event.seq < parent.seq;
-    return { ...result, fresh: result.fresh && journal.events.some(isEarlierRun) };
+    return { ...result, fresh: result.fresh && threadOf(journal.events).some(isEarlierRun) };
   } finally {
     ended.abort(new Failure("run_ended", "The run that made this call ended."));
     await Promise.allSettled(unfinished);

@@ -1,6 +1,7 @@
 import type { Task } from "../base/pace";
 import { Queue } from "../base/queue";
-import type { Hash } from "../log/events";
+import type { Hash, Origin } from "../log/events";
+import { threadOf } from "../log/thread";
 import type { Storage } from "../storage/storage";
 import { requestOfSavedOutput } from "../tools/long-output";
 import type { FileChanges } from "../workspace/files";
@@ -9,12 +10,12 @@ import { type Changes, Snapshot } from "../workspace/snapshot";
 import { asImported } from "../workspace/transfer/as-imported";
 import { clashes, type Incoming, type Skipped } from "../workspace/transfer/incoming";
 import { storeIncoming } from "../workspace/transfer/store-incoming";
-import type { Files } from "./api";
+import type { Files, ReadableFiles } from "./api";
 import type { Journal } from "./journal";
-import { checkArchive, checkContent } from "./options";
+import { checkArchive, checkContent, checkedPoint } from "./options";
 
-/** "background" is what a job or an interactive terminal wrote. */
-type Kind = "edit" | "import" | "background";
+/** `background` changes are what a job or an interactive terminal wrote. */
+type Source = Origin & { background?: true };
 
 export class ConversationFiles implements Files {
   readonly #journal: Journal;
@@ -26,16 +27,20 @@ export class ConversationFiles implements Files {
     this.#storage = storage;
   }
 
-  async list(): Promise<string[]> {
-    return (await this.saved.list()).map(({ path }) => path);
+  list(): Promise<string[]> {
+    return readable(this.saved).list();
   }
 
   read(path: string): Promise<Uint8Array> {
     return this.saved.read(path);
   }
 
-  async readText(path: string): Promise<string> {
-    return (await this.saved.readText(path)).replace(/^\uFEFF/, "");
+  readText(path: string): Promise<string> {
+    return readable(this.saved).readText(path);
+  }
+
+  asOf(seq: number): ReadableFiles {
+    return readable(this.after(checkedPoint(seq, this.#journal.events)));
   }
 
   async write(path: string, data: string | Uint8Array): Promise<void> {
@@ -62,31 +67,38 @@ export class ConversationFiles implements Files {
   /** Everything that differs from the files as they were brought in. */
   async exportPatch(task?: Task): Promise<string> {
     const { gitPatch } = await import("../workspace/transfer/git-patch");
-    return gitPatch(await asImported(this.#journal.events, this.at(undefined)), this.saved, task);
+    return gitPatch(
+      await asImported(threadOf(this.#journal.events), this.at(undefined)),
+      this.saved,
+      task,
+    );
   }
 
   /** Stores the files first and logs them last, so a cancelled import changes nothing. */
   import(incoming: readonly Incoming[], task: Task = {}): Promise<Skipped[]> {
     return this.#storage.holdCollection(async () => {
       const { entries, skipped } = await storeIncoming(incoming, this.#storage, task);
-      await this.change(async (files) => {
-        const existing = (await files.list()).map(({ path }) => path);
-        for (const clash of clashes([...entries.keys()], existing)) {
-          entries.delete(clash.path);
-          skipped.push(clash);
-        }
-        task.signal?.throwIfAborted();
-        return Object.fromEntries(entries);
-      }, "import");
+      await this.change(
+        async (files) => {
+          const existing = (await files.list()).map(({ path }) => path);
+          for (const clash of clashes([...entries.keys()], existing)) {
+            entries.delete(clash.path);
+            skipped.push(clash);
+          }
+          task.signal?.throwIfAborted();
+          return Object.fromEntries(entries);
+        },
+        { imported: true },
+      );
       return skipped;
     });
   }
 
-  /** Logs changes made to an older state of the files. In a conflict they win, unless "background". */
+  /** Logs changes made to an older state of the files. In a conflict they win, unless `background`. */
   async merge(
     changes: FileChanges,
     base: (latest: Snapshot) => Promise<Snapshot>,
-    kind?: Kind,
+    source: Source = {},
   ): Promise<Conflict[]> {
     let conflicts: Conflict[] = [];
     await this.change(async (latest) => {
@@ -94,11 +106,11 @@ export class ConversationFiles implements Files {
         changes,
         await base(latest),
         latest,
-        kind === "background" ? "current" : "changes",
+        source.background ? "current" : "changes",
       );
       conflicts = merge.conflicts;
       return merge.files;
-    }, kind);
+    }, source);
     return conflicts;
   }
 
@@ -115,23 +127,37 @@ export class ConversationFiles implements Files {
     return new Snapshot(this.#journal.readObject, hash);
   }
 
+  /** As they were just after event `seq`. */
+  after(seq: number): Snapshot {
+    return this.at(this.#journal.stateAt(seq).snapshot);
+  }
+
+  /** Brings back all the files of an earlier point, or one. The messages stay. */
+  restore({ at, name = "" }: { at: number; name?: string }, path?: string): Promise<void> {
+    const earlier = this.after(at);
+    return this.change(
+      async (latest) =>
+        path === undefined ? latest.changesTo(earlier) : { [path]: await earlier.require(path) },
+      { restored: name },
+    );
+  }
+
   /** Logs a change that the user made. All or nothing. */
   change(
     changes: Changes | ((files: Snapshot) => Promise<Changes>),
-    kind: Kind = "edit",
+    { background, ...origin }: Source = {},
   ): Promise<void> {
-    const imported = kind === "import" && { imported: true as const };
     return this.#journal.write(() =>
       this.exclusively(async (files) => {
         const edit = await files.edit(
           typeof changes === "function" ? await changes(files) : changes,
         );
-        if (edit)
-          this.#journal.append(
-            kind === "background" ? "code" : "user",
-            { type: "files_changed", ...imported, ...edit.change },
-            edit.objects,
-          );
+        // Even a merge that took nothing is logged, so that the next does not ask again.
+        const change =
+          edit?.change ?? (origin.merged && files.hash && { snapshot: files.hash, changes: [] });
+        if (!change) return;
+        const event = { type: "files_changed", ...origin, ...change } as const;
+        this.#journal.append(background ? "code" : "user", event, edit?.objects);
       }),
     );
   }
@@ -151,4 +177,12 @@ export class ConversationFiles implements Files {
     if (result?.type !== "tool_result" || !result.fullOutput) return undefined;
     return new TextDecoder().decode(await this.#journal.readObject(result.fullOutput));
   }
+}
+
+function readable(snapshot: Snapshot): ReadableFiles {
+  return {
+    list: async () => (await snapshot.list()).map(({ path }) => path),
+    read: (path) => snapshot.read(path),
+    readText: async (path) => (await snapshot.readText(path)).replace(/^\uFEFF/, ""),
+  };
 }

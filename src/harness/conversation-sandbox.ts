@@ -164,11 +164,9 @@ export class ConversationSandbox {
     const changed = Object.keys(started.unsaved).length > 0;
     this.#waitMs = changed ? Math.min(2 * this.#waitMs, SYNC_MS.longest) : SYNC_MS.soon;
     if (changed) {
-      for (const { path, keptAs } of await files.merge(
-        started.unsaved,
-        () => copy.held(),
-        "background",
-      )) {
+      for (const { path, keptAs } of await files.merge(started.unsaved, () => copy.held(), {
+        background: true,
+      })) {
         onNotice?.(
           `A job or the terminal changed ${path} while it was being edited. The edit stays.${keptAs ? ` The other version is in ${keptAs}.` : ""}`,
         );

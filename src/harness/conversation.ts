@@ -1,4 +1,3 @@
-import { Failure } from "../base/failure";
 import { tell } from "../base/listeners";
 import { Queue } from "../base/queue";
 import { type ConversationEvent, NO_USAGE, type Outcome } from "../log/events";
@@ -6,16 +5,19 @@ import type { ModelOptions } from "../models/model";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import type { Storage } from "../storage/storage";
 import type { Tool } from "../tools/tool";
-import type { Conversation, SendOptions, Status } from "./api";
+import type { Conversation, MergeOptions, SendOptions, Status } from "./api";
+import { rewind } from "./branching";
 import { ConversationFiles } from "./conversation-files";
 import { ConversationSandbox } from "./conversation-sandbox";
+import { ConversationSnapshots } from "./conversation-snapshots";
 import type { Journal } from "./journal";
 import { Live } from "./live";
-import { checkedModel, checkSend } from "./options";
+import type { Merge } from "./merging";
+import { checkedModel, checkedPoint, checkSend } from "./options";
 import { OtherTabs } from "./other-tabs";
-import { INTERRUPTED, settleInterrupted } from "./recovery";
+import { settleInterrupted } from "./recovery";
 import type { Setup } from "./setup";
-import { endTurn, runTurn, stopped } from "./turn";
+import { abandonInterrupted, runTurn, stopped } from "./turn";
 import type { TurnContext } from "./turn-context";
 import { UserShell } from "./user-shell";
 
@@ -41,11 +43,16 @@ export interface Owner {
   storage: Storage;
   /** The user wrote `text`, which may become the title. */
   touch(id: string, text: string): Promise<void>;
+  open(id: string): Promise<OpenConversation>;
+  fork(parent: Journal, at: number): Promise<OpenConversation>;
+  /** With the files of that point, and no messages. */
+  startFrom(source: Journal, point: { at: number; name: string }): Promise<OpenConversation>;
 }
 
 /** Besides `Conversation`, it has what Fumehood's own interface needs. */
 export class OpenConversation implements Conversation {
   readonly files: ConversationFiles;
+  readonly snapshots: ConversationSnapshots<OpenConversation>;
   readonly otherTabs: OtherTabs;
   readonly shell: UserShell;
   readonly live = new Live();
@@ -62,6 +69,9 @@ export class OpenConversation implements Conversation {
     private readonly owner: Owner,
   ) {
     this.files = new ConversationFiles(journal, owner.storage);
+    this.snapshots = new ConversationSnapshots(journal, this.files, (point) =>
+      this.#withModel(owner.startFrom(journal, point)),
+    );
     const provider = (): SandboxProvider => owner.setup.sandbox(journal.state.sandbox);
     this.shell = new UserShell(this.files, provider);
     this.sandbox = new ConversationSandbox({
@@ -112,10 +122,10 @@ export class OpenConversation implements Conversation {
     const say = (): void => void this.journal.append("user", { type: "user_message", text });
     const begun = await this.#enter({
       signal: options.signal,
-      prepare: () => this.files.change(attachments, "import"),
+      prepare: () => this.files.change(attachments, { imported: true }),
       steer: say,
       start: () => {
-        this.#abandonInterrupted();
+        abandonInterrupted(this.journal);
         say();
       },
     });
@@ -128,7 +138,7 @@ export class OpenConversation implements Conversation {
   retry(): Promise<Begun> {
     return this.#enter({
       start: () => {
-        this.#abandonInterrupted();
+        abandonInterrupted(this.journal);
         this.journal.append("user", { type: "retry" });
       },
     });
@@ -190,6 +200,39 @@ export class OpenConversation implements Conversation {
     if (!this.#turn) await this.sandbox.sync();
   }
 
+  async fork({ at }: { at?: number } = {}): Promise<OpenConversation> {
+    const { journal } = this;
+    if (at === undefined && !this.#turn) await this.sandbox.sync();
+    return this.#withModel(
+      this.owner.fork(journal, checkedPoint(at ?? journal.events.length, journal.events)),
+    );
+  }
+
+  async rewind(options: { to: number }): Promise<void> {
+    const { journal } = this;
+    const to = checkedPoint(options?.to, journal.events);
+    const stopping = this.stop();
+    // In line at once, so that a message sent after this call comes after the rewind.
+    await this.#inbox.run(async () => {
+      await stopping;
+      await this.sandbox.sync();
+      await journal.write(async () => {
+        if (to < journal.events.length) await rewind(journal, this.files, to);
+      });
+    });
+    await this.sandbox.sync();
+  }
+
+  async merge(other: Conversation, options: MergeOptions = {}): Promise<{ conflicts: string[] }> {
+    const { settle } = await import("./merging");
+    return { conflicts: await settle(await this.prepareMerge(other?.id), options) };
+  }
+
+  async prepareMerge(otherId: string): Promise<Merge> {
+    const { prepareMerge } = await import("./merging");
+    return prepareMerge(this, await this.owner.open(otherId), this.owner.storage);
+  }
+
   sandboxLabel(name: string): string {
     return this.owner.setup.sandboxes.find((provider) => provider.name === name)?.label ?? name;
   }
@@ -200,6 +243,12 @@ export class OpenConversation implements Conversation {
     this.journal.close();
     // A listener may have answered the stop with a new message.
     await this.stopHere();
+  }
+
+  async #withModel(starting: Promise<OpenConversation>): Promise<OpenConversation> {
+    const conversation = await starting;
+    conversation.#model = this.#model;
+    return conversation;
   }
 
   #enter({ signal, prepare, steer, start }: Entry): Promise<Begun> {
@@ -243,10 +292,6 @@ export class OpenConversation implements Conversation {
     });
     this.#turn = { seq: open.seq, stopper, outcome };
     return this.#turn;
-  }
-
-  #abandonInterrupted(): void {
-    if (this.journal.state.turn) endTurn(this.journal, new Failure("interrupted", INTERRUPTED));
   }
 
   #context(signal: AbortSignal): TurnContext {

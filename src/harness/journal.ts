@@ -12,7 +12,8 @@ import {
   NO_USAGE,
 } from "../log/events";
 import { type ConversationState, initialState, reduce } from "../log/state";
-import type { Objects, Storage } from "../storage/storage";
+import { previousOf } from "../log/thread";
+import { type NewLog, noConversation, type Objects, type Storage } from "../storage/storage";
 
 interface Reduced {
   conversation: ConversationState;
@@ -21,16 +22,18 @@ interface Reduced {
 
 const processor: Processor<agent.AgentState> = agent;
 
+const START: Reduced = { conversation: initialState, agent: processor.initialState };
+
 /**
  * One conversation's log. Appending is immediate and saving is separate, so that the events
  * between two outside effects share one transaction. Nobody outside sees an event until it is saved.
  */
 export class Journal {
   /** Saved events. An event's `seq` is its position here, from 1. */
-  readonly events: ConversationEvent[] = [];
+  readonly events: ConversationEvent[];
   readonly onSaved = new Listeners<ConversationEvent>();
-  #saved: Reduced = { conversation: initialState, agent: processor.initialState };
-  #latest = this.#saved;
+  /** The state after each event, saved or not, so that a fork or a rewind replays nothing. */
+  readonly #states: Reduced[];
   #unsaved: ConversationEvent[] = [];
   #unsavedObjects = new Map<Hash, Uint8Array>();
   /** After a failed save nothing more is accepted, so no work runs on top of a lost event. */
@@ -52,10 +55,15 @@ export class Journal {
     return release;
   });
 
+  /** With `from`, it begins as that journal's first `at` events. */
   constructor(
     readonly id: string,
     private readonly storage: Storage,
-  ) {}
+    from?: { journal: Journal; at: number },
+  ) {
+    this.events = from ? from.journal.events.slice(0, from.at) : [];
+    this.#states = from ? from.journal.#states.slice(0, from.at) : [];
+  }
 
   /** Includes unsaved events. */
   get state(): ConversationState {
@@ -63,7 +71,12 @@ export class Journal {
   }
 
   get savedState(): ConversationState {
-    return this.#saved.conversation;
+    return this.stateAt(this.events.length);
+  }
+
+  /** As it was just after event `seq`. */
+  stateAt(seq: number): ConversationState {
+    return (this.#states[seq - 1] ?? START).conversation;
   }
 
   /** Reads what is stored and not yet known: everything at first, later what other tabs wrote. */
@@ -72,17 +85,11 @@ export class Journal {
       this.storage.getConversation(this.id),
       this.storage.readEvents(this.id, this.events.length),
     ]);
-    if (!record)
-      throw new Failure(
-        "not_found",
-        `There is no conversation ${this.id}. It may have been deleted.`,
-      );
-    const events = stored.filter(({ seq }) => seq > this.events.length);
-    this.#latest = events.reduce(reduceBoth, this.#saved);
+    if (!record) throw noConversation(this.id);
     this.#unsaved = [];
     this.#unsavedObjects = new Map();
     this.#failure = undefined;
-    this.#publish(events, this.#latest);
+    this.#takeIn(stored);
   }
 
   get writing(): boolean {
@@ -92,10 +99,7 @@ export class Journal {
   /** Takes in what another tab has saved. A writer has no need to: it loads as it takes the lock. */
   async refresh(): Promise<void> {
     const stored = await this.storage.readEvents(this.id, this.events.length);
-    const events = stored.filter(({ seq }) => seq > this.events.length);
-    if (this.#locked || events.length === 0) return;
-    this.#latest = events.reduce(reduceBoth, this.#saved);
-    this.#publish(events, this.#latest);
+    if (!this.#locked) this.#takeIn(stored);
   }
 
   /** Runs `work` as the conversation's only writer, and saves what it appended. Calls may overlap. */
@@ -143,32 +147,20 @@ export class Journal {
     const event = { seq, time: Date.now(), author, ...body } as Body & ConversationEvent;
     this.#unsaved.push(event);
     for (const [hash, bytes] of objects ?? []) this.#unsavedObjects.set(hash, bytes);
-    this.#latest = reduceBoth(this.#latest, event);
+    this.#reduce(event);
     return event;
   }
 
   /** Resolves when everything appended so far is stored. */
   save(): Promise<void> {
-    return this.#saves.run(async () => {
-      if (this.#failure) throw this.#failure;
-      if (this.#unsaved.length === 0) return;
-      const [events, objects, reduced] = [
-        [...this.#unsaved],
-        new Map(this.#unsavedObjects),
-        this.#latest,
-      ];
-      try {
-        await this.storage.append(this.id, events, objects);
-      } catch (error) {
-        this.#failure = error;
-        this.#latest = this.#saved;
-        throw error;
-      }
-      this.#unsaved.splice(0, events.length);
-      for (const hash of objects.keys()) this.#unsavedObjects.delete(hash);
-      this.storage.tellTabs({ type: "saved", id: this.id });
-      this.#publish(events, reduced);
-    });
+    return this.#store((events, objects) => this.storage.append(this.id, events, objects));
+  }
+
+  /** The first save, which makes the conversation exist. */
+  create(place: Pick<NewLog, "listed" | "from">): Promise<void> {
+    return this.#store((events, objects) =>
+      this.storage.addConversations([{ id: this.id, ...place, events }], objects),
+    );
   }
 
   readonly readObject = async (hash: Hash): Promise<Uint8Array> =>
@@ -182,8 +174,45 @@ export class Journal {
     };
   }
 
-  #publish(events: ConversationEvent[], reduced: Reduced): void {
-    this.#saved = reduced;
+  get #latest(): Reduced {
+    return this.#states.at(-1) ?? START;
+  }
+
+  #reduce(event: ConversationEvent): void {
+    const before = this.#states[previousOf(event) - 1] ?? START;
+    this.#states.push({
+      conversation: reduce(before.conversation, event),
+      agent: processor.reduce(before.agent, event),
+    });
+  }
+
+  #store(write: (events: ConversationEvent[], objects: Objects) => Promise<void>): Promise<void> {
+    return this.#saves.run(async () => {
+      if (this.#failure) throw this.#failure;
+      if (this.#unsaved.length === 0) return;
+      const [events, objects] = [[...this.#unsaved], new Map(this.#unsavedObjects)];
+      try {
+        await write(events, objects);
+      } catch (error) {
+        this.#failure = error;
+        this.#states.length = this.events.length;
+        throw error;
+      }
+      this.#unsaved.splice(0, events.length);
+      for (const hash of objects.keys()) this.#unsavedObjects.delete(hash);
+      this.storage.tellTabs({ type: "saved", id: this.id });
+      this.#publish(events);
+    });
+  }
+
+  #takeIn(stored: readonly ConversationEvent[]): void {
+    const events = stored.filter(({ seq }) => seq > this.events.length);
+    this.#states.length = this.events.length;
+    for (const event of events) this.#reduce(event);
+    this.#publish(events);
+  }
+
+  #publish(events: ConversationEvent[]): void {
     for (const event of events) this.events.push(frozen(event));
     for (const event of events) this.onSaved.emit(event);
   }
@@ -194,13 +223,6 @@ function frozen<Value>(value: Value): Value {
   if (typeof value !== "object" || value === null || Object.isFrozen(value)) return value;
   for (const part of Object.values(Object.freeze(value))) frozen(part);
   return value;
-}
-
-function reduceBoth(before: Reduced, event: ConversationEvent): Reduced {
-  return {
-    conversation: reduce(before.conversation, event),
-    agent: processor.reduce(before.agent, event),
-  };
 }
 
 export async function readStored(storage: Storage, hash: Hash): Promise<Uint8Array> {

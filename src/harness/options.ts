@@ -5,6 +5,8 @@ import { type ModelOptions, serverUrl } from "../models/model";
 import { filePath } from "../workspace/paths";
 import type { CreateOptions, PlaygroundOptions, SendOptions } from "./api";
 
+const MAX_NAME_LENGTH = 200;
+
 const callable = z.custom((value) => typeof value === "function", "expected a function");
 const amount = z.custom((value) => typeof value === "number" && value >= 0, "expected 0 or more");
 const names = z.array(z.string());
@@ -92,8 +94,23 @@ export const checkArchive = (archive: Uint8Array): void =>
 
 export const checkId = (id: string): void => check(z.string(), id, "The conversation's id");
 
-export const checkContent = (path: string, data: string | Uint8Array): void =>
+export function checkContent(path: string, data: unknown): asserts data is string | Uint8Array {
   check(content, data, `The content for ${filePath(path)}`);
+}
+
+/** Nothing comes before the first event, which says what the conversation may use. */
+export function checkedPoint(seq: number, log: readonly unknown[]): number {
+  if (Number.isInteger(seq) && seq >= 0 && seq <= log.length) return Math.max(1, seq);
+  throw new Failure(
+    "bad_input",
+    `There is no event ${JSON.stringify(seq)}. Give the seq of one, from 1 to ${log.length}.`,
+  );
+}
+
+export function checkedName(name: string): string {
+  check(z.string().trim().min(1).max(MAX_NAME_LENGTH), name, "The snapshot's name");
+  return name.trim().normalize("NFC");
+}
 
 export function checkSend(text: string, { attachments, signal }: SendOptions): void {
   check(send, { text, attachments, signal }, "The message");

@@ -1,16 +1,17 @@
 import { Failure } from "../base/failure";
 import { Listeners } from "../base/listeners";
+import type { NamedSnapshot } from "../log/named-snapshots";
 import { inMemoryStorage } from "../storage/in-memory";
 import { indexedDbStorage } from "../storage/indexed-db";
-import type { Storage } from "../storage/storage";
-import { reachable, Snapshot } from "../workspace/snapshot";
+import { type NewLog, noConversation, type Storage } from "../storage/storage";
+import { type Changes, reachable, Snapshot } from "../workspace/snapshot";
 import type { CreateOptions, Playground, PlaygroundOptions, Status } from "./api";
+import { forkedJournal } from "./branching";
 import { OpenConversation } from "./conversation";
 import { Journal, readStored } from "./journal";
 import { checkCreate, checkId } from "./options";
 import { type Ask, Setup } from "./setup";
-
-const MAX_TITLE_LENGTH = 80;
+import { forkTitle, titleFrom } from "./titles";
 
 /** Besides `Playground`, it has what Fumehood's own interface needs. */
 export class OpenPlayground implements Playground {
@@ -58,30 +59,32 @@ export class OpenPlayground implements Playground {
     this.#checkOpen();
     checkCreate(options);
     const sandbox = this.setup.sandbox(options.sandbox).name;
-    const allowedTools = options.allowedTools?.slice();
-    const journal = new Journal(id, this.storage);
-    const edit = await new Snapshot(journal.readObject).edit(options.files ?? {});
+    const settings = { sandbox, allowedTools: options.allowedTools?.slice() };
+    return this.#add(await this.#newJournal(id, settings, options.files ?? {}), "");
+  }
 
-    journal.appendQuietly("user", {
-      type: "configured",
-      sandbox,
-      ...(allowedTools && { allowedTools }),
-    });
-    if (edit)
-      journal.appendQuietly(
-        "user",
-        { type: "files_changed", imported: true, ...edit.change },
-        edit.objects,
-      );
-    // The record comes last, so that a conversation is never listed without its first events.
-    await journal.save();
-    await this.storage.updateConversation(id, () => ({ id, title: "", updatedAt: this.#now() }));
-
+  async fork(parent: Journal, at: number): Promise<OpenConversation> {
     this.#checkOpen();
-    const conversation = this.#watch(journal);
-    this.#open.set(id, Promise.resolve(conversation));
-    this.#listed(id);
-    return conversation;
+    const journal = forkedJournal(parent, at, this.storage);
+    const records = await this.storage.listConversations();
+    const record = records.find(({ id }) => id === parent.id);
+    if (!record) throw noConversation(parent.id);
+    const title = forkTitle(record.title, new Set(records.map(({ title }) => title)));
+    return this.#add(journal, title, { parent: parent.id, at });
+  }
+
+  startFrom(source: Journal, { at, name }: NamedSnapshot): Promise<OpenConversation> {
+    this.#checkOpen();
+    return this.storage.holdCollection(async () => {
+      // While it exists, and collection is held off, so do its files.
+      if (!(await this.storage.getConversation(source.id))) throw noConversation(source.id);
+      const { sandbox, allowedTools, snapshot } = source.stateAt(at);
+      const files = await new Snapshot(source.readObject).changesTo(
+        new Snapshot(source.readObject, snapshot),
+      );
+      const settings = { sandbox: this.setup.sandbox(sandbox).name, allowedTools };
+      return this.#add(await this.#newJournal(crypto.randomUUID(), settings, files), name);
+    });
   }
 
   async open(id: string): Promise<OpenConversation> {
@@ -138,15 +141,66 @@ export class OpenPlayground implements Playground {
     // It may have been opened again meanwhile.
     await this.#close(id);
     this.#listed(id);
-    await this.storage.collect((roots) =>
+    await this.collect();
+  }
+
+  /** Removes the stored files that no kept event leads to. */
+  collect(): Promise<void> {
+    return this.storage.collect((roots) =>
       reachable((hash) => readStored(this.storage, hash), roots),
     );
   }
 
+  async erase(): Promise<void> {
+    const ids = (await this.list()).map(({ id }) => id);
+    for (const id of ids) this.storage.tellTabs({ type: "stop", id });
+    await this.#closeAll();
+    const locks = ids.map((id) => this.storage.lock(id));
+    try {
+      await Promise.all(locks);
+      await this.storage.erase();
+    } finally {
+      for (const lock of locks) lock.then((release) => release()).catch(() => {});
+    }
+    await this.#closeAll();
+    for (const id of ids) this.storage.tellTabs({ type: "listed", id });
+    this.onListChange.emit();
+  }
+
   async close(): Promise<void> {
     this.#closed = true;
-    await Promise.all([...this.#open.keys()].map((id) => this.#close(id)));
+    await this.#closeAll();
     this.storage.close();
+  }
+
+  async #newJournal(
+    id: string,
+    { sandbox, allowedTools }: { sandbox: string; allowedTools?: string[] },
+    files: Changes,
+  ): Promise<Journal> {
+    const journal = new Journal(id, this.storage);
+    const edit = await new Snapshot(journal.readObject).edit(files);
+    journal.appendQuietly("user", {
+      type: "configured",
+      sandbox,
+      ...(allowedTools && { allowedTools }),
+    });
+    if (edit)
+      journal.appendQuietly(
+        "user",
+        { type: "files_changed", imported: true, ...edit.change },
+        edit.objects,
+      );
+    return journal;
+  }
+
+  async #add(journal: Journal, title: string, from?: NewLog["from"]): Promise<OpenConversation> {
+    await journal.create({ listed: { title, updatedAt: this.#now() }, from });
+    this.#checkOpen();
+    const conversation = this.#watch(journal);
+    this.#open.set(journal.id, Promise.resolve(conversation));
+    this.#listed(journal.id);
+    return conversation;
   }
 
   #watch(journal: Journal): OpenConversation {
@@ -165,6 +219,10 @@ export class OpenPlayground implements Playground {
     this.#open.delete(id);
   }
 
+  async #closeAll(): Promise<void> {
+    await Promise.all([...this.#open.keys()].map((id) => this.#close(id)));
+  }
+
   #listed(id: string): void {
     this.onListChange.emit();
     this.storage.tellTabs({ type: "listed", id });
@@ -179,15 +237,4 @@ export class OpenPlayground implements Playground {
     this.#lastUse = Math.max(Date.now(), this.#lastUse + 1);
     return this.#lastUse;
   }
-}
-
-function titleFrom(message: string): string {
-  const line = message
-    .trim()
-    .slice(0, 4 * MAX_TITLE_LENGTH)
-    .replace(/\s+/g, " ");
-  const characters = [...line];
-  return characters.length > MAX_TITLE_LENGTH
-    ? `${characters.slice(0, MAX_TITLE_LENGTH - 1).join("")}…`
-    : line;
 }

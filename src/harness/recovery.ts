@@ -1,5 +1,6 @@
 // Settles calls that were cut off. An outside effect is never repeated, and never guessed at.
-import type { EventBody } from "../log/events";
+import { describeEffect } from "../log/effects";
+import type { ConversationEvent, EventBody } from "../log/events";
 import { type CallRecord, callRecord } from "../log/tool-calls";
 import type { Journal } from "./journal";
 import type { TurnContext } from "./turn-context";
@@ -8,9 +9,13 @@ export const INTERRUPTED = "The turn was interrupted, as by a reload.";
 
 const MAX_LISTED_CALLS = 20;
 
-/** Gives every open call a result. The journal must have nothing unsaved. */
-export function closeCalls(journal: Journal, reason: string): void {
-  for (const record of openCalls(journal)) {
+/** Gives every open call a result. `thread` must hold all that happened to them. */
+export function closeCalls(
+  journal: Journal,
+  reason: string,
+  thread: readonly ConversationEvent[],
+): void {
+  for (const record of openCalls(journal, thread)) {
     journal.appendQuietly("harness", cutOff(record, reason));
   }
 }
@@ -27,7 +32,7 @@ export function settleInterrupted({ journal, setup, tools }: TurnContext): void 
       !hostCalls.some((call) => call.start)
     );
   };
-  for (const record of openCalls(journal)) {
+  for (const record of openCalls(journal, journal.events)) {
     if (!mayRunAgain(record)) journal.append("harness", cutOff(record, INTERRUPTED));
   }
 }
@@ -43,14 +48,13 @@ export function describeCutOff(record: CallRecord, reason: string): string {
 export function describeHostCalls({ hostCalls }: CallRecord): string {
   const started = hostCalls.filter(({ start }) => start);
   if (started.length === 0) return "";
-  const lines = started.slice(-MAX_LISTED_CALLS).map(({ request, result }) => {
-    const input = JSON.stringify(request.input).slice(0, 200);
-    return `${request.name}(${input}): ${result?.output.slice(0, 400) ?? "outcome unknown"}`.toWellFormed();
-  });
+  const lines = started
+    .slice(-MAX_LISTED_CALLS)
+    .map(({ request, result }) => describeEffect(request, result?.output));
   return `\n[host calls already made: ${started.length}${started.length > lines.length ? `; the last ${lines.length}` : ""}]\n${lines.join("\n")}`;
 }
 
-function openCalls({ state, events }: Journal): CallRecord[] {
+function openCalls({ state }: Journal, events: readonly ConversationEvent[]): CallRecord[] {
   const open = state.turn?.open ?? [];
   const calls = open.filter((request) => request.type === "tool_request");
   // A run's result comes after those of the host calls that it made.

@@ -1,4 +1,4 @@
-import { describeChanges } from "../agent/context";
+import { describeChanges } from "../agent/notices";
 import { messageOf } from "../base/failure";
 import type { EventOf } from "../log/events";
 import { cutMiddle, savedOutputPath } from "../tools/long-output";

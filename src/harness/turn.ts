@@ -1,13 +1,13 @@
 // The loop: carry out the agent's oldest open request, until the agent or the harness ends the turn.
 import { untilAborted } from "../base/abort";
 import { codeOf, Failure, messageOf } from "../base/failure";
-import { NO_USAGE, type Outcome } from "../log/events";
+import { type ConversationEvent, NO_USAGE, type Outcome } from "../log/events";
 import type { TurnState } from "../log/state";
 import type { Budget } from "./api";
 import { callModel } from "./call-model";
 import { callTool } from "./call-tool";
 import type { Journal } from "./journal";
-import { closeCalls } from "./recovery";
+import { closeCalls, INTERRUPTED } from "./recovery";
 import type { TurnContext } from "./turn-context";
 
 /** The longest wait that `setTimeout` can hold. */
@@ -63,12 +63,20 @@ export async function runTurn(context: TurnContext, stopper: AbortController): P
 }
 
 /** Answers every open call first, so that the next request to the model is valid. */
-export function endTurn(journal: Journal, cause: unknown): void {
-  closeCalls(journal, messageOf(cause));
+export function endTurn(
+  journal: Journal,
+  cause: unknown,
+  thread: readonly ConversationEvent[] = journal.events,
+): void {
+  closeCalls(journal, messageOf(cause), thread);
   journal.appendQuietly("harness", {
     type: "turn_end",
     outcome: outcomeOf(cause, journal.state.turn),
   });
+}
+
+export function abandonInterrupted(journal: Journal): void {
+  if (journal.state.turn) endTurn(journal, new Failure("interrupted", INTERRUPTED));
 }
 
 function outcomeOf(cause: unknown, turn: TurnState | undefined): Outcome {

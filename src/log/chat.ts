@@ -8,6 +8,7 @@ import {
   type Usage,
 } from "./events";
 import { combineChanges } from "./file-changes";
+import { threadOf } from "./thread";
 import { type CallRecord, callRecords } from "./tool-calls";
 
 export type ChatItem =
@@ -19,6 +20,8 @@ export type ChatItem =
       | "turn_end"
       | "sandbox_notice"
       | "configured"
+      | "forked"
+      | "rewind"
     >
   /** `before` is the workspace just before the call's changes landed. */
   | { type: "call"; seq: number; call: CallRecord; before?: Hash };
@@ -33,8 +36,16 @@ export interface ChatView {
 }
 
 /** The log as a person reads it. */
-export function chatView(events: readonly ConversationEvent[]): ChatView {
+export function chatView(log: readonly ConversationEvent[]): ChatView {
   const view: ChatView = { items: [], queued: [], usage: NO_USAGE, estimated: false };
+  // A rewind gives no tokens back.
+  for (const event of log) {
+    if (event.type !== "model_reply" || isScripted(event.model)) continue;
+    view.usage = addUsage(view.usage, event.usage);
+    view.estimated ||= event.usage.estimated === true;
+  }
+
+  const events = threadOf(log);
   const calls = callRecords(events);
   const callItems = new Map<number, ChatItem & { type: "call" }>();
   let snapshot: Hash | undefined;
@@ -61,7 +72,12 @@ export function chatView(events: readonly ConversationEvent[]): ChatView {
       case "files_changed": {
         snapshot = event.snapshot;
         const last = view.items.at(-1);
-        if (last?.type !== "files_changed" || last.author !== event.author) view.items.push(event);
+        if (
+          last?.type !== "files_changed" ||
+          last.author !== event.author ||
+          [last, event].some(isFromHistory)
+        )
+          view.items.push(event);
         else
           view.items.splice(-1, 1, {
             ...last,
@@ -74,9 +90,6 @@ export function chatView(events: readonly ConversationEvent[]): ChatView {
           view.items[view.items.lastIndexOf(failed)] = { ...failed, text: "", reasoning: "" };
         failed = undefined;
         view.items.push(event);
-        if (isScripted(event.model)) break;
-        view.usage = addUsage(view.usage, event.usage);
-        view.estimated ||= event.usage.estimated === true;
         break;
       case "user_message":
         (inTurn ? view.queued : view.items).push(event);
@@ -85,6 +98,8 @@ export function chatView(events: readonly ConversationEvent[]): ChatView {
         if (event.seq > 1) view.items.push(event);
         break;
       case "sandbox_notice":
+      case "forked":
+      case "rewind":
         view.items.push(event);
         break;
       case "model_start":
@@ -105,3 +120,6 @@ export function chatView(events: readonly ConversationEvent[]): ChatView {
   }
   return view;
 }
+
+const isFromHistory = ({ restored, merged }: EventOf<"files_changed">): boolean =>
+  restored !== undefined || merged !== undefined;

@@ -64,14 +64,22 @@ export interface WorkspaceChange {
   changes: FileChange[];
 }
 
+/** Where changed files came from, if they were not edited here. */
+export interface Origin {
+  imported?: true;
+  /** The snapshot's name, or the empty text for a point that has none. */
+  restored?: string;
+  /** The other conversation's title, and the files that it had. */
+  merged?: { title: string; snapshot?: Hash };
+}
+
 export type Decision = "once" | "turn" | "always" | "deny";
 
 /** In each of these, `request` is the `seq` of the request that the event belongs to. */
 export type EventBody =
   | { type: "configured"; sandbox: string; allowedTools?: string[] }
   | { type: "instructions"; text: string }
-  /** `imported` files were brought in, as opposed to edited here. */
-  | ({ type: "files_changed"; imported?: true } & WorkspaceChange)
+  | ({ type: "files_changed" } & Origin & WorkspaceChange)
   /** With `unavailable`, it could not start. */
   | { type: "sandbox_notice"; text: string; unavailable?: true }
   | { type: "user_message"; text: string }
@@ -94,16 +102,24 @@ export type EventBody =
   | { type: "tool_request"; name: string; input: unknown; callId?: string; parent?: number }
   | { type: "approval_request"; request: number }
   | { type: "approval"; request: number; decision: Decision }
-  | { type: "tool_start"; request: number; sandbox?: string }
-  /** `fullOutput` holds the whole text when `output` was cut. */
+  /** With `outside`, it can have effects that no rewind undoes. */
+  | { type: "tool_start"; request: number; sandbox?: string; outside?: true }
+  /** `fullOutput` holds the whole text when `output` was cut. `image` names the cached variables. */
   | ({
       type: "tool_result";
       request: number;
       output: string;
       failed: boolean;
       fullOutput?: Hash;
+      image?: string;
     } & Partial<WorkspaceChange>)
   | { type: "turn_end"; outcome: Outcome }
+  /** A fork's first event of its own. `effects` are what its parent did outside from here on. */
+  | { type: "forked"; effects?: string[] }
+  /** What follows goes on from event `to`. */
+  | ({ type: "rewind"; to: number } & Partial<WorkspaceChange>)
+  /** Without `at`, the name is removed. */
+  | { type: "snapshot_named"; name: string; at?: number }
   | { type: "custom"; name: string; data: unknown };
 
 /** "code" is generated code that calls a host tool, or a job or terminal that writes files. */

@@ -31,22 +31,36 @@ export interface ConversationState {
   allowedTools?: string[];
   instructions: string;
   snapshot?: Hash;
+  /** Names the sandbox's variables. */
+  image?: string;
   turn?: TurnState;
   outcome?: Outcome;
 }
 
 export const initialState: ConversationState = { instructions: "" };
 
+/** `state` is as of `previousOf(event)`. */
 export function reduce(state: ConversationState, event: ConversationEvent): ConversationState {
   const next = { ...state, turn: reduceTurn(state.turn, event) };
   switch (event.type) {
     case "configured":
-      return { ...next, sandbox: event.sandbox, allowedTools: event.allowedTools };
+      return {
+        ...next,
+        sandbox: event.sandbox,
+        allowedTools: event.allowedTools,
+        image: undefined,
+      };
     case "instructions":
       return { ...next, instructions: event.text };
     case "files_changed":
-    case "tool_result":
+    case "rewind":
       return { ...next, snapshot: event.snapshot ?? state.snapshot };
+    case "tool_result":
+      return {
+        ...next,
+        snapshot: event.snapshot ?? state.snapshot,
+        image: event.image ?? state.image,
+      };
     case "turn_end":
       return { ...next, outcome: event.outcome };
     default:

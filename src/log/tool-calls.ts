@@ -32,5 +32,6 @@ export function callRecord(
   log: readonly ConversationEvent[],
   request: EventOf<"tool_request">,
 ): CallRecord {
-  return callRecords([request, ...log.slice(request.seq)]).get(request.seq) as CallRecord;
+  const later = log.slice(log.findLastIndex(({ seq }) => seq <= request.seq) + 1);
+  return callRecords([request, ...later]).get(request.seq) as CallRecord;
 }

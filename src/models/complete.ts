@@ -66,7 +66,7 @@ export async function complete(
   if (!assembler.finished && raw.text === "" && raw.calls.length === 0) throw cutFailure();
   return {
     text: raw.text,
-    toolCalls: toToolCalls(raw, prompt.messages),
+    toolCalls: toToolCalls(raw, prompt),
     usage: raw.usage ?? estimateUsage(body, raw),
     ...(raw.reasoning?.trim() && { reasoning: raw.reasoning }),
     ...(raw.truncated && { truncated: true }),

@@ -24,6 +24,8 @@ export interface ToolSpec {
 
 export interface Prompt extends Context {
   tools: readonly ToolSpec[];
+  /** Of earlier calls that the messages may no longer show. */
+  usedCallIds?: readonly string[];
 }
 
 export type OnDelta = (part: "text" | "reasoning" | "call", delta: string) => void;

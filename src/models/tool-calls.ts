@@ -1,16 +1,17 @@
-import type { AssistantMessage, Message } from "../agent/context";
+import type { AssistantMessage } from "../agent/context";
 import { isJsonObject, type ModelId, type ToolCall } from "../log/events";
 import { parseJson } from "./loose-json";
-import { isSameModel, type RawReply } from "./model";
+import { isSameModel, type Prompt, type RawReply } from "./model";
 
 /** Gives each call an id that is new to the conversation, and its input as an object if it is one. */
 export function toToolCalls(
   { calls, truncated }: RawReply,
-  earlier: readonly Message[],
+  { messages, usedCallIds = [] }: Prompt,
 ): ToolCall[] {
-  const used = new Set(
-    earlier.flatMap((message) => (message.role === "tool" ? message.callId : [])),
-  );
+  const used = new Set([
+    ...usedCallIds,
+    ...messages.flatMap((message) => (message.role === "tool" ? message.callId : [])),
+  ]);
   return calls.map((call, index) => {
     let callId = call.id;
     for (let n = used.size; callId === "" || used.has(callId); n++) callId = portableId("c", n);

@@ -7,40 +7,65 @@ import {
 } from "idb";
 import { Failure, messageOf } from "../base/failure";
 import type { ConversationEvent, Hash } from "../log/events";
-import type { ConversationRecord } from "./storage";
+import { MIGRATIONS, migrateDatabase } from "./migrations";
+import type { ConversationRecord, Fork } from "./storage";
 
-/** Covers the stores, the events and the workspace's trees. Raise it only with a migration. */
-export const FORMAT_VERSION = 1;
-
-interface Schema extends DBSchema {
+/** The stores as the last migration leaves them. */
+export interface Schema extends DBSchema {
   conversations: { key: string; value: ConversationRecord };
+  forks: { key: string; value: Fork; indexes: { parent: string } };
   events: {
     key: [conversation: string, seq: number];
     value: ConversationEvent;
-    indexes: { snapshot: Hash; fullOutput: Hash };
+    indexes: { snapshot: Hash; fullOutput: Hash; image: string };
   };
   objects: { key: Hash; value: Uint8Array };
+  drafts: { key: string; value: string };
   grants: { key: string; value: { tool: string } };
+  images: { key: string; value: { id: string } };
+  packs: { key: string; value: Uint8Array };
 }
 
 export type Database = IDBPDatabase<Schema>;
 
-export async function openDatabase(name: string): Promise<Database> {
-  const database: Database = await openDB<Schema>(name, FORMAT_VERSION, {
-    upgrade(empty) {
-      empty.createObjectStore("conversations", { keyPath: "id" });
-      empty.createObjectStore("objects");
-      empty.createObjectStore("grants", { keyPath: "tool" });
-      const events = empty.createObjectStore("events");
-      events.createIndex("snapshot", "snapshot");
-      events.createIndex("fullOutput", "fullOutput");
-    },
-    // Otherwise a newer version in another tab would wait for this one for ever.
-    blocking: () => database.close(),
-  }).catch((error: unknown) => {
-    throw storageFailure(error);
+/** A tab that is frozen, or hung, never makes way for an upgrade. */
+const OPEN_WAIT_MS = 8000;
+
+export function openDatabase(
+  name: string,
+  onLost: () => void,
+  migrations = MIGRATIONS,
+): Promise<Database> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      const advice = "Close the other tabs of this site, then reload. Nothing was lost.";
+      reject(new Failure("storage_blocked", `Another tab is holding on to the storage. ${advice}`));
+      opening.then(close, () => {});
+    }, OPEN_WAIT_MS);
+    const close = (database: IDBPDatabase): void => database.close();
+
+    const opening: Promise<IDBPDatabase> = openDB(name, migrations.length, {
+      upgrade(_database, from, _to, transaction) {
+        clearTimeout(timer);
+        Promise.all([migrateDatabase(transaction, from, migrations), transaction.done]).catch(
+          (cause: unknown) => {
+            const message = `The stored data could not be upgraded, and is as it was: ${messageOf(cause)}`;
+            reject(new Failure("upgrade_failed", message, { cause }));
+            if (!transaction.error) transaction.abort();
+          },
+        );
+      },
+      // Closing lets the writes that have begun finish, and lets the newer version in.
+      blocking: () => opening.then(close).then(onLost),
+      terminated: onLost,
+    });
+    opening
+      .then(
+        (database) => resolve(database as unknown as Database),
+        (error: unknown) => reject(storageFailure(error)),
+      )
+      .finally(() => clearTimeout(timer));
   });
-  return database;
 }
 
 /** All or nothing, and on disk when it resolves. `work` may await only its own requests. */
@@ -81,7 +106,8 @@ const REMEDIES: Record<string, [code: string, message: string]> = {
   ],
 };
 
-function storageFailure(error: unknown): Failure {
+export function storageFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
   const [code, message] = (error instanceof Error ? REMEDIES[error.name] : undefined) ?? [
     "storage",
     `The browser's storage failed: ${messageOf(error)}`,

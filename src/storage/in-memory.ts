@@ -1,6 +1,7 @@
 import { Queue } from "../base/queue";
 import type { ConversationEvent, Hash } from "../log/events";
-import type { ConversationRecord, Storage } from "./storage";
+import { type Lineage, pointingToWriter, stretchesOf, trimUnlisted } from "./lineage";
+import { type ConversationRecord, type Fork, noConversation, type Storage } from "./storage";
 
 /** Lasts as long as the playground does. */
 export function inMemoryStorage(): Storage {
@@ -9,6 +10,19 @@ export function inMemoryStorage(): Storage {
   const objects = new Map<Hash, Uint8Array>();
   const collections = new Queue();
   const grants = new Set<string>();
+  const forks = new Map<string, Fork>();
+  const drafts = new Map<string, string>();
+  /** Stands in for a transaction over the forks. */
+  const reshaping = new Queue();
+  const lineage: Lineage = {
+    forkOf: async (id) => forks.get(id),
+    childrenOf: async (id) => [...forks.values()].filter(({ parent }) => parent === id),
+    isListed: async (id) => conversations.has(id),
+  };
+  const ownEvents = (id: string, after: number, end: number): ConversationEvent[] => {
+    const shared = forks.get(id)?.at ?? 0;
+    return logs.get(id)?.slice(after - shared, end - shared) ?? [];
+  };
 
   return {
     listConversations: async () => [...conversations.values()],
@@ -17,17 +31,41 @@ export function inMemoryStorage(): Storage {
       const record = update(conversations.get(id));
       if (record) conversations.set(id, record);
     },
-    async deleteConversation(id) {
-      conversations.delete(id);
-      logs.delete(id);
-    },
+    addConversations: (added, newObjects) =>
+      reshaping.run(async () => {
+        for (const [hash, bytes] of newObjects) objects.set(hash, bytes);
+        for (const { id, listed, from, events } of added) {
+          if (from) {
+            const fork = await pointingToWriter(lineage, { id, ...from });
+            if (ownEvents(fork.parent, fork.at - 1, fork.at).length === 0)
+              throw noConversation(from.parent);
+            forks.set(id, fork);
+          }
+          logs.set(id, [...events]);
+          if (listed) conversations.set(id, { id, ...listed });
+        }
+      }),
+    deleteConversation: (id) =>
+      reshaping.run(() => {
+        conversations.delete(id);
+        drafts.delete(id);
+        return trimUnlisted(lineage, id, {
+          eventsAfter: (id, seq) =>
+            logs.get(id)?.splice(Math.max(0, seq - (forks.get(id)?.at ?? 0))),
+          fork: (id) => forks.delete(id),
+        });
+      }),
+    listForks: async () => [...forks.values()],
     lock: async () => () => {},
     isLocked: async () => false,
     untilUnlocked: async () => {},
     tellTabs() {},
     onTabMessage() {},
 
-    readEvents: async (id, after) => logs.get(id)?.slice(after) ?? [],
+    async readEvents(id, after) {
+      const stretches = await stretchesOf(lineage, { id, after, end: Number.POSITIVE_INFINITY });
+      return stretches.flatMap(({ id, after, end }) => ownEvents(id, after, end));
+    },
     async append(id, events, added) {
       for (const [hash, bytes] of added) objects.set(hash, bytes);
       const log = logs.get(id) ?? [];
@@ -53,12 +91,19 @@ export function inMemoryStorage(): Storage {
         }
       }),
 
+    getDraft: async (key) => drafts.get(key) ?? "",
+    setDraft: async (key, text) => void drafts.set(key, text),
+
     listGrants: async () => [...grants].sort(),
     async setGrant(tool, granted) {
       if (granted) grants.add(tool);
       else grants.delete(tool);
     },
 
+    async erase() {
+      for (const store of [conversations, forks, logs, objects, drafts, grants]) store.clear();
+    },
+    onLost: () => () => {},
     close() {},
   };
 }

@@ -1,8 +1,10 @@
 import { Failure } from "../base/failure";
 import { Hold } from "../base/hold";
+import { Listeners } from "../base/listeners";
 import type { Hash } from "../log/events";
-import { openDatabase, write } from "./database";
+import { openDatabase, storageFailure, write } from "./database";
 import type { Objects, Storage } from "./storage";
+import { addLogs, deleteLog, readLog } from "./stored-logs";
 
 /** More in one transaction freezes the page and holds up other conversations. */
 const OBJECTS_PER_TRANSACTION = 250;
@@ -11,12 +13,11 @@ const OBJECTS_PER_TRANSACTION = 250;
 const LOCK_WAIT_MS = 3000;
 
 export async function indexedDbStorage(name: string): Promise<Storage> {
-  const database = await openDatabase(name);
+  const onLost = new Listeners();
+  const database = await openDatabase(name, () => onLost.emit());
   const objectsLock = `fumehood:${name}:objects`;
   const lockOf = (id: string): string => `fumehood:${name}:conversation:${id}`;
   let tabs: BroadcastChannel | undefined = new BroadcastChannel(`fumehood:${name}`);
-  const eventsAfter = (id: string, seq: number): IDBKeyRange =>
-    IDBKeyRange.bound([id, seq + 1], [id, Number.POSITIVE_INFINITY]);
 
   // Asking for a shared lock again, behind a waiting collector, would wait for ever.
   const writing = new Hold(() => acquire(objectsLock, { mode: "shared" }));
@@ -31,6 +32,20 @@ export async function indexedDbStorage(name: string): Promise<Storage> {
     }
   }
 
+  function afterObjects(objects: Objects, addEvents: () => Promise<void>): Promise<void> {
+    if (objects.size === 0) return addEvents();
+    return writing.during(() => putObjects(objects).then(addEvents));
+  }
+
+  /** Without this, a database that another tab has closed fails in the browser's words. */
+  async function read<T>(request: () => Promise<T>): Promise<T> {
+    try {
+      return await request();
+    } catch (error) {
+      throw storageFailure(error);
+    }
+  }
+
   async function pointedTo(field: "snapshot" | "fullOutput"): Promise<Hash[]> {
     const hashes: Hash[] = [];
     const index = database.transaction("events").store.index(field);
@@ -41,20 +56,16 @@ export async function indexedDbStorage(name: string): Promise<Storage> {
   }
 
   return {
-    listConversations: () => database.getAll("conversations"),
-    getConversation: (id) => database.get("conversations", id),
+    listConversations: () => read(() => database.getAll("conversations")),
+    getConversation: (id) => read(() => database.get("conversations", id)),
     updateConversation: (id, update) =>
       write(database, ["conversations"], async ({ store }) => {
         const record = update(await store.get(id));
         if (record) await store.put(record);
       }),
-    deleteConversation: (id) =>
-      write(database, ["conversations", "events"], (transaction) =>
-        Promise.all([
-          transaction.objectStore("conversations").delete(id),
-          transaction.objectStore("events").delete(eventsAfter(id, 0)),
-        ]),
-      ),
+    addConversations: (logs, objects) => afterObjects(objects, () => addLogs(database, logs)),
+    deleteConversation: (id) => deleteLog(database, id),
+    listForks: () => read(() => database.getAll("forks")),
     lock: (id) =>
       acquire(lockOf(id), {
         signal: AbortSignal.timeout(LOCK_WAIT_MS),
@@ -72,23 +83,20 @@ export async function indexedDbStorage(name: string): Promise<Storage> {
     tellTabs: (message) => tabs?.postMessage(message),
     onTabMessage: (listener) => tabs?.addEventListener("message", ({ data }) => listener(data)),
 
-    readEvents: (id, after) => database.getAll("events", eventsAfter(id, after)),
-    async append(id, events, objects) {
-      const addEvents = (): Promise<void> =>
+    readEvents: (id, after) => read(() => readLog(database, id, after)),
+    append: (id, events, objects) =>
+      afterObjects(objects, () =>
         write(database, ["events"], (transaction) => {
           const { store } = transaction;
           const added = Promise.all(events.map((event) => store.add(event, [id, event.seq])));
           // Otherwise the commit begins only after every answer has come back to the page.
           transaction.commit();
           return added;
-        });
-      if (objects.size === 0) return addEvents();
-
-      await writing.during(() => putObjects(objects).then(addEvents));
-    },
+        }),
+      ),
     putObjects,
     holdCollection: (work) => writing.during(work),
-    readObject: (hash) => database.get("objects", hash),
+    readObject: (hash) => read(() => database.get("objects", hash)),
     collect: (mark) =>
       navigator.locks.request(objectsLock, async () => {
         const live = await mark({
@@ -101,12 +109,31 @@ export async function indexedDbStorage(name: string): Promise<Storage> {
         );
       }),
 
-    listGrants: () => database.getAllKeys("grants"),
+    getDraft: async (key) => (await read(() => database.get("drafts", key))) ?? "",
+    setDraft: (key, text) =>
+      write(database, ["drafts"], (transaction) => {
+        const { store } = transaction;
+        const written = text === "" ? store.delete(key) : store.put(text, key);
+        // The page may be gone before the answer comes back.
+        transaction.commit();
+        return written;
+      }),
+
+    listGrants: () => read(() => database.getAllKeys("grants")),
     setGrant: (tool, granted) =>
       write(database, ["grants"], ({ store }) =>
         granted ? store.put({ tool }) : store.delete(tool),
       ),
 
+    erase() {
+      const names = [...database.objectStoreNames];
+      return navigator.locks.request(objectsLock, () =>
+        write(database, names, (transaction) =>
+          Promise.all(names.map((store) => transaction.objectStore(store).clear())),
+        ),
+      );
+    },
+    onLost: onLost.add,
     close() {
       database.close();
       tabs?.close();

@@ -1,3 +1,4 @@
+import { Failure } from "../base/failure";
 import type { ConversationEvent, Hash } from "../log/events";
 
 export interface ConversationRecord {
@@ -5,6 +6,21 @@ export interface ConversationRecord {
   /** Empty until the first message or a rename. */
   title: string;
   updatedAt: number;
+}
+
+/** Conversation `id` shares the events of `parent` up to and including `at`. */
+export interface Fork {
+  id: string;
+  parent: string;
+  at: number;
+}
+
+/** A conversation's own events. Without `listed`, they are kept only for its forks. */
+export interface NewLog {
+  id: string;
+  listed?: Omit<ConversationRecord, "id">;
+  from?: Omit<Fork, "id">;
+  events: readonly ConversationEvent[];
 }
 
 export type Objects = ReadonlyMap<Hash, Uint8Array>;
@@ -37,7 +53,11 @@ export interface Storage {
     id: string,
     update: (record: ConversationRecord | undefined) => ConversationRecord | undefined,
   ): Promise<void>;
+  /** Saves all of them or none, and never before the objects. A parent comes before its forks. */
+  addConversations(logs: readonly NewLog[], objects: Objects): Promise<void>;
+  /** Keeps only the events that its forks need. It works on a full disk. */
   deleteConversation(id: string): Promise<void>;
+  listForks(): Promise<Fork[]>;
   /** Makes the caller the conversation's only writer, across tabs, until it calls the result. */
   lock(id: string): Promise<() => void>;
   isLocked(id: string): Promise<boolean>;
@@ -46,6 +66,7 @@ export interface Storage {
   tellTabs(message: TabMessage): void;
   onTabMessage(listener: (message: TabMessage) => void): void;
 
+  /** Includes those that a fork shares with its ancestors. */
   readEvents(id: string, after: number): Promise<ConversationEvent[]>;
   /** Saves all of the events or none, and never before the objects. */
   append(id: string, events: readonly ConversationEvent[], objects: Objects): Promise<void>;
@@ -56,9 +77,20 @@ export interface Storage {
   /** Removes every object that `mark` does not reach. */
   collect(mark: (roots: Roots) => Promise<ReadonlySet<Hash>>): Promise<void>;
 
+  /** What is typed and not yet sent. The empty text stores nothing. */
+  getDraft(key: string): Promise<string>;
+  setDraft(key: string, text: string): Promise<void>;
+
   /** The tools that the user always allows. */
   listGrants(): Promise<string[]>;
   setGrant(tool: string, granted: boolean): Promise<void>;
 
+  /** Empties every store. It works on a full disk. */
+  erase(): Promise<void>;
+  /** The browser cleared the data, or a newer version in another tab took it over. */
+  onLost(listener: () => void): () => void;
   close(): void;
 }
+
+export const noConversation = (id: string): Failure =>
+  new Failure("not_found", `There is no conversation ${id}. It may have been deleted.`);

@@ -2,9 +2,6 @@ import { type FileChanges, toBytes, toText } from "./files";
 import { filePath, foldersAbove } from "./paths";
 import type { Snapshot } from "./snapshot";
 
-/** Merging lines takes quadratic time at worst, on the page's own thread. */
-const MAX_MERGED_LINES = 2000;
-
 /** `keptAs` holds the losing version, unless that was a removal. */
 export interface Conflict {
   path: string;
@@ -50,7 +47,7 @@ export async function rebase(
       const [original, theirs] = await Promise.all([bytesIn(base, path), bytesIn(current, path)]);
       const ours = data === null ? undefined : toBytes(data);
       if (sameBytes(theirs, ours)) continue;
-      const merged = original && theirs && ours && (await mergeLines(original, theirs, ours));
+      const merged = original && theirs && ours && (await mergedText(original, theirs, ours));
       if (merged !== undefined || winner === "changes") files.set(path, merged ?? data);
       if (merged === undefined) await keepAside(path, winner === "changes" ? theirs : ours);
     }
@@ -66,15 +63,14 @@ export async function unusedPath(snapshot: Snapshot, path: string): Promise<stri
   }
 }
 
-async function mergeLines(
+async function mergedText(
   ...versions: [Uint8Array, Uint8Array, Uint8Array]
 ): Promise<string | undefined> {
-  const [original, theirs, ours] = versions.map((bytes) => toText(bytes)?.split(/(?<=\n)/));
-  if (!original || !theirs || !ours) return undefined;
-  if (Math.max(original.length, theirs.length, ours.length) > MAX_MERGED_LINES) return undefined;
-  const { merge } = await import("node-diff3");
-  const { conflict, result } = merge(theirs, original, ours);
-  return conflict ? undefined : result.join("");
+  const [base, theirs, ours] = versions.map(toText);
+  if (base === undefined || theirs === undefined || ours === undefined) return undefined;
+  const { mergeLines } = await import("./line-merge");
+  const regions = mergeLines({ base, ours, theirs });
+  return regions?.length === 1 ? regions.join("") : undefined;
 }
 
 async function bytesIn(snapshot: Snapshot, path: string): Promise<Uint8Array | undefined> {

@@ -72,6 +72,12 @@ export class Snapshot {
     return sorted(await this.#tree.diff(this.hash, later.hash));
   }
 
+  /** What makes these files the same as `target`. */
+  async changesTo(target: Snapshot): Promise<Changes> {
+    const differences = await this.diff(target);
+    return Object.fromEntries(differences.map(({ path, after }) => [path, after ?? null]));
+  }
+
   /** These files with some changes, held in memory only. */
   async with(changes: Changes): Promise<Snapshot> {
     const edit = await this.edit(changes);

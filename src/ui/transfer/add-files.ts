@@ -28,7 +28,7 @@ export async function addFiles(
           (await latest.stat(path))?.hash === hash
             ? {}
             : { [await unusedPath(latest, path)]: bytes },
-        "import",
+        { imported: true },
       );
     } catch (error) {
       signal?.throwIfAborted();

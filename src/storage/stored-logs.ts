@@ -1,0 +1,64 @@
+// The transactions that span a conversation and its ancestors.
+import type { ConversationEvent } from "../log/events";
+import { type Database, write } from "./database";
+import { pointingToWriter, type Stretch, stretchesOf, trimUnlisted } from "./lineage";
+import { type NewLog, noConversation } from "./storage";
+
+/** More at once would freeze the page. */
+const EVENTS_AT_ONCE = 500;
+
+const end = Number.POSITIVE_INFINITY;
+
+const rangeOf = ({ id, after, end }: Stretch): IDBKeyRange =>
+  IDBKeyRange.bound([id, after + 1], [id, end]);
+
+export async function readLog(
+  database: Database,
+  id: string,
+  after: number,
+): Promise<ConversationEvent[]> {
+  const transaction = database.transaction(["forks", "events"]);
+  const [forks, events] = [transaction.objectStore("forks"), transaction.objectStore("events")];
+  const stretches = await stretchesOf({ forkOf: (id) => forks.get(id) }, { id, after, end });
+  return (await Promise.all(stretches.map((stretch) => events.getAll(rangeOf(stretch))))).flat();
+}
+
+export function addLogs(database: Database, logs: readonly NewLog[]): Promise<void> {
+  return write(database, ["conversations", "forks", "events"], async (transaction) => {
+    const [forks, store] = [transaction.objectStore("forks"), transaction.objectStore("events")];
+    for (const { id, listed, from, events } of logs) {
+      if (from) {
+        const fork = await pointingToWriter({ forkOf: (id) => forks.get(id) }, { id, ...from });
+        if (!(await store.getKey([fork.parent, fork.at]))) throw noConversation(from.parent);
+        await forks.add(fork);
+      }
+      for (let first = 0; first < events.length; first += EVENTS_AT_ONCE) {
+        const batch = events.slice(first, first + EVENTS_AT_ONCE);
+        await Promise.all(batch.map((event) => store.add(event, [id, event.seq])));
+      }
+      if (listed) await transaction.objectStore("conversations").add({ id, ...listed });
+    }
+  });
+}
+
+/** It puts nothing, because a full disk refuses a transaction that does. */
+export function deleteLog(database: Database, id: string): Promise<void> {
+  return write(database, ["conversations", "forks", "events", "drafts"], async (transaction) => {
+    const conversations = transaction.objectStore("conversations");
+    const forks = transaction.objectStore("forks");
+    await Promise.all([conversations.delete(id), transaction.objectStore("drafts").delete(id)]);
+    await trimUnlisted(
+      {
+        forkOf: (id) => forks.get(id),
+        childrenOf: (id) => forks.index("parent").getAll(id),
+        isListed: async (id) => (await conversations.getKey(id)) !== undefined,
+      },
+      id,
+      {
+        eventsAfter: (id, after) =>
+          transaction.objectStore("events").delete(rangeOf({ id, after, end })),
+        fork: (id) => forks.delete(id),
+      },
+    );
+  });
+}
