@@ -47,7 +47,9 @@ export async function startModel() {
     if (request.method === "GET")
       return response.end(JSON.stringify({ data: [{ id: "scripted-b" }, { id: "scripted-a" }] }));
 
-    const body = await json(request);
+    const body = await json(request).catch(() => undefined);
+    // The browser died while it was asking.
+    if (!body) return;
     model.requests.push(body);
     const fault = body.messages && faultIn(body.messages);
     const next = fault

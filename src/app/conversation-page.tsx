@@ -1,10 +1,13 @@
-import { ChevronDown, CircleAlert, Menu, X } from "lucide-react";
-import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
+import { ChevronDown, CircleAlert, GitBranch, Menu, X } from "lucide-react";
+import { lazy, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { Composer } from "../ui/chat/composer";
+import { History } from "../ui/chat/history-actions";
 import { loadMarkdown } from "../ui/chat/reply";
 import { TokenCount } from "../ui/chat/token-count";
 import { Transcript, useChatView } from "../ui/chat/transcript";
+import { useDraft } from "../ui/chat/use-draft";
 import { Button, IconButton } from "../ui/controls";
+import { LazyDialog } from "../ui/dialog";
 import { labelOf } from "../ui/format";
 import { OpenFile } from "../ui/open-file";
 import { StatusMark } from "../ui/status-mark";
@@ -17,7 +20,10 @@ import { SandboxDialog } from "./sandbox-dialog";
 import type { Services } from "./services";
 import { chosenModel } from "./settings/settings";
 import { useActions } from "./use-actions";
+import { useHistory } from "./use-history";
 import { Welcome } from "./welcome";
+
+const Timeline = lazy(() => import("../ui/timeline/timeline"));
 
 /** A phone shows one pane at a time. */
 type View = WorkbenchView & { pane: "chat" | "workbench" };
@@ -32,7 +38,8 @@ interface Props {
   problem?: string;
   onProblem(message: string | undefined): void;
   onMenu(): void;
-  onSettings(): void;
+  /** `then` runs if the settings are saved. */
+  onSettings(then?: () => void): void;
 }
 
 export function ConversationPage({
@@ -46,7 +53,6 @@ export function ConversationPage({
   onSettings,
 }: Props): ReactNode {
   const { playground, approvals } = services;
-  const [drafts, setDrafts] = useState<Record<string, string>>({});
   const [views, setViews] = useState<Record<string, View>>({});
   const box = useRef<HTMLTextAreaElement>(null);
 
@@ -56,7 +62,14 @@ export function ConversationPage({
   const sandbox = useConversation(conversation, ({ journal }) => journal.savedState.sandbox);
   const provider = playground.setup.sandbox(sandbox);
   const [choosingSandbox, setChoosingSandbox] = useState(false);
-  const draft = drafts[key] ?? "";
+  const draft = useDraft(playground.storage, key, id !== undefined);
+  const [timeline, setTimeline] = useState<{ at?: number }>();
+  const history = useHistory({
+    actions,
+    draft,
+    onSettings,
+    onTimeline: (at) => setTimeline({ at }),
+  });
   const view = views[key] ?? FIRST_VIEW;
   // A problem is shown above the text box, so on a phone it brings the chat back.
   const pane = problem ? "chat" : view.pane;
@@ -77,12 +90,10 @@ export function ConversationPage({
     if (id) loadMarkdown().catch(() => {});
   }, [id]);
 
-  async function send(): Promise<void> {
+  function send(): void {
     const model = chosenModel();
-    if (!model) return onSettings();
-    setDrafts((all) => ({ ...all, [key]: "" }));
-    if (await actions.send(draft, model)) return;
-    setDrafts((all) => ({ ...all, [key]: [draft, all[key]].filter(Boolean).join("\n") }));
+    if (model) draft.spend((text) => actions.send(text, model));
+    else onSettings();
   }
 
   return (
@@ -92,6 +103,16 @@ export function ConversationPage({
           <IconButton className="narrow-only" label="Conversations" icon={Menu} onClick={onMenu} />
           <h1>{id ? title : "New conversation"}</h1>
           <TokenCount {...chat} />
+          {id && (
+            <Button
+              kind="quiet"
+              aria-label="Timeline"
+              icon={GitBranch}
+              onClick={() => setTimeline({})}
+            >
+              <span>Timeline</span>
+            </Button>
+          )}
           {id && (
             <div className="tabs phone-only">
               <button
@@ -120,23 +141,25 @@ export function ConversationPage({
             <Welcome
               hasModel={modelName !== undefined}
               onTour={actions.startTour}
-              onSettings={onSettings}
+              onSettings={() => onSettings()}
               onPick={(kind) => pick(kind, transfers.add)}
               onEmpty={actions.startEmpty}
             />
           )}
           {conversation && (
             <OpenFile value={openFile}>
-              <Transcript
-                key={conversation.id}
-                conversation={conversation}
-                view={chat}
-                onRetry={actions.retry}
-                onResume={actions.resume}
-                onDecide={(decision) => approvals.answer(conversation.id, decision)}
-                onSettings={onSettings}
-                onSandbox={() => setChoosingSandbox(true)}
-              />
+              <History value={history}>
+                <Transcript
+                  key={conversation.id}
+                  conversation={conversation}
+                  view={chat}
+                  onRetry={actions.retry}
+                  onResume={actions.resume}
+                  onDecide={(decision) => approvals.answer(conversation.id, decision)}
+                  onSettings={() => onSettings()}
+                  onSandbox={() => setChoosingSandbox(true)}
+                />
+              </History>
             </OpenFile>
           )}
           <div className="dock">
@@ -149,9 +172,9 @@ export function ConversationPage({
             )}
             <Composer
               box={box}
-              draft={draft}
+              draft={draft.text}
               running={status === "running" || status === "waiting"}
-              onDraft={(text) => setDrafts((all) => ({ ...all, [key]: text }))}
+              onDraft={draft.set}
               onSend={send}
               onStop={() => conversation?.stop()}
               onFiles={(files) => transfers.add(files.map(fromFile))}
@@ -161,7 +184,7 @@ export function ConversationPage({
                 className="model"
                 aria-label="Model settings"
                 aria-description={modelName}
-                onClick={onSettings}
+                onClick={() => onSettings()}
               >
                 <span>{modelName ?? "Choose a model"}</span>
                 <ChevronDown />
@@ -192,6 +215,21 @@ export function ConversationPage({
           />
         )}
         {transfers.view}
+        {conversation && timeline && (
+          <LazyDialog title="Timeline" onClose={() => setTimeline(undefined)}>
+            <Timeline
+              key={conversation.id}
+              playground={playground}
+              conversation={conversation}
+              at={timeline.at}
+              onShow={(shown) => {
+                setTimeline(undefined);
+                actions.show(shown);
+              }}
+              onClose={() => setTimeline(undefined)}
+            />
+          </LazyDialog>
+        )}
         {choosingSandbox && (
           <SandboxDialog
             providers={playground.setup.sandboxes}

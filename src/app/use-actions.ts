@@ -4,6 +4,7 @@ import { messageOf } from "../base/failure";
 import type { OpenConversation } from "../harness/conversation";
 import type { OpenPlayground } from "../harness/playground";
 import { isScripted, type Outcome } from "../log/events";
+import { threadOf } from "../log/thread";
 import type { ModelOptions } from "../models/model";
 import { type Transfers, useTransfers } from "../ui/transfer/use-transfers";
 import { goTo } from "./route";
@@ -19,6 +20,12 @@ export interface Actions {
   send(text: string, model: ModelOptions): Promise<boolean>;
   retry(): void;
   resume(): void;
+  fork(at: number): void;
+  /** Says whether it was saved. */
+  rewind(to: number): Promise<boolean>;
+  /** Sends `text` in a fork made just before event `seq`. */
+  resend(seq: number, text: string, model: ModelOptions): void;
+  show(conversation: OpenConversation): void;
   transfers: Transfers;
   startEmpty(): void;
   chooseSandbox(name: string): void;
@@ -98,7 +105,9 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
   /** A tour goes on as a tour. Any other turn takes the model as it is set now. */
   async function goOn(how: (conversation: OpenConversation) => Promise<Outcome>): Promise<void> {
     const conversation = await current();
-    const last = conversation.journal.events.findLast((event) => event.type === "model_start");
+    const last = threadOf(conversation.journal.events).findLast(
+      (event) => event.type === "model_start",
+    );
     await conversation.configure({
       model: last && isScripted(last.model) ? tourModel : chosenModel(),
     });
@@ -125,6 +134,17 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
       }),
     retry: () => attempt(() => goOn(async (conversation) => (await conversation.retry()).outcome)),
     resume: () => attempt(() => goOn((conversation) => conversation.resume())),
+    fork: (at) => attempt(async () => show(await (await current()).fork({ at }))),
+    rewind: (to) => attempt(async () => (await current()).rewind({ to })),
+    resend: (seq, text, model) =>
+      attempt(async () => {
+        const original = await current();
+        // Asking again in a fork that began with this message makes a sibling, not a fork of a fork.
+        const beganFork = original.journal.events[seq - 2]?.type === "forked";
+        const fork = await original.fork({ at: seq - (beganFork ? 2 : 1) });
+        await post(fork, text, model).finally(() => show(fork));
+      }),
+    show,
     transfers,
     chooseSandbox: (sandbox) => attempt(async () => (await current()).configure({ sandbox })),
     startEmpty: () => attempt(current),

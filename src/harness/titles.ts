@@ -11,11 +11,11 @@ export function titleFrom(message: string): string {
     : line;
 }
 
-/** "Budget (fork)", then "Budget (fork 2)". An untitled one waits for its first message. */
+/** "Fork: Budget", then "Fork 2: Budget". An untitled one waits for its first message. */
 export function forkTitle(parent: string, taken: ReadonlySet<string>): string {
-  const stem = parent.replace(/ \(fork(?: \d+)?\)$/, "");
+  const stem = parent.replace(/^Fork(?: \d+)?: /, "");
   for (let copy = 1; stem !== ""; copy++) {
-    const title = `${stem} (fork${copy > 1 ? ` ${copy}` : ""})`;
+    const title = `Fork${copy > 1 ? ` ${copy}` : ""}: ${stem}`;
     if (!taken.has(title)) return title;
   }
   return "";

@@ -17,12 +17,19 @@ export type ChatItem =
       | "files_changed"
       | "model_reply"
       | "model_error"
-      | "turn_end"
       | "sandbox_notice"
       | "configured"
       | "forked"
       | "rewind"
     >
+  /** With the message that the turn answered, and the model that did. */
+  | {
+      type: "ending";
+      seq: number;
+      end: EventOf<"turn_end">;
+      message?: EventOf<"user_message">;
+      model?: string;
+    }
   /** `before` is the workspace just before the call's changes landed. */
   | { type: "call"; seq: number; call: CallRecord; before?: Hash };
 
@@ -50,6 +57,7 @@ export function chatView(log: readonly ConversationEvent[]): ChatView {
   const callItems = new Map<number, ChatItem & { type: "call" }>();
   let snapshot: Hash | undefined;
   let inTurn = false;
+  let answered: { message?: EventOf<"user_message">; model?: string } = {};
   /** The last attempt at a model call, if it failed. */
   let failed: EventOf<"model_error"> | undefined;
 
@@ -93,6 +101,7 @@ export function chatView(log: readonly ConversationEvent[]): ChatView {
         break;
       case "user_message":
         (inTurn ? view.queued : view.items).push(event);
+        answered = { message: event };
         break;
       case "configured":
         if (event.seq > 1) view.items.push(event);
@@ -104,6 +113,7 @@ export function chatView(log: readonly ConversationEvent[]): ChatView {
         break;
       case "model_start":
         inTurn = true;
+        answered = { ...answered, model: event.model.name };
         view.items.push(...view.queued.splice(0));
         break;
       case "model_error":
@@ -114,7 +124,12 @@ export function chatView(log: readonly ConversationEvent[]): ChatView {
         break;
       case "turn_end":
         [inTurn, failed] = [false, undefined];
-        view.items.push(...view.queued.splice(0), event);
+        view.items.push(...view.queued.splice(0), {
+          type: "ending",
+          seq: event.seq,
+          end: event,
+          ...answered,
+        });
         break;
     }
   }

@@ -1,4 +1,4 @@
-import type { ConversationEvent } from "./events";
+import { type ConversationEvent, isJsonObject } from "./events";
 
 const MAX_LISTED = 20;
 
@@ -9,23 +9,29 @@ export function effectsAfter(
   end = log.length,
 ): string[] {
   const outputs = new Map<number, string | undefined>();
+  const inherited: string[] = [];
   for (const event of log.slice(after, end)) {
+    if (event.type === "forked") inherited.push(...(event.effects ?? []));
     if (event.type === "tool_start" && event.outside) outputs.set(event.request, undefined);
     if (event.type === "tool_result" && outputs.has(event.request))
       outputs.set(event.request, outputs.get(event.request) ?? event.output);
   }
-  const lines = [...outputs].slice(-MAX_LISTED).flatMap(([seq, output]) => {
+  const own = [...outputs].slice(-MAX_LISTED).flatMap(([seq, output]) => {
     const request = log[seq - 1];
     return request?.type === "tool_request" ? describeEffect(request, output) : [];
   });
-  const more = outputs.size - lines.length;
-  return more > 0 ? [`${more} earlier calls`, ...lines] : lines;
+  const lines = [...inherited, ...own].slice(-MAX_LISTED);
+  return inherited.length + outputs.size > MAX_LISTED ? ["(and earlier calls)", ...lines] : lines;
 }
 
 export function describeEffect(
   { name, input }: { name: string; input: unknown },
   output: string | undefined,
 ): string {
-  const given = JSON.stringify(input).slice(0, 200);
+  const fields = Object.entries(isJsonObject(input) ? input : { input });
+  const given = fields
+    .map(([field, value]) => `${field}: ${JSON.stringify(value)}`)
+    .join(", ")
+    .slice(0, 200);
   return `${name}(${given}): ${output?.slice(0, 400) ?? "outcome unknown"}`.toWellFormed();
 }

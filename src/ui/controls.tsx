@@ -1,5 +1,12 @@
 import { Check, Copy, LoaderCircle, type LucideIcon } from "lucide-react";
-import { type ComponentProps, type ReactNode, useEffect, useId, useState } from "react";
+import {
+  type ComponentProps,
+  type CSSProperties,
+  type ReactNode,
+  useEffect,
+  useId,
+  useState,
+} from "react";
 
 export function Button({
   kind = "plain",
@@ -58,15 +65,21 @@ export const Spinner = (): ReactNode => <LoaderCircle className="spinner" />;
 export function Disclosure({
   summary,
   className,
+  openAtFirst = false,
   children,
 }: {
   summary: ReactNode;
   className: string;
+  openAtFirst?: boolean;
   children: ReactNode;
 }): ReactNode {
-  const [open, setOpen] = useState(false);
+  const [open, setOpen] = useState(openAtFirst);
   return (
-    <details className={className} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details
+      open={open}
+      className={className}
+      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+    >
       <summary>{summary}</summary>
       {open && children}
     </details>
@@ -109,7 +122,7 @@ export function Menu({
   items: Record<string, () => void>;
 }): ReactNode {
   const id = useId();
-  const [place, setPlace] = useState<{ top: number; right: number }>();
+  const [place, setPlace] = useState<CSSProperties>();
   return (
     <>
       <IconButton
@@ -117,22 +130,28 @@ export function Menu({
         icon={icon}
         popoverTarget={id}
         onClick={({ currentTarget }) => {
-          const { bottom, right } = currentTarget.getBoundingClientRect();
-          setPlace({ top: bottom + 4, right: document.documentElement.clientWidth - right });
+          const { top, bottom, left, right } = currentTarget.getBoundingClientRect();
+          const { clientWidth, clientHeight } = document.documentElement;
+          // It opens towards the middle of the window, where there is room.
+          setPlace({
+            ...(top < clientHeight / 2 ? { top: bottom + 4 } : { bottom: clientHeight - top + 4 }),
+            ...(left < clientWidth / 2 ? { left } : { right: clientWidth - right }),
+          });
         }}
       />
       <div id={id} popover="auto" className="menu" style={place}>
-        {Object.entries(items).map(([name, action]) => (
-          <button
-            key={name}
-            type="button"
-            popoverTarget={id}
-            popoverTargetAction="hide"
-            onClick={action}
-          >
-            {name}
-          </button>
-        ))}
+        {place &&
+          Object.entries(items).map(([name, action]) => (
+            <button
+              key={name}
+              type="button"
+              popoverTarget={id}
+              popoverTargetAction="hide"
+              onClick={action}
+            >
+              {name}
+            </button>
+          ))}
       </div>
     </>
   );

@@ -1,16 +1,21 @@
 import { X } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef } from "react";
+import { loadFailure } from "../base/failure";
 import { Button, IconButton } from "./controls";
+import { Enhanced } from "./enhanced";
 
 /** Modal for as long as it is rendered. */
 export function Dialog({
   title,
   wide,
+  full,
   onClose,
   children,
 }: {
   title: string;
   wide?: boolean;
+  /** It fills most of the window, and its content scrolls by itself. */
+  full?: boolean;
   onClose(): void;
   children: ReactNode;
 }): ReactNode {
@@ -27,7 +32,7 @@ export function Dialog({
   return (
     <dialog
       ref={dialog}
-      className={wide ? "dialog wide" : "dialog"}
+      className={full ? "dialog full" : wide ? "dialog wide" : "dialog"}
       aria-labelledby={titleId}
       onClose={onClose}
     >
@@ -37,6 +42,28 @@ export function Dialog({
       </header>
       {children}
     </dialog>
+  );
+}
+
+/** Wraps a dialog whose code loads on first use. */
+export function LazyDialog({
+  title,
+  onClose,
+  children,
+}: {
+  title: string;
+  onClose(): void;
+  children: ReactNode;
+}): ReactNode {
+  const failed = (
+    <Dialog title={title} onClose={onClose}>
+      <p className="dialog-body">{loadFailure().message}</p>
+    </Dialog>
+  );
+  return (
+    <Enhanced plain={null} failed={failed}>
+      {children}
+    </Enhanced>
   );
 }
 

@@ -21,11 +21,13 @@ import { useServerCheck } from "./use-server-check";
 
 interface Props {
   storage: Storage;
+  /** What happens on saving, if more than saving. */
+  next?: string;
   onSaved(settings: Settings): void;
   onClose(): void;
 }
 
-export default function SettingsDialog({ storage, onSaved, onClose }: Props): ReactNode {
+export default function SettingsDialog({ storage, next, onSaved, onClose }: Props): ReactNode {
   const [saved] = useState(loadSettings);
   const [model, setModel] = useState(saved.model ?? { baseURL: "", name: "" });
   const [limits, setLimits] = useState(saved.limits);
@@ -213,6 +215,7 @@ export default function SettingsDialog({ storage, onSaved, onClose }: Props): Re
           )}
         </div>
         <footer>
+          {next && <p className="note spacer">{next}</p>}
           {check.result?.kind === "busy" ? (
             <Button onClick={check.cancel}>Cancel the test</Button>
           ) : (

@@ -1,5 +1,5 @@
 import { ArrowUp, Paperclip, Square } from "lucide-react";
-import { type ReactNode, type RefObject, useLayoutEffect } from "react";
+import { type KeyboardEvent, type ReactNode, type RefObject, useLayoutEffect } from "react";
 import { IconButton } from "../controls";
 
 interface Props {
@@ -50,12 +50,8 @@ export function Composer({
         value={draft}
         onChange={({ target }) => onDraft(target.value)}
         onKeyDown={(event) => {
-          // Enter also confirms a word in an input method.
-          if (event.nativeEvent.isComposing) return;
-          if (event.key === "Escape" && running) onStop();
-          if (event.key !== "Enter" || event.shiftKey) return;
-          event.preventDefault();
-          event.currentTarget.form?.requestSubmit();
+          if (event.key === "Escape" && running && !event.nativeEvent.isComposing) onStop();
+          submitOnEnter(event);
         }}
       />
       <div className="composer-bar">
@@ -89,4 +85,11 @@ export function Composer({
       </div>
     </form>
   );
+}
+
+export function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  // Enter also confirms a word in an input method.
+  if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
 }

@@ -1,16 +1,14 @@
-import { structuredPatch } from "diff";
 import { type ReactNode, useCallback } from "react";
 import type { ConversationFiles } from "../../harness/conversation-files";
 import type { Hash } from "../../log/events";
-import { formatSize, MEGABYTE, toText } from "../../workspace/files";
 import type { Snapshot } from "../../workspace/snapshot";
-import type { Difference, FileEntry } from "../../workspace/tree";
+import type { Difference } from "../../workspace/tree";
 import { plural } from "../format";
+import { textDiff } from "../text-diff";
 import { useLoaded } from "../use-loaded";
 
 const MAX_FILES = 20;
 const MAX_LINES = 300;
-const MAX_DIFF_MS = 50;
 
 const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed", "@": "gap" };
 
@@ -65,28 +63,13 @@ export default function Diffs({
   );
 }
 
-async function diffOf(snapshot: Snapshot, { path, before, after }: Difference): Promise<FileDiff> {
-  const textOf = async (file?: FileEntry): Promise<string | undefined> =>
-    !file ? "" : file.size > MEGABYTE ? undefined : toText(await snapshot.readObject(file.hash));
-  const [from, to] = await Promise.all([textOf(before), textOf(after)]);
-  const patch =
-    from === undefined || to === undefined
-      ? undefined
-      : structuredPatch(path, path, from, to, "", "", { context: 3, timeout: MAX_DIFF_MS });
-  if (!patch) {
-    const sizes = [before, after].map((file) => (file ? formatSize(file.size) : "no file"));
-    return { path, summary: `${sizes.join(" → ")}, too large or not text`, lines: [] };
-  }
-  const lines = patch.hunks.flatMap(({ newStart, lines }) => [
+async function diffOf({ readObject }: Snapshot, difference: Difference): Promise<FileDiff> {
+  const { summary, hunks } = await textDiff(readObject, difference);
+  const lines = hunks.flatMap(({ newStart, lines }) => [
     ...(newStart > 1 ? [`@Line ${newStart}`] : []),
-    ...lines.filter((line) => !line.startsWith("\\")),
+    ...lines,
   ]);
-  const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
   const more =
     lines.length > MAX_LINES ? [`@${plural(lines.length - MAX_LINES, "more line")}`] : [];
-  return {
-    path,
-    summary: `+${count("+")} −${count("-")}`,
-    lines: [...lines.slice(0, MAX_LINES), ...more],
-  };
+  return { path: difference.path, summary, lines: [...lines.slice(0, MAX_LINES), ...more] };
 }

@@ -1,5 +1,5 @@
 import { type ReactNode, use } from "react";
-import type { FileChange } from "../../log/events";
+import type { FileChange, Origin } from "../../log/events";
 import { formatSize } from "../../workspace/files";
 import { FileIcon } from "../file-icon";
 import { plural } from "../format";
@@ -7,16 +7,26 @@ import { OpenFile } from "../open-file";
 
 const MAX_CHIPS = 6;
 
+export function describeOrigin({ restored, merged }: Origin): string | undefined {
+  if (merged) return `Merged from “${merged.title || "Untitled"}”`;
+  if (restored !== undefined)
+    return `Restored from ${restored ? `“${restored}”` : "an earlier point"}`;
+  return undefined;
+}
+
 export function FileChips({
   changes,
+  origin,
   byUser = false,
 }: {
   changes: readonly FileChange[];
+  origin?: string;
   byUser?: boolean;
 }): ReactNode {
   const openFile = use(OpenFile);
   return (
     <div className={byUser ? "chips by-user" : "chips"}>
+      {origin && <span className="note">{origin}</span>}
       {changes.slice(0, MAX_CHIPS).map(({ path, change, size = 0 }) => (
         <button
           type="button"

@@ -1,5 +1,5 @@
-import { ChevronRight, CircleAlert } from "lucide-react";
-import { lazy, type ReactNode } from "react";
+import { ChevronRight, CircleAlert, GitFork, Undo2 } from "lucide-react";
+import { lazy, type ReactNode, use } from "react";
 import type { OpenConversation } from "../../harness/conversation";
 import type { Decision, Hash } from "../../log/events";
 import type { CallRecord } from "../../log/tool-calls";
@@ -13,6 +13,7 @@ import { useConversation } from "../use-conversation";
 import { describeCall } from "./describe-call";
 import { Fields } from "./fields";
 import { FileChips } from "./file-chips";
+import { History } from "./history-actions";
 
 const Diffs = lazy(() => import("./diffs"));
 
@@ -71,6 +72,7 @@ export function ToolCall(props: Props): ReactNode {
 function Details({ conversation, call, before, active }: Props): ReactNode {
   const { request, start, result, hostCalls } = call;
   const { source } = describeCall(request);
+  const history = use(History);
   const soFar = useConversation(conversation, ({ live }) =>
     live.current.start === start?.seq ? live.current.output : "",
   );
@@ -134,6 +136,16 @@ function Details({ conversation, call, before, active }: Props): ReactNode {
             <Diffs files={conversation.files} before={before} after={snapshot} />
           </Enhanced>
         </Part>
+      )}
+      {history && result && !request.parent && (
+        <div className="actions">
+          <Button kind="quiet" icon={GitFork} onClick={() => history.fork(result.seq)}>
+            Fork from here
+          </Button>
+          <Button kind="quiet" icon={Undo2} onClick={() => history.rewind(result.seq)}>
+            Rewind to here
+          </Button>
+        </div>
       )}
     </div>
   );

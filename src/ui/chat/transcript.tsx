@@ -8,10 +8,13 @@ import { useConversation } from "../use-conversation";
 import { Activity } from "./activity";
 import { Approval } from "./approval";
 import { Ending, Interrupted } from "./ending";
-import { FileChips } from "./file-chips";
+import { describeOrigin, FileChips } from "./file-chips";
+import { Forked, Rewound } from "./markers";
 import { Reply } from "./reply";
 import { Scroller } from "./scroller";
 import { ToolCall } from "./tool-call";
+import { TurnActions } from "./turn-actions";
+import { UserMessage } from "./user-message";
 
 export function useChatView(conversation: OpenConversation | undefined): ChatView {
   const length = useConversation(conversation, ({ journal }) => journal.events.length);
@@ -48,20 +51,28 @@ export function Transcript({
   const attempt = events.findLast(
     (event) => event.type === "model_start" || event.type === "model_error",
   );
-  const lastEnd = items.findLast(({ type }) => type === "turn_end");
+  const lastEnd = items.findLast(({ type }) => type === "ending");
+  const lastDeed = items.findLast(({ type }) =>
+    ["user_message", "files_changed", "model_reply", "rewind"].includes(type),
+  );
 
   function render(item: ChatItem): ReactNode {
     switch (item.type) {
       case "user_message":
-        return (
-          item.text && (
-            <p key={item.seq} className="user-message verbatim">
-              {item.text}
-            </p>
-          )
-        );
+        return <UserMessage key={item.seq} message={item} />;
       case "files_changed":
-        return <FileChips key={item.seq} changes={item.changes} byUser={item.author === "user"} />;
+        return (
+          <FileChips
+            key={item.seq}
+            changes={item.changes}
+            origin={describeOrigin(item)}
+            byUser={item.author === "user"}
+          />
+        );
+      case "forked":
+        return <Forked key={item.seq} event={item} />;
+      case "rewind":
+        return <Rewound key={item.seq} event={item} log={events} isLatest={item === lastDeed} />;
       case "configured":
         return (
           <p key={item.seq} className="retried">
@@ -110,14 +121,21 @@ export function Transcript({
             active={active}
           />
         );
-      case "turn_end":
+      case "ending":
         return (
-          <Ending
-            key={item.seq}
-            outcome={item.outcome}
-            onRetry={item === lastEnd && status === "idle" ? onRetry : undefined}
-            onSettings={onSettings}
-          />
+          <Fragment key={item.seq}>
+            <Ending
+              outcome={item.end.outcome}
+              onRetry={item === lastEnd && status === "idle" ? onRetry : undefined}
+              onSettings={onSettings}
+            />
+            <TurnActions
+              end={item.end}
+              message={item.message}
+              model={item.model}
+              isLast={item === lastEnd}
+            />
+          </Fragment>
         );
     }
   }

@@ -21,8 +21,9 @@ interface Props {
   files: readonly ListedFile[];
   selected?: string;
   onSelect(path: string): void;
-  onMove(from: string, to: string): void;
-  onDelete(path: string): void;
+  /** Left out for files that cannot be changed. */
+  onMove?(from: string, to: string): void;
+  onDelete?(path: string): void;
 }
 
 export function FileTree({ files, selected, onSelect, onMove, onDelete }: Props): ReactNode {
@@ -46,7 +47,7 @@ export function FileTree({ files, selected, onSelect, onMove, onDelete }: Props)
               value={path}
               onDone={(to) => {
                 setRenaming(undefined);
-                if (to) onMove(path, to);
+                if (to) onMove?.(path, to);
               }}
             />
           ) : (
@@ -60,8 +61,8 @@ export function FileTree({ files, selected, onSelect, onMove, onDelete }: Props)
                   open === undefined ? onSelect(path) : setOpened(new Map(opened).set(path, !open))
                 }
                 onKeyDown={({ key }) => {
-                  if (key === "F2") setRenaming(path);
-                  if (key === "Delete") onDelete(path);
+                  if (key === "F2" && onMove) setRenaming(path);
+                  if (key === "Delete") onDelete?.(path);
                 }}
               >
                 {open === undefined ? (
@@ -72,18 +73,22 @@ export function FileTree({ files, selected, onSelect, onMove, onDelete }: Props)
                 <span className="file-name">{baseName(path)}</span>
                 {size !== undefined && <span className="note">{formatSize(size)}</span>}
               </button>
-              <IconButton
-                label="Rename or move"
-                icon={Pencil}
-                aria-description={path}
-                onClick={() => setRenaming(path)}
-              />
-              <IconButton
-                label="Remove"
-                icon={Trash2}
-                aria-description={path}
-                onClick={() => onDelete(path)}
-              />
+              {onMove && (
+                <IconButton
+                  label="Rename or move"
+                  icon={Pencil}
+                  aria-description={path}
+                  onClick={() => setRenaming(path)}
+                />
+              )}
+              {onDelete && (
+                <IconButton
+                  label="Remove"
+                  icon={Trash2}
+                  aria-description={path}
+                  onClick={() => onDelete(path)}
+                />
+              )}
             </>
           )}
         </div>

@@ -1,0 +1,38 @@
+import { useMemo, useRef } from "react";
+import type { HistoryActions } from "../ui/chat/history-actions";
+import type { Draft } from "../ui/chat/use-draft";
+import { chosenModel } from "./settings/settings";
+import type { Actions } from "./use-actions";
+
+interface Page {
+  actions: Pick<Actions, "fork" | "rewind" | "resend">;
+  draft: Draft;
+  onSettings(then?: () => void): void;
+  onTimeline(at: number): void;
+}
+
+/** Always the same object, so that a key press does not draw every message again. */
+export function useHistory(page: Page): HistoryActions {
+  const latest = useRef(page);
+  latest.current = page;
+
+  return useMemo(() => {
+    const resend: HistoryActions["resend"] = (message, text) => {
+      const model = chosenModel();
+      if (model) latest.current.actions.resend(message.seq, text, model);
+      else latest.current.onSettings(() => resend(message, text));
+    };
+    return {
+      fork: (at) => latest.current.actions.fork(at),
+      rewind: (to) => latest.current.actions.rewind(to),
+      async takeBack({ seq, text }) {
+        const { actions, draft } = latest.current;
+        if (await actions.rewind(seq - 1)) draft.prepend(text);
+      },
+      resend,
+      resendToOtherModel: (message) =>
+        latest.current.onSettings(() => resend(message, message.text)),
+      showTimeline: (at) => latest.current.onTimeline(at),
+    };
+  }, []);
+}

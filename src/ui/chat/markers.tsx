@@ -1,0 +1,95 @@
+// The places in a chat where it was forked or rewound.
+import { GitFork, Undo2 } from "lucide-react";
+import { type ReactNode, use, useMemo } from "react";
+import { effectsAfter } from "../../log/effects";
+import type { ConversationEvent, EventOf } from "../../log/events";
+import { threadOf } from "../../log/thread";
+import { Button } from "../controls";
+import { plural } from "../format";
+import { History } from "./history-actions";
+
+export function Forked({ event }: { event: EventOf<"forked"> }): ReactNode {
+  const history = use(History);
+  return (
+    <div className="notice">
+      <GitFork />
+      <p>Forked here, with the files as they were.</p>
+      {history && (
+        <Button kind="quiet" onClick={() => history.showTimeline(event.seq)}>
+          Compare or merge
+        </Button>
+      )}
+      <Effects effects={event.effects ?? []}>
+        The original went on to do this outside, and it stays done:
+      </Effects>
+    </div>
+  );
+}
+
+interface RewoundProps {
+  event: EventOf<"rewind">;
+  log: readonly ConversationEvent[];
+  /** Nothing has happened since, so undoing it sets nothing aside. */
+  isLatest: boolean;
+}
+
+export function Rewound({
+  event: { seq, to, changes = [] },
+  log,
+  isLatest,
+}: RewoundProps): ReactNode {
+  const history = use(History);
+  const { messages, effects } = useMemo(() => {
+    const kept = new Set(threadOf(log, to));
+    const undone = threadOf(log, seq - 1).filter((event) => !kept.has(event));
+    return {
+      messages: undone.filter(({ type }) => type === "user_message").length,
+      effects: effectsAfter(log, to, seq - 1),
+    };
+  }, [log, to, seq]);
+
+  const undoesRewind = log[to]?.type === "rewind" && messages === 0;
+  const facts = [
+    messages > 0 && `${plural(messages, "message")} set aside`,
+    changes.length > 0 && `${plural(changes.length, "file")} put back`,
+  ].filter(Boolean);
+  return (
+    <div className="notice">
+      <Undo2 />
+      <p>
+        {undoesRewind
+          ? "The rewind was undone."
+          : `Rewound to here${facts.length > 0 ? `: ${facts.join(", ")}` : ""}.`}
+      </p>
+      {history && !undoesRewind && (
+        <Button
+          kind={isLatest ? "plain" : "quiet"}
+          onClick={() => (isLatest ? history.rewind(seq - 1) : history.showTimeline(seq - 1))}
+        >
+          {isLatest ? "Undo the rewind" : "See what was undone"}
+        </Button>
+      )}
+      <Effects effects={effects}>This was done outside the workspace, and stays done:</Effects>
+    </div>
+  );
+}
+
+function Effects({
+  effects,
+  children,
+}: {
+  effects: readonly string[];
+  children: string;
+}): ReactNode {
+  if (effects.length === 0) return null;
+  return (
+    <div className="effects">
+      {children}
+      <ul>
+        {[...effects.entries()].map(([at, effect]) => (
+          <li key={at}>{effect}</li>
+        ))}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+import {
+  Box,
+  CircleAlert,
+  Files,
+  GitFork,
+  GitMerge,
+  type LucideIcon,
+  MessageSquare,
+  MessagesSquare,
+  Sparkle,
+  Undo2,
+} from "lucide-react";
+import type { Branch, Point } from "../../log/family";
+import { describeCall } from "../chat/describe-call";
+import { describeOrigin } from "../chat/file-chips";
+import { plural } from "../format";
+
+const MAX_TITLE_LENGTH = 200;
+const MARKDOWN_MARKS = /\*\*|`|^#+ /gm;
+
+export const isHead = (point: Point): boolean => point === point.branch.points[0];
+
+export const titleOf = ({ member, undone }: Branch): string =>
+  undone ? "Undone by a rewind" : (member.title ?? "A deleted conversation");
+
+export function describePoint(point: Point): { icon: LucideIcon; title: string } {
+  const { event, request, branch } = point;
+  const line = (icon: LucideIcon, text: string) => ({
+    icon,
+    title: text.trim().slice(0, MAX_TITLE_LENGTH).replace(/\s+/g, " "),
+  });
+  if (isHead(point))
+    return line(branch.undone ? Undo2 : branch.from ? GitFork : MessagesSquare, titleOf(branch));
+  if (request?.type === "tool_request") return describeCall(request);
+
+  switch (event.type) {
+    case "user_message":
+      return line(MessageSquare, event.text || "A message with files");
+    case "turn_end": {
+      const { status, text, error } = event.outcome;
+      if (status === "done")
+        return line(Sparkle, text.replace(MARKDOWN_MARKS, "") || "The turn ended");
+      return line(CircleAlert, error?.message ?? "You stopped the turn");
+    }
+    case "files_changed": {
+      const [first, ...others] = event.changes;
+      const what = first && others.length === 0 ? first.path : plural(event.changes.length, "file");
+      const done = `${event.imported ? "Added" : "Changed"} ${what}`;
+      return line(event.merged ? GitMerge : Files, describeOrigin(event) ?? done);
+    }
+    default:
+      return line(Box, "Changed the sandbox");
+  }
+}

@@ -1,0 +1,146 @@
+import { ArrowLeftRight, CircleAlert } from "lucide-react";
+import { type ReactNode, useCallback, useState } from "react";
+import { codeOf, messageOf } from "../../base/failure";
+import type { OpenConversation } from "../../harness/conversation";
+import type { Merge } from "../../harness/merging";
+import type { OpenPlayground } from "../../harness/playground";
+import type { Changes, Snapshot } from "../../workspace/snapshot";
+import type { Difference } from "../../workspace/tree";
+import { Button, Spinner } from "../controls";
+import { Dialog } from "../dialog";
+import { plural } from "../format";
+import { useLoaded } from "../use-loaded";
+import { Conflict } from "./conflict";
+import { SideBySide } from "./side-by-side";
+
+const CONFLICTS_A_PAGE = 20;
+
+export type MergeSides = Record<"into" | "from", { id: string; title?: string }>;
+
+interface Props extends MergeSides {
+  playground: OpenPlayground;
+  onMerged(conversation: OpenConversation): void;
+  onClose(): void;
+}
+
+export function MergeDialog({ playground, onMerged, onClose, ...given }: Props): ReactNode {
+  // A new object plans the merge again.
+  const [sides, setSides] = useState<MergeSides>(given);
+  const { value, error } = useLoaded(
+    useCallback(async () => {
+      const conversation = await playground.open(sides.into.id);
+      const merge = await conversation.prepareMerge(sides.from.id);
+      const result = await merge.ours.with(merge.settled);
+      return { sides, conversation, merge, result, clean: await merge.ours.diff(result) };
+    }, [playground, sides]),
+  );
+  const { into, from } = sides;
+  const [problem, setProblem] = useState<string>();
+
+  return (
+    <Dialog title="Merge files" full onClose={onClose}>
+      <div className="merge-direction">
+        <p>
+          From <strong>{from.title}</strong> into <strong>{into.title}</strong>
+        </p>
+        <Button
+          kind="quiet"
+          icon={ArrowLeftRight}
+          onClick={() => setSides({ into: from, from: into })}
+        >
+          The other way
+        </Button>
+      </div>
+      {problem && (
+        <div className="notice failed" role="alert">
+          <CircleAlert />
+          <p>{problem}</p>
+        </div>
+      )}
+      {value?.sides === sides ? (
+        <Settling
+          {...value}
+          onClose={onClose}
+          onMerge={(choices) =>
+            value.merge.apply(choices).then(
+              () => onMerged(value.conversation),
+              (error: unknown) => {
+                setProblem(messageOf(error));
+                if (codeOf(error) === "changed_meanwhile") setSides({ into, from });
+              },
+            )
+          }
+        />
+      ) : (
+        <div className="empty">{error ?? <Spinner />}</div>
+      )}
+    </Dialog>
+  );
+}
+
+interface SettlingProps {
+  sides: MergeSides;
+  merge: Merge;
+  /** Our files with the changes that need no decision, and those changes. */
+  result: Snapshot;
+  clean: Difference[];
+  onMerge(choices: Changes): void;
+  onClose(): void;
+}
+
+function Settling({ sides, merge, result, clean, onMerge, onClose }: SettlingProps): ReactNode {
+  const { conflicts } = merge;
+  const [choices, setChoices] = useState<ReadonlyMap<string, Changes[string] | undefined>>(
+    new Map(),
+  );
+  const [shown, setShown] = useState(CONFLICTS_A_PAGE);
+  const settled = [...choices].filter(
+    (choice): choice is [string, Changes[string]] => choice[1] !== undefined,
+  );
+  const open = conflicts.length - settled.length;
+  const nothing = conflicts.length + clean.length === 0;
+  const titles = { ours: sides.into.title ?? "", theirs: sides.from.title ?? "" };
+
+  return (
+    <>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <section className="comparison" aria-label="Changes to merge" tabIndex={0}>
+        {conflicts.length > 0 && <h3>{plural(conflicts.length, "file")} changed on both sides</h3>}
+        {conflicts.slice(0, shown).map((conflict) => (
+          <Conflict
+            key={conflict.path}
+            conflict={conflict}
+            titles={titles}
+            readObject={result.readObject}
+            onChoose={(content) => setChoices((all) => new Map(all).set(conflict.path, content))}
+          />
+        ))}
+        {conflicts.length > shown && (
+          <Button onClick={() => setShown(shown + CONFLICTS_A_PAGE)}>Show more conflicts</Button>
+        )}
+        {clean.length > 0 && <h3>{plural(clean.length, "file")} with no conflict</h3>}
+        <SideBySide differences={clean} readObject={result.readObject} />
+        {nothing && (
+          <div className="empty">
+            <p>There is nothing new to merge in this direction.</p>
+          </div>
+        )}
+      </section>
+      <footer>
+        <p className="note spacer" role="status">
+          {open > 0
+            ? `${plural(open, "file")} left to settle`
+            : "Only files are merged. The timeline can undo it."}
+        </p>
+        <Button onClick={onClose}>Cancel</Button>
+        <Button
+          kind="primary"
+          disabled={open > 0 || nothing}
+          onClick={() => onMerge(Object.fromEntries(settled))}
+        >
+          Merge
+        </Button>
+      </footer>
+    </>
+  );
+}

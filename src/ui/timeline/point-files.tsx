@@ -1,0 +1,82 @@
+import { Download, FolderOpen, History } from "lucide-react";
+import { type ReactNode, useCallback, useState } from "react";
+import { Snapshot } from "../../workspace/snapshot";
+import { Code } from "../code";
+import { Button } from "../controls";
+import { download } from "../download";
+import { extensionOf } from "../format";
+import { useLoaded } from "../use-loaded";
+import { FileContent } from "../workbench/file-content";
+import { FileTree } from "../workbench/file-tree";
+
+const MAX_SHOWN_LENGTH = 200_000;
+
+/** The workspace as it was. The chosen file stays chosen while the user scrubs. */
+export function PointFiles({
+  snapshot: { hash, readObject },
+  onRestore,
+}: {
+  snapshot: Snapshot;
+  onRestore?(path: string): void;
+}): ReactNode {
+  const { value: files, error } = useLoaded(
+    useCallback(() => new Snapshot(readObject, hash).list(), [readObject, hash]),
+  );
+  const [chosen, setChosen] = useState<string>();
+  const path = chosen ?? files?.[0]?.path;
+  const file = files?.find((each) => each.path === path);
+
+  return (
+    <div className="point-files">
+      {Boolean(files?.length) && (
+        <div className="file-tree">
+          <FileTree files={files ?? []} selected={path} onSelect={setChosen} />
+        </div>
+      )}
+      {file ? (
+        <section className="viewer" aria-label={`${file.path} at this point`}>
+          <header>
+            <h2>{file.path}</h2>
+            {onRestore && (
+              <Button kind="quiet" icon={History} onClick={() => onRestore(file.path)}>
+                Restore this file
+              </Button>
+            )}
+            <Button
+              kind="quiet"
+              icon={Download}
+              onClick={async () => download(file.path, await readObject(file.hash))}
+            >
+              Download
+            </Button>
+          </header>
+          <FileContent file={file} readObject={readObject}>
+            {(text) => (
+              <>
+                <Code
+                  code={text.slice(0, MAX_SHOWN_LENGTH)}
+                  language={extensionOf(file.path)}
+                  numbered
+                />
+                {text.length > MAX_SHOWN_LENGTH && (
+                  <p className="note">This is the beginning. Download it to see the rest.</p>
+                )}
+              </>
+            )}
+          </FileContent>
+        </section>
+      ) : (
+        <div className="empty">
+          <FolderOpen />
+          <p>
+            {error ??
+              (files &&
+                (path
+                  ? `There was no ${path} at this point.`
+                  : "There were no files at this point."))}
+          </p>
+        </div>
+      )}
+    </div>
+  );
+}

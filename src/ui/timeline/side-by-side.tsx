@@ -1,0 +1,125 @@
+import type { StructuredPatchHunk } from "diff";
+import { ChevronRight } from "lucide-react";
+import { type ReactNode, useCallback, useState } from "react";
+import type { ReadObject } from "../../workspace/objects";
+import type { Difference } from "../../workspace/tree";
+import { Button, Disclosure, Spinner } from "../controls";
+import { FileIcon } from "../file-icon";
+import { plural } from "../format";
+import { textDiff } from "../text-diff";
+import { useLoaded } from "../use-loaded";
+
+const FILES_A_PAGE = 100;
+const FILES_OPEN_AT_FIRST = 5;
+const ROWS_A_PAGE = 400;
+const MAX_LINE_LENGTH = 2000;
+
+type Line = { number: number; text: string; changed: boolean };
+/** Lines that face each other. With neither, it is a gap. */
+type Row = { left?: Line; right?: Line };
+
+export function SideBySide({
+  differences,
+  readObject,
+}: {
+  differences: readonly Difference[];
+  readObject: ReadObject;
+}): ReactNode {
+  const [shown, setShown] = useState(FILES_A_PAGE);
+  return (
+    <>
+      {differences.slice(0, shown).map((difference, index) => {
+        const { path, before, after } = difference;
+        return (
+          <Disclosure
+            key={path}
+            className="step"
+            openAtFirst={index < FILES_OPEN_AT_FIRST}
+            summary={
+              <>
+                <FileIcon path={path} />
+                <span className="step-title">{path}</span>
+                <span className="step-facts">
+                  {!before ? "added" : after ? "modified" : "removed"}
+                </span>
+                <ChevronRight className="chevron" />
+              </>
+            }
+          >
+            <Rows difference={difference} readObject={readObject} />
+          </Disclosure>
+        );
+      })}
+      {differences.length > shown && (
+        <Button onClick={() => setShown(shown + FILES_A_PAGE)}>
+          Show more of {plural(differences.length, "file")}
+        </Button>
+      )}
+    </>
+  );
+}
+
+function Rows({
+  difference,
+  readObject,
+}: {
+  difference: Difference;
+  readObject: ReadObject;
+}): ReactNode {
+  const [shown, setShown] = useState(ROWS_A_PAGE);
+  const { value, error } = useLoaded(
+    useCallback(async () => {
+      const { summary, hunks } = await textDiff(readObject, difference);
+      return { summary, rows: hunks.flatMap(rowsOf) };
+    }, [readObject, difference]),
+  );
+  if (!value?.rows.length)
+    return <p className="note split-note">{value?.summary ?? error ?? <Spinner />}</p>;
+
+  const cells = (line: Line | undefined, Changed: "del" | "ins"): ReactNode => {
+    const text = line?.text.slice(0, MAX_LINE_LENGTH);
+    const className = !line ? "absent" : line.changed ? Changed : undefined;
+    return (
+      <>
+        <td className={className}>{line?.number}</td>
+        <td className={className}>{line?.changed ? <Changed>{text}</Changed> : text}</td>
+      </>
+    );
+  };
+  return (
+    <>
+      <table className="split" aria-label={`${difference.path}, ${value.summary}`}>
+        <tbody>
+          {[...value.rows.slice(0, shown).entries()].map(([at, { left, right }]) => (
+            <tr key={at}>
+              {cells(left, "del")}
+              {cells(right, "ins")}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {value.rows.length > shown && (
+        <Button kind="quiet" onClick={() => setShown(shown + ROWS_A_PAGE)}>
+          Show more of {plural(value.rows.length, "line")}
+        </Button>
+      )}
+    </>
+  );
+}
+
+function rowsOf({ oldStart, newStart, lines }: StructuredPatchHunk, index: number): Row[] {
+  const rows: Row[] = index > 0 ? [{}] : [];
+  let [left, right] = [oldStart, newStart];
+  /** The first removed line that no added one faces yet. */
+  let unfaced = rows.length;
+  for (const line of lines) {
+    const [sign, text] = [line.charAt(0), line.slice(1)];
+    const changed = sign !== " ";
+    if (sign !== "+") rows.push({ left: { number: left++, text, changed } });
+    if (!changed) unfaced = rows.length - 1;
+    if (sign === "-") continue;
+    rows[unfaced] = { ...rows[unfaced], right: { number: right++, text, changed } };
+    unfaced++;
+  }
+  return rows;
+}

@@ -1,0 +1,48 @@
+import { useCallback, useEffect, useMemo, useState } from "react";
+import type { OpenConversation } from "../../harness/conversation";
+import type { OpenPlayground } from "../../harness/playground";
+import { type Family, familyOf, type Member } from "../../log/family";
+import type { Storage } from "../../storage/storage";
+import { useConversation } from "../use-conversation";
+import { useLoaded } from "../use-loaded";
+
+/** The open conversation is followed live. Its relatives are read again when the list changes, or on `reload`. */
+export function useFamily(
+  { storage, onListChange }: OpenPlayground,
+  conversation: OpenConversation,
+): { family?: Family; error?: string; reload(): void } {
+  const [source, setSource] = useState({ storage });
+  const reload = useCallback(() => setSource({ storage }), [storage]);
+  useEffect(() => onListChange.add(reload), [onListChange, reload]);
+  const { id, journal } = conversation;
+  const { value: members, error } = useLoaded(
+    useCallback(() => readMembers(source.storage, id), [source, id]),
+  );
+  const length = useConversation(conversation, () => journal.events.length);
+
+  const family = useMemo(() => {
+    const latest = (member: Member): Member =>
+      member.id === id
+        ? { ...member, events: journal.events.slice(member.from?.at, length) }
+        : member;
+    return members && familyOf(members.map(latest));
+  }, [members, id, journal, length]);
+  return { family, error, reload };
+}
+
+async function readMembers(storage: Storage, open: string): Promise<Member[]> {
+  const forks = await storage.listForks();
+  const links = new Map(forks.map((fork) => [fork.id, fork]));
+  let root = open;
+  for (let link = links.get(root); link; link = links.get(root)) root = link.parent;
+  const ids = [root];
+  for (const id of ids) ids.push(...forks.flatMap((fork) => (fork.parent === id ? fork.id : [])));
+
+  return Promise.all(
+    ids.map(async (id): Promise<Member> => {
+      const [from, record] = [links.get(id), await storage.getConversation(id)];
+      const events = id === open ? [] : await storage.readEvents(id, from?.at ?? 0);
+      return { id, title: record && (record.title || "Untitled"), from, events };
+    }),
+  );
+}
