@@ -3,7 +3,7 @@ import puppeteer from "puppeteer-core";
 import { findChromium } from "../../scripts/chromium.js";
 
 /** Beside the project, since the system's temporary folder may be in memory. */
-const PROFILES = "bench/.profiles";
+export const PROFILES = "bench/.profiles";
 
 /** Chromium with a new profile on disk. */
 export async function openBrowser() {

@@ -3,7 +3,7 @@
 
 export const isMissed = ({ value, target }) => target !== undefined && !(value <= target.atMost);
 
-const amount = (value) => value.toFixed(Math.abs(value) < 100 ? 2 : 0);
+const amount = (value) => value.toFixed(Math.abs(value) < 100 && !Number.isInteger(value) ? 2 : 0);
 
 function cells(row) {
   const { name, value, unit, range, baseline, target } = row;

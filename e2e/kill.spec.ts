@@ -1,0 +1,10 @@
+import { tmpdir } from "node:os";
+import { expect, test } from "@playwright/test";
+import { killTrial } from "./support/kill-trial.js";
+
+test("killing the browser loses no saved event or variable, and repeats no effect", async () => {
+  test.slow();
+  const result = await killTrial({ kills: 5, seed: 1, folder: tmpdir() });
+  expect(result).toMatchObject({ lost: [], repeated: [], unusable: [], variablesLost: [] });
+  expect(Math.min(result.midTurn, result.effects)).toBeGreaterThan(0);
+});
