@@ -1,3 +1,4 @@
+import type { Image, Packs } from "../storage/images";
 import type { FileChanges } from "../workspace/files";
 import type { Background } from "./background";
 
@@ -35,6 +36,16 @@ export interface SandboxOptions {
   host?: HostFunctions;
   /** News for the model and the user that is no run's result, such as a reset. */
   onNotice?(text: string): void;
+  /** Asks for an image of the variables after each run of code. A sandbox may ignore it. */
+  images?: ImageStore;
+}
+
+/** A cache, which may forget any image. If it rejects, the run goes on without it. */
+export interface ImageStore {
+  /** The image's own pack and those that it needs. */
+  read(id: string): Promise<Packs | undefined>;
+  /** False if it lacks a pack that the image needs, and so stored nothing. */
+  write(image: Image): Promise<boolean>;
 }
 
 export interface CheckResult {
@@ -57,6 +68,8 @@ export type Work = ({ code: string } | { command: string }) & {
   files?: FileChanges;
   /** Where a command starts. Without it, in the workspace's root. */
   shell?: ShellState;
+  /** With `images`, code starts from this image's variables, or else from none. */
+  image?: string;
 };
 
 export interface RunOptions {
@@ -82,6 +95,8 @@ export interface RunResult {
   stoppedBy?: "time" | "memory" | "output" | "abort";
   /** True when code began with no variables from earlier runs. */
   fresh?: boolean;
+  /** With `images`, the id of the variables that code left. Missing if it was stopped. */
+  image?: string;
   /** Where a command left the shell. Missing if it was stopped. */
   shell?: ShellState;
 }

@@ -29,7 +29,7 @@ export function quickjs(limits?: Limits): SandboxProvider {
     },
     description: describe(resolved),
     shellDescription: SHELL,
-    create: (options) => createSandbox(resolved, options?.host ?? {}),
+    create: (options) => createSandbox(resolved, options ?? {}),
   };
 }
 

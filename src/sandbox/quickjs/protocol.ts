@@ -1,3 +1,4 @@
+import type { Image, Packs } from "../../storage/images";
 import type { HostReply } from "../host-calls";
 import type { Limits, ShellState } from "../sandbox";
 import type { Change } from "./file-tree";
@@ -17,23 +18,46 @@ export interface CommandTask {
   shellUrl: string;
 }
 
-export interface Job {
-  task: { code: string } | CommandTask;
-  limits: Required<Limits>;
-  hostNames: string[];
+export interface CaptureTask {
+  /** The id to give the image. */
+  capture: string;
+  /** It must need no earlier pack. */
+  whole: boolean;
 }
 
-/** How a run that was not stopped ended. */
-export interface Done {
+export interface RestoreTask {
+  restore: string;
+  packs: Packs;
+}
+
+export interface Job {
+  task: { code: string } | CommandTask | CaptureTask | RestoreTask;
+  limits: Required<Limits>;
+  hostNames: string[];
+  keepsImages: boolean;
+}
+
+export interface Ending {
   exitCode: number;
   shell?: ShellState;
+  image?: Image;
+}
+
+/** How a job that was not stopped ended. */
+export interface Done extends Ending {
   changes: Change[];
-  /** The size of the instance that holds the variables, or 0 if there is none. */
+  /** The memory that the variables take, or 0 if there are none. */
   heapBytes: number;
 }
 
+export interface Wasm {
+  module: WebAssembly.Module;
+  /** Tells one build from another. */
+  checksum: number;
+}
+
 export type ToWorker =
-  | { type: "load"; engine: WebAssembly.Module }
+  | { type: "load"; engine: Wasm }
   | { type: "forget" }
   | { type: "run"; job: Job; changes: Change[] }
   | { type: "host_reply"; reply: HostReply };

@@ -2,16 +2,21 @@ import { Failure } from "../../base/failure";
 import { checkFileSize, type FileChanges, toBytes } from "../../workspace/files";
 import { filePath } from "../../workspace/paths";
 import { Clock } from "../clock";
-import type { HostFunctions, Limits, RunOptions, RunResult, Sandbox, Work } from "../sandbox";
+import type { Limits, RunOptions, RunResult, Sandbox, SandboxOptions, Work } from "../sandbox";
 import { stoppedResult } from "../stops";
 import { type Change, FileTree } from "./file-tree";
+import { type Ask, restoreImage, saveImage } from "./images";
+import type { Job } from "./protocol";
 import { send, shellUrl } from "./start-worker";
-import { supervise } from "./supervise";
-import { borrow, giveBack, release, warmUp } from "./worker-pool";
+import { type Outcome, supervise } from "./supervise";
+import { borrow, giveBack, type Loan, release, warmUp } from "./worker-pool";
+
+/** Saving and restoring variables does not count against a run, and has a limit of its own. */
+const IMAGE_TIME_MS = 60_000;
 
 export async function createSandbox(
   limits: Required<Limits>,
-  host: HostFunctions,
+  { host = {}, images }: SandboxOptions,
 ): Promise<Sandbox> {
   await warmUp();
   const id = Symbol();
@@ -48,31 +53,60 @@ export async function createSandbox(
     options: RunOptions,
     onStart: () => void,
   ): Promise<RunResult> {
-    const loan = await borrow(id);
-    if (options.signal?.aborted) {
+    const { signal } = options;
+    let loan = await borrow(id);
+    if (images && "code" in work && loan.image !== work.image) {
+      const kept = await restoreImage(loan, work.image, images, asker(loan, signal));
+      if (!kept) loan = await borrow(id);
+    }
+    if (signal?.aborted) {
       giveBack(loan);
       return stoppedResult("abort", limits);
     }
     onStart();
-    const { worker } = loan;
     const task =
       "code" in work
         ? { code: work.code }
         : { command: work.command, shell: work.shell, shellUrl: shellUrl() };
-    send(worker, {
-      type: "run",
-      job: { task, limits, hostNames: Object.keys(host) },
-      changes: loan.owner === id ? tree.takeChanges() : tree.takeEverything(),
-    });
-    const { result, done } = await supervise(worker, { ...options, limits, host, clock });
-    if ("code" in work) result.fresh = loan.heapBytes === 0;
+    const fresh = loan.heapBytes === 0;
+    const { result, done } = await carryOut(loan, { task, limits }, options);
+    if ("code" in work) result.fresh = fresh;
     if (!done) return result;
 
     if (done.shell) result.shell = done.shell;
     result.files = toFileChanges(done.changes, tree);
     tree.follow(done.changes);
-    giveBack({ worker, owner: id, heapBytes: done.heapBytes });
+    if (done.heapBytes === 0) loan.image = undefined;
+    else if (images && "code" in work) {
+      // Even if it is not stored, the id names what this worker holds.
+      result.image = loan.image = crypto.randomUUID();
+      if (!(await saveImage(result.image, images, asker(loan, deletion.signal)))) return result;
+    }
+    giveBack(loan);
     return result;
+  }
+
+  /** Keeps the loan up to date with what its worker holds. */
+  async function carryOut(
+    loan: Loan,
+    job: Pick<Job, "task" | "limits">,
+    options: RunOptions,
+  ): Promise<Outcome> {
+    send(loan.worker, {
+      type: "run",
+      job: { ...job, hostNames: Object.keys(host), keepsImages: Boolean(images) },
+      changes: loan.owner === id ? tree.takeChanges() : tree.takeEverything(),
+    });
+    const outcome = await supervise(loan.worker, { ...options, limits: job.limits, host, clock });
+    Object.assign(loan, { owner: id, heapBytes: outcome.done?.heapBytes ?? 0 });
+    return outcome;
+  }
+
+  function asker(loan: Loan, signal?: AbortSignal): Ask {
+    return async (task) => {
+      const job = { task, limits: { ...limits, timeMs: IMAGE_TIME_MS } };
+      return (await carryOut(loan, job, { signal })).done;
+    };
   }
 
   return {

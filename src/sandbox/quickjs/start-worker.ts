@@ -1,11 +1,12 @@
 import enginePath from "@jitl/quickjs-wasmfile-release-sync/wasm?url&no-inline";
+import crc32 from "crc-32";
 import { Failure, messageOf } from "../../base/failure";
 import { exportTable } from "./export-table";
-import type { ToWorker } from "./protocol";
+import type { ToWorker, Wasm } from "./protocol";
 import shellPath from "./shell/main?worker&url";
 import workerPath from "./worker/main?worker&url";
 
-let compiledEngine: Promise<WebAssembly.Module> | undefined;
+let compiledEngine: Promise<Wasm> | undefined;
 
 /** The shell is a bundle of its own, which a worker imports for its first command. */
 export const shellUrl = (): string => new URL(shellPath, import.meta.url).href;
@@ -33,12 +34,13 @@ export async function startWorker(): Promise<Worker> {
   }
 }
 
-async function compileEngine(): Promise<WebAssembly.Module> {
+async function compileEngine(): Promise<Wasm> {
   try {
     const response = await fetch(new URL(enginePath, import.meta.url));
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    const bytes = exportTable(new Uint8Array(await response.arrayBuffer()));
     // Streaming would fail on hosts that serve wasm with the wrong content type.
-    return await WebAssembly.compile(exportTable(new Uint8Array(await response.arrayBuffer())));
+    return { module: await WebAssembly.compile(bytes), checksum: crc32.buf(bytes) };
   } catch (cause) {
     throw new Error(`its wasm did not load from ${enginePath} (${messageOf(cause)}).`, { cause });
   }

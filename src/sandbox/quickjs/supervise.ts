@@ -12,10 +12,10 @@ interface Supervision extends RunOptions {
 }
 
 /** Without `done`, the worker was ended and the run's files went with it. */
-type Ending = { result: RunResult; done?: Done };
+export type Outcome = { result: RunResult; done?: Done };
 
 /** Follows a run from the page. Every stop ends the worker: QuickJS cannot always be interrupted. */
-export function supervise(worker: Worker, supervision: Supervision): Promise<Ending> {
+export function supervise(worker: Worker, supervision: Supervision): Promise<Outcome> {
   const { limits, host, clock, signal, onOutput } = supervision;
   const printed = { stdout: "", stderr: "" };
   let running = true;
@@ -52,5 +52,6 @@ export function supervise(worker: Worker, supervision: Supervision): Promise<End
     };
     signal?.addEventListener("abort", abort);
     clock.start(limits.timeMs, () => stop("time"));
+    if (signal?.aborted) abort();
   });
 }

@@ -41,8 +41,8 @@ export interface ModuleCalls {
 
 /** All that the guest can ask of the worker. Arguments are JSON, but the last may be bytes. */
 export interface SystemCalls extends FileCalls, ModuleCalls, ServiceCalls {
-  names(): { builtins: string[]; host: string[] };
-  launch(): Launch;
+  builtinNames(): string[];
+  launch(): Launch & { hostNames: string[] };
   cwd(): string;
   chdir(path: string): void;
   /** All that is left of standard input. */

@@ -12,6 +12,8 @@ export interface Loan {
   owner?: symbol;
   /** The memory that those variables take, or 0 if there are none. */
   heapBytes: number;
+  /** Their id, if the sandbox keeps images. */
+  image?: string;
 }
 
 /** Oldest first. */
@@ -53,9 +55,9 @@ export function release(owner: symbol): void {
   giveBack(emptied(loan));
 }
 
-function emptied({ worker }: Loan): Loan {
+export function emptied({ worker }: Loan): Loan {
   send(worker, { type: "forget" });
-  return { worker, heapBytes: 0 };
+  return { worker, owner: undefined, heapBytes: 0, image: undefined };
 }
 
 function take(owner: symbol | undefined): Loan | undefined {

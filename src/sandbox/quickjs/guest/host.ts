@@ -11,15 +11,23 @@ interface HostCall {
 const waiting: HostCall[] = [];
 const inFlight = new Map<number, HostCall>();
 
-export function createHost(names: string[]): object {
-  const functions = Object.fromEntries(names.map((name) => [name, hostFunction(name)]));
-  // An unknown name is called all the same, so that the page can say which exist.
-  return new Proxy(functions, {
-    get(target, name) {
-      const isProbe = typeof name === "symbol" || name === "then" || name === "toJSON";
-      return isProbe || name in target ? Reflect.get(target, name) : hostFunction(name);
-    },
-  });
+const functions = {};
+let listed: string[] = [];
+
+// An unknown name is called all the same, so that the page can say which exist.
+export const host = new Proxy(functions, {
+  get(target, name) {
+    const isProbe = typeof name === "symbol" || name === "then" || name === "toJSON";
+    return isProbe || name in target ? Reflect.get(target, name) : hostFunction(name);
+  },
+});
+
+/** Restored variables may come from a sandbox that had other host functions. */
+export function nameHostFunctions(names: string[]): void {
+  if (names.join() === listed.join()) return;
+  for (const name of listed) Reflect.deleteProperty(functions, name);
+  for (const name of names) Reflect.set(functions, name, hostFunction(name));
+  listed = names;
 }
 
 /** Leaves the calls of an earlier run pending for good. */

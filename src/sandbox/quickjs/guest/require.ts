@@ -1,6 +1,6 @@
 import { call, loadBundle } from "./bridge";
 
-export const builtinNames = call("names").builtins;
+export const builtinNames = call("builtinNames");
 
 const loaded = new Map<string, unknown>();
 

@@ -2,7 +2,7 @@
 import { call } from "./bridge";
 import { closeGroups, console } from "./console";
 import { installLazyGlobals } from "./globals";
-import { abandonHostCalls, createHost, deliverHostReply } from "./host";
+import { abandonHostCalls, deliverHostReply, host, nameHostFunctions } from "./host";
 import { createRequire } from "./loader/loader";
 import { forgetStaleModules } from "./loader/registry";
 import { process, startProcess } from "./process";
@@ -16,19 +16,17 @@ const loader = { createRequire, builtinNames };
 export type Loader = typeof loader;
 provide("internal/loader", loader);
 
-Object.assign(globalThis, timers, { global: globalThis, console, process });
+Object.assign(globalThis, timers, { global: globalThis, console, process, host });
 
 installLazyGlobals(require);
 
 export default {
-  /** What differs between instances goes here: all of the above may be a copy of another's. */
-  connect(): void {
-    Object.assign(globalThis, { host: createHost(call("names").host) });
-  },
+  /** What differs between sandboxes goes here: the instance may be a copy of another's. */
   start(): void {
     const launch = call("launch");
     abandonTimers();
     abandonHostCalls();
+    nameHostFunctions(launch.hostNames);
     closeGroups();
     startProcess(launch);
     runTask(() => {

@@ -6,13 +6,14 @@ import {
   type QuickJSHandle,
 } from "quickjs-emscripten-core";
 import runtimeSource from "../guest/runtime.ts?guest";
+import type { Job } from "../protocol";
 import { GuestError } from "./guest-error";
 import { newText } from "./new-text";
 import { trackRejections } from "./rejections";
-import { evaluateOrRestore } from "./start-image";
+import { type Difference, evaluateOrRestore, writeDifference } from "./start-image";
 
 const PAGE_BYTES = 64 * 1024;
-const INITIAL_PAGES = 256;
+const INITIAL_BYTES = 256 * PAGE_BYTES;
 /** With more, the worker's own stack runs out before QuickJS notices. */
 const STACK_BYTES = 128 * 1024;
 /** Emscripten asks for less spare room each time, and then lets the allocation fail. */
@@ -32,11 +33,11 @@ export interface EngineHooks {
 }
 
 /** The functions that `guest/runtime.ts` exports. */
-type Entry = "connect" | "start" | "step" | "beforeExit" | "finish" | "rejected";
+type Entry = "start" | "step" | "beforeExit" | "finish" | "rejected";
 
 export interface Engine {
   hooks: EngineHooks;
-  readonly heapBytes: number;
+  readonly memory: WebAssembly.Memory;
   /** Calls the guest, runs the promise jobs after that, and hands it what they left unhandled. */
   enter(entry: Entry): number;
   /** Gets rid of the jobs of a process that has ended. False if they will not end. */
@@ -48,13 +49,21 @@ export function wrapBundle(source: string): string {
   return `(function (bridge, require, module) {${source}\nreturn module.exports; })`;
 }
 
-/** A QuickJS instance with our runtime in it. Drop it when done: disposal can abort the wasm. */
+/**
+ * A QuickJS instance with our runtime in it. Drop it when done: disposal can abort the wasm.
+ * Any instance's `heap` fits any other, because what points into the memory from outside (handles,
+ * the bridge's functions and the rejection tracker) is made here, alike each time, and kept for good.
+ */
 export async function startEngine(
   wasmModule: WebAssembly.Module,
-  memoryBytes: number,
+  { limits, keepsImages }: Job,
   hooks: EngineHooks,
+  heap?: Difference,
 ): Promise<Engine> {
-  const memory = cappedMemory(memoryBytes, () => engine.hooks.onOutOfMemory());
+  // Growing it later would go unnoticed by Emscripten.
+  const memory = cappedMemory(heap?.bytes ?? INITIAL_BYTES, limits.memoryBytes, () =>
+    engine.hooks.onOutOfMemory(),
+  );
   const { context, table } = await instantiate(wasmModule, memory);
   const { runtime } = context;
   const takeRejection = trackRejections(context, memory, table);
@@ -67,9 +76,7 @@ export async function startEngine(
 
   const engine: Engine = {
     hooks,
-    get heapBytes() {
-      return memory.buffer.byteLength;
-    },
+    memory,
     enter(entry) {
       const result = callGuest(entry);
       while (!engine.hooks.shouldInterrupt()) {
@@ -96,12 +103,12 @@ export async function startEngine(
   runtime.setInterruptHandler(() => engine.hooks.shouldInterrupt());
   const module = context.newObject();
   const bundleArguments = [newBridge(context, engine), context.undefined, module];
-  evaluateOrRestore(context, memory, () => {
+  evaluateOrRestore(context, memory, keepsImages, () => {
     const bundle = context.evalCode(wrapBundle(runtimeSource), "<runtime>", 0).unwrap();
     context.callFunction(bundle, context.undefined, bundleArguments).unwrap();
   });
   const entries = context.getProp(module, "exports");
-  callGuest("connect");
+  if (heap) writeDifference(context, memory, heap);
   return engine;
 }
 
@@ -123,9 +130,13 @@ async function instantiate(wasmModule: WebAssembly.Module, wasmMemory: WebAssemb
 }
 
 /** QuickJS's own limit misses large allocations, and the guest could catch its error. */
-function cappedMemory(bytes: number, onOutOfMemory: () => void): WebAssembly.Memory {
-  const maximum = Math.floor(bytes / PAGE_BYTES);
-  const memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum });
+function cappedMemory(
+  initialBytes: number,
+  maxBytes: number,
+  onOutOfMemory: () => void,
+): WebAssembly.Memory {
+  const maximum = Math.floor(maxBytes / PAGE_BYTES);
+  const memory = new WebAssembly.Memory({ initial: initialBytes / PAGE_BYTES, maximum });
   const grow = memory.grow.bind(memory);
   let refusals = 0;
   memory.grow = (pages) => {

@@ -12,6 +12,7 @@ import { resolver } from "./resolve";
 import type { Run } from "./run";
 import { services } from "./services";
 import { Sources } from "./sources";
+import type { Difference } from "./start-image";
 
 /** How long a busy guest may keep the worker's own events, such as host replies, waiting. */
 const MAX_BUSY_MS = 20;
@@ -28,6 +29,8 @@ export interface Process extends Launch {
   write?(stream: Stream, data: Data): void;
   /** Ends the process the next time that it waits. */
   signal?: AbortSignal;
+  /** What a fresh instance starts with. */
+  heap?: Difference;
 }
 
 export interface Exit {
@@ -57,12 +60,13 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
     ...services(),
     resolve: resolver(run.tree),
     versions: (paths) => [paths].flat().map((path) => sources.version(asText(path))),
-    names: () => ({ builtins: [...builtins.keys()], host: job.hostNames }),
+    builtinNames: () => [...builtins.keys()],
     launch: () => ({
       file: process.file,
       echo: process.echo,
       argv: process.argv,
       env: process.env,
+      hostNames: job.hostNames,
     }),
     cwd: () => run.cwd,
     chdir(path) {
@@ -80,7 +84,7 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
       write(stream === "stderr" ? "stderr" : "stdout", asData(data));
     },
     hasPrinted: () => hasPrinted,
-    heapBytes: () => engine?.heapBytes ?? 0,
+    heapBytes: () => engine?.memory.buffer.byteLength ?? 0,
     callHost(name, json) {
       output.flushIfDue();
       return hostCalls.start(asText(name), json === null ? undefined : asText(json));
@@ -128,7 +132,7 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
 
   Object.assign(run, { cwd: process.cwd, hostCalls });
   try {
-    engine ??= await startEngine(run.wasm, job.limits.memoryBytes, hooks);
+    engine ??= await startEngine(run.wasm, job, hooks, process.heap);
     engine.hooks = hooks;
     await loop(engine).catch((error) => {
       // `process.exit` unwinds the guest with an error.

@@ -1,39 +1,31 @@
-import { WORKSPACE_ROOT } from "../../../workspace/paths";
 import { FileTree } from "../file-tree";
-import type { FromWorker, Job, ToWorker } from "../protocol";
-import type { Engine } from "./engine";
-import { execute } from "./execute";
+import type { Ending, FromWorker, Job, ToWorker, Wasm } from "../protocol";
 import { Run } from "./run";
 import { runCommand } from "./run-command";
+import { Variables } from "./variables";
 
 const WORTH_TRANSFERRING_BYTES = 64 * 1024;
 
-let wasm: WebAssembly.Module;
+let wasm: Wasm;
 let tree = new FileTree();
-/** The instance that holds the variables of the sandbox's code. */
-let engine: Engine | undefined;
+let variables = new Variables();
 let current: Run | undefined;
 
 function post(message: FromWorker, transfer: Transferable[] = []): void {
   self.postMessage(message, { transfer });
 }
 
-async function runCode(run: Run, code: string): Promise<{ exitCode: number }> {
-  const argv = [`${WORKSPACE_ROOT}/[code]`];
-  const exit = await execute(
-    run,
-    { code, echo: "if_silent", argv, env: {}, cwd: WORKSPACE_ROOT },
-    engine,
-  );
-  engine = exit.engine;
-  return { exitCode: exit.exitCode };
+function doTask(run: Run, task: Job["task"]): Promise<Ending> {
+  if ("code" in task) return variables.run(run, task.code);
+  if ("capture" in task) return variables.capture(task, wasm.checksum);
+  if ("restore" in task) return variables.restore(run, task, wasm.checksum);
+  return runCommand(run, task);
 }
 
 async function carryOut(job: Job): Promise<void> {
-  const { task } = job;
-  const run = new Run(job, wasm, tree, post);
+  const run = new Run(job, wasm.module, tree, post);
   current = run;
-  const ending = await ("code" in task ? runCode(run, task.code) : runCommand(run, task));
+  const ending = await doTask(run, job.task);
   current = undefined;
   if (run.stopped) return;
   run.output.flush();
@@ -45,12 +37,12 @@ async function carryOut(job: Job): Promise<void> {
     change[1] = change[1].slice();
     if (change[1].length >= WORTH_TRANSFERRING_BYTES) buffers.push(change[1].buffer);
   }
-  post({ type: "done", ...ending, changes, heapBytes: engine?.heapBytes ?? 0 }, buffers);
+  post({ type: "done", ...ending, changes, heapBytes: variables.bytes }, buffers);
 }
 
 self.onmessage = ({ data }: MessageEvent<ToWorker>) => {
   if (data.type === "load") wasm = data.engine;
-  else if (data.type === "forget") [tree, engine] = [new FileTree(), undefined];
+  else if (data.type === "forget") [tree, variables] = [new FileTree(), new Variables()];
   else if (data.type === "host_reply") current?.hostCalls?.receive(data.reply);
   else {
     tree.follow(data.changes);

@@ -1,6 +1,6 @@
 import { messageOf } from "../../../base/failure";
 import { Queue } from "../../../base/queue";
-import type { CommandTask, Done } from "../protocol";
+import type { CommandTask, Ending } from "../protocol";
 import type * as Shell from "../shell/main";
 import { execute } from "./execute";
 import type { Run } from "./run";
@@ -12,7 +12,7 @@ let failedLoads = 0;
 export async function runCommand(
   run: Run,
   { command, shell: state, shellUrl }: CommandTask,
-): Promise<Pick<Done, "exitCode" | "shell">> {
+): Promise<Ending> {
   let shell: typeof Shell;
   try {
     // A browser may remember that an address failed.

@@ -1,51 +1,78 @@
+import crc32 from "crc-32";
 import type { QuickJSContext } from "quickjs-emscripten-core";
+import { flipBits, type Heap, PAGE_WORDS, readHeap, writeHeap } from "./heap";
 
-const CHUNK_WORDS = 4096;
 /** Where `JSContext` keeps `random_state`. True of the pinned build only. */
 const RANDOM_STATE_OFFSET = 224;
 
-type Image = { start: number; words: Int32Array }[];
+/** A memory's bits that differ from the start image. Most of what a run touches stays the same. */
+export interface Difference extends Heap {
+  /** The start image's checksum. */
+  start: number;
+}
 
-let image: Image | undefined;
+let image: Heap | undefined;
+let checksum: number | undefined;
 let hasStarted = false;
 
 /**
  * Parsing the runtime is most of an instance's start, so a worker that starts many copies the memory
  * that `evaluate` left in an earlier one. Every instance must be set up alike until this call, and
- * `evaluate` must neither depend on the process nor leave anything outside the memory.
+ * `evaluate` must neither depend on the process or the time nor leave anything outside the memory.
  */
 export function evaluateOrRestore(
   context: QuickJSContext,
   memory: WebAssembly.Memory,
+  needsImage: boolean,
   evaluate: () => void,
 ): void {
   if (image) {
-    restore(image, context, memory);
-    return;
+    // Not `writeHeap`: no page needs clearing, and looking for one takes longer than the copy.
+    const words = new Int32Array(memory.buffer);
+    for (const [number, page] of image.pages) words.set(page, number * PAGE_WORDS);
+  } else {
+    evaluate();
+    randomState(context, memory).fill(0);
+    // Not the first time: someone is waiting for a cold start, and there may be no second instance.
+    if (hasStarted || needsImage) image = readHeap(memory);
+    hasStarted = true;
   }
-  evaluate();
-  // Not the first time: someone is waiting for a cold start, and there may be no second instance.
-  if (hasStarted) image = capture(memory);
-  hasStarted = true;
+  crypto.getRandomValues(randomState(context, memory));
 }
 
-/** The chunks that hold anything. Most of the memory is still zero. */
-function capture({ buffer }: WebAssembly.Memory): Image {
-  const chunks: Image = [];
-  const heap = new Int32Array(buffer);
-  for (let index = 0; index < heap.length; index++) {
-    if (heap[index] === 0) continue;
-    const start = index - (index % CHUNK_WORDS);
-    chunks.push({ start, words: heap.slice(start, start + CHUNK_WORDS) });
-    index = start + CHUNK_WORDS - 1;
+export function readDifference(memory: WebAssembly.Memory, before?: Difference): Difference {
+  const { heap, start } = startImage();
+  flipBits(memory, heap);
+  try {
+    return { ...readHeap(memory, before), start };
+  } finally {
+    flipBits(memory, heap);
   }
-  return chunks;
 }
 
-function restore(chunks: Image, context: QuickJSContext, { buffer }: WebAssembly.Memory): void {
-  const heap = new Int32Array(buffer);
-  for (const { start, words } of chunks) heap.set(words, start);
-  // Without a new seed, `Math.random` would give every copy the same numbers.
+export function writeDifference(
+  context: QuickJSContext,
+  memory: WebAssembly.Memory,
+  difference: Difference,
+): void {
+  const { heap, start } = startImage();
+  if (start !== difference.start) throw new Error("The variables are from another build.");
+  writeHeap(memory, difference);
+  flipBits(memory, heap);
+  crypto.getRandomValues(randomState(context, memory));
+}
+
+function startImage(): { heap: Heap; start: number } {
+  if (!image) throw new Error("There is no start image.");
+  checksum ??= [...image.pages.values()].reduce(
+    (sum, { buffer }) => crc32.buf(new Uint8Array(buffer), sum),
+    0,
+  );
+  return { heap: image, start: checksum };
+}
+
+/** Without a new seed, `Math.random` would give every copy of a memory the same numbers. */
+function randomState(context: QuickJSContext, { buffer }: WebAssembly.Memory) {
   const pointer: { value: number } = Reflect.get(context, "ctx");
-  crypto.getRandomValues(new Int32Array(buffer, pointer.value + RANDOM_STATE_OFFSET, 2));
+  return new Int32Array(buffer as ArrayBuffer, pointer.value + RANDOM_STATE_OFFSET, 2);
 }

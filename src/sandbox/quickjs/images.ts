@@ -1,0 +1,38 @@
+// The page's half of heap images: it carries packs between a worker and the store, unread.
+import type { ImageStore } from "../sandbox";
+import type { Done, Job } from "./protocol";
+import { emptied, type Loan } from "./worker-pool";
+
+/** Has the loan's worker do a task. Undefined if the worker had to be ended. */
+export type Ask = (task: Job["task"]) => Promise<Done | undefined>;
+
+/** Gives the loan the variables of an image, or none. False if its worker was lost on the way. */
+export async function restoreImage(
+  loan: Loan,
+  id: string | undefined,
+  images: ImageStore,
+  ask: Ask,
+): Promise<boolean> {
+  const packs = id && (await images.read(id).catch(() => undefined));
+  if (id && packs) {
+    const done = await ask({ restore: id, packs });
+    if (!done) return false;
+    if (done.exitCode === 0 && done.heapBytes > 0 && done.changes.length === 0) {
+      loan.image = id;
+      return true;
+    }
+  }
+  Object.assign(loan, emptied(loan));
+  return true;
+}
+
+/** Stores the worker's variables as the image `id`, if it can. False if the worker was lost. */
+export async function saveImage(id: string, images: ImageStore, ask: Ask): Promise<boolean> {
+  for (const whole of [false, true]) {
+    const done = await ask({ capture: id, whole });
+    if (!done) return false;
+    // Only a store that lacks earlier packs is worth a second try.
+    if (!done.image || (await images.write(done.image).catch(() => true))) break;
+  }
+  return true;
+}
