@@ -97,7 +97,8 @@ test("a trivial run stores little, and old packs are let go", async ({ tab }) =>
     last = await (await start())("rows.filter(({ id }) => id < 0).length", last);
     return { first, trivial, needs, last };
   }, LARGE);
-  expect(Math.max(first, ...trivial)).toBeLessThan(200_000);
+  expect(first).toBeLessThan(30_000);
+  expect(Math.max(...trivial)).toBeLessThan(200_000);
   expect(needs.length).toBeLessThan(15);
   expect(last.stdout).toBe("30\n");
 });

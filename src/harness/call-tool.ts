@@ -53,7 +53,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
       readText: async (path) => (await files.savedOutput(path)) ?? snapshot.readText(path),
       async runInSandbox(work) {
         const { before, ...run } = await runInSandbox(context, request, work);
-        started = { before, ranCode: true };
+        started = { before, ranCode: true, image: run.image };
         return run;
       },
       openBackground: () => untilAborted(context.sandbox.openBackground(), signal),
@@ -126,7 +126,7 @@ async function runInSandbox(
 
   try {
     const result = await sandbox.run({
-      work,
+      work: { ...work, image: journal.state.image },
       callHost,
       signal,
       onOutput: (text) => live.add("output", text),

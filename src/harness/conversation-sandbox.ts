@@ -3,7 +3,14 @@ import { Failure, messageOf } from "../base/failure";
 import { Listeners } from "../base/listeners";
 import { Queue } from "../base/queue";
 import type { Background } from "../sandbox/background";
-import type { RunOptions, RunResult, Sandbox, SandboxProvider, Work } from "../sandbox/sandbox";
+import type {
+  ImageStore,
+  RunOptions,
+  RunResult,
+  Sandbox,
+  SandboxProvider,
+  Work,
+} from "../sandbox/sandbox";
 import type { FileChanges } from "../workspace/files";
 import type { Snapshot } from "../workspace/snapshot";
 import type { ConversationFiles } from "./conversation-files";
@@ -19,6 +26,7 @@ export interface SandboxOwner {
   files: ConversationFiles;
   provider(): SandboxProvider;
   hostTools?(): string[];
+  images?: ImageStore;
   onNotice?(text: string, unavailable?: true): void;
 }
 
@@ -179,7 +187,7 @@ export class ConversationSandbox {
   }
 
   async #start(): Promise<Started> {
-    const { files, hostTools, onNotice } = this.owner;
+    const { files, hostTools, images, onNotice } = this.owner;
     const provider = this.owner.provider();
     const callHost = async (name: string, input: unknown): Promise<unknown> => {
       if (this.#running?.callHost) return this.#running.callHost(name, input);
@@ -189,7 +197,11 @@ export class ConversationSandbox {
       (hostTools?.() ?? []).map((name) => [name, (input: unknown) => callHost(name, input)]),
     );
     try {
-      const sandbox = await provider.create({ host, onNotice: (text) => onNotice?.(String(text)) });
+      const sandbox = await provider.create({
+        host,
+        images,
+        onNotice: (text) => onNotice?.(String(text)),
+      });
       sandbox.background?.onActivity(() => {
         this.onChange.emit();
         this.syncSoon(this.background?.busy ? this.#waitMs : SYNC_MS.soon);

@@ -77,6 +77,10 @@ export class OpenConversation implements Conversation {
     this.sandbox = new ConversationSandbox({
       files: this.files,
       provider,
+      images: {
+        read: (id) => owner.storage.images.read(id),
+        write: (image) => owner.storage.images.write(journal.id, image),
+      },
       hostTools: () =>
         owner.setup
           .tools(journal.state)

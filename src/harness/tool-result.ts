@@ -19,6 +19,8 @@ export function maxOutputLength({ model }: TurnContext): number {
 export interface Started {
   before: Snapshot;
   ranCode: boolean;
+  /** The variables that the code left. */
+  image?: string;
 }
 
 /** Appends a call's result, with the files that it changed. */
@@ -46,6 +48,7 @@ export async function recordResult(
       failed,
       ...shown,
       ...edit?.change,
+      ...(started?.image && { image: started.image }),
     } as const;
     // The turn is ending, so the agent must not answer with another request.
     if (signal.aborted) journal.appendQuietly("harness", body, objects);

@@ -7,6 +7,7 @@ import {
 } from "idb";
 import { Failure, messageOf } from "../base/failure";
 import type { ConversationEvent, Hash } from "../log/events";
+import type { ImageRecord } from "./images";
 import { MIGRATIONS, migrateDatabase } from "./migrations";
 import type { ConversationRecord, Fork } from "./storage";
 
@@ -22,8 +23,8 @@ export interface Schema extends DBSchema {
   objects: { key: Hash; value: Uint8Array };
   drafts: { key: string; value: string };
   grants: { key: string; value: { tool: string } };
-  images: { key: string; value: { id: string } };
-  packs: { key: string; value: Uint8Array };
+  images: { key: string; value: ImageRecord; indexes: { order: [string, number] } };
+  packs: { key: string; value: Blob };
 }
 
 export type Database = IDBPDatabase<Schema>;

@@ -8,3 +8,138 @@ export interface Image {
 }
 
 export type Packs = Map<string, Blob>;
+
+export interface ImageRecord {
+  id: string;
+  conversation: string;
+  /** Counts the conversation's images. */
+  order: number;
+  /** The size of each pack that it uses. These are stored for as long as the record is. */
+  packs: Record<string, number>;
+  /** No less than what the conversation's images took when this was the newest. */
+  totalBytes: number;
+}
+
+/** A cache of sandboxes' variables. Losing any of it costs nothing but those variables. */
+export interface Images {
+  read(id: string): Promise<Packs | undefined>;
+  /** False, with nothing stored, if the packs that it needs are gone or exceed the cap. */
+  write(conversation: string, image: Image): Promise<boolean>;
+  /** In bytes. */
+  size(): Promise<number>;
+  clear(): Promise<void>;
+}
+
+/** The two stores, within one transaction. */
+export interface Shelf {
+  record(id: string): Promise<ImageRecord | undefined>;
+  newest(conversation: string): Promise<ImageRecord | undefined>;
+  records(): Promise<ImageRecord[]>;
+  pack(id: string): Promise<Blob | undefined>;
+  put(record: ImageRecord, pack: Blob): Promise<unknown>;
+  delete(records: string[], packs: string[]): Promise<unknown>;
+  clear(): Promise<unknown>;
+}
+
+export type Transact = <T>(work: (shelf: Shelf) => Promise<T>) => Promise<T>;
+
+const MAX_CONVERSATION_BYTES = 256 * 1024 * 1024;
+/** Eviction reads every record, so it makes room for many more runs. */
+const SHARE_AFTER_EVICTION = 0.9;
+
+export class ImageCache implements Images {
+  constructor(
+    private readonly transact: Transact,
+    private readonly maxBytes = MAX_CONVERSATION_BYTES,
+  ) {}
+
+  read(id: string): Promise<Packs | undefined> {
+    return this.transact(async (shelf) => {
+      const record = await shelf.record(id);
+      if (!record) return undefined;
+      const found = Object.keys(record.packs).map(async (id) => {
+        const pack = await shelf.pack(id);
+        return pack ? [[id, pack] as const] : [];
+      });
+      return new Map((await Promise.all(found)).flat());
+    });
+  }
+
+  write(conversation: string, { id, pack, needs }: Image): Promise<boolean> {
+    return this.transact(async (shelf) => {
+      const last = await shelf.newest(conversation);
+      const packs = { [id]: pack.size };
+      let totalBytes = (last?.totalBytes ?? 0) + pack.size;
+      for (const needed of needs) {
+        const counted = last?.packs[needed];
+        const size = counted ?? (await shelf.pack(needed))?.size;
+        if (size === undefined) return false;
+        packs[needed] = size;
+        if (counted === undefined) totalBytes += size;
+      }
+      const record = { id, conversation, order: (last?.order ?? 0) + 1, packs, totalBytes };
+      // A whole image, which is what comes next, leaves out what is stale in the earlier packs.
+      if (bytesOf([record]) > this.maxBytes) return false;
+      if (totalBytes > this.maxBytes) record.totalBytes = await this.#makeRoom(shelf, record);
+      await shelf.put(record, pack);
+      return true;
+    });
+  }
+
+  async size(): Promise<number> {
+    return bytesOf(await this.transact((shelf) => shelf.records()));
+  }
+
+  async clear(): Promise<void> {
+    await this.transact((shelf) => shelf.clear());
+  }
+
+  /** Removes the images that no event names. It puts nothing, so it works on a full disk. */
+  async collect(
+    findLive: () => Promise<{ named: string[]; conversations: string[] }>,
+  ): Promise<void> {
+    // In this order, the only image whose event may be still to come is a conversation's newest.
+    const records = (await this.transact((shelf) => shelf.records())).sort(oldestFirst);
+    const { named, conversations } = await findLive();
+    const newest = new Map(records.map(({ conversation, id }) => [conversation, id]));
+    const live = new Set([...named, ...conversations.map((id) => newest.get(id))]);
+    const garbage = new Set(records.map(({ id }) => id).filter((id) => !live.has(id)));
+    if (garbage.size === 0) return;
+    await this.transact(async (shelf) => remove(shelf, await shelf.records(), garbage));
+  }
+
+  /** Evicts the conversation's oldest images. Gives what the rest take, with the one to be added. */
+  async #makeRoom(shelf: Shelf, added: ImageRecord): Promise<number> {
+    const records = await shelf.records();
+    const own = records
+      .filter((each) => each.conversation === added.conversation)
+      .sort(oldestFirst);
+    const counted = new Set(Object.keys(added.packs));
+    let bytes = bytesOf([added]);
+    for (const { packs } of own.toReversed()) {
+      const more = Object.entries(packs).filter(([id]) => !counted.has(id));
+      const withThis = more.reduce((sum, [, size]) => sum + size, bytes);
+      if (withThis > Math.max(bytes, SHARE_AFTER_EVICTION * this.maxBytes)) break;
+      for (const [id] of more) counted.add(id);
+      bytes = withThis;
+      own.pop();
+    }
+    await remove(shelf, [...records, added], new Set(own.map(({ id }) => id)));
+    return bytes;
+  }
+}
+
+const oldestFirst = (a: ImageRecord, b: ImageRecord): number => a.order - b.order;
+
+const packsOf = (records: ImageRecord[]): Map<string, number> =>
+  new Map(records.flatMap(({ packs }) => Object.entries(packs)));
+
+const bytesOf = (records: ImageRecord[]): number =>
+  [...packsOf(records).values()].reduce((sum, size) => sum + size, 0);
+
+/** A pack goes with the last image that uses it, which may be a fork's. */
+function remove(shelf: Shelf, all: ImageRecord[], doomed: Set<string>): Promise<unknown> {
+  const used = packsOf(all.filter(({ id }) => !doomed.has(id)));
+  const unused = [...packsOf(all).keys()].filter((id) => !used.has(id));
+  return shelf.delete([...doomed], unused);
+}

@@ -1,5 +1,7 @@
 import { Queue } from "../base/queue";
 import type { ConversationEvent, Hash } from "../log/events";
+import { ImageCache } from "./images";
+import { imagesInMemory } from "./images-in-memory";
 import { type Lineage, pointingToWriter, stretchesOf, trimUnlisted } from "./lineage";
 import { type ConversationRecord, type Fork, noConversation, type Storage } from "./storage";
 
@@ -12,6 +14,7 @@ export function inMemoryStorage(): Storage {
   const grants = new Set<string>();
   const forks = new Map<string, Fork>();
   const drafts = new Map<string, string>();
+  const images = new ImageCache(imagesInMemory());
   /** Stands in for a transaction over the forks. */
   const reshaping = new Queue();
   const lineage: Lineage = {
@@ -89,7 +92,14 @@ export function inMemoryStorage(): Storage {
           // Other bytes under the same hash were written during the marking, so they are live.
           if (!live.has(hash) && objects.get(hash) === bytes) objects.delete(hash);
         }
+        await images.collect(async () => ({
+          named: [...logs.values()]
+            .flat()
+            .flatMap((event) => ("image" in event && event.image) || []),
+          conversations: [...conversations.keys()],
+        }));
       }),
+    images,
 
     getDraft: async (key) => drafts.get(key) ?? "",
     setDraft: async (key, text) => void drafts.set(key, text),
@@ -102,6 +112,7 @@ export function inMemoryStorage(): Storage {
 
     async erase() {
       for (const store of [conversations, forks, logs, objects, drafts, grants]) store.clear();
+      await images.clear();
     },
     onLost: () => () => {},
     close() {},

@@ -3,6 +3,8 @@ import { Hold } from "../base/hold";
 import { Listeners } from "../base/listeners";
 import type { Hash } from "../log/events";
 import { openDatabase, storageFailure, write } from "./database";
+import { ImageCache } from "./images";
+import { imagesInDatabase } from "./images-in-database";
 import type { Objects, Storage } from "./storage";
 import { addLogs, deleteLog, readLog } from "./stored-logs";
 
@@ -12,9 +14,10 @@ const OBJECTS_PER_TRANSACTION = 250;
 /** Long enough for another tab's write, too short to wait out its turn. */
 const LOCK_WAIT_MS = 3000;
 
-export async function indexedDbStorage(name: string): Promise<Storage> {
+export async function indexedDbStorage(name: string, maxImageBytes?: number): Promise<Storage> {
   const onLost = new Listeners();
   const database = await openDatabase(name, () => onLost.emit());
+  const images = new ImageCache(imagesInDatabase(database), maxImageBytes);
   const objectsLock = `fumehood:${name}:objects`;
   const lockOf = (id: string): string => `fumehood:${name}:conversation:${id}`;
   let tabs: BroadcastChannel | undefined = new BroadcastChannel(`fumehood:${name}`);
@@ -22,19 +25,33 @@ export async function indexedDbStorage(name: string): Promise<Storage> {
   // Asking for a shared lock again, behind a waiting collector, would wait for ever.
   const writing = new Hold(() => acquire(objectsLock, { mode: "shared" }));
 
+  /** Images are only a cache, so on a full disk they make way. */
+  async function withRoom(save: () => Promise<void>): Promise<void> {
+    try {
+      await save();
+    } catch (error) {
+      const isFull = error instanceof Failure && error.code === "storage_full";
+      if (!isFull || (await images.size()) === 0) throw error;
+      await images.clear();
+      await save();
+    }
+  }
+
   async function putObjects(objects: Objects): Promise<void> {
     const waiting = [...objects];
     while (waiting.length > 0) {
       const batch = waiting.splice(0, OBJECTS_PER_TRANSACTION);
-      await write(database, ["objects"], ({ store }) =>
-        Promise.all(batch.map(([hash, bytes]) => store.put(bytes, hash))),
+      await withRoom(() =>
+        write(database, ["objects"], ({ store }) =>
+          Promise.all(batch.map(([hash, bytes]) => store.put(bytes, hash))),
+        ),
       );
     }
   }
 
   function afterObjects(objects: Objects, addEvents: () => Promise<void>): Promise<void> {
-    if (objects.size === 0) return addEvents();
-    return writing.during(() => putObjects(objects).then(addEvents));
+    if (objects.size === 0) return withRoom(addEvents);
+    return writing.during(() => putObjects(objects).then(() => withRoom(addEvents)));
   }
 
   /** Without this, a database that another tab has closed fails in the browser's words. */
@@ -46,7 +63,7 @@ export async function indexedDbStorage(name: string): Promise<Storage> {
     }
   }
 
-  async function pointedTo(field: "snapshot" | "fullOutput"): Promise<Hash[]> {
+  async function pointedTo(field: "snapshot" | "fullOutput" | "image"): Promise<Hash[]> {
     const hashes: Hash[] = [];
     const index = database.transaction("events").store.index(field);
     for (let at = await index.openKeyCursor(null, "nextunique"); at; at = await at.continue()) {
@@ -107,7 +124,12 @@ export async function indexedDbStorage(name: string): Promise<Storage> {
         await write(database, ["objects"], ({ store }) =>
           Promise.all(garbage.map((hash) => store.delete(hash))),
         );
+        await images.collect(async () => ({
+          named: await pointedTo("image"),
+          conversations: await database.getAllKeys("conversations"),
+        }));
       }),
+    images,
 
     getDraft: async (key) => (await read(() => database.get("drafts", key))) ?? "",
     setDraft: (key, text) =>

@@ -24,7 +24,9 @@ export const MIGRATIONS: readonly Migration[] = [
       database.createObjectStore("objects");
       database.createObjectStore("drafts");
       database.createObjectStore("grants", { keyPath: "tool" });
-      database.createObjectStore("images", { keyPath: "id" });
+      database
+        .createObjectStore("images", { keyPath: "id" })
+        .createIndex("order", ["conversation", "order"]);
       database.createObjectStore("packs");
     },
   },

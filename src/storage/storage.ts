@@ -1,5 +1,6 @@
 import { Failure } from "../base/failure";
 import type { ConversationEvent, Hash } from "../log/events";
+import type { Images } from "./images";
 
 export interface ConversationRecord {
   id: string;
@@ -74,8 +75,10 @@ export interface Storage {
   /** Only under `holdCollection`: until an event points to them, these objects are garbage. */
   putObjects(objects: Objects): Promise<void>;
   holdCollection<T>(work: () => Promise<T>): Promise<T>;
-  /** Removes every object that `mark` does not reach. */
+  /** Removes every object that `mark` does not reach, and every image that no event names. */
   collect(mark: (roots: Roots) => Promise<ReadonlySet<Hash>>): Promise<void>;
+
+  readonly images: Images;
 
   /** What is typed and not yet sent. The empty text stores nothing. */
   getDraft(key: string): Promise<string>;

@@ -17,7 +17,7 @@ export function describeRun({
   fresh,
 }: RunResult): ToolResult {
   const ending = stoppedBy
-    ? `${STOPPED[stoppedBy]} Its file changes were discarded.`
+    ? `${STOPPED[stoppedBy]} Its changes to files and variables were discarded.`
     : exitCode !== 0 && `Exit code ${exitCode}.`;
   const lost =
     fresh &&

@@ -31,7 +31,7 @@ export async function saveImage(id: string, images: ImageStore, ask: Ask): Promi
   for (const whole of [false, true]) {
     const done = await ask({ capture: id, whole });
     if (!done) return false;
-    // Only a store that lacks earlier packs is worth a second try.
+    // A store that fails would fail again. One that declines may take a whole image.
     if (!done.image || (await images.write(done.image).catch(() => true))) break;
   }
   return true;

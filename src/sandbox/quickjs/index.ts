@@ -39,6 +39,7 @@ function describe({ timeMs, memoryBytes, outputBytes }: Required<Limits>): strin
     "It has Node's common built-in modules, and can import or require workspace files and packages in node_modules.",
     "It has no network or child processes, and cannot install packages.",
     "Files and top-level variables last between runs, and a name can be declared again.",
+    "A run that is stopped changes neither.",
     "A module runs once until it is edited, so run scripts and tests with the shell's node.",
     `A run may use ${timeMs / 1000} s and ${formatSize(memoryBytes)} of memory,`,
     `print ${formatSize(outputBytes)}, and nest about 600 calls.`,

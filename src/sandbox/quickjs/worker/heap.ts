@@ -10,8 +10,6 @@ export interface Heap {
   pages: Map<number, Page>;
 }
 
-const BLANK: Page = new Int32Array(PAGE_WORDS);
-
 /** A copy of the memory. Each page that is as it was in `before` is that very page. */
 export function readHeap({ buffer }: WebAssembly.Memory, before?: Heap): Heap {
   const words = new Int32Array(buffer);
@@ -20,7 +18,7 @@ export function readHeap({ buffer }: WebAssembly.Memory, before?: Heap): Heap {
     const start = number * PAGE_WORDS;
     const known = before?.pages.get(number);
     if (known && holds(words, start, known)) pages.set(number, known);
-    else if (!holds(words, start, BLANK)) pages.set(number, words.slice(start, start + PAGE_WORDS));
+    else if (!isBlank(words, start)) pages.set(number, words.slice(start, start + PAGE_WORDS));
   }
   return { bytes: buffer.byteLength, pages };
 }
@@ -30,9 +28,10 @@ export function writeHeap({ buffer }: WebAssembly.Memory, { pages }: Heap): void
   const words = new Int32Array(buffer);
   for (let number = 0; number < words.length / PAGE_WORDS; number++) {
     const start = number * PAGE_WORDS;
-    const page = pages.get(number) ?? BLANK;
+    const page = pages.get(number);
+    if (page) words.set(page, start);
     // A page that is never written takes no real memory.
-    if (!holds(words, start, page)) words.set(page, start);
+    else if (!isBlank(words, start)) words.fill(0, start, start + PAGE_WORDS);
   }
 }
 
@@ -44,6 +43,15 @@ export function flipBits({ buffer }: WebAssembly.Memory, { pages }: Heap): void 
       words[index] = (words[index] ?? 0) ^ (page[index] ?? 0);
     }
   }
+}
+
+/** Most pages are, and four words at a time is twice as fast as `holds`. */
+function isBlank(words: Int32Array, start: number): boolean {
+  for (let at = start; at < start + PAGE_WORDS; at += 4) {
+    if ((words[at] ?? 0) | (words[at + 1] ?? 0) | (words[at + 2] ?? 0) | (words[at + 3] ?? 0))
+      return false;
+  }
+  return true;
 }
 
 function holds(words: Int32Array, start: number, page: Page): boolean {

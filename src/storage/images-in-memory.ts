@@ -1,0 +1,28 @@
+import { Queue } from "../base/queue";
+import type { ImageRecord, Shelf, Transact } from "./images";
+
+export function imagesInMemory(): Transact {
+  // Oldest first.
+  const records = new Map<string, ImageRecord>();
+  const packs = new Map<string, Blob>();
+  const turns = new Queue();
+  const shelf: Shelf = {
+    record: async (id) => records.get(id),
+    newest: async (id) => [...records.values()].findLast(({ conversation }) => conversation === id),
+    records: async () => [...records.values()],
+    pack: async (id) => packs.get(id),
+    async put(record, pack) {
+      records.set(record.id, record);
+      packs.set(record.id, pack);
+    },
+    async delete(recordIds, packIds) {
+      for (const id of recordIds) records.delete(id);
+      for (const id of packIds) packs.delete(id);
+    },
+    async clear() {
+      records.clear();
+      packs.clear();
+    },
+  };
+  return (work) => turns.run(() => work(shelf));
+}
