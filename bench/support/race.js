@@ -14,7 +14,7 @@ export async function race(contestants, rounds) {
   return Object.fromEntries(entries.map(({ key, samples }) => [key, summarise(samples)]));
 }
 
-function summarise(samples) {
+export function summarise(samples) {
   const sorted = samples.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   return {
