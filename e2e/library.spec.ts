@@ -250,7 +250,16 @@ test("deleting a conversation erases its files, but not those that another share
   expect([kept, database.version, sizes]).toEqual([
     "shared",
     1,
-    { conversations: 1, events: 2, grants: 0, objects: 2 },
+    {
+      conversations: 1,
+      drafts: 0,
+      events: 2,
+      forks: 0,
+      grants: 0,
+      images: 0,
+      objects: 2,
+      packs: 0,
+    },
   ]);
 });
 

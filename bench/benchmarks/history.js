@@ -1,4 +1,8 @@
 import assert from "node:assert/strict";
+import { rmSync, writeFileSync } from "node:fs";
+import { strToU8, zipSync } from "fflate";
+import { makeFiles, watchStalls } from "../pages/history-files.js";
+import { PROFILES } from "../support/browser.js";
 import { openPageModule } from "../support/page-module.js";
 import { race } from "../support/race.js";
 
@@ -16,7 +20,7 @@ export const title = `append, snapshot, fork and import; medians of ${ROUNDS} ro
 
 export async function measure(bench) {
   const fumehood = await openPageModule(bench, "history-fumehood");
-  const stalls = await stallRows(fumehood);
+  const stalls = await stallRows(bench, fumehood);
   return [
     ...(await growthRows(fumehood)),
     ...(await gitRows(fumehood, await openPageModule(bench, "history-git"))),
@@ -80,22 +84,39 @@ async function gitRows(fumehood, git) {
   return rows;
 }
 
-async function stallRows(fumehood) {
-  const ways = {
-    "a zip": { as: "zip" },
-    "a zip of one folder": { as: "zip", flat: true },
-    "a map": {},
-  };
+async function stallRows(bench, fumehood) {
   const stall = (way) => () => fumehood({ action: "stall", count: 10_000, ...way });
-  const stalls = await race(
-    Object.fromEntries(Object.entries(ways).map(([name, way]) => [name, stall(way)])),
-    IMPORT_ROUNDS,
-  );
-  return Object.entries(stalls).map(([name, { range }]) => ({
+  const contestants = {
+    "a zip": stall({ as: "zip" }),
+    "a zip of one folder": stall({ as: "zip", flat: true }),
+    "a map": stall({}),
+    "a zip, in the app": () => stallInApp(bench),
+  };
+  return Object.entries(await race(contestants, IMPORT_ROUNDS)).map(([name, { range }]) => ({
     name: `longest stall, 10,000 files from ${name}`,
     value: range[1],
     range,
     unit: "ms",
     target: { atMost: 100 },
   }));
+}
+
+/** From choosing the zip until the chat and the file tree show it. */
+async function stallInApp({ browser, site }) {
+  const files = Object.entries(makeFiles({ count: 10_000 })).map(([path, text]) => [
+    path,
+    strToU8(text),
+  ]);
+  const zip = `${PROFILES}/files.zip`;
+  writeFileSync(zip, zipSync(Object.fromEntries(files)));
+  const page = await browser.newPage();
+  await page.goto(`${site.url}/app/`);
+  const input = await page.waitForSelector("input[type=file]");
+  const stop = await page.evaluateHandle(watchStalls);
+  await input.uploadFile(zip);
+  await page.waitForSelector(".tree-row", { timeout: 120_000 });
+  const longest = await stop.evaluate((stop) => stop());
+  await page.close();
+  rmSync(zip);
+  return longest;
 }

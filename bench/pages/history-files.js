@@ -15,3 +15,17 @@ export async function timed(work, times = 5) {
   for (let done = 0; done < times; done++) await work();
   return (performance.now() - began) / times;
 }
+
+/** Gives the function that ends the watch, with the longest that a timer had to wait for the page. */
+export function watchStalls() {
+  let [longest, last] = [0, performance.now()];
+  const timer = setInterval(() => {
+    longest = Math.max(longest, performance.now() - last);
+    last = performance.now();
+  }, 1);
+  return async () => {
+    await new Promise((resolve) => setTimeout(resolve, 100));
+    clearInterval(timer);
+    return longest;
+  };
+}

@@ -1,5 +1,5 @@
 import { openPlayground, quickjs } from "/lib/index.js";
-import { makeFiles, timed } from "./history-files.js";
+import { makeFiles, timed, watchStalls } from "./history-files.js";
 
 const model = { baseURL: "https://scripted.invalid/v1", name: "unused" };
 const sandboxes = [quickjs(), { ...quickjs(), name: "other" }];
@@ -44,7 +44,7 @@ const actions = {
     const [playground, files] = [await open(), makeFiles(shape)];
     return timed(() => playground.create({ files }), 1).finally(() => playground.close());
   },
-  /** The longest that a message had to wait for the page, while files came in as a map or a zip. */
+
   async stall({ as, ...shape }) {
     const playground = await open();
     const files = makeFiles(shape);
@@ -54,16 +54,11 @@ const actions = {
     const target = await playground.create();
     await new Promise((resolve) => setTimeout(resolve, 200));
 
-    let [longest, last] = [0, performance.now()];
-    const timer = setInterval(() => {
-      longest = Math.max(longest, performance.now() - last);
-      last = performance.now();
-    }, 1);
+    const stop = watchStalls();
     const filled = zip
       ? await target.files.importZip(zip).then(() => target)
       : await playground.create({ files });
-    await new Promise((resolve) => setTimeout(resolve, 20));
-    clearInterval(timer);
+    const longest = await stop();
     if ((await filled.files.list()).length !== shape.count) throw new Error("Files are missing.");
     await playground.close();
     return longest;

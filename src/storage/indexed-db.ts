@@ -11,6 +11,8 @@ import { addLogs, deleteLog, readLog } from "./stored-logs";
 /** More in one transaction freezes the page and holds up other conversations. */
 const OBJECTS_PER_TRANSACTION = 250;
 
+const SMALL_CHANGE_BYTES = 256 * 1024;
+
 /** Long enough for another tab's write, too short to wait out its turn. */
 const LOCK_WAIT_MS = 3000;
 
@@ -101,16 +103,23 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
     onTabMessage: (listener) => tabs?.addEventListener("message", ({ data }) => listener(data)),
 
     readEvents: (id, after) => read(() => readLog(database, id, after)),
-    append: (id, events, objects) =>
-      afterObjects(objects, () =>
-        write(database, ["events"], (transaction) => {
-          const { store } = transaction;
-          const added = Promise.all(events.map((event) => store.add(event, [id, event.seq])));
+    append(id, events, objects) {
+      const add = (along: Objects): Promise<void> =>
+        write(database, along.size > 0 ? ["events", "objects"] : ["events"], (transaction) => {
+          const written = Promise.all([
+            ...[...along].map(([hash, bytes]) =>
+              transaction.objectStore("objects").put(bytes, hash),
+            ),
+            ...events.map((event) => transaction.objectStore("events").add(event, [id, event.seq])),
+          ]);
           // Otherwise the commit begins only after every answer has come back to the page.
           transaction.commit();
-          return added;
-        }),
-      ),
+          return written;
+        });
+      // A small change shares its event's transaction, which spares it a wait for the disk.
+      if (isSmall(objects)) return writing.during(() => withRoom(() => add(objects)));
+      return afterObjects(objects, () => add(new Map()));
+    },
     putObjects,
     holdCollection: (work) => writing.during(work),
     readObject: (hash) => read(() => database.get("objects", hash)),
@@ -162,6 +171,11 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
       tabs = undefined;
     },
   };
+}
+
+function isSmall(objects: Objects): boolean {
+  if (objects.size === 0 || objects.size > OBJECTS_PER_TRANSACTION) return false;
+  return [...objects.values()].reduce((sum, { length }) => sum + length, 0) <= SMALL_CHANGE_BYTES;
 }
 
 /** Resolves with the function that releases the lock. */

@@ -1,4 +1,5 @@
 import { Failure } from "../base/failure";
+import { pacer } from "../base/pace";
 import type { Hash, WorkspaceChange } from "../log/events";
 import type { Roots } from "../storage/storage";
 import { checkFileSize, type FileChanges, toBytes, toText } from "./files";
@@ -92,14 +93,18 @@ export class Snapshot {
   async edit(changes: Changes): Promise<Edit | undefined> {
     const tree = new Tree(this.readObject);
     const edits = new Map<string, FileEntry | null>();
+    const pace = pacer();
     for (const [path, data] of Object.entries(changes)) {
+      await pace();
       const isContent = typeof data === "string" || ArrayBuffer.isView(data);
       edits.set(filePath(path), isContent ? await addFile(tree.objects, path, data) : data);
     }
     if (edits.size === 0) return undefined;
 
     const snapshot = await tree.edit(this.hash, edits);
+    await pace();
     const differences = sorted(await tree.diff(this.hash, snapshot));
+    await pace();
     if (differences.length === 0) return undefined;
     return {
       objects: tree.objects,

@@ -3,6 +3,7 @@
 // beside it. The shape depends only on the files: equal workspaces have equal hashes.
 
 import { Failure } from "../base/failure";
+import { pacer } from "../base/pace";
 import type { Hash } from "../log/events";
 import { toBytes } from "./files";
 import { addObject, type NewObjects, type ReadObject } from "./objects";
@@ -34,6 +35,8 @@ const EMPTY: TreeNode = { entries: [] };
 const cache = new Map<Hash, TreeNode>();
 
 export class Tree {
+  readonly #pace = pacer();
+
   constructor(
     private readonly read: ReadObject,
     readonly objects: NewObjects = new Map(),
@@ -61,14 +64,16 @@ export class Tree {
       return (await Promise.all(parts)).flat();
     }
     const [olds, news] = await Promise.all([this.#entries(a), this.#entries(b)]);
-    const parts = [...new Set([...olds.keys(), ...news.keys()])].map(async (name) => {
+    const files: Difference[] = [];
+    const folders: Promise<Difference[]>[] = [];
+    for (const name of new Set([...olds.keys(), ...news.keys()])) {
       const [old, current] = [olds.get(name), news.get(name)];
-      const path = prefix + name;
-      const inside = await this.diff(folderOf(old), folderOf(current), `${path}/`);
-      const [before, after] = [fileOf(old), fileOf(current)];
-      return before?.hash === after?.hash ? inside : [{ path, before, after }, ...inside];
-    });
-    return (await Promise.all(parts)).flat();
+      const [before, after, path] = [fileOf(old), fileOf(current), prefix + name];
+      if (before?.hash !== after?.hash) files.push({ path, before, after });
+      if (folderOf(old) !== folderOf(current))
+        folders.push(this.diff(folderOf(old), folderOf(current), `${path}/`));
+    }
+    return files.concat((await Promise.all(folders)).flat());
   }
 
   /** Gives the new root, and keeps the nodes it made in `objects`. */
@@ -98,6 +103,7 @@ export class Tree {
       const entries = new Map(node.entries);
       for (const [name, group] of groupBy(edits, nameIn)) {
         const entry = await this.#editEntry(entries.get(name), group, prefix + name);
+        await this.#pace();
         if (entry) entries.set(name, entry);
         else entries.delete(name);
       }
@@ -160,6 +166,7 @@ export class Tree {
   }
 
   async #store(node: TreeNode): Promise<Hash> {
+    await this.#pace();
     const hash = await addObject(this.objects, toBytes(JSON.stringify(node)));
     remember(hash, node);
     return hash;
