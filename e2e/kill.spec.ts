@@ -6,5 +6,5 @@ test("killing the browser loses no saved event or variable, and repeats no effec
   test.slow();
   const result = await killTrial({ kills: 5, seed: 1, folder: tmpdir() });
   expect(result).toMatchObject({ lost: [], repeated: [], unusable: [], variablesLost: [] });
-  expect(Math.min(result.midTurn, result.effects)).toBeGreaterThan(0);
+  expect(result.midCall).toBeGreaterThan(0);
 });

@@ -69,7 +69,7 @@ export async function killTrial({ kills, seed, folder }) {
     async effect({ payment }) {
       if (payments.has(payment)) result.repeated.push(payment);
       payments.add(payment);
-      // Long enough for many kills to fall between an effect and its record.
+      page.emit("effect");
       await sleep(15);
     },
     saved({ id, event }) {
@@ -108,7 +108,8 @@ export async function killTrial({ kills, seed, folder }) {
   });
 
   const profile = mkdtempSync(join(folder, "killed-"));
-  async function live(until, extraMs) {
+  const next = (name) => once(page, name, { signal: AbortSignal.timeout(120_000) });
+  async function live(until) {
     const browser = spawn(
       findChromium(),
       [...FLAGS, `--user-data-dir=${profile}`, "--remote-debugging-port=0", site.url],
@@ -116,8 +117,7 @@ export async function killTrial({ kills, seed, folder }) {
     );
     const exited = once(browser, "exit");
     try {
-      await once(page, until, { signal: AbortSignal.timeout(120_000) });
-      await sleep(extraMs);
+      await until();
     } finally {
       // The whole group: the browser, its renderers and its storage service.
       process.kill(-browser.pid, "SIGKILL");
@@ -128,9 +128,16 @@ export async function killTrial({ kills, seed, folder }) {
 
   try {
     const moments = fc.sample(fc.noBias(fc.nat(1200)), { seed, numRuns: kills });
-    for (const ms of moments) await live("saved", ms);
+    for (const [index, ms] of moments.entries()) {
+      await live(async () => {
+        await next("saved");
+        await sleep(ms);
+        // Chance alone seldom hits the worst moment: between an effect and its record.
+        if (index % 3 === 0) await next("effect");
+      });
+    }
     last = true;
-    await live("end", 0);
+    await live(() => next("end"));
   } finally {
     site.close();
     model.close();
