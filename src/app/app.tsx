@@ -1,14 +1,16 @@
 import { lazy, type ReactNode, useEffect, useState } from "react";
-import { loadFailure, messageOf } from "../base/failure";
-import { Dialog } from "../ui/dialog";
-import { Enhanced } from "../ui/enhanced";
+import { messageOf } from "../base/failure";
+import { OpenArchive } from "../ui/transfer/open-archive";
 import { ConversationPage } from "./conversation-page";
+import { OnDemand } from "./on-demand";
 import { useOpenId } from "./route";
 import type { Services } from "./services";
-import { loadSettings, saveSettings } from "./settings/settings";
+import { followErasure, loadSettings, saveSettings } from "./settings/settings";
 import { type Listed, Sidebar } from "./sidebar";
+import { LostStorage } from "./storage/lost-storage";
 
 const SettingsDialog = lazy(() => import("./settings/settings-dialog"));
+const StorageDialog = lazy(() => import("./storage/storage-dialog"));
 
 export function App({ services }: { services: Services }): ReactNode {
   const { playground } = services;
@@ -16,6 +18,7 @@ export function App({ services }: { services: Services }): ReactNode {
   const [conversations, setConversations] = useState<Listed[]>([]);
   const [settings, setSettings] = useState(loadSettings);
   const [editingSettings, setEditingSettings] = useState(false);
+  const [storagePage, setStoragePage] = useState<{ archive?: File }>();
   const [menuOpen, setMenuOpen] = useState(false);
   const [problem, setProblem] = useState<string>();
 
@@ -27,6 +30,8 @@ export function App({ services }: { services: Services }): ReactNode {
     refresh();
     return playground.onListChange.add(refresh);
   }, [playground]);
+
+  useEffect(() => followErasure(() => setSettings(loadSettings())), []);
 
   const title = conversations.find((each) => each.id === id)?.title;
   useEffect(() => {
@@ -42,27 +47,23 @@ export function App({ services }: { services: Services }): ReactNode {
         theme={settings.theme}
         onTheme={(theme) => setSettings(saveSettings({ theme }))}
         onLeave={() => setMenuOpen(false)}
+        onStorage={() => setStoragePage({})}
         onProblem={setProblem}
       />
-      <ConversationPage
-        services={services}
-        id={id}
-        title={title}
-        modelName={settings.model?.name}
-        problem={problem}
-        onProblem={setProblem}
-        onMenu={() => setMenuOpen(true)}
-        onSettings={() => setEditingSettings(true)}
-      />
+      <OpenArchive value={(archive) => setStoragePage({ archive })}>
+        <ConversationPage
+          services={services}
+          id={id}
+          title={title}
+          modelName={settings.model?.name}
+          problem={problem}
+          onProblem={setProblem}
+          onMenu={() => setMenuOpen(true)}
+          onSettings={() => setEditingSettings(true)}
+        />
+      </OpenArchive>
       {editingSettings && (
-        <Enhanced
-          plain={null}
-          failed={
-            <Dialog title="Settings" onClose={() => setEditingSettings(false)}>
-              <p className="dialog-body">{loadFailure().message}</p>
-            </Dialog>
-          }
-        >
+        <OnDemand title="Settings" onClose={() => setEditingSettings(false)}>
           <SettingsDialog
             storage={playground.storage}
             onClose={() => setEditingSettings(false)}
@@ -71,8 +72,19 @@ export function App({ services }: { services: Services }): ReactNode {
               setEditingSettings(false);
             }}
           />
-        </Enhanced>
+        </OnDemand>
       )}
+      {storagePage && (
+        <OnDemand title="Storage" onClose={() => setStoragePage(undefined)}>
+          <StorageDialog
+            playground={playground}
+            archive={storagePage.archive}
+            onSettings={setSettings}
+            onClose={() => setStoragePage(undefined)}
+          />
+        </OnDemand>
+      )}
+      <LostStorage storage={playground.storage} />
     </div>
   );
 }

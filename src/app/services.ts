@@ -11,6 +11,8 @@ import { ISOLATION_HEADERS } from "./isolation";
 import { loadSettings } from "./settings/settings";
 import { tourModel } from "./tour/model";
 
+export const STORAGE_KEY = "fumehood";
+
 export interface Services {
   playground: OpenPlayground;
   approvals: Approvals;
@@ -33,7 +35,7 @@ export async function startServices(): Promise<Services> {
     {
       // Every turn is given its model as it starts, so this one only has to exist.
       model: tourModel,
-      storageKey: "fumehood",
+      storageKey: STORAGE_KEY,
       tools: [downloadFile],
       sandboxes: [
         quickjs(),

@@ -1,12 +1,15 @@
-import { Monitor, Moon, Pencil, SquarePen, Sun, Trash2, X } from "lucide-react";
+import { Download, Monitor, Moon, Pencil, SquarePen, Sun, Trash2, X } from "lucide-react";
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
 import { messageOf } from "../base/failure";
 import type { OpenPlayground } from "../harness/playground";
 import { Button, IconButton, InlineInput } from "../ui/controls";
 import { ConfirmDelete } from "../ui/dialog";
+import { download } from "../ui/download";
 import { StatusMark } from "../ui/status-mark";
+import { JobProgress, useJobs } from "../ui/transfer/use-jobs";
 import { goTo, linkTo } from "./route";
 import type { Settings } from "./settings/settings";
+import { askForPersistence, usePersistence } from "./storage/persistence";
 import { UpdateOffer } from "./update-offer";
 
 export interface Listed {
@@ -28,7 +31,8 @@ interface Props {
   onTheme(theme: Settings["theme"]): void;
   /** On a narrow screen the sidebar covers the page, and this puts it away. */
   onLeave(): void;
-  onProblem(message: string): void;
+  onStorage(): void;
+  onProblem(message: string | undefined): void;
 }
 
 export function Sidebar({
@@ -38,22 +42,36 @@ export function Sidebar({
   theme,
   onTheme,
   onLeave,
+  onStorage,
   onProblem,
 }: Props): ReactNode {
   const [renaming, setRenaming] = useState<string>();
   const [deleting, setDeleting] = useState<Listed>();
   const statuses = useSyncExternalStore(playground.onStatusChange.add, () => playground.statuses);
-  const [persistent, setPersistent] = useState<boolean>();
+  const persistent = usePersistence();
+  const { start, progress } = useJobs(onProblem);
   const hasWork = conversations.length > 0;
   useEffect(() => {
     // Some browsers ask the user, so this waits until there is something to lose.
-    if (hasWork) navigator.storage.persist().then(setPersistent, () => setPersistent(false));
+    if (hasWork) askForPersistence();
   }, [hasWork]);
   const report = (error: unknown): void => onProblem(messageOf(error));
 
   function rename(id: string, title?: string): void {
     setRenaming(undefined);
     if (title) playground.rename(id, title).catch(report);
+  }
+
+  function exportOne({ id, title }: Listed): void {
+    const name = `${
+      title
+        .replace(/[^\p{L}\p{N}]+/gu, " ")
+        .trim()
+        .slice(0, 60) || "Conversation"
+    }.fumehood.zip`;
+    start(`Exporting ${title}`, async (task) =>
+      download(name.toWellFormed(), await (await playground.open(id)).export(task)),
+    );
   }
 
   function remove({ id }: Listed): void {
@@ -102,6 +120,13 @@ export function Sidebar({
                   </a>
                   {each.id !== openId && <StatusMark status={statuses.get(each.id)} />}
                   <IconButton
+                    className="export"
+                    label="Export conversation"
+                    icon={Download}
+                    aria-describedby={each.id}
+                    onClick={() => exportOne(each)}
+                  />
+                  <IconButton
                     label="Rename"
                     icon={Pencil}
                     aria-describedby={each.id}
@@ -120,10 +145,18 @@ export function Sidebar({
         </ul>
         <UpdateOffer />
         <footer>
-          <span className="note">
+          <button
+            type="button"
+            className="note"
+            aria-haspopup="dialog"
+            onClick={() => {
+              onLeave();
+              onStorage();
+            }}
+          >
             Stored in this browser{persistent === false && ", which may clear it"}
             {persistent && ", persistently"}
-          </span>
+          </button>
           {THEMES.map((each) => (
             <IconButton
               key={each.theme}
@@ -136,6 +169,7 @@ export function Sidebar({
         </footer>
       </nav>
       <div className="scrim" aria-hidden onClick={onLeave} />
+      {progress && <JobProgress {...progress} />}
       {deleting && (
         <ConfirmDelete
           title="Delete this conversation?"

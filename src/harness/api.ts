@@ -50,6 +50,12 @@ export interface Playground {
   list(): Promise<{ id: string; title: string }[]>;
   rename(id: string, title: string): Promise<void>;
   delete(id: string): Promise<void>;
+  /** Adds the conversation that `export()` packed. A damaged archive changes nothing. */
+  import(archive: Uint8Array): Promise<Conversation>;
+  /** Every conversation and draft, as one archive. */
+  backup(): Promise<Uint8Array>;
+  /** Adds the conversations that are not here already, and lists them. It overwrites nothing. */
+  restore(backup: Uint8Array): Promise<{ id: string; title: string }[]>;
   /** Stops every turn, in other tabs too, and removes all that is stored. */
   erase(): Promise<void>;
   /** Stops every turn, and frees the sandboxes and the database. */
@@ -85,6 +91,8 @@ export interface Conversation {
   rewind(options: { to: number }): Promise<void>;
   /** Takes in a relative's file changes. If it reports conflicts, it has changed nothing. */
   merge(other: Conversation, options?: MergeOptions): Promise<{ conflicts: string[] }>;
+  /** The whole log and every version of the files, as a zip that `import()` takes. */
+  export(): Promise<Uint8Array>;
 }
 
 export interface MergeOptions {

@@ -1,4 +1,5 @@
 import { tell } from "../base/listeners";
+import type { Task } from "../base/pace";
 import { Queue } from "../base/queue";
 import { type ConversationEvent, NO_USAGE, type Outcome } from "../log/events";
 import type { ModelOptions } from "../models/model";
@@ -13,6 +14,7 @@ import { ConversationSnapshots } from "./conversation-snapshots";
 import type { Journal } from "./journal";
 import { Live } from "./live";
 import type { Merge } from "./merging";
+import { leaveMissingSandbox } from "./missing-sandbox";
 import { checkedModel, checkedPoint, checkSend } from "./options";
 import { OtherTabs } from "./other-tabs";
 import { settleInterrupted } from "./recovery";
@@ -222,6 +224,7 @@ export class OpenConversation implements Conversation {
       await this.sandbox.sync();
       await journal.write(async () => {
         if (to < journal.events.length) await rewind(journal, this.files, to);
+        leaveMissingSandbox(journal, this.owner.setup);
       });
     });
     await this.sandbox.sync();
@@ -235,6 +238,11 @@ export class OpenConversation implements Conversation {
   async prepareMerge(otherId: string): Promise<Merge> {
     const { prepareMerge } = await import("./merging");
     return prepareMerge(this, await this.owner.open(otherId), this.owner.storage);
+  }
+
+  async export(task: Task = {}): Promise<Uint8Array> {
+    const { exportConversation } = await import("./archive/export");
+    return exportConversation(this.journal, this.owner.storage, task);
   }
 
   sandboxLabel(name: string): string {

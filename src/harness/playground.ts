@@ -1,15 +1,20 @@
+import { untilAborted } from "../base/abort";
 import { Failure } from "../base/failure";
 import { Listeners } from "../base/listeners";
+import type { Task } from "../base/pace";
+import type { Hash } from "../log/events";
 import type { NamedSnapshot } from "../log/named-snapshots";
 import { inMemoryStorage } from "../storage/in-memory";
 import { indexedDbStorage } from "../storage/indexed-db";
 import { type NewLog, noConversation, type Storage } from "../storage/storage";
 import { type Changes, reachable, Snapshot } from "../workspace/snapshot";
 import type { CreateOptions, Playground, PlaygroundOptions, Status } from "./api";
+import type { Restored } from "./archive/import";
 import { forkedJournal } from "./branching";
 import { OpenConversation } from "./conversation";
 import { Journal, readStored } from "./journal";
-import { checkCreate, checkId } from "./options";
+import { leaveMissingSandbox } from "./missing-sandbox";
+import { checkArchive, checkCreate, checkId } from "./options";
 import { type Ask, Setup } from "./setup";
 import { forkTitle, titleFrom } from "./titles";
 
@@ -33,6 +38,11 @@ export class OpenPlayground implements Playground {
       const conversation = await this.#open.get(message.id)?.catch(() => undefined);
       if (message.type === "stop") conversation?.stopHere();
       else conversation?.otherTabs.receive(message);
+    });
+    // A turn that can save nothing would still hold its lock, and keep a newer tab out.
+    storage.onLost(() => {
+      for (const opening of this.#open.values())
+        opening.then((conversation) => conversation.stopHere()).catch(() => {});
     });
   }
 
@@ -66,6 +76,7 @@ export class OpenPlayground implements Playground {
   async fork(parent: Journal, at: number): Promise<OpenConversation> {
     this.#checkOpen();
     const journal = forkedJournal(parent, at, this.storage);
+    leaveMissingSandbox(journal, this.setup);
     const records = await this.storage.listConversations();
     const record = records.find(({ id }) => id === parent.id);
     if (!record) throw noConversation(parent.id);
@@ -82,7 +93,8 @@ export class OpenPlayground implements Playground {
       const files = await new Snapshot(source.readObject).changesTo(
         new Snapshot(source.readObject, snapshot),
       );
-      const settings = { sandbox: this.setup.sandbox(sandbox).name, allowedTools };
+      const provider = this.setup.sandboxes.find(({ name }) => name === sandbox);
+      const settings = { sandbox: (provider ?? this.setup.sandbox()).name, allowedTools };
       return this.#add(await this.#newJournal(crypto.randomUUID(), settings, files), name);
     });
   }
@@ -144,20 +156,48 @@ export class OpenPlayground implements Playground {
     await this.collect();
   }
 
-  /** Removes the stored files that no kept event leads to. */
-  collect(): Promise<void> {
-    return this.storage.collect((roots) =>
-      reachable((hash) => readStored(this.storage, hash), roots),
-    );
+  async import(archive: Uint8Array, task: Task = {}): Promise<OpenConversation> {
+    this.#checkOpen();
+    checkArchive(archive);
+    const { importConversation } = await import("./archive/import");
+    return this.#adopt(await importConversation(archive, this, this.#now(), task));
   }
 
-  async erase(): Promise<void> {
+  /** `records` are the caller's own, and come back from `restoreWithRecords`. */
+  async backup(task: Task = {}, records: Record<string, unknown> = {}): Promise<Uint8Array> {
+    this.#checkOpen();
+    const { backUp } = await import("./archive/export");
+    return backUp(this.storage, task, records);
+  }
+
+  async restore(backup: Uint8Array, task?: Task): Promise<Restored["added"]> {
+    return (await this.restoreWithRecords(backup, task)).added;
+  }
+
+  async restoreWithRecords(backup: Uint8Array, task: Task = {}): Promise<Restored> {
+    this.#checkOpen();
+    checkArchive(backup);
+    const { restoreBackup } = await import("./archive/import");
+    // Even a failure may come after the conversations are in. No one of them has been opened.
+    return restoreBackup(backup, this, task).finally(() => this.#listed(""));
+  }
+
+  /** Removes the stored files that no kept event leads to. If `beforeSweep` throws, it removes none. */
+  collect(beforeSweep?: (live: ReadonlySet<Hash>) => Promise<void>): Promise<void> {
+    return this.storage.collect(async (roots) => {
+      const live = await reachable((hash) => readStored(this.storage, hash), roots);
+      await beforeSweep?.(live);
+      return live;
+    });
+  }
+
+  async erase({ signal = new AbortController().signal }: Task = {}): Promise<void> {
     const ids = (await this.list()).map(({ id }) => id);
     for (const id of ids) this.storage.tellTabs({ type: "stop", id });
     await this.#closeAll();
     const locks = ids.map((id) => this.storage.lock(id));
     try {
-      await Promise.all(locks);
+      await untilAborted(Promise.all(locks), signal);
       await this.storage.erase();
     } finally {
       for (const lock of locks) lock.then((release) => release()).catch(() => {});
@@ -196,6 +236,10 @@ export class OpenPlayground implements Playground {
 
   async #add(journal: Journal, title: string, from?: NewLog["from"]): Promise<OpenConversation> {
     await journal.create({ listed: { title, updatedAt: this.#now() }, from });
+    return this.#adopt(journal);
+  }
+
+  #adopt(journal: Journal): OpenConversation {
     this.#checkOpen();
     const conversation = this.#watch(journal);
     this.#open.set(journal.id, Promise.resolve(conversation));

@@ -52,7 +52,7 @@ export function openDatabase(
           (cause: unknown) => {
             const message = `The stored data could not be upgraded, and is as it was: ${messageOf(cause)}`;
             reject(new Failure("upgrade_failed", message, { cause }));
-            if (!transaction.error) transaction.abort();
+            abort(transaction);
           },
         );
       },
@@ -82,13 +82,22 @@ export async function write<const Names extends StoreNames<Schema>[]>(
         await work(transaction);
       } catch (error) {
         // A throw that is not a request's own failure would let the earlier requests commit.
-        if (!transaction.error) transaction.abort();
-        throw error;
+        abort(transaction);
+        // When a transaction fails, its requests say only that it was aborted.
+        throw transaction.error ?? error;
       }
     };
     await Promise.all([requests(), transaction.done]);
   } catch (error) {
     throw storageFailure(error);
+  }
+}
+
+function abort(transaction: { abort(): void }): void {
+  try {
+    transaction.abort();
+  } catch {
+    // It is ending already, and this error would hide the reason.
   }
 }
 

@@ -20,7 +20,15 @@ export async function readLog(
   const transaction = database.transaction(["forks", "events"]);
   const [forks, events] = [transaction.objectStore("forks"), transaction.objectStore("events")];
   const stretches = await stretchesOf({ forkOf: (id) => forks.get(id) }, { id, after, end });
-  return (await Promise.all(stretches.map((stretch) => events.getAll(rangeOf(stretch))))).flat();
+  const log: ConversationEvent[] = [];
+  for (const stretch of stretches) {
+    for (let { after } = stretch; after < stretch.end; after += EVENTS_AT_ONCE) {
+      const batch = await events.getAll(rangeOf({ ...stretch, after }), EVENTS_AT_ONCE);
+      log.push(...batch);
+      if (batch.length < EVENTS_AT_ONCE) break;
+    }
+  }
+  return log;
 }
 
 export function addLogs(database: Database, logs: readonly NewLog[]): Promise<void> {

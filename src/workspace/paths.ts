@@ -3,7 +3,7 @@ import { Failure } from "../base/failure";
 /** Where code in a sandbox finds the workspace. */
 export const WORKSPACE_ROOT = "/workspace";
 
-const MAX_PATH_LENGTH = 1024;
+export const MAX_PATH_LENGTH = 1024;
 
 /** The one spelling of a folder's path: relative, with forward slashes. The root is "". */
 export function folderPath(path: string): string {

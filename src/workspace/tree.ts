@@ -26,8 +26,8 @@ export interface Difference {
   after?: FileEntry;
 }
 
-const MAX_ENTRIES = 64;
-const BUCKETS = 16;
+export const MAX_ENTRIES = 64;
+export const BUCKETS = 16;
 const MAX_CACHED_NODES = 4096;
 const EMPTY: TreeNode = { entries: [] };
 
@@ -180,7 +180,7 @@ function remember(hash: Hash, node: TreeNode): TreeNode {
 }
 
 /** FNV-1a, seeded by the depth so that names which share a bucket part at the next level. */
-function bucketOf(name: string, depth: number): number {
+export function bucketOf(name: string, depth: number): number {
   let hash = 0x811c9dc5 + depth;
   for (let i = 0; i < name.length; i++) hash = Math.imul(hash ^ name.charCodeAt(i), 0x01000193);
   return (hash >>> 16) % BUCKETS;

@@ -2,10 +2,12 @@ import * as z from "zod";
 import { parseJson } from "../../models/loose-json";
 import type { ModelOptions } from "../../models/model";
 
-const SETTINGS = "fumehood:settings";
-const KEYS = "fumehood:keys";
+const PREFIX = "fumehood:";
+const SETTINGS = `${PREFIX}settings`;
+const KEYS = `${PREFIX}keys`;
+const ERASED = `${PREFIX}erased`;
 
-const settingsSchema = z.object({
+export const settingsSchema = z.object({
   format: z.literal(1).catch(1),
   model: z
     .object({
@@ -66,4 +68,26 @@ export const addressesWithRememberedKeys = (): string[] =>
 export function chosenModel(): ModelOptions | undefined {
   const { model } = loadSettings();
   return model && { ...model, apiKey: loadKey(model.baseURL).value };
+}
+
+/** Keys too, also those that other tabs hold for their session. */
+export function eraseSettings(): void {
+  for (const store of [localStorage, sessionStorage]) eraseFrom(store);
+  const tabs = new BroadcastChannel(ERASED);
+  tabs.postMessage(null);
+  tabs.close();
+}
+
+export function followErasure(listener: () => void): () => void {
+  const tabs = new BroadcastChannel(ERASED);
+  tabs.onmessage = () => {
+    eraseFrom(sessionStorage);
+    listener();
+  };
+  return () => tabs.close();
+}
+
+/** Other pages on this origin may keep their own things there. */
+function eraseFrom(store: Storage): void {
+  for (const name of Object.keys(store)) if (name.startsWith(PREFIX)) store.removeItem(name);
 }

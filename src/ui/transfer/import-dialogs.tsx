@@ -109,3 +109,26 @@ export function SkippedFiles({
     </Dialog>
   );
 }
+
+export function ArchiveOffer({
+  name,
+  onDone,
+}: {
+  name: string;
+  onDone(accepted?: true): void;
+}): ReactNode {
+  return (
+    <Dialog title="Import this archive?" onClose={() => onDone()}>
+      <p className="dialog-body">
+        {name} is a conversation or a backup from Fumehood. Importing adds it to your conversations,
+        and leaves this workspace as it is.
+      </p>
+      <footer>
+        <Button onClick={() => onDone()}>Cancel</Button>
+        <Button kind="primary" data-first onClick={() => onDone(true)}>
+          Import
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}

@@ -17,3 +17,10 @@ export function pick(
   };
   input.click();
 }
+
+export function pickArchive(onPicked: (archive: File) => void): void {
+  pick("zip", ([source]) => {
+    const archive = source instanceof File ? source : source?.zip;
+    if (archive) onPicked(archive);
+  });
+}

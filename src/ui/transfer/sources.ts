@@ -10,6 +10,7 @@ import {
 /** A zip or a folder. */
 export interface Bundle {
   name: string;
+  zip?: File;
   list(task: Task): Promise<Listing>;
 }
 
@@ -19,6 +20,7 @@ export function fromFile(file: File): Source {
   if (!/\.zip$/i.test(file.name)) return file;
   return {
     name: file.name,
+    zip: file,
     async list(task) {
       checkImportSize(0, file.size);
       const { listZip } = await import("../../workspace/transfer/read-zip");

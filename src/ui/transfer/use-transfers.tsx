@@ -1,15 +1,16 @@
 // Bringing files in and taking them out: one job at a time, each with progress and Cancel.
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useContext, useState } from "react";
 import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
-import { Queue } from "../../base/queue";
 import type { ConversationFiles } from "../../harness/conversation-files";
 import { toBytes } from "../../workspace/files";
-import { Button } from "../controls";
+import { MANIFEST_PATH } from "../../workspace/transfer/incoming";
 import { download } from "../download";
 import { addFiles } from "./add-files";
-import { type Choice, ImportChoices, SkippedFiles } from "./import-dialogs";
+import { ArchiveOffer, type Choice, ImportChoices, SkippedFiles } from "./import-dialogs";
+import { OpenArchive } from "./open-archive";
 import type { Bundle, Source } from "./sources";
+import { JobProgress, useJobs } from "./use-jobs";
 
 export interface Transfers {
   add(sources: Source[]): void;
@@ -21,13 +22,6 @@ export interface Transfers {
   view: ReactNode;
 }
 
-interface Progress {
-  title: string;
-  done?: number;
-  total?: number;
-  cancel(): void;
-}
-
 interface Options {
   /** Undefined until there is a conversation. */
   existing?: ConversationFiles;
@@ -37,28 +31,9 @@ interface Options {
 }
 
 export function useTransfers({ existing, getFiles, onProblem }: Options): Transfers {
-  const [jobs] = useState(() => new Queue());
-  const [progress, setProgress] = useState<Progress>();
+  const { start, idle, progress } = useJobs(onProblem);
+  const openArchive = useContext(OpenArchive);
   const [dialog, setDialog] = useState<ReactNode>();
-
-  function start(title: string, job: (task: Task) => Promise<void>): void {
-    onProblem(undefined);
-    jobs.run(async () => {
-      const controller = new AbortController();
-      const cancel = (): void => controller.abort();
-      setProgress({ title, cancel });
-      try {
-        await job({
-          signal: controller.signal,
-          onProgress: (done, total) => setProgress({ title, done, total, cancel }),
-        });
-      } catch (error) {
-        if (!controller.signal.aborted) onProblem(messageOf(error));
-      } finally {
-        setProgress(undefined);
-      }
-    });
-  }
 
   function ask<Answer>(
     render: (answer: (value?: Answer) => void) => ReactNode,
@@ -68,11 +43,17 @@ export function useTransfers({ existing, getFiles, onProblem }: Options): Transf
     );
   }
 
-  async function addBundle({ name, list }: Bundle, task: Task): Promise<void> {
+  async function addBundle({ name, zip, list }: Bundle, task: Task): Promise<void> {
     const { asProject } = await import("../../workspace/transfer/project");
     const listing = await list(task).catch((error: unknown) => {
       throw new Error(`${name}: ${messageOf(error)}`);
     });
+    if (zip && listing.files.some(({ path }) => path === MANIFEST_PATH)) {
+      if (!openArchive) throw new Error(`${name} is an archive of conversations, not of files.`);
+      if (await ask<true>((answer) => <ArchiveOffer name={name} onDone={answer} />))
+        openArchive(zip);
+      return;
+    }
     const project = await asProject(listing, task.signal);
     const present = new Set(await existing?.list());
     const choice =
@@ -88,7 +69,6 @@ export function useTransfers({ existing, getFiles, onProblem }: Options): Transf
     const [added, skipped] = [choice.files.length - unread.length, [...choice.skipped, ...unread]];
     if (added + skipped.length === 0) throw new Error(`${name} holds no files.`);
     if (skipped.length === 0) return;
-    setProgress(undefined);
     await ask((close) => (
       <SkippedFiles name={name} added={added} skipped={skipped} onClose={close} />
     ));
@@ -117,27 +97,10 @@ export function useTransfers({ existing, getFiles, onProblem }: Options): Transf
           throw new Error("There is no patch: no file has changed since it was added.");
         download(`${name}.patch`, toBytes(patch));
       }),
-    idle: () => jobs.idle(),
+    idle,
     view: (
       <>
-        {progress && !dialog && (
-          <div className="transfer">
-            <span>{progress.title}</span>
-            <span className="note">
-              {[progress.done, progress.total]
-                .flatMap((count) => count?.toLocaleString("en") ?? [])
-                .join(" of ")}
-            </span>
-            <progress
-              aria-label={progress.title}
-              value={progress.total && progress.done}
-              max={progress.total}
-            />
-            <Button kind="quiet" onClick={progress.cancel}>
-              Cancel
-            </Button>
-          </div>
-        )}
+        {progress && !dialog && <JobProgress {...progress} />}
         {dialog}
       </>
     ),

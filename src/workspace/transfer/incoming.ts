@@ -23,6 +23,9 @@ export interface Listing {
 export const MAX_IMPORT_FILES = 50_000;
 export const MAX_IMPORT_BYTES = 500 * MEGABYTE;
 
+/** A zip with this file is an archive of conversations, and not a project. */
+export const MANIFEST_PATH = "fumehood-archive.json";
+
 const MAC_METADATA = /(^|\/)(__MACOSX\/|\.DS_Store$)/;
 const UNSAFE = /^\/|^[a-z]:|(^|\/)\.\.(\/|$)/i;
 

@@ -5,7 +5,7 @@ import crc32 from "crc-32";
 import { Inflate } from "fflate";
 import { Failure, messageOf } from "../../base/failure";
 import { pacer, type Task } from "../../base/pace";
-import { checkImportSize, type Listing, vet } from "./incoming";
+import { checkImportSize, type Incoming, type Listing, vet } from "./incoming";
 
 const STORED = 0;
 const DEFLATED = 8;
@@ -14,11 +14,16 @@ const LOCAL_HEADER = { signature: 0x04034b50, nameLengthAt: 26, extraLengthAt: 2
 /** Deflate can grow a thousandfold, so this bounds the work between two checks of the size. */
 const PIECE_BYTES = 8 * 1024;
 
-/** Refuses an archive that is too large by what it declares, before unpacking any of it. */
-export async function listZip(
+export async function listZip(archive: Uint8Array, task: Task = {}): Promise<Listing> {
+  return vet(await zipEntries(archive, task, checkImportSize));
+}
+
+/** `checkSize` can refuse an archive by what it declares, before any of it is unpacked. */
+export async function zipEntries(
   archive: Uint8Array,
-  { signal, onProgress }: Task = {},
-): Promise<Listing> {
+  { signal, onProgress }: Task,
+  checkSize: (files: number, bytes: number) => void,
+): Promise<(Incoming & { problem?: string })[]> {
   const pace = pacer(signal);
   const reader = new ZipReader(new Uint8ArrayReader(archive), { filenameValidation: "tolerant" });
   const entries: FileEntry[] = [];
@@ -28,7 +33,7 @@ export async function listZip(
       await pace();
       if (entry.directory || /[/\\]$/.test(entry.filename)) continue;
       bytes += entry.uncompressedSize;
-      checkImportSize(entries.push(entry), bytes);
+      checkSize(entries.push(entry), bytes);
     }
   } catch (cause) {
     if (cause instanceof Failure || signal?.aborted) throw cause;
@@ -38,17 +43,15 @@ export async function listZip(
       { cause },
     );
   }
-  return vet(
-    entries.map((entry) => ({
-      path: entry.filename,
-      size: entry.uncompressedSize,
-      problem: problemWith(entry),
-      read: () =>
-        unpack(archive, entry, pace).catch((cause: unknown) => {
-          throw new Error(`It is damaged (${messageOf(cause)}).`, { cause });
-        }),
-    })),
-  );
+  return entries.map((entry) => ({
+    path: entry.filename,
+    size: entry.uncompressedSize,
+    problem: problemWith(entry),
+    read: () =>
+      unpack(archive, entry, pace).catch((cause: unknown) => {
+        throw new Error(`It is damaged (${messageOf(cause)}).`, { cause });
+      }),
+  }));
 }
 
 function problemWith({ symlink, encrypted, compressionMethod }: FileEntry): string | undefined {

@@ -1,0 +1,88 @@
+// Data that a released format wrote must open for good.
+import { readFileSync } from "node:fs";
+import { loadDatabase } from "./support/database.js";
+import { expect, test } from "./support/fixtures";
+import { call, lastText } from "./support/model-server.js";
+
+const fixture = (name) => readFileSync(new URL(`fixtures/format-1/${name}`, import.meta.url));
+const database = JSON.parse(fixture("database.json"));
+
+const SOURCES = {
+  "database.json": { titles: ["Main", "Side"], status: "interrupted", drafts: true },
+  "backup.zip": { titles: ["Main", "Side"], status: "idle", drafts: true },
+  "conversation.zip": { titles: ["Main"], status: "idle", drafts: false },
+};
+
+/** Main's events, from the dump alone: its deleted parent's, and then its own. */
+function storedEvents() {
+  const { conversations, forks, events } = database.stores;
+  const { key: id } = conversations.records.find(({ value }) => value.title === "Main");
+  const { parent } = forks.records.find(({ key }) => key === id).value;
+  return [parent, id].flatMap((id) =>
+    events.records.filter(({ key }) => key[0] === id).map(({ value }) => value),
+  );
+}
+
+for (const [source, expected] of Object.entries(SOURCES)) {
+  test(`format 1's ${source} opens whole and stays usable`, async ({ library: tab, model }) => {
+    if (source === "database.json") await tab.evaluate(loadDatabase, ["test", database]);
+    const found = await tab.evaluate(
+      async ([model, source, bytes]) => {
+        window.payments = 0;
+        const pay = { name: "pay", description: "", parameters: {}, run: () => ++payments };
+        const options = { model, storageKey: "test", tools: [pay], onApproval: async () => true };
+        const playground = await fumehood.openPlayground(options);
+        if (source === "backup.zip") await playground.restore(bytes);
+        if (source === "conversation.zip") await playground.import(bytes);
+        await playground.collect();
+        const listed = await playground.list();
+        window.main = await playground.open(listed[0].id);
+        const events = await main.events();
+        const rewound = events.find(({ type }) => type === "rewind").seq - 1;
+        const { storage } = playground;
+        return {
+          titles: listed.map(({ title }) => title),
+          status: main.status,
+          drafts: [await storage.getDraft(""), await storage.getDraft(listed.at(-1).id)],
+          events,
+          paths: await main.files.list(),
+          texts: await Promise.all(
+            ["café.txt", "side.txt"].map((path) => main.files.readText(path)),
+          ),
+          binary: [...(await main.files.read("data.bin"))],
+          rewound: await main.files.asOf(rewound).readText("café.txt"),
+          snapshots: (await main.snapshots.list()).map(({ name }) => name),
+          // It reads every object, and the import checks them all.
+          copied: (await playground.import(await main.export())).status,
+        };
+      },
+      [model.options, source, new Uint8Array(fixture(source))],
+    );
+    expect(found).toMatchObject({
+      ...expected,
+      drafts: expected.drafts ? ["First screen", "Unsent"] : ["", ""],
+      texts: ["one\n", "merged\n"],
+      binary: [0, 1, 254, 255],
+      rewound: "rewound\n",
+      snapshots: ["Paid"],
+      copied: "idle",
+    });
+    expect(found.paths).toHaveLength(73);
+    const stored = storedEvents();
+    const stamps = (events) => events.map(({ seq, time, type, text }) => [seq, time, type, text]);
+    expect(stamps(found.events.slice(0, stored.length))).toEqual(stamps(stored));
+
+    const cut = /\.outputs\/\d+\.txt/.exec(stored.find((event) => event.fullOutput).output);
+    model.script(
+      call("read_file", { path: cut[0] }),
+      call("run_js", { code: 'fs.appendFileSync("many/69.txt", "!")' }),
+      { text: "Fine." },
+    );
+    expect(await tab.evaluate(() => main.send("Go on"))).toMatchObject({ status: "done" });
+    expect(JSON.stringify(model.requests[0])).toContain("outcome unknown");
+    expect(lastText(model.requests[1])).toContain("long ".repeat(399));
+    expect(
+      await tab.evaluate(async () => [await main.files.readText("many/69.txt"), payments]),
+    ).toEqual(["same!", 0]);
+  });
+}

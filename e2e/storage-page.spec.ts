@@ -1,0 +1,158 @@
+import { readFileSync } from "node:fs";
+import AxeBuilder from "@axe-core/playwright";
+import { drive, expect, test } from "./support/app";
+import { textOf } from "./support/archive.js";
+import { dumpDatabase, loadDatabase } from "./support/database.js";
+
+const fixture = (name) => readFileSync(new URL(`fixtures/format-1/${name}`, import.meta.url));
+const zip = (buffer) => ({ name: "archive.zip", mimeType: "application/zip", buffer });
+const openStorage = (page) => page.getByRole("button", { name: "Stored in this browser" }).click();
+const settingsOf = (page) =>
+  page.evaluate(() => JSON.parse(localStorage["fumehood:settings"] ?? "{}"));
+const grantsOf = async (page) =>
+  (await page.evaluate(dumpDatabase, "fumehood")).stores.grants.records.map(({ key }) => key);
+
+async function downloadFrom(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
+  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+}
+
+async function expectAccessible(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+}
+
+async function choose({ page, button }, name, bytes) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(name).click()]);
+  await chooser.setFiles(zip(bytes));
+}
+
+test("an exported conversation is offered as one when it is added as a file", async ({
+  app,
+  page,
+  model,
+}) => {
+  model.script({ text: "An answer" });
+  await app.start();
+  await app.say("Costs: 1/2?");
+  await expect(app.chat.getByText("An answer")).toBeVisible();
+  await app.conversations.getByRole("listitem").hover();
+  const { name, bytes } = await downloadFrom(page, app.button("Export conversation"));
+  expect(name).toBe("Costs 1 2.fumehood.zip");
+
+  const accept = page.getByRole("dialog").getByRole("button", { name: "Import", exact: true });
+  const [links, first] = [app.conversations.getByRole("link"), page.url()];
+  await app.field("Add files").setInputFiles(zip(bytes));
+  await accept.click();
+  await expect(links).toHaveCount(2);
+  await expect(page.getByRole("dialog")).toBeHidden();
+  expect(page.url()).not.toBe(first);
+  await expect(app.chat.getByText("An answer")).toBeVisible();
+  expect((await page.evaluate(dumpDatabase, "fumehood")).stores.objects.records).toEqual([]);
+
+  await app.field("Add files").setInputFiles(zip(fixture("backup.zip")));
+  await accept.click();
+  await app.button("Keep mine").click();
+  await expect(page.getByText("Restored 2 conversations.")).toBeVisible();
+  await choose(app, "Import a conversation", fixture("backup.zip"));
+  await expect(page.getByRole("alert")).toContainText("Use restore");
+  await choose(app, "Import a conversation", fixture("conversation.zip"));
+  await expect(app.chat.getByText("Paid Ann and wrote 70 files.")).toBeVisible();
+});
+
+test("a backup holds no key, and outlasts erasing everything", async ({
+  app,
+  page,
+  context,
+  site,
+  model,
+}) => {
+  model.script({ text: "An answer" });
+  await app.open();
+  await app.connect("sk-session");
+  await app.say("A question");
+  await expect(app.chat.getByText("An answer")).toBeVisible();
+  const other = drive(await context.newPage(), site, model);
+  await other.open();
+  await other.connect("sk-other-tab");
+  await page.evaluate(() => {
+    const settings = localStorage["fumehood:settings"];
+    localStorage["fumehood:settings"] = settings
+      .replace("//", "//me:sk-user@")
+      .replace("/v1", "/v1?key=sk-query");
+    localStorage["fumehood:keys:http://127.0.0.1:1"] = "sk-remembered";
+    localStorage.neighbour = "kept";
+  });
+
+  await openStorage(page);
+  await expect(page.getByText("1 conversation", { exact: true })).toBeVisible();
+  const { bytes } = await downloadFrom(page, app.button("Back up everything"));
+  expect(textOf(bytes)).toContain(`"${model.options.baseURL}"`);
+  expect(textOf(bytes)).not.toContain("sk-");
+
+  await app.button("Erase everything").click();
+  await Promise.all([page.waitForEvent("load"), app.button("Erase").click()]);
+  await expect(page.getByText("Your conversations appear here.")).toBeVisible();
+  const kept = (tab) => tab.evaluate(() => Object.keys({ ...localStorage, ...sessionStorage }));
+  for (const tab of [page, other.page]) await expect.poll(() => kept(tab)).toEqual(["neighbour"]);
+
+  await openStorage(page);
+  await choose(app, "Restore a backup", bytes);
+  await app.button("Keep mine").click();
+  await expect(page.getByText("Restored 1 conversation.")).toBeVisible();
+  await choose(app, "Restore a backup", bytes);
+  await app.button("Keep mine").click();
+  await expect(page.getByText("1 conversation was here already.")).toBeVisible();
+  await expect(other.conversations.getByRole("link")).toHaveText(["A question"]);
+});
+
+for (const colorScheme of ["light", "dark"]) {
+  test(`a backup's settings wait for a tick, and axe finds nothing (${colorScheme})`, async ({
+    app,
+    page,
+  }) => {
+    await page.emulateMedia({ colorScheme });
+    await app.open();
+    await openStorage(page);
+    await choose(app, "Restore a backup", fixture("backup.zip"));
+    const offer = page.getByRole("dialog", { name: "Apply the backup's settings?" });
+    await expect(offer).toContainText(/127\.0\.0\.1:8080\/v1.*20 steps.*download_file/);
+    await expect(app.button("Apply settings")).toBeDisabled();
+    expect([await settingsOf(page), await grantsOf(page)]).toEqual([{}, []]);
+    await expectAccessible(page);
+
+    await page.getByLabel("I trust this backup").check();
+    await app.button("Apply settings").click();
+    await expect(page.getByText("The settings are applied.")).toBeVisible();
+    await expectAccessible(page);
+    expect(await settingsOf(page)).toMatchObject({
+      model: { name: "scripted-a" },
+      limits: { steps: 20 },
+    });
+    expect(await grantsOf(page)).toEqual(["download_file"]);
+  });
+}
+
+test("collecting says what it freed, and losing the storage is told at once", async ({
+  app,
+  page,
+  site,
+}) => {
+  const database = JSON.parse(fixture("database.json"));
+  database.stores.objects.records.push({ key: "0".repeat(64), utf8: "x".repeat(2048) });
+  await page.goto(site.url);
+  await page.evaluate(loadDatabase, ["fumehood", database]);
+  await app.open();
+  await openStorage(page);
+  await expect(page.getByText("2 conversations, including 2 forks")).toBeVisible();
+  await app.button("Collect garbage").click();
+  await expect(page.getByText("Freed 2.0 kB.")).toBeVisible();
+  await app.button("Collect garbage").click();
+  await expect(page.getByText("There was nothing to free.")).toBeVisible();
+
+  const browser = await page.context().newCDPSession(page);
+  await browser.send("Storage.clearDataForOrigin", { origin: site.url, storageTypes: "indexeddb" });
+  await expect(page.getByRole("dialog", { name: "This tab can no longer save" })).toBeVisible();
+  await app.button("Reload").click();
+  await expect(page.getByText("Your conversations appear here.")).toBeVisible();
+});

@@ -1,0 +1,47 @@
+// These run in the page, and use nothing of Fumehood's.
+
+/** The version, and every store's schema and records, as JSON. */
+export async function dumpDatabase(name) {
+  const done = (request) =>
+    new Promise((resolve, reject) => {
+      request.onsuccess = () => resolve(request.result);
+      request.onerror = () => reject(request.error);
+    });
+  function readable(value) {
+    if (!(value instanceof Uint8Array)) return { value };
+    const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(value);
+    return /[\0\uFFFD]/.test(text) ? { base64: value.toBase64() } : { utf8: text };
+  }
+  const database = await done(indexedDB.open(name));
+  const stores = {};
+  for (const name of database.objectStoreNames) {
+    const store = database.transaction(name).objectStore(name);
+    const indexes = [...store.indexNames].map((index) => [index, store.index(index).keyPath]);
+    const [keys, values] = await Promise.all([done(store.getAllKeys()), done(store.getAll())]);
+    stores[name] = {
+      keyPath: store.keyPath,
+      indexes: Object.fromEntries(indexes),
+      records: keys.map((key, index) => ({ key, ...readable(values[index]) })),
+    };
+  }
+  database.close();
+  return { version: database.version, stores };
+}
+
+export function loadDatabase([name, { version, stores }]) {
+  const request = indexedDB.open(name, version);
+  request.onupgradeneeded = () => {
+    for (const [name, { keyPath, indexes, records }] of Object.entries(stores)) {
+      const store = request.result.createObjectStore(name, { keyPath });
+      for (const [index, path] of Object.entries(indexes)) store.createIndex(index, path);
+      for (const { key, value, utf8, base64 } of records) {
+        const bytes = base64 ? Uint8Array.fromBase64(base64) : new TextEncoder().encode(utf8);
+        store.add(value ?? bytes, keyPath ? undefined : key);
+      }
+    }
+  };
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result.close());
+    request.onerror = () => reject(request.error);
+  });
+}

@@ -1,0 +1,55 @@
+import { type ReactNode, useState } from "react";
+import { Button, Checkbox } from "../../ui/controls";
+import { Dialog } from "../../ui/dialog";
+import { plural } from "../../ui/format";
+import type { Preferences } from "./preferences";
+
+export function PreferencesOffer({
+  preferences: { settings, grants },
+  onDone,
+}: {
+  preferences: Preferences;
+  onDone(apply: boolean): void;
+}): ReactNode {
+  const [trusted, setTrusted] = useState(false);
+  const { model, limits, consented, theme } = settings;
+  const tokens = limits.tokens === undefined ? "" : ` and ${plural(limits.tokens, "token")}`;
+  const facts = {
+    "Model address": model?.baseURL,
+    Model: model?.name,
+    Limits: `${plural(limits.steps, "step")}${tokens} a turn`,
+    "Always allowed": grants.join(", "),
+    "Terms agreed for": consented.join(", "),
+    Theme: theme,
+  };
+  return (
+    <Dialog title="Apply the backup's settings?" onClose={() => onDone(false)}>
+      <div className="dialog-body preferences">
+        <p>Its conversations are here. It also has these settings, which have not been applied.</p>
+        <dl>
+          {Object.entries(facts).map(([name, value]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value || "None"}</dd>
+            </div>
+          ))}
+        </dl>
+        <Checkbox
+          checked={trusted}
+          onChange={setTrusted}
+          hint="Your messages would go to that address, and those tools would run without asking."
+        >
+          I trust this backup and want its settings
+        </Checkbox>
+      </div>
+      <footer>
+        <Button data-first onClick={() => onDone(false)}>
+          Keep mine
+        </Button>
+        <Button kind="primary" disabled={!trusted} onClick={() => onDone(true)}>
+          Apply settings
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}

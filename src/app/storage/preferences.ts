@@ -1,0 +1,52 @@
+// The app's own record in a backup. It never holds a key, and is applied only if the user says so.
+import * as z from "zod";
+import type { Storage } from "../../storage/storage";
+import {
+  loadKey,
+  loadSettings,
+  type Settings,
+  saveSettings,
+  settingsSchema,
+} from "../settings/settings";
+
+const schema = z.object({ settings: settingsSchema, grants: z.array(z.string()) });
+
+export type Preferences = z.output<typeof schema>;
+
+export async function currentPreferences(storage: Storage): Promise<Preferences> {
+  return { settings: withoutKeys(loadSettings()), grants: await storage.listGrants() };
+}
+
+/** Undefined if the record is absent or unreadable, or would change nothing. */
+export async function offeredPreferences(
+  record: unknown,
+  storage: Storage,
+): Promise<Preferences | undefined> {
+  const { data } = schema.safeParse(record);
+  if (!data) return undefined;
+  const offered = { ...data, settings: withoutKeys(data.settings) };
+  const isSame = JSON.stringify(offered) === JSON.stringify(await currentPreferences(storage));
+  return isSame ? undefined : offered;
+}
+
+export async function applyPreferences(
+  { settings: { model, consented, ...rest }, grants }: Preferences,
+  storage: Storage,
+): Promise<Settings> {
+  for (const tool of grants) await storage.setGrant(tool, true);
+  return saveSettings({
+    ...rest,
+    ...(model && { model }),
+    consented: [...new Set([...loadSettings().consented, ...consented])],
+  });
+}
+
+/** Some servers take the key in the address, so only its origin and path are kept. */
+function withoutKeys(settings: Settings): Settings {
+  const { model } = settings;
+  const url = model && URL.canParse(model.baseURL) ? new URL(model.baseURL) : undefined;
+  if (!model || !url || !/^https?:$/.test(url.protocol)) return { ...settings, model: undefined };
+  const key = loadKey(model.baseURL).value;
+  const path = key !== "" && url.pathname.includes(key) ? "" : url.pathname;
+  return { ...settings, model: { ...model, baseURL: url.origin + path } };
+}

@@ -1,0 +1,222 @@
+import { CircleAlert, CircleCheck } from "lucide-react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { codeOf, messageOf } from "../../base/failure";
+import type { Task } from "../../base/pace";
+import { checkLimit } from "../../harness/archive/format";
+import type { OpenPlayground } from "../../harness/playground";
+import { Button } from "../../ui/controls";
+import { Dialog } from "../../ui/dialog";
+import { download } from "../../ui/download";
+import { plural } from "../../ui/format";
+import { pickArchive } from "../../ui/transfer/pick";
+import { JobProgress, useJobs } from "../../ui/transfer/use-jobs";
+import { formatSize } from "../../workspace/files";
+import { goTo, linkTo } from "../route";
+import { eraseSettings, type Settings } from "../settings/settings";
+import { collectGarbage } from "./collect-garbage";
+import {
+  applyPreferences,
+  currentPreferences,
+  offeredPreferences,
+  type Preferences,
+} from "./preferences";
+import { PreferencesOffer } from "./preferences-offer";
+import { type Measures, measure, Usage } from "./usage";
+import "./storage.css";
+
+interface Props {
+  playground: OpenPlayground;
+  /** An archive of either kind that the user has agreed to bring in. */
+  archive?: File;
+  onSettings(settings: Settings): void;
+  onClose(): void;
+}
+
+export default function StorageDialog({
+  playground,
+  archive,
+  onSettings,
+  onClose,
+}: Props): ReactNode {
+  const { storage } = playground;
+  const [measures, setMeasures] = useState<Measures>();
+  const [problem, setProblem] = useState<string>();
+  const [result, setResult] = useState<string>();
+  const [offered, setOffered] = useState<Preferences>();
+  const [erasing, setErasing] = useState(false);
+  const { start, progress } = useJobs(setProblem);
+  const busy = progress !== undefined;
+
+  useEffect(() => {
+    if (!busy) measure(storage).then(setMeasures, (error: unknown) => setProblem(messageOf(error)));
+  }, [storage, busy]);
+
+  /** The job gives the words for how it went. */
+  function run(title: string, job: (task: Task) => Promise<string | undefined>): void {
+    setResult(undefined);
+    start(title, async (task) => setResult(await job(task)));
+  }
+
+  async function backUp(task: Task): Promise<string> {
+    const backup = await playground.backup(task, { app: await currentPreferences(storage) });
+    const name = `fumehood-backup-${new Date().toLocaleDateString("sv")}.zip`;
+    download(name, backup);
+    return `The browser was given ${name} (${formatSize(backup.length)}) to download.`;
+  }
+
+  async function restore(file: File, task: Task): Promise<string> {
+    const { added, present, records } = await playground.restoreWithRecords(await read(file), task);
+    setOffered(await offeredPreferences(records.app, storage));
+    const here = `${plural(present, "conversation")} ${present === 1 ? "was" : "were"} here already.`;
+    return `Restored ${plural(added.length, "conversation")}. ${present > 0 ? here : ""}`;
+  }
+
+  async function importOne(file: File, task: Task): Promise<undefined> {
+    goTo((await playground.import(await read(file), task)).id);
+    onClose();
+  }
+
+  async function apply(preferences: Preferences): Promise<string> {
+    onSettings(await applyPreferences(preferences, storage));
+    return "The settings are applied. A backup holds no key, so enter yours in Settings.";
+  }
+
+  async function collect(task: Task): Promise<string> {
+    const freed = await collectGarbage(playground, task);
+    return freed > 0 ? `Freed ${formatSize(freed)}.` : "There was nothing to free.";
+  }
+
+  async function erase(task: Task): Promise<undefined> {
+    await playground.erase(task);
+    eraseSettings();
+    // A reload also drops what the page holds in memory, such as unsent text.
+    history.replaceState(null, "", linkTo());
+    location.reload();
+  }
+
+  const begun = useRef<File>(undefined);
+  const bringIn = useEffectEvent((file: File) =>
+    run(`Importing ${file.name}`, (task) =>
+      importOne(file, task).catch((error: unknown) =>
+        codeOf(error) === "is_backup" ? restore(file, task) : Promise.reject(error),
+      ),
+    ),
+  );
+  useEffect(() => {
+    if (archive && archive !== begun.current) bringIn(archive);
+    begun.current = archive;
+  }, [archive]);
+
+  const row = (words: string, note: string, label: string, onClick: () => void): ReactNode => (
+    <div className="storage-row">
+      <p>
+        {words} <span className="note">{note}</span>
+      </p>
+      <Button disabled={busy} onClick={onClick}>
+        {label}
+      </Button>
+    </div>
+  );
+
+  return (
+    <>
+      <Dialog
+        wide
+        title="Storage"
+        onClose={() => {
+          progress?.cancel();
+          onClose();
+        }}
+      >
+        <div className="dialog-body storage">
+          <Usage measures={measures} />
+          {row(
+            "Backup",
+            "One zip with every conversation, its files and your settings. It holds no key.",
+            "Back up everything",
+            () => run("Backing up", backUp),
+          )}
+          {row(
+            "Restore",
+            "Adds the conversations that are missing here, and overwrites nothing.",
+            "Restore a backup",
+            () =>
+              pickArchive((file) => run(`Restoring ${file.name}`, (task) => restore(file, task))),
+          )}
+          {row(
+            "Import",
+            "Opens a conversation that was exported from the list, here or elsewhere.",
+            "Import a conversation",
+            () =>
+              pickArchive((file) => run(`Importing ${file.name}`, (task) => importOne(file, task))),
+          )}
+          {row(
+            "Garbage",
+            "Removes what no conversation needs, such as the files of a cancelled import.",
+            "Collect garbage",
+            () => run("Collecting garbage", collect),
+          )}
+          {row(
+            "Erase",
+            "Removes all conversations, settings and keys from this browser.",
+            "Erase everything",
+            () => setErasing(true),
+          )}
+        </div>
+        <div className="storage-outcome">
+          {progress && <JobProgress {...progress} />}
+          {problem && (
+            <p className="check-result bad" role="alert">
+              <CircleAlert />
+              {problem}
+            </p>
+          )}
+          <div role="status">
+            {result && (
+              <p className="check-result good">
+                <CircleCheck />
+                {result}
+              </p>
+            )}
+          </div>
+        </div>
+      </Dialog>
+      {offered && (
+        <PreferencesOffer
+          preferences={offered}
+          onDone={(accepted) => {
+            setOffered(undefined);
+            if (accepted) run("Applying the settings", () => apply(offered));
+          }}
+        />
+      )}
+      {erasing && (
+        <Dialog title="Erase everything?" onClose={() => setErasing(false)}>
+          <p className="dialog-body">
+            Every conversation and its files, your settings and your keys will be erased from this
+            browser, and any running turn will stop. Only a backup can bring them back.
+          </p>
+          <footer>
+            <Button data-first onClick={() => setErasing(false)}>
+              Cancel
+            </Button>
+            <Button
+              kind="danger"
+              onClick={() => {
+                setErasing(false);
+                run("Erasing", erase);
+              }}
+            >
+              Erase
+            </Button>
+          </footer>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+async function read(file: File): Promise<Uint8Array> {
+  checkLimit("bytes", file.size);
+  return new Uint8Array(await file.arrayBuffer());
+}

@@ -1,0 +1,137 @@
+// What an event from outside must look like. Unknown fields and types pass, and are kept.
+import * as z from "zod";
+import type { ConversationEvent, EventBody } from "./events";
+
+type Type = EventBody["type"];
+
+/** The latest moment that a `Date` can hold. */
+const MAX_TIME = 8.64e15;
+
+export const hashSchema = z.string().regex(/^[0-9a-f]{64}$/, "expected a SHA-256 in hex");
+export const timeSchema = z.number().min(0).max(MAX_TIME);
+
+const text = z.string();
+const seq = z.int().min(1);
+const flag = z.literal(true).optional();
+const input = z.custom<unknown>((value) => value !== undefined, "expected a value");
+const fields = z.record(text, z.unknown());
+const usage = z.object({ inputTokens: z.number(), outputTokens: z.number() });
+const error = z.object({ code: text, message: text });
+const model = z.object({ name: text, host: text, api: z.enum(["chat", "responses"]) });
+const change = z.object({
+  snapshot: hashSchema,
+  changes: z.array(
+    z.object({
+      path: text,
+      change: z.enum(["added", "modified", "removed"]),
+      size: z.number().optional(),
+    }),
+  ),
+});
+
+/** The collector follows these two hashes in an event of any type. */
+const stamp = z.object({
+  type: text,
+  seq,
+  time: timeSchema,
+  author: z.enum(["user", "agent", "model", "code", "harness"]),
+  snapshot: hashSchema.optional(),
+  fullOutput: hashSchema.optional(),
+});
+
+const BODIES: { [Each in Type]: z.ZodType<Omit<Extract<EventBody, { type: Each }>, "type">> } = {
+  configured: z.object({ sandbox: text, allowedTools: z.array(text).optional() }),
+  instructions: z.object({ text }),
+  files_changed: change.extend({
+    imported: flag,
+    restored: text.optional(),
+    merged: z.object({ title: text, snapshot: hashSchema.optional() }).optional(),
+  }),
+  sandbox_notice: z.object({ text, unavailable: flag }),
+  user_message: z.object({ text }),
+  retry: z.object({}),
+  model_request: z.object({ instructions: text.optional() }),
+  model_start: z.object({ request: seq, model }),
+  model_error: z.object({
+    request: seq,
+    error,
+    text,
+    reasoning: text.optional(),
+    retryInMs: z.number().optional(),
+  }),
+  model_reply: z.object({
+    request: seq,
+    model,
+    text,
+    toolCalls: z.array(z.object({ callId: text, name: text, input })),
+    reasoning: text.optional(),
+    truncated: z.boolean().optional(),
+    usage: usage.extend({ cachedTokens: z.number().optional(), estimated: z.boolean().optional() }),
+    echo: z
+      .union([
+        z.object({ message: fields, calls: z.array(fields), items: z.never().optional() }),
+        z.object({ items: z.array(fields), message: z.never().optional() }),
+      ])
+      .optional(),
+  }),
+  tool_request: z.object({ name: text, input, callId: text.optional(), parent: seq.optional() }),
+  approval_request: z.object({ request: seq }),
+  approval: z.object({ request: seq, decision: z.enum(["once", "turn", "always", "deny"]) }),
+  tool_start: z.object({ request: seq, sandbox: text.optional(), outside: flag }),
+  tool_result: change.partial().extend({ request: seq, output: text, failed: z.boolean() }),
+  turn_end: z.object({
+    outcome: z.object({
+      status: z.enum(["done", "stopped", "limit", "blocked", "failed"]),
+      text,
+      usage,
+      error: error.optional(),
+    }),
+  }),
+  forked: z.object({ effects: z.array(text).optional() }),
+  rewind: change.partial().extend({ to: seq }),
+  snapshot_named: z.object({ name: text, at: seq.optional() }),
+  custom: z.object({ name: text, data: z.unknown().optional() }) as z.ZodType<{
+    name: string;
+    data: unknown;
+  }>,
+};
+
+/** Throws unless `value` can be the next event of `log`. */
+export function checkNextEvent(
+  value: unknown,
+  log: readonly ConversationEvent[],
+): asserts value is ConversationEvent {
+  const { type } = stamp.parse(value);
+  if (Object.hasOwn(BODIES, type)) BODIES[type as Type].parse(value);
+  const event = value as ConversationEvent;
+  if (event.seq !== log.length + 1) throw new Error(`its seq is ${event.seq}`);
+  if (event.seq === 1 && type !== "configured") throw new Error('it is not "configured"');
+
+  const [target, kind] = referenceOf(event);
+  if (target === undefined) return;
+  const found = log[target - 1];
+  if (!found || (kind && found.type !== kind))
+    throw new Error(`it points to event ${target}, which is not an earlier ${kind ?? "event"}`);
+}
+
+function referenceOf(event: ConversationEvent): [seq?: number, kind?: Type] {
+  switch (event.type) {
+    case "model_start":
+    case "model_error":
+    case "model_reply":
+      return [event.request, "model_request"];
+    case "approval_request":
+    case "approval":
+    case "tool_start":
+    case "tool_result":
+      return [event.request, "tool_request"];
+    case "tool_request":
+      return [event.parent, "tool_request"];
+    case "rewind":
+      return [event.to];
+    case "snapshot_named":
+      return [event.at];
+    default:
+      return [];
+  }
+}
