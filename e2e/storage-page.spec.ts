@@ -156,3 +156,14 @@ test("collecting says what it freed, and losing the storage is told at once", as
   await app.button("Reload").click();
   await expect(page.getByText("Your conversations appear here.")).toBeVisible();
 });
+
+test("saved variables are counted, and can be cleared", async ({ app, page, site }) => {
+  await page.goto(site.url);
+  await page.evaluate(loadDatabase, ["fumehood", JSON.parse(fixture("database.json"))]);
+  await app.open();
+  await openStorage(page);
+  await expect(page.getByText(/Variables: [\d.]+ kB/)).toBeVisible();
+  await app.button("Clear saved variables").click();
+  await expect(page.getByText("Variables: 0 B")).toBeVisible();
+  await expect(page.getByText("2 conversations")).toBeVisible();
+});

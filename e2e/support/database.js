@@ -7,7 +7,8 @@ export async function dumpDatabase(name) {
       request.onsuccess = () => resolve(request.result);
       request.onerror = () => reject(request.error);
     });
-  function readable(value) {
+  async function readable(value) {
+    if (value instanceof Blob) return { blob: (await value.bytes()).toBase64() };
     if (!(value instanceof Uint8Array)) return { value };
     const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(value);
     return /[\0\uFFFD]/.test(text) ? { base64: value.toBase64() } : { utf8: text };
@@ -21,7 +22,9 @@ export async function dumpDatabase(name) {
     stores[name] = {
       keyPath: store.keyPath,
       indexes: Object.fromEntries(indexes),
-      records: keys.map((key, index) => ({ key, ...readable(values[index]) })),
+      records: await Promise.all(
+        keys.map(async (key, index) => ({ key, ...(await readable(values[index])) })),
+      ),
     };
   }
   database.close();
@@ -34,9 +37,10 @@ export function loadDatabase([name, { version, stores }]) {
     for (const [name, { keyPath, indexes, records }] of Object.entries(stores)) {
       const store = request.result.createObjectStore(name, { keyPath });
       for (const [index, path] of Object.entries(indexes)) store.createIndex(index, path);
-      for (const { key, value, utf8, base64 } of records) {
+      for (const { key, value, utf8, base64, blob } of records) {
+        const pack = blob && new Blob([Uint8Array.fromBase64(blob)]);
         const bytes = base64 ? Uint8Array.fromBase64(base64) : new TextEncoder().encode(utf8);
-        store.add(value ?? bytes, keyPath ? undefined : key);
+        store.add(value ?? pack ?? bytes, keyPath ? undefined : key);
       }
     }
   };

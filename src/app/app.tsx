@@ -1,8 +1,8 @@
 import { lazy, type ReactNode, useEffect, useState } from "react";
 import { messageOf } from "../base/failure";
+import { LazyDialog } from "../ui/dialog";
 import { OpenArchive } from "../ui/transfer/open-archive";
 import { ConversationPage } from "./conversation-page";
-import { OnDemand } from "./on-demand";
 import { useOpenId } from "./route";
 import type { Services } from "./services";
 import { followErasure, loadSettings, saveSettings } from "./settings/settings";
@@ -17,7 +17,7 @@ export function App({ services }: { services: Services }): ReactNode {
   const id = useOpenId();
   const [conversations, setConversations] = useState<Listed[]>([]);
   const [settings, setSettings] = useState(loadSettings);
-  const [editingSettings, setEditingSettings] = useState(false);
+  const [editingSettings, setEditingSettings] = useState<{ onSaved?(): void }>();
   const [storagePage, setStoragePage] = useState<{ archive?: File }>();
   const [menuOpen, setMenuOpen] = useState(false);
   const [problem, setProblem] = useState<string>();
@@ -59,30 +59,32 @@ export function App({ services }: { services: Services }): ReactNode {
           problem={problem}
           onProblem={setProblem}
           onMenu={() => setMenuOpen(true)}
-          onSettings={() => setEditingSettings(true)}
+          onSettings={(onSaved) => setEditingSettings({ onSaved })}
         />
       </OpenArchive>
       {editingSettings && (
-        <OnDemand title="Settings" onClose={() => setEditingSettings(false)}>
+        <LazyDialog title="Settings" onClose={() => setEditingSettings(undefined)}>
           <SettingsDialog
             storage={playground.storage}
-            onClose={() => setEditingSettings(false)}
+            onClose={() => setEditingSettings(undefined)}
+            next={editingSettings.onSaved && "Saving sends the message, in a fork."}
             onSaved={(saved) => {
               setSettings(saved);
-              setEditingSettings(false);
+              setEditingSettings(undefined);
+              editingSettings.onSaved?.();
             }}
           />
-        </OnDemand>
+        </LazyDialog>
       )}
       {storagePage && (
-        <OnDemand title="Storage" onClose={() => setStoragePage(undefined)}>
+        <LazyDialog title="Storage" onClose={() => setStoragePage(undefined)}>
           <StorageDialog
             playground={playground}
             archive={storagePage.archive}
             onSettings={setSettings}
             onClose={() => setStoragePage(undefined)}
           />
-        </OnDemand>
+        </LazyDialog>
       )}
       <LostStorage storage={playground.storage} />
     </div>

@@ -8,6 +8,8 @@ export async function collectGarbage(
   playground: OpenPlayground,
   { signal, onProgress }: Task,
 ): Promise<number> {
+  const { images } = playground.storage;
+  const variables = await images.size();
   let files = 0;
   await playground.collect(async (live) => {
     files = await garbageSize(STORAGE_KEY, live, (done, total) => {
@@ -16,6 +18,5 @@ export async function collectGarbage(
     });
     signal?.throwIfAborted();
   });
-  // Caches that can be rebuilt are cleared here, and their sizes added.
-  return files;
+  return files + Math.max(0, variables - (await images.size()));
 }

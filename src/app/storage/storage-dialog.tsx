@@ -86,6 +86,11 @@ export default function StorageDialog({
     return freed > 0 ? `Freed ${formatSize(freed)}.` : "There was nothing to free.";
   }
 
+  async function clearVariables(): Promise<string> {
+    await storage.images.clear();
+    return "The saved variables are cleared.";
+  }
+
   async function erase(task: Task): Promise<undefined> {
     await playground.erase(task);
     eraseSettings();
@@ -155,6 +160,12 @@ export default function StorageDialog({
             "Removes what no conversation needs, such as the files of a cancelled import.",
             "Collect garbage",
             () => run("Collecting garbage", collect),
+          )}
+          {row(
+            `Variables: ${formatSize(measures?.variableBytes ?? 0)}`,
+            "They let code go on after a reload, a fork or a rewind. Without them it starts afresh.",
+            "Clear saved variables",
+            () => run("Clearing the variables", clearVariables),
           )}
           {row(
             "Erase",

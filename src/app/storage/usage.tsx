@@ -8,6 +8,7 @@ import { askForPersistence, usePersistence } from "./persistence";
 export interface Measures extends StorageEstimate {
   conversations: number;
   forks: number;
+  variableBytes: number;
   persisted: boolean;
 }
 
@@ -17,6 +18,7 @@ export async function measure(storage: Storage): Promise<Measures> {
     ...(await navigator.storage.estimate()),
     conversations: listed.size,
     forks: (await storage.listForks()).filter(({ id }) => listed.has(id)).length,
+    variableBytes: await storage.images.size(),
     persisted: await navigator.storage.persisted(),
   };
 }
