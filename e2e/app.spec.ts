@@ -254,8 +254,8 @@ test("an approval shows the exact input, and always can be taken back", async ({
   await app.say("Three");
   await expect(app.chat.getByText("Unasked")).toBeVisible();
   await app.button("Model settings").click();
-  await app.button("Ask again").click();
-  await expect(app.button("Ask again")).toBeHidden();
+  await app.button("Ask each time").click();
+  await expect(app.button("Ask each time")).toBeHidden();
   await app.button("Close").click();
   await app.say("Four");
   await expect(approval).toBeVisible();

@@ -23,7 +23,7 @@ export interface ImageRecord {
 /** A cache of sandboxes' variables. Losing any of it costs nothing but those variables. */
 export interface Images {
   read(id: string): Promise<Packs | undefined>;
-  /** False, with nothing stored, if the packs that it needs are gone or exceed the cap. */
+  /** False, with nothing stored, if the packs that it needs are gone, or there is no room. */
   write(conversation: string, image: Image): Promise<boolean>;
   /** In bytes. */
   size(): Promise<number>;
@@ -47,7 +47,12 @@ const MAX_CONVERSATION_BYTES = 256 * 1024 * 1024;
 /** Eviction reads every record, so it makes room for many more runs. */
 const SHARE_AFTER_EVICTION = 0.9;
 
+/** Room that the user frees should go to their work. A private window never gives back an image's. */
+const PAUSE_AFTER_FULL_MS = 5 * 60_000;
+
 export class ImageCache implements Images {
+  #pausedUntil = 0;
+
   constructor(
     private readonly transact: Transact,
     private readonly maxBytes = MAX_CONVERSATION_BYTES,
@@ -65,7 +70,8 @@ export class ImageCache implements Images {
     });
   }
 
-  write(conversation: string, { id, pack, needs }: Image): Promise<boolean> {
+  async write(conversation: string, { id, pack, needs }: Image): Promise<boolean> {
+    if (Date.now() < this.#pausedUntil) return false;
     return this.transact(async (shelf) => {
       const last = await shelf.newest(conversation);
       const packs = { [id]: pack.size };
@@ -92,6 +98,14 @@ export class ImageCache implements Images {
 
   async clear(): Promise<void> {
     await this.transact((shelf) => shelf.clear());
+  }
+
+  /** For a full disk. False if there was nothing to drop. */
+  async makeWay(): Promise<boolean> {
+    this.#pausedUntil = Date.now() + PAUSE_AFTER_FULL_MS;
+    if ((await this.size()) === 0) return false;
+    await this.clear();
+    return true;
   }
 
   /** Removes the images that no event names. It puts nothing, so it works on a full disk. */

@@ -33,8 +33,7 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
       await save();
     } catch (error) {
       const isFull = error instanceof Failure && error.code === "storage_full";
-      if (!isFull || (await images.size()) === 0) throw error;
-      await images.clear();
+      if (!isFull || !(await images.makeWay())) throw error;
       await save();
     }
   }

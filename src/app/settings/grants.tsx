@@ -18,7 +18,7 @@ export function Grants({ storage }: { storage: Storage }): ReactNode {
         <code>{tool}</code> is always allowed
       </span>
       <Button kind="quiet" onClick={() => revoke(tool)}>
-        Ask again
+        Ask each time
       </Button>
     </p>
   ));

@@ -62,7 +62,7 @@ describe("an exported conversation", () => {
 
     const copy = await there.import(await fork.export());
     expect(copy.id).not.toBe(fork.id);
-    expect(await there.list()).toEqual([{ id: copy.id, title: "First (fork)" }]);
+    expect(await there.list()).toEqual([{ id: copy.id, title: "Fork: First" }]);
     const events = await fork.events();
     expect(await copy.events()).toEqual(plain(events));
     expect(await there.storage.readEvents(copy.id, 0)).toEqual(plain(events));
