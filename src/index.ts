@@ -7,6 +7,7 @@ export type {
   Playground,
   PlaygroundOptions,
 } from "./harness/api";
+export type { Fact } from "./harness/memory-api";
 export type { ConversationEvent, Outcome } from "./log/events";
 export type { ModelOptions } from "./models/model";
 export { quickjs } from "./sandbox/quickjs";

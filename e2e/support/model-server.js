@@ -85,7 +85,12 @@ export async function startModel() {
 const refusal = (message) => ({ status: 400, body: { error: { message } } });
 const words = (text) => text.match(/\s*\S+\s*/g) ?? [];
 
-function chatChunks({ text, reasoning, calls }) {
+function chatChunks({
+  text,
+  reasoning,
+  calls,
+  usage = { prompt_tokens: 100, completion_tokens: 10 },
+}) {
   return [
     ...(reasoning ? [delta({ reasoning_content: reasoning })] : []),
     ...words(text).map((content) => delta({ content })),
@@ -101,7 +106,7 @@ function chatChunks({ text, reasoning, calls }) {
       ];
     }),
     delta({}, calls.length > 0 ? "tool_calls" : "stop"),
-    { choices: [], usage: { prompt_tokens: 100, completion_tokens: 10 } },
+    { choices: [], usage },
     "[DONE]",
   ];
 }

@@ -5,6 +5,7 @@ import type { SandboxProvider } from "../sandbox/sandbox";
 import type { HostTool } from "../tools/host-tool";
 import type { CallContext } from "../tools/tool";
 import type { FileMap } from "../workspace/files";
+import type { MeaningOptions, MemoryApi } from "./memory-api";
 
 /** A step is one model call. */
 export interface Budget {
@@ -33,6 +34,8 @@ export interface PlaygroundOptions {
   onApproval?: (request: ApprovalRequest) => Promise<boolean>;
   /** For one turn. */
   limits?: Budget;
+  /** Downloads a small model, so that memory is searched by meaning as well as by keyword. */
+  searchByMeaning?: boolean | MeaningOptions;
 }
 
 export interface CreateOptions {
@@ -41,9 +44,12 @@ export interface CreateOptions {
   sandbox?: string;
   /** Narrows the playground's. */
   allowedTools?: string[];
+  /** With false, it neither reads memory nor adds to it, and no other conversation can find it. */
+  memory?: boolean;
 }
 
 export interface Playground {
+  readonly memory: MemoryApi;
   create(options?: CreateOptions): Promise<Conversation>;
   open(id: string): Promise<Conversation>;
   /** The most recently used comes first. */
@@ -52,7 +58,7 @@ export interface Playground {
   delete(id: string): Promise<void>;
   /** Adds the conversation that `export()` packed. A damaged archive changes nothing. */
   import(archive: Uint8Array): Promise<Conversation>;
-  /** Every conversation and draft, as one archive. */
+  /** Every conversation and draft, and memory, as one archive. */
   backup(): Promise<Uint8Array>;
   /** Adds the conversations that are not here already, and lists them. It overwrites nothing. */
   restore(backup: Uint8Array): Promise<{ id: string; title: string }[]>;
@@ -84,7 +90,9 @@ export interface Conversation {
   /** Each event once it is saved. With `after`, first those whose `seq` is greater. */
   subscribe(listener: (event: ConversationEvent) => void, options?: { after?: number }): () => void;
   onText(listener: (delta: string) => void): () => void;
-  configure(options: { model?: ModelOptions; sandbox?: string }): Promise<void>;
+  configure(options: { model?: ModelOptions; sandbox?: string; memory?: boolean }): Promise<void>;
+  /** Has the model summarize all but the last step, once any running turn has ended. */
+  compact(): Promise<void>;
   /** A new conversation that goes on from just after event `at`. The end by default. */
   fork(options?: { at?: number }): Promise<Conversation>;
   /** Goes back to just after that event. It erases nothing, so another rewind undoes it. */

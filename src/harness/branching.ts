@@ -6,6 +6,7 @@ import { threadOf } from "../log/thread";
 import type { Storage } from "../storage/storage";
 import type { ConversationFiles } from "./conversation-files";
 import { Journal } from "./journal";
+import { setMemory } from "./memory-switch";
 import { abandonInterrupted, endTurn } from "./turn";
 
 /** The fork's journal, with its first events appended and not yet saved. */
@@ -14,6 +15,7 @@ export function forkedJournal(parent: Journal, at: number, storage: Storage): Jo
   const effects = effectsAfter(parent.events, at);
   journal.appendQuietly("user", { type: "forked", ...(effects.length > 0 && { effects }) });
   closeTurnAt(journal, parent.events, at, "The conversation was forked during this turn.");
+  setMemory(journal, parent.savedState.usesMemory);
   return journal;
 }
 
@@ -21,9 +23,12 @@ export function forkedJournal(parent: Journal, at: number, storage: Storage): Jo
 export function rewind(journal: Journal, files: ConversationFiles, to: number): Promise<void> {
   return files.exclusively(async (latest) => {
     const edit = await latest.edit(await latest.changesTo(files.after(to)));
+    const { usesMemory } = journal.state;
     abandonInterrupted(journal);
     journal.appendQuietly("user", { type: "rewind", to, ...edit?.change }, edit?.objects);
     closeTurnAt(journal, journal.events, to, "The conversation was rewound into this turn.");
+    // Going back must not put a private conversation into memory unnoticed.
+    setMemory(journal, usesMemory);
   });
 }
 

@@ -1,30 +1,27 @@
-import { buildContext } from "../agent/context";
+import { contextOf } from "../agent/context";
 import { pause } from "../base/abort";
-import { codeOf, loadFailure, messageOf } from "../base/failure";
+import { codeOf, messageOf } from "../base/failure";
 import type { EventOf } from "../log/events";
-import { ModelFailure, modelId } from "../models/model";
+import { modelId } from "../models/model";
+import { compact, isTimeToCompact, measure } from "./compact";
+import { loadClient, waitBeforeRetry } from "./model-client";
 import type { TurnContext } from "./turn-context";
-
-const RETRY_WAITS_MS = [1000, 2000, 4000];
-
-/** A server that asks for more is better reported than waited for. */
-const MAX_RETRY_WAIT_MS = 60_000;
-
-let client: Promise<typeof import("../models/complete")> | undefined;
 
 /** Logs every attempt and then the reply. Rejects with the last attempt's failure. */
 export async function callModel(
   context: TurnContext,
   request: EventOf<"model_request">,
 ): Promise<void> {
-  const { journal, live, signal } = context;
-  client ??= import("../models/complete");
-  const { complete } = await client.catch((error: unknown) => {
-    client = undefined;
-    throw loadFailure(error);
-  });
+  const { journal, live, window, signal } = context;
+  const { complete } = await loadClient();
 
   for (let attempt = 0; ; attempt++) {
+    let measured = measure(context);
+    if (isTimeToCompact(context, measured)) {
+      // A failed summary is in the log. The request may fit all the same, and the server will say.
+      await compact(context, "filling").catch(() => {});
+      measured = measure(context);
+    }
     signal.throwIfAborted();
     const options = context.model();
     const model = modelId(options);
@@ -33,7 +30,7 @@ export async function callModel(
     live.begin(start.seq);
     await journal.save();
 
-    const { system, messages } = buildContext(journal.events.slice(0, start.seq));
+    const { system, messages } = contextOf(measured.history);
     const prompt = {
       system: [system, request.instructions].filter(Boolean).join("\n\n"),
       messages,
@@ -44,6 +41,7 @@ export async function callModel(
     };
     try {
       const reply = await complete(options, prompt, signal, (part, delta) => live.add(part, delta));
+      window.accepted();
       journal.append("model", { type: "model_reply", request: request.seq, model, ...reply });
       return;
     } catch (error) {
@@ -56,16 +54,13 @@ export async function callModel(
         ...(live.current.reasoning && { reasoning: live.current.reasoning }),
         ...(retryInMs !== undefined && { retryInMs }),
       });
+      if (codeOf(error) === "context_overflow") {
+        window.refused(options, measured.tokens, messageOf(error));
+        if (await compact(context, "refused")) continue;
+      }
       if (retryInMs === undefined) throw error;
       await journal.save();
       await pause(retryInMs, signal);
     }
   }
-}
-
-function waitBeforeRetry(error: unknown, attempt: number): number | undefined {
-  const backOff = RETRY_WAITS_MS[attempt];
-  if (backOff === undefined || !(error instanceof ModelFailure) || !error.retry) return undefined;
-  const wait = Math.max(error.retry.afterMs ?? 0, backOff);
-  return wait > MAX_RETRY_WAIT_MS ? undefined : wait;
 }

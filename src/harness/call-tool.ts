@@ -7,6 +7,7 @@ import { callRecord } from "../log/tool-calls";
 import type { RunResult, Work } from "../sandbox/sandbox";
 import type { CallContext, Tool, ToolResult } from "../tools/tool";
 import type { Snapshot } from "../workspace/snapshot";
+import { availableSkills } from "./briefing";
 import { checkPermission } from "./permissions";
 import { describeCutOff, describeHostCalls } from "./recovery";
 import { maxOutputLength, recordResult, type Started } from "./tool-result";
@@ -33,7 +34,9 @@ export async function callTool(context: TurnContext, request: Request): Promise<
 
     const sandbox = tool.reach === "sandbox" && { sandbox: journal.state.sandbox };
     const outside =
-      tool.reach === "host" || (sandbox && context.setup.sandbox(sandbox.sandbox).network);
+      tool.reach === "host" ||
+      tool.reach === "memory" ||
+      (sandbox && context.setup.sandbox(sandbox.sandbox).network);
     const start = journal.append("harness", {
       type: "tool_start",
       request: request.seq,
@@ -58,6 +61,10 @@ export async function callTool(context: TurnContext, request: Request): Promise<
       },
       openBackground: () => untilAborted(context.sandbox.openBackground(), signal),
       maxOutputLength: maxOutputLength(context),
+      memory: context.memory,
+      source: { at: { conversation: journal.id, seq: request.seq } },
+      seesFrom: journal.state.seesFrom,
+      skills: () => availableSkills(context),
     });
     if (sandbox && result.failed) {
       result.output += describeHostCalls(callRecord(journal.events, request));

@@ -1,9 +1,9 @@
 import type { Task } from "../base/pace";
 import { Queue } from "../base/queue";
 import type { Hash, Origin } from "../log/events";
+import { requestOfSavedOutput } from "../log/saved-output";
 import { threadOf } from "../log/thread";
 import type { Storage } from "../storage/storage";
-import { requestOfSavedOutput } from "../tools/long-output";
 import type { FileChanges } from "../workspace/files";
 import { type Conflict, rebase } from "../workspace/merge";
 import { type Changes, Snapshot } from "../workspace/snapshot";
@@ -167,14 +167,15 @@ export class ConversationFiles implements Files {
     return this.#edits.run(() => work(this.latest));
   }
 
-  /** The whole of a tool's output that was cut, if `path` names one. */
+  /** The whole of a tool's output, if `path` names one. */
   async savedOutput(path: string): Promise<string | undefined> {
     const request = requestOfSavedOutput(path);
     if (request === undefined) return undefined;
     const result = this.#journal.events.findLast(
       (event) => event.type === "tool_result" && event.request === request,
     );
-    if (result?.type !== "tool_result" || !result.fullOutput) return undefined;
+    if (result?.type !== "tool_result") return undefined;
+    if (!result.fullOutput) return result.output;
     return new TextDecoder().decode(await this.#journal.readObject(result.fullOutput));
   }
 }

@@ -1,48 +1,41 @@
 import { tell } from "../base/listeners";
 import type { Task } from "../base/pace";
 import { Queue } from "../base/queue";
-import { type ConversationEvent, NO_USAGE, type Outcome } from "../log/events";
+import type { ConversationEvent, Outcome } from "../log/events";
+import type { ConversationState } from "../log/state";
+import type { Memory } from "../memory/memory";
+import { WorkspaceGuides } from "../memory/workspace-guides";
 import type { ModelOptions } from "../models/model";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import type { Storage } from "../storage/storage";
 import type { Tool } from "../tools/tool";
 import type { Conversation, MergeOptions, SendOptions, Status } from "./api";
 import { rewind } from "./branching";
+import { compact, type Measured, measure } from "./compact";
+import { ContextWindow } from "./context-window";
 import { ConversationFiles } from "./conversation-files";
 import { ConversationSandbox } from "./conversation-sandbox";
 import { ConversationSnapshots } from "./conversation-snapshots";
+import { type Begun, Inbox } from "./inbox";
 import type { Journal } from "./journal";
 import { Live } from "./live";
+import { setMemory } from "./memory-switch";
 import type { Merge } from "./merging";
 import { leaveMissingSandbox } from "./missing-sandbox";
-import { checkedModel, checkedPoint, checkSend } from "./options";
+import { checkedModel, checkedPoint, checkSend, checkSwitch } from "./options";
 import { OtherTabs } from "./other-tabs";
 import { settleInterrupted } from "./recovery";
 import type { Setup } from "./setup";
-import { abandonInterrupted, runTurn, stopped } from "./turn";
+import { abandonInterrupted } from "./turn";
 import type { TurnContext } from "./turn-context";
 import { UserShell } from "./user-shell";
 
-interface Turn {
-  seq: number;
-  stopper: AbortController;
-  outcome: Promise<Outcome>;
-}
-
-/** A way into a turn. It steers the one that is running, or else starts one. */
-interface Entry {
-  signal?: AbortSignal;
-  prepare?(): Promise<void>;
-  steer?(): void;
-  start(context: TurnContext): void;
-}
-
-/** Its promise resolves once the turn has begun and that is saved. */
-export type Begun = Pick<Turn, "outcome">;
+const DECIDE_TOOLS = ["sandbox", "usesMemory", "instructions"] as const;
 
 export interface Owner {
   setup: Setup;
   storage: Storage;
+  memory: { stores: Memory };
   /** The user wrote `text`, which may become the title. */
   touch(id: string, text: string): Promise<void>;
   open(id: string): Promise<OpenConversation>;
@@ -59,11 +52,9 @@ export class OpenConversation implements Conversation {
   readonly shell: UserShell;
   readonly live = new Live();
   readonly sandbox: ConversationSandbox;
-  /** Sends, retries and resumes, in the order that they were asked for. */
-  readonly #inbox = new Queue();
-  /** The stoppers of those that have not reached a turn yet. */
-  readonly #entering = new Set<AbortController>();
-  #turn: Turn | undefined;
+  readonly #window = new ContextWindow();
+  readonly #guides = new WorkspaceGuides();
+  readonly #inbox: Inbox;
   #model: ModelOptions;
 
   constructor(
@@ -98,6 +89,7 @@ export class OpenConversation implements Conversation {
       },
     });
     this.sandbox.onChange.add(() => this.live.onChange.emit());
+    this.#inbox = new Inbox(journal, this.live, (signal) => this.#context(signal));
     this.otherTabs = new OtherTabs(journal, owner.storage, this.live);
     this.#model = owner.setup.model;
     journal.onSaved.add((event) => {
@@ -112,9 +104,9 @@ export class OpenConversation implements Conversation {
 
   get status(): Status {
     const { turn } = this.journal.savedState;
-    if (turn && (this.#turn || this.otherTabs.writing))
+    if (turn && (this.#inbox.turn || this.otherTabs.writing))
       return turn.asking === undefined ? "running" : "waiting";
-    if (this.#entering.size > 0) return "running";
+    if (this.#inbox.isBusy) return "running";
     return turn ? "interrupted" : "idle";
   }
 
@@ -126,7 +118,7 @@ export class OpenConversation implements Conversation {
     checkSend(text, options);
     const attachments = { ...options.attachments };
     const say = (): void => void this.journal.append("user", { type: "user_message", text });
-    const begun = await this.#enter({
+    const begun = await this.#inbox.enter({
       signal: options.signal,
       prepare: () => this.files.change(attachments, { imported: true }),
       steer: say,
@@ -142,7 +134,7 @@ export class OpenConversation implements Conversation {
 
   /** Goes on from a turn that failed, was stopped or hit a limit, with no new message. */
   retry(): Promise<Begun> {
-    return this.#enter({
+    return this.#inbox.enter({
       start: () => {
         abandonInterrupted(this.journal);
         this.journal.append("user", { type: "retry" });
@@ -151,21 +143,18 @@ export class OpenConversation implements Conversation {
   }
 
   async resume(): Promise<Outcome> {
-    return (await this.#enter({ start: settleInterrupted })).outcome;
+    return (await this.#inbox.enter({ start: settleInterrupted })).outcome;
   }
 
   async stop(): Promise<void> {
     await Promise.all([
       this.stopHere(),
-      !this.#turn && this.otherTabs.writing && this.otherTabs.stop(),
+      !this.#inbox.turn && this.otherTabs.writing && this.otherTabs.stop(),
     ]);
   }
 
-  async stopHere(): Promise<void> {
-    for (const stopper of [...this.#entering, this.#turn?.stopper]) stopper?.abort(stopped());
-    const [running, entering] = [this.#turn, this.#inbox.idle()];
-    await Promise.all([running?.outcome, entering]);
-    if (this.#turn?.stopper.signal.aborted) await this.#turn.outcome;
+  stopHere(): Promise<void> {
+    return this.#inbox.stop();
   }
 
   async events(): Promise<readonly ConversationEvent[]> {
@@ -190,12 +179,12 @@ export class OpenConversation implements Conversation {
   async configure({
     model,
     sandbox,
-  }: {
-    model?: ModelOptions;
-    sandbox?: string;
-  } = {}): Promise<void> {
+    memory,
+  }: Parameters<Conversation["configure"]>[0] = {}): Promise<void> {
+    checkSwitch(memory);
     const name = sandbox === undefined ? undefined : this.owner.setup.sandbox(sandbox).name;
     if (model) this.#model = checkedModel(model);
+    if (memory !== undefined) await this.journal.write(() => setMemory(this.journal, memory));
     if (name === undefined) return;
     await this.journal.write(() => {
       const { allowedTools, sandbox: before } = this.journal.state;
@@ -203,12 +192,23 @@ export class OpenConversation implements Conversation {
         this.journal.append("user", { type: "configured", sandbox: name, allowedTools });
     });
     // During a turn, the next tool call does this.
-    if (!this.#turn) await this.sandbox.sync();
+    if (!this.#inbox.turn) await this.sandbox.sync();
+  }
+
+  compact(): Promise<void> {
+    return this.#inbox.betweenTurns((context) => compact(context, "asked"));
+  }
+
+  /** How full the context of that model would be. */
+  measure(model = this.#model): Measured {
+    const { journal } = this;
+    const tools = (): Tool[] => this.owner.setup.tools(journal.state);
+    return measure({ journal, tools, window: this.#window, model: () => model });
   }
 
   async fork({ at }: { at?: number } = {}): Promise<OpenConversation> {
     const { journal } = this;
-    if (at === undefined && !this.#turn) await this.sandbox.sync();
+    if (at === undefined && !this.#inbox.turn) await this.sandbox.sync();
     return this.#withModel(
       this.owner.fork(journal, checkedPoint(at ?? journal.events.length, journal.events)),
     );
@@ -219,7 +219,7 @@ export class OpenConversation implements Conversation {
     const to = checkedPoint(options?.to, journal.events);
     const stopping = this.stop();
     // In line at once, so that a message sent after this call comes after the rewind.
-    await this.#inbox.run(async () => {
+    await this.#inbox.queue.run(async () => {
       await stopping;
       await this.sandbox.sync();
       await journal.write(async () => {
@@ -263,57 +263,14 @@ export class OpenConversation implements Conversation {
     return conversation;
   }
 
-  #enter({ signal, prepare, steer, start }: Entry): Promise<Begun> {
-    const stopper = new AbortController();
-    const stop = (): void => stopper.abort(stopped());
-    if (signal?.aborted) stop();
-    signal?.addEventListener("abort", stop);
-    const forgetSignal = (): void => signal?.removeEventListener("abort", stop);
-    this.#entering.add(stopper);
-    this.live.onChange.emit();
-
-    const join = async (): Promise<Begun> => {
-      await prepare?.();
-      if (this.#turn?.stopper.signal.aborted) await this.#turn.outcome;
-      const running = this.#turn?.seq === this.journal.state.turn?.seq ? this.#turn : undefined;
-      if (!running) return this.#run(start, stopper);
-
-      steer?.();
-      if (stopper.signal.aborted) running.stopper.abort(stopped());
-      stopper.signal.addEventListener("abort", () => running.stopper.abort(stopped()));
-      return running;
-    };
-    const begun = this.#inbox.run(() => this.journal.write(join));
-    begun.then(({ outcome }) => outcome).then(forgetSignal, forgetSignal);
-    return begun.finally(() => {
-      this.#entering.delete(stopper);
-      this.live.onChange.emit();
-    });
-  }
-
-  #run(start: Entry["start"], stopper: AbortController): Begun {
-    const context = this.#context(stopper.signal);
-    start(context);
-    const { turn: open, outcome: last } = this.journal.state;
-    if (!open)
-      return { outcome: Promise.resolve(last ?? { status: "done", text: "", usage: NO_USAGE }) };
-
-    const outcome = runTurn(context, stopper).finally(() => {
-      if (this.#turn?.stopper === stopper) this.#turn = undefined;
-      this.live.onChange.emit();
-    });
-    this.#turn = { seq: open.seq, stopper, outcome };
-    return this.#turn;
-  }
-
   #context(signal: AbortSignal): TurnContext {
     const { journal, files, live } = this;
-    const { setup, storage } = this.owner;
-    let known: { sandbox?: string; tools: Tool[] } | undefined;
+    const { setup, storage, memory } = this.owner;
+    let known: { state: ConversationState; tools: Tool[] } | undefined;
     const tools = (): Tool[] => {
-      const { sandbox } = journal.state;
-      if (!known || known.sandbox !== sandbox)
-        known = { sandbox, tools: setup.tools(journal.state) };
+      const { state } = journal;
+      if (!known || DECIDE_TOOLS.some((part) => known?.state[part] !== state[part]))
+        known = { state, tools: setup.tools(state) };
       return known.tools;
     };
     const model = (): ModelOptions => this.#model;
@@ -323,6 +280,9 @@ export class OpenConversation implements Conversation {
       journal,
       files,
       live,
+      memory: memory.stores,
+      guides: this.#guides,
+      window: this.#window,
       sandbox: this.sandbox,
       questions: new Queue(),
       model,

@@ -66,6 +66,11 @@ export class Journal {
   }
 
   /** Includes unsaved events. */
+  get all(): readonly ConversationEvent[] {
+    return this.events.concat(this.#unsaved);
+  }
+
+  /** Includes unsaved events. */
   get state(): ConversationState {
     return this.#latest.conversation;
   }

@@ -7,6 +7,9 @@ import type { CreateOptions, PlaygroundOptions, SendOptions } from "./api";
 
 const MAX_NAME_LENGTH = 200;
 
+/** One that does not fit the model has to fit a file. */
+const MAX_MESSAGE_LENGTH = 30_000_000;
+
 const callable = z.custom((value) => typeof value === "function", "expected a function");
 const amount = z.custom((value) => typeof value === "number" && value >= 0, "expected 0 or more");
 const names = z.array(z.string());
@@ -65,11 +68,16 @@ const playground = z.object({
     .optional(),
   onApproval: callable.optional(),
   limits: z.object({ steps: amount, tokens: amount, timeMs: amount }).partial().optional(),
+  searchByMeaning: z
+    .union([z.boolean(), z.object({ baseURL: z.string(), onProgress: callable }).partial()])
+    .optional(),
 });
 
-const create = z.object({ files: fileMap, sandbox: z.string(), allowedTools: names }).partial();
+const create = z
+  .object({ files: fileMap, sandbox: z.string(), allowedTools: names, memory: z.boolean() })
+  .partial();
 const send = z.object({
-  text: z.string(),
+  text: z.string().max(MAX_MESSAGE_LENGTH),
   attachments: fileMap.optional(),
   signal: z.instanceof(AbortSignal).optional(),
 });
@@ -92,7 +100,20 @@ export const checkCreate = (options: CreateOptions): void =>
 export const checkArchive = (archive: Uint8Array): void =>
   check(z.instanceof(Uint8Array), archive, "The archive");
 
-export const checkId = (id: string): void => check(z.string(), id, "The conversation's id");
+export const checkId = (id: string): void => check(z.string(), id, "The id");
+
+export const checkSwitch = (on: boolean | undefined): void =>
+  check(z.boolean().optional(), on, "The setting for memory");
+
+export const checkFiles = (files: unknown): void =>
+  check(
+    z.union([z.instanceof(Uint8Array), fileMap], "expected a zip's bytes, or files by path"),
+    files,
+    "The files",
+  );
+
+export const checkSearch = (query: string, limit: number | undefined): void =>
+  check(z.object({ query: z.string(), limit: amount.optional() }), { query, limit }, "The search");
 
 export function checkContent(path: string, data: unknown): asserts data is string | Uint8Array {
   check(content, data, `The content for ${filePath(path)}`);
@@ -108,7 +129,7 @@ export function checkedPoint(seq: number, log: readonly unknown[]): number {
 }
 
 export function checkedName(name: string): string {
-  check(z.string().trim().min(1).max(MAX_NAME_LENGTH), name, "The snapshot's name");
+  check(z.string().trim().min(1).max(MAX_NAME_LENGTH), name, "The name");
   return name.trim().normalize("NFC");
 }
 

@@ -1,6 +1,6 @@
 import { untilAborted } from "../base/abort";
 import { Queue } from "../base/queue";
-import type { Storage, TabMessage } from "../storage/storage";
+import type { ConversationMessage, Storage } from "../storage/storage";
 import type { Journal } from "./journal";
 import type { Live } from "./live";
 
@@ -22,7 +22,7 @@ export class OtherTabs {
     live.onDelta.add((delta) => storage.tellTabs({ type: "delta", id: journal.id, ...delta }));
   }
 
-  receive(message: TabMessage): void {
+  receive(message: ConversationMessage): void {
     if (message.type === "saved") this.look();
     if (message.type !== "delta") return;
     // In order with the events that it follows.

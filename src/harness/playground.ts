@@ -4,22 +4,34 @@ import { Listeners } from "../base/listeners";
 import type { Task } from "../base/pace";
 import type { Hash } from "../log/events";
 import type { NamedSnapshot } from "../log/named-snapshots";
+import { Memory } from "../memory/memory";
+import type { ModelOptions } from "../models/model";
 import { inMemoryStorage } from "../storage/in-memory";
 import { indexedDbStorage } from "../storage/indexed-db";
 import { type NewLog, noConversation, type Storage } from "../storage/storage";
-import { type Changes, reachable, Snapshot } from "../workspace/snapshot";
+import { reachable, Snapshot } from "../workspace/snapshot";
 import type { CreateOptions, Playground, PlaygroundOptions, Status } from "./api";
 import type { Restored } from "./archive/import";
 import { forkedJournal } from "./branching";
+import type { Aside } from "./consolidation/consolidate";
+import { ContextWindow } from "./context-window";
 import { OpenConversation } from "./conversation";
 import { Journal, readStored } from "./journal";
 import { leaveMissingSandbox } from "./missing-sandbox";
+import { newJournal } from "./new-journal";
 import { checkArchive, checkCreate, checkId } from "./options";
+import { PlaygroundMemory } from "./playground-memory";
 import { type Ask, Setup } from "./setup";
 import { forkTitle, titleFrom } from "./titles";
 
+const CONSOLIDATION = {
+  allowedTools: ["remember", "forget", "recall", "propose"],
+  limits: { steps: 60 },
+};
+
 /** Besides `Playground`, it has what Fumehood's own interface needs. */
 export class OpenPlayground implements Playground {
+  readonly memory: PlaygroundMemory;
   readonly onListChange = new Listeners();
   readonly onStatusChange = new Listeners();
   /** Of the conversations that have had a turn here. Replaced on each change. */
@@ -33,7 +45,9 @@ export class OpenPlayground implements Playground {
     readonly setup: Setup,
     readonly storage: Storage,
   ) {
+    this.memory = new PlaygroundMemory(new Memory(storage), storage, (model) => this.#aside(model));
     storage.onTabMessage(async (message) => {
+      if (message.type === "memory") return;
       if (message.type === "listed") this.onListChange.emit();
       const conversation = await this.#open.get(message.id)?.catch(() => undefined);
       if (message.type === "stop") conversation?.stopHere();
@@ -54,11 +68,12 @@ export class OpenPlayground implements Playground {
       );
     }
     const setup = new Setup(options, ask);
-    const { storageKey } = options;
-    return new OpenPlayground(
-      setup,
-      storageKey ? await indexedDbStorage(storageKey) : inMemoryStorage(),
-    );
+    const { storageKey, searchByMeaning } = options;
+    const storage = storageKey ? await indexedDbStorage(storageKey) : inMemoryStorage();
+    const playground = new OpenPlayground(setup, storage);
+    if (searchByMeaning)
+      playground.memory.searchByMeaning(searchByMeaning === true ? {} : searchByMeaning);
+    return playground;
   }
 
   create(options?: CreateOptions): Promise<OpenConversation> {
@@ -69,8 +84,12 @@ export class OpenPlayground implements Playground {
     this.#checkOpen();
     checkCreate(options);
     const sandbox = this.setup.sandbox(options.sandbox).name;
-    const settings = { sandbox, allowedTools: options.allowedTools?.slice() };
-    return this.#add(await this.#newJournal(id, settings, options.files ?? {}), "");
+    const settings = {
+      sandbox,
+      allowedTools: options.allowedTools?.slice(),
+      memory: options.memory,
+    };
+    return this.#add(await newJournal(this.storage, id, settings, options.files ?? {}), "");
   }
 
   async fork(parent: Journal, at: number): Promise<OpenConversation> {
@@ -94,8 +113,12 @@ export class OpenPlayground implements Playground {
         new Snapshot(source.readObject, snapshot),
       );
       const provider = this.setup.sandboxes.find(({ name }) => name === sandbox);
-      const settings = { sandbox: (provider ?? this.setup.sandbox()).name, allowedTools };
-      return this.#add(await this.#newJournal(crypto.randomUUID(), settings, files), name);
+      const settings = {
+        sandbox: (provider ?? this.setup.sandbox()).name,
+        allowedTools,
+        memory: source.savedState.usesMemory,
+      };
+      return this.#add(await newJournal(this.storage, crypto.randomUUID(), settings, files), name);
     });
   }
 
@@ -154,6 +177,7 @@ export class OpenPlayground implements Playground {
     await this.#close(id);
     this.#listed(id);
     await this.collect();
+    await this.memory.stores.episodes.prune();
   }
 
   async import(archive: Uint8Array, task: Task = {}): Promise<OpenConversation> {
@@ -179,7 +203,10 @@ export class OpenPlayground implements Playground {
     checkArchive(backup);
     const { restoreBackup } = await import("./archive/import");
     // Even a failure may come after the conversations are in. No one of them has been opened.
-    return restoreBackup(backup, this, task).finally(() => this.#listed(""));
+    return restoreBackup(backup, this, task).finally(() => {
+      this.#listed("");
+      this.memory.stores.records.reload();
+    });
   }
 
   /** Removes the stored files that no kept event leads to. If `beforeSweep` throws, it removes none. */
@@ -194,7 +221,7 @@ export class OpenPlayground implements Playground {
   async erase({ signal = new AbortController().signal }: Task = {}): Promise<void> {
     const ids = (await this.list()).map(({ id }) => id);
     for (const id of ids) this.storage.tellTabs({ type: "stop", id });
-    await this.#closeAll();
+    await Promise.all([this.#closeAll(), this.memory.stopConsolidating()]);
     const locks = ids.map((id) => this.storage.lock(id));
     try {
       await untilAborted(Promise.all(locks), signal);
@@ -205,33 +232,29 @@ export class OpenPlayground implements Playground {
     await this.#closeAll();
     for (const id of ids) this.storage.tellTabs({ type: "listed", id });
     this.onListChange.emit();
+    this.memory.stores.records.reload();
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#closeAll();
+    await Promise.all([this.#closeAll(), this.memory.stopConsolidating()]);
+    this.memory.stores.close();
     this.storage.close();
   }
 
-  async #newJournal(
-    id: string,
-    { sandbox, allowedTools }: { sandbox: string; allowedTools?: string[] },
-    files: Changes,
-  ): Promise<Journal> {
-    const journal = new Journal(id, this.storage);
-    const edit = await new Snapshot(journal.readObject).edit(files);
-    journal.appendQuietly("user", {
-      type: "configured",
-      sandbox,
-      ...(allowedTools && { allowedTools }),
-    });
-    if (edit)
-      journal.appendQuietly(
-        "user",
-        { type: "files_changed", imported: true, ...edit.change },
-        edit.objects,
-      );
-    return journal;
+  #aside(model: ModelOptions = this.setup.model): Aside & { close(): Promise<void> } {
+    this.#checkOpen();
+    const aside = new OpenPlayground(new Setup({ model, ...CONSOLIDATION }), inMemoryStorage());
+    const settings = { sandbox: aside.setup.sandbox().name, role: "consolidation" } as const;
+    return {
+      memory: aside.memory.stores,
+      window: new ContextWindow().of(model),
+      async ask(message, signal) {
+        const journal = await newJournal(aside.storage, crypto.randomUUID(), settings, {});
+        return (await aside.#add(journal, "")).send(message, { signal });
+      },
+      close: () => aside.close(),
+    };
   }
 
   async #add(journal: Journal, title: string, from?: NewLog["from"]): Promise<OpenConversation> {
@@ -249,6 +272,7 @@ export class OpenPlayground implements Playground {
 
   #watch(journal: Journal): OpenConversation {
     const conversation = new OpenConversation(journal, this);
+    journal.onSaved.add(() => this.memory.stores.episodes.changed(journal.id));
     conversation.live.onChange.add(() => {
       if (conversation.status === (this.statuses.get(journal.id) ?? "idle")) return;
       this.statuses = new Map(this.statuses).set(journal.id, conversation.status);

@@ -35,7 +35,10 @@ export class Setup {
     this.#hostTools = (options.tools ?? []).map(fromHostTool);
     this.sandboxes = options.sandboxes ?? [quickjs()];
 
-    const builtIn = this.sandboxes.flatMap((sandbox) => builtInTools({ sandbox, hostTools: [] }));
+    const has = { memory: true, skills: true, documents: true };
+    const builtIn = this.sandboxes.flatMap((sandbox) =>
+      builtInTools({ sandbox, hostTools: [], has }),
+    );
     const names = [
       ...new Set(builtIn.map(({ name }) => name)),
       ...this.#hostTools.map(({ name }) => name),
@@ -69,11 +72,16 @@ export class Setup {
   }
 
   /** The tools that both the playground and the conversation allow. */
-  tools({ sandbox, allowedTools }: ConversationState): Tool[] {
+  tools({ sandbox, allowedTools, usesMemory, instructions }: ConversationState): Tool[] {
     const allowed = ({ name }: Tool): boolean =>
       [this.#options.allowedTools, allowedTools].every((list) => list?.includes(name) ?? true);
     const hostTools = this.#hostTools.filter(allowed);
-    const builtIn = builtInTools({ sandbox: this.sandbox(sandbox), hostTools });
+    const has = {
+      memory: usesMemory,
+      skills: Boolean(instructions.skills),
+      documents: usesMemory && Boolean(instructions.documents),
+    };
+    const builtIn = builtInTools({ sandbox: this.sandbox(sandbox), hostTools, has });
     return [...builtIn.filter(allowed), ...hostTools];
   }
 }

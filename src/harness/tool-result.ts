@@ -1,7 +1,8 @@
 import { describeChanges } from "../agent/notices";
 import { messageOf } from "../base/failure";
 import type { EventOf } from "../log/events";
-import { cutMiddle, savedOutputPath } from "../tools/long-output";
+import { savedOutputPath } from "../log/saved-output";
+import { cutMiddle } from "../tools/long-output";
 import type { ToolResult } from "../tools/tool";
 import { toBytes } from "../workspace/files";
 import { rebase } from "../workspace/merge";
@@ -12,8 +13,8 @@ import type { TurnContext } from "./turn-context";
 const MAX_OUTPUT_LENGTH = 20_000;
 
 /** At four characters a token, one result takes at most a quarter of a small model's window. */
-export function maxOutputLength({ model }: TurnContext): number {
-  return Math.max(1000, Math.min(MAX_OUTPUT_LENGTH, model().contextWindow ?? MAX_OUTPUT_LENGTH));
+export function maxOutputLength({ model, window }: TurnContext): number {
+  return Math.max(1000, Math.min(MAX_OUTPUT_LENGTH, window.of(model())));
 }
 
 export interface Started {

@@ -1,7 +1,10 @@
 import type { Queue } from "../base/queue";
+import type { Memory } from "../memory/memory";
+import type { WorkspaceGuides } from "../memory/workspace-guides";
 import type { ModelOptions } from "../models/model";
 import type { Storage } from "../storage/storage";
 import type { Tool } from "../tools/tool";
+import type { ContextWindow } from "./context-window";
 import type { ConversationFiles } from "./conversation-files";
 import type { ConversationSandbox } from "./conversation-sandbox";
 import type { Journal } from "./journal";
@@ -16,6 +19,9 @@ export interface TurnContext {
   files: ConversationFiles;
   sandbox: ConversationSandbox;
   live: Live;
+  memory: Memory;
+  guides: WorkspaceGuides;
+  window: ContextWindow;
   /** The user is asked one question at a time, so that an answer can settle those behind it. */
   questions: Queue;
   model(): ModelOptions;

@@ -4,6 +4,7 @@ import { codeOf, Failure, messageOf } from "../base/failure";
 import { type ConversationEvent, NO_USAGE, type Outcome } from "../log/events";
 import type { TurnState } from "../log/state";
 import type { Budget } from "./api";
+import { briefing } from "./briefing";
 import { callModel } from "./call-model";
 import { callTool } from "./call-tool";
 import type { Journal } from "./journal";
@@ -29,9 +30,8 @@ export async function runTurn(context: TurnContext, stopper: AbortController): P
   try {
     await journal.write(async () => {
       try {
-        const text = await untilAborted(setup.instructions(), signal);
-        if (text !== journal.state.instructions)
-          journal.append("harness", { type: "instructions", text });
+        for (const event of await untilAborted(briefing(context), signal))
+          journal.append("harness", event);
 
         for (let turn = current(); turn; turn = current()) {
           signal.throwIfAborted();

@@ -21,6 +21,11 @@ export type ChatItem =
       | "configured"
       | "forked"
       | "rewind"
+      | "instructions"
+      | "memory_set"
+      | "recalled"
+      | "compacted"
+      | "summary_error"
     >
   /** With the message that the turn answered, and the model that did. */
   | {
@@ -47,6 +52,8 @@ export function chatView(log: readonly ConversationEvent[]): ChatView {
   const view: ChatView = { items: [], queued: [], usage: NO_USAGE, estimated: false };
   // A rewind gives no tokens back.
   for (const event of log) {
+    if (event.type === "compacted" || event.type === "summary_error")
+      view.usage = addUsage(view.usage, event.usage ?? NO_USAGE);
     if (event.type !== "model_reply" || isScripted(event.model)) continue;
     view.usage = addUsage(view.usage, event.usage);
     view.estimated ||= event.usage.estimated === true;
@@ -106,6 +113,19 @@ export function chatView(log: readonly ConversationEvent[]): ChatView {
       case "configured":
         if (event.seq > 1) view.items.push(event);
         break;
+      case "instructions":
+        if (event.problems) view.items.push(event);
+        break;
+      case "compacted":
+        // A long past is summarized in several goes, and the last has it all.
+        if (view.items.at(-1)?.type === "compacted") view.items.pop();
+        view.items.push(event);
+        break;
+      case "summary_error":
+        if (event.error.code !== "stopped") view.items.push(event);
+        break;
+      case "memory_set":
+      case "recalled":
       case "sandbox_notice":
       case "forked":
       case "rewind":

@@ -1,6 +1,6 @@
 // What an event from outside must look like. Unknown fields and types pass, and are kept.
 import * as z from "zod";
-import type { ConversationEvent, EventBody } from "./events";
+import { type ConversationEvent, type EventBody, TOPICS } from "./events";
 
 type Type = EventBody["type"];
 
@@ -40,11 +40,32 @@ const stamp = z.object({
 });
 
 const BODIES: { [Each in Type]: z.ZodType<Omit<Extract<EventBody, { type: Each }>, "type">> } = {
-  configured: z.object({ sandbox: text, allowedTools: z.array(text).optional() }),
-  instructions: z.object({ text }),
+  configured: z.object({
+    sandbox: text,
+    allowedTools: z.array(text).optional(),
+    role: z.never().optional(),
+  }),
+  instructions: z.object({
+    text,
+    topic: z.enum(TOPICS).optional(),
+    problems: z.array(text).optional(),
+  }),
+  memory_set: z.object({ on: z.boolean() }),
+  recalled: z.object({ facts: z.array(z.object({ id: text, text, time: timeSchema })) }),
+  summary_start: z.object({ model }),
+  summary_error: z.object({ error, usage: usage.optional() }),
+  compacted: z.object({
+    summary: text,
+    keepFrom: seq,
+    words: z.array(seq),
+    files: z.object({ changed: z.array(text), read: z.array(text) }),
+    clip: z.int().min(1).optional(),
+    usage: usage.optional(),
+  }),
   files_changed: change.extend({
     imported: flag,
     restored: text.optional(),
+    filed: seq.optional(),
     merged: z.object({ title: text, snapshot: hashSchema.optional() }).optional(),
   }),
   sandbox_notice: z.object({ text, unavailable: flag }),

@@ -71,14 +71,38 @@ export interface Origin {
   restored?: string;
   /** The other conversation's title, and the files that it had. */
   merged?: { title: string; snapshot?: Hash };
+  /** The `seq` of a message that was too long for the model, and is now this file. */
+  filed?: number;
+}
+
+/** Instructions come from the application, the user, AGENTS.md, and the lists of what can be read. */
+export const TOPICS = ["application", "standing", "project", "skills", "documents"] as const;
+export type Topic = (typeof TOPICS)[number];
+
+/** From here on, the model is shown `summary` in place of the messages before `keepFrom`. */
+export interface Compaction {
+  summary: string;
+  keepFrom: number;
+  /** The current turn's messages from before `keepFrom` that stay word for word. */
+  words: number[];
+  files: { changed: string[]; read: string[] };
+  /** The results that are kept are cut to this many characters. */
+  clip?: number;
 }
 
 export type Decision = "once" | "turn" | "always" | "deny";
 
 /** In each of these, `request` is the `seq` of the request that the event belongs to. */
 export type EventBody =
-  | { type: "configured"; sandbox: string; allowedTools?: string[] }
-  | { type: "instructions"; text: string }
+  /** With a `role`, it is one of the harness's own conversations, and has that prompt. */
+  | { type: "configured"; sandbox: string; allowedTools?: string[]; role?: "consolidation" }
+  /** The topic is "application" if left out. `problems` name what could not be loaded. */
+  | { type: "instructions"; text: string; topic?: Topic; problems?: string[] }
+  | { type: "memory_set"; on: boolean }
+  | { type: "recalled"; facts: { id: string; text: string; time: number }[] }
+  | { type: "summary_start"; model: ModelId }
+  | { type: "summary_error"; error: ErrorInfo; usage?: Usage }
+  | ({ type: "compacted"; usage?: Usage } & Compaction)
   | ({ type: "files_changed" } & Origin & WorkspaceChange)
   /** With `unavailable`, it could not start. */
   | { type: "sandbox_notice"; text: string; unavailable?: true }

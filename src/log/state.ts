@@ -5,6 +5,7 @@ import {
   type Hash,
   NO_USAGE,
   type Outcome,
+  type Topic,
   type Usage,
 } from "./events";
 
@@ -23,13 +24,18 @@ export interface TurnState {
   asking?: number;
   /** Tools approved for the rest of the turn. */
   granted: readonly string[];
+  /** Since the last one that worked. */
+  failedSummaries: number;
 }
 
 /** What the harness needs to know about a log. */
 export interface ConversationState {
   sandbox?: string;
   allowedTools?: string[];
-  instructions: string;
+  instructions: Partial<Record<Topic, string>>;
+  usesMemory: boolean;
+  /** The model sees what came before this event only as a summary. */
+  seesFrom: number;
   snapshot?: Hash;
   /** Names the sandbox's variables. */
   image?: string;
@@ -37,7 +43,7 @@ export interface ConversationState {
   outcome?: Outcome;
 }
 
-export const initialState: ConversationState = { instructions: "" };
+export const initialState: ConversationState = { instructions: {}, usesMemory: true, seesFrom: 0 };
 
 /** `state` is as of `previousOf(event)`. */
 export function reduce(state: ConversationState, event: ConversationEvent): ConversationState {
@@ -51,7 +57,14 @@ export function reduce(state: ConversationState, event: ConversationEvent): Conv
         image: undefined,
       };
     case "instructions":
-      return { ...next, instructions: event.text };
+      return {
+        ...next,
+        instructions: { ...state.instructions, [event.topic ?? "application"]: event.text },
+      };
+    case "compacted":
+      return { ...next, seesFrom: event.keepFrom };
+    case "memory_set":
+      return { ...next, usesMemory: event.on };
     case "files_changed":
     case "rewind":
       return { ...next, snapshot: event.snapshot ?? state.snapshot };
@@ -71,7 +84,15 @@ export function reduce(state: ConversationState, event: ConversationEvent): Conv
 function reduceTurn(turn: TurnState | undefined, event: ConversationEvent): TurnState | undefined {
   if (!turn) {
     return event.type === "user_message" || event.type === "retry"
-      ? { seq: event.seq, steps: 0, usage: NO_USAGE, text: "", open: [], granted: [] }
+      ? {
+          seq: event.seq,
+          steps: 0,
+          usage: NO_USAGE,
+          text: "",
+          open: [],
+          granted: [],
+          failedSummaries: 0,
+        }
       : undefined;
   }
   const without = (seq: number): OpenRequest[] => turn.open.filter((open) => open.seq !== seq);
@@ -89,6 +110,13 @@ function reduceTurn(turn: TurnState | undefined, event: ConversationEvent): Turn
         usage: addUsage(turn.usage, event.usage),
         text: event.text,
         open: without(event.request),
+      };
+    case "compacted":
+    case "summary_error":
+      return {
+        ...turn,
+        usage: addUsage(turn.usage, event.usage ?? NO_USAGE),
+        failedSummaries: event.type === "compacted" ? 0 : turn.failedSummaries + 1,
       };
     case "approval_request":
       return { ...turn, asking: event.request };

@@ -71,7 +71,7 @@ function serverFailure(status: number | undefined, body: unknown, afterMs?: numb
     return fail("rate_limit", "The server's rate limit was reached", wait, { afterMs });
   }
   if (status === 413 || OVERFLOW.test(everything)) {
-    const remedy = "Choose a model with a larger context window, or start a new conversation.";
+    const remedy = "Choose a model with a larger context window, or offer it fewer tools.";
     return fail("context_overflow", "The conversation is too long for this model", remedy);
   }
   if (status === 404 || status === 405) {

@@ -2,7 +2,7 @@ import type {
   ResponseInputItem as Item,
   ResponseCreateParamsStreaming as ResponsesRequest,
 } from "openai/resources/responses/responses";
-import type { AssistantMessage } from "../agent/context";
+import type { AssistantMessage } from "../agent/history";
 import type { ModelId } from "../log/events";
 import { isSameModel, type Prompt } from "./model";
 import { WireCalls } from "./tool-calls";

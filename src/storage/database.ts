@@ -8,6 +8,7 @@ import {
 import { Failure, messageOf } from "../base/failure";
 import type { ConversationEvent, Hash } from "../log/events";
 import type { ImageRecord } from "./images";
+import type { MemoryRecord } from "./memory-records";
 import { MIGRATIONS, migrateDatabase } from "./migrations";
 import type { ConversationRecord, Fork } from "./storage";
 
@@ -25,6 +26,8 @@ export interface Schema extends DBSchema {
   grants: { key: string; value: { tool: string } };
   images: { key: string; value: ImageRecord; indexes: { order: [string, number] } };
   packs: { key: string; value: Blob };
+  memory: { key: string; value: MemoryRecord; indexes: { snapshot: Hash } };
+  vectors: { key: [collection: string, key: string]; value: Uint8Array };
 }
 
 export type Database = IDBPDatabase<Schema>;

@@ -3,6 +3,7 @@ import type { ConversationEvent, Hash } from "../log/events";
 import { ImageCache } from "./images";
 import { imagesInMemory } from "./images-in-memory";
 import { type Lineage, pointingToWriter, stretchesOf, trimUnlisted } from "./lineage";
+import { byId, type MemoryRecord } from "./memory-records";
 import { type ConversationRecord, type Fork, noConversation, type Storage } from "./storage";
 
 /** Lasts as long as the playground does. */
@@ -14,6 +15,9 @@ export function inMemoryStorage(): Storage {
   const grants = new Set<string>();
   const forks = new Map<string, Fork>();
   const drafts = new Map<string, string>();
+  const memory = new Map<string, MemoryRecord>();
+  const remembered = (ids: readonly string[]): MemoryRecord[] =>
+    ids.flatMap((id) => memory.get(id) ?? []);
   const images = new ImageCache(imagesInMemory());
   /** Stands in for a transaction over the forks. */
   const reshaping = new Queue();
@@ -85,7 +89,9 @@ export function inMemoryStorage(): Storage {
         const candidates = new Map(objects);
         const events = [...logs.values()].flat();
         const live = await mark({
-          snapshots: events.flatMap((event) => ("snapshot" in event && event.snapshot) || []),
+          snapshots: [...events, ...memory.values()].flatMap(
+            (each) => ("snapshot" in each && each.snapshot) || [],
+          ),
           outputs: events.flatMap((event) => ("fullOutput" in event && event.fullOutput) || []),
         });
         for (const [hash, bytes] of candidates) {
@@ -100,6 +106,17 @@ export function inMemoryStorage(): Storage {
         }));
       }),
     images,
+    memory: {
+      read: async (ids) => remembered(ids ?? [...memory.keys()]),
+      async update(ids, change) {
+        for (const [id, record] of change(byId(remembered(ids)))) {
+          if (record) memory.set(id, record);
+          else memory.delete(id);
+        }
+      },
+    },
+    // An index holds its own vectors for as long as this storage lasts.
+    vectors: { read: async () => new Map(), write: async () => {} },
 
     getDraft: async (key) => drafts.get(key) ?? "",
     setDraft: async (key, text) => void drafts.set(key, text),
@@ -111,7 +128,8 @@ export function inMemoryStorage(): Storage {
     },
 
     async erase() {
-      for (const store of [conversations, forks, logs, objects, drafts, grants]) store.clear();
+      for (const store of [conversations, forks, logs, objects, drafts, grants, memory])
+        store.clear();
       await images.clear();
     },
     onLost: () => () => {},

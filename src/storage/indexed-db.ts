@@ -5,6 +5,7 @@ import type { Hash } from "../log/events";
 import { openDatabase, storageFailure, write } from "./database";
 import { ImageCache } from "./images";
 import { imagesInDatabase } from "./images-in-database";
+import { memoryInDatabase, vectorsInDatabase } from "./memory-in-database";
 import type { Objects, Storage } from "./storage";
 import { addLogs, deleteLog, readLog } from "./stored-logs";
 
@@ -73,6 +74,11 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
     return hashes;
   }
 
+  async function skillFiles(): Promise<Hash[]> {
+    const skills = await database.getAllFromIndex("memory", "snapshot");
+    return skills.flatMap((skill) => ("snapshot" in skill && skill.snapshot) || []);
+  }
+
   return {
     listConversations: () => read(() => database.getAll("conversations")),
     getConversation: (id) => read(() => database.get("conversations", id)),
@@ -125,7 +131,7 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
     collect: (mark) =>
       navigator.locks.request(objectsLock, async () => {
         const live = await mark({
-          snapshots: await pointedTo("snapshot"),
+          snapshots: [...(await pointedTo("snapshot")), ...(await skillFiles())],
           outputs: await pointedTo("fullOutput"),
         });
         const garbage = (await database.getAllKeys("objects")).filter((hash) => !live.has(hash));
@@ -138,6 +144,8 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
         }));
       }),
     images,
+    memory: memoryInDatabase(database, withRoom),
+    vectors: vectorsInDatabase(database),
 
     getDraft: async (key) => (await read(() => database.get("drafts", key))) ?? "",
     setDraft: (key, text) =>

@@ -30,6 +30,12 @@ export const MIGRATIONS: readonly Migration[] = [
       database.createObjectStore("packs");
     },
   },
+  {
+    stores(database) {
+      database.createObjectStore("memory", { keyPath: "id" }).createIndex("snapshot", "snapshot");
+      database.createObjectStore("vectors");
+    },
+  },
 ];
 
 /** Covers the stores, the events, the workspace's trees and archives. */

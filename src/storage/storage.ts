@@ -1,6 +1,7 @@
 import { Failure } from "../base/failure";
 import type { ConversationEvent, Hash } from "../log/events";
 import type { Images } from "./images";
+import type { MemoryStore, VectorStore } from "./memory-records";
 
 export interface ConversationRecord {
   id: string;
@@ -26,7 +27,7 @@ export interface NewLog {
 
 export type Objects = ReadonlyMap<Hash, Uint8Array>;
 
-/** What stored events point to. */
+/** What stored events and skills point to. */
 export interface Roots {
   snapshots: Hash[];
   outputs: Hash[];
@@ -40,10 +41,13 @@ export interface Delta {
 }
 
 /** "listed" means that the conversation was made, renamed, used or deleted. */
-export type TabMessage = { id: string } & (
+export type ConversationMessage = { id: string } & (
   | { type: "saved" | "listed" | "stop" }
   | ({ type: "delta" } & Delta)
 );
+
+/** Without `ids`, any memory record may have changed. */
+export type TabMessage = ConversationMessage | { type: "memory"; ids?: string[] };
 
 /** A write has been saved for good once its promise resolves. */
 export interface Storage {
@@ -79,6 +83,8 @@ export interface Storage {
   collect(mark: (roots: Roots) => Promise<ReadonlySet<Hash>>): Promise<void>;
 
   readonly images: Images;
+  readonly memory: MemoryStore;
+  readonly vectors: VectorStore;
 
   /** What is typed and not yet sent. The empty text stores nothing. */
   getDraft(key: string): Promise<string>;

@@ -1,13 +1,3 @@
-const SAVED_OUTPUT = /^(?:\.\/|\/workspace\/)?\.outputs\/(\d+)\.txt$/;
-
-/** Where `read_file` and `search_files` find a request's whole output. It is not in the workspace. */
-export const savedOutputPath = (request: number): string => `.outputs/${request}.txt`;
-
-export function requestOfSavedOutput(path: string): number | undefined {
-  const [, request] = SAVED_OUTPUT.exec(path) ?? [];
-  return request === undefined ? undefined : Number(request);
-}
-
 /** Keeps both ends of `text`, and says how to read the middle. */
 export function cutMiddle(text: string, maxLength: number, savedAs: string): string {
   const half = Math.floor(maxLength / 2);

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { untilAborted } from "../base/abort";
 import { Failure } from "../base/failure";
+import { requestOfSavedOutput } from "../log/saved-output";
 import { toBytes } from "../workspace/files";
 import { filesUnder } from "./files-under";
-import { requestOfSavedOutput } from "./long-output";
 import type { Search } from "./search-text";
 import { builtInTool, type ToolContext, type ToolResult } from "./tool";
 

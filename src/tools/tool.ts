@@ -1,8 +1,11 @@
 import * as z from "zod";
 import { Failure } from "../base/failure";
+import type { Memory } from "../memory/memory";
+import type { Guides } from "../memory/workspace-guides";
 import type { ToolSpec } from "../models/model";
 import type { Background } from "../sandbox/background";
 import type { RunResult, SandboxProvider, Work } from "../sandbox/sandbox";
+import type { SkillRecord, Source } from "../storage/memory-records";
 import type { FileChanges } from "../workspace/files";
 import type { Snapshot } from "../workspace/snapshot";
 
@@ -25,6 +28,17 @@ export interface ToolContext extends CallContext {
   openBackground(): Promise<Background>;
   /** Longer output is cut in the middle. */
   maxOutputLength: number;
+  memory: Memory;
+  /** Where what it remembers comes from. */
+  source: Source;
+  /** The model sees what came before this event only as a summary. */
+  seesFrom: number;
+  skills(): Promise<AvailableSkills>;
+}
+
+export interface AvailableSkills {
+  inWorkspace: Guides["skills"];
+  stored: readonly SkillRecord[];
 }
 
 export interface ToolResult {
@@ -37,8 +51,11 @@ export interface ToolResult {
 }
 
 export interface Tool extends ToolSpec {
-  /** "host" tools act outside the harness, so they are never run twice. Code can call them too. */
-  reach: "workspace" | "sandbox" | "host";
+  /**
+   * "host" tools act outside the harness, so they are never run twice. Code can call them too.
+   * What "memory" tools change, no rewind undoes.
+   */
+  reach: "workspace" | "sandbox" | "memory" | "host";
   needsApproval: boolean;
   /** Checks the input and gives the work to do. Throws an error that the model can act on. */
   prepare(input: unknown): (context: ToolContext) => Promise<ToolResult>;
@@ -48,12 +65,13 @@ export interface Tool extends ToolSpec {
 export interface Surroundings {
   sandbox: SandboxProvider;
   hostTools: readonly Tool[];
+  has: Record<"memory" | "skills" | "documents", boolean>;
 }
 
 export function builtInTool<Schema extends z.ZodObject>(definition: {
   name: string;
   description: string;
-  reach?: "sandbox";
+  reach?: "sandbox" | "memory";
   input: Schema;
   run(input: z.output<Schema>, context: ToolContext): Promise<ToolResult>;
 }): Tool {

@@ -33,8 +33,9 @@ export function backUp(
   return storage.holdCollection(async () => {
     const logs = await storedLogs(storage, task);
     const ids = new Map([...logs].flatMap(([id, log]) => (log.listed ? [[id, log.id]] : [])));
+    const links = { added: ids, all: new Map([...logs].map(([id, log]) => [id, log.id])) };
     const records = { ...extra };
-    for (const kind of RECORD_KINDS) records[kind.name] = await kind.read(storage, ids);
+    for (const kind of RECORD_KINDS) records[kind.name] = await kind.read(storage, links);
     const contents = { kind: "backup", logs: [...logs.values()], records } as const;
     return writeArchive(contents, (hash) => readStored(storage, hash), task);
   });

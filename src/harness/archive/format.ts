@@ -3,8 +3,9 @@ import * as z from "zod";
 import { Failure } from "../../base/failure";
 import { hashSchema, timeSchema } from "../../log/event-schema";
 import type { ConversationEvent, Hash } from "../../log/events";
-import type { NewLog } from "../../storage/storage";
+import type { NewLog, Roots } from "../../storage/storage";
 import { MEGABYTE } from "../../workspace/files";
+import { snapshotsIn } from "./records";
 
 const name = z.string().regex(/^[\w-]{1,64}$/);
 
@@ -59,8 +60,8 @@ export function withoutImage<Event extends object>(event: Event): Event {
 
 export const lineOf = (event: ConversationEvent): string => JSON.stringify(withoutImage(event));
 
-export function rootsOf(logs: readonly NewLog[]): { snapshots: Hash[]; outputs: Hash[] } {
-  const [snapshots, outputs] = [new Set<Hash>(), new Set<Hash>()];
+export function rootsOf(logs: readonly NewLog[], records: Contents["records"]): Roots {
+  const [snapshots, outputs] = [new Set(snapshotsIn(records)), new Set<Hash>()];
   for (const { events } of logs) {
     for (const event of events) {
       if ("snapshot" in event && event.snapshot) snapshots.add(event.snapshot);

@@ -96,10 +96,21 @@ export async function restoreBackup(
   }
 
   const read = (hash: string) => pace().then(() => objects.get(hash) as Uint8Array);
-  const needed = await reachable(read, rootsOf(added));
-  await store(added, new Map([...objects].filter(([hash]) => needed.has(hash))), destination, task);
-  for (const kind of RECORD_KINDS)
-    if (kind.name in records) await kind.restore(storage, records[kind.name], ids);
+  const needed = await reachable(read, rootsOf(added, records));
+  const all = new Map([...holders].map(([archived, { id }]) => [archived, id]));
+  for (const [twin, id] of twins) all.set(twin.id, id);
+  // Until the records are in, nothing points to their files.
+  await store(
+    added,
+    new Map([...objects].filter(([hash]) => needed.has(hash))),
+    destination,
+    task,
+    async () => {
+      for (const kind of RECORD_KINDS)
+        if (kind.name in records)
+          await kind.restore(storage, records[kind.name], { added: ids, all });
+    },
+  );
   return {
     added: added.flatMap(({ id, listed }) =>
       listed ? { id, title: listed.title || "Untitled" } : [],
@@ -136,6 +147,7 @@ async function store(
   objects: Objects,
   destination: Destination,
   { signal, onProgress }: Task,
+  storeRecords?: () => Promise<void>,
 ): Promise<void> {
   const { storage } = destination;
   async function storeAll(): Promise<void> {
@@ -152,6 +164,7 @@ async function store(
     }
     signal?.throwIfAborted();
     await storage.addConversations(logs, new Map());
+    await storeRecords?.();
   }
   await storage.holdCollection(storeAll).catch((error: unknown) => {
     destination.collect().catch(() => {});

@@ -109,8 +109,10 @@ export async function readArchive(
   for (const [name, sha256] of Object.entries(manifest.records)) {
     await checking(recordPath(name), async () => {
       const value = parse(await readFile(recordPath(name), sha256));
-      RECORD_KINDS.find((kind) => kind.name === name)?.schema.parse(value);
-      records.set(name, value);
+      records.set(
+        name,
+        RECORD_KINDS.find((kind) => kind.name === name)?.schema.parse(value) ?? value,
+      );
     });
   }
 
@@ -121,7 +123,7 @@ export async function readArchive(
     await pace();
     return bytes;
   }
-  const { snapshots, outputs } = rootsOf([...logs.values()]);
+  const { snapshots, outputs } = rootsOf([...logs.values()], Object.fromEntries(records));
   const checkTree = treeChecker(readObject);
   for (const hash of snapshots) await checking(`the snapshot ${hash}`, () => checkTree(hash));
   for (const hash of outputs) await readObject(hash);

@@ -1,18 +1,30 @@
 // What a backup holds besides logs and objects. To add a kind, add it to the list at the end.
 import * as z from "zod";
+import type { Hash } from "../../log/events";
+import { identityOf, memoryRecordSchema, relinked } from "../../memory/portable";
+import { byId, type MemoryRecord } from "../../storage/memory-records";
 import type { Storage } from "../../storage/storage";
 
 /** From a conversation's id on this side of the copy to its id on the other. */
 export type Ids = ReadonlyMap<string, string>;
+
+export interface Links {
+  /** The conversations that a restore adds. In a backup, all of them. */
+  added: Ids;
+  /** Every log that is on both sides, also those that are kept only for their forks. */
+  all: Ids;
+}
 
 export interface RecordKind<Value = unknown> {
   /** Its file is `records/NAME.json`. */
   name: string;
   /** An archive whose record does not fit is refused whole. */
   schema: z.ZodType<Value>;
-  read(storage: Storage, ids: Ids): Promise<Value>;
-  /** It overwrites nothing, and adds nothing twice. `ids` has only the added conversations. */
-  restore(storage: Storage, value: Value, ids: Ids): Promise<void>;
+  read(storage: Storage, links: Links): Promise<Value>;
+  /** The trees that it points to. */
+  snapshots?(value: Value): Hash[];
+  /** It overwrites nothing, and adds nothing twice. */
+  restore(storage: Storage, value: Value, links: Links): Promise<void>;
 }
 
 const withFirstScreen = (ids: Ids): Ids => new Map(ids).set("", "");
@@ -20,14 +32,14 @@ const withFirstScreen = (ids: Ids): Ids => new Map(ids).set("", "");
 const drafts: RecordKind<{ log: string; text: string }[]> = {
   name: "drafts",
   schema: z.array(z.object({ log: z.string(), text: z.string() })),
-  async read(storage, ids) {
+  async read(storage, { added: ids }) {
     const all = [...withFirstScreen(ids)].map(async ([key, log]) => ({
       log,
       text: await storage.getDraft(key),
     }));
     return (await Promise.all(all)).filter(({ text }) => text !== "");
   },
-  async restore(storage, value, ids) {
+  async restore(storage, value, { added: ids }) {
     const keys = withFirstScreen(ids);
     for (const { log, text } of value) {
       const key = keys.get(log);
@@ -37,4 +49,26 @@ const drafts: RecordKind<{ log: string; text: string }[]> = {
   },
 };
 
-export const RECORD_KINDS: readonly RecordKind[] = [drafts];
+const memory: RecordKind<MemoryRecord[]> = {
+  name: "memory",
+  schema: z.array(memoryRecordSchema),
+  read: async (storage, { all }) =>
+    (await storage.memory.read()).flatMap((each) => relinked(each, all) ?? []),
+  snapshots: (records) => records.flatMap((each) => (each.kind === "skill" && each.snapshot) || []),
+  async restore(storage, value, { all }) {
+    const taken = new Set(
+      (await storage.memory.read()).flatMap((each) => [each.id, identityOf(each)]),
+    );
+    const missing = value
+      .flatMap((each) => relinked(each, all) ?? [])
+      .filter((each) => !taken.has(each.id) && !taken.has(identityOf(each)));
+    await storage.memory.update([], () => byId(missing));
+  },
+};
+
+export const RECORD_KINDS: readonly RecordKind[] = [drafts, memory];
+
+export const snapshotsIn = (records: Record<string, unknown>): Hash[] =>
+  RECORD_KINDS.flatMap(
+    (kind) => (kind.name in records && kind.snapshots?.(records[kind.name])) || [],
+  );

@@ -31,7 +31,7 @@ export async function writeArchive(
     logs.reduce((sum, { from, events }) => sum + (from?.at ?? 0) + events.length, 0),
   );
   const paced: ReadObject = (hash) => pace().then(() => readObject(hash));
-  const hashes = [...(await reachable(paced, rootsOf(logs)))];
+  const hashes = [...(await reachable(paced, rootsOf(logs, records)))];
   const total = logs.length + Object.keys(records).length + hashes.length + 1;
   checkLimit("entries", total);
 

@@ -1,0 +1,138 @@
+// Makes room in the model's context. Nothing leaves the log.
+import { FULL, nextStep, oversizedMessage, type Space, spaceIn } from "../agent/compaction";
+import { type Context, type Size, sizeOf } from "../agent/context";
+import { type History, readHistory } from "../agent/history";
+import { tokensIn, withinTokens } from "../agent/tokens";
+import { pause } from "../base/abort";
+import { codeOf, Failure, messageOf } from "../base/failure";
+import type { Reply } from "../log/events";
+import { threadOf } from "../log/thread";
+import { modelId } from "../models/model";
+import { loadClient, waitBeforeRetry } from "./model-client";
+import type { TurnContext } from "./turn-context";
+
+/** How full the window must be for a summary, after no failed one in this turn, and after one. */
+const THRESHOLDS = [FULL, 1];
+
+export interface Measured {
+  history: History;
+  size: Size;
+  /** Of the next request, as the server would count them. */
+  tokens: number;
+  window: number;
+}
+
+export function measure({
+  journal,
+  window,
+  model,
+  tools,
+}: Pick<TurnContext, "journal" | "window" | "model" | "tools">): Measured {
+  const history = readHistory(journal.all);
+  const size = sizeOf(history, tools());
+  return { history, size, tokens: Math.round(size.total * size.scale), window: window.of(model()) };
+}
+
+export function isTimeToCompact(
+  { journal }: TurnContext,
+  { size, tokens, window }: Measured,
+): boolean {
+  const threshold = THRESHOLDS[journal.state.turn?.failedSummaries ?? 0] ?? Infinity;
+  // If the tools alone fill the window, a summary at every step would not help.
+  return tokens > window * threshold && size.total - size.fixed > spaceIn(window, size).room;
+}
+
+/** Says whether it made room. Rejects if a summary fails, which changes nothing. */
+export async function compact(
+  context: TurnContext,
+  reason: "filling" | "refused" | "asked",
+): Promise<boolean> {
+  const { journal, window, signal } = context;
+  // The server's count is of no use once the first summary is in.
+  const { size } = measure(context);
+  const space = (): Space => spaceIn(window.of(context.model()), size);
+
+  let madeRoom = await fileOversized(context, space());
+  if (madeRoom && reason !== "asked" && !isTimeToCompact(context, measure(context))) return true;
+
+  for (let clipped = false; !clipped; ) {
+    signal.throwIfAborted();
+    const history = readHistory(journal.all);
+    const step = nextStep(history, threadOf(journal.all), space(), reason !== "filling");
+    if (!step) break;
+    const { request, maxSummaryTokens, compaction } = step;
+    let reply: Reply | undefined;
+    try {
+      reply = request && (await summarize(context, request, reason !== "filling"));
+      if (reply?.text.trim() === "") throw new Failure("empty_summary", "The model wrote nothing.");
+    } catch (cause) {
+      const error = { code: codeOf(cause), message: messageOf(cause) };
+      const sent = tokensIn(JSON.stringify(request)) * size.scale;
+      if (error.code === "context_overflow" && window.refused(context.model(), sent, error.message))
+        continue;
+      journal.append("harness", { type: "summary_error", error, ...usageOf(reply) });
+      await journal.save();
+      signal.throwIfAborted();
+      const message = `The conversation could not be summarized to make room, and is as it was. ${error.message}`;
+      throw new Failure(reason === "refused" ? "context_overflow" : error.code, message, { cause });
+    }
+    const summary = reply?.text.trim() ?? history.compaction?.summary ?? "";
+    journal.append("harness", {
+      type: "compacted",
+      // A model that ignores its word limit gets some slack, but cannot fill the window again.
+      summary: withinTokens(summary, Math.max(1.5 * maxSummaryTokens, space().room / 4)),
+      ...compaction,
+      ...usageOf(reply),
+    });
+    await journal.save();
+    [madeRoom, clipped] = [true, compaction.clip !== undefined];
+  }
+  return madeRoom;
+}
+
+const usageOf = (reply: Reply | undefined): Partial<Pick<Reply, "usage">> =>
+  reply ? { usage: reply.usage } : {};
+
+/** Without `insist`, the turn can go on for now, so a busy server is not waited for. */
+async function summarize(
+  { journal, model, signal }: TurnContext,
+  request: Context,
+  insist: boolean,
+): Promise<Reply> {
+  const { complete } = await loadClient();
+  journal.append("harness", { type: "summary_start", model: modelId(model()) });
+  await journal.save();
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await complete(model(), { ...request, tools: [] }, signal, () => {});
+    } catch (error) {
+      const wait = insist ? waitBeforeRetry(error, attempt) : undefined;
+      if (wait === undefined) throw error;
+      await pause(wait, signal);
+      signal.throwIfAborted();
+    }
+  }
+}
+
+/** Moves the messages that leave no room into the workspace, where tools can read them in parts. */
+async function fileOversized({ journal, files }: TurnContext, space: Space): Promise<boolean> {
+  const tried = new Set<number>();
+  for (;;) {
+    const log = journal.all;
+    const history = readHistory(log);
+    const isWhole = (seq: number): boolean => {
+      const event = log[seq - 1];
+      return event?.type === "user_message" && history.words.get(seq) === event.text;
+    };
+    const filed = oversizedMessage(history, space, (seq) => isWhole(seq) && !tried.has(seq));
+    if (filed === undefined) return tried.size > 0;
+    tried.add(filed);
+    await files.exclusively(async (latest) => {
+      let path = `message-${filed}.txt`;
+      while (await latest.has(path)) path = `long-${path}`;
+      const edit = await latest.edit({ [path]: history.words.get(filed) ?? "" });
+      if (edit)
+        journal.append("harness", { type: "files_changed", filed, ...edit.change }, edit.objects);
+    });
+  }
+}

@@ -1,0 +1,110 @@
+// The ways into a conversation's turn, taken one at a time.
+import { Queue } from "../base/queue";
+import { NO_USAGE, type Outcome } from "../log/events";
+import type { Journal } from "./journal";
+import type { Live } from "./live";
+import { runTurn, stopped } from "./turn";
+import type { TurnContext } from "./turn-context";
+
+interface Turn {
+  seq: number;
+  stopper: AbortController;
+  outcome: Promise<Outcome>;
+}
+
+/** A way into a turn. It steers the one that is running, or else starts one. */
+interface Entry {
+  signal?: AbortSignal;
+  prepare?(): Promise<void>;
+  steer?(): void;
+  start(context: TurnContext): void;
+}
+
+/** Its promise resolves once the turn has begun and that is saved. */
+export type Begun = Pick<Turn, "outcome">;
+
+export class Inbox {
+  /** Sends, retries and resumes, in the order that they were asked for. */
+  readonly queue = new Queue();
+  /** The stoppers of those that have not reached a turn yet. */
+  readonly #entering = new Set<AbortController>();
+  /** The one that is running in this tab. */
+  turn: Turn | undefined;
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly live: Live,
+    private readonly contextFor: (signal: AbortSignal) => TurnContext,
+  ) {}
+
+  get isBusy(): boolean {
+    return this.#entering.size > 0;
+  }
+
+  async stop(): Promise<void> {
+    for (const stopper of [...this.#entering, this.turn?.stopper]) stopper?.abort(stopped());
+    const [running, entering] = [this.turn, this.queue.idle()];
+    await Promise.all([running?.outcome, entering]);
+    if (this.turn?.stopper.signal.aborted) await this.turn.outcome;
+  }
+
+  /** Waits for the running turn to end. A message that comes during `work` waits for it. */
+  async betweenTurns(work: (context: TurnContext) => Promise<unknown>): Promise<void> {
+    await this.turn?.outcome;
+    const stopper = new AbortController();
+    const wasFree = await this.#inLine(stopper, async () => {
+      if (this.turn) return false;
+      await this.journal.write(() => work(this.contextFor(stopper.signal)));
+      return true;
+    });
+    if (!wasFree) await this.betweenTurns(work);
+  }
+
+  enter({ signal, prepare, steer, start }: Entry): Promise<Begun> {
+    const stopper = new AbortController();
+    const stop = (): void => stopper.abort(stopped());
+    if (signal?.aborted) stop();
+    signal?.addEventListener("abort", stop);
+    const forgetSignal = (): void => signal?.removeEventListener("abort", stop);
+
+    const join = async (): Promise<Begun> => {
+      await prepare?.();
+      if (this.turn?.stopper.signal.aborted) await this.turn.outcome;
+      const running = this.turn?.seq === this.journal.state.turn?.seq ? this.turn : undefined;
+      if (!running) return this.#run(start, stopper);
+
+      steer?.();
+      if (stopper.signal.aborted) running.stopper.abort(stopped());
+      stopper.signal.addEventListener("abort", () => running.stopper.abort(stopped()));
+      return running;
+    };
+    const begun = this.#inLine(stopper, () => this.journal.write(join));
+    begun.then(({ outcome }) => outcome).then(forgetSignal, forgetSignal);
+    return begun;
+  }
+
+  /** Until `work` is done, the conversation counts as running, and Stop aborts `stopper`. */
+  #inLine<T>(stopper: AbortController, work: () => Promise<T>): Promise<T> {
+    this.#entering.add(stopper);
+    this.live.onChange.emit();
+    return this.queue.run(work).finally(() => {
+      this.#entering.delete(stopper);
+      this.live.onChange.emit();
+    });
+  }
+
+  #run(start: Entry["start"], stopper: AbortController): Begun {
+    const context = this.contextFor(stopper.signal);
+    start(context);
+    const { turn: open, outcome: last } = this.journal.state;
+    if (!open)
+      return { outcome: Promise.resolve(last ?? { status: "done", text: "", usage: NO_USAGE }) };
+
+    const outcome = runTurn(context, stopper).finally(() => {
+      if (this.turn?.stopper === stopper) this.turn = undefined;
+      this.live.onChange.emit();
+    });
+    this.turn = { seq: open.seq, stopper, outcome };
+    return this.turn;
+  }
+}

@@ -1,0 +1,88 @@
+// Knowledge that the user supplies. The agent searches and cites it, and cannot change it.
+import { Failure } from "../base/failure";
+import { pacer } from "../base/pace";
+import type { DocumentRecord } from "../storage/memory-records";
+import { toText } from "../workspace/files";
+import { Collection } from "./collection";
+import { checkedText, checkLength } from "./limits";
+import type { Records } from "./records";
+import type { Meaning } from "./search/meaning";
+import { type Piece, split } from "./split";
+
+const MAX_BYTES_PER_CHARACTER = 3;
+
+export interface Excerpt {
+  id: string;
+  /** What is searched: the piece, under its document's name and its heading. */
+  text: string;
+  piece: Piece;
+  document: DocumentRecord;
+}
+
+export class Documents {
+  readonly found: Collection<Excerpt>;
+  readonly #excerpts = new WeakMap<DocumentRecord | readonly DocumentRecord[], Excerpt[]>();
+
+  constructor(
+    private readonly records: Records,
+    meaning?: Meaning,
+  ) {
+    this.found = new Collection("documents", meaning, () => this.#allExcerpts());
+  }
+
+  list(): Promise<readonly DocumentRecord[]> {
+    return this.records.list("document");
+  }
+
+  /** It replaces a document of the same name. */
+  async add(name: string, content: string | Uint8Array): Promise<DocumentRecord> {
+    const text = checkedText(
+      "document",
+      typeof content === "string" ? content : decode(name, content),
+    );
+    const old = (await this.list()).find((each) => each.name === name);
+    const document: DocumentRecord = {
+      kind: "document",
+      id: old?.id ?? this.records.newId(),
+      time: this.records.now(),
+      source: { file: name },
+      name,
+      text,
+    };
+    await this.records.put(document);
+    return document;
+  }
+
+  async #allExcerpts(): Promise<Excerpt[]> {
+    const documents = await this.list();
+    const known = this.#excerpts.get(documents);
+    if (known) return known;
+    for (const document of documents) {
+      if (!this.#excerpts.has(document)) this.#excerpts.set(document, await excerptsOf(document));
+    }
+    const all = documents.flatMap((document) => this.#excerpts.get(document) ?? []);
+    this.#excerpts.set(documents, all);
+    return all;
+  }
+}
+
+async function excerptsOf(document: DocumentRecord): Promise<Excerpt[]> {
+  const pace = pacer();
+  const excerpts: Excerpt[] = [];
+  for (const piece of split(document.text)) {
+    const text = [document.name, piece.heading, piece.text].filter(Boolean).join("\n");
+    excerpts.push({ id: `${document.id} ${excerpts.length}`, text, piece, document });
+    await pace();
+  }
+  return excerpts;
+}
+
+function decode(name: string, bytes: Uint8Array): string {
+  checkLength("document", bytes.length / MAX_BYTES_PER_CHARACTER);
+  const text = toText(bytes);
+  if (text !== undefined && !text.startsWith("%PDF-")) return text;
+  throw new Failure(
+    "not_text",
+    `${name} is not UTF-8 text. Save it as text or Markdown, in UTF-8, and add that.`,
+  );
+}

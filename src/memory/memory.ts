@@ -1,0 +1,58 @@
+import type { Storage } from "../storage/storage";
+import { Documents } from "./documents";
+import { Episodes } from "./episodes";
+import { Facts } from "./facts";
+import { Instructions } from "./instructions";
+import { Passes } from "./passes";
+import { Proposals } from "./proposals";
+import { Records } from "./records";
+import { Meaning } from "./search/meaning";
+import { Skills } from "./skills";
+
+/** All that outlasts a conversation. Nothing is read until it is asked for. */
+export class Memory {
+  readonly records: Records;
+  readonly meaning: Meaning;
+  readonly facts: Facts;
+  readonly documents: Documents;
+  readonly episodes: Episodes;
+  readonly instructions: Instructions;
+  readonly skills: Skills;
+  readonly proposals: Proposals;
+  readonly passes: Passes;
+
+  constructor(storage: Storage) {
+    const records = new Records(storage);
+    this.records = records;
+    this.meaning = new Meaning(storage.vectors);
+    this.facts = new Facts(records, this.meaning);
+    this.documents = new Documents(records, this.meaning);
+    this.episodes = new Episodes(storage, this.meaning);
+    this.instructions = new Instructions(records);
+    this.skills = new Skills(records, storage);
+    this.proposals = new Proposals(records, this.skills, this.instructions);
+    this.passes = new Passes(records);
+  }
+
+  /** Embeds what is stored at once, so that the first search by meaning need not wait for it. */
+  async startMeaning(options?: { baseURL?: string }): Promise<void> {
+    await this.meaning.start(options);
+    await this.#refresh();
+  }
+
+  /** Any entry that a person can see. Its embeddings go with it. */
+  async remove(id: string): Promise<void> {
+    if (await this.records.get("cursor", id)) return;
+    await this.records.remove(id);
+    if (this.meaning.status.state !== "off") this.#refresh().catch(() => {});
+  }
+
+  close(): void {
+    for (const each of [this.facts.found, this.documents.found, this.episodes]) each.close();
+    this.meaning.stop();
+  }
+
+  async #refresh(): Promise<void> {
+    await Promise.all([this.facts.found.refresh(), this.documents.found.refresh()]);
+  }
+}

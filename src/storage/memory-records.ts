@@ -1,0 +1,79 @@
+// What is remembered across conversations. docs/storage.md lists these as part of the format.
+import type { Hash, Usage } from "../log/events";
+
+/** Where an entry came from. Without either field, the user or the application added it. */
+export interface Source {
+  /** The conversation, and the event in it. */
+  at?: { conversation: string; seq: number };
+  /** The file, folder or zip that it was imported from. */
+  file?: string;
+}
+
+interface Entry<Kind extends string> {
+  kind: Kind;
+  id: string;
+  /** Of the last change. */
+  time: number;
+  source: Source;
+  text: string;
+}
+
+/** With `always`, it is offered in every conversation, relevant or not. */
+export type FactRecord = Entry<"fact"> & { always?: true };
+
+export type DocumentRecord = Entry<"document"> & { name: string };
+
+/** `text` is its SKILL.md, and `snapshot` has the files beside that. */
+export type SkillRecord = Entry<"skill"> & { name: string; description: string; snapshot?: Hash };
+
+/** There is one at most, and its id is its kind. */
+export type InstructionsRecord = Entry<"instructions">;
+
+/** The whole new text of a skill, or without `skill`, of the standing instructions. */
+export type ProposalRecord = Entry<"proposal"> & { reason: string; skill?: string };
+
+export interface PassChange {
+  before?: FactRecord | ProposalRecord;
+  after?: FactRecord | ProposalRecord;
+}
+
+/** One consolidation. `text` is the model's own account of it. */
+export type PassRecord = Entry<"pass"> & { changes: PassChange[]; usage: Usage; undone?: true };
+
+/** How far consolidation has read: the events of a log by `seq`, or the facts by time. */
+export interface CursorRecord {
+  kind: "cursor";
+  id: string;
+  upTo: number;
+}
+
+export type MemoryRecord =
+  | FactRecord
+  | DocumentRecord
+  | SkillRecord
+  | InstructionsRecord
+  | ProposalRecord
+  | PassRecord
+  | CursorRecord;
+
+/** By id. `null` removes. */
+export type RecordChanges = ReadonlyMap<string, MemoryRecord | null>;
+
+export interface MemoryStore {
+  /** Those that exist, or all of them. */
+  read(ids?: readonly string[]): Promise<MemoryRecord[]>;
+  /** Reads those records and writes what `change` gives, in one step. It must not be async. */
+  update(
+    ids: readonly string[],
+    change: (current: ReadonlyMap<string, MemoryRecord>) => RecordChanges,
+  ): Promise<void>;
+}
+
+/** A cache of embeddings. */
+export interface VectorStore {
+  read(collection: string): Promise<Map<string, Uint8Array>>;
+  write(collection: string, changes: ReadonlyMap<string, Uint8Array | null>): Promise<void>;
+}
+
+export const byId = (records: readonly MemoryRecord[]): Map<string, MemoryRecord> =>
+  new Map(records.map((record) => [record.id, record]));
