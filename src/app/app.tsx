@@ -1,8 +1,10 @@
-import { lazy, type ReactNode, useEffect, useState } from "react";
+import { lazy, type ReactNode, useEffect, useMemo, useState } from "react";
 import { messageOf } from "../base/failure";
 import { LazyDialog } from "../ui/dialog";
+import { type Citation, OpenMemory, type Section } from "../ui/memory/open-memory";
 import { OpenArchive } from "../ui/transfer/open-archive";
 import { ConversationPage } from "./conversation-page";
+import { useMemorySettings } from "./memory/use-memory-settings";
 import { useOpenId } from "./route";
 import type { Services } from "./services";
 import { followErasure, loadSettings, saveSettings } from "./settings/settings";
@@ -10,6 +12,8 @@ import { type Listed, Sidebar } from "./sidebar";
 import { LostStorage } from "./storage/lost-storage";
 
 const SettingsDialog = lazy(() => import("./settings/settings-dialog"));
+const MemoryPage = lazy(() => import("./memory/memory-page"));
+const DocumentDialog = lazy(() => import("../ui/memory/document-dialog"));
 const StorageDialog = lazy(() => import("./storage/storage-dialog"));
 
 export function App({ services }: { services: Services }): ReactNode {
@@ -19,6 +23,11 @@ export function App({ services }: { services: Services }): ReactNode {
   const [settings, setSettings] = useState(loadSettings);
   const [editingSettings, setEditingSettings] = useState<{ onSaved?(): void }>();
   const [storagePage, setStoragePage] = useState<{ archive?: File }>();
+  const [memoryPage, setMemoryPage] = useState<Section>();
+  const [citation, setCitation] = useState<Citation>();
+  const memory = playground.memory.stores;
+  const intoMemory = useMemo(() => ({ memory, open: setMemoryPage, show: setCitation }), [memory]);
+  const idleProblem = useMemorySettings(playground, settings);
   const [menuOpen, setMenuOpen] = useState(false);
   const [problem, setProblem] = useState<string>();
 
@@ -47,20 +56,23 @@ export function App({ services }: { services: Services }): ReactNode {
         theme={settings.theme}
         onTheme={(theme) => setSettings(saveSettings({ theme }))}
         onLeave={() => setMenuOpen(false)}
+        onMemory={setMemoryPage}
         onStorage={() => setStoragePage({})}
         onProblem={setProblem}
       />
       <OpenArchive value={(archive) => setStoragePage({ archive })}>
-        <ConversationPage
-          services={services}
-          id={id}
-          title={title}
-          modelName={settings.model?.name}
-          problem={problem}
-          onProblem={setProblem}
-          onMenu={() => setMenuOpen(true)}
-          onSettings={(onSaved) => setEditingSettings({ onSaved })}
-        />
+        <OpenMemory value={intoMemory}>
+          <ConversationPage
+            services={services}
+            id={id}
+            title={title}
+            model={settings.model}
+            problem={problem}
+            onProblem={setProblem}
+            onMenu={() => setMenuOpen(true)}
+            onSettings={(onSaved) => setEditingSettings({ onSaved })}
+          />
+        </OpenMemory>
       </OpenArchive>
       {editingSettings && (
         <LazyDialog title="Settings" onClose={() => setEditingSettings(undefined)}>
@@ -83,6 +95,29 @@ export function App({ services }: { services: Services }): ReactNode {
             archive={storagePage.archive}
             onSettings={setSettings}
             onClose={() => setStoragePage(undefined)}
+          />
+        </LazyDialog>
+      )}
+      {memoryPage && (
+        <LazyDialog title="Memory" onClose={() => setMemoryPage(undefined)}>
+          <MemoryPage
+            memory={playground.memory}
+            section={memoryPage}
+            conversations={conversations}
+            settings={settings}
+            idleProblem={idleProblem}
+            onSettings={(change) => setSettings(saveSettings(change))}
+            onShow={setCitation}
+            onClose={() => setMemoryPage(undefined)}
+          />
+        </LazyDialog>
+      )}
+      {citation && (
+        <LazyDialog title="Document" onClose={() => setCitation(undefined)}>
+          <DocumentDialog
+            memory={memory}
+            citation={citation}
+            onClose={() => setCitation(undefined)}
           />
         </LazyDialog>
       )}

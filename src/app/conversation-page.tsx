@@ -1,6 +1,8 @@
-import { ChevronDown, CircleAlert, GitBranch, Menu, X } from "lucide-react";
+import { Brain, ChevronDown, CircleAlert, GitBranch, Menu, X } from "lucide-react";
 import { lazy, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
+import type { ModelOptions } from "../models/model";
 import { Composer } from "../ui/chat/composer";
+import { ContextMeter } from "../ui/chat/context-meter";
 import { History } from "../ui/chat/history-actions";
 import { loadMarkdown } from "../ui/chat/reply";
 import { TokenCount } from "../ui/chat/token-count";
@@ -16,6 +18,7 @@ import { pick } from "../ui/transfer/pick";
 import { fromFile } from "../ui/transfer/sources";
 import { useConversation } from "../ui/use-conversation";
 import { Workbench, type WorkbenchView } from "../ui/workbench/workbench";
+import { useLinkedSeq } from "./route";
 import { SandboxDialog } from "./sandbox-dialog";
 import type { Services } from "./services";
 import { chosenModel } from "./settings/settings";
@@ -34,7 +37,7 @@ interface Props {
   services: Services;
   id?: string;
   title?: string;
-  modelName?: string;
+  model?: ModelOptions;
   problem?: string;
   onProblem(message: string | undefined): void;
   onMenu(): void;
@@ -46,13 +49,15 @@ export function ConversationPage({
   services,
   id,
   title,
-  modelName,
+  model,
   problem,
   onProblem,
   onMenu,
   onSettings,
 }: Props): ReactNode {
   const { playground, approvals } = services;
+  const modelName = model?.name;
+  const linked = useLinkedSeq();
   const [views, setViews] = useState<Record<string, View>>({});
   const box = useRef<HTMLTextAreaElement>(null);
 
@@ -60,6 +65,8 @@ export function ConversationPage({
   const status = useConversation(conversation, ({ status }) => status);
   const chat = useChatView(conversation);
   const sandbox = useConversation(conversation, ({ journal }) => journal.savedState.sandbox);
+  const usesMemory =
+    useConversation(conversation, ({ journal }) => journal.savedState.usesMemory) ?? true;
   const provider = playground.setup.sandbox(sandbox);
   const [choosingSandbox, setChoosingSandbox] = useState(false);
   const draft = useDraft(playground.storage, key, id !== undefined);
@@ -93,6 +100,12 @@ export function ConversationPage({
   function send(): void {
     const model = chosenModel();
     if (model) draft.spend((text) => actions.send(text, model));
+    else onSettings();
+  }
+
+  function compact(): void {
+    const model = chosenModel();
+    if (model) actions.compact(model);
     else onSettings();
   }
 
@@ -153,6 +166,7 @@ export function ConversationPage({
                   key={conversation.id}
                   conversation={conversation}
                   view={chat}
+                  linked={linked}
                   onRetry={actions.retry}
                   onResume={actions.resume}
                   onDecide={(decision) => approvals.answer(conversation.id, decision)}
@@ -199,6 +213,21 @@ export function ConversationPage({
                 <span>{labelOf(provider)}</span>
                 <ChevronDown />
               </Button>
+              <IconButton
+                className="memory-switch"
+                label="Use memory here"
+                title={
+                  usesMemory
+                    ? "Memory is on in this conversation"
+                    : "Memory is off in this conversation"
+                }
+                icon={Brain}
+                aria-pressed={usesMemory}
+                onClick={() => actions.setMemory(!usesMemory)}
+              />
+              {conversation && (
+                <ContextMeter conversation={conversation} model={model} onCompact={compact} />
+              )}
             </Composer>
           </div>
         </div>

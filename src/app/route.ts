@@ -1,16 +1,22 @@
 // The open conversation is named in the address's fragment, which works on any static host.
 import { useSyncExternalStore } from "react";
 
-export const linkTo = (id?: string): string => (id ? `#/c/${id}` : "#/");
+export const linkTo = (id?: string, seq?: number): string =>
+  id ? `#/c/${id}${seq ? `/${seq}` : ""}` : "#/";
 
-const openId = (): string | undefined => /^#\/c\/([\w-]+)$/.exec(location.hash)?.[1];
+const route = (): string[] => /^#\/c\/([\w-]+)(?:\/(\d+))?$/.exec(location.hash) ?? [];
 
 function subscribe(notify: () => void): () => void {
   addEventListener("hashchange", notify);
   return () => removeEventListener("hashchange", notify);
 }
 
-export const useOpenId = (): string | undefined => useSyncExternalStore(subscribe, openId);
+export const useOpenId = (): string | undefined =>
+  useSyncExternalStore(subscribe, () => route()[1]);
+
+/** The event that the address points to. */
+export const useLinkedSeq = (): number | undefined =>
+  useSyncExternalStore(subscribe, () => Number(route()[2]) || undefined);
 
 export function goTo(id?: string): void {
   location.hash = linkTo(id);

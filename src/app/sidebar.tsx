@@ -1,10 +1,12 @@
-import { Download, Monitor, Moon, Pencil, SquarePen, Sun, Trash2, X } from "lucide-react";
+import { Brain, Download, Monitor, Moon, Pencil, SquarePen, Sun, Trash2, X } from "lucide-react";
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
 import { messageOf } from "../base/failure";
 import type { OpenPlayground } from "../harness/playground";
 import { Button, IconButton, InlineInput } from "../ui/controls";
 import { ConfirmDelete } from "../ui/dialog";
 import { download } from "../ui/download";
+import type { Section } from "../ui/memory/open-memory";
+import { useRecords } from "../ui/memory/use-records";
 import { StatusMark } from "../ui/status-mark";
 import { JobProgress, useJobs } from "../ui/transfer/use-jobs";
 import { goTo, linkTo } from "./route";
@@ -31,6 +33,7 @@ interface Props {
   onTheme(theme: Settings["theme"]): void;
   /** On a narrow screen the sidebar covers the page, and this puts it away. */
   onLeave(): void;
+  onMemory(section: Section): void;
   onStorage(): void;
   onProblem(message: string | undefined): void;
 }
@@ -42,12 +45,14 @@ export function Sidebar({
   theme,
   onTheme,
   onLeave,
+  onMemory,
   onStorage,
   onProblem,
 }: Props): ReactNode {
   const [renaming, setRenaming] = useState<string>();
   const [deleting, setDeleting] = useState<Listed>();
   const statuses = useSyncExternalStore(playground.onStatusChange.add, () => playground.statuses);
+  const proposals = useRecords(playground.memory.stores, "proposal")?.length ?? 0;
   const persistent = usePersistence();
   const { start, progress } = useJobs(onProblem);
   const hasWork = conversations.length > 0;
@@ -144,6 +149,19 @@ export function Sidebar({
           ))}
         </ul>
         <UpdateOffer />
+        <Button
+          kind="quiet"
+          className="to-memory"
+          icon={Brain}
+          aria-haspopup="dialog"
+          onClick={() => {
+            onLeave();
+            onMemory(proposals > 0 ? "Review" : "Facts");
+          }}
+        >
+          Memory
+          {proposals > 0 && <span className="badge">{proposals} to review</span>}
+        </Button>
         <footer>
           <button
             type="button"

@@ -28,6 +28,8 @@ export interface Actions {
   show(conversation: OpenConversation): void;
   transfers: Transfers;
   startEmpty(): void;
+  compact(model: ModelOptions): void;
+  setMemory(on: boolean): void;
   chooseSandbox(name: string): void;
   startTour(): void;
 }
@@ -147,6 +149,19 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
     show,
     transfers,
     chooseSandbox: (sandbox) => attempt(async () => (await current()).configure({ sandbox })),
+    compact: (model) =>
+      attempt(async () => {
+        const conversation = await current();
+        const before = conversation.journal.events.length;
+        await conversation.configure({ model });
+        // The chat shows a summary that failed.
+        await conversation.compact().catch((error: unknown) => {
+          if (conversation.journal.events.at(-1)?.type !== "summary_error") throw error;
+        });
+        if (conversation.journal.events.length === before)
+          onProblem("There is nothing to compact yet.");
+      }),
+    setMemory: (memory) => attempt(async () => (await current()).configure({ memory })),
     startEmpty: () => attempt(current),
     startTour: () =>
       attempt(async () => {

@@ -251,8 +251,9 @@ describe("a model that fails", () => {
       lastText(body).length > 10_000
         ? { status: 400, body: { error: "prompt is too long" } }
         : { text: "Fine" };
-    model.script(answer, answer);
-    expect((await conversation.send("x".repeat(60_000))).error.code).toBe("context_overflow");
+    model.script(answer, answer, answer);
+    expect((await conversation.send("x".repeat(60_000))).text).toBe("Fine");
+    expect(await conversation.files.readText("message-2.txt")).toHaveLength(60_000);
     expect((await conversation.send("Ignore that")).text).toBe("Fine");
     expect((await conversation.events())[1].text).toHaveLength(60_000);
   });

@@ -90,7 +90,7 @@ export function chatView(log: readonly ConversationEvent[]): ChatView {
         if (
           last?.type !== "files_changed" ||
           last.author !== event.author ||
-          [last, event].some(isFromHistory)
+          [last, event].some(hasOwnLabel)
         )
           view.items.push(event);
         else
@@ -156,5 +156,5 @@ export function chatView(log: readonly ConversationEvent[]): ChatView {
   return view;
 }
 
-const isFromHistory = ({ restored, merged }: EventOf<"files_changed">): boolean =>
-  restored !== undefined || merged !== undefined;
+const hasOwnLabel = ({ restored, merged, filed }: EventOf<"files_changed">): boolean =>
+  (restored ?? merged ?? filed) !== undefined;

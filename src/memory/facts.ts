@@ -40,7 +40,8 @@ export class Facts {
       const fact: FactRecord = {
         kind: "fact",
         id: old?.id ?? this.records.newId(),
-        time: this.records.now(),
+        // Pinning is no news.
+        time: old?.text === text ? old.time : this.records.now(),
         source: source ?? old?.source ?? {},
         text,
         ...((always ?? old?.always) && { always: true }),

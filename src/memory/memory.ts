@@ -1,3 +1,5 @@
+import { Failure } from "../base/failure";
+import type { MemoryRecord } from "../storage/memory-records";
 import type { Storage } from "../storage/storage";
 import { Documents } from "./documents";
 import { Episodes } from "./episodes";
@@ -20,8 +22,10 @@ export class Memory {
   readonly skills: Skills;
   readonly proposals: Proposals;
   readonly passes: Passes;
+  readonly #storage: Storage;
 
   constructor(storage: Storage) {
+    this.#storage = storage;
     const records = new Records(storage);
     this.records = records;
     this.meaning = new Meaning(storage.vectors);
@@ -45,6 +49,19 @@ export class Memory {
     if (await this.records.get("cursor", id)) return;
     await this.records.remove(id);
     if (this.meaning.status.state !== "off") this.#refresh().catch(() => {});
+  }
+
+  /** Takes back a removal. */
+  restore(record: MemoryRecord): Promise<void> {
+    return this.#storage.holdCollection(async () => {
+      if (
+        "snapshot" in record &&
+        record.snapshot &&
+        !(await this.#storage.readObject(record.snapshot))
+      )
+        throw new Failure("not_found", "Its files have been cleared since. Import it again.");
+      await this.records.put(record);
+    });
   }
 
   close(): void {

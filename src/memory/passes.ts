@@ -78,8 +78,10 @@ export class Passes {
 
 export const idOf = ({ before, after }: PassChange): string => (after ?? before)?.id ?? "";
 
+const isPinned = (record: MemoryRecord): boolean => "always" in record && record.always === true;
+
 const isSame = (a: MemoryRecord | undefined, b: PassChange["before"]): boolean =>
-  a && b ? a.kind === b.kind && a.time === b.time : a === b;
+  a && b ? a.kind === b.kind && a.time === b.time && isPinned(a) === isPinned(b) : a === b;
 
 /** One change an entry: from how the pass found it to how it left it. */
 function combine(earlier: PassChange[], later: PassChange[]): PassChange[] {

@@ -129,15 +129,7 @@ export function Menu({
         label={label}
         icon={icon}
         popoverTarget={id}
-        onClick={({ currentTarget }) => {
-          const { top, bottom, left, right } = currentTarget.getBoundingClientRect();
-          const { clientWidth, clientHeight } = document.documentElement;
-          // It opens towards the middle of the window, where there is room.
-          setPlace({
-            ...(top < clientHeight / 2 ? { top: bottom + 4 } : { bottom: clientHeight - top + 4 }),
-            ...(left < clientWidth / 2 ? { left } : { right: clientWidth - right }),
-          });
-        }}
+        onClick={({ currentTarget }) => setPlace(placeBeside(currentTarget))}
       />
       <div id={id} popover="auto" className="menu" style={place}>
         {place &&
@@ -155,6 +147,16 @@ export function Menu({
       </div>
     </>
   );
+}
+
+/** For a popover. It opens towards the middle of the window, where there is room. */
+export function placeBeside(button: Element): CSSProperties {
+  const { top, bottom, left, right } = button.getBoundingClientRect();
+  const { clientWidth, clientHeight } = document.documentElement;
+  return {
+    ...(top < clientHeight / 2 ? { top: bottom + 4 } : { bottom: clientHeight - top + 4 }),
+    ...(left < clientWidth / 2 ? { left } : { right: clientWidth - right }),
+  };
 }
 
 /** A name that is edited in place. Enter or leaving keeps what was typed, and Escape does not. */

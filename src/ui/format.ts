@@ -13,3 +13,6 @@ export const extensionOf = (path: string): string =>
   /\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
 
 export const labelOf = ({ label, name }: { label?: string; name: string }): string => label ?? name;
+
+export const formatDate = (time: number): string =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

@@ -21,6 +21,8 @@ export const settingsSchema = z.object({
   limits: z.object({ steps: z.number(), tokens: z.number().optional() }).catch({ steps: 50 }),
   /** The sandboxes whose terms the user has accepted. */
   consented: z.array(z.string()).catch([]),
+  searchByMeaning: z.boolean().catch(false),
+  consolidateWhenIdle: z.boolean().catch(false),
   theme: z.enum(["system", "light", "dark"]).catch("system"),
 });
 

@@ -20,6 +20,12 @@ export function PreferencesOffer({
     Limits: `${plural(limits.steps, "step")}${tokens} a turn`,
     "Always allowed": grants.join(", "),
     "Terms agreed for": consented.join(", "),
+    Memory: [
+      settings.searchByMeaning && "Downloads a model from huggingface.co.",
+      settings.consolidateWhenIdle && "Consolidates when idle, which spends tokens.",
+    ]
+      .filter(Boolean)
+      .join(" "),
     Theme: theme,
   };
   return (

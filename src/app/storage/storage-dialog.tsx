@@ -93,6 +93,7 @@ export default function StorageDialog({
 
   async function erase(task: Task): Promise<undefined> {
     await playground.erase(task);
+    await playground.memory.stores.meaning.removeDownload();
     eraseSettings();
     // A reload also drops what the page holds in memory, such as unsent text.
     history.replaceState(null, "", linkTo());
@@ -137,7 +138,7 @@ export default function StorageDialog({
           <Usage measures={measures} />
           {row(
             "Backup",
-            "One zip with every conversation, its files and your settings. It holds no key.",
+            "One zip with every conversation, its files, memory and your settings. It holds no key.",
             "Back up everything",
             () => run("Backing up", backUp),
           )}
@@ -169,7 +170,7 @@ export default function StorageDialog({
           )}
           {row(
             "Erase",
-            "Removes all conversations, settings and keys from this browser.",
+            "Removes all conversations, memory, settings and keys from this browser.",
             "Erase everything",
             () => setErasing(true),
           )}
@@ -204,8 +205,8 @@ export default function StorageDialog({
       {erasing && (
         <Dialog title="Erase everything?" onClose={() => setErasing(false)}>
           <p className="dialog-body">
-            Every conversation and its files, your settings and your keys will be erased from this
-            browser, and any running turn will stop. Only a backup can bring them back.
+            Every conversation and its files, memory, your settings and your keys will be erased
+            from this browser, and any running turn will stop. Only a backup can bring them back.
           </p>
           <footer>
             <Button data-first onClick={() => setErasing(false)}>

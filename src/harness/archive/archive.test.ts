@@ -181,7 +181,7 @@ describe("a bad archive is refused with the reason, and nothing is written", () 
       return node;
     });
   const faults = [
-    ["format is 2", ({ manifest }) => Object.assign(manifest, { format: 2, kind: "new" })],
+    ["format is 99", ({ manifest }) => Object.assign(manifest, { format: 99, kind: "new" })],
     ["Use restore", ({ manifest }) => Object.assign(manifest, { kind: "backup" })],
     ["exactly one", ({ manifest }) => delete manifest.logs[0].listed],
     ["forked from", ({ manifest }) => (manifest.logs[0].from = { parent: "1", at: 1 })],

@@ -1,9 +1,13 @@
 import {
+  BookOpen,
+  Brain,
   FileDiff,
   FilePen,
   FilePlus,
   FileText,
   FolderOpen,
+  History,
+  Lightbulb,
   type LucideIcon,
   Play,
   Plug,
@@ -59,6 +63,33 @@ export function describeCall({ name, input }: EventOf<"tool_request">): CallDesc
       return { icon: FolderOpen, title: `List ${text("path") || "files"}` };
     case "search_files":
       return { icon: Search, title: `Search for ${text("pattern")}` };
+    case "remember":
+      return { icon: Brain, title: `Remember: ${text("text")}` };
+    case "forget":
+      return { icon: Brain, title: "Forget a fact" };
+    case "recall":
+      return { icon: Brain, title: `Recall ${text("query") || "the latest facts"}` };
+    case "search_conversations": {
+      const title = text("query")
+        ? `Search conversations for ${text("query")}`
+        : "List conversations";
+      return {
+        icon: History,
+        title: text("conversation") ? "Read an earlier conversation" : title,
+      };
+    }
+    case "search_documents":
+      return { icon: BookOpen, title: `Search documents for ${text("query")}` };
+    case "use_skill":
+      return {
+        icon: Lightbulb,
+        title: text("name") ? `Use the skill ${text("name")}` : "List skills",
+      };
+    case "propose":
+      return {
+        icon: Lightbulb,
+        title: `Propose ${text("kind") === "skill" ? "a skill" : "new instructions"}`,
+      };
     default:
       return { icon: Plug, title: name || "Unnamed tool" };
   }

@@ -7,7 +7,8 @@ import { OpenFile } from "../open-file";
 
 const MAX_CHIPS = 6;
 
-export function describeOrigin({ restored, merged }: Origin): string | undefined {
+export function describeOrigin({ restored, merged, filed }: Origin): string | undefined {
+  if (filed) return "The message was too long for the model, so it is now a file";
   if (merged) return `Merged from “${merged.title || "Untitled"}”`;
   if (restored !== undefined)
     return `Restored from ${restored ? `“${restored}”` : "an earlier point"}`;

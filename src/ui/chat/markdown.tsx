@@ -3,6 +3,7 @@ import { type ReactNode, use } from "react";
 import ReactMarkdown, { type Components, defaultUrlTransform } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { CodeBlock } from "../code";
+import { citationIn, OpenMemory } from "../memory/open-memory";
 import { OpenFile } from "../open-file";
 
 /** Undoes the link's percent-encoding. Unlike `decodeURI`, this does not throw on a bad escape. */
@@ -11,6 +12,14 @@ const pathIn = (href: string): string =>
 
 function Link({ href = "", children }: { href?: string; children?: ReactNode }): ReactNode {
   const openFile = use(OpenFile);
+  const [memory, citation] = [use(OpenMemory), citationIn(href)];
+  if (memory && citation) {
+    return (
+      <button type="button" className="link" onClick={() => memory.show(citation)}>
+        {children}
+      </button>
+    );
+  }
   if (/^(https?|mailto):/i.test(href)) {
     return (
       <a href={href} title={href} target="_blank" rel="noreferrer">

@@ -7,9 +7,12 @@ const NEAR_END_PX = 40;
 /** Follows its growing content until the reader scrolls up or opens something. */
 export function Scroller({
   jumpOn,
+  revealOn,
   children,
 }: {
   jumpOn: unknown;
+  /** When it changes, the element marked `data-linked` is brought into view. */
+  revealOn: unknown;
   children: ReactNode;
 }): ReactNode {
   const viewport = useRef<HTMLDivElement>(null);
@@ -46,6 +49,11 @@ export function Scroller({
     viewport.current?.scrollTo({ top: viewport.current.scrollHeight });
   };
   useEffect(jump, [jumpOn]);
+  useEffect(() => {
+    if (!revealOn) return;
+    follow.current.on = false;
+    viewport.current?.querySelector("[data-linked]")?.scrollIntoView({ block: "center" });
+  }, [revealOn]);
 
   return (
     <div className="scroller">

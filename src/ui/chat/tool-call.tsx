@@ -14,6 +14,7 @@ import { describeCall } from "./describe-call";
 import { Fields } from "./fields";
 import { FileChips } from "./file-chips";
 import { History } from "./history-actions";
+import { ProposedBy } from "./memory-marks";
 
 const Diffs = lazy(() => import("./diffs"));
 
@@ -65,6 +66,9 @@ export function ToolCall(props: Props): ReactNode {
         <Details {...props} />
       </Disclosure>
       {result?.changes && <FileChips changes={result.changes} />}
+      {request.name === "propose" && (
+        <ProposedBy conversation={props.conversation.id} request={request.seq} />
+      )}
     </>
   );
 }

@@ -3,13 +3,14 @@ import { Fragment, type ReactNode, useMemo } from "react";
 import type { OpenConversation } from "../../harness/conversation";
 import { type ChatItem, type ChatView, chatView } from "../../log/chat";
 import { type Decision, isScripted } from "../../log/events";
-import { Button } from "../controls";
+import { Button, Spinner } from "../controls";
 import { useConversation } from "../use-conversation";
 import { Activity } from "./activity";
 import { Approval } from "./approval";
 import { Ending, Interrupted } from "./ending";
 import { describeOrigin, FileChips } from "./file-chips";
 import { Forked, Rewound } from "./markers";
+import { MemoryMark } from "./memory-marks";
 import { Reply } from "./reply";
 import { Scroller } from "./scroller";
 import { ToolCall } from "./tool-call";
@@ -27,6 +28,8 @@ export function useChatView(conversation: OpenConversation | undefined): ChatVie
 interface Props {
   conversation: OpenConversation;
   view: ChatView;
+  /** The event that a link led to. */
+  linked?: number;
   onRetry(): void;
   onResume(): void;
   onDecide(decision: Decision): void;
@@ -37,6 +40,7 @@ interface Props {
 export function Transcript({
   conversation,
   view: { items, queued },
+  linked,
   onRetry,
   onResume,
   onDecide,
@@ -56,10 +60,15 @@ export function Transcript({
     ["user_message", "files_changed", "model_reply", "rewind"].includes(type),
   );
 
+  const linkedMessage =
+    linked && items.findLast(({ type, seq }) => type === "user_message" && seq <= linked);
+  const latest = events.findLast(({ type }) => /^(summary_|compacted|model_start)/.test(type));
+  const summarizing = active && latest?.type === "summary_start";
+
   function render(item: ChatItem): ReactNode {
     switch (item.type) {
       case "user_message":
-        return <UserMessage key={item.seq} message={item} />;
+        return <UserMessage key={item.seq} message={item} isLinked={item === linkedMessage} />;
       case "files_changed":
         return (
           <FileChips
@@ -73,6 +82,12 @@ export function Transcript({
         return <Forked key={item.seq} event={item} />;
       case "rewind":
         return <Rewound key={item.seq} event={item} log={events} isLatest={item === lastDeed} />;
+      case "instructions":
+      case "memory_set":
+      case "recalled":
+      case "compacted":
+      case "summary_error":
+        return <MemoryMark key={item.seq} event={item} />;
       case "configured":
         return (
           <p key={item.seq} className="retried">
@@ -148,9 +163,18 @@ export function Transcript({
   }[status ?? "idle"];
 
   return (
-    <Scroller jumpOn={queued.at(-1) ?? items.findLast(({ type }) => type === "user_message")}>
+    <Scroller
+      revealOn={linkedMessage}
+      jumpOn={queued.at(-1) ?? items.findLast(({ type }) => type === "user_message")}
+    >
       {items.map(render)}
-      {active && attempt && attempt.request === turn?.open[0]?.seq && (
+      {summarizing && (
+        <p className="activity">
+          <Spinner />
+          Summarizing earlier steps to make room…
+        </p>
+      )}
+      {active && !summarizing && attempt && attempt.request === turn?.open[0]?.seq && (
         <Activity
           conversation={conversation}
           attempt={attempt}

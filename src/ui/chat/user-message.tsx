@@ -7,8 +7,10 @@ import { History } from "./history-actions";
 
 export const UserMessage = memo(function UserMessage({
   message,
+  isLinked,
 }: {
   message: EventOf<"user_message">;
+  isLinked: boolean;
 }): ReactNode {
   const history = use(History);
   const [edited, setEdited] = useState<string>();
@@ -51,7 +53,7 @@ export const UserMessage = memo(function UserMessage({
   }
 
   return (
-    <div className="user-row">
+    <div className="user-row" data-linked={isLinked || undefined}>
       <p className="user-message verbatim">{message.text}</p>
       {history && (
         <div className="point-actions">

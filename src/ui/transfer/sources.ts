@@ -16,8 +16,12 @@ export interface Bundle {
 
 export type Source = File | Bundle;
 
-export function fromFile(file: File): Source {
-  if (!/\.zip$/i.test(file.name)) return file;
+export const fromFile = (file: File): Source => (/\.zip$/i.test(file.name) ? fromZip(file) : file);
+
+export const listingOf = async (source: Source, task: Task): Promise<Listing> =>
+  source instanceof File ? vet([incoming(source.name, source)]) : source.list(task);
+
+export function fromZip(file: File): Bundle {
   return {
     name: file.name,
     zip: file,

@@ -1,0 +1,54 @@
+import { useEffect, useState } from "react";
+import { codeOf, messageOf } from "../../base/failure";
+import type { OpenPlayground } from "../../harness/playground";
+import { chosenModel, loadSettings, type Settings } from "../settings/settings";
+
+const IDLE_MS = 120_000;
+
+/** Does what the settings ask of memory. Gives the reason if an idle consolidation failed. */
+export function useMemorySettings(
+  playground: OpenPlayground,
+  { searchByMeaning, consolidateWhenIdle }: Settings,
+): string | undefined {
+  const { memory } = playground;
+  const [problem, setProblem] = useState<string>();
+
+  useEffect(() => {
+    if (!searchByMeaning) return;
+    memory.searchByMeaning({});
+    return () => memory.stores.meaning.stop();
+  }, [memory, searchByMeaning]);
+
+  useEffect(() => {
+    if (!consolidateWhenIdle) return;
+    const stopper = new AbortController();
+    function consolidate(): void {
+      const model = chosenModel();
+      const isBusy = [...playground.statuses.values()].some(
+        (each) => each === "running" || each === "waiting",
+      );
+      // Another tab may have turned it off.
+      if (!model || isBusy || !loadSettings().consolidateWhenIdle) return;
+      memory.consolidate({ model, signal: stopper.signal }).then(
+        () => setProblem(undefined),
+        (error: unknown) => {
+          if (!stopper.signal.aborted && !["busy", "stopped"].includes(codeOf(error)))
+            setProblem(messageOf(error));
+        },
+      );
+    }
+    // One attempt for each quiet spell, so that a failure does not spend tokens again and again.
+    let timer = setTimeout(consolidate, IDLE_MS);
+    const unsubscribe = playground.onStatusChange.add(() => {
+      clearTimeout(timer);
+      timer = setTimeout(consolidate, IDLE_MS);
+    });
+    return () => {
+      clearTimeout(timer);
+      unsubscribe();
+      stopper.abort();
+    };
+  }, [playground, memory, consolidateWhenIdle]);
+
+  return problem;
+}

@@ -1,0 +1,110 @@
+// The places in a chat where memory came in, or the context was compacted.
+import { Brain, ChevronRight, CircleAlert, FoldVertical } from "lucide-react";
+import { lazy, type ReactNode, use } from "react";
+import type { EventOf } from "../../log/events";
+import { Button, Disclosure } from "../controls";
+import { Enhanced } from "../enhanced";
+import { plural } from "../format";
+import { OpenMemory } from "../memory/open-memory";
+import { useRecords } from "../memory/use-records";
+
+const Proposal = lazy(() => import("../memory/proposal"));
+
+type Mark = EventOf<"instructions" | "memory_set" | "recalled" | "compacted" | "summary_error">;
+
+export function MemoryMark({ event }: { event: Mark }): ReactNode {
+  const memory = use(OpenMemory);
+  switch (event.type) {
+    case "instructions":
+      return <Warning>{event.problems?.join("\n")}</Warning>;
+    case "summary_error":
+      return (
+        <Warning>The summary failed, so the context is as it was. {event.error.message}</Warning>
+      );
+    case "memory_set":
+      return (
+        <p className="retried">
+          <Brain />
+          {event.on
+            ? "Memory is on from here."
+            : "Memory is off. This conversation does not read it or add to it, and others cannot find it."}
+        </p>
+      );
+    case "recalled":
+      return (
+        <Aside icon={<Brain />} title={`Recalled ${plural(event.facts.length, "fact")}`}>
+          <ul>
+            {event.facts.map(({ id, text }) => (
+              <li key={id}>{text}</li>
+            ))}
+          </ul>
+          {memory && (
+            <Button kind="quiet" onClick={() => memory.open("Facts")}>
+              Edit facts
+            </Button>
+          )}
+        </Aside>
+      );
+    case "compacted":
+      return (
+        <Aside icon={<FoldVertical />} title="Compacted the context">
+          <p>The model now sees this in place of the earlier steps. Nothing was erased.</p>
+          <p className="verbatim">{event.summary}</p>
+        </Aside>
+      );
+  }
+}
+
+/** For as long as what a call proposed is undecided. */
+export function ProposedBy({
+  conversation,
+  request,
+}: {
+  conversation: string;
+  request: number;
+}): ReactNode {
+  const memory = use(OpenMemory)?.memory;
+  const proposal = useRecords(memory, "proposal")?.find(
+    ({ source: { at } }) => at?.conversation === conversation && at.seq === request,
+  );
+  if (!memory || !proposal) return null;
+  return (
+    <Enhanced plain={null}>
+      <Proposal memory={memory} proposal={proposal} />
+    </Enhanced>
+  );
+}
+
+function Aside({
+  icon,
+  title,
+  children,
+}: {
+  icon: ReactNode;
+  title: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <Disclosure
+      className="step reasoning"
+      summary={
+        <>
+          {icon}
+          <span className="step-title">{title}</span>
+          <ChevronRight className="chevron" />
+        </>
+      }
+    >
+      <div className="prose">{children}</div>
+    </Disclosure>
+  );
+}
+
+function Warning({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <p className="retried verbatim">
+      <CircleAlert />
+      {children}
+    </p>
+  );
+}

@@ -1,0 +1,47 @@
+import type { ReactNode } from "react";
+import type { Memory } from "../../memory/memory";
+import { Dialog } from "../dialog";
+import type { Citation } from "./open-memory";
+import { useRecords } from "./use-records";
+import "../styles/memory.css";
+
+/** Of the text on each side of the cited lines. More would be slow to lay out. */
+const MAX_AROUND_LENGTH = 50_000;
+
+export default function DocumentDialog({
+  memory,
+  citation: { id, lines: [first, last] = [1, 0] },
+  onClose,
+}: {
+  memory: Memory;
+  citation: Citation;
+  onClose(): void;
+}): ReactNode {
+  const documents = useRecords(memory, "document");
+  if (!documents) return null;
+  const document = documents.find((each) => each.id === id);
+  const lines = document?.text.split(/(?<=\n)/) ?? [];
+  const [before, after] = [lines.slice(0, first - 1).join(""), lines.slice(last).join("")];
+  return (
+    <Dialog wide title={document?.name ?? "No such document"} onClose={onClose}>
+      {document ? (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+        <p className="document verbatim" tabIndex={0}>
+          {before.length > MAX_AROUND_LENGTH && "…"}
+          {before.slice(-MAX_AROUND_LENGTH)}
+          {last >= first && <mark ref={reveal}>{lines.slice(first - 1, last).join("")}</mark>}
+          {after.slice(0, MAX_AROUND_LENGTH)}
+          {after.length > MAX_AROUND_LENGTH && "…"}
+        </p>
+      ) : (
+        <p className="dialog-body">
+          It was deleted from memory, or the model made the citation up.
+        </p>
+      )}
+    </Dialog>
+  );
+}
+
+// The dialog has no layout until it is shown, which is after this.
+const reveal = (mark: HTMLElement | null): void =>
+  void requestAnimationFrame(() => mark?.scrollIntoView({ block: "center" }));

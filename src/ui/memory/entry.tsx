@@ -1,0 +1,159 @@
+// The parts that every list on the memory page is made of.
+import { Pencil, Trash2 } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
+import type { MemoryRecord, Source } from "../../storage/memory-records";
+import { Button, IconButton } from "../controls";
+import { formatDate } from "../format";
+import { usePage } from "./page";
+
+const PAGE_LENGTH = 50;
+
+export function Entries<Item>({
+  items,
+  empty,
+  children: render,
+}: {
+  items: readonly Item[] | undefined;
+  empty?: string;
+  children(item: Item): ReactNode;
+}): ReactNode {
+  const [shown, setShown] = useState(PAGE_LENGTH);
+  if (!items) return null;
+  if (items.length === 0) return empty && <p className="note nothing">{empty}</p>;
+  return (
+    <>
+      <ul className="entries">{items.slice(0, shown).map(render)}</ul>
+      {items.length > shown && (
+        <Button kind="quiet" onClick={() => setShown(shown + 4 * PAGE_LENGTH)}>
+          Show more ({(items.length - shown).toLocaleString("en")})
+        </Button>
+      )}
+    </>
+  );
+}
+
+export function Entry({
+  record,
+  children,
+  actions,
+  onSave,
+}: {
+  record: Exclude<MemoryRecord, { kind: "cursor" }>;
+  children: ReactNode;
+  actions?: ReactNode;
+  onSave(text: string): Promise<unknown>;
+}): ReactNode {
+  const { memory, run } = usePage();
+  const [editing, setEditing] = useState(false);
+  const bodyId = useId();
+  const remove = (): void =>
+    run("Deleting", async () => {
+      await memory.remove(record.id);
+      return { done: `The ${record.kind} is deleted.`, undo: () => memory.restore(record) };
+    });
+
+  if (editing) {
+    return (
+      <li>
+        <TextForm
+          label={`Text of the ${record.kind}`}
+          text={record.text}
+          onSave={onSave}
+          onDone={() => setEditing(false)}
+        />
+      </li>
+    );
+  }
+  return (
+    <li>
+      <div className="entry-body">
+        <div id={bodyId}>{children}</div>
+        <Origin {...record} />
+      </div>
+      {actions}
+      <IconButton
+        label="Edit"
+        icon={Pencil}
+        aria-describedby={bodyId}
+        onClick={() => setEditing(true)}
+      />
+      <IconButton label="Delete" icon={Trash2} aria-describedby={bodyId} onClick={remove} />
+    </li>
+  );
+}
+
+export function Origin({
+  source: { at, file },
+  time,
+}: {
+  source: Source;
+  time: number;
+}): ReactNode {
+  const { titles, linkTo, onLeave } = usePage();
+  const title = at && titles.get(at.conversation);
+  return (
+    <p className="note origin">
+      {formatDate(time)} ·{" "}
+      {at && title ? (
+        <a href={linkTo(at.conversation, at.seq)} onClick={onLeave}>
+          {title}
+        </a>
+      ) : at ? (
+        "From a conversation that was deleted"
+      ) : file ? (
+        `From ${file}`
+      ) : (
+        "Added directly"
+      )}
+    </p>
+  );
+}
+
+/** It stays open, with its text, if saving fails. */
+export function TextForm({
+  label,
+  text,
+  onSave,
+  onDone,
+}: {
+  label: string;
+  text: string;
+  onSave(text: string): Promise<unknown>;
+  onDone(): void;
+}): ReactNode {
+  const { attempt } = usePage();
+  const [edited, setEdited] = useState(text);
+  return (
+    <form
+      className="text-form"
+      onSubmit={async (event) => {
+        event.preventDefault();
+        if (edited === text || (await attempt(() => onSave(edited)))) onDone();
+      }}
+    >
+      <textarea
+        ref={focus}
+        aria-label={label}
+        rows={Math.min(16, 2 + text.slice(0, 2000).split("\n").length)}
+        value={edited}
+        onChange={({ target }) => setEdited(target.value)}
+        onKeyDown={(event) => {
+          // Escape would close the whole page.
+          if (event.key !== "Escape") return;
+          event.preventDefault();
+          if (edited === text) onDone();
+        }}
+      />
+      <div className="actions">
+        <Button kind="quiet" onClick={onDone}>
+          Cancel
+        </Button>
+        <Button type="submit" kind="primary">
+          Save
+        </Button>
+      </div>
+    </form>
+  );
+}
+
+const focus = (box: HTMLTextAreaElement | null): void => box?.focus();

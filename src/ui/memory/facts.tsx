@@ -1,0 +1,67 @@
+import { Pin } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import type { FactRecord } from "../../storage/memory-records";
+import { Button, IconButton } from "../controls";
+import { Entries, Entry } from "./entry";
+import { usePage } from "./page";
+import { useRecords } from "./use-records";
+
+export function FactsSection(): ReactNode {
+  const { memory, attempt } = usePage();
+  const facts = useRecords(memory, "fact");
+  const newestFirst = useMemo(() => facts?.toReversed(), [facts]);
+  const [text, setText] = useState("");
+  return (
+    <>
+      <p className="note">
+        The agent is offered the facts that bear on your message, and the pinned ones always.
+      </p>
+      <form
+        className="add-row"
+        onSubmit={async (event) => {
+          event.preventDefault();
+          if (await attempt(() => memory.facts.save(text)))
+            setText((now) => (now === text ? "" : now));
+        }}
+      >
+        <input
+          aria-label="New fact"
+          placeholder="I like reports as one page, with the result first"
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+        />
+        <Button type="submit" disabled={text.trim() === ""}>
+          Add
+        </Button>
+      </form>
+      <Entries
+        items={newestFirst}
+        empty="No facts yet. Add one here, or ask the agent to remember something."
+      >
+        {(fact) => <FactEntry key={fact.id} fact={fact} />}
+      </Entries>
+    </>
+  );
+}
+
+export function FactEntry({ fact }: { fact: FactRecord }): ReactNode {
+  const { memory, attempt } = usePage();
+  const { id: replaces, text, always = false } = fact;
+  return (
+    <Entry
+      record={fact}
+      onSave={(text) => memory.facts.save(text, { replaces })}
+      actions={
+        <IconButton
+          className="pin"
+          label="Offer it always"
+          icon={Pin}
+          aria-pressed={always}
+          onClick={() => attempt(() => memory.facts.save(text, { replaces, always: !always }))}
+        />
+      }
+    >
+      <p className="verbatim">{text}</p>
+    </Entry>
+  );
+}

@@ -1,0 +1,28 @@
+import { createContext, use } from "react";
+import type { Task } from "../../base/pace";
+import type { Memory } from "../../memory/memory";
+import type { Citation } from "./open-memory";
+
+/** What every part of the memory page shares. */
+export interface Page {
+  memory: Memory;
+  /** Of the conversations that exist, by id. */
+  titles: ReadonlyMap<string, string>;
+  linkTo(conversation: string, seq: number): string;
+  onLeave(): void;
+  show(citation: Citation): void;
+  /** Shows a failure. Says whether it worked. */
+  attempt(action: () => Promise<unknown>): Promise<boolean>;
+  /** With progress and Cancel. The job gives the lines that say how it went. */
+  run(title: string, job: (task: Task) => Promise<Report>): void;
+}
+
+export interface Report {
+  done?: string;
+  problems?: string[];
+  undo?(): Promise<unknown>;
+}
+
+export const MemoryPage = createContext<Page | undefined>(undefined);
+
+export const usePage = (): Page => use(MemoryPage) as Page;

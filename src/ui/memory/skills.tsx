@@ -1,0 +1,88 @@
+import { FileArchive, FolderOpen, Plus } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { messageOf } from "../../base/failure";
+import type { Task } from "../../base/pace";
+import type { Memory } from "../../memory/memory";
+import type { SkillRecord } from "../../storage/memory-records";
+import { Button } from "../controls";
+import { plural } from "../format";
+import { pick } from "../transfer/pick";
+import { fromZip, listingOf, type Source } from "../transfer/sources";
+import { Entries, Entry, TextForm } from "./entry";
+import { type Report, usePage } from "./page";
+import { useRecords } from "./use-records";
+
+const TEMPLATE = "---\nname: \ndescription: \n---\n\n";
+
+export function SkillsSection(): ReactNode {
+  const { memory, run } = usePage();
+  const skills = useRecords(memory, "skill");
+  const [writing, setWriting] = useState(false);
+  const add = (sources: Source[]): void =>
+    run("Importing skills", (task) => importSkills(memory, sources, task));
+  return (
+    <>
+      <p className="note">
+        A skill is a folder with a SKILL.md, as other agents use. The agent sees each description,
+        and reads the rest when it fits the job.
+      </p>
+      <div className="add-row">
+        <Button icon={FolderOpen} onClick={() => pick("folder", add)}>
+          Import a folder
+        </Button>
+        <Button icon={FileArchive} onClick={() => pick("files", add)}>
+          Import a zip or file
+        </Button>
+        <Button icon={Plus} onClick={() => setWriting(true)}>
+          Write one
+        </Button>
+      </div>
+      {writing && (
+        <TextForm
+          label="SKILL.md"
+          text={TEMPLATE}
+          onSave={(text) => memory.skills.save(text)}
+          onDone={() => setWriting(false)}
+        />
+      )}
+      <Entries
+        items={skills?.toSorted((a, b) => a.name.localeCompare(b.name))}
+        empty="No skills yet."
+      >
+        {(skill) => <SkillEntry key={skill.id} skill={skill} />}
+      </Entries>
+    </>
+  );
+}
+
+export function SkillEntry({ skill }: { skill: SkillRecord }): ReactNode {
+  const { memory } = usePage();
+  return (
+    <Entry record={skill} onSave={(text) => memory.skills.save(text, { id: skill.id })}>
+      <strong>{skill.name}</strong>
+      <p>{skill.description}</p>
+    </Entry>
+  );
+}
+
+export async function importSkills(memory: Memory, sources: Source[], task: Task): Promise<Report> {
+  const problems: string[] = [];
+  let count = 0;
+  for (const given of sources) {
+    // A packaged skill is a zip by another name.
+    const source = given instanceof File && /\.skill$/i.test(given.name) ? fromZip(given) : given;
+    try {
+      const { added, skipped } = await memory.skills.import(
+        await listingOf(source, task),
+        source.name,
+        task,
+      );
+      count += added.length;
+      problems.push(...skipped.map(({ path, reason }) => `${path}: ${reason}`));
+    } catch (error) {
+      task.signal?.throwIfAborted();
+      problems.push(messageOf(error));
+    }
+  }
+  return { done: count > 0 ? `Imported ${plural(count, "skill")}.` : undefined, problems };
+}
