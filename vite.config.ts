@@ -19,8 +19,8 @@ const offline = VitePWA({
   manifest: false,
   injectManifest: {
     globPatterns: ["**/*.{html,js,css,svg,wasm}"],
-    // It is of no use offline, and loads only when chosen.
-    globIgnores: ["**/webcontainer-*"],
+    // These load only when chosen. WebContainer is of no use offline, and search by meaning stores its own.
+    globIgnores: ["**/webcontainer-*", "**/embedding-worker-*", "**/ort-wasm-*"],
     maximumFileSizeToCacheInBytes: 8 * 1024 * 1024,
   },
 });
@@ -52,7 +52,13 @@ export default defineConfig(({ mode }) => ({
   // just-bash imports it. Unit tests run in Node, and use the real one.
   resolve: { alias: mode === "test" ? [] : [{ find: "node:zlib", replacement: noZlib }] },
   // The dev server does not look inside workers, and reloads the page when it finds a new package.
-  optimizeDeps: { entries: ["index.html", "src/sandbox/quickjs/*/main.ts"] },
+  optimizeDeps: {
+    entries: [
+      "index.html",
+      "src/sandbox/quickjs/*/main.ts",
+      "src/memory/search/embedding-worker.ts",
+    ],
+  },
   // A bundler that consumes the library copies a worker's file but not what that file imports.
   worker: {
     format: "es",

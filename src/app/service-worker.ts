@@ -1,20 +1,23 @@
 // Serves the app offline, with the isolation headers that a plain static host does not send.
 import { clientsClaim } from "workbox-core";
 import { addPlugins, type PrecacheEntry, precacheAndRoute } from "workbox-precaching";
+import { registerRoute } from "workbox-routing";
 import { ISOLATION_HEADERS } from "./isolation";
 
 declare const self: EventTarget & { __WB_MANIFEST: PrecacheEntry[]; skipWaiting(): Promise<void> };
 
-addPlugins([
-  {
-    async handlerWillRespond({ response }) {
-      const headers = new Headers(response.headers);
-      for (const [name, value] of Object.entries(ISOLATION_HEADERS)) headers.set(name, value);
-      return new Response(response.body, { status: response.status, headers });
-    },
-  },
-]);
+function isolated(response: Response): Response {
+  const headers = new Headers(response.headers);
+  for (const [name, value] of Object.entries(ISOLATION_HEADERS)) headers.set(name, value);
+  return new Response(response.body, { status: response.status, headers });
+}
+
+addPlugins([{ handlerWillRespond: async ({ response }) => isolated(response) }]);
 precacheAndRoute(self.__WB_MANIFEST, { ignoreURLParametersMatching: [/.*/] });
+// Not precached: search by meaning stores it with the model, for those who turn that on.
+registerRoute(/\/assets\/embedding-worker-[^/]+$/, async ({ request }) =>
+  isolated((await caches.match(request.url)) ?? (await fetch(request))),
+);
 clientsClaim();
 
 // A new version waits until the user asks for it.

@@ -1,64 +1,72 @@
-import MiniSearch from "minisearch";
-import { pacer } from "../../base/pace";
+import { untilAborted } from "../../base/abort";
 import { Queue } from "../../base/queue";
+import { fuse, type Hit } from "./fuse";
+import { KeywordIndex } from "./keyword-index";
 import type { Meaning } from "./meaning";
-import { termsOf, wordsOf } from "./words";
+import { VectorIndex } from "./vector-index";
+
+export type { Hit };
 
 export interface Passage {
   id: string;
   text: string;
+  /** It is never embedded. */
   keywordOnly?: boolean;
 }
 
-export interface Hit {
-  id: string;
-  close: boolean;
+export interface SearchOptions {
+  limit: number;
+  filter?(id: string): boolean;
+  signal?: AbortSignal;
 }
 
+/** Searches passages by keyword, and also by meaning while the model is running. */
 export class SearchIndex {
-  readonly #index = new MiniSearch<Passage>({
-    fields: ["text"],
-    tokenize: termsOf,
-    processTerm: (term) => term,
-  });
-  readonly #texts = new Map<string, string>();
+  readonly #keywords = new KeywordIndex();
+  readonly #vectors: VectorIndex | undefined;
   readonly #updates = new Queue();
+  readonly #open = new AbortController();
 
-  constructor(
-    readonly collection: string,
-    readonly meaning?: Meaning,
-  ) {}
-
-  update(passages: readonly Passage[]): Promise<void> {
-    return this.#updates.run(async () => {
-      const pace = pacer();
-      const wanted = new Map(passages.map(({ id, text }) => [id, text]));
-      for (const [id, text] of this.#texts) {
-        if (wanted.get(id) === text) continue;
-        this.#index.remove({ id, text });
-        this.#texts.delete(id);
-        await pace();
-      }
-      for (const [id, text] of wanted) {
-        if (this.#texts.has(id)) continue;
-        this.#index.add({ id, text });
-        this.#texts.set(id, text);
-        await pace();
-      }
-    });
+  constructor(collection: string, meaning?: Meaning) {
+    this.#vectors = meaning && new VectorIndex(collection, meaning);
   }
 
-  async search(
-    query: string,
-    options: { limit: number; filter?(id: string): boolean; signal?: AbortSignal },
-  ): Promise<Hit[]> {
-    const queries = wordsOf(query).map((queries) => ({ queries, combineWith: "AND" as const }));
-    return this.#index
-      .search({ queries }, { tokenize: (term) => [term] })
-      .filter(({ id }) => options.filter?.(id) ?? true)
-      .slice(0, options.limit)
-      .map(({ id }) => ({ id, close: true }));
+  /**
+   * Makes these the whole content. Only what is new, changed or gone costs indexing work.
+   * Resolves when keyword search sees them. Embedding goes on in the background, last passages first.
+   */
+  async update(passages: readonly Passage[]): Promise<void> {
+    const texts = textsOf(passages);
+    const embedded = textsOf(passages.filter(({ keywordOnly }) => !keywordOnly));
+    const { signal } = this.#open;
+    try {
+      await this.#updates.run(async () => {
+        await this.#keywords.update(texts, signal);
+        if (!signal.aborted) this.#vectors?.update(embedded);
+      });
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
   }
 
-  close(): void {}
+  /** Best first. A query that matches nothing finds nothing. */
+  search(query: string, options: SearchOptions): Promise<Hit[]> {
+    const searching = this.#search(query, options);
+    return options.signal ? untilAborted(searching, options.signal) : searching;
+  }
+
+  close(): void {
+    this.#open.abort();
+    this.#vectors?.close();
+  }
+
+  async #search(query: string, { limit, filter = () => true }: SearchOptions): Promise<Hit[]> {
+    await this.#updates.idle();
+    const cosines = (await this.#vectors?.search(query)) ?? new Map();
+    return fuse(this.#keywords.search(query), cosines, filter).slice(0, limit);
+  }
+}
+
+function textsOf(passages: readonly Passage[]): Map<string, string> {
+  return new Map(passages.map(({ id, text }) => [id, text]));
 }

@@ -14,5 +14,22 @@ const JAPANESE = `の は が を に へ と で も や か ね よ な だ �
 
 const THAI = "ที่ และ ของ ใน เป็น มี ได้ ไม่ จะ ว่า กับ นี้ ก็ ให้ ฉัน ผม คุณ อะไร ไหม ครับ ค่ะ คะ";
 
+// French, Spanish, Portuguese, Italian, German and Russian, without accents, and without those that
+// mean something in English.
+const EUROPEAN = `le la les un une des du de et est en que qui je tu il elle nous vous ce cette dans pour sur
+avec au aux mon ma mes ne pas qu quel quelle el los las una del es por para con mi su se lo al como
+os um uma da em nao com di che non della gli sono der das den dem ein eine einen und ist ich sie wir
+nicht zu von auf fur im wie mein meine и в не на я что с он она как это по а у к из за мы вы мне`;
+
 /** Words too common to say what a text is about. */
-export const STOP_WORDS = new Set([ENGLISH, CHINESE, JAPANESE, THAI].join(" ").split(/\s+/));
+export const STOP_WORDS = new Set(
+  [ENGLISH, EUROPEAN, CHINESE, JAPANESE, THAI].join(" ").split(/\s+/),
+);
+
+/** They count in a ranking, but two texts that share only these are not about the same thing. */
+export const WEAK_WORDS =
+  `always never often usually really still well even back ok okay yes hi hello hey
+please thanks thank sorry good great nice fine new old many few lot one two thing way time day today
+tomorrow yesterday first last next right sure maybe user assistant agent like prefer want need use make
+get give go come take put let keep know think see look tell say ask show help try find work write
+start continue remember every everything someone us die`.split(/\s+/);

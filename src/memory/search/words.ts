@@ -1,6 +1,6 @@
 // Turns text into the terms that the keyword index holds, and a query into the words to look for.
 import { stemmer } from "stemmer";
-import { STOP_WORDS } from "./stop-words";
+import { STOP_WORDS, WEAK_WORDS } from "./stop-words";
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 /** A run of a script that has no spaces (group 1), or a word. */
@@ -22,7 +22,11 @@ const PLAIN_LETTERS: Record<string, string> = {
   ς: "σ",
 };
 
+const MAX_PHRASE = 500;
+
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
+
+const WEAK_TERMS = new Set(WEAK_WORDS.flatMap(stemsOf));
 
 /** A passage has the word if it has all of these terms. */
 export type Word = string[];
@@ -51,6 +55,22 @@ export function wordsOf(query: string): Word[] {
     }
   }
   return [...words.values()];
+}
+
+/** Whether sharing this word suggests that two texts are about the same thing. */
+export function isTelling([term = ""]: Word): boolean {
+  return !WEAK_TERMS.has(term) && !/^(\d{1,2}|[a-z\p{sc=Hiragana}])$/u.test(term);
+}
+
+/** Matches the query word for word, whatever the case and the punctuation between its words. */
+export function phraseOf(query: string): RegExp | undefined {
+  const start = query.trim().slice(0, MAX_PHRASE);
+  if (!start) return undefined;
+  const words = start.match(/[\p{L}\p{M}\p{N}]+/gu);
+  if (!words) return new RegExp(start.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const phrase = words.join(String.raw`[^\p{L}\p{N}]+`);
+  const letter = String.raw`(?![${UNSPACED}])[\p{L}\p{N}]`;
+  return new RegExp(`(?<!${letter})${phrase}(?!${letter})`, "iu");
 }
 
 function runsOf(text: string): Iterable<RegExpExecArray> {
