@@ -8,7 +8,8 @@ const PIECE = /.{1,4000}(?![\p{L}\p{M}\p{N}])|.{1,4000}/gsu;
 const MATCH_BUDGET = 10_000;
 /** A word that is in more than so many pieces, and in half of them all, tells nothing. */
 const COMMON = 10;
-const BM25 = { k: 1.2, b: 0.7, d: 0.5 };
+/** Length counts for little, or short remarks would outrank the passages that say something. */
+const BM25 = { k: 1.2, b: 0.3, d: 0.5 };
 
 interface Piece {
   id: number;
@@ -80,7 +81,7 @@ export class KeywordIndex {
     return matches;
   }
 
-  /** Word by word: given them all, MiniSearch favours many common words over one rare word. */
+  /** Word by word, to learn which are telling. */
   #searchPieces(words: Word[]): Map<number, Match> {
     const matches = new Map<number, Match>();
     const common = Math.max(COMMON, this.#pieces.documentCount / 2);

@@ -1,11 +1,15 @@
 import { untilAborted } from "../../base/abort";
 import { Queue } from "../../base/queue";
-import { fuse, type Hit } from "./fuse";
+import { fuse, vary } from "./fuse";
 import { KeywordIndex } from "./keyword-index";
 import type { Meaning } from "./meaning";
 import { VectorIndex } from "./vector-index";
 
-export type { Hit };
+export interface Hit {
+  id: string;
+  /** Relevant enough to be offered unasked, when the query is the user's whole message. */
+  close: boolean;
+}
 
 export interface Passage {
   id: string;
@@ -63,7 +67,9 @@ export class SearchIndex {
   async #search(query: string, { limit, filter = () => true }: SearchOptions): Promise<Hit[]> {
     await this.#updates.idle();
     const cosines = (await this.#vectors?.search(query)) ?? new Map();
-    return fuse(this.#keywords.search(query), cosines, filter).slice(0, limit);
+    const hits = fuse(this.#keywords.search(query), cosines, filter);
+    const varied = cosines.size > 0 ? vary(hits, (a, b) => this.#vectors?.cosineOf(a, b)) : hits;
+    return varied.slice(0, limit).map(({ id, close }) => ({ id, close }));
   }
 }
 

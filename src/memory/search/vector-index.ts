@@ -69,6 +69,11 @@ export class VectorIndex implements Indexer {
     return cosines;
   }
 
+  cosineOf(a: string, b: string): number | undefined {
+    const [first, second] = [this.#passages.get(a)?.vector, this.#passages.get(b)?.vector];
+    return first && second && cosine(first, second);
+  }
+
   close(): void {
     this.#closed = true;
     this.meaning.indexers.delete(this);
@@ -77,7 +82,7 @@ export class VectorIndex implements Indexer {
 
   async #reconcile(): Promise<void> {
     const texts = this.#texts;
-    if (!texts) return;
+    if (!texts || this.#closed) return;
     this.#stored ??= await this.meaning.vectors.read(this.collection).catch(() => new Map());
     // Even with the model off, the vector of a deleted passage must go.
     if (!this.meaning.running && this.#stored.size + this.#entries.size === 0) return;

@@ -1,5 +1,6 @@
 // Turns text into the terms that the keyword index holds, and a query into the words to look for.
 import { stemmer } from "stemmer";
+import { BASE_FORMS } from "./irregular-words";
 import { STOP_WORDS, WEAK_WORDS } from "./stop-words";
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
@@ -92,7 +93,7 @@ function stemsOf(word: string): string[] {
       part.toLowerCase().replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter),
     )
     .filter((part) => !STOP_WORDS.has(part))
-    .map((part) => stemmer(part));
+    .map((part) => stemmer(BASE_FORMS.get(part) ?? part));
 }
 
 function pairsOf(run: string): string[] {
