@@ -16,13 +16,13 @@ export function measure(bench) {
 }
 
 function recallRows(questions, answers) {
-  const results = questions.map((question, index) => ({ ...question, found: answers[index] }));
+  const results = questions.map((question, index) => ({ ...question, ...answers[index] }));
   const tuning = results.filter(({ tuning }) => tuning);
   const heldOut = results.filter(({ tuning }) => !tuning);
   const recall = (split, method) =>
     share(split, ({ found, evidence }) => found[method].includes(evidence));
   const rows = (name, split) =>
-    Object.keys(answers[0]).map((method) => ({
+    Object.keys(answers[0].found).map((method) => ({
       name: `${split.length} ${name}: ${method}`,
       value: 100 * recall(split, method),
       unit: "%",
@@ -39,6 +39,10 @@ function recallRows(questions, answers) {
     ...others,
     missed("keyword", 62),
     missed("fused", 70),
+    ...rows(
+      "held out that share a word",
+      heldOut.filter(({ sharesWord }) => sharesWord),
+    ),
     ...rows("for tuning", tuning),
   ];
 }

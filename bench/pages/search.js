@@ -48,7 +48,7 @@ function reciprocalRanks(rankings, k) {
   return ranked(scores);
 }
 
-/** For each question, each method's first ten. */
+/** For each question, each method's first ten, and whether the evidence has a word of it but the name. */
 async function recall({ passages, questions }, meaning) {
   const { KeywordIndex } = await load("keyword-index");
   const { VectorIndex } = await load("vector-index");
@@ -63,10 +63,10 @@ async function recall({ passages, questions }, meaning) {
   const [withoutModel, withModel] = [await indexOf(passages), await indexOf(passages, meaning)];
 
   const answers = [];
-  for (const { question } of questions) {
+  for (const { name, question, evidence } of questions) {
     const [matches, cosines] = [keywords.search(question), await vectors.search(question)];
     const both = [await withoutModel.search(question, { limit: Infinity }), ranked(cosines)];
-    answers.push({
+    const found = {
       "plain MiniSearch": firstIds(plain.search(question)),
       keyword: firstIds(both[0]),
       meaning: firstIds(both[1]),
@@ -74,7 +74,8 @@ async function recall({ passages, questions }, meaning) {
       "weighted sum alone": firstIds(fuse(matches, cosines, () => true)),
       "reciprocal ranks, k = 2": firstIds(reciprocalRanks(both, 2)),
       "reciprocal ranks, k = 60": firstIds(reciprocalRanks(both, 60)),
-    });
+    };
+    answers.push({ found, sharesWord: keywords.search(question.replace(name, "")).has(evidence) });
   }
   return answers;
 }

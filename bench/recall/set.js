@@ -72,7 +72,7 @@ export function makeSet() {
     for (const [evidence, question] of pairs) {
       const text = evidence.startsWith("* ") ? evidence.slice(2) : `${name}: ${evidence}`;
       texts.add(text);
-      questions.push({ question, text, tuning: questions.length % 3 === 0 });
+      questions.push({ name, question, text, tuning: questions.length % 3 === 0 });
     }
     const others = people.map((person) => person.name).filter((other) => other !== name);
     for (const full = texts.size + FILLER_EACH; texts.size < full; ) {
