@@ -1,6 +1,7 @@
 // Turns text into the terms that the keyword index holds, and a query into the words to look for.
 import { stemmer } from "stemmer";
-import { STOP_WORDS } from "./stop-words";
+import { BASE_FORMS } from "./irregular-words";
+import { STOP_WORDS, WEAK_WORDS } from "./stop-words";
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 /** A run of a script that has no spaces (group 1), or a word. */
@@ -22,7 +23,11 @@ const PLAIN_LETTERS: Record<string, string> = {
   ς: "σ",
 };
 
+const MAX_PHRASE = 500;
+
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
+
+const WEAK_TERMS = new Set(WEAK_WORDS.flatMap(stemsOf));
 
 /** A passage has the word if it has all of these terms. */
 export type Word = string[];
@@ -53,6 +58,22 @@ export function wordsOf(query: string): Word[] {
   return [...words.values()];
 }
 
+/** Whether sharing this word suggests that two texts are about the same thing. */
+export function isTelling([term = ""]: Word): boolean {
+  return !WEAK_TERMS.has(term) && !/^(\d{1,2}|[a-z\p{sc=Hiragana}])$/u.test(term);
+}
+
+/** Matches the query word for word, whatever the case and the punctuation between its words. */
+export function phraseOf(query: string): RegExp | undefined {
+  const start = query.trim().slice(0, MAX_PHRASE);
+  if (!start) return undefined;
+  const words = start.match(/[\p{L}\p{M}\p{N}]+/gu);
+  if (!words) return new RegExp(start.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const phrase = words.join(String.raw`[^\p{L}\p{N}]+`);
+  const letter = String.raw`(?![${UNSPACED}])[\p{L}\p{N}]`;
+  return new RegExp(`(?<!${letter})${phrase}(?!${letter})`, "iu");
+}
+
 function runsOf(text: string): Iterable<RegExpExecArray> {
   return withoutAccents(text).replace(ENGLISH_ENDING, "").matchAll(RUN);
 }
@@ -72,7 +93,7 @@ function stemsOf(word: string): string[] {
       part.toLowerCase().replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter),
     )
     .filter((part) => !STOP_WORDS.has(part))
-    .map((part) => stemmer(part));
+    .map((part) => stemmer(BASE_FORMS.get(part) ?? part));
 }
 
 function pairsOf(run: string): string[] {
