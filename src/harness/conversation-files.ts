@@ -81,7 +81,7 @@ export class ConversationFiles implements Files {
       await this.change(
         async (files) => {
           const existing = (await files.list()).map(({ path }) => path);
-          for (const clash of clashes([...entries.keys()], existing)) {
+          for (const clash of await clashes([...entries.keys()], existing)) {
             entries.delete(clash.path);
             skipped.push(clash);
           }

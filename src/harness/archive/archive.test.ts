@@ -74,6 +74,22 @@ describe("an exported conversation", () => {
     await expectUsable(copy);
   });
 
+  test.each([
+    ["Finder", (path) => [`Talk 2/${path}`, `__MACOSX/Talk 2/._${path}`, "Talk 2/.DS_Store"]],
+    ["Explorer, twice", (path) => [`Talk/Talk/${path}`, "Talk/Talk/desktop.ini"]],
+    ["PowerShell", (path) => [path.replaceAll("/", "\\")]],
+    ["a program that starts at ./", (path) => [`./${path}`]],
+  ])("can be unpacked, and zipped again by %s", async (_, namesOf) => {
+    const conversation = await worked();
+    const { files } = unpack(await conversation.export());
+    const entries = Object.entries(files).flatMap(([path, bytes]) =>
+      namesOf(path).map((name) => [name, bytes]),
+    );
+    const copy = await there.import(zipSync(Object.fromEntries(entries)));
+    expect(await copy.events()).toEqual(plain(await conversation.events()));
+    expect(await allFiles(copy.files)).toEqual(await allFiles(conversation.files));
+  });
+
   test("holds no key and no grant, even if the server repeats the key", async () => {
     const conversation = await worked();
     model.script({ status: 401, body: { error: { message: `Bad key ${KEY}` } } });
@@ -235,6 +251,7 @@ describe("a bad archive is refused with the reason, and nothing is written", () 
     for (const [archive, reason] of [
       [zipSync({ ...files, "logs/1.jsonl": log }), "In logs/1.jsonl: its hash is wrong"],
       [zipSync({ a: strToU8("a") }), "not a Fumehood archive"],
+      [zipSync({ a: strToU8("a"), fixture: files }), "not a Fumehood archive"],
       [strToU8("words"), "not a zip"],
       ["words", "cannot be used"],
       [huge, "more than 1 GB"],

@@ -8,7 +8,7 @@ import { FORMAT_VERSION, migrateEvent } from "../../storage/migrations";
 import type { NewLog, Objects } from "../../storage/storage";
 import { hashOf, type NewObjects } from "../../workspace/objects";
 import { treeChecker } from "../../workspace/transfer/check-trees";
-import { MANIFEST_PATH } from "../../workspace/transfer/incoming";
+import { archiveFiles, MANIFEST_PATH } from "../../workspace/transfer/incoming";
 import { zipEntries } from "../../workspace/transfer/read-zip";
 import {
   type Contents,
@@ -48,9 +48,8 @@ export async function readArchive(
   only?: "conversation",
 ): Promise<Archive> {
   const pace = pacer(signal);
-  const entries = await zipEntries(zip, { signal }, checkSize);
-  const files = new Map(entries.map((entry) => [entry.path, entry]));
-  if (!files.has(MANIFEST_PATH))
+  const files = archiveFiles(await zipEntries(zip, { signal }, checkSize));
+  if (!files)
     throw new Failure("bad_archive", `This is not a Fumehood archive: it has no ${MANIFEST_PATH}.`);
 
   let done = 0;

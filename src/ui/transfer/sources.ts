@@ -32,8 +32,11 @@ export function fromFile(file: File): Source {
 /** What an input with `webkitdirectory` gives. */
 export function fromFolderInput(files: File[]): Source[] {
   const [name] = files[0]?.webkitRelativePath.split("/") ?? [];
-  const list = async (): Promise<Listing> =>
-    vet(files.map((file) => incoming(file.webkitRelativePath, file)));
+  const list = ({ signal }: Task): Promise<Listing> =>
+    vet(
+      files.map((file) => incoming(file.webkitRelativePath, file)),
+      signal,
+    );
   return name ? [{ name, list }] : [];
 }
 
@@ -80,7 +83,7 @@ async function listFolder(top: FileSystemEntry, { signal, onProgress }: Task): P
     }
   }
   await visit(top);
-  return vet(found);
+  return vet(found, signal);
 }
 
 function incoming(path: string, file: Blob): Incoming {

@@ -4,7 +4,7 @@ import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import type { ConversationFiles } from "../../harness/conversation-files";
 import { toBytes } from "../../workspace/files";
-import { MANIFEST_PATH } from "../../workspace/transfer/incoming";
+import { archiveFiles } from "../../workspace/transfer/incoming";
 import { download } from "../download";
 import { addFiles } from "./add-files";
 import { ArchiveOffer, type Choice, ImportChoices, SkippedFiles } from "./import-dialogs";
@@ -48,8 +48,13 @@ export function useTransfers({ existing, getFiles, onProblem }: Options): Transf
     const listing = await list(task).catch((error: unknown) => {
       throw new Error(`${name}: ${messageOf(error)}`);
     });
-    if (zip && listing.files.some(({ path }) => path === MANIFEST_PATH)) {
+    if (archiveFiles(listing.files)) {
       if (!openArchive) throw new Error(`${name} is an archive of conversations, not of files.`);
+      // Safari unpacks what it downloads.
+      if (!zip)
+        throw new Error(
+          `${name} is an unpacked Fumehood archive. Zip the folder, and add the zip.`,
+        );
       if (await ask<true>((answer) => <ArchiveOffer name={name} onDone={answer} />))
         openArchive(zip);
       return;

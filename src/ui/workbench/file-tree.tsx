@@ -1,5 +1,5 @@
 import { ChevronRight, Pencil, Trash2 } from "lucide-react";
-import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useDeferredValue, useEffect, useMemo, useState } from "react";
 import { formatSize } from "../../workspace/files";
 import { foldersAbove } from "../../workspace/paths";
 import type { ListedFile } from "../../workspace/snapshot";
@@ -10,6 +10,7 @@ import { baseName } from "../format";
 /** In a larger workspace, folders start closed. */
 const FEW_FILES = 20;
 const PAGE = 200;
+const NO_FILES: readonly ListedFile[] = [];
 
 interface Entry {
   path: string;
@@ -26,7 +27,15 @@ interface Props {
   onDelete?(path: string): void;
 }
 
-export function FileTree({ files, selected, onSelect, onMove, onDelete }: Props): ReactNode {
+export function FileTree({
+  files: latest,
+  selected,
+  onSelect,
+  onMove,
+  onDelete,
+}: Props): ReactNode {
+  // React then draws the rows in slices, and the page answers meanwhile.
+  const files = useDeferredValue(latest, NO_FILES);
   const children = useMemo(() => childrenByFolder(files), [files]);
   const [opened, setOpened] = useState<ReadonlyMap<string, boolean>>(new Map());
   const [pages, setPages] = useState<ReadonlyMap<string, number>>(new Map());

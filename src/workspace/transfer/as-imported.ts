@@ -13,7 +13,7 @@ export async function asImported(
     if (event.type !== "files_changed" || !event.imported) continue;
     const paths = event.changes.map(({ path }) => path);
     // A later import may have put a folder where an earlier one had a file.
-    for (const { path } of clashes([...originals.keys()], paths)) originals.delete(path);
+    for (const { path } of await clashes([...originals.keys()], paths)) originals.delete(path);
     const brought = new Set(paths);
     for (const { path, ...file } of await new Snapshot(empty.readObject, event.snapshot).list()) {
       if (brought.has(path)) originals.set(path, file);

@@ -1,5 +1,6 @@
 // The rules for files that come from outside, whether from a zip or a folder.
 import { Failure, messageOf } from "../../base/failure";
+import { pacer } from "../../base/pace";
 import { checkFileSize, MEGABYTE } from "../files";
 import { filePath, foldersAbove } from "../paths";
 
@@ -29,6 +30,25 @@ export const MANIFEST_PATH = "fumehood-archive.json";
 const MAC_METADATA = /(^|\/)(__MACOSX\/|\.DS_Store$)/;
 const UNSAFE = /^\/|^[a-z]:|(^|\/)\.\.(\/|$)/i;
 
+/**
+ * The files of an archive of conversations, by their paths in it, or undefined for anything else.
+ * One that was unpacked and zipped again may be inside a folder, and have Windows' backslashes.
+ */
+export function archiveFiles<File extends Incoming>(
+  entries: readonly File[],
+): Map<string, File> | undefined {
+  if (!entries.some(({ path }) => path.endsWith(MANIFEST_PATH))) return undefined;
+  const files = entries
+    .map((file) => [file.path.replaceAll("\\", "/"), file] as const)
+    .filter(([path]) => !MAC_METADATA.test(path));
+  const folder = files
+    .filter(([path]) => `/${path}`.endsWith(`/${MANIFEST_PATH}`))
+    .map(([path]) => path.slice(0, -MANIFEST_PATH.length))
+    .sort((a, b) => a.length - b.length)[0];
+  if (folder === undefined || !files.every(([path]) => path.startsWith(folder))) return undefined;
+  return new Map(files.map(([path, file]) => [path.slice(folder.length), file]));
+}
+
 export const totalSize = (files: readonly { size: number }[]): number =>
   files.reduce((sum, { size }) => sum + size, 0);
 
@@ -45,10 +65,15 @@ export function checkImportSize(files: number, bytes: number): void {
 }
 
 /** Gives each file its workspace path, and sets aside those that cannot have one. */
-export function vet(entries: readonly (Incoming & { problem?: string })[]): Listing {
+export async function vet(
+  entries: readonly (Incoming & { problem?: string })[],
+  signal?: AbortSignal,
+): Promise<Listing> {
+  const pace = pacer(signal);
   const files = new Map<string, Incoming>();
   const skipped: Skipped[] = [];
   for (const { problem, ...entry } of entries) {
+    await pace();
     const name = entry.path.replaceAll("\\", "/");
     if (MAC_METADATA.test(name)) continue;
     try {
@@ -67,12 +92,20 @@ export function vet(entries: readonly (Incoming & { problem?: string })[]): List
 }
 
 /** The new paths that would make one name both a file and a folder. */
-export function clashes(added: readonly string[], existing: readonly string[]): Skipped[] {
+export async function clashes(
+  added: readonly string[],
+  existing: readonly string[],
+): Promise<Skipped[]> {
+  const pace = pacer();
   const oldFiles = new Set(existing);
-  const usable = added.filter((path) => !foldersAbove(path).some((folder) => oldFiles.has(folder)));
-  const folders = new Set([...existing, ...usable].flatMap(foldersAbove));
-  const fitting = new Set(usable.filter((path) => !folders.has(path)));
+  const [folders, underFile] = [new Set<string>(), new Set<string>()];
+  for (const path of [...existing, ...added]) {
+    await pace();
+    const above = foldersAbove(path);
+    if (above.some((folder) => oldFiles.has(folder))) underFile.add(path);
+    else for (const folder of above) folders.add(folder);
+  }
   return added
-    .filter((path) => !fitting.has(path))
+    .filter((path) => underFile.has(path) || folders.has(path))
     .map((path) => ({ path, reason: "A file and a folder would have the same name." }));
 }

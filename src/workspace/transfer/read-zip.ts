@@ -15,7 +15,7 @@ const LOCAL_HEADER = { signature: 0x04034b50, nameLengthAt: 26, extraLengthAt: 2
 const PIECE_BYTES = 8 * 1024;
 
 export async function listZip(archive: Uint8Array, task: Task = {}): Promise<Listing> {
-  return vet(await zipEntries(archive, task, checkImportSize));
+  return vet(await zipEntries(archive, task, checkImportSize), task.signal);
 }
 
 /** `checkSize` can refuse an archive by what it declares, before any of it is unpacked. */
