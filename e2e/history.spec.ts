@@ -1,6 +1,6 @@
 // Forks, rewinds, snapshots, the timeline and drafts, as a person uses them. The model is scripted.
 import AxeBuilder from "@axe-core/playwright";
-import { expect, test } from "./support/app";
+import { drive, expect, test } from "./support/app";
 import { call, lastText } from "./support/model-server.js";
 
 const write = (path, content) => call("write_file", { path, content });
@@ -240,6 +240,52 @@ test("a fork's timeline still works once its original is deleted", async ({ app,
   await point(app, "Drafted.").click();
   await app.button("Rewind to here").click();
   await expect(editor(app)).toContainText("blue");
+});
+
+test("a tab leaves a conversation that another tab deletes, and says so", async ({
+  app,
+  page,
+  context,
+  site,
+  model,
+}) => {
+  await app.start();
+  await turn(app, model, "Draft", "Drafted.");
+  const other = drive(await context.newPage(), site, model);
+  await other.page.goto(page.url());
+  await other.button("Delete").click();
+  await other.page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+  await expect(page.getByRole("alert")).toContainText("deleted in another tab");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("New conversation");
+  await expect(other.page.getByRole("alert")).toBeHidden();
+});
+
+test("on a phone, taking one side of every conflict names that side", async ({
+  app,
+  page,
+  model,
+}) => {
+  await app.start();
+  await turn(app, model, "Draft", "Drafted.", write("page.txt", page3("Sales", "blue", "v1")));
+  await turn(
+    app,
+    model,
+    "Go green",
+    "Green now.",
+    write("page.txt", page3("Sales", "green", "v3")),
+  );
+  await editSecond(app, model);
+  await page.setViewportSize({ width: 390, height: 780 });
+  await app.button("Timeline").click();
+  await point(app, "Green now.").click();
+  await app.button("Merge…").click();
+  await expect(app.button("Use “Draft” throughout")).toBeVisible();
+  await app.button("Use “Fork: Draft” throughout").click();
+  await app.button("Merge").click();
+  await expect(app.chat).toContainText("Merged from “Fork: Draft”");
+  await page.setViewportSize({ width: 1280, height: 780 });
+  await app.files.getByRole("button", { name: /^page\.txt/ }).click();
+  await expect(editor(app)).toContainText(/red.*v2/s);
 });
 
 test("an unsent draft is back after a reload, each in its own box, until it is sent", async ({

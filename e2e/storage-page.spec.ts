@@ -1,7 +1,9 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
+import { zipSync } from "fflate";
 import { drive, expect, test } from "./support/app";
-import { textOf } from "./support/archive.js";
+import { textOf, unpack } from "./support/archive.js";
 import { dumpDatabase, loadDatabase } from "./support/database.js";
 
 const fixture = (name) => readFileSync(new URL(`fixtures/format-1/${name}`, import.meta.url));
@@ -57,6 +59,31 @@ test("an exported conversation is offered as one when it is added as a file", as
   await choose(app, "Import a conversation", fixture("backup.zip"));
   await expect(page.getByRole("alert")).toContainText("Use restore");
   await choose(app, "Import a conversation", fixture("conversation.zip"));
+  await expect(app.chat.getByText("Paid Ann and wrote 70 files.")).toBeVisible();
+});
+
+test("an unpacked archive is not taken for a project, and comes in once zipped again", async ({
+  app,
+  page,
+}, info) => {
+  const { files } = unpack(fixture("conversation.zip"));
+  for (const [path, bytes] of Object.entries(files)) {
+    const file = info.outputPath("Talk", path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, bytes);
+  }
+  await app.open();
+  await app.addFile("a.txt", "a");
+  await app.button("Import").click();
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    app.button("A folder…").click(),
+  ]);
+  await chooser.setFiles(info.outputPath("Talk"));
+  await expect(page.getByRole("alert")).toContainText("Talk is an unpacked Fumehood archive");
+
+  await app.field("Add files").setInputFiles(zip(Buffer.from(zipSync({ Talk: files }))));
+  await page.getByRole("dialog").getByRole("button", { name: "Import", exact: true }).click();
   await expect(app.chat.getByText("Paid Ann and wrote 70 files.")).toBeVisible();
 });
 
@@ -147,7 +174,8 @@ test("collecting says what it freed, and losing the storage is told at once", as
   await expect(page.getByText("2 conversations, including 2 forks")).toBeVisible();
   await app.button("Collect garbage").click();
   await expect(page.getByText("Freed 2.0 kB.")).toBeVisible();
-  await app.button("Collect garbage").click();
+  await expect(app.button("Collect garbage")).toBeFocused();
+  await page.keyboard.press("Enter");
   await expect(page.getByText("There was nothing to free.")).toBeVisible();
 
   const browser = await page.context().newCDPSession(page);

@@ -7,7 +7,7 @@ import { isScripted, type Outcome } from "../log/events";
 import { threadOf } from "../log/thread";
 import type { ModelOptions } from "../models/model";
 import { type Transfers, useTransfers } from "../ui/transfer/use-transfers";
-import { goTo } from "./route";
+import { goTo, linkTo } from "./route";
 import { chosenModel } from "./settings/settings";
 import { tourModel } from "./tour/model";
 
@@ -57,16 +57,26 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
   useEffect(() => {
     if (!id) return;
     let current = true;
+    function leave(problem: string): void {
+      // Erasing changes the address without telling React, and then reloads.
+      if (!current || location.hash !== linkTo(id)) return;
+      onProblem(problem);
+      goTo();
+    }
     playground.open(id).then(
       (conversation) => current && setOpened(conversation),
-      (error: unknown) => {
-        if (!current) return;
-        onProblem(messageOf(error));
-        goTo();
-      },
+      (error: unknown) => leave(messageOf(error)),
+    );
+    const stopWatching = playground.onListChange.add(() =>
+      playground.storage.getConversation(id).then(
+        (record) => record || leave("That conversation was deleted in another tab."),
+        // The list fails too, and says why.
+        () => {},
+      ),
     );
     return () => {
       current = false;
+      stopWatching();
     };
   }, [playground, id, onProblem]);
 

@@ -117,7 +117,8 @@ export default function StorageDialog({
       <p>
         {words} <span className="note">{note}</span>
       </p>
-      <Button disabled={busy} onClick={onClick}>
+      {/* Not `disabled`, which would drop the focus of whoever just pressed it. */}
+      <Button aria-disabled={busy} onClick={busy ? undefined : onClick}>
         {label}
       </Button>
     </div>

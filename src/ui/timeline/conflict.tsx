@@ -63,7 +63,7 @@ function ByRegion({ regions, titles, onChoose }: Props & { regions: Region[] }):
         <div className="ways">
           {SIDES.map((side) => (
             <Button key={side} kind="quiet" onClick={() => takeAll(side)}>
-              Use this side throughout
+              Use “{titles[side]}” throughout
             </Button>
           ))}
         </div>
