@@ -36,8 +36,11 @@ export function fromZip(file: File): Bundle {
 /** What an input with `webkitdirectory` gives. */
 export function fromFolderInput(files: File[]): Source[] {
   const [name] = files[0]?.webkitRelativePath.split("/") ?? [];
-  const list = async (): Promise<Listing> =>
-    vet(files.map((file) => incoming(file.webkitRelativePath, file)));
+  const list = ({ signal }: Task): Promise<Listing> =>
+    vet(
+      files.map((file) => incoming(file.webkitRelativePath, file)),
+      signal,
+    );
   return name ? [{ name, list }] : [];
 }
 
@@ -84,7 +87,7 @@ async function listFolder(top: FileSystemEntry, { signal, onProgress }: Task): P
     }
   }
   await visit(top);
-  return vet(found);
+  return vet(found, signal);
 }
 
 function incoming(path: string, file: Blob): Incoming {
