@@ -1,5 +1,5 @@
 // Forks, rewinds, snapshots, the timeline and drafts, as a person uses them. The model is scripted.
-import AxeBuilder from "@axe-core/playwright";
+import { expectAccessible } from "./support/accessible";
 import { drive, expect, test } from "./support/app";
 import { call, lastText } from "./support/model-server.js";
 
@@ -39,11 +39,6 @@ async function editSecond(app, model) {
 const editor = (app) => app.files.getByRole("textbox");
 const timeline = (app) => app.page.getByRole("dialog", { name: "Timeline" });
 const point = (app, name) => timeline(app).getByRole("option", { name });
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-}
 
 test("editing a message, or asking again, makes a fork and leaves the original", async ({
   app,

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { zipSync } from "fflate";
+import { expectAccessible } from "./support/accessible";
 import { drive, expect, test } from "./support/app";
 import { textOf, unpack } from "./support/archive.js";
 import { dumpDatabase, loadDatabase } from "./support/database.js";
@@ -17,11 +17,6 @@ const grantsOf = async (page) =>
 async function downloadFrom(page, button) {
   const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
   return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
-}
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
 }
 
 async function choose({ page, button }, name, bytes) {

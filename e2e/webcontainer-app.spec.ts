@@ -1,5 +1,5 @@
 // WebContainer in the app, against the stand-in.
-import AxeBuilder from "@axe-core/playwright";
+import { expectAccessible } from "./support/accessible";
 import { expect, test } from "./support/app";
 import { call, lastText } from "./support/model-server.js";
 
@@ -7,11 +7,6 @@ test.use({ isolated: true });
 
 const SERVER = `const page = () => "<h1>" + require("greeter")() + "</h1>" + require("fs").readFileSync("body.html");
 require("http").createServer((_, response) => response.setHeader("content-type", "text/html").end(page())).listen(process.env.PORT);`;
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).exclude("iframe").analyze();
-  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-}
 
 test("an app is installed, served and previewed, and its errors reach the model", async ({
   app,

@@ -6,6 +6,7 @@ import { openDatabase, storageFailure, write } from "./database";
 import { ImageCache } from "./images";
 import { imagesInDatabase } from "./images-in-database";
 import { memoryInDatabase, vectorsInDatabase } from "./memory-in-database";
+import { objectReader } from "./object-reader";
 import type { Objects, Storage } from "./storage";
 import { addLogs, deleteLog, readLog } from "./stored-logs";
 
@@ -21,6 +22,7 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
   const onLost = new Listeners();
   const database = await openDatabase(name, () => onLost.emit());
   const images = new ImageCache(imagesInDatabase(database), maxImageBytes);
+  const readObject = objectReader(database);
   const objectsLock = `fumehood:${name}:objects`;
   const lockOf = (id: string): string => `fumehood:${name}:conversation:${id}`;
   let tabs: BroadcastChannel | undefined = new BroadcastChannel(`fumehood:${name}`);
@@ -127,7 +129,7 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
     },
     putObjects,
     holdCollection: (work) => writing.during(work),
-    readObject: (hash) => read(() => database.get("objects", hash)),
+    readObject: (hash) => read(() => readObject(hash)),
     collect: (mark) =>
       navigator.locks.request(objectsLock, async () => {
         const live = await mark({
