@@ -4,7 +4,8 @@ import { loadDatabase } from "./support/database.js";
 import { expect, test } from "./support/fixtures";
 import { call, lastText } from "./support/model-server.js";
 
-const fixture = (name) => readFileSync(new URL(`fixtures/format-1/${name}`, import.meta.url));
+const fixture = (name, format = 1) =>
+  readFileSync(new URL(`fixtures/format-${format}/${name}`, import.meta.url));
 const database = JSON.parse(fixture("database.json"));
 
 const SOURCES = {
@@ -84,5 +85,46 @@ for (const [source, expected] of Object.entries(SOURCES)) {
     expect(
       await tab.evaluate(async () => [await main.files.readText("many/69.txt"), payments]),
     ).toEqual(["same!", 0]);
+  });
+}
+
+for (const source of Object.keys(SOURCES)) {
+  test(`format 2's ${source} keeps its compaction and its memory`, async ({
+    library: tab,
+    model,
+  }) => {
+    const bytes = fixture(source, 2);
+    if (source === "database.json") await tab.evaluate(loadDatabase, ["test", JSON.parse(bytes)]);
+    model.script(call("use_skill", { name: "brew" }), { text: "Fine." });
+    const found = await tab.evaluate(
+      async ([model, source, bytes]) => {
+        const playground = await fumehood.openPlayground({ model, storageKey: "test" });
+        if (source !== "database.json") await playground.restore(bytes);
+        await playground.collect();
+        const { memory } = playground;
+        const main = await playground.open((await playground.list())[0].id);
+        const unread = source === "conversation.zip" ? undefined : await memory.consolidate();
+        await main.send("Go on");
+        return {
+          unread,
+          paths: await main.files.list(),
+          facts: (await memory.list()).map(({ text }) => text),
+          passages: (await memory.documents.search("notice")).map(({ text }) => text),
+          proposed: (await memory.proposals.list()).map(({ skill }) => skill),
+          instructions: await memory.instructions.get(),
+        };
+      },
+      [model.options, source, new Uint8Array(bytes)],
+    );
+    expect(model.requests[0].messages[1].content).toMatch(/Goal: move house.*saved as the file/s);
+    expect(found.paths).toContainEqual(expect.stringMatching(/^message-\d+\.txt$/));
+    if (source === "conversation.zip") return expect(found.facts).toEqual([]);
+    expect(found).toEqual({
+      paths: expect.arrayContaining([".skills/brew/pot.txt"]),
+      facts: ["Writes British English.", "Lives in Leeds.", "Is moving to York."],
+      passages: ["Notice is two months."],
+      proposed: ["moving"],
+      instructions: "Be brief.",
+    });
   });
 }

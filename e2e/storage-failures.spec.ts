@@ -38,6 +38,7 @@ test.describe("on a full disk", () => {
 
   test("export and delete work, and the turn resumes once there is room", async ({
     library: tab,
+    model,
   }) => {
     const result = await tab.evaluate(async () => {
       const status = conversation.status;
@@ -47,18 +48,17 @@ test.describe("on a full disk", () => {
       await copy.files.write("other", (await copy.files.read("big")).reverse());
       const refusal = await playground.import(await copy.export()).catch(({ code }) => code);
       await playground.delete(large.id);
-      const { text } = await conversation.resume();
-      const listed = await playground.list();
-      return [
-        status,
-        restored.length,
-        refusal,
-        text,
-        listed.length,
-        await conversation.files.list(),
-      ];
+      return [status, restored.length, refusal, (await playground.list()).length];
     });
-    expect(result).toEqual(["interrupted", 1, "storage_full", "Saved.", 1, ["big"]]);
+    expect(result).toEqual(["interrupted", 1, "storage_full", 1]);
+
+    // Chromium can be slow to give back the room of a large value that this page has read.
+    await tab.reload();
+    await open(tab, model);
+    await expect
+      .poll(() => tab.evaluate(async () => (await conversation.resume()).text))
+      .toBe("Saved.");
+    expect(await tab.evaluate(() => conversation.files.list())).toEqual(["big"]);
   });
 
   test("erasing works", async ({ library: tab }) => {

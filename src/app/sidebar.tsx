@@ -193,7 +193,9 @@ export function Sidebar({
           title="Delete this conversation?"
           onDone={(confirmed) => (confirmed ? remove(deleting) : setDeleting(undefined))}
         >
-          “{deleting.title}” and its files will be erased from this browser. This cannot be undone.
+          “{deleting.title}” and its files will be erased from this browser, except for the part
+          that its forks share. Facts that were remembered from it stay in memory. This cannot be
+          undone.
         </ConfirmDelete>
       )}
     </>

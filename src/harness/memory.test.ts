@@ -369,8 +369,11 @@ test("a backup brings all of memory along, with its links, and adds nothing twic
   playground = await OpenPlayground.start({ model: model.options });
   memory = playground.memory;
   await memory.instructions.set("Mine.");
-  const [{ id }] = await playground.restore(backup);
-  await playground.restore(backup);
+  const [[{ id }], again] = await Promise.all([
+    playground.restore(backup),
+    playground.restore(backup),
+  ]);
+  expect(again).toEqual([]);
   expect(await memory.stores.facts.list()).toMatchObject([
     { text: "Likes tea.", source: { at: { conversation: id } } },
   ]);

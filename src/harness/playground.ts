@@ -2,6 +2,7 @@ import { untilAborted } from "../base/abort";
 import { Failure } from "../base/failure";
 import { Listeners } from "../base/listeners";
 import type { Task } from "../base/pace";
+import { Queue } from "../base/queue";
 import type { Hash } from "../log/events";
 import type { NamedSnapshot } from "../log/named-snapshots";
 import { Memory } from "../memory/memory";
@@ -38,6 +39,7 @@ export class OpenPlayground implements Playground {
   statuses: ReadonlyMap<string, Status> = new Map();
   /** One object a conversation, so that everyone who opens it sees the same turn. */
   readonly #open = new Map<string, Promise<OpenConversation>>();
+  readonly #restores = new Queue();
   #closed = false;
   #lastUse = 0;
 
@@ -202,11 +204,18 @@ export class OpenPlayground implements Playground {
     this.#checkOpen();
     checkArchive(backup);
     const { restoreBackup } = await import("./archive/import");
-    // Even a failure may come after the conversations are in. No one of them has been opened.
-    return restoreBackup(backup, this, task).finally(() => {
-      this.#listed("");
-      this.memory.stores.records.reload();
+    const release = await this.storage.lock("restore").catch(() => {
+      throw new Failure("busy", "Another backup is being restored. Wait for it to finish.");
     });
+    // One at a time, or each would add what the other is adding.
+    return this.#restores
+      .run(() => restoreBackup(backup, this, task))
+      .finally(() => {
+        release();
+        // Even a failure may come after the conversations are in.
+        this.#listed("");
+        this.memory.stores.records.reload();
+      });
   }
 
   /** Removes the stored files that no kept event leads to. If `beforeSweep` throws, it removes none. */

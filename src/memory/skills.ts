@@ -123,7 +123,7 @@ export class Skills {
 
   async #store(files: Incoming[], task: Task): Promise<{ snapshot?: string; skipped: Skipped[] }> {
     const { entries, skipped } = await storeIncoming(files, this.storage, task);
-    for (const clash of clashes([...entries.keys()], [])) {
+    for (const clash of await clashes([...entries.keys()], [])) {
       entries.delete(clash.path);
       skipped.push(clash);
     }

@@ -2,8 +2,10 @@
 const MAX_LENGTH = 900;
 const MIN_LENGTH = 300;
 
+const BEFORE_HEADING = /\n(?=#{1,6} )/g;
+
 /** From the best place to cut to the worst. The cut comes after the match. */
-const BREAKS = [/\n(?=#{1,6} )/g, /\n\s*\n/g, /\n/g, /[.!?]\s|[。！？]/g, /\s/g];
+const BREAKS = [/\n\s*\n/g, /\n/g, /[.!?]\s|[。！？]/g, /\s/g];
 
 export interface Piece {
   text: string;
@@ -17,7 +19,7 @@ export interface Piece {
 export function* split(text: string): Generator<Piece> {
   let [line, heading]: [number, string | undefined] = [1, undefined];
   for (let start = 0; start < text.length; ) {
-    const raw = text.slice(start, start + lengthOfNext(text.slice(start, start + MAX_LENGTH + 1)));
+    const raw = text.slice(start, start + lengthOfNext(text.slice(start, start + MAX_LENGTH)));
     const piece = raw.trim();
     const first = line + countLines(raw.slice(0, raw.length - raw.trimStart().length));
     const headings = [...raw.matchAll(/^#{1,6} +(.{1,200})/gm)].map(([, title]) => title);
@@ -36,10 +38,12 @@ export function* split(text: string): Generator<Piece> {
 const countLines = (text: string): number => text.split("\n").length - 1;
 
 function lengthOfNext(ahead: string): number {
-  if (ahead.length <= MAX_LENGTH) return ahead.length;
+  const section = [...ahead.matchAll(BEFORE_HEADING)].find(({ index }) => index >= MIN_LENGTH);
+  if (section) return section.index + 1;
+  if (ahead.length < MAX_LENGTH) return ahead.length;
   for (const pattern of BREAKS) {
     const match = [...ahead.matchAll(pattern)].at(-1);
     if (match && match.index >= MIN_LENGTH) return match.index + match[0].length;
   }
-  return ahead.slice(0, MAX_LENGTH).isWellFormed() ? MAX_LENGTH : MAX_LENGTH - 1;
+  return ahead.isWellFormed() ? MAX_LENGTH : MAX_LENGTH - 1;
 }

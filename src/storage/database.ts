@@ -107,7 +107,7 @@ function abort(transaction: { abort(): void }): void {
 const REMEDIES: Record<string, [code: string, message: string]> = {
   QuotaExceededError: [
     "storage_full",
-    "The browser's storage is full, so the last change was not saved. Delete a conversation or free some disk space.",
+    "The browser's storage is full, so the last change was not saved. Delete a conversation or free some disk space. The browser may take a moment, or a reload, to notice.",
   ],
   VersionError: [
     "newer_format",

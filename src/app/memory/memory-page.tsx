@@ -69,7 +69,7 @@ function Consolidation({
       <div className="add-row">
         <p className="note">
           {settings.model
-            ? `Has ${settings.model.name} read what is new, keep the facts, merge repeats and propose skills.`
+            ? `${settings.model.name} reads what is new, keeps the facts, merges repeats and proposes skills.`
             : "It needs a model. Choose one in the settings."}
         </p>
         {running && <Spinner />}

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import type { Memory } from "../../memory/memory";
 import { Dialog } from "../dialog";
 import type { Citation } from "./open-memory";
@@ -18,6 +18,10 @@ export default function DocumentDialog({
   onClose(): void;
 }): ReactNode {
   const documents = useRecords(memory, "document");
+  const mark = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (documents) mark.current?.scrollIntoView({ block: "center" });
+  }, [documents]);
   if (!documents) return null;
   const document = documents.find((each) => each.id === id);
   const lines = document?.text.split(/(?<=\n)/) ?? [];
@@ -29,7 +33,7 @@ export default function DocumentDialog({
         <p className="document verbatim" tabIndex={0}>
           {before.length > MAX_AROUND_LENGTH && "…"}
           {before.slice(-MAX_AROUND_LENGTH)}
-          {last >= first && <mark ref={reveal}>{lines.slice(first - 1, last).join("")}</mark>}
+          {last >= first && <mark ref={mark}>{lines.slice(first - 1, last).join("")}</mark>}
           {after.slice(0, MAX_AROUND_LENGTH)}
           {after.length > MAX_AROUND_LENGTH && "…"}
         </p>
@@ -41,7 +45,3 @@ export default function DocumentDialog({
     </Dialog>
   );
 }
-
-// The dialog has no layout until it is shown, which is after this.
-const reveal = (mark: HTMLElement | null): void =>
-  void requestAnimationFrame(() => mark?.scrollIntoView({ block: "center" }));
