@@ -160,7 +160,7 @@ export function Sidebar({
           }}
         >
           Memory
-          {proposals > 0 && <span className="badge">{proposals} to review</span>}
+          {proposals > 0 && <span className="count">{proposals} to review</span>}
         </Button>
         <footer>
           <button

@@ -86,7 +86,7 @@ export function MemoryDialog({
               }}
             >
               {each}
-              {each === "Review" && proposals > 0 && <span className="badge">{proposals}</span>}
+              {each === "Review" && proposals > 0 && <span className="count">{proposals}</span>}
             </button>
           ))}
         </div>
