@@ -3,8 +3,10 @@ import { editFile } from "./edit-file";
 import { factTools } from "./facts";
 import { jobTools } from "./jobs";
 import { listFiles } from "./list-files";
+import { preview } from "./preview";
 import { propose } from "./propose";
 import { readFile } from "./read-file";
+import { readTable } from "./read-table";
 import { runJs } from "./run-js";
 import { searchConversations } from "./search-conversations";
 import { searchDocuments } from "./search-documents";
@@ -24,6 +26,8 @@ export function builtInTools(surroundings: Surroundings): Tool[] {
     applyPatch,
     listFiles,
     searchFiles,
+    readTable,
+    preview,
     ...jobTools(surroundings),
     ...(surroundings.has.memory ? [...factTools, searchConversations, propose] : []),
     ...(surroundings.has.skills ? [useSkill] : []),
