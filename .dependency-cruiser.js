@@ -5,7 +5,7 @@ const layers = [
   ["index.ts"],
   ["harness/"],
   ["tools/"],
-  ["models/", "sandbox/", "memory/", "preview/"],
+  ["models/", "sandbox/", "memory/", "preview/", "charts/"],
   ["agent/"],
   ["workspace/", "tables/"],
   ["storage/"],

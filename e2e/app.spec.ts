@@ -59,27 +59,6 @@ test("a question about a CSV is answered by code, streams in, and survives a rel
   await expect(app.chat.getByText("Still 47")).toBeVisible();
 });
 
-test("the tour needs no model, is labelled, and answers from its run", async ({ app, page }) => {
-  const revenue = {};
-  for (const line of readFileSync("src/app/tour/sales.csv", "utf8").trim().split("\n").slice(1)) {
-    const [, region, , units, price] = line.split(",");
-    revenue[region] = (revenue[region] ?? 0) + units * price;
-  }
-  await app.open();
-  await page.getByRole("button", { name: "Take the tour" }).click();
-  for (const [region, total] of Object.entries(revenue)) {
-    await expect(app.chat.getByRole("row", { name: region })).toContainText(
-      Math.round(total).toLocaleString("en"),
-    );
-  }
-  await expect(app.chat.getByText("Scripted", { exact: true })).toHaveCount(3);
-  await expect(app.button("Stop")).toBeHidden();
-
-  await app.say("My own question");
-  await expect(page.getByRole("dialog", { name: "Settings" })).toBeVisible();
-  await expect(app.field("Message")).toHaveValue("My own question");
-});
-
 test("conversations are listed, renamed and deleted", async ({ app, page, model }) => {
   model.script({ text: "One" }, { text: "Two" });
   await app.start();
@@ -338,7 +317,7 @@ test("a phone shows one pane at a time, and nothing is wider than it", async ({
   await expect(app.chat).toBeHidden();
   await app.button("Conversations").click();
   await app.button("New conversation").click();
-  await expect(page.getByRole("button", { name: "Take the tour" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Analyse a spreadsheet" })).toBeVisible();
 });
 
 for (const theme of ["Light", "Dark"]) {

@@ -54,12 +54,12 @@ test("after one visit the app runs code with its host gone, and has not fetched 
   site.close();
   await page.goto(`${site.url}/app/?from=a-link`);
   expect(await isIsolated(page)).toBe(true);
-  await page.getByRole("button", { name: "Take the tour" }).click();
-  await expect(app.chat.getByRole("row", { name: "North" })).toBeVisible();
+  await page.getByRole("button", { name: "Analyse a spreadsheet" }).click();
+  await expect(app.chat.getByRole("row", { name: "North €" })).toBeVisible();
   await app.button("Terminal").click();
   await expect(page.locator(".xterm-rows")).toContainText("$");
   await page.keyboard.type("wc -l < sales.csv\n");
-  await expect(page.locator(".xterm-rows")).toContainText("241");
+  await expect(page.locator(".xterm-rows")).toContainText("245");
   expect(readFileSync("dist/app/service-worker.js", "utf8")).not.toContain("webcontainer");
 });
 

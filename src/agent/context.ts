@@ -1,9 +1,10 @@
-import type { AssistantMessage, History } from "./history";
+import type { AssistantMessage, History, Picture } from "./history";
 import { asNotice, describeCompaction } from "./notices";
 import { tokensIn } from "./tokens";
 
 export type Message =
-  | { role: "user"; text: string }
+  /** The harness turns `pictures` into `pictureUrls`. */
+  | { role: "user"; text: string; pictures?: Picture[]; pictureUrls?: string[] }
   | AssistantMessage
   | { role: "tool"; callId: string; text: string };
 
@@ -25,6 +26,7 @@ export interface Size {
 /** For its role and punctuation on the wire. */
 const TOKENS_PER_MESSAGE = 10;
 const TOKENS_PER_CALL = 30;
+const TOKENS_PER_PICTURE = 1000;
 const MAX_SCALE = 3;
 
 export function contextOf({ system, compaction, messages, words }: History): Context {
@@ -35,13 +37,15 @@ export function contextOf({ system, compaction, messages, words }: History): Con
     ...compaction.words.flatMap((seq) => words.get(seq) ?? []),
     ...(first?.role === "user" ? [first.text] : []),
   ];
-  const head = { role: "user", text: parts.join("\n\n") } as const;
+  const pictures = first?.role === "user" ? first.pictures : undefined;
+  const head = { role: "user", text: parts.join("\n\n"), pictures } as const;
   return { system, messages: [head, ...(first?.role === "user" ? rest : messages)] };
 }
 
 export function tokensOf(message: Message): number {
   const calls = message.role === "assistant" ? message.toolCalls : [];
-  return calls.reduce(
+  const pictures = message.role === "user" ? (message.pictures?.length ?? 0) : 0;
+  return pictures * TOKENS_PER_PICTURE + calls.reduce(
     (sum, { input }) => sum + TOKENS_PER_CALL + tokensIn(JSON.stringify(input) ?? ""),
     TOKENS_PER_MESSAGE + tokensIn(message.text) + (message.role === "tool" ? 10 : 0),
   );

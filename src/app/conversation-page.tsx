@@ -1,5 +1,6 @@
 import { Brain, ChevronDown, CircleAlert, GitBranch, Menu, X } from "lucide-react";
 import { lazy, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
+import { isJsonObject } from "../log/events";
 import type { ModelOptions } from "../models/model";
 import { Composer } from "../ui/chat/composer";
 import { ContextMeter } from "../ui/chat/context-meter";
@@ -32,6 +33,8 @@ const Timeline = lazy(() => import("../ui/timeline/timeline"));
 type View = WorkbenchView & { pane: "chat" | "workbench" };
 
 const FIRST_VIEW: View = { pane: "chat", tab: "files" };
+
+const inWorkspace = (path: string): string => path.replace(/^(\.|\/workspace)\//, "");
 
 interface Props {
   services: Services;
@@ -87,7 +90,7 @@ export function ConversationPage({
   );
   const openFile = useCallback(
     (path: string) =>
-      onView({ pane: "workbench", tab: "files", file: path.replace(/^(\.|\/workspace)\//, "") }),
+      onView({ pane: "workbench", tab: "files", file: inWorkspace(path) }),
     [onView],
   );
 
@@ -96,6 +99,19 @@ export function ConversationPage({
     if (matchMedia("(pointer: fine)").matches) box.current?.focus();
     if (id) loadMarkdown().catch(() => {});
   }, [id]);
+
+  // The page that the agent has just tried is what the user wants to see next.
+  useEffect(
+    () =>
+      conversation?.subscribe((event) => {
+        const request = event.type === "tool_result" && !event.failed && conversation.journal.events[event.request - 1];
+        if (!request || request.type !== "tool_request" || request.name !== "preview") return;
+        // Not from under someone who is typing in the workbench.
+        if (isJsonObject(request.input) && !document.activeElement?.closest(".workbench"))
+          onView({ tab: "files", file: inWorkspace(String(request.input.path)) });
+      }),
+    [conversation, onView],
+  );
 
   function send(): void {
     const model = chosenModel();
@@ -153,7 +169,7 @@ export function ConversationPage({
           {!id && (
             <Welcome
               hasModel={modelName !== undefined}
-              onTour={actions.startTour}
+              onStarter={actions.start}
               onSettings={() => onSettings()}
               onPick={(kind) => pick(kind, transfers.add)}
               onEmpty={actions.startEmpty}

@@ -9,7 +9,7 @@ import { download } from "../ui/download";
 import { labelOf } from "../ui/format";
 import { ISOLATION_HEADERS } from "./isolation";
 import { loadSettings } from "./settings/settings";
-import { tourModel } from "./tour/model";
+import { scriptedModel } from "./starters/starters";
 
 export const STORAGE_KEY = "fumehood";
 
@@ -34,7 +34,7 @@ export async function startServices(): Promise<Services> {
   const playground: OpenPlayground = await OpenPlayground.start(
     {
       // Every turn is given its model as it starts, so this one only has to exist.
-      model: tourModel,
+      model: scriptedModel("spreadsheet"),
       storageKey: STORAGE_KEY,
       tools: [downloadFile],
       sandboxes: [

@@ -9,7 +9,7 @@ import type { ModelOptions } from "../models/model";
 import { type Transfers, useTransfers } from "../ui/transfer/use-transfers";
 import { goTo, linkTo } from "./route";
 import { chosenModel } from "./settings/settings";
-import { tourModel } from "./tour/model";
+import { STARTERS, type StarterName, scriptedModel, scriptedModelNamed } from "./starters/starters";
 
 export interface Actions {
   /** Undefined on the first screen, and while one loads. */
@@ -31,7 +31,8 @@ export interface Actions {
   compact(model: ModelOptions): void;
   setMemory(on: boolean): void;
   chooseSandbox(name: string): void;
-  startTour(): void;
+  /** For a real model, the request is left in the box. */
+  start(name: StarterName, model: "real" | "scripted"): void;
 }
 
 interface Options {
@@ -114,14 +115,14 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
     if (conversation.status === "interrupted") onProblem(error?.message);
   }
 
-  /** A tour goes on as a tour. Any other turn takes the model as it is set now. */
+  /** A scripted run goes on as one. Any other turn takes the model as it is set now. */
   async function goOn(how: (conversation: OpenConversation) => Promise<Outcome>): Promise<void> {
     const conversation = await current();
     const last = threadOf(conversation.journal.events).findLast(
       (event) => event.type === "model_start",
     );
     await conversation.configure({
-      model: last && isScripted(last.model) ? tourModel : chosenModel(),
+      model: last && isScripted(last.model) ? scriptedModelNamed(last.model.name) : chosenModel(),
     });
     await watch(conversation, how(conversation));
   }
@@ -173,12 +174,15 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
       }),
     setMemory: (memory) => attempt(async () => (await current()).configure({ memory })),
     startEmpty: () => attempt(current),
-    startTour: () =>
+    start: (name, model) =>
       attempt(async () => {
-        const { TOUR } = await import("./tour/script");
-        const conversation = await playground.create({ files: TOUR.files });
-        await playground.rename(conversation.id, TOUR.title);
-        await post(show(conversation), TOUR.question, tourModel);
+        const { title, load } = STARTERS[name];
+        const { files, request } = (await load()).default;
+        const conversation = await playground.create({ files });
+        await playground.rename(conversation.id, model === "real" ? title : `Scripted: ${title}`);
+        if (model === "scripted") return post(show(conversation), request, scriptedModel(name));
+        await playground.storage.setDraft(conversation.id, request);
+        show(conversation);
       }),
   };
 }

@@ -1,15 +1,23 @@
-import { CirclePlay, KeyRound, Paperclip } from "lucide-react";
-import type { ReactNode } from "react";
+import { AppWindow, Bug, ChartColumn, KeyRound } from "lucide-react";
+import { Fragment, type ReactNode } from "react";
+import { Button } from "../ui/controls";
+import { STARTERS, type StarterName } from "./starters/starters";
+
+const CARDS = [
+  { name: "spreadsheet", icon: ChartColumn, short: "the spreadsheet", about: "Clean a messy export, and chart it." },
+  { name: "failing-test", icon: Bug, short: "the test", about: "Find the bug in a small project, and mend it." },
+  { name: "small-app", icon: AppWindow, short: "the app", about: "Write it in React, try it, and take it away." },
+] as const;
 
 interface Props {
   hasModel: boolean;
-  onTour(): void;
+  onStarter(name: StarterName, model: "real" | "scripted"): void;
   onSettings(): void;
   onPick(kind: "files" | "zip" | "folder"): void;
   onEmpty(): void;
 }
 
-export function Welcome({ hasModel, onTour, onSettings, onPick, onEmpty }: Props): ReactNode {
+export function Welcome({ hasModel, onStarter, onSettings, onPick, onEmpty }: Props): ReactNode {
   return (
     <div className="welcome">
       <img src="./icon.svg" alt="" />
@@ -19,33 +27,42 @@ export function Welcome({ hasModel, onTour, onSettings, onPick, onEmpty }: Props
         you choose sees what the agent reads.
       </p>
       <div className="starters">
-        <button type="button" onClick={onTour}>
-          <CirclePlay />
-          <strong>
-            Take the tour <span className="badge">Scripted</span>
-          </strong>
-          <span>
-            No key needed. The words are scripted, and the code really runs on a sample file.
-          </span>
-        </button>
-        {hasModel ? (
-          <button type="button" onClick={() => onPick("files")}>
-            <Paperclip />
-            <strong>Start with a file</strong>
-            <span>
-              Choose or drop a CSV, or any other file up to 100&nbsp;MB, and ask about it.
-            </span>
+        {CARDS.map(({ name, icon: Icon, about }) => (
+          <button key={name} type="button" onClick={() => onStarter(name, hasModel ? "real" : "scripted")}>
+            <Icon />
+            <strong>{STARTERS[name].title}</strong>
+            <span>{about}</span>
+            {!hasModel && <span className="badge">Scripted tour</span>}
           </button>
-        ) : (
-          <button type="button" onClick={onSettings}>
-            <KeyRound />
-            <strong>Connect a model</strong>
-            <span>OpenAI, Anthropic, Gemini, Ollama, or any server that speaks the same API.</span>
-          </button>
-        )}
+        ))}
       </div>
+      {hasModel ? (
+        <p className="more">
+          Each opens sample files and a request for you to send. Or watch a scripted run, which spends no tokens:{" "}
+          {CARDS.map(({ name, short }, index) => (
+            <Fragment key={name}>
+              {index > 0 && ", "}
+              <button type="button" className="link" onClick={() => onStarter(name, "scripted")}>
+                {short}
+              </button>
+            </Fragment>
+          ))}
+          .
+        </p>
+      ) : (
+        <div className="connect">
+          <p>These need no key: the words are scripted, and the code really runs. For your own work, use OpenAI, Anthropic, Gemini, Ollama or any server with the same API.</p>
+          <Button kind="primary" icon={KeyRound} onClick={onSettings}>
+            Connect a model
+          </Button>
+        </div>
+      )}
       <p className="more">
-        Working on code? Open{" "}
+        Or open{" "}
+        <button type="button" className="link" onClick={() => onPick("files")}>
+          your files
+        </button>
+        ,{" "}
         <button type="button" className="link" onClick={() => onPick("folder")}>
           a folder
         </button>

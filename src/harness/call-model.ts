@@ -12,7 +12,7 @@ export async function callModel(
   context: TurnContext,
   request: EventOf<"model_request">,
 ): Promise<void> {
-  const { journal, live, window, signal } = context;
+  const { journal, live, window, pictures, signal } = context;
   const { complete } = await loadClient();
 
   for (let attempt = 0; ; attempt++) {
@@ -33,7 +33,7 @@ export async function callModel(
     const { system, messages } = contextOf(measured.history);
     const prompt = {
       system: [system, request.instructions].filter(Boolean).join("\n\n"),
-      messages,
+      messages: await pictures.encode(messages, model),
       tools,
       usedCallIds: journal.events.flatMap(
         (event) => (event.type === "tool_request" && event.callId) || [],
@@ -45,16 +45,18 @@ export async function callModel(
       journal.append("model", { type: "model_reply", request: request.seq, model, ...reply });
       return;
     } catch (error) {
-      const retryInMs = waitBeforeRetry(error, attempt);
+      const isOverPictures = pictures.refusedBy(model, prompt.messages, error, start.seq);
+      const retryInMs = isOverPictures ? 0 : waitBeforeRetry(error, attempt);
+      const preface = isOverPictures ? "Going on without the images, which this model may not take. " : "";
       journal.append("harness", {
         type: "model_error",
         request: request.seq,
-        error: { code: codeOf(error), message: messageOf(error) },
+        error: { code: codeOf(error), message: preface + messageOf(error) },
         text: live.current.text,
         ...(live.current.reasoning && { reasoning: live.current.reasoning }),
         ...(retryInMs !== undefined && { retryInMs }),
       });
-      if (codeOf(error) === "context_overflow") {
+      if (codeOf(error) === "context_overflow" && !isOverPictures) {
         window.refused(options, measured.tokens, messageOf(error));
         if (await compact(context, "refused")) continue;
       }

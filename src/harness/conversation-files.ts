@@ -6,6 +6,8 @@ import { threadOf } from "../log/thread";
 import type { Storage } from "../storage/storage";
 import type { FileChanges } from "../workspace/files";
 import { type Conflict, rebase } from "../workspace/merge";
+import { filePath } from "../workspace/paths";
+import { isPicturePath } from "../workspace/pictures";
 import { type Changes, Snapshot } from "../workspace/snapshot";
 import { asImported } from "../workspace/transfer/as-imported";
 import { clashes, type Incoming, type Skipped } from "../workspace/transfer/incoming";
@@ -15,7 +17,7 @@ import type { Journal } from "./journal";
 import { checkArchive, checkContent, checkedPoint } from "./options";
 
 /** `background` changes are what a job or an interactive terminal wrote. */
-type Source = Origin & { background?: true };
+type Source = Omit<Origin, "attached"> & { background?: true; attaching?: true };
 
 export class ConversationFiles implements Files {
   readonly #journal: Journal;
@@ -142,21 +144,28 @@ export class ConversationFiles implements Files {
     );
   }
 
+  /** Adds files for the next message. The model is shown those that are pictures. */
+  attach(files: Changes | ((files: Snapshot) => Promise<Changes>)): Promise<void> {
+    return this.change(files, { imported: true, attaching: true });
+  }
+
   /** Logs a change that the user made. All or nothing. */
   change(
     changes: Changes | ((files: Snapshot) => Promise<Changes>),
-    { background, ...origin }: Source = {},
+    { background, attaching, ...origin }: Source = {},
   ): Promise<void> {
     return this.#journal.write(() =>
       this.exclusively(async (files) => {
-        const edit = await files.edit(
-          typeof changes === "function" ? await changes(files) : changes,
-        );
-        // Even a merge that took nothing is logged, so that the next does not ask again.
-        const change =
-          edit?.change ?? (origin.merged && files.hash && { snapshot: files.hash, changes: [] });
+        const wanted = typeof changes === "function" ? await changes(files) : changes;
+        const edit = await files.edit(wanted);
+        const pictures = attaching ? Object.keys(wanted).filter(isPicturePath).map(filePath) : [];
+        const attached = pictures.length > 0 && { attached: pictures };
+        // A merge that took nothing is logged so that the next does not ask again, and a picture
+        // that was here already so that it is shown again.
+        const isNews = origin.merged || attached;
+        const change = edit?.change ?? (isNews && files.hash && { snapshot: files.hash, changes: [] });
         if (!change) return;
-        const event = { type: "files_changed", ...origin, ...change } as const;
+        const event = { type: "files_changed", ...origin, ...attached, ...change } as const;
         this.#journal.append(background ? "code" : "user", event, edit?.objects);
       }),
     );

@@ -14,6 +14,7 @@ import { rewind } from "./branching";
 import { compact, type Measured, measure } from "./compact";
 import { ContextWindow } from "./context-window";
 import { ConversationFiles } from "./conversation-files";
+import { ConversationPictures } from "./conversation-pictures";
 import { ConversationSandbox } from "./conversation-sandbox";
 import { ConversationSnapshots } from "./conversation-snapshots";
 import { type Begun, Inbox } from "./inbox";
@@ -52,6 +53,7 @@ export class OpenConversation implements Conversation {
   readonly shell: UserShell;
   readonly live = new Live();
   readonly sandbox: ConversationSandbox;
+  readonly #pictures: ConversationPictures;
   readonly #window = new ContextWindow();
   readonly #guides = new WorkspaceGuides();
   readonly #inbox: Inbox;
@@ -62,6 +64,7 @@ export class OpenConversation implements Conversation {
     private readonly owner: Owner,
   ) {
     this.files = new ConversationFiles(journal, owner.storage);
+    this.#pictures = new ConversationPictures(this.files);
     this.snapshots = new ConversationSnapshots(journal, this.files, (point) =>
       this.#withModel(owner.startFrom(journal, point)),
     );
@@ -117,10 +120,15 @@ export class OpenConversation implements Conversation {
   async post(text: string, options: SendOptions = {}): Promise<Begun> {
     checkSend(text, options);
     const attachments = { ...options.attachments };
-    const say = (): void => void this.journal.append("user", { type: "user_message", text });
+    let pictures: string[] = [];
+    const say = (): void =>
+      void this.journal.append("user", { type: "user_message", text, ...(pictures.length > 0 && { pictures }) });
     const begun = await this.#inbox.enter({
       signal: options.signal,
-      prepare: () => this.files.change(attachments, { imported: true }),
+      prepare: async () => {
+        await this.files.attach(attachments);
+        pictures = await this.#pictures.attached(this.journal.all);
+      },
       steer: say,
       start: () => {
         abandonInterrupted(this.journal);
@@ -283,6 +291,7 @@ export class OpenConversation implements Conversation {
       memory: memory.stores,
       guides: this.#guides,
       window: this.#window,
+      pictures: this.#pictures,
       sandbox: this.sandbox,
       questions: new Queue(),
       model,

@@ -8,6 +8,7 @@ import { toBytes } from "../workspace/files";
 import { rebase } from "../workspace/merge";
 import { addObject, type NewObjects } from "../workspace/objects";
 import type { Edit, Snapshot } from "../workspace/snapshot";
+import { checkCharts } from "./check-charts";
 import type { TurnContext } from "./turn-context";
 
 const MAX_OUTPUT_LENGTH = 20_000;
@@ -28,7 +29,7 @@ export interface Started {
 export async function recordResult(
   context: TurnContext,
   request: EventOf<"tool_request">,
-  { output, failed = false, files: changes = {} }: ToolResult,
+  { output, failed = false, files: changes = {}, pictures }: ToolResult,
   started: Started | undefined,
 ): Promise<void> {
   const { journal, files, signal } = context;
@@ -49,6 +50,7 @@ export async function recordResult(
       failed,
       ...shown,
       ...edit?.change,
+      ...(pictures && { pictures }),
       ...(started?.image && { image: started.image }),
     } as const;
     // The turn is ending, so the agent must not answer with another request.
@@ -58,6 +60,7 @@ export async function recordResult(
 
   if (!started || Object.keys(changes).length === 0) return append(output, failed);
   const { before, ranCode } = started;
+  const charts = await checkCharts(changes, before, signal);
 
   await files.exclusively(async (current) => {
     const notes = [];
@@ -77,6 +80,6 @@ export async function recordResult(
       );
     }
     if (edit && ranCode) notes.unshift(`[files]\n${describeChanges(edit.change.changes)}`);
-    return append([output, ...notes].join("\n"), failed, edit);
+    return append([output, ...notes, ...charts].join("\n"), failed, edit);
   });
 }

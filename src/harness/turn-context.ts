@@ -7,6 +7,7 @@ import type { Tool } from "../tools/tool";
 import type { ContextWindow } from "./context-window";
 import type { ConversationFiles } from "./conversation-files";
 import type { ConversationSandbox } from "./conversation-sandbox";
+import type { ConversationPictures } from "./conversation-pictures";
 import type { Journal } from "./journal";
 import type { Live } from "./live";
 import type { Setup } from "./setup";
@@ -22,6 +23,7 @@ export interface TurnContext {
   memory: Memory;
   guides: WorkspaceGuides;
   window: ContextWindow;
+  pictures: ConversationPictures;
   /** The user is asked one question at a time, so that an answer can settle those behind it. */
   questions: Queue;
   model(): ModelOptions;

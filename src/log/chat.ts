@@ -90,7 +90,7 @@ export function chatView(log: readonly ConversationEvent[]): ChatView {
         if (
           last?.type !== "files_changed" ||
           last.author !== event.author ||
-          [last, event].some(hasOwnLabel)
+          [last, event].some(standsAlone)
         )
           view.items.push(event);
         else
@@ -156,5 +156,5 @@ export function chatView(log: readonly ConversationEvent[]): ChatView {
   return view;
 }
 
-const hasOwnLabel = ({ restored, merged, filed }: EventOf<"files_changed">): boolean =>
-  (restored ?? merged ?? filed) !== undefined;
+const standsAlone = ({ restored, merged, filed, attached }: EventOf<"files_changed">): boolean =>
+  (restored ?? merged ?? filed ?? attached) !== undefined;

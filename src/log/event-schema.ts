@@ -11,6 +11,7 @@ export const hashSchema = z.string().regex(/^[0-9a-f]{64}$/, "expected a SHA-256
 export const timeSchema = z.number().min(0).max(MAX_TIME);
 
 const text = z.string();
+const paths = z.array(text).optional();
 const seq = z.int().min(1);
 const flag = z.literal(true).optional();
 const input = z.custom<unknown>((value) => value !== undefined, "expected a value");
@@ -66,10 +67,11 @@ const BODIES: { [Each in Type]: z.ZodType<Omit<Extract<EventBody, { type: Each }
     imported: flag,
     restored: text.optional(),
     filed: seq.optional(),
+    attached: paths,
     merged: z.object({ title: text, snapshot: hashSchema.optional() }).optional(),
   }),
   sandbox_notice: z.object({ text, unavailable: flag }),
-  user_message: z.object({ text }),
+  user_message: z.object({ text, pictures: paths }),
   retry: z.object({}),
   model_request: z.object({ instructions: text.optional() }),
   model_start: z.object({ request: seq, model }),
@@ -99,7 +101,7 @@ const BODIES: { [Each in Type]: z.ZodType<Omit<Extract<EventBody, { type: Each }
   approval_request: z.object({ request: seq }),
   approval: z.object({ request: seq, decision: z.enum(["once", "turn", "always", "deny"]) }),
   tool_start: z.object({ request: seq, sandbox: text.optional(), outside: flag }),
-  tool_result: change.partial().extend({ request: seq, output: text, failed: z.boolean() }),
+  tool_result: change.partial().extend({ request: seq, output: text, failed: z.boolean(), pictures: paths }),
   turn_end: z.object({
     outcome: z.object({
       status: z.enum(["done", "stopped", "limit", "blocked", "failed"]),

@@ -73,6 +73,8 @@ export interface Origin {
   merged?: { title: string; snapshot?: Hash };
   /** The `seq` of a message that was too long for the model, and is now this file. */
   filed?: number;
+  /** The pictures among them, which go with the next message. */
+  attached?: string[];
 }
 
 /** Instructions come from the application, the user, AGENTS.md, and the lists of what can be read. */
@@ -106,7 +108,8 @@ export type EventBody =
   | ({ type: "files_changed" } & Origin & WorkspaceChange)
   /** With `unavailable`, it could not start. */
   | { type: "sandbox_notice"; text: string; unavailable?: true }
-  | { type: "user_message"; text: string }
+  /** `pictures` are paths in the workspace as it was then. */
+  | { type: "user_message"; text: string; pictures?: string[] }
   /** Starts a turn with no new message, after one that did not finish. */
   | { type: "retry" }
   | { type: "model_request"; instructions?: string }
@@ -136,6 +139,7 @@ export type EventBody =
       failed: boolean;
       fullOutput?: Hash;
       image?: string;
+      pictures?: string[];
     } & Partial<WorkspaceChange>)
   | { type: "turn_end"; outcome: Outcome }
   /** A fork's first event of its own. `effects` are what its parent did outside from here on. */

@@ -48,7 +48,9 @@ export function chatRequest(prompt: Prompt, model: ModelId, { required }: Profil
           ...required?.message,
         });
       }
-      messages.push({ role: "user", content: message.text });
+      const { text, pictureUrls = [] } = message;
+      const pictures = pictureUrls.map((url) => ({ type: "image_url" as const, image_url: { url } }));
+      messages.push({ role: "user", content: pictures.length > 0 ? [{ type: "text", text }, ...pictures] : text });
     }
   }
 

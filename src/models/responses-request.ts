@@ -29,7 +29,11 @@ export function responsesRequest(prompt: Prompt, model: ModelId): ResponsesReque
 
   const input = prompt.messages.flatMap((message): Item[] => {
     if (message.role === "assistant") return assistant(message);
-    if (message.role === "user") return [{ role: "user", content: message.text }];
+    if (message.role === "user") {
+      const { text, pictureUrls = [] } = message;
+      const pictures = pictureUrls.map((image_url) => ({ type: "input_image", image_url, detail: "auto" }) as const);
+      return [{ role: "user", content: pictures.length > 0 ? [{ type: "input_text", text }, ...pictures] : text }];
+    }
     return [
       { type: "function_call_output", call_id: wire.idOf(message.callId), output: message.text },
     ];

@@ -4,6 +4,10 @@ import type { RawReply } from "./model";
 
 const CHARACTERS_PER_TOKEN = 4;
 
+/** A picture costs about as much as this much text, however many bytes it has. */
+const PICTURE_LENGTH = 4000;
+const PICTURE = /"data:image\/[^"]*/g;
+
 /** Reads either API's usage. Zeros mean that the server did not count. */
 export function usageIn(value: unknown): RawReply["usage"] {
   const usage = asObject(value);
@@ -24,7 +28,7 @@ export function estimateUsage(
 ): Reply["usage"] {
   const tokensIn = (text: string): number => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
   return {
-    inputTokens: tokensIn(JSON.stringify(body)),
+    inputTokens: tokensIn(JSON.stringify(body).replace(PICTURE, (url) => url.slice(0, PICTURE_LENGTH))),
     outputTokens: tokensIn(
       text + reasoning + calls.map((call) => call.name + call.arguments).join(""),
     ),

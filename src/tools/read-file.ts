@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { Failure } from "../base/failure";
+import { filePath } from "../workspace/paths";
+import { isPicturePath } from "../workspace/pictures";
 import { characterStart } from "./long-output";
 import { builtInTool, count } from "./tool";
 
@@ -11,14 +13,16 @@ const NOTE_LENGTH = 200;
 export const readFile = builtInTool({
   name: "read_file",
   description:
-    "Read a text file. A long one comes in pages. To look at a data file, set a small limit.",
+    "Read a text file or see an image. A long file comes in pages.",
   input: z.object({
     path: z.string(),
     offset: count("The first line, from 1"),
     limit: count(`How many lines; ${DEFAULT_LINES} by default`),
     column: count("Where to start within a very long first line"),
   }),
-  async run({ path, offset, limit, column }, { readText, maxOutputLength }) {
+  async run({ path, offset, limit, column }, { files, readText, maxOutputLength }) {
+    if (isPicturePath(path) && (await files.require(path)))
+      return { output: "It is an image, and comes with the next message.", pictures: [filePath(path)] };
     const text = (await readText(path)).replace(/^\uFEFF/, "");
     if (text === "") return { output: "The file is empty." };
 

@@ -46,6 +46,8 @@ export interface ToolResult {
   failed?: boolean;
   /** The harness applies these, and saves them with the result. */
   files?: FileChanges;
+  /** Workspace files that the model is to see. */
+  pictures?: string[];
   /** What code receives, if code made the call. */
   value?: unknown;
 }

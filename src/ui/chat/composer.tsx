@@ -49,6 +49,13 @@ export function Composer({
         }
         value={draft}
         onChange={({ target }) => onDraft(target.value)}
+        onPaste={(event) => {
+          const { files, types } = event.clipboardData;
+          // Cells copied from a spreadsheet come with a picture of themselves.
+          if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
+          event.preventDefault();
+          onFiles([...files]);
+        }}
         onKeyDown={(event) => {
           if (event.key === "Escape" && running && !event.nativeEvent.isComposing) onStop();
           submitOnEnter(event);

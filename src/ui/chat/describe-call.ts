@@ -1,4 +1,6 @@
 import {
+  AppWindow,
+  FileSpreadsheet,
   BookOpen,
   Brain,
   FileDiff,
@@ -63,6 +65,10 @@ export function describeCall({ name, input }: EventOf<"tool_request">): CallDesc
       return { icon: FolderOpen, title: `List ${text("path") || "files"}` };
     case "search_files":
       return { icon: Search, title: `Search for ${text("pattern")}` };
+    case "read_table":
+      return { icon: FileSpreadsheet, title: `Look at ${text("path")}` };
+    case "preview":
+      return { icon: AppWindow, title: `Try ${text("path")}` };
     case "remember":
       return { icon: Brain, title: `Remember: ${text("text")}` };
     case "forget":

@@ -19,7 +19,7 @@ function isCostly(text: string): boolean {
   );
 }
 
-function Prose({ text }: { text: string }): ReactNode {
+export function Prose({ text }: { text: string }): ReactNode {
   const plain = <p className="verbatim">{text}</p>;
   return (
     <div className="prose">

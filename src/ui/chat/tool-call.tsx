@@ -12,7 +12,7 @@ import { formatDuration, plural } from "../format";
 import { useConversation } from "../use-conversation";
 import { describeCall } from "./describe-call";
 import { Fields } from "./fields";
-import { FileChips } from "./file-chips";
+import { StepFiles } from "./file-cards";
 import { History } from "./history-actions";
 import { ProposedBy } from "./memory-marks";
 
@@ -65,7 +65,7 @@ export function ToolCall(props: Props): ReactNode {
       >
         <Details {...props} />
       </Disclosure>
-      {result?.changes && <FileChips changes={result.changes} />}
+      {result?.changes && result.snapshot && <StepFiles files={props.conversation.files} snapshot={result.snapshot} changes={result.changes} />}
       {request.name === "propose" && (
         <ProposedBy conversation={props.conversation.id} request={request.seq} />
       )}

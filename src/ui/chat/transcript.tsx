@@ -8,7 +8,7 @@ import { useConversation } from "../use-conversation";
 import { Activity } from "./activity";
 import { Approval } from "./approval";
 import { Ending, Interrupted } from "./ending";
-import { describeOrigin, FileChips } from "./file-chips";
+import { ChangedFiles } from "./file-cards";
 import { Forked, Rewound } from "./markers";
 import { MemoryMark } from "./memory-marks";
 import { Reply } from "./reply";
@@ -70,14 +70,7 @@ export function Transcript({
       case "user_message":
         return <UserMessage key={item.seq} message={item} isLinked={item === linkedMessage} />;
       case "files_changed":
-        return (
-          <FileChips
-            key={item.seq}
-            changes={item.changes}
-            origin={describeOrigin(item)}
-            byUser={item.author === "user"}
-          />
-        );
+        return <ChangedFiles key={item.seq} files={conversation.files} event={item} />;
       case "forked":
         return <Forked key={item.seq} event={item} />;
       case "rewind":

@@ -23,13 +23,9 @@ export async function addFiles(
       const bytes = new Uint8Array(buffer);
       const hash = await hashOf(bytes);
       signal?.throwIfAborted();
-      await (await getWorkspace()).change(
-        async (latest) =>
-          (await latest.stat(path))?.hash === hash
-            ? {}
-            : { [await unusedPath(latest, path)]: bytes },
-        { imported: true },
-      );
+      await (await getWorkspace()).attach(async (latest) => ({
+        [(await latest.stat(path))?.hash === hash ? path : await unusedPath(latest, path)]: bytes,
+      }));
     } catch (error) {
       signal?.throwIfAborted();
       refusals.push(messageOf(error));

@@ -2,13 +2,16 @@ import { Download } from "lucide-react";
 import { lazy, type ReactNode, useState } from "react";
 import type { OpenConversation } from "../../harness/conversation";
 import { MEGABYTE } from "../../workspace/files";
-import type { ListedFile } from "../../workspace/snapshot";
+import { extensionOf } from "../format";
+import { kindOf } from "../viewers/kinds";
+import type { ListedFile, Snapshot } from "../../workspace/snapshot";
 import { Button } from "../controls";
 import { download } from "../download";
 import type { SaveState } from "./autosave";
 import { FileContent } from "./file-content";
 import { Loading } from "./loading";
 
+const Viewer = lazy(() => import("../viewers/viewer"));
 const Editor = lazy(() => import("./editor"));
 
 /** Every save stores the whole file. */
@@ -20,16 +23,24 @@ const SAVE_STATES: Record<SaveState, string> = {
   failed: "Not saved",
 };
 
+const MODES = ["View", "Source"] as const;
+type Mode = (typeof MODES)[number];
+
 interface Props {
   conversation: OpenConversation;
+  workspace: Snapshot;
   file: ListedFile;
+  /** It is shown because the user chose it, and not just as the first file. */
+  isChosen: boolean;
   onEdit(): void;
   onProblem(message: string): void;
 }
 
 export function FileViewer({
   conversation: { files, journal },
+  workspace,
   file,
+  isChosen,
   onEdit,
   onProblem,
 }: Props): ReactNode {
@@ -37,8 +48,18 @@ export function FileViewer({
   const [saveState, setSaveState] = useState<SaveState>();
   const readOnly = size > MAX_EDITED_BYTES;
 
+  const kind = kindOf(path);
+  const hasSource = kind !== "picture" && extensionOf(path) !== "xlsx";
+  const [chosenMode, setMode] = useState<Mode | undefined>(size === 0 ? "Source" : undefined);
+  // A page does not start unasked, and most components are not whole apps.
+  const waits = kind === "app" && (!isChosen || !/\.html?$/i.test(path));
+  const mode = !kind ? "Source" : hasSource ? (chosenMode ?? (waits ? "Source" : "View")) : "View";
+
   function onState(state: SaveState): void {
-    if (state === "unsaved" && !saveState) onEdit();
+    if (state === "unsaved" && !saveState) {
+      setMode("Source");
+      onEdit();
+    }
     if (state !== "saved" || saveState) setSaveState(state);
   }
 
@@ -47,10 +68,19 @@ export function FileViewer({
       <header>
         <h2>{path}</h2>
         <span className="note">
-          {readOnly
+          {readOnly && mode === "Source"
             ? `Read-only: over ${MAX_EDITED_BYTES / MEGABYTE} MB`
             : saveState && SAVE_STATES[saveState]}
         </span>
+        {kind && hasSource && (
+          <div className="tabs">
+            {MODES.map((each) => (
+              <button key={each} type="button" aria-pressed={each === mode} onClick={() => setMode(each)}>
+                {each}
+              </button>
+            ))}
+          </div>
+        )}
         <Button
           kind="quiet"
           icon={Download}
@@ -61,7 +91,7 @@ export function FileViewer({
           Download
         </Button>
       </header>
-      <FileContent file={file} readObject={journal.readObject}>
+      {mode === "View" ? (<Loading><Viewer files={workspace} file={file} /></Loading>) : (<FileContent file={file} readObject={journal.readObject}>
         {(text) => (
           <Loading>
             <Editor
@@ -74,7 +104,7 @@ export function FileViewer({
             />
           </Loading>
         )}
-      </FileContent>
+      </FileContent>)}
     </section>
   );
 }

@@ -31,8 +31,11 @@ export function FilesPane({
   onProblem,
 }: Props): ReactNode {
   const snapshot = useConversation(conversation, ({ journal }) => journal.savedState.snapshot);
-  const { value: files, error } = useLoaded(
-    useCallback(() => conversation.files.at(snapshot).list(), [conversation, snapshot]),
+  const { value: { workspace, files } = {}, error } = useLoaded(
+    useCallback(async () => {
+      const workspace = conversation.files.at(snapshot);
+      return { workspace, files: await workspace.list() };
+    }, [conversation, snapshot]),
   );
   const [deleting, setDeleting] = useState<string>();
 
@@ -81,11 +84,13 @@ export function FilesPane({
           />
         </div>
       )}
-      {file ? (
+      {file && workspace ? (
         <FileViewer
           key={file.path}
           conversation={conversation}
+          workspace={workspace}
           file={file}
+          isChosen={selected !== undefined}
           onEdit={() => onSelect(file.path)}
           onProblem={onProblem}
         />

@@ -1,0 +1,33 @@
+export const isChartPath = (path: string): boolean => /\.vl\.json$/i.test(path);
+
+export type Spec = Record<string, unknown>;
+
+/** A specification, and by each `url` in it, the workspace file that it names. */
+export interface Job {
+  spec: Spec;
+  files: Map<string, { path: string; bytes: Uint8Array }>;
+}
+
+export interface Chart {
+  /** Its text is in `currentColor`, unless it has a background of its own. */
+  svg: string;
+  width: number;
+  height: number;
+  hasBackground: boolean;
+  title: string;
+  /** What to say when the pointer is over a mark. */
+  spots: { x1: number; y1: number; x2: number; y2: number; text: string }[];
+  /** What Vega-Lite ignored or changed. */
+  warnings: string[];
+}
+
+/** Every object in a specification, with the key that it stands under. Rows of data are passed over. */
+export function* partsOf(value: unknown, key = ""): Generator<[key: string, part: Spec]> {
+  if (Array.isArray(value)) for (const each of value) yield* partsOf(each, key);
+  else if (typeof value === "object" && value !== null) {
+    yield [key, value as Spec];
+    for (const [inner, each] of Object.entries(value)) {
+      if (inner !== "values" && inner !== "datasets") yield* partsOf(each, inner);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+// Pictures are workspace files. The log names them, and they are encoded only to be sent.
+import type { Message } from "../agent/context";
+import { asNotice, quoted } from "../agent/notices";
+import { codeOf, messageOf } from "../base/failure";
+import type { ConversationEvent, ModelId } from "../log/events";
+import { threadOf } from "../log/thread";
+import type { ConversationFiles } from "./conversation-files";
+
+const MAX_PER_MESSAGE = 10;
+/** Anthropic lowers its size limit past this many. */
+const MAX_PER_REQUEST = 20;
+
+export class ConversationPictures {
+  /** Of those in the last request. */
+  #urls = new Map<string, Promise<string>>();
+  /** By model, the last event whose pictures it refused. Later ones get their own chance. */
+  readonly #refusedUpTo = new Map<string, number>();
+
+  constructor(private readonly files: ConversationFiles) {}
+
+  /** Those that were attached since the last message, and are still there. */
+  async attached(log: readonly ConversationEvent[]): Promise<string[]> {
+    const thread = threadOf(log);
+    const since = thread.slice(thread.findLastIndex(({ type }) => type === "user_message") + 1);
+    const paths = new Set(since.flatMap((event) => (event.type === "files_changed" && event.attached) || []));
+    const present = [...paths].map(async (path) => ((await this.files.latest.stat(path)) ? [path] : []));
+    return (await Promise.all(present)).flat().slice(0, MAX_PER_MESSAGE);
+  }
+
+  /** Each picture becomes a URL, or a notice of why the model does not see it. */
+  async encode(messages: readonly Message[], model: ModelId): Promise<readonly Message[]> {
+    const all = messages.flatMap((message) => (message.role === "user" && message.pictures) || []);
+    if (all.length === 0) return messages;
+    const { pictureUrl } = await import("../models/picture-url");
+    const [known, latest] = [this.#urls, new Set(all.slice(-MAX_PER_REQUEST))];
+    this.#urls = new Map();
+
+    const urlOf = async (picture: (typeof all)[number]): Promise<string> => {
+      const { seq, path } = picture;
+      if (seq <= (this.#refusedUpTo.get(JSON.stringify(model)) ?? 0)) throw new Error("your server refused it");
+      if (!latest.has(picture)) throw new Error("newer images took its place");
+      const key = `${seq} ${path}`;
+      const url = known.get(key) ?? this.files.after(seq).read(path).then(pictureUrl);
+      this.#urls.set(key, url);
+      return url;
+    };
+    const encoded = messages.map(async (message): Promise<Message> => {
+      if (message.role !== "user" || !message.pictures?.length) return message;
+      const [pictureUrls, notes]: [string[], string[]] = [[], []];
+      for (const picture of message.pictures) {
+        await urlOf(picture).then(
+          (url) => pictureUrls.push(url),
+          (error: unknown) => notes.push(asNotice(`You cannot see the image ${quoted(picture.path)}: ${messageOf(error)}. Say so if it matters.`)),
+        );
+      }
+      return { ...message, text: [message.text, ...notes].join("\n\n"), pictureUrls };
+    });
+    return Promise.all(encoded);
+  }
+
+  /** Says whether the failure may be over pictures, which the next attempt then leaves out. */
+  refusedBy(model: ModelId, sent: readonly Message[], error: unknown, seq: number): boolean {
+    if (!sent.some((message) => message.role === "user" && message.pictureUrls?.length)) return false;
+    // Servers refuse in too many ways to list, and some say only "invalid message format".
+    const isRefusal = codeOf(error) === "bad_request" || /image|vision|multi-?modal/i.test(messageOf(error));
+    if (isRefusal) this.#refusedUpTo.set(JSON.stringify(model), seq);
+    return isRefusal;
+  }
+}

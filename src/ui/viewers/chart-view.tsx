@@ -1,0 +1,112 @@
+import { CircleAlert, Download } from "lucide-react";
+import { type PointerEvent, type ReactNode, useEffect, useState } from "react";
+import { messageOf } from "../../base/failure";
+import type { Chart } from "../../charts/chart";
+import { drawChart } from "../../charts/draw-chart";
+import { toBytes } from "../../workspace/files";
+import type { Snapshot } from "../../workspace/snapshot";
+import { Button, Spinner } from "../controls";
+import { download } from "../download";
+import { svgUrl } from "./picture";
+
+const NEAR_PX = 40;
+const PNG_SCALE = 2;
+const MAX_DESCRIBED = 30;
+
+/** An SVG in an `img` takes its colour scheme from the page. */
+const THEMED = "color-scheme: light dark; color: light-dark(#2b2d31, #d7d9dd)";
+const ON_PAPER = "color: #2b2d31; background: white";
+
+/** Spans, since Markdown may put it inside a paragraph. */
+export default function ChartView({ files, path, compact }: { files: Snapshot; path: string; compact?: boolean }): ReactNode {
+  const [{ chart, error }, setState] = useState<{ chart?: Chart; error?: string }>({});
+  useEffect(() => {
+    const stopper = new AbortController();
+    drawChart(files, path, stopper.signal).then(
+      (chart) => setState({ chart }),
+      (error: unknown) => stopper.signal.aborted || setState({ error: messageOf(error) }),
+    );
+    return () => stopper.abort();
+  }, [files, path]);
+
+  if (error) {
+    return (
+      <span className="notice failed chart-problem">
+        <CircleAlert />
+        <span>This chart cannot be drawn. {error}</span>
+      </span>
+    );
+  }
+  if (!chart) {
+    return (
+      <span className="empty">
+        <Spinner />
+      </span>
+    );
+  }
+  const name = path.replace(/\.vl\.json$/i, "");
+  return (
+    <span className="chart">
+      <Drawing chart={chart} name={name} />
+      <span className="actions">
+        <Button kind="quiet" icon={Download} aria-label="Download as PNG" onClick={async () => download(`${name}.png`, await asPng(chart))}>
+          PNG
+        </Button>
+        <Button kind="quiet" icon={Download} aria-label="Download as SVG" onClick={() => download(`${name}.svg`, toBytes(styled(chart, ON_PAPER)))}>
+          SVG
+        </Button>
+      </span>
+      {!compact && chart.warnings.length > 0 && <span className="note verbatim">{chart.warnings.join("\n")}</span>}
+    </span>
+  );
+}
+
+function Drawing({ chart, name }: { chart: Chart; name: string }): ReactNode {
+  const { width, height, spots, title } = chart;
+  const [spot, setSpot] = useState<Chart["spots"][number]>();
+  const [url, setUrl] = useState<string>();
+  useEffect(() => setUrl(svgUrl(styled(chart, THEMED))), [chart]);
+
+  function point({ currentTarget, clientX, clientY }: PointerEvent): void {
+    const box = currentTarget.getBoundingClientRect();
+    const [x, y] = [((clientX - box.left) * width) / box.width, ((clientY - box.top) * height) / box.height];
+    let [nearest, least]: [typeof spot, number] = [undefined, NEAR_PX];
+    for (const each of spots) {
+      const distance = Math.hypot(Math.max(each.x1 - x, 0, x - each.x2), Math.max(each.y1 - y, 0, y - each.y2));
+      if (distance <= least) [nearest, least] = [each, distance];
+    }
+    setSpot(nearest);
+  }
+
+  const marks = spots.slice(0, MAX_DESCRIBED).map(({ text }) => text.replaceAll("\n", ", "));
+  const across = spot ? (50 * (spot.x1 + spot.x2)) / width : 0;
+  return (
+    <span className="drawing">
+      <img
+        src={url}
+        width={width}
+        height={height}
+        alt={[`Chart: ${title || name}`, ...marks].join(". ")}
+        onPointerMove={point}
+        onPointerDown={point}
+        onPointerLeave={() => setSpot(undefined)}
+      />
+      {spot && (
+        <span className="tip" style={{ left: `${across}%`, top: `${(100 * spot.y1) / height}%`, translate: `-${across}% ${spot.y1 < height / 3 ? "12px" : "calc(-100% - 8px)"}` }}>
+          {spot.text}
+        </span>
+      )}
+    </span>
+  );
+}
+
+const styled = ({ svg, hasBackground }: Chart, style: string): string =>
+  svg.replace("<svg ", `<svg style="${hasBackground ? ON_PAPER : style}" `);
+
+async function asPng(chart: Chart): Promise<Uint8Array> {
+  const image = Object.assign(new Image(), { src: svgUrl(styled(chart, ON_PAPER)) });
+  await image.decode();
+  const canvas = new OffscreenCanvas(chart.width * PNG_SCALE, chart.height * PNG_SCALE);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
+}

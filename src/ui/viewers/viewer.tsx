@@ -1,0 +1,55 @@
+import { lazy, type ReactNode, useCallback } from "react";
+import { toText } from "../../workspace/files";
+import type { ListedFile, Snapshot } from "../../workspace/snapshot";
+import { Spinner } from "../controls";
+import { useLoaded } from "../use-loaded";
+import { Loading } from "../workbench/loading";
+import { kindOf } from "./kinds";
+import { MarkdownView } from "./markdown-view";
+import { Picture } from "./picture";
+
+const AppView = lazy(() => import("./app-view"));
+const ChartView = lazy(() => import("./chart-view"));
+const TableView = lazy(() => import("./table-view"));
+
+interface Props {
+  /** The workspace, for the other files that it uses. */
+  files: Snapshot;
+  file: ListedFile;
+  /** For a card in the chat. */
+  compact?: boolean;
+}
+
+export default function Viewer(props: Props): ReactNode {
+  const { files, file, compact } = props;
+  const kind = kindOf(file.path);
+  return (
+    <Loading>
+      {kind === "app" ? (
+        <AppView files={files} path={file.path} />
+      ) : kind === "chart" ? (
+        <ChartView files={files} path={file.path} compact={compact} />
+      ) : (
+        <FromBytes {...props} />
+      )}
+    </Loading>
+  );
+}
+
+function FromBytes({ files, file: { path, hash }, compact }: Props): ReactNode {
+  const { readObject } = files;
+  const { value: bytes, error } = useLoaded(useCallback(() => readObject(hash), [readObject, hash]));
+  if (!bytes) return <div className="empty">{error ?? <Spinner />}</div>;
+  const kind = kindOf(path);
+  if (kind === "table") return <TableView path={path} bytes={bytes} compact={compact} />;
+  if (kind === "markdown") {
+    const text = toText(bytes);
+    if (text === undefined) return <div className="empty">This file is not UTF-8 text.</div>;
+    return <MarkdownView files={files} path={path} text={text} />;
+  }
+  return (
+    <div className="picture">
+      <Picture path={path} bytes={bytes} />
+    </div>
+  );
+}
