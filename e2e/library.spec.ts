@@ -101,7 +101,7 @@ test("a run that is cut off says which host calls it made, and keeps no files", 
   );
   await open(tab, model, { sandbox: { timeMs: 2000 } });
   expect((await send(tab)).text).toMatch(
-    /time limit.*"ann"\}\): \{"receipt".*"slow"\}\): .*outcome unknown/s,
+    /time limit.*"ann"\): \{"receipt".*"slow"\): .*outcome unknown/s,
   );
   expect(await tab.evaluate(() => conversation.files.list())).toEqual([]);
 });
@@ -174,7 +174,7 @@ test.describe("after a reload", () => {
     model.script(code('await host.pay({ to: "ann" }); await host.pay({ to: "slow" })'), echo);
     await reloadWhen(tab, model, () => payments().length === 2);
     expect((await tab.evaluate(() => conversation.resume())).text).toMatch(
-      /for ann.*"slow"\}\): outcome unknown/s,
+      /for ann.*"slow"\): outcome unknown/s,
     );
     expect(await tab.evaluate(() => payments())).toEqual(["ann", "slow"]);
   });
@@ -249,7 +249,7 @@ test("deleting a conversation erases its files, but not those that another share
   );
   expect([kept, database.version, sizes]).toEqual([
     "shared",
-    1,
+    2,
     {
       conversations: 1,
       drafts: 0,
@@ -257,8 +257,10 @@ test("deleting a conversation erases its files, but not those that another share
       forks: 0,
       grants: 0,
       images: 0,
+      memory: 0,
       objects: 2,
       packs: 0,
+      vectors: 0,
     },
   ]);
 });
