@@ -22,6 +22,8 @@ export interface SandboxProvider {
   network: boolean;
   /** Its sandboxes have `background`. */
   background?: boolean;
+  /** Its code can import "fumehood:data". */
+  dataModule?: boolean;
   /** For the person who chooses a sandbox. */
   tradeOff?: { gives: string[]; costs: string[] };
   /** What a person must agree to before the first use. `links` are keyed by their text. */

@@ -26,7 +26,7 @@ export function builtInTools(surroundings: Surroundings): Tool[] {
     applyPatch,
     listFiles,
     searchFiles,
-    readTable,
+    readTable(surroundings),
     preview,
     ...jobTools(surroundings),
     ...(surroundings.has.memory ? [...factTools, searchConversations, propose] : []),

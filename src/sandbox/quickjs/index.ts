@@ -19,6 +19,7 @@ export function quickjs(limits?: Limits): SandboxProvider {
     name: "quickjs",
     label: "QuickJS",
     network: false,
+    dataModule: true,
     tradeOff: {
       gives: [
         "No network: code reaches only this conversation's files and the tools that you allow",
@@ -37,6 +38,7 @@ function describe({ timeMs, memoryBytes, outputBytes }: Required<Limits>): strin
   return [
     `Runs JavaScript or TypeScript in QuickJS, with top-level await, in ${WORKSPACE_ROOT}.`,
     "It has Node's common built-in modules, and can import or require workspace files and packages in node_modules.",
+    'For CSV and xlsx, "fumehood:data" has await readTable(path, options?), which gives row objects, and await writeTable(path, rows).',
     "It has no network or child processes, and cannot install packages.",
     "Files and top-level variables last between runs, and a name can be declared again.",
     "A run that is stopped changes neither.",

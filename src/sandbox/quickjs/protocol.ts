@@ -35,6 +35,8 @@ export interface Job {
   limits: Required<Limits>;
   hostNames: string[];
   keepsImages: boolean;
+  /** Where the worker finds the code that reads and writes tables. */
+  tablesUrl: string;
 }
 
 export interface Ending {

@@ -7,7 +7,7 @@ import { stoppedResult } from "../stops";
 import { type Change, FileTree } from "./file-tree";
 import { type Ask, restoreImage, saveImage } from "./images";
 import type { Job } from "./protocol";
-import { send, shellUrl } from "./start-worker";
+import { send, shellUrl, tablesUrl } from "./start-worker";
 import { type Outcome, supervise } from "./supervise";
 import { borrow, giveBack, type Loan, release, warmUp } from "./worker-pool";
 
@@ -94,7 +94,12 @@ export async function createSandbox(
   ): Promise<Outcome> {
     send(loan.worker, {
       type: "run",
-      job: { ...job, hostNames: Object.keys(host), keepsImages: Boolean(images) },
+      job: {
+        ...job,
+        hostNames: Object.keys(host),
+        keepsImages: Boolean(images),
+        tablesUrl: tablesUrl(),
+      },
       changes: loan.owner === id ? tree.takeChanges() : tree.takeEverything(),
     });
     const outcome = await supervise(loan.worker, { ...options, limits: job.limits, host, clock });

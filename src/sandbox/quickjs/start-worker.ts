@@ -4,12 +4,15 @@ import { Failure, messageOf } from "../../base/failure";
 import { exportTable } from "./export-table";
 import type { ToWorker, Wasm } from "./protocol";
 import shellPath from "./shell/main?worker&url";
+import tablesPath from "./tables/main?worker&url";
 import workerPath from "./worker/main?worker&url";
 
 let compiledEngine: Promise<Wasm> | undefined;
 
 /** The shell is a bundle of its own, which a worker imports for its first command. */
 export const shellUrl = (): string => new URL(shellPath, import.meta.url).href;
+
+export const tablesUrl = (): string => new URL(tablesPath, import.meta.url).href;
 
 export function send(worker: Worker, message: ToWorker): void {
   worker.postMessage(message);

@@ -39,8 +39,24 @@ export interface ModuleCalls {
   versions(paths: string[]): number[];
 }
 
+export interface TableHead {
+  names: string[];
+  notes: string[];
+}
+
+/** A call that starts work gives the id that its reply will carry. One table is handled at a time. */
+export interface TableCalls {
+  /** The reply is a `TableHead`. */
+  startTableRead(path: string, options: unknown): number;
+  /** The JSON of the next rows, by column. */
+  takeRows(): string | undefined;
+  giveRows(sheet: number, json: string): void;
+  /** Writes the rows that were given. */
+  startTableWrite(path: string, sheets: string[] | null, options: unknown): number;
+}
+
 /** All that the guest can ask of the worker. Arguments are JSON, but the last may be bytes. */
-export interface SystemCalls extends FileCalls, ModuleCalls, ServiceCalls {
+export interface SystemCalls extends FileCalls, ModuleCalls, ServiceCalls, TableCalls {
   builtinNames(): string[];
   launch(): Launch & { hostNames: string[] };
   cwd(): string;

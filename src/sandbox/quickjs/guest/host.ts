@@ -5,11 +5,14 @@ interface HostCall {
   name: string;
   json: string | null;
   resolve(value: unknown): void;
-  fail(message: string): void;
+  fail(message: string, details?: unknown): void;
 }
 
 const waiting: HostCall[] = [];
 const inFlight = new Map<number, HostCall>();
+
+/** The worker's own work, which takes turns. The first is under way. */
+const turns: (Pick<HostCall, "resolve" | "fail"> & { start(): number; id?: number })[] = [];
 
 const functions = {};
 let listed: string[] = [];
@@ -32,20 +35,52 @@ export function nameHostFunctions(names: string[]): void {
 
 /** Leaves the calls of an earlier run pending for good. */
 export function abandonHostCalls(): void {
-  waiting.length = 0;
+  waiting.length = turns.length = 0;
   inFlight.clear();
 }
 
 /** Settles one call, if a reply has come. */
 export function deliverHostReply(): boolean {
-  const reply = inFlight.size > 0 ? call("takeHostReply") : undefined;
+  const reply = inFlight.size + turns.length > 0 ? call("takeHostReply") : undefined;
   if (!reply) return false;
-  const hostCall = inFlight.get(reply.id);
+  const hostCall = turns[0]?.id === reply.id ? turns.shift() : inFlight.get(reply.id);
   inFlight.delete(reply.id);
   if (reply.error !== undefined) hostCall?.fail(reply.error);
   else hostCall?.resolve(reply.json === undefined ? undefined : JSON.parse(reply.json));
   startWaitingCalls();
+  startTurn();
   return true;
+}
+
+/** Has the worker do what `start` asks for. `finish` takes the reply before the next turn starts. */
+export function inTurn<Result>(
+  start: () => number,
+  finish: (reply: unknown) => Result,
+): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const error = new Error("");
+    const fail = (message: string, details?: unknown) =>
+      reject(Object.assign(error, details, { message }));
+    function take(reply: unknown): void {
+      try {
+        resolve(finish(reply));
+      } catch (error) {
+        reject(error);
+      }
+    }
+    turns.push({ start, resolve: take, fail });
+    startTurn();
+  });
+}
+
+function startTurn(): void {
+  for (let next = turns[0]; next && next.id === undefined; next = turns[0]) {
+    try {
+      next.id = next.start();
+    } catch (error) {
+      turns.shift()?.fail((error as Error).message, error);
+    }
+  }
 }
 
 function hostFunction(name: string) {

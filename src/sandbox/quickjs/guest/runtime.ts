@@ -2,7 +2,7 @@
 import { call } from "./bridge";
 import { closeGroups, console } from "./console";
 import { installLazyGlobals } from "./globals";
-import { abandonHostCalls, deliverHostReply, host, nameHostFunctions } from "./host";
+import { abandonHostCalls, deliverHostReply, host, inTurn, nameHostFunctions } from "./host";
 import { createRequire } from "./loader/loader";
 import { forgetStaleModules } from "./loader/registry";
 import { process, startProcess } from "./process";
@@ -15,6 +15,7 @@ import { onUnhandledRejection } from "./uncaught";
 const loader = { createRequire, builtinNames };
 export type Loader = typeof loader;
 provide("internal/loader", loader);
+provide("internal/turns", inTurn);
 
 Object.assign(globalThis, timers, { global: globalThis, console, process, host });
 

@@ -13,11 +13,14 @@ import type { Run } from "./run";
 import { services } from "./services";
 import { Sources } from "./sources";
 import type { Difference } from "./start-image";
+import { tableCalls } from "./table-calls";
 
 /** How long a busy guest may keep the worker's own events, such as host replies, waiting. */
 const MAX_BUSY_MS = 20;
 /** A request of 2 GB or more fails before the memory is asked to grow. */
 const OUT_OF_MEMORY = "InternalError: out of memory";
+const NO_ROOM_FOR_ROWS =
+  "The table's rows do not fit beside the variables. Set large ones to null, or read less with the options columns, offset and limit.\n";
 
 /** A run's code, or one `node` command. */
 export interface Process extends Launch {
@@ -44,6 +47,7 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
   const { output, job } = run;
   const hostCalls = new HostCalls(run.post);
   const sources = new Sources(run.tree, process.code);
+  const tables = tableCalls(run, hostCalls);
   const write = process.write ?? run.print.bind(run);
   let { read } = process;
   let hasPrinted = false;
@@ -58,6 +62,7 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
   const handlers: Handlers<SystemCalls> = {
     ...run.files,
     ...services(),
+    ...tables.handlers,
     resolve: resolver(run.tree),
     versions: (paths) => [paths].flat().map((path) => sources.version(asText(path))),
     builtinNames: () => [...builtins.keys()],
@@ -107,7 +112,10 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
       output.flushIfDue();
       return hasEnded();
     },
-    onOutOfMemory: () => run.exceed("memory"),
+    onOutOfMemory() {
+      if (tables.isDelivering()) run.print("stderr", NO_ROOM_FOR_ROWS);
+      run.exceed("memory");
+    },
   };
 
   async function loop(engine: Engine): Promise<void> {
@@ -144,5 +152,7 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
     if (!hasEnded())
       report(`${error instanceof Error ? error.name : "Error"}: ${messageOf(error)}`);
     return { exitCode: exitCode ?? 1 };
+  } finally {
+    hostCalls.abandon();
   }
 }

@@ -1,3 +1,4 @@
+import { messageOf } from "../../../base/failure";
 import { formatSize, MEGABYTE } from "../../../workspace/files";
 import type { FromWorker, HostReply } from "../protocol";
 import { MAX_HOST_CALLS_IN_FLIGHT } from "../system-calls";
@@ -13,6 +14,7 @@ let lastId = 0;
 export class HostCalls {
   readonly #replies: HostReply[] = [];
   readonly #inFlight = new Set<number>();
+  #idHere = 0;
   #wake?: () => void;
 
   constructor(private readonly post: (message: FromWorker) => void) {}
@@ -22,7 +24,7 @@ export class HostCalls {
   }
 
   start(name: string, json?: string): number {
-    if (this.#inFlight.size >= MAX_HOST_CALLS_IN_FLIGHT)
+    if (this.#inFlight.size - Number(this.#inFlight.has(this.#idHere)) >= MAX_HOST_CALLS_IN_FLIGHT)
       throw new GuestError("Too many host calls.");
     if (name.length > MAX_NAME_LENGTH)
       throw new GuestError("The host function's name is too long.");
@@ -33,6 +35,24 @@ export class HostCalls {
     this.#inFlight.add(id);
     this.post({ type: "host_call", id, name, json });
     return id;
+  }
+
+  /** Work that the worker does itself, one piece at a time. It is answered as a host call is. */
+  startHere(work: (isAwaited: () => boolean) => Promise<unknown>): number {
+    if (this.#inFlight.has(this.#idHere)) throw new GuestError("The worker is busy.");
+    const id = ++lastId;
+    this.#idHere = id;
+    this.#inFlight.add(id);
+    work(() => this.#inFlight.has(id)).then(
+      (value) => this.receive({ id, json: JSON.stringify(value) }),
+      (error) => this.receive({ id, error: messageOf(error) }),
+    );
+    return id;
+  }
+
+  /** The process has ended, so nothing awaits a reply. */
+  abandon(): void {
+    this.#inFlight.clear();
   }
 
   receive(reply: HostReply): void {

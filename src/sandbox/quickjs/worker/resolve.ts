@@ -13,6 +13,7 @@ const EXTENSIONS = [".js", ".json", ".ts", ".mjs", ".cjs", ".mts", ".cts"];
 const NEEDS_PREFIX = /^(test|sqlite|internal)(\/|$)/;
 const PATH = /^(\.\.?(\/|$)|\/)/;
 const PACKAGE = /^((?:@[^/]+\/)?[^/]+)(.*)$/s;
+const TABLE_PACKAGES = /^(papaparse|xlsx|exceljs|csv(-parser?|-stringify)?|d3-dsv)(\/|$)/;
 const MAX_SPECIFIER_LENGTH = 4096;
 
 /** Node's resolution, with what bundlers add: no extension, a folder, or `.js` for `.ts`. */
@@ -33,6 +34,7 @@ export function resolver(tree: FileTree): Handlers<ModuleCalls>["resolve"] {
   }
 
   function find(specifier: string, folder: string, require: boolean): string | undefined {
+    if (specifier === "fumehood:data") return "node:internal/data";
     const name = specifier.replace(/^node:/, "");
     if (name !== specifier) return builtins.has(name) ? specifier : undefined;
     if (builtins.has(name) && !NEEDS_PREFIX.test(name)) return `node:${name}`;
@@ -98,6 +100,8 @@ function advice(specifier: string, folder: string): string {
   if (PATH.test(specifier)) return `There is no ${path.resolve("/", folder, specifier)}.`;
   if (specifier.startsWith("file:")) return `Files are in ${WORKSPACE_ROOT}.`;
   if (specifier.startsWith("#")) return 'No package.json maps it to a file under "imports".';
+  if (specifier.startsWith("fumehood") || TABLE_PACKAGES.test(specifier))
+    return 'For CSV and xlsx, import { readTable, writeTable } from "fumehood:data".';
   if (specifier.startsWith("node:")) return "This sandbox lacks it. Use the WebContainer sandbox.";
   return "It is not in node_modules, and this sandbox cannot install packages. Use Node's built-in modules, or the WebContainer sandbox.";
 }

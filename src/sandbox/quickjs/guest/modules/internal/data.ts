@@ -1,0 +1,86 @@
+// The module "fumehood:data". `worker/table-calls.ts` is the other half.
+import type { TableHead } from "../../../system-calls";
+import { call } from "../../bridge";
+import { invalidArgument } from "../../errors";
+import type { inTurn as InTurn } from "../../host";
+
+declare const require: (name: "node:internal/turns") => typeof InTurn;
+
+const inTurn = require("node:internal/turns");
+const ROWS_PER_BATCH = 2000;
+
+async function readTable(path: unknown, options?: unknown): Promise<object[]> {
+  const file = toPath(path);
+  return inTurn(
+    () => call("startTableRead", file, options),
+    (head) => {
+      const { names, notes } = head as TableHead;
+      const rows: object[] = [];
+      const addRows = rowMaker(names);
+      for (let json = call("takeRows"); json; json = call("takeRows"))
+        addRows(rows, JSON.parse(json));
+      return Object.defineProperty(rows, "notes", {
+        value: notes,
+        writable: true,
+        configurable: true,
+      });
+    },
+  );
+}
+
+/** An object literal is the fastest way to make a row. Names enter it as JSON strings. */
+function rowMaker(names: string[]): (rows: object[], columns: unknown[][]) => void {
+  const key = (name: string) => (name === "__proto__" ? '["__proto__"]' : JSON.stringify(name));
+  const cells = names.map((name, index) => `${key(name)}: columns[${index}][i]`);
+  const loop = `for (let i = 0, n = columns[0].length; i < n; i++) rows.push({ ${cells.join()} })`;
+  return new Function("rows", "columns", loop) as ReturnType<typeof rowMaker>;
+}
+
+async function writeTable(path: unknown, rows: unknown, options?: unknown): Promise<void> {
+  const file = toPath(path);
+  const isList = Array.isArray(rows);
+  const sheets = isList ? [rows] : Object.values(rows ?? {});
+  if (sheets.length === 0 || !sheets.every(Array.isArray)) {
+    throw new TypeError(
+      'The rows must be a list, such as [{ name: "Ann" }], or for .xlsx an object of lists by sheet.',
+    );
+  }
+  // Now, since the caller may go on to change the rows.
+  const batches = sheets.map(toBatches);
+  await inTurn(
+    () => {
+      for (const [sheet, texts] of batches.entries()) {
+        for (const json of texts.splice(0)) call("giveRows", sheet, json);
+      }
+      return call("startTableWrite", file, isList ? null : Object.keys(Object(rows)), options);
+    },
+    () => {},
+  );
+}
+
+function toBatches(rows: unknown[]): string[] {
+  function toCell(this: Record<string, unknown>, key: string, value: unknown): unknown {
+    if (typeof value === "string" || Number.isFinite(value)) return value;
+    if (typeof value === "bigint") return String(value);
+    if (value === undefined) return null;
+    const original = this[key];
+    const isLost = value instanceof Map || value instanceof Set || value instanceof Promise;
+    if (!isLost && typeof value !== "number" && !(original instanceof Date)) return value;
+    const index = rows.indexOf(this);
+    const place = index < 0 ? "A row" : `rows[${index}][${JSON.stringify(key)}]`;
+    throw new TypeError(
+      `${place} is ${original}, which a table cannot hold. Use null for an empty cell.`,
+    );
+  }
+  return Array.from({ length: Math.ceil(rows.length / ROWS_PER_BATCH) }, (_, batch) =>
+    JSON.stringify(rows.slice(batch * ROWS_PER_BATCH, (batch + 1) * ROWS_PER_BATCH), toCell),
+  );
+}
+
+function toPath(path: unknown): string {
+  if (typeof path === "string") return path;
+  if (path instanceof URL) return decodeURIComponent(path.pathname);
+  throw invalidArgument("path", "string", path);
+}
+
+export default { readTable, writeTable };

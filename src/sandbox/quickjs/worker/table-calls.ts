@@ -1,0 +1,72 @@
+import path from "path-browserify";
+import { Failure, messageOf } from "../../../base/failure";
+import { formatSize } from "../../../workspace/files";
+import { MAX_WRITTEN_BYTES } from "../../limits";
+import type { Handlers, TableCalls } from "../system-calls";
+import type * as Tables from "../tables/main";
+import { asInteger, asText, GuestError } from "./guest-error";
+import type { HostCalls } from "./host-calls";
+import type { Run } from "./run";
+
+let failedLoads = 0;
+
+async function loadTables(url: string): Promise<typeof Tables> {
+  try {
+    // A browser may remember that an address failed.
+    return await import(/* @vite-ignore */ `${url}#${failedLoads}`);
+  } catch (error) {
+    failedLoads++;
+    const message = `The table libraries did not load. Check the network. (${messageOf(error)})`;
+    throw new Failure("not_loaded", message);
+  }
+}
+
+/** One process's side of "fumehood:data". Files are parsed here, outside the guest. */
+export function tableCalls(run: Run, hostCalls: HostCalls) {
+  const { tablesUrl, limits } = run.job;
+  let read: ReturnType<typeof Tables.tableReader> | undefined;
+  let batches: Tables.Delivery["batches"] | undefined;
+  let given: unknown[][] = [];
+  let givenLength = 0;
+
+  const handlers: Handlers<TableCalls> = {
+    startTableRead(file, options) {
+      const bytes = run.files.readBytes(file);
+      return hostCalls.startHere(async () => {
+        read ??= (await loadTables(tablesUrl)).tableReader();
+        const delivery = await read(bytes, asText(file), options, limits.memoryBytes);
+        batches = delivery.batches;
+        return delivery.head;
+      });
+    },
+    takeRows() {
+      const json = batches?.next().value;
+      if (json === undefined) batches = undefined;
+      return json;
+    },
+    giveRows(sheet, json) {
+      givenLength += asText(json).length;
+      if (givenLength > MAX_WRITTEN_BYTES) {
+        [given, givenLength] = [[], 0];
+        throw new GuestError(`The rows are over ${formatSize(MAX_WRITTEN_BYTES)} as JSON.`);
+      }
+      const index = asInteger(sheet);
+      given[index] = [...(given[index] ?? []), JSON.parse(asText(json))];
+    },
+    startTableWrite(file, sheets, options) {
+      const rowsOf = (index: number) => given[index]?.flat() ?? [];
+      const rows = Array.isArray(sheets)
+        ? Object.fromEntries(sheets.map((name, index) => [name, rowsOf(index)]))
+        : rowsOf(0);
+      [given, givenLength] = [[], 0];
+      const target = path.resolve(run.cwd, asText(file));
+      return hostCalls.startHere(async (isAwaited) => {
+        const bytes = (await loadTables(tablesUrl)).writeTable(asText(file), rows, options);
+        if (!isAwaited()) return;
+        run.files.mkdir(path.dirname(target), true);
+        run.files.write(target, "w", bytes);
+      });
+    },
+  };
+  return { handlers, isDelivering: () => batches !== undefined };
+}

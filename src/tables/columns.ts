@@ -1,0 +1,206 @@
+import { FIRST_SHORT_YEAR } from "./dates";
+import { isCode } from "./numbers";
+import type { ColumnType, DecimalMark, ReadOptions } from "./options";
+import { asBooleans, asDates, asNumbers, firstDifference, type Reading } from "./readings";
+import {
+  badTable,
+  type Cells,
+  type Choice,
+  type Column,
+  listed,
+  type Note,
+  quoted,
+  textOf,
+  type Value,
+} from "./table";
+
+const DECIMAL_POINT: Choice = { label: "Decimal point", options: { decimal: "." } };
+const DECIMAL_COMMA: Choice = { label: "Decimal comma", options: { decimal: "," } };
+const DAY_FIRST: Choice = { label: "Day first", options: { dateOrder: "dmy" } };
+const MONTH_FIRST: Choice = { label: "Month first", options: { dateOrder: "mdy" } };
+
+/** One column, while its type is being decided. */
+interface Draft {
+  name: string;
+  cells: Value[];
+  /** The type that the options give it. */
+  asked?: ColumnType;
+  options: ReadOptions;
+  /** The decimal mark of the table's other columns. */
+  usualMark(): DecimalMark | "mixed" | undefined;
+  source: Cells;
+  note(text: string, ...choices: Choice[]): void;
+}
+
+/** A type fits if all cells were read as it. It is open if they can be read in two ways. */
+type Attempt = Reading & { open?: Note };
+
+/** Gives each wanted column the one type that all of its cells have. */
+export function typeColumns(source: Cells, options: ReadOptions, notes: Note[]): Column[] {
+  const { names, rows } = source;
+  const indexes = new Map(names.map((name, index) => [name, index]));
+  const types = new Map(Object.entries(options.types ?? {}));
+  const unknown = [...(options.columns ?? []), ...types.keys()].find((name) => !indexes.has(name));
+  if (unknown !== undefined) {
+    throw badTable(`There is no column ${quoted(unknown)}. There are ${listed(names, 50)}.`);
+  }
+  const cellsAt = (index = 0) => rows.map((row) => row[index] ?? null);
+  let marks: Set<DecimalMark | undefined> | undefined;
+  function usualMark() {
+    marks ??= new Set(names.map((_, index) => markShownBy(cellsAt(index))));
+    marks.delete(undefined);
+    return marks.size > 1 ? "mixed" : [...marks][0];
+  }
+
+  return [...new Set(options.columns ?? names)].map((name): Column => {
+    const cells = cellsAt(indexes.get(name));
+    if (options.raw) return { name, type: "text", values: cells.map(textOf) };
+    const note = (text: string, ...choices: Choice[]) =>
+      notes.push({ text: `${quoted(name)}: ${text}`, choices });
+    const asked = types.get(name);
+    return { name, ...typeColumn({ name, cells, asked, options, usualMark, source, note }) };
+  });
+}
+
+const READERS = { number: tryNumbers, date: tryDates, boolean: tryBooleans };
+
+function typeColumn(draft: Draft): Omit<Column, "name"> {
+  const { name, cells, asked, source, note } = draft;
+  const asText = () => ({
+    type: "text" as const,
+    values: cells.map((cell) => textOf(cell) || null),
+  });
+  const cellAt = (row: number) => `${quoted(cells[row])} in ${source.placeOf(row)}`;
+  if (asked === "text") return asText();
+  if (source.typing === "json" && cells.some((cell) => typeof cell === "object" && cell !== null)) {
+    if (!asked) return { type: "json", values: cells };
+    throw badTable(`${quoted(name)} holds lists or objects, so it cannot be of type ${asked}.`);
+  }
+
+  if (source.typing === "exact" && !asked) {
+    const [type, ...others] = new Set(cells.filter((cell) => cell !== null).map(exactType));
+    return type && others.length === 0 ? { type, values: cells } : asText();
+  }
+
+  for (const type of asked ? [asked] : (["number", "date", "boolean"] as const)) {
+    const { values, misfit, count, missing, open } = READERS[type](draft);
+    if (asked && (open || misfit !== undefined)) {
+      const problem = open?.text ?? `${cellAt(misfit ?? 0)} is not a ${type}.`;
+      throw badTable(`${quoted(name)}: ${problem}`, ...(open?.choices ?? []));
+    }
+    if (count === 0 && !asked) continue;
+    if (open) {
+      note(`kept as text. ${open.text}`, ...(open.choices ?? []));
+    } else if (misfit === undefined) {
+      if (missing.size > 0) note(`${listed([...missing], 4)} read as empty.`, retype(name, "text"));
+      return { type, values };
+    } else if (!isCode(textOf(cells[misfit]).trim())) {
+      note(`kept as text, because ${cellAt(misfit)} is not a ${type} like the cells above it.`);
+    }
+    break;
+  }
+  return asText();
+}
+
+function exactType(cell: Value): ColumnType {
+  if (typeof cell === "string")
+    return /^\d{4}-\d\d-\d\d(T[\d:.]+Z?)?$/.test(cell) ? "date" : "text";
+  return typeof cell === "number" ? "number" : "boolean";
+}
+
+const retype = (name: string, type: ColumnType): Choice => ({
+  label: `As ${type}`,
+  options: { types: { [name]: type } },
+});
+
+const fits = ({ misfit }: Reading): boolean => misfit === undefined;
+const further = <R extends Reading>(one: R, other: R): R =>
+  other.values.length > one.values.length ? other : one;
+
+/** The decimal mark, if the cells are numbers with one and not with the other. */
+function markShownBy(cells: Value[]): DecimalMark | undefined {
+  const marks = ([".", ","] as const).filter((mark) => fits(asNumbers(cells, mark, true)));
+  return marks.length === 1 ? marks[0] : undefined;
+}
+
+function tryNumbers(draft: Draft): Attempt {
+  const { name, cells, asked, source, note } = draft;
+  const reading = withDecimalMark(draft);
+  if (!fits(reading) || reading.open || reading.count === 0) return reading;
+  if (source.typing && !asked && !cells.some((cell) => typeof cell === "number")) {
+    const text = "The file stores these numbers as text.";
+    return { ...reading, open: { text, choices: [retype(name, "number")] } };
+  }
+  const units = [...reading.units].filter(Boolean);
+  const isBareToo = reading.units.has("") && units[0] === "%";
+  if ((units.length > 1 || isBareToo) && !asked) {
+    const text = `It mixes the units ${listed([...reading.units])}.`;
+    return { ...reading, open: { text, choices: [retype(name, "number")] } };
+  }
+  if (units.includes("%")) note("percentages became fractions, so 12% is 0.12.");
+  else if (units.length > 0) note(`the unit ${listed(units)} was removed.`);
+  return reading;
+}
+
+function withDecimalMark(draft: Draft): Attempt & { units: Set<string> } {
+  const { cells, asked, options, source, usualMark, note } = draft;
+  if (options.decimal) return asNumbers(cells, options.decimal, !asked);
+  const point = asNumbers(cells, ".", !asked);
+  if (fits(point) && !cells.some((cell) => typeof cell === "string" && /[.,]/.test(cell)))
+    return point;
+  const comma = asNumbers(cells, ",", !asked);
+  if (fits(comma) && !fits(point)) note("the decimal mark is a comma.");
+  const row = fits(point) && fits(comma) ? firstDifference(point, comma) : -1;
+  if (row < 0) return further(point, comma);
+
+  const cell = quoted(cells[row]);
+  const usual = usualMark();
+  // Programs write 1.234 everywhere, but where commas are decimal marks they write semicolons too.
+  const hasComma = cells.some((cell) => textOf(cell).includes(","));
+  const isPlain = usual !== "," && source.delimiter !== ";" && !hasComma;
+  const mark = isPlain ? "." : usual;
+  if (mark !== "." && mark !== ",") {
+    const text = `${cell} may be ${point.values[row]} or ${comma.values[row]}.`;
+    return { ...point, open: { text, choices: [DECIMAL_POINT, DECIMAL_COMMA] } };
+  }
+  const [reading, other] = mark === "." ? [point, DECIMAL_COMMA] : [comma, DECIMAL_POINT];
+  const reason = usual === mark ? ", going by the other columns" : "";
+  note(`${cell} was read as ${reading.values[row]}${reason}.`, other);
+  return reading;
+}
+
+function tryDates(draft: Draft): Attempt {
+  const reading = withDateOrder(draft);
+  if (!fits(reading) || reading.open) return reading;
+  if (reading.hints.has("short year")) {
+    draft.note(`years of two digits were read as ${FIRST_SHORT_YEAR} to ${FIRST_SHORT_YEAR + 99}.`);
+  }
+  // Many programs write midnight after every date.
+  const isDay = (value: Value) => /^(.{10}(T00:00:00(\.0+)?)?)?$/.test(textOf(value));
+  if (!reading.values.some((value) => textOf(value).length > 10)) return reading;
+  if (!reading.values.every(isDay)) return reading;
+  return { ...reading, values: reading.values.map((value) => textOf(value).slice(0, 10) || null) };
+}
+
+function withDateOrder({ cells, options, note }: Draft): Attempt & ReturnType<typeof asDates> {
+  if (options.dateOrder) return asDates(cells, options.dateOrder);
+  const dayFirst = asDates(cells, "dmy");
+  if (fits(dayFirst) && !dayFirst.hints.has("ordered")) return dayFirst;
+  const monthFirst = asDates(cells, "mdy");
+  if (fits(dayFirst) !== fits(monthFirst)) {
+    note(`dates have the ${fits(dayFirst) ? "day" : "month"} first.`);
+  }
+  const row = fits(dayFirst) && fits(monthFirst) ? firstDifference(dayFirst, monthFirst) : -1;
+  if (row < 0) return further(dayFirst, monthFirst);
+  const cell = quoted(cells[row]);
+  if (!dayFirst.hints.has("not dotted")) {
+    note(`${cell} was read with the day first, as is usual with dots.`, MONTH_FIRST);
+    return dayFirst;
+  }
+  const text = `It is ambiguous: ${cell} may have the day or the month first, and no day is above 12.`;
+  return { ...dayFirst, open: { text, choices: [DAY_FIRST, MONTH_FIRST] } };
+}
+
+function tryBooleans({ cells, asked }: Draft): Attempt {
+  return asBooleans(cells, Boolean(asked));
+}

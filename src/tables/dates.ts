@@ -1,0 +1,85 @@
+import type { DateOrder } from "./options";
+
+const MONTHS =
+  "january february march april may june july august september october november december".split(
+    " ",
+  );
+const DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+const MAX_LENGTH = 64;
+/** A year of two digits is one of the hundred from here. */
+export const FIRST_SHORT_YEAR = 1950;
+
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
+const TIME =
+  /(?:T|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)?(?: ?([ap])\.?m\.?)?(?: ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?))?$/i;
+const YEAR_FIRST = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)$|^(\d{4})年(\d\d?)月(\d\d?)日$/;
+const DIGITS = /^(\d\d?)([-/]|\. ?)(\d\d?)\2(\d{4}|\d\d)$/;
+const DAY_THEN_NAME =
+  /^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(?:of )?([a-z]{3,})\.?,?[-/ ]?(\d{4}|\d\d)$/i;
+const NAME_THEN_DAY = /^([a-z]{3,})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?(?:, ?|[-/ ])(\d{4}|\d\d)$/i;
+
+type Parts = [year?: string, month?: string | number, day?: string];
+
+/** What a column's spelling made the reader assume. */
+export type DateHint = "short year" | "ordered" | "not dotted";
+
+/**
+ * Gives ISO text. A time stays as it was written, with or without a zone: date libraries read it
+ * in the machine's own zone, which lacks an hour each spring.
+ */
+export function parseDate(
+  given: string,
+  order: DateOrder,
+  hints: Set<DateHint>,
+): string | undefined {
+  if (given.length > MAX_LENGTH) return;
+  const text = given.replace(/\s+/g, " ").replace(WEEKDAY, "");
+  const time = TIME.exec(text);
+  const [year, month, day] = splitDate(text.slice(0, time?.index), order, hints);
+  if (!year) return;
+  if (year.length <= 2) hints.add("short year");
+  const fullYear =
+    year.length > 2 ? +year : FIRST_SHORT_YEAR + ((+year + 100 - (FIRST_SHORT_YEAR % 100)) % 100);
+  if (!exists(fullYear, Number(month), Number(day))) return;
+  const date = `${String(fullYear).padStart(4, "0")}-${pad(month)}-${pad(day)}`;
+  const clock = time ? toClock(time) : "";
+  return clock === undefined ? undefined : date + clock;
+}
+
+function splitDate(text: string, order: DateOrder, hints: Set<DateHint>): Parts {
+  const iso = YEAR_FIRST.exec(text);
+  if (iso) return [iso[1] ?? iso[5], iso[3] ?? iso[6], iso[4] ?? iso[7]];
+  const digits = DIGITS.exec(text);
+  if (digits) {
+    const [, first, separator, second, third = ""] = digits;
+    hints.add("ordered");
+    if (separator?.[0] !== ".") hints.add("not dotted");
+    // 1.2.10 is a version, and 1-2-10 a code.
+    if (separator !== "/" && third.length === 2 && text.length < "01.02.10".length) return [];
+    if (order === "ymd") return [first, second, third];
+    return order === "dmy" ? [third, second, first] : [third, first, second];
+  }
+  const dayFirst = DAY_THEN_NAME.exec(text);
+  if (dayFirst) return [dayFirst[3], monthNamed(dayFirst[2]), dayFirst[1]];
+  const nameFirst = NAME_THEN_DAY.exec(text);
+  return nameFirst ? [nameFirst[3], monthNamed(nameFirst[1]), nameFirst[2]] : [];
+}
+
+const monthNamed = (name = ""): number =>
+  MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
+
+function exists(year: number, month: number, day: number): boolean {
+  const isLeap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
+  return day >= 1 && day <= (month === 2 && !isLeap ? 28 : (DAYS_IN_MONTH[month - 1] ?? 0));
+}
+
+function toClock([, given, minute, second = "00", fraction = "", half, zone]: RegExpExecArray) {
+  const hour = half ? (Number(given) % 12) + (/p/i.test(half) ? 12 : 0) : Number(given);
+  if (Number(given) > (half ? 12 : 23) || Number(minute) > 59 || Number(second) > 59) return;
+  const offset = /\d/.test(zone ?? "")
+    ? `${zone?.slice(0, 3)}:${zone?.slice(3).replace(":", "") || "00"}`
+    : zone && "Z";
+  return `T${pad(hour)}:${minute}:${second}${fraction.replace(",", ".")}${offset ?? ""}`;
+}
+
+const pad = (part?: string | number): string => String(part).padStart(2, "0");

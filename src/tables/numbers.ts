@@ -1,0 +1,53 @@
+import type { DecimalMark } from "./options";
+
+const UNIT = "\\p{Sc}|(?:US|R|A|C)\\$|USD|EUR|GBP|CHF|JPY|%";
+const SIGN = "[-+−–]";
+/** A sign or brackets, and a unit on either side, around the digits. */
+const AMOUNT = new RegExp(
+  `^(\\()?(${SIGN})?(?:(${UNIT})\\s?)?(${SIGN}|\\()?([\\d.,](?:[\\d.,'’\\s]*[\\d.,])?(?:[eE][-+]?\\d+)?)(-)?(?:\\s?(${UNIT}))?(\\))?$`,
+  "u",
+);
+
+/** Groups of three, or India's groups of two before the last. */
+function digitsWith(decimal: string, group: string): RegExp {
+  const grouped = `[1-9]\\d{0,2}([${group}'’\\s])\\d{3}(?:\\1\\d{3})*|[1-9]\\d?(?:,\\d\\d)+,\\d{3}(?<=${group}\\d{3})`;
+  const scientific = `\\d(?:[${decimal}]\\d+)?[eE][-+]?\\d+|\\d+[${decimal}]\\d+[eE][-+]\\d+`;
+  return new RegExp(
+    `^(?:(?:\\d+|${grouped})(?:[${decimal}]\\d+)?|[${decimal}]\\d+|${scientific})$`,
+  );
+}
+const DIGITS = { ".": digitsWith(".", ","), ",": digitsWith(",", "\\.") };
+const PLAIN = { ".": /^-?\d+(?:\.\d+)?$/, ",": /^-?\d+$/ };
+
+/** An integer that a number would round. */
+export const isInexact = (text: string): boolean =>
+  text.length > 15 && /^-?\d+$/.test(text) && !Number.isSafeInteger(Number(text));
+
+/** Digits that name something: a leading zero, a telephone number, or more than a number holds. */
+export const isCode = (text: string): boolean => /^(?:0\d|\+\d{8,}$)/.test(text) || isInexact(text);
+
+/** Reads "-1.5", "1,234.50", "(12)", "€ 3" or "12%". Adds its unit, or "", to `units`. */
+export function parseNumber(
+  text: string,
+  decimal: DecimalMark,
+  units: Set<string>,
+): number | undefined {
+  if (PLAIN[decimal].test(text)) {
+    units.add("");
+    return finite(Number(text));
+  }
+  const [, open, sign, before, inner, digits = "", trailing, after, close] =
+    AMOUNT.exec(text) ?? [];
+  const signs = [open, sign, inner, trailing].filter(Boolean);
+  const isBalanced = signs.includes("(") === Boolean(close);
+  if (!DIGITS[decimal].test(digits) || signs.length > 1 || !isBalanced || (before && after)) return;
+  const unit = before ?? after ?? "";
+  const plain = digits.replace(decimal === "." ? /[,'’\s]/g : /[.'’\s]/g, "").replace(",", ".");
+  if (isInexact(plain)) return;
+  units.add(unit);
+  // Dividing by 100 would turn 7.7% into 0.07700000000000001.
+  const size = Number(unit === "%" ? `${plain}e-2` : plain);
+  return finite(signs[0] && signs[0] !== "+" ? 0 - size : size);
+}
+
+const finite = (value: number): number | undefined => (Number.isFinite(value) ? value : undefined);

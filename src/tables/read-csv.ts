@@ -1,0 +1,118 @@
+import Papa from "papaparse";
+import { unescapeFormula } from "./formulas";
+import { commonest, findTable } from "./layout";
+import type { ReadOptions } from "./options";
+import { badTable, type Cells, type Note, quoted } from "./table";
+
+const DELIMITERS = ["\t", ";", ",", "|"];
+const SAMPLE = { rows: 100, length: 1_000_000 };
+/** Excel's hint, which it pads with delimiters when it saves the file again. */
+const SEP_LINE = /^"?sep=([^\r\n])"?[,;\t ]*(?=[\r\n]|$)/i;
+
+export function readCsv(whole: string, usual: string, options: ReadOptions, notes: Note[]): Cells {
+  if (whole.slice(0, 8).includes("\0")) {
+    throw badTable(
+      "It holds NUL bytes, so it is not text in this encoding. It may have the wrong extension.",
+      { label: "UTF-16", options: { encoding: "utf-16le" } },
+      { label: "Workbook", options: { format: "xlsx" } },
+    );
+  }
+  // The line stays, empty, so that the others keep their numbers.
+  const text = whole.replace(SEP_LINE, "");
+  const { quote = '"', raw = false } = options;
+  const delimiter =
+    options.delimiter ?? SEP_LINE.exec(whole)?.[1] ?? findDelimiter(text, quote) ?? usual;
+  if (delimiter !== usual && !options.delimiter) {
+    notes.push({ text: `The delimiter is ${quoted(delimiter)}.` });
+  }
+
+  const { source, trimmed, rows, errors } = parse(text, { delimiter, quote, raw });
+  const [error] = errors;
+  if (error) {
+    const line = lineBreaksIn(source.slice(0, error.index)) + 1;
+    const problem =
+      error.code === "MissingQuotes"
+        ? "is never closed"
+        : "is unclosed, or has text after its closing quote";
+    throw badTable(`The quote that opens on line ${line} ${problem}.`, {
+      label: "Treat quotes as text",
+      options: { quote: "" },
+    });
+  }
+  if (trimmed) notes.push({ text: "Spaces around cells without quotes were removed." });
+  if (!raw && /'[=+\-@\t\r]/.test(source)) unescapeFormulas(rows, notes);
+
+  const placeOf = (row: number) =>
+    `line ${rows.slice(0, row).reduce((line, cells) => line + 1 + lineBreaksIn(cells.join()), 1)}`;
+  return { ...findTable(rows, placeOf, options, notes), delimiter };
+}
+
+const lineBreaksIn = (text: string): number => text.match(/\r\n?|\n/g)?.length ?? 0;
+
+interface Dialect {
+  delimiter: string;
+  quote: string;
+  raw: boolean;
+}
+
+function parse(text: string, dialect: Dialect, preview = 0) {
+  const { source, newline, trimmed } = tidy(text, dialect);
+  const { data: rows, errors } = Papa.parse<string[]>(source, {
+    delimiter: dialect.delimiter,
+    newline,
+    quoteChar: dialect.quote || '"',
+    // This mode knows no quotes.
+    fastMode: dialect.quote ? undefined : true,
+    preview,
+  });
+  return { source, trimmed, rows, errors };
+}
+
+/** Papa Parse takes one line ending, and no space before a quote. What is in quotes stays as it is. */
+function tidy(text: string, { delimiter, quote, raw }: Dialect) {
+  const edge = `[\\u{${delimiter.charCodeAt(0).toString(16)}}\\r\\n]`;
+  const isPadded = delimiter !== " " && new RegExp(`(?:^|${edge}) | (?:${edge}|$)`, "u").test(text);
+  const hasReturns = text.includes("\r");
+  if (!isPadded && !(hasReturns && /\r(?!\n)|(?<!\r)\n/.test(text))) {
+    return { source: text, newline: hasReturns ? "\r\n" : "\n", trimmed: false } as const;
+  }
+  const [start, end] = [`(?<=^|${edge})`, `(?=${edge}|$)`];
+  const inQuotes = quote ? `${quote}[^${quote}]*(?:${quote}${quote}[^${quote}]*)*${quote}` : "(?!)";
+  const space = isPadded ? " *" : "";
+  const padding = isPadded && !raw ? `|${start} +|(?<! ) +${end}` : "";
+  const parts = new RegExp(`${start}${space}(${inQuotes})${space}${end}|(\\r\\n?)${padding}`, "gu");
+  let trimmed = false;
+  const source = text.replace(parts, (_, cell?: string, ending?: string) => {
+    trimmed ||= !cell && !ending;
+    return cell ?? (ending ? "\n" : "");
+  });
+  return { source, newline: "\n", trimmed } as const;
+}
+
+/** The one that splits the most rows alike. Papa Parse's own guess is misled by titles and decimal commas. */
+function findDelimiter(text: string, quote: string): string | undefined {
+  const sample = text.slice(0, SAMPLE.length);
+  const fits = DELIMITERS.filter((delimiter) => sample.includes(delimiter)).flatMap((delimiter) => {
+    const { rows, errors } = parse(sample, { delimiter, quote, raw: true }, SAMPLE.rows);
+    const widths = rows.filter((row) => row.join("").trim()).map((row) => row.length);
+    const width = commonest(widths.filter((width) => width > 1));
+    if (!width) return [];
+    const below = widths.slice(widths.indexOf(width));
+    const isLast = below.length === 1 && widths.length > 1;
+    if (isLast || below.filter((width) => width > 1).length * 2 < below.length) return [];
+    const alike = widths.filter((other) => other === width).length;
+    return [{ delimiter, width, score: alike - Math.min(errors.length, 1) / 2 }];
+  });
+  return fits.sort((a, b) => b.score - a.score || b.width - a.width)[0]?.delimiter;
+}
+
+function unescapeFormulas(rows: string[][], notes: Note[]): void {
+  let found = false;
+  for (const row of rows) {
+    for (const [index, cell] of row.entries()) {
+      row[index] = unescapeFormula(cell);
+      found ||= row[index] !== cell;
+    }
+  }
+  if (found) notes.push({ text: "The apostrophe that guards text such as '=A1 was removed." });
+}

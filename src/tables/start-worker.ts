@@ -1,0 +1,43 @@
+import { loadFailure } from "../base/failure";
+import type { Reply, Request, TableCalls } from "./protocol";
+import { TableFailure } from "./table";
+import workerPath from "./worker?worker&url";
+
+/** Reads tables off the page's thread. `signal` ends the worker, also in the middle of a file. */
+export function startTableWorker(signal: AbortSignal): TableCalls {
+  signal.throwIfAborted();
+  const url = new URL(workerPath, import.meta.url);
+  // A worker's script must be on the page's origin, but it may import from another.
+  const stub = new Blob([`import ${JSON.stringify(url)};`], { type: "text/javascript" });
+  const script = url.origin === location.origin ? url.href : URL.createObjectURL(stub);
+  const worker = new Worker(script, { type: "module", name: "tables" });
+
+  const waiting = new Map<number, PromiseWithResolvers<unknown>>();
+  let ending: { reason: unknown } | undefined;
+  let lastId = 0;
+
+  function end(reason: unknown): void {
+    ending ??= { reason };
+    worker.terminate();
+    URL.revokeObjectURL(script);
+    for (const { reject } of waiting.values()) reject(reason);
+  }
+  signal.addEventListener("abort", () => end(signal.reason));
+  worker.onerror = (event) => end(loadFailure(event));
+  worker.onmessage = ({ data: { id, value, failure } }: MessageEvent<Reply>) => {
+    if (failure) waiting.get(id)?.reject(new TableFailure(failure));
+    else waiting.get(id)?.resolve(value);
+    waiting.delete(id);
+  };
+
+  const call =
+    (name: keyof TableCalls) =>
+    (...args: unknown[]) => {
+      if (ending) return Promise.reject(ending.reason);
+      const reply = Promise.withResolvers<unknown>();
+      waiting.set(++lastId, reply);
+      worker.postMessage({ id: lastId, name, args } satisfies Request);
+      return reply.promise;
+    };
+  return { profile: call("profile"), open: call("open"), show: call("show") } as TableCalls;
+}

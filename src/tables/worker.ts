@@ -1,0 +1,29 @@
+import { messageOf } from "../base/failure";
+import { profile } from "./profile";
+import type { Reply, Request, TableCalls } from "./protocol";
+import { readTable } from "./read-table";
+import { outlineOf, type Show, shower } from "./show";
+import { TableFailure } from "./table";
+
+let show: Show = () => [];
+
+const calls: TableCalls = {
+  profile: async (bytes, path, options, hints) =>
+    profile(await readTable(bytes, path, options), path, options, hints),
+  async open(bytes, path, options) {
+    const table = await readTable(bytes, path, options);
+    show = shower(table);
+    return outlineOf(table);
+  },
+  show: async (part) => show(part),
+};
+
+const reply = (message: Reply) => self.postMessage(message);
+
+self.onmessage = async ({ data: { id, name, args } }: MessageEvent<Request>) => {
+  try {
+    reply({ id, value: await Reflect.apply(calls[name], calls, args) });
+  } catch (error) {
+    reply({ id, failure: error instanceof TableFailure ? error.note : { text: messageOf(error) } });
+  }
+};

@@ -1,0 +1,161 @@
+import { ArrowDown, ArrowUp } from "lucide-react";
+import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import type { Outline, Part, Range, ShownRow, Sort, TableCalls } from "../../tables/protocol";
+
+const ROW_HEIGHT = 28;
+/** Browsers cap an element's height, Firefox at about 17 million pixels. Past this, a pixel stands for more. */
+const MAX_HEIGHT = 8_000_000;
+const CHARACTER_WIDTH = 8;
+const [MIN_WIDTH, MAX_WIDTH] = [64, 320];
+const SPARE_ROWS = 12;
+const SPARE_COLUMNS = 2;
+
+interface Props {
+  label: string;
+  outline: Outline;
+  show: TableCalls["show"];
+}
+
+/** Draws only the cells in view, which it asks the worker for. */
+export function TableGrid({ label, outline: { columns, rowCount }, show }: Props): ReactNode {
+  const scroller = useRef<HTMLElement>(null);
+  const [view, setView] = useState({ top: 0, left: 0, width: 0, height: 0 });
+  const [sort, setSort] = useState<Sort>();
+
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    if (!element) return;
+    const measure = () => {
+      const { scrollTop, scrollLeft, clientWidth, clientHeight } = element;
+      setView({ top: scrollTop, left: scrollLeft, width: clientWidth, height: clientHeight });
+    };
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    element.addEventListener("scroll", measure);
+    return () => {
+      observer.disconnect();
+      element.removeEventListener("scroll", measure);
+    };
+  }, []);
+
+  const numberWidth = String(rowCount).length * CHARACTER_WIDTH + 24;
+  const edges = useMemo(() => columnEdges(columns), [columns]);
+  const edge = (column: number) => edges[column] ?? 0;
+  const columnAt = (x: number) => edges.findLastIndex((edge) => edge <= x);
+  const left = Math.max(0, columnAt(view.left) - SPARE_COLUMNS);
+  const right = Math.min(columns.length, columnAt(view.left + view.width) + 1 + SPARE_COLUMNS);
+
+  const fullHeight = (rowCount + 1) * ROW_HEIGHT;
+  const height = Math.min(fullHeight, MAX_HEIGHT);
+  const progress = Math.min(1, Math.max(0, view.top / Math.max(1, height - view.height)));
+  const top = Math.round(view.top + progress * (fullHeight - height));
+  const first = Math.max(0, Math.floor(top / ROW_HEIGHT) - SPARE_ROWS);
+  const end = Math.min(rowCount, Math.ceil((top + view.height) / ROW_HEIGHT) + SPARE_ROWS);
+
+  const part = useMemo<Part>(
+    () => ({ rows: [first, end], columns: [left, right], sort }),
+    [first, end, left, right, sort],
+  );
+  const shown = useRows(show, part);
+  const isSorting = shown !== undefined && shown.part.sort !== sort;
+
+  function sortBy(column: number): void {
+    if (sort?.column !== column) setSort({ column, descending: false });
+    else setSort(sort.descending ? undefined : { column, descending: true });
+    scroller.current?.scrollTo({ top: 0 });
+  }
+
+  const inView = indexes([left, right]);
+  const place = (column: number) => ({
+    "aria-colindex": column + 2,
+    "data-type": columns[column]?.type,
+    style: { left: numberWidth + edge(column), width: edge(column + 1) - edge(column) },
+  });
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+    <section ref={scroller} className="table-grid" tabIndex={0} aria-label={`Rows of ${label}`}>
+      <table
+        aria-label={label}
+        aria-rowcount={rowCount + 1}
+        aria-colcount={columns.length + 1}
+        aria-busy={isSorting || !shown}
+        style={{
+          height,
+          width: numberWidth + edge(columns.length),
+          lineHeight: `${ROW_HEIGHT - 1}px`,
+        }}
+      >
+        <thead>
+          <tr aria-rowindex={1} style={{ height: ROW_HEIGHT }}>
+            <th scope="col" aria-colindex={1} style={{ width: numberWidth }}>
+              <span className="visually-hidden">Row</span>
+            </th>
+            {inView.map((column) => {
+              const direction = sort?.descending ? "descending" : "ascending";
+              const sorted = sort?.column === column ? direction : undefined;
+              const { name, type } = columns[column] ?? {};
+              return (
+                <th key={column} scope="col" aria-sort={sorted} {...place(column)}>
+                  <button type="button" title={`${name} (${type})`} onClick={() => sortBy(column)}>
+                    <span>{name}</span>
+                    {sorted && (sort?.descending ? <ArrowDown /> : <ArrowUp />)}
+                  </button>
+                </th>
+              );
+            })}
+          </tr>
+        </thead>
+        <tbody>
+          {indexes([first, end]).map((index) => {
+            const row = shown?.rows[index - shown.part.rows[0]];
+            const y = (index + 1) * ROW_HEIGHT - top + view.top;
+            return (
+              <tr key={index} aria-rowindex={index + 2} style={{ top: y, height: ROW_HEIGHT }}>
+                <td aria-colindex={1} style={{ width: numberWidth }}>
+                  {row?.number}
+                </td>
+                {inView.map((column) => {
+                  const text = shown && row?.cells[column - shown.part.columns[0]];
+                  return (
+                    <td key={column} title={text} {...place(column)}>
+                      {text}
+                    </td>
+                  );
+                })}
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
+const indexes = ([start, end]: Range): number[] =>
+  Array.from({ length: end - start }, (_, index) => start + index);
+
+/** Where each column starts, and last where the table ends. */
+function columnEdges(columns: Outline["columns"]): number[] {
+  const edges = [0];
+  let x = 0;
+  for (const { name, length } of columns) {
+    // The name shares its room with an arrow.
+    const wanted = Math.max(name.length + 2, length) * CHARACTER_WIDTH + 24;
+    x += Math.min(MAX_WIDTH, Math.max(MIN_WIDTH, wanted));
+    edges.push(x);
+  }
+  return edges;
+}
+
+/** The last part that has arrived. */
+function useRows(show: TableCalls["show"], part: Part) {
+  const [shown, setShown] = useState<{ part: Part; rows: ShownRow[] }>();
+  useEffect(() => {
+    // It fails only when the worker is ended, and this grid with it.
+    show(part).then(
+      (rows) => setShown({ part, rows }),
+      () => {},
+    );
+  }, [show, part]);
+  return shown;
+}

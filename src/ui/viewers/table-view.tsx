@@ -1,0 +1,172 @@
+import { type ReactNode, useEffect, useState } from "react";
+import { messageOf } from "../../base/failure";
+import type { ReadOptions } from "../../tables/options";
+import type { Outline, TableCalls } from "../../tables/protocol";
+import { startTableWorker } from "../../tables/start-worker";
+import { type Choice, type Note, TableFailure } from "../../tables/table";
+import { Button, Disclosure, Spinner } from "../controls";
+import { plural } from "../format";
+import { TableGrid } from "./table-grid";
+import "./table-view.css";
+
+const ENCODINGS = {
+  "utf-8": "UTF-8",
+  "windows-1252": "Western European (Windows)",
+  macintosh: "Western European (Mac)",
+  "utf-16le": "UTF-16",
+  "utf-16be": "UTF-16, big-endian",
+  "windows-1250": "Central European",
+  "windows-1251": "Cyrillic",
+  "windows-1253": "Greek",
+  "windows-1254": "Turkish",
+  "windows-1255": "Hebrew",
+  "windows-1256": "Arabic",
+  shift_jis: "Japanese",
+  gb18030: "Chinese, simplified",
+  big5: "Chinese, traditional",
+  "euc-kr": "Korean",
+};
+const MAX_NOTES = 50;
+
+interface Props {
+  path: string;
+  bytes: Uint8Array;
+  /** As a card in the chat. Otherwise it fills its parent. */
+  compact?: boolean;
+}
+
+export default function TableView(props: Props): ReactNode {
+  // What was chosen for one file says nothing about the next.
+  return <Viewer key={props.path} {...props} />;
+}
+
+function Viewer({ path, bytes, compact = false }: Props): ReactNode {
+  const [options, setOptions] = useState<ReadOptions>({});
+  const { table, problem, sheets } = useTable(bytes, path, options);
+  const choose = (chosen: ReadOptions) =>
+    setOptions({ ...options, ...chosen, types: { ...options.types, ...chosen.types } });
+  const asksEncoding =
+    options.encoding || problem?.choices?.some(({ options }) => options.encoding);
+  const { sheet, ...readingOptions } = options;
+  const { rowCount = 0, columns = [], notes = [] } = table?.outline ?? {};
+
+  return (
+    <div className="table-view" data-compact={compact}>
+      {table && columns.length > 0 ? (
+        <TableGrid label={path} {...table} />
+      ) : (
+        <div className="empty">
+          {problem && <p role="alert">{problem.text}</p>}
+          {problem && <Choices choices={problem.choices} onChoose={choose} />}
+          {table && <p>This table is empty.</p>}
+          {!problem && !table && <Spinner />}
+        </div>
+      )}
+      <div className="table-bar">
+        <span className="note" role="status">
+          {table && `${plural(rowCount, "row")}, ${plural(columns.length, "column")}`}
+          {!problem && !table && "Reading…"}
+        </span>
+        {sheets && sheets.names.length > 1 && (
+          <Select
+            label="Sheet"
+            value={String(sheet ?? sheets.chosen)}
+            items={sheets.names.map((name) => [name, name])}
+            onChange={(sheet) => setOptions({ sheet })}
+          />
+        )}
+        {asksEncoding && (
+          <Select
+            label="Encoding"
+            value={options.encoding ?? "utf-8"}
+            items={Object.entries(ENCODINGS)}
+            onChange={(encoding) => choose({ encoding })}
+          />
+        )}
+        {Object.keys(readingOptions).length > 0 && (
+          <button type="button" className="link note" onClick={() => setOptions({ sheet })}>
+            Undo my choices
+          </button>
+        )}
+        {notes.length > 0 && (
+          <Disclosure
+            className="table-notes"
+            summary={`${plural(notes.length, "note")} on reading`}
+          >
+            {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
+            <ul tabIndex={0} aria-label="Notes on reading">
+              {notes.slice(0, MAX_NOTES).map(({ text, choices }) => (
+                <li key={text}>
+                  {text} <Choices choices={choices} onChoose={choose} />
+                </li>
+              ))}
+              {notes.length > MAX_NOTES && <li>And {notes.length - MAX_NOTES} more.</li>}
+            </ul>
+          </Disclosure>
+        )}
+      </div>
+    </div>
+  );
+}
+
+interface Reading {
+  table?: { outline: Outline; show: TableCalls["show"] };
+  problem?: Note;
+  /** These outlast a reading, so that a sheet that fails can be left. */
+  sheets?: Outline["sheets"];
+}
+
+function useTable(bytes: Uint8Array, path: string, options: ReadOptions): Reading {
+  const [reading, setReading] = useState<Reading>({});
+  useEffect(() => {
+    const stop = new AbortController();
+    const update = (next: Reading) => {
+      if (!stop.signal.aborted) setReading(({ sheets }) => ({ sheets, ...next }));
+    };
+    async function read(): Promise<void> {
+      const { open, show } = startTableWorker(stop.signal);
+      const outline = await open(bytes, path, options);
+      update({ table: { outline, show }, sheets: outline.sheets });
+    }
+    update({});
+    read().catch((error) =>
+      update({ problem: error instanceof TableFailure ? error.note : { text: messageOf(error) } }),
+    );
+    return () => stop.abort();
+  }, [bytes, path, options]);
+  return reading;
+}
+
+function Choices(props: { choices?: Choice[]; onChoose(options: ReadOptions): void }): ReactNode {
+  if (!props.choices?.length) return null;
+  return (
+    <span className="actions">
+      {props.choices.map(({ label, options }) => (
+        <Button key={label} onClick={() => props.onChoose(options)}>
+          {label}
+        </Button>
+      ))}
+    </span>
+  );
+}
+
+function Select(props: {
+  label: string;
+  value: string;
+  items: [value: string, label: string][];
+  onChange(value: string): void;
+}): ReactNode {
+  return (
+    <select
+      aria-label={props.label}
+      value={props.value}
+      onChange={({ target }) => props.onChange(target.value)}
+    >
+      {props.items.map(([value, label]) => (
+        <option key={value} value={value}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+}
