@@ -5,6 +5,7 @@ import { VitePWA } from "vite-plugin-pwa";
 import { defineConfig } from "vitest/config";
 import { guestBundles } from "./scripts/guest-bundles.ts";
 import { nodeBundles } from "./scripts/node-bundles.ts";
+import { previewBundles } from "./scripts/preview-bundles.ts";
 import { ISOLATION_HEADERS } from "./src/app/isolation.ts";
 
 const noZlib = fileURLToPath(new URL("src/sandbox/quickjs/shell/no-zlib.ts", import.meta.url));
@@ -47,7 +48,13 @@ const keepExports: Plugin = {
 
 export default defineConfig(({ mode }) => ({
   base: "./",
-  plugins: [react(), guestBundles(), nodeBundles(), mode === "production" && offline],
+  plugins: [
+    react(),
+    guestBundles(),
+    nodeBundles(),
+    previewBundles(),
+    mode === "production" && offline,
+  ],
   server: { headers: ISOLATION_HEADERS },
   // just-bash imports it. Unit tests run in Node, and use the real one.
   resolve: { alias: mode === "test" ? [] : [{ find: "node:zlib", replacement: noZlib }] },

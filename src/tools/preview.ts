@@ -1,9 +1,39 @@
 import * as z from "zod";
+import { loadFailure } from "../base/failure";
 import { builtInTool } from "./tool";
+
+const MAX_ACTIONS = 30;
+const MAX_WAIT_MS = 10_000;
+
+/** Models write numbers where text belongs, and null for what they leave out. */
+const loose = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((value) => value ?? undefined, schema.optional()).optional();
+
+const text = loose(z.coerce.string());
+
+const action = z
+  .object({ click: text, type: text, into: text, press: text, wait: loose(z.coerce.number()) })
+  .refine(
+    ({ click, type, press, wait }) => [click, type, press, wait].some((part) => part !== undefined),
+    'An action is {"click":"Save"}, {"type":"Ann","into":"Name"}, {"press":"Enter"} or {"wait":500}',
+  )
+  .refine(({ wait = 0 }) => wait <= MAX_WAIT_MS, `A wait is at most ${MAX_WAIT_MS} ms`);
 
 export const preview = builtInTool({
   name: "preview",
-  description: "",
-  input: z.object({ path: z.string() }),
-  run: () => Promise.reject(new Error("Not built yet.")),
+  description:
+    "Load an HTML, TSX or JSX file afresh, do the actions, and get its text and errors. React is built in; no CDNs. click and into take text, a label or a selector; press a key; wait ms.",
+  input: z.object({
+    path: z.string(),
+    actions: z
+      .array(action)
+      .refine(({ length }) => length <= MAX_ACTIONS, `At most ${MAX_ACTIONS} actions a call`)
+      .optional(),
+  }),
+  async run({ path, actions = [] }, { files, signal, maxOutputLength }) {
+    const { inspect } = await import("../preview/inspect").catch((cause: unknown) => {
+      throw loadFailure(cause);
+    });
+    return inspect(files, path, actions, { signal, maxLength: maxOutputLength });
+  },
 });

@@ -1,0 +1,143 @@
+import { codeOf, messageOf } from "../../base/failure";
+import { addressOf, locate, spellingsOf } from "../addresses";
+import { moduleName, SUPPORT } from "../app";
+import { scriptUrl } from "../data-url";
+import type { Assets } from "./assets";
+import { resolveImport } from "./resolve";
+import { languageOf, Script } from "./script";
+import { buildFailure, lineAt, type Place, type Sources } from "./sources";
+
+const SCRIPT = /\.[cm]?[jt]sx?$/i;
+const NEEDS_COMPILER = /\.(s[ac]ss|less|styl|vue|svelte|astro|mdx)$/i;
+
+/** The scripts of one page, and all that they import. */
+export class Modules {
+  readonly urls: Record<string, string> = {};
+  readonly scripts: Script[] = [];
+  /** JSON, which may name more files. */
+  readonly importedData: string[] = [];
+  /** From the page's own import map. */
+  readonly aliases = new Map<string, string>();
+  usesReact = false;
+
+  constructor(
+    private readonly sources: Sources,
+    private readonly assets: Assets,
+    private readonly page: string,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Adds what the script imports, and points it there. */
+  async link(script: Script): Promise<Script> {
+    this.signal.throwIfAborted();
+    this.scripts.push(script);
+    this.usesReact ||= script.usesReact;
+    for (const { specifier, place, rename } of script.imports) {
+      const resolved = await resolveImport(this.sources, this.#alias(specifier), place, this.page);
+      this.usesReact ||= "package" in resolved;
+      rename(
+        "package" in resolved
+          ? resolved.package
+          : await this.add(resolved.path, place, resolved.search),
+      );
+    }
+    for (const start of script.importStarts) await this.#addPossible(script, start);
+    return script;
+  }
+
+  /** Gives the name to import it by. */
+  async add(path: string, importedAt: Place, search = ""): Promise<string> {
+    const form = /^\?(raw|url|inline)$/.test(search) ? search : "";
+    const name = moduleName(path + form);
+    if (name in this.urls) return name;
+    // Taken first, since imports may lead back here.
+    this.urls[name] = "";
+    try {
+      this.urls[name] = await scriptUrl(await this.#code(path, form, importedAt));
+    } catch (error) {
+      this.urls[name] = await scriptUrl(`throw new Error(${JSON.stringify(messageOf(error))});`);
+      throw error;
+    }
+    return name;
+  }
+
+  #alias(specifier: string): string {
+    for (const [from, to] of this.aliases) {
+      const matches = from.endsWith("/") ? specifier.startsWith(from) : specifier === from;
+      if (!matches) continue;
+      const address = URL.parse(to + specifier.slice(from.length), addressOf(this.page));
+      return address?.href.replace(addressOf(""), "/") ?? specifier;
+    }
+    return specifier;
+  }
+
+  async #code(path: string, form: string, importedAt: Place): Promise<string> {
+    const { sources, assets } = this;
+    const start = { path, line: 1 };
+    const exporting = (value: string): string => `export default ${JSON.stringify(value)};`;
+
+    if (form === "?raw") return exporting(await sources.text(path));
+    if (form === "?url") return exporting(await sources.url(path));
+    if (NEEDS_COMPILER.test(path)) {
+      const advice = "Use plain CSS, JavaScript, TypeScript or JSX.";
+      throw buildFailure(importedAt, `A preview cannot compile ${path}. ${advice}`);
+    }
+    if (SCRIPT.test(path)) {
+      const script = new Script(await sources.text(path), start, languageOf(path), "module");
+      return (await this.link(script)).named;
+    }
+    if (/\.json$/i.test(path)) {
+      const text = await sources.text(path);
+      this.importedData.push(text);
+      return jsonModule(text, path);
+    }
+    if (!/\.css$/i.test(path)) return exporting(await sources.url(path));
+
+    const css = await assets.css(await sources.text(path), start, [path]);
+    if (form === "?inline") return exporting(css);
+    return `export default ${SUPPORT}.addStyle(${JSON.stringify(css)});`;
+  }
+
+  /** What a computed `import()` may ask for. A fault in one matters only if it is asked for. */
+  async #addPossible({ start: place, strings }: Script, start: string): Promise<void> {
+    const pathsOf = (reference: string): string[] => {
+      const target = locate(reference, this.page, place.path);
+      return target.type === "file" && /^[./]/.test(reference) ? target.paths : [];
+    };
+    const files = await Promise.all([
+      ...pathsOf(start).map((path) => this.sources.startingWith(path)),
+      ...(start ? [] : strings).map((text) =>
+        this.sources.find(pathsOf(text).flatMap(spellingsOf)),
+      ),
+    ]);
+    const depth = (path = ""): number => path.split("/").length;
+    for (const file of files.flat()) {
+      if (!file || !(SCRIPT.test(file.path) || file.path.endsWith(".json"))) continue;
+      // As in Vite, a variable stands for a name and not for folders.
+      if (start && !pathsOf(start).some((path) => depth(path) === depth(file.path))) continue;
+      await this.add(file.path, place).catch((error: unknown) => {
+        if (codeOf(error) !== "bad_app") throw error;
+      });
+    }
+  }
+}
+
+function jsonModule(text: string, path: string): string {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    const index = Number(/position (\d+)/.exec(messageOf(error))?.[1] ?? 0);
+    throw buildFailure({ path, line: lineAt(text, index) }, `Not JSON: ${messageOf(error)}`);
+  }
+  const isRecord = typeof value === "object" && !Array.isArray(value);
+  const names = Object.keys((isRecord && value) || {}).filter(
+    (key) => /^[a-z_$][\w$]*$/i.test(key) && key !== "default",
+  );
+  return [
+    `const data = JSON.parse(${JSON.stringify(text)}); export default data;`,
+    ...names
+      .slice(0, 1000)
+      .map((key) => `const _${key} = data.${key}; export { _${key} as ${key} };`),
+  ].join("\n");
+}

@@ -1,0 +1,4 @@
+declare module "*?preview" {
+  const source: string;
+  export default source;
+}

@@ -1,0 +1,35 @@
+// What compiled modules call on.
+import { addressOf, locate, spellingsOf } from "../addresses";
+import { moduleName } from "../app";
+import { launch } from "./owner";
+
+export const env = {
+  MODE: "development",
+  NODE_ENV: "development",
+  DEV: true,
+  PROD: false,
+  BASE_URL: "/",
+};
+
+export const meta = (path: string): object => ({ url: addressOf(path), env });
+
+export const importFrom =
+  (path: string) =>
+  async (specifier: unknown): Promise<unknown> => {
+    const target = locate(String(specifier), launch.page, path);
+    if (target.type === "other") return import(String(specifier));
+    const name = (target.type === "file" ? target.paths : [])
+      .flatMap(spellingsOf)
+      .map(moduleName)
+      .find((name) => Object.hasOwn(launch.app.modules, name));
+    if (name) return import(name);
+    throw new Error(
+      `Cannot import "${specifier}". It must be a workspace file, and a computed path must start with its folder, such as "./pages/" + name.`,
+    );
+  };
+
+/** Gives what a CSS module exports. Class names are kept as they are. */
+export function addStyle(css: string): object {
+  document.head.append(Object.assign(document.createElement("style"), { textContent: css }));
+  return new Proxy({}, { get: (_, name) => name });
+}

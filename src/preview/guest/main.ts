@@ -1,0 +1,45 @@
+// Runs first in every preview and downloaded app. It is a convenience and guards nothing: the
+// page's own code can undo any of it.
+import { SUPPORT } from "../app";
+import { act } from "./act";
+import { watchConsole } from "./console";
+import { provideFiles } from "./files";
+import { addStyle, env, importFrom, meta } from "./imports";
+import { turn } from "./loops";
+import { keepManners } from "./manners";
+import { located, provideNavigation } from "./navigation";
+import { launch, listen, tell } from "./owner";
+import { read } from "./read";
+import { settled, watchActivity } from "./settle";
+import { provideStorage } from "./storage";
+
+const { app, page, frame } = launch;
+
+function writePage(packages: Record<string, string> = {}): void {
+  const map = JSON.stringify({ imports: { ...app.modules, ...packages } });
+  document.write(
+    `<script type="importmap">${map.replaceAll("<", "\\u003c")}</script>${app.pages[page]}`,
+  );
+}
+
+const support = { turn, located, env, meta, importFrom, addStyle, writePage };
+Object.defineProperty(window, SUPPORT, { value: support });
+
+watchConsole();
+provideStorage();
+provideFiles();
+provideNavigation();
+keepManners();
+if (frame?.visible === false) watchActivity();
+
+listen(async (message) => {
+  if (message.type === "ping") tell({ type: "alive" });
+  if (message.type !== "command") return;
+  const { id, command } = message;
+  const value = await (command.type === "act" ? act(command.action) : settled().then(read));
+  tell({ type: "reply", id, value });
+});
+
+// React's script writes the page, once it knows what its packages export.
+if (app.react) document.write(`<script src="${app.react}"></script>`);
+else writePage();

@@ -1,0 +1,165 @@
+import type { Snapshot } from "../workspace/snapshot";
+import { isPage } from "./addresses";
+import { type Command, LIMITS, type Stores } from "./app";
+import { buildPreview, buildWhole, findEntry } from "./build/build";
+import { Sources } from "./build/sources";
+import { documentFor } from "./document";
+import { isNews } from "./entries";
+import { Frame } from "./frame";
+import type { Entry, FromFrame } from "./messages";
+
+/** More loads than this in a row, each soon after the last, are a page that redirects for ever. */
+const MAX_QUICK_LOADS = 10;
+const QUICK_MS = 500;
+
+export interface PreviewState {
+  page: string;
+  loading: boolean;
+  entries: readonly Entry[];
+  /** Why there is no frame. */
+  failure?: unknown;
+}
+
+/** A running app. It follows links between pages, and keeps what they store until it is closed. */
+export class Preview {
+  state: PreviewState;
+  readonly #stores: Stores = { localStorage: [], sessionStorage: [] };
+  /** The pages and files that it has asked for while running. */
+  readonly #seen = new Set<string>();
+  #sources: Sources;
+  #suffix = "";
+  #frame?: Frame;
+  #loading = new AbortController();
+  #loaded = Promise.resolve();
+  #quickLoads = { count: 0, last: 0 };
+
+  constructor(
+    private readonly container: Element,
+    private files: Snapshot,
+    private readonly entry: string,
+    private readonly options: { visible: boolean; onChange?(state: PreviewState): void },
+  ) {
+    this.state = { page: entry, loading: true, entries: [] };
+    this.#sources = new Sources(files);
+    this.restart();
+  }
+
+  /** Goes back to the first page. */
+  restart(): void {
+    this.#open(this.entry, "");
+  }
+
+  /** Loads the page again if it uses a file that has changed. */
+  async update(files: Snapshot): Promise<void> {
+    this.files = files;
+    await this.#loaded;
+    const sources = this.#sources;
+    if (!(await sources.differIn(files)) || sources !== this.#sources) return;
+    if (!this.#loading.signal.aborted) this.#open(this.state.page, this.#suffix);
+  }
+
+  /** Gives undefined if the page was left before it answered. Throws if there is no page. */
+  async ask(command: Command): Promise<unknown> {
+    while (this.state.loading) await this.#loaded;
+    if (!this.#frame) throw this.state.failure;
+    return this.#frame.ask(command);
+  }
+
+  async toHtml(): Promise<string> {
+    const sources = new Sources(this.files);
+    const page = await findEntry(sources, this.entry);
+    return documentFor({ app: await buildWhole(sources, page, this.#seen), page, suffix: "" });
+  }
+
+  close(): void {
+    this.#loading.abort();
+    this.#frame?.remove();
+    this.#frame = undefined;
+    this.state = { ...this.state, loading: false };
+  }
+
+  #open(page: string, suffix: string): void {
+    this.close();
+    this.#loading = new AbortController();
+    this.#sources = new Sources(this.files);
+    this.#suffix = suffix;
+    // No one watches a hidden page, so its report covers every page that it passed through.
+    const entries = this.options.visible ? [] : this.state.entries;
+    this.#set({ page, loading: true, entries, failure: undefined });
+    const { signal } = this.#loading;
+    this.#loaded = this.#load(page, signal).catch((failure: unknown) => {
+      if (!signal.aborted) this.#fail(failure);
+    });
+  }
+
+  async #load(path: string, signal: AbortSignal): Promise<void> {
+    const sources = this.#sources;
+    const { visible } = this.options;
+    const page = await findEntry(sources, path);
+    const report = (entry: Entry): void => void (signal.aborted || this.#report(entry));
+    const app = await buildPreview(sources, page, report, signal);
+    const frame = { stores: this.#stores, visible };
+    const html = await documentFor({ app, page, suffix: this.#suffix, frame });
+    signal.throwIfAborted();
+    this.#frame = new Frame(
+      this.container,
+      html,
+      { title: `Preview of ${page}`, visible },
+      {
+        onMessage: (message) => {
+          this.#receive(message, signal).catch((failure: unknown) => this.#fail(failure));
+        },
+        onReload: () => this.#follow(page, this.#suffix),
+        onFailure: (failure) => this.#fail(failure),
+      },
+    );
+    this.#set({ page, loading: false });
+  }
+
+  async #receive(message: FromFrame, signal: AbortSignal): Promise<void> {
+    const frame = this.#frame;
+    if (message.type === "entry") this.#report(message.entry);
+    else if (message.type === "moved") this.#suffix = message.suffix;
+    else if (message.type === "store") {
+      const size = message.items.reduce((sum, [key, value]) => sum + key.length + value.length, 0);
+      if (size <= LIMITS.stored) this.#stores[message.name] = message.items;
+    } else if (message.type === "file" || message.type === "go") {
+      const file = await this.#sources.find(message.paths);
+      if (file) this.#seen.add(file.path);
+      if (message.type === "file") {
+        const url = file && (await this.#sources.url(file.path));
+        return frame?.send({ type: "file", id: message.id, url });
+      }
+      if (signal.aborted) return;
+      if (!file) this.#report({ kind: "missing", text: message.paths[0] ?? "" });
+      else if (isPage(file.path) || file.path === this.state.page) {
+        this.#follow(file.path, message.suffix);
+      } else this.#report({ kind: "warning", text: `${file.path} is not a page to open.` });
+    }
+  }
+
+  #follow(page: string, suffix: string): void {
+    const { count, last } = this.#quickLoads;
+    const now = performance.now();
+    this.#quickLoads = { count: now - last < QUICK_MS ? count + 1 : 0, last: now };
+    if (this.options.visible && this.#quickLoads.count >= MAX_QUICK_LOADS) {
+      this.#fail(new Error(`${page} keeps reloading or redirecting, so it was closed.`));
+    } else this.#open(page, suffix);
+  }
+
+  #report(entry: Entry): void {
+    const { entries } = this.state;
+    if (isNews(entries, entry)) this.#set({ entries: [...entries, entry] });
+  }
+
+  #fail(failure: unknown): void {
+    this.#frame?.remove();
+    this.#frame = undefined;
+    this.#set({ loading: false, failure });
+  }
+
+  #set(change: Partial<PreviewState>): void {
+    this.state = { ...this.state, ...change };
+    this.options.onChange?.(this.state);
+  }
+}

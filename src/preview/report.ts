@@ -1,0 +1,67 @@
+import { LIMITS, PACKAGES } from "./app";
+import { describeEntry } from "./entries";
+import type { Acted, Entry, Reading } from "./messages";
+
+export interface Visit {
+  page: string;
+  entries: readonly Entry[];
+  steps: Acted[];
+  /** One of these two. */
+  seen?: Reading;
+  problem?: string;
+}
+
+const BLOCKED = `A preview cannot reach the web, CDNs included. Use workspace files, plain CSS, and inline SVG or a canvas. The only packages are ${PACKAGES.join(", ")}.`;
+
+/** What the model is told. */
+export function describeVisit(
+  { page, entries, steps, seen, problem }: Visit,
+  maxLength: number,
+): { output: string; failed: boolean } {
+  const has = (kind: Entry["kind"]): boolean => entries.some((entry) => entry.kind === kind);
+  const blank = seen && seen.text === "" && seen.controls.length + seen.graphics.length === 0;
+  const logs = entries.filter(({ kind }) => kind === "log").map(describeEntry);
+  const problems = entries.filter(({ kind }) => kind !== "log").map(describeEntry);
+
+  const opening = [
+    problem ?? `Page: ${page}${seen?.title ? `, titled ${JSON.stringify(seen.title)}` : ""}`,
+    ...(blank ? ["The page is blank: it shows no text, control or picture."] : []),
+    ...steps.map(({ text }, index) => `${index + 1}. ${text}`),
+    ...(seen && problems.length === 0 ? ["No errors."] : []),
+    ...(has("blocked") ? [BLOCKED] : []),
+  ].join("\n");
+  const sections = Object.entries({
+    Problems: problems,
+    "Visible text": seen?.text ? [seen.text] : [],
+    Controls: seen?.controls ?? [],
+    Pictures: seen?.graphics ?? [],
+    [logs.length < LIMITS.entries ? "Console" : `Console, the first ${logs.length}`]: logs,
+  })
+    .filter(([, lines]) => lines.length > 0)
+    .map(([title, lines]) => `\n\n${title}:\n${lines.join("\n")}`);
+
+  return {
+    output: opening + share(sections, maxLength - opening.length).join(""),
+    failed: Boolean(
+      !seen || has("unloaded") || (blank && has("uncaught")) || steps.some(({ done }) => !done),
+    ),
+  };
+}
+
+const CUT = "\n[The rest is left out.]";
+
+/** Cuts the longest parts until all fit, so that long text hides no error and no control. */
+function share(parts: string[], room: number): string[] {
+  const lengths = parts.map(({ length }) => length).sort((a, b) => a - b);
+  let left = room;
+  for (const [index, length] of lengths.entries()) {
+    const each = Math.floor(left / (lengths.length - index));
+    left -= length;
+    if (length <= each) continue;
+    const kept = Math.max(0, each - CUT.length);
+    return parts.map((part) =>
+      part.length > each ? part.slice(0, kept).toWellFormed() + CUT : part,
+    );
+  }
+  return parts;
+}
