@@ -4,7 +4,10 @@ import { expect, test } from "./support/app";
 
 const start = (page, title) => page.getByRole("button", { name: title }).click();
 
-test("the spreadsheet needs no model, is labelled, and answers from its run", async ({ app, page }) => {
+test("the spreadsheet needs no model, is labelled, and answers from its run", async ({
+  app,
+  page,
+}) => {
   const revenue = {};
   const lines = readFileSync("src/app/starters/spreadsheet/sales.csv", "utf8").split("\n");
   for (const line of lines.filter((line) => /^\d/.test(line))) {
@@ -46,7 +49,11 @@ test("the small app is tried by the agent, and then shown", async ({ app, page }
   await expectAccessible(page);
 });
 
-test("with a model, a starter opens its files and waits with its request", async ({ app, page, model }) => {
+test("with a model, a starter opens its files and waits with its request", async ({
+  app,
+  page,
+  model,
+}) => {
   await app.start();
   await expectAccessible(page);
   await start(page, "Fix a failing test");

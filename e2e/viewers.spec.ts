@@ -13,7 +13,10 @@ const bars = (more = {}) => ({
   ...more,
 });
 const write = (path, content) =>
-  call("write_file", { path, content: typeof content === "string" ? content : JSON.stringify(content) });
+  call("write_file", {
+    path,
+    content: typeof content === "string" ? content : JSON.stringify(content),
+  });
 
 const picture = (page, width, height) =>
   page.evaluate(
@@ -35,12 +38,21 @@ async function downloadFrom(app, name) {
 test.describe("west of Greenwich", () => {
   test.use({ timezoneId: "America/Los_Angeles" });
 
-  test("a chart reads a messy table, follows it, and downloads as PNG and SVG", async ({ app, page, model }) => {
+  test("a chart reads a messy table, follows it, and downloads as PNG and SVG", async ({
+    app,
+    page,
+    model,
+  }) => {
     await app.start();
     await app.addFile("sales.csv", SALES);
     const chart = bars();
     chart.encoding.x = { field: "Day", timeUnit: "yearmonthdate", type: "ordinal" };
-    model.script(write("out/days.vl.json", chart), { text: "Drawn." }, write("sales.csv", "Day,Total (net.)\n2026-04-01,7"), { text: "Changed." });
+    model.script(
+      write("out/days.vl.json", chart),
+      { text: "Drawn." },
+      write("sales.csv", "Day,Total (net.)\n2026-04-01,7"),
+      { text: "Changed." },
+    );
     await app.say("Chart it");
     const drawing = app.chat.getByRole("img", { name: /^Chart/ });
     await expect(drawing).toHaveAttribute("alt", /Mar 01, 2026.*1200\.5.*Mar 13, 2026.*980/);
@@ -50,20 +62,32 @@ test.describe("west of Greenwich", () => {
     await expect(page.locator(".tip")).toContainText("980");
     await expectAccessible(page);
 
-    const [png, svg] = [await downloadFrom(app, "Download as PNG"), await downloadFrom(app, "Download as SVG")];
+    const [png, svg] = [
+      await downloadFrom(app, "Download as PNG"),
+      await downloadFrom(app, "Download as SVG"),
+    ];
     expect([png.name, png.bytes.readUInt32BE(16)]).toEqual(["days.png", 2 * width]);
-    expect([svg.name, String(svg.bytes)]).toEqual(["days.svg", expect.stringMatching(/^<svg.*Mar 13, 2026/s)]);
+    expect([svg.name, String(svg.bytes)]).toEqual([
+      "days.svg",
+      expect.stringMatching(/^<svg.*Mar 13, 2026/s),
+    ]);
 
     await app.button("Open in the workbench").click();
     await app.say("Change it");
-    await expect(app.files.getByRole("img", { name: /^Chart/ })).toHaveAttribute("alt", /Apr 01, 2026/);
+    await expect(app.files.getByRole("img", { name: /^Chart/ })).toHaveAttribute(
+      "alt",
+      /Apr 01, 2026/,
+    );
     await expect(drawing).toHaveAttribute("alt", /Mar 13/);
     await app.button("Source").click();
     await expect(app.files.getByRole("textbox")).toContainText('"mark":"bar"');
   });
 });
 
-test("the model is told why a chart is invalid, with no interface", async ({ library: tab, model }) => {
+test("the model is told why a chart is invalid, with no interface", async ({
+  library: tab,
+  model,
+}) => {
   const x = (field) => ({ encoding: { x: { field } } });
   const cases = [
     ["{ nope", "It is not JSON"],
@@ -85,17 +109,35 @@ test("the model is told why a chart is invalid, with no interface", async ({ lib
     },
     [model.options, SALES],
   );
-  expect(model.requests.slice(1).map(lastText)).toEqual(cases.map(([, words]) => expect.stringContaining(words)));
+  expect(model.requests.slice(1).map(lastText)).toEqual(
+    cases.map(([, words]) => expect.stringContaining(words)),
+  );
 });
 
-test("charts, SVG and Markdown are shown, and make no request and run no script", async ({ app, page, model }) => {
+test("charts, SVG and Markdown are shown, and make no request and run no script", async ({
+  app,
+  page,
+  model,
+}) => {
   const requests = [];
-  const { url, close } = await listen((request, response) => response.end(String(requests.push(request.url))));
+  const { url, close } = await listen((request, response) =>
+    response.end(String(requests.push(request.url))),
+  );
   const script = `fetch('${url}/script'); localStorage.touched = 1`;
   const logo = `<svg viewBox="0 0 9 9" width="90" onload="${script}"><script>${script}</script><style>@import "${url}/css";</style><image href="${url}/image"/><circle r="9"/></svg>`;
-  const linked = { data: { values: [{ a: `${url}/mark` }] }, mark: { type: "image", width: 9, height: 9 }, encoding: { url: { field: "a" }, href: { field: "a" } } };
+  const linked = {
+    data: { values: [{ a: `${url}/mark` }] },
+    mark: { type: "image", width: 9, height: 9 },
+    encoding: { url: { field: "a" }, href: { field: "a" } },
+  };
   const report = `# Report\n![The logo](../logo.svg) ![Far](${url}/markdown) <img src="${url}/html">`;
-  model.script(write("remote.vl.json", bars({ data: { url: `${url}/data.csv` } })), write("linked.vl.json", linked), write("logo.svg", logo), write("docs/report.md", report), { text: "Done." });
+  model.script(
+    write("remote.vl.json", bars({ data: { url: `${url}/data.csv` } })),
+    write("linked.vl.json", linked),
+    write("logo.svg", logo),
+    write("docs/report.md", report),
+    { text: "Done." },
+  );
   await app.start();
   await app.say("Go");
   await expect(app.chat.getByRole("heading", { name: "Report" })).toBeVisible();
@@ -107,18 +149,29 @@ test("charts, SVG and Markdown are shown, and make no request and run no script"
   await expectAccessible(page);
 
   await page.evaluate((url) => fetch(`${url}/control`, { mode: "no-cors" }).then(() => {}), url);
-  expect([requests, await page.evaluate(() => localStorage.touched)]).toEqual([["/control"], undefined]);
+  expect([requests, await page.evaluate(() => localStorage.touched)]).toEqual([
+    ["/control"],
+    undefined,
+  ]);
   close();
 });
 
-test("a pasted picture goes to the model once, and a pasted file to the workspace", async ({ app, page, model }) => {
+test("a pasted picture goes to the model once, and a pasted file to the workspace", async ({
+  app,
+  page,
+  model,
+}) => {
   await app.start();
   const png = await picture(page, 40, 30);
   await app.field("Message").evaluate((box, png) => {
     const clipboardData = new DataTransfer();
-    clipboardData.items.add(new File([Uint8Array.fromBase64(png)], "image.png", { type: "image/png" }));
+    clipboardData.items.add(
+      new File([Uint8Array.fromBase64(png)], "image.png", { type: "image/png" }),
+    );
     clipboardData.items.add(new File(["Hello"], "notes.txt"));
-    box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    box.dispatchEvent(
+      new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }),
+    );
   }, png);
   await expect(app.chat.getByRole("img", { name: "image.png" })).toBeVisible();
   model.script({ text: "A square." }, { text: "Yes." });
@@ -140,27 +193,52 @@ test.describe("in the library", () => {
     tab.evaluate(
       async ([model, attachments]) => {
         window.conversation ??= await (await fumehood.openPlayground({ model })).create();
-        const files = Object.entries(attachments).map(([path, data]) => [path, Uint8Array.fromBase64(data)]);
+        const files = Object.entries(attachments).map(([path, data]) => [
+          path,
+          Uint8Array.fromBase64(data),
+        ]);
         return (await conversation.send("Look", { attachments: Object.fromEntries(files) })).status;
       },
       [model, attachments],
     );
 
-  test("a large picture is scaled down, a damaged one is named, and read_file shows one", async ({ library: tab, model }) => {
+  test("a large picture is scaled down, a damaged one is named, and read_file shows one", async ({
+    library: tab,
+    model,
+  }) => {
     model.script(call("read_file", { path: "./big.png" }), { text: "Seen." });
-    await send(tab, { ...model.options, api: "responses" }, { "big.png": await picture(tab, 4000, 100), "bad.jpg": btoa("text") });
+    await send(
+      tab,
+      { ...model.options, api: "responses" },
+      { "big.png": await picture(tab, 4000, 100), "bad.jpg": btoa("text") },
+    );
     const [text, image, ...rest] = model.requests[0].input[0].content;
-    expect([text.text, image.type, rest]).toEqual([expect.stringContaining('cannot see the image "bad.jpg"'), "input_image", []]);
+    expect([text.text, image.type, rest]).toEqual([
+      expect.stringContaining('cannot see the image "bad.jpg"'),
+      "input_image",
+      [],
+    ]);
     const widthOf = async (url) => (await createImageBitmap(await (await fetch(url)).blob())).width;
     expect(await tab.evaluate(widthOf, image.image_url)).toBe(2000);
     expect(model.requests[1].input.at(-1).content[1]).toEqual(image);
   });
 
-  test("a model that refuses pictures is told their names, and is not asked with them again", async ({ library: tab, model }) => {
-    model.script({ status: 400, body: { error: "invalid message format" } }, { text: "Blind." }, { text: "Still." });
+  test("a model that refuses pictures is told their names, and is not asked with them again", async ({
+    library: tab,
+    model,
+  }) => {
+    model.script(
+      { status: 400, body: { error: "invalid message format" } },
+      { text: "Blind." },
+      { text: "Still." },
+    );
     expect(await send(tab, model.options, { "a.png": await picture(tab, 9, 9) })).toBe("done");
     expect(await send(tab, model.options, {})).toBe("done");
-    expect(model.requests.map((body) => JSON.stringify(body).includes("image_url"))).toEqual([true, false, false]);
+    expect(model.requests.map((body) => JSON.stringify(body).includes("image_url"))).toEqual([
+      true,
+      false,
+      false,
+    ]);
     expect(lastText(model.requests[1])).toContain('cannot see the image "a.png"');
   });
 });

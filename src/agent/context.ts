@@ -45,9 +45,12 @@ export function contextOf({ system, compaction, messages, words }: History): Con
 export function tokensOf(message: Message): number {
   const calls = message.role === "assistant" ? message.toolCalls : [];
   const pictures = message.role === "user" ? (message.pictures?.length ?? 0) : 0;
-  return pictures * TOKENS_PER_PICTURE + calls.reduce(
-    (sum, { input }) => sum + TOKENS_PER_CALL + tokensIn(JSON.stringify(input) ?? ""),
-    TOKENS_PER_MESSAGE + tokensIn(message.text) + (message.role === "tool" ? 10 : 0),
+  return (
+    pictures * TOKENS_PER_PICTURE +
+    calls.reduce(
+      (sum, { input }) => sum + TOKENS_PER_CALL + tokensIn(JSON.stringify(input) ?? ""),
+      TOKENS_PER_MESSAGE + tokensIn(message.text) + (message.role === "tool" ? 10 : 0),
+    )
   );
 }
 

@@ -104,7 +104,8 @@ export function readHistory(log: readonly ConversationEvent[]): History {
       }
     }
     const last = messages.at(-1);
-    if (last?.role === "user" && pictures.length > 0) last.pictures = [...(last.pictures ?? []), ...pictures];
+    if (last?.role === "user" && pictures.length > 0)
+      last.pictures = [...(last.pictures ?? []), ...pictures];
     [waiting, pictures, changes, changedBy] = [[], [], [], "The user"];
   }
 

@@ -1,13 +1,11 @@
 import { Brain, ChevronDown, CircleAlert, GitBranch, Menu, X } from "lucide-react";
 import { lazy, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
-import { isJsonObject } from "../log/events";
 import type { ModelOptions } from "../models/model";
 import { Composer } from "../ui/chat/composer";
 import { ContextMeter } from "../ui/chat/context-meter";
 import { History } from "../ui/chat/history-actions";
-import { loadMarkdown } from "../ui/chat/reply";
 import { TokenCount } from "../ui/chat/token-count";
-import { Transcript, useChatView } from "../ui/chat/transcript";
+import { useChatView } from "../ui/chat/use-chat-view";
 import { useDraft } from "../ui/chat/use-draft";
 import { Button, IconButton } from "../ui/controls";
 import { LazyDialog } from "../ui/dialog";
@@ -18,15 +16,19 @@ import { DropZone } from "../ui/transfer/drop-zone";
 import { pick } from "../ui/transfer/pick";
 import { fromFile } from "../ui/transfer/sources";
 import { useConversation } from "../ui/use-conversation";
-import { Workbench, type WorkbenchView } from "../ui/workbench/workbench";
+import { Loading } from "../ui/workbench/loading";
+import type { WorkbenchView } from "../ui/workbench/workbench";
 import { useLinkedSeq } from "./route";
 import { SandboxDialog } from "./sandbox-dialog";
 import type { Services } from "./services";
 import { chosenModel } from "./settings/settings";
 import { useActions } from "./use-actions";
 import { useHistory } from "./use-history";
+import { usePreviewed } from "./use-previewed";
 import { Welcome } from "./welcome";
 
+const Transcript = lazy(() => import("../ui/chat/transcript"));
+const Workbench = lazy(() => import("../ui/workbench/workbench"));
 const Timeline = lazy(() => import("../ui/timeline/timeline"));
 
 /** A phone shows one pane at a time. */
@@ -89,29 +91,17 @@ export function ConversationPage({
     [key],
   );
   const openFile = useCallback(
-    (path: string) =>
-      onView({ pane: "workbench", tab: "files", file: inWorkspace(path) }),
+    (path: string) => onView({ pane: "workbench", tab: "files", file: inWorkspace(path) }),
     [onView],
   );
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each conversation starts in the box
   useEffect(() => {
     // On a phone, focus would raise the keyboard over what the user came to read.
     if (matchMedia("(pointer: fine)").matches) box.current?.focus();
-    if (id) loadMarkdown().catch(() => {});
   }, [id]);
 
-  // The page that the agent has just tried is what the user wants to see next.
-  useEffect(
-    () =>
-      conversation?.subscribe((event) => {
-        const request = event.type === "tool_result" && !event.failed && conversation.journal.events[event.request - 1];
-        if (!request || request.type !== "tool_request" || request.name !== "preview") return;
-        // Not from under someone who is typing in the workbench.
-        if (isJsonObject(request.input) && !document.activeElement?.closest(".workbench"))
-          onView({ tab: "files", file: inWorkspace(String(request.input.path)) });
-      }),
-    [conversation, onView],
-  );
+  usePreviewed(conversation, (path) => onView({ tab: "files", file: inWorkspace(path) }));
 
   function send(): void {
     const model = chosenModel();
@@ -178,17 +168,19 @@ export function ConversationPage({
           {conversation && (
             <OpenFile value={openFile}>
               <History value={history}>
-                <Transcript
-                  key={conversation.id}
-                  conversation={conversation}
-                  view={chat}
-                  linked={linked}
-                  onRetry={actions.retry}
-                  onResume={actions.resume}
-                  onDecide={(decision) => approvals.answer(conversation.id, decision)}
-                  onSettings={() => onSettings()}
-                  onSandbox={() => setChoosingSandbox(true)}
-                />
+                <Loading>
+                  <Transcript
+                    key={conversation.id}
+                    conversation={conversation}
+                    view={chat}
+                    linked={linked}
+                    onRetry={actions.retry}
+                    onResume={actions.resume}
+                    onDecide={(decision) => approvals.answer(conversation.id, decision)}
+                    onSettings={() => onSettings()}
+                    onSandbox={() => setChoosingSandbox(true)}
+                  />
+                </Loading>
               </History>
             </OpenFile>
           )}
@@ -249,15 +241,17 @@ export function ConversationPage({
         </div>
 
         {conversation && (
-          <Workbench
-            key={conversation.id}
-            conversation={conversation}
-            provider={provider}
-            view={view}
-            transfers={transfers}
-            onView={onView}
-            onProblem={onProblem}
-          />
+          <Loading>
+            <Workbench
+              key={conversation.id}
+              conversation={conversation}
+              provider={provider}
+              view={view}
+              transfers={transfers}
+              onView={onView}
+              onProblem={onProblem}
+            />
+          </Loading>
         )}
         {transfers.view}
         {conversation && timeline && (

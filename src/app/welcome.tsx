@@ -4,9 +4,24 @@ import { Button } from "../ui/controls";
 import { STARTERS, type StarterName } from "./starters/starters";
 
 const CARDS = [
-  { name: "spreadsheet", icon: ChartColumn, short: "the spreadsheet", about: "Clean a messy export, and chart it." },
-  { name: "failing-test", icon: Bug, short: "the test", about: "Find the bug in a small project, and mend it." },
-  { name: "small-app", icon: AppWindow, short: "the app", about: "Write it in React, try it, and take it away." },
+  {
+    name: "spreadsheet",
+    icon: ChartColumn,
+    short: "the spreadsheet",
+    about: "Clean a messy export, and chart it.",
+  },
+  {
+    name: "failing-test",
+    icon: Bug,
+    short: "the test",
+    about: "Find the bug in a small project, and mend it.",
+  },
+  {
+    name: "small-app",
+    icon: AppWindow,
+    short: "the app",
+    about: "Write it in React, try it, and take it away.",
+  },
 ] as const;
 
 interface Props {
@@ -28,7 +43,11 @@ export function Welcome({ hasModel, onStarter, onSettings, onPick, onEmpty }: Pr
       </p>
       <div className="starters">
         {CARDS.map(({ name, icon: Icon, about }) => (
-          <button key={name} type="button" onClick={() => onStarter(name, hasModel ? "real" : "scripted")}>
+          <button
+            key={name}
+            type="button"
+            onClick={() => onStarter(name, hasModel ? "real" : "scripted")}
+          >
             <Icon />
             <strong>{STARTERS[name].title}</strong>
             <span>{about}</span>
@@ -38,7 +57,8 @@ export function Welcome({ hasModel, onStarter, onSettings, onPick, onEmpty }: Pr
       </div>
       {hasModel ? (
         <p className="more">
-          Each opens sample files and a request for you to send. Or watch a scripted run, which spends no tokens:{" "}
+          Each opens sample files and a request for you to send. Or watch a scripted run, which
+          spends no tokens:{" "}
           {CARDS.map(({ name, short }, index) => (
             <Fragment key={name}>
               {index > 0 && ", "}
@@ -51,7 +71,10 @@ export function Welcome({ hasModel, onStarter, onSettings, onPick, onEmpty }: Pr
         </p>
       ) : (
         <div className="connect">
-          <p>These need no key: the words are scripted, and the code really runs. For your own work, use OpenAI, Anthropic, Gemini, Ollama or any server with the same API.</p>
+          <p>
+            These need no key: the words are scripted, and the code really runs. For your own work,
+            use OpenAI, Anthropic, Gemini, Ollama or any server with the same API.
+          </p>
           <Button kind="primary" icon={KeyRound} onClick={onSettings}>
             Connect a model
           </Button>

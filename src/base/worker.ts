@@ -2,7 +2,9 @@
 export function startWorker(url: URL, name: string): Worker {
   if (url.origin === location.origin) return new Worker(url, { type: "module", name });
   // A worker's script must be on the page's origin, but it may import from another.
-  const stub = URL.createObjectURL(new Blob([`import ${JSON.stringify(url)};`], { type: "text/javascript" }));
+  const stub = URL.createObjectURL(
+    new Blob([`import ${JSON.stringify(url)};`], { type: "text/javascript" }),
+  );
   try {
     return new Worker(stub, { type: "module", name });
   } finally {

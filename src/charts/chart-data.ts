@@ -1,7 +1,7 @@
 // Puts a chart's data into its specification, and catches the mistakes that would draw an empty one.
 import { isJsonObject } from "../log/events";
 import { isTablePath } from "../tables/formats";
-import { readTable } from "../tables/read-table";
+import { readTable, rowsOf } from "../tables/read-table";
 import { toText } from "../workspace/files";
 import { type Job, partsOf, type Spec } from "./chart";
 
@@ -10,7 +10,17 @@ const ROWS_SAMPLED = 1000;
 const DATE_ONLY = /^\d{4}-\d\d(-\d\d)?$/;
 
 /** These make fields whose names are not in the specification. */
-const OPAQUE = ["pivot", "lookup", "density", "quantile", "regression", "sequence", "graticule", "sphere", "fold"];
+const OPAQUE = [
+  "pivot",
+  "lookup",
+  "density",
+  "quantile",
+  "regression",
+  "sequence",
+  "graticule",
+  "sphere",
+  "fold",
+];
 
 export async function inlineData({ spec, files }: Job): Promise<void> {
   for (const data of dataOf(spec)) {
@@ -19,17 +29,21 @@ export async function inlineData({ spec, files }: Job): Promise<void> {
     if (!file) continue;
     delete data.url;
     if (isTablePath(file.path)) {
-      data.values = (await readTable(file.bytes, file.path)).objects();
+      data.values = rowsOf(await readTable(file.bytes, file.path));
       data.format = isJsonObject(data.format) ? { parse: data.format.parse } : {};
     } else data.values = parseJson(file.path, file.bytes);
   }
-  const tables = [...dataOf(spec).flatMap(({ values }) => (values ? [values] : [])), ...Object.values(spec.datasets ?? {})];
+  const tables = [
+    ...dataOf(spec).flatMap(({ values }) => (values ? [values] : [])),
+    ...Object.values(spec.datasets ?? {}),
+  ];
   const rows = tables.map((table) => (Array.isArray(table) ? table.filter(isJsonObject) : []));
   if (rows.length > 0 && rows.every(({ length }) => length > 0)) checkFields(spec, rows);
   localizeDates(spec, rows);
 }
 
-const dataOf = (spec: Spec): Spec[] => [...partsOf(spec)].flatMap(([key, part]) => (key === "data" ? [part] : []));
+const dataOf = (spec: Spec): Spec[] =>
+  [...partsOf(spec)].flatMap(([key, part]) => (key === "data" ? [part] : []));
 
 function parseJson(path: string, bytes: Uint8Array): unknown {
   try {
@@ -43,7 +57,9 @@ function checkSequence(sequence: unknown): void {
   if (!isJsonObject(sequence)) return;
   const length = (Number(sequence.stop) - Number(sequence.start)) / Number(sequence.step ?? 1);
   if (!(length <= MAX_SEQUENCE))
-    throw new Error(`A sequence needs a start and a stop, and at most ${MAX_SEQUENCE.toLocaleString("en")} steps.`);
+    throw new Error(
+      `A sequence needs a start and a stop, and at most ${MAX_SEQUENCE.toLocaleString("en")} steps.`,
+    );
 }
 
 const unescaped = (field: string): string => field.replace(/\\(.)/g, "$1");
@@ -51,15 +67,22 @@ const unescaped = (field: string): string => field.replace(/\\(.)/g, "$1");
 function checkFields(spec: Spec, tables: Spec[][]): void {
   const parts = [...partsOf(spec)].map(([, part]) => part);
   if (parts.some((part) => OPAQUE.some((key) => key in part))) return;
-  const columns = new Set(tables.flatMap((rows) => rows.slice(0, ROWS_SAMPLED).flatMap(Object.keys)));
+  const columns = new Set(
+    tables.flatMap((rows) => rows.slice(0, ROWS_SAMPLED).flatMap(Object.keys)),
+  );
   const made = parts.flatMap(({ as }) => as ?? []).map(String);
   for (const { field } of parts) {
-    if (typeof field !== "string" || field === "*" || made.some((name) => field.startsWith(name))) continue;
+    if (typeof field !== "string" || field === "*" || made.some((name) => field.startsWith(name)))
+      continue;
     // To Vega-Lite, a dot or a bracket leads into an object.
     const [first = ""] = /^(?:\\.|[^.[])*/.exec(field) ?? [];
-    if (first === "" || (columns.has(unescaped(first)) && !(first !== field && columns.has(field)))) continue;
+    if (first === "" || (columns.has(unescaped(first)) && !(first !== field && columns.has(field))))
+      continue;
     const escaped = JSON.stringify(field.replace(/[.[\]]/g, "\\$&"));
-    const known = [...columns].slice(0, 40).map((name) => JSON.stringify(name)).join(", ");
+    const known = [...columns]
+      .slice(0, 40)
+      .map((name) => JSON.stringify(name))
+      .join(", ");
     throw new Error(
       columns.has(field)
         ? `Write the field ${JSON.stringify(field)} as ${escaped}.`
@@ -71,14 +94,20 @@ function checkFields(spec: Spec, tables: Spec[][]): void {
 /** A bare date is read as UTC and drawn in local time, which west of Greenwich is the day before. */
 function localizeDates(spec: Spec, tables: Spec[][]): void {
   const parts = [...partsOf(spec)].map(([, part]) => part);
-  if (parts.some(({ type, timeUnit, utc }) => type === "utc" || utc || /^(binned)?utc/.test(String(timeUnit)))) return;
+  if (
+    parts.some(
+      ({ type, timeUnit, utc }) => type === "utc" || utc || /^(binned)?utc/.test(String(timeUnit)),
+    )
+  )
+    return;
   const fields = parts.flatMap(({ field, type, timeUnit }) =>
     typeof field === "string" && (type === "temporal" || timeUnit) ? unescaped(field) : [],
   );
   for (const field of new Set(fields)) {
     for (const row of tables.flat()) {
       const value = row[field];
-      if (typeof value === "string" && DATE_ONLY.test(value)) row[field] = `${value.padEnd(10, "-01")}T00:00:00`;
+      if (typeof value === "string" && DATE_ONLY.test(value))
+        row[field] = `${value.padEnd(10, "-01")}T00:00:00`;
     }
   }
 }

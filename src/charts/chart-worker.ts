@@ -8,7 +8,10 @@ import { inlineData } from "./chart-data";
 import { spotsIn } from "./spots";
 
 const MAX_SIDE = 8000;
-const MARKS = "arc area bar boxplot circle errorband errorbar geoshape image line point rect rule square text tick trail".split(" ");
+const MARKS =
+  "arc area bar boxplot circle errorband errorbar geoshape image line point rect rule square text tick trail".split(
+    " ",
+  );
 
 const ink = { labelColor: "currentColor", titleColor: "currentColor" };
 const ACCENT = "#1a9c8d";
@@ -19,14 +22,22 @@ const STYLE: Config = {
   text: { color: "currentColor" },
   rule: { color: "currentColor" },
   title: { color: "currentColor", subtitleColor: "currentColor", fontSize: 14, anchor: "start" },
-  axis: { ...ink, labelFontSize: 11, gridColor: "currentColor", gridOpacity: 0.12, titleFontWeight: 500 },
+  axis: {
+    ...ink,
+    labelFontSize: 11,
+    gridColor: "currentColor",
+    gridOpacity: 0.12,
+    titleFontWeight: 500,
+  },
   legend: { ...ink, labelFontSize: 11, titleFontWeight: 500 },
   header: ink,
 };
 
 /** Everything was read beforehand. This refuses the rest: data, images and links alike. */
 const refuse = (url: string): Promise<never> =>
-  Promise.reject(new Error(`Charts cannot reach the network, so ${url.slice(0, 100)} was left out.`));
+  Promise.reject(
+    new Error(`Charts cannot reach the network, so ${url.slice(0, 100)} was left out.`),
+  );
 const loader: vega.Loader = { load: refuse, sanitize: refuse, http: refuse, file: refuse };
 
 // Without a document, Vega would guess the width of text.
@@ -52,9 +63,12 @@ async function draw(job: Job): Promise<Chart> {
 
   const notes = { warn: new Set<string>(), error: new Set<string>() };
   const logger = vega.logger(vega.Warn, undefined, (method, _level, words) =>
-    notes[method === "error" ? "error" : "warn"].add([...words].map(messageOf).join(" ").slice(0, 300)),
+    notes[method === "error" ? "error" : "warn"].add(
+      [...words].map(messageOf).join(" ").slice(0, 300),
+    ),
   );
-  const hasBackground = "background" in spec || (isJsonObject(spec.config) && "background" in spec.config);
+  const hasBackground =
+    "background" in spec || (isJsonObject(spec.config) && "background" in spec.config);
   const config = { ...STYLE, background: "transparent" };
   const compiled = compile(spec as unknown as TopLevelSpec, { config, logger }).spec;
   // The interpreter keeps the chart's expressions away from the browser's own engine.
@@ -72,7 +86,9 @@ async function draw(job: Job): Promise<Chart> {
   const svg = await view.toSVG();
   const [, width = 0, height = 0] = (/ width="(\d+)" height="(\d+)"/.exec(svg) ?? []).map(Number);
   if (!(width > 0 && Math.max(width, height) <= MAX_SIDE))
-    throw new Error(`It would be over ${MAX_SIDE} pixels across. Show fewer categories, or set width and height.`);
+    throw new Error(
+      `It would be over ${MAX_SIDE} pixels across. Show fewer categories, or set width and height.`,
+    );
   const title = [isJsonObject(spec.title) ? spec.title.text : spec.title, spec.description].flat();
   return {
     svg,
@@ -92,7 +108,8 @@ function checkMarks(spec: Spec): void {
   );
   const unknown = marks.find((mark) => !MARKS.includes(String(mark)));
   if (marks.length === 0 || marks.includes(undefined)) throw new Error('It has no "mark".');
-  if (unknown !== undefined) throw new Error(`There is no mark ${JSON.stringify(unknown)}. There are: ${MARKS.join(", ")}.`);
+  if (unknown !== undefined)
+    throw new Error(`There is no mark ${JSON.stringify(unknown)}. There are: ${MARKS.join(", ")}.`);
 }
 
 self.onmessage = ({ data }: MessageEvent<Job>) =>

@@ -20,11 +20,18 @@ const drawn = new Map<string, Chart>();
 const queue = new Queue();
 
 /** Rejects with a reason that the chart's author can act on. */
-export async function drawChart(workspace: Snapshot, path: string, signal: AbortSignal): Promise<Chart> {
+export async function drawChart(
+  workspace: Snapshot,
+  path: string,
+  signal: AbortSignal,
+): Promise<Chart> {
   const { hash, size } = await workspace.require(path);
-  if (size > MAX_SPEC_BYTES) throw invalid(`It is over ${MAX_SPEC_BYTES / MEGABYTE} MB. Put its data in a file.`);
+  if (size > MAX_SPEC_BYTES)
+    throw invalid(`It is over ${MAX_SPEC_BYTES / MEGABYTE} MB. Put its data in a file.`);
   const spec = parse(await workspace.readText(path));
-  const sources = await Promise.all(urlsIn(spec).map(async (url) => ({ url, ...(await dataFile(workspace, path, url)) })));
+  const sources = await Promise.all(
+    urlsIn(spec).map(async (url) => ({ url, ...(await dataFile(workspace, path, url)) })),
+  );
   const key = [hash, ...sources.map((each) => each.hash)].join();
 
   const drawing = queue.run(async () => {
@@ -32,7 +39,8 @@ export async function drawChart(workspace: Snapshot, path: string, signal: Abort
     const known = drawn.get(key);
     if (known) return known;
     const files: Job["files"] = new Map();
-    for (const { url, path, hash } of sources) files.set(url, { path, bytes: await workspace.readObject(hash) });
+    for (const { url, path, hash } of sources)
+      files.set(url, { path, bytes: await workspace.readObject(hash) });
     const chart = await drawInWorker({ spec, files }, signal);
     drawn.set(key, chart);
     for (const old of [...drawn.keys()].slice(0, -MAX_KEPT)) drawn.delete(old);
@@ -55,15 +63,27 @@ function parse(text: string): Spec {
 }
 
 const urlsIn = (spec: Spec): string[] => [
-  ...new Set([...partsOf(spec)].flatMap(([key, { url }]) => (key === "data" && typeof url === "string" ? url : []))),
+  ...new Set(
+    [...partsOf(spec)].flatMap(([key, { url }]) =>
+      key === "data" && typeof url === "string" ? url : [],
+    ),
+  ),
 ];
 
-async function dataFile(workspace: Snapshot, chart: string, url: string): Promise<{ path: string; hash: string }> {
+async function dataFile(
+  workspace: Snapshot,
+  chart: string,
+  url: string,
+): Promise<{ path: string; hash: string }> {
   const file = await linkedFile(workspace, chart, url);
   if (!file)
-    throw invalid(`Its data, ${JSON.stringify(url.slice(0, 200))}, is not a workspace file. Charts cannot reach the network.`);
+    throw invalid(
+      `Its data, ${JSON.stringify(url.slice(0, 200))}, is not a workspace file. Charts cannot reach the network.`,
+    );
   if (file.size > MAX_DATA_BYTES)
-    throw invalid(`${file.path} is over ${MAX_DATA_BYTES / MEGABYTE} MB. Aggregate it with code, and chart the result.`);
+    throw invalid(
+      `${file.path} is over ${MAX_DATA_BYTES / MEGABYTE} MB. Aggregate it with code, and chart the result.`,
+    );
   return file;
 }
 
@@ -76,7 +96,10 @@ function drawInWorker(job: Job, signal: AbortSignal): Promise<Chart> {
     worker.onerror = (event) => reject(loadFailure(event));
     const tooSlow = `It took over ${TIME_LIMIT_MS / 1000} s to draw. Aggregate the data with code, and chart the result.`;
     timer = setTimeout(() => reject(invalid(tooSlow)), TIME_LIMIT_MS);
-    worker.postMessage(job, [...job.files.values()].map(({ bytes }) => bytes.buffer));
+    worker.postMessage(
+      job,
+      [...job.files.values()].map(({ bytes }) => bytes.buffer),
+    );
   });
   return untilAborted(result, signal).finally(() => {
     clearTimeout(timer);

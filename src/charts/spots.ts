@@ -36,7 +36,9 @@ export function spotsIn(view: View): Chart["spots"] {
       for (const inner of item.items ?? []) visit(inner, left + (item.x ?? 0), top + (item.y ?? 0));
       if (role !== "mark" || marktype === "group") continue;
       if (++count > MAX_ITEMS)
-        throw new Error(`It has over ${MAX_ITEMS.toLocaleString("en")} marks. Aggregate or sample the data.`);
+        throw new Error(
+          `It has over ${MAX_ITEMS.toLocaleString("en")} marks. Aggregate or sample the data.`,
+        );
       const { x1, y1, x2, y2 } = boxOf(item, marktype);
       const text = textOf(item);
       if (text) spots.push({ x1: x1 + left, y1: y1 + top, x2: x2 + left, y2: y2 + top, text });
@@ -47,7 +49,9 @@ export function spotsIn(view: View): Chart["spots"] {
   const padding = view.padding() as { left: number; top: number };
   visit((view.scenegraph() as unknown as { root: Mark }).root, x + padding.left, y + padding.top);
   if (count === 0)
-    throw new Error("It draws nothing: it has no rows, or a filter or a field's wrong type leaves none.");
+    throw new Error(
+      "It draws nothing: it has no rows, or a filter or a field's wrong type leaves none.",
+    );
   return spots;
 }
 
@@ -62,6 +66,9 @@ function boxOf(item: Item, marktype: string): Box {
 }
 
 function textOf({ tooltip, description = "" }: Item): string {
-  if (isJsonObject(tooltip)) return Object.entries(tooltip).map((entry) => entry.join(": ")).join("\n");
+  if (isJsonObject(tooltip))
+    return Object.entries(tooltip)
+      .map((entry) => entry.join(": "))
+      .join("\n");
   return tooltip ? String(tooltip) : description.replaceAll("; ", "\n");
 }

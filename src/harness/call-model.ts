@@ -47,7 +47,9 @@ export async function callModel(
     } catch (error) {
       const isOverPictures = pictures.refusedBy(model, prompt.messages, error, start.seq);
       const retryInMs = isOverPictures ? 0 : waitBeforeRetry(error, attempt);
-      const preface = isOverPictures ? "Going on without the images, which this model may not take. " : "";
+      const preface = isOverPictures
+        ? "Going on without the images, which this model may not take. "
+        : "";
       journal.append("harness", {
         type: "model_error",
         request: request.seq,

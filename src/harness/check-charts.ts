@@ -7,7 +7,11 @@ import type { Snapshot } from "../workspace/snapshot";
 const MAX_CHECKED = 10;
 
 /** Draws the charts that a call wrote, so that the model hears of a broken one before the user sees it. */
-export async function checkCharts(changes: FileChanges, before: Snapshot, signal: AbortSignal): Promise<string[]> {
+export async function checkCharts(
+  changes: FileChanges,
+  before: Snapshot,
+  signal: AbortSignal,
+): Promise<string[]> {
   const paths = Object.keys(changes).filter((path) => isChartPath(path) && changes[path] !== null);
   // Changes that cannot be made are reported when they are logged.
   const files = paths.length > 0 && (await before.with(changes).catch(() => undefined));
@@ -20,7 +24,9 @@ export async function checkCharts(changes: FileChanges, before: Snapshot, signal
       const but = warnings.length > 0 ? ` Vega-Lite warns: ${warnings.join(" ")}` : "";
       notes.push(`[The chart ${quoted(path)} is drawn for the user.${but}]`);
     } catch (error) {
-      const verdict = ["bad_chart", "not_text"].includes(codeOf(error)) ? "is invalid" : "was not checked";
+      const verdict = ["bad_chart", "not_text"].includes(codeOf(error))
+        ? "is invalid"
+        : "was not checked";
       notes.push(`[The chart ${quoted(path)} ${verdict}. ${messageOf(error)}]`);
     }
   }

@@ -163,7 +163,8 @@ export class ConversationFiles implements Files {
         // A merge that took nothing is logged so that the next does not ask again, and a picture
         // that was here already so that it is shown again.
         const isNews = origin.merged || attached;
-        const change = edit?.change ?? (isNews && files.hash && { snapshot: files.hash, changes: [] });
+        const change =
+          edit?.change ?? (isNews && files.hash && { snapshot: files.hash, changes: [] });
         if (!change) return;
         const event = { type: "files_changed", ...origin, ...attached, ...change } as const;
         this.#journal.append(background ? "code" : "user", event, edit?.objects);

@@ -22,8 +22,12 @@ export class ConversationPictures {
   async attached(log: readonly ConversationEvent[]): Promise<string[]> {
     const thread = threadOf(log);
     const since = thread.slice(thread.findLastIndex(({ type }) => type === "user_message") + 1);
-    const paths = new Set(since.flatMap((event) => (event.type === "files_changed" && event.attached) || []));
-    const present = [...paths].map(async (path) => ((await this.files.latest.stat(path)) ? [path] : []));
+    const paths = new Set(
+      since.flatMap((event) => (event.type === "files_changed" && event.attached) || []),
+    );
+    const present = [...paths].map(async (path) =>
+      (await this.files.latest.stat(path)) ? [path] : [],
+    );
     return (await Promise.all(present)).flat().slice(0, MAX_PER_MESSAGE);
   }
 
@@ -37,7 +41,8 @@ export class ConversationPictures {
 
     const urlOf = async (picture: (typeof all)[number]): Promise<string> => {
       const { seq, path } = picture;
-      if (seq <= (this.#refusedUpTo.get(JSON.stringify(model)) ?? 0)) throw new Error("your server refused it");
+      if (seq <= (this.#refusedUpTo.get(JSON.stringify(model)) ?? 0))
+        throw new Error("your server refused it");
       if (!latest.has(picture)) throw new Error("newer images took its place");
       const key = `${seq} ${path}`;
       const url = known.get(key) ?? this.files.after(seq).read(path).then(pictureUrl);
@@ -50,7 +55,12 @@ export class ConversationPictures {
       for (const picture of message.pictures) {
         await urlOf(picture).then(
           (url) => pictureUrls.push(url),
-          (error: unknown) => notes.push(asNotice(`You cannot see the image ${quoted(picture.path)}: ${messageOf(error)}. Say so if it matters.`)),
+          (error: unknown) =>
+            notes.push(
+              asNotice(
+                `You cannot see the image ${quoted(picture.path)}: ${messageOf(error)}. Say so if it matters.`,
+              ),
+            ),
         );
       }
       return { ...message, text: [message.text, ...notes].join("\n\n"), pictureUrls };
@@ -60,9 +70,11 @@ export class ConversationPictures {
 
   /** Says whether the failure may be over pictures, which the next attempt then leaves out. */
   refusedBy(model: ModelId, sent: readonly Message[], error: unknown, seq: number): boolean {
-    if (!sent.some((message) => message.role === "user" && message.pictureUrls?.length)) return false;
+    if (!sent.some((message) => message.role === "user" && message.pictureUrls?.length))
+      return false;
     // Servers refuse in too many ways to list, and some say only "invalid message format".
-    const isRefusal = codeOf(error) === "bad_request" || /image|vision|multi-?modal/i.test(messageOf(error));
+    const isRefusal =
+      codeOf(error) === "bad_request" || /image|vision|multi-?modal/i.test(messageOf(error));
     if (isRefusal) this.#refusedUpTo.set(JSON.stringify(model), seq);
     return isRefusal;
   }

@@ -122,7 +122,11 @@ export class OpenConversation implements Conversation {
     const attachments = { ...options.attachments };
     let pictures: string[] = [];
     const say = (): void =>
-      void this.journal.append("user", { type: "user_message", text, ...(pictures.length > 0 && { pictures }) });
+      void this.journal.append("user", {
+        type: "user_message",
+        text,
+        ...(pictures.length > 0 && { pictures }),
+      });
     const begun = await this.#inbox.enter({
       signal: options.signal,
       prepare: async () => {

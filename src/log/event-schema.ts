@@ -101,7 +101,9 @@ const BODIES: { [Each in Type]: z.ZodType<Omit<Extract<EventBody, { type: Each }
   approval_request: z.object({ request: seq }),
   approval: z.object({ request: seq, decision: z.enum(["once", "turn", "always", "deny"]) }),
   tool_start: z.object({ request: seq, sandbox: text.optional(), outside: flag }),
-  tool_result: change.partial().extend({ request: seq, output: text, failed: z.boolean(), pictures: paths }),
+  tool_result: change
+    .partial()
+    .extend({ request: seq, output: text, failed: z.boolean(), pictures: paths }),
   turn_end: z.object({
     outcome: z.object({
       status: z.enum(["done", "stopped", "limit", "blocked", "failed"]),

@@ -49,8 +49,14 @@ export function chatRequest(prompt: Prompt, model: ModelId, { required }: Profil
         });
       }
       const { text, pictureUrls = [] } = message;
-      const pictures = pictureUrls.map((url) => ({ type: "image_url" as const, image_url: { url } }));
-      messages.push({ role: "user", content: pictures.length > 0 ? [{ type: "text", text }, ...pictures] : text });
+      const pictures = pictureUrls.map((url) => ({
+        type: "image_url" as const,
+        image_url: { url },
+      }));
+      messages.push({
+        role: "user",
+        content: pictures.length > 0 ? [{ type: "text", text }, ...pictures] : text,
+      });
     }
   }
 

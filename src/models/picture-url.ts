@@ -14,7 +14,8 @@ export async function pictureUrl(bytes: Uint8Array): Promise<string> {
   try {
     const scale = bitmap ? Math.min(1, MAX_SIDE / Math.max(bitmap.width, bitmap.height)) : 1;
     if (type && blob.size <= MAX_BYTES && scale === 1) return await dataUrl(blob);
-    if (!bitmap) throw new Failure("bad_picture", "it is damaged, or of a kind that the browser cannot read");
+    if (!bitmap)
+      throw new Failure("bad_picture", "it is damaged, or of a kind that the browser cannot read");
     return await dataUrl(await asJpeg(bitmap, scale));
   } finally {
     bitmap?.close();
@@ -22,7 +23,10 @@ export async function pictureUrl(bytes: Uint8Array): Promise<string> {
 }
 
 function asJpeg(bitmap: ImageBitmap, scale: number): Promise<Blob> {
-  const canvas = new OffscreenCanvas(Math.ceil(bitmap.width * scale), Math.ceil(bitmap.height * scale));
+  const canvas = new OffscreenCanvas(
+    Math.ceil(bitmap.width * scale),
+    Math.ceil(bitmap.height * scale),
+  );
   const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
   // What is transparent would turn black.
   Object.assign(context, { fillStyle: "white", imageSmoothingQuality: "high" });

@@ -31,8 +31,15 @@ export function responsesRequest(prompt: Prompt, model: ModelId): ResponsesReque
     if (message.role === "assistant") return assistant(message);
     if (message.role === "user") {
       const { text, pictureUrls = [] } = message;
-      const pictures = pictureUrls.map((image_url) => ({ type: "input_image", image_url, detail: "auto" }) as const);
-      return [{ role: "user", content: pictures.length > 0 ? [{ type: "input_text", text }, ...pictures] : text }];
+      const pictures = pictureUrls.map(
+        (image_url) => ({ type: "input_image", image_url, detail: "auto" }) as const,
+      );
+      return [
+        {
+          role: "user",
+          content: pictures.length > 0 ? [{ type: "input_text", text }, ...pictures] : text,
+        },
+      ];
     }
     return [
       { type: "function_call_output", call_id: wire.idOf(message.callId), output: message.text },

@@ -28,7 +28,9 @@ export function estimateUsage(
 ): Reply["usage"] {
   const tokensIn = (text: string): number => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
   return {
-    inputTokens: tokensIn(JSON.stringify(body).replace(PICTURE, (url) => url.slice(0, PICTURE_LENGTH))),
+    inputTokens: tokensIn(
+      JSON.stringify(body).replace(PICTURE, (url) => url.slice(0, PICTURE_LENGTH)),
+    ),
     outputTokens: tokensIn(
       text + reasoning + calls.map((call) => call.name + call.arguments).join(""),
     ),

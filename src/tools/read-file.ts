@@ -12,8 +12,7 @@ const NOTE_LENGTH = 200;
 
 export const readFile = builtInTool({
   name: "read_file",
-  description:
-    "Read a text file or see an image. A long file comes in pages.",
+  description: "Read a text file or see an image. A long file comes in pages.",
   input: z.object({
     path: z.string(),
     offset: count("The first line, from 1"),
@@ -22,7 +21,10 @@ export const readFile = builtInTool({
   }),
   async run({ path, offset, limit, column }, { files, readText, maxOutputLength }) {
     if (isPicturePath(path) && (await files.require(path)))
-      return { output: "It is an image, and comes with the next message.", pictures: [filePath(path)] };
+      return {
+        output: "It is an image, and comes with the next message.",
+        pictures: [filePath(path)],
+      };
     const text = (await readText(path)).replace(/^\uFEFF/, "");
     if (text === "") return { output: "The file is empty." };
 

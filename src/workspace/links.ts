@@ -2,10 +2,16 @@ import { WORKSPACE_ROOT } from "./paths";
 import type { ListedFile, Snapshot } from "./snapshot";
 
 /** The file that a link in the file `from` names: beside it, or else from the root. Never one on the web. */
-export async function linkedFile(workspace: Snapshot, from: string, link: string): Promise<ListedFile | undefined> {
+export async function linkedFile(
+  workspace: Snapshot,
+  from: string,
+  link: string,
+): Promise<ListedFile | undefined> {
   if (/^([a-z][a-z\d+.-]*:|\/\/)/i.test(link)) return undefined;
   const folder = from.slice(0, from.lastIndexOf("/") + 1);
-  const candidates = link.startsWith("/") ? [link.replace(`${WORKSPACE_ROOT}/`, "/").slice(1)] : [folder + link, link];
+  const candidates = link.startsWith("/")
+    ? [link.replace(`${WORKSPACE_ROOT}/`, "/").slice(1)]
+    : [folder + link, link];
   for (const path of candidates) {
     // A path that leads outside the workspace names no file.
     const file = await workspace.stat(path).catch(() => undefined);

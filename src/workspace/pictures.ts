@@ -1,5 +1,6 @@
 /** Not SVG, which is a document: it is read as text, and is never given a URL on this origin. */
-export const isPicturePath = (path: string): boolean => /\.(png|jpe?g|gif|webp|avif|bmp)$/i.test(path);
+export const isPicturePath = (path: string): boolean =>
+  /\.(png|jpe?g|gif|webp|avif|bmp)$/i.test(path);
 
 /** Only the types that providers take. */
 export function pictureType(bytes: Uint8Array): string | undefined {

@@ -9,12 +9,18 @@ export interface Starter {
 }
 
 /** Plays the steps, and then answers from their results. `answer` gives nothing if they went wrong. */
-export function playing(steps: ScriptedReply[], answer: (results: string[]) => string | undefined): Script {
+export function playing(
+  steps: ScriptedReply[],
+  answer: (results: string[]) => string | undefined,
+): Script {
   return (results) => {
     const step = steps[results.length];
     if (step) return step;
     const text = answer(results);
-    if (!text) return { text: "A step did not go as this script expects, so it has no answer. Open the steps above to see why." };
+    if (!text)
+      return {
+        text: "A step did not go as this script expects, so it has no answer. Open the steps above to see why.",
+      };
     return {
       text: `${text}\n\nMy words were scripted, but every step really ran in this tab: open one to see it. To ask your own questions, connect a model.`,
     };

@@ -52,7 +52,8 @@ export function Composer({
         onPaste={(event) => {
           const { files, types } = event.clipboardData;
           // Cells copied from a spreadsheet come with a picture of themselves.
-          if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
+          if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html")))
+            return;
           event.preventDefault();
           onFiles([...files]);
         }}

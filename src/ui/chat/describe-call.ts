@@ -1,11 +1,11 @@
 import {
   AppWindow,
-  FileSpreadsheet,
   BookOpen,
   Brain,
   FileDiff,
   FilePen,
   FilePlus,
+  FileSpreadsheet,
   FileText,
   FolderOpen,
   History,

@@ -1,6 +1,15 @@
 // What a step made, or the user attached, shown as it was at that point.
 import { Maximize2 } from "lucide-react";
-import { lazy, type ReactNode, use, useCallback, useEffect, useMemo, useRef, useState } from "react";
+import {
+  lazy,
+  type ReactNode,
+  use,
+  useCallback,
+  useEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 import type { ConversationFiles } from "../../harness/conversation-files";
 import type { EventOf, FileChange, Hash } from "../../log/events";
 import { IconButton } from "../controls";
@@ -22,7 +31,10 @@ interface Props {
 }
 
 /** A card for each file that is worth seeing, and a chip for the rest. */
-export function StepFiles({ changes, ...at }: Props & { changes: readonly FileChange[] }): ReactNode {
+export function StepFiles({
+  changes,
+  ...at
+}: Props & { changes: readonly FileChange[] }): ReactNode {
   const viewable = changes.filter(({ path, change, size }) => {
     const kind = kindOf(path);
     if (!size || !kind || kind === "app" || /(^|\/)(\.|node_modules\/)/.test(path)) return false;
@@ -41,13 +53,21 @@ export function StepFiles({ changes, ...at }: Props & { changes: readonly FileCh
 }
 
 /** A card for each picture that was attached, and a chip for the rest. */
-export function ChangedFiles({ files, event }: { files: ConversationFiles; event: EventOf<"files_changed"> }): ReactNode {
+export function ChangedFiles({
+  files,
+  event,
+}: {
+  files: ConversationFiles;
+  event: EventOf<"files_changed">;
+}): ReactNode {
   const { changes, attached: pictures = [], snapshot, author } = event;
   const rest = changes.filter(({ path }) => !pictures.includes(path));
   const origin = describeOrigin(event);
   return (
     <>
-      {(rest.length > 0 || origin) && <FileChips changes={rest} origin={origin} byUser={author === "user"} />}
+      {(rest.length > 0 || origin) && (
+        <FileChips changes={rest} origin={origin} byUser={author === "user"} />
+      )}
       {pictures.map((path) => (
         <FileCard key={path} files={files} snapshot={snapshot} path={path} byUser />
       ))}
@@ -55,10 +75,17 @@ export function ChangedFiles({ files, event }: { files: ConversationFiles; event
   );
 }
 
-function FileCard({ files, snapshot, path, byUser }: Props & { path: string; byUser?: boolean }): ReactNode {
+function FileCard({
+  files,
+  snapshot,
+  path,
+  byUser,
+}: Props & { path: string; byUser?: boolean }): ReactNode {
   const openFile = use(OpenFile);
   const workspace = useMemo(() => files.at(snapshot), [files, snapshot]);
-  const { value: file } = useLoaded(useCallback(async () => ({ path, ...(await workspace.require(path)) }), [workspace, path]));
+  const { value: file } = useLoaded(
+    useCallback(async () => ({ path, ...(await workspace.require(path)) }), [workspace, path]),
+  );
   const body = useRef<HTMLDivElement>(null);
   // Out of sight it holds no worker or data, and keeps its height so that the chat does not jump.
   const [hiddenHeight, setHiddenHeight] = useState<number | undefined>(0);
@@ -66,7 +93,8 @@ function FileCard({ files, snapshot, path, byUser }: Props & { path: string; byU
     const element = body.current;
     if (!element) return;
     const observer = new IntersectionObserver(
-      (entries) => setHiddenHeight(entries.at(-1)?.isIntersecting ? undefined : element.offsetHeight),
+      (entries) =>
+        setHiddenHeight(entries.at(-1)?.isIntersecting ? undefined : element.offsetHeight),
       { root: element.closest(".scroller > section"), rootMargin: "800px" },
     );
     observer.observe(element);

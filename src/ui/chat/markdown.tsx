@@ -4,8 +4,8 @@ import ReactMarkdown, { type Components, defaultUrlTransform } from "react-markd
 import remarkGfm from "remark-gfm";
 import { CodeBlock } from "../code";
 import { citationIn, OpenMemory } from "../memory/open-memory";
-import { EmbedFile } from "./embed-file";
 import { OpenFile } from "../open-file";
+import { EmbedFile } from "./embed-file";
 
 /** Undoes the link's percent-encoding. Unlike `decodeURI`, this does not throw on a bad escape. */
 const pathIn = (href: string): string =>
@@ -38,7 +38,11 @@ function Link({ href = "", children }: { href?: string; children?: ReactNode }):
 
 function Image({ src = "", alt = "" }: { src?: string; alt?: string }): ReactNode {
   const embed = use(EmbedFile);
-  return embed && !/^(https?:|\/\/)/i.test(src) ? embed(pathIn(src), alt) : <Link href={src}>Image: {alt || src}</Link>;
+  return embed && !/^(https?:|\/\/)/i.test(src) ? (
+    embed(pathIn(src), alt)
+  ) : (
+    <Link href={src}>Image: {alt || src}</Link>
+  );
 }
 
 const components: Components = {

@@ -65,7 +65,13 @@ export function ToolCall(props: Props): ReactNode {
       >
         <Details {...props} />
       </Disclosure>
-      {result?.changes && result.snapshot && <StepFiles files={props.conversation.files} snapshot={result.snapshot} changes={result.changes} />}
+      {result?.changes && result.snapshot && (
+        <StepFiles
+          files={props.conversation.files}
+          snapshot={result.snapshot}
+          changes={result.changes}
+        />
+      )}
       {request.name === "propose" && (
         <ProposedBy conversation={props.conversation.id} request={request.seq} />
       )}

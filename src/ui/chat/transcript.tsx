@@ -1,7 +1,7 @@
 import { Box, RotateCcw } from "lucide-react";
-import { Fragment, type ReactNode, useMemo } from "react";
+import { Fragment, type ReactNode, useEffect } from "react";
 import type { OpenConversation } from "../../harness/conversation";
-import { type ChatItem, type ChatView, chatView } from "../../log/chat";
+import type { ChatItem, ChatView } from "../../log/chat";
 import { type Decision, isScripted } from "../../log/events";
 import { Button, Spinner } from "../controls";
 import { useConversation } from "../use-conversation";
@@ -11,19 +11,11 @@ import { Ending, Interrupted } from "./ending";
 import { ChangedFiles } from "./file-cards";
 import { Forked, Rewound } from "./markers";
 import { MemoryMark } from "./memory-marks";
-import { Reply } from "./reply";
+import { loadMarkdown, Reply } from "./reply";
 import { Scroller } from "./scroller";
 import { ToolCall } from "./tool-call";
 import { TurnActions } from "./turn-actions";
 import { UserMessage } from "./user-message";
-
-export function useChatView(conversation: OpenConversation | undefined): ChatView {
-  const length = useConversation(conversation, ({ journal }) => journal.events.length);
-  return useMemo(
-    () => chatView(conversation?.journal.events.slice(0, length) ?? []),
-    [conversation, length],
-  );
-}
 
 interface Props {
   conversation: OpenConversation;
@@ -37,7 +29,7 @@ interface Props {
   onSandbox?(): void;
 }
 
-export function Transcript({
+export default function Transcript({
   conversation,
   view: { items, queued },
   linked,
@@ -47,6 +39,8 @@ export function Transcript({
   onSettings,
   onSandbox,
 }: Props): ReactNode {
+  // Before the first reply needs it.
+  useEffect(() => void loadMarkdown().catch(() => {}), []);
   const status = useConversation(conversation, ({ status }) => status);
   const { events, savedState } = conversation.journal;
   const { turn, outcome } = savedState;

@@ -18,7 +18,15 @@ const THEMED = "color-scheme: light dark; color: light-dark(#2b2d31, #d7d9dd)";
 const ON_PAPER = "color: #2b2d31; background: white";
 
 /** Spans, since Markdown may put it inside a paragraph. */
-export default function ChartView({ files, path, compact }: { files: Snapshot; path: string; compact?: boolean }): ReactNode {
+export default function ChartView({
+  files,
+  path,
+  compact,
+}: {
+  files: Snapshot;
+  path: string;
+  compact?: boolean;
+}): ReactNode {
   const [{ chart, error }, setState] = useState<{ chart?: Chart; error?: string }>({});
   useEffect(() => {
     const stopper = new AbortController();
@@ -49,14 +57,26 @@ export default function ChartView({ files, path, compact }: { files: Snapshot; p
     <span className="chart">
       <Drawing chart={chart} name={name} />
       <span className="actions">
-        <Button kind="quiet" icon={Download} aria-label="Download as PNG" onClick={async () => download(`${name}.png`, await asPng(chart))}>
+        <Button
+          kind="quiet"
+          icon={Download}
+          aria-label="Download as PNG"
+          onClick={async () => download(`${name}.png`, await asPng(chart))}
+        >
           PNG
         </Button>
-        <Button kind="quiet" icon={Download} aria-label="Download as SVG" onClick={() => download(`${name}.svg`, toBytes(styled(chart, ON_PAPER)))}>
+        <Button
+          kind="quiet"
+          icon={Download}
+          aria-label="Download as SVG"
+          onClick={() => download(`${name}.svg`, toBytes(styled(chart, ON_PAPER)))}
+        >
           SVG
         </Button>
       </span>
-      {!compact && chart.warnings.length > 0 && <span className="note verbatim">{chart.warnings.join("\n")}</span>}
+      {!compact && chart.warnings.length > 0 && (
+        <span className="note verbatim">{chart.warnings.join("\n")}</span>
+      )}
     </span>
   );
 }
@@ -69,10 +89,16 @@ function Drawing({ chart, name }: { chart: Chart; name: string }): ReactNode {
 
   function point({ currentTarget, clientX, clientY }: PointerEvent): void {
     const box = currentTarget.getBoundingClientRect();
-    const [x, y] = [((clientX - box.left) * width) / box.width, ((clientY - box.top) * height) / box.height];
+    const [x, y] = [
+      ((clientX - box.left) * width) / box.width,
+      ((clientY - box.top) * height) / box.height,
+    ];
     let [nearest, least]: [typeof spot, number] = [undefined, NEAR_PX];
     for (const each of spots) {
-      const distance = Math.hypot(Math.max(each.x1 - x, 0, x - each.x2), Math.max(each.y1 - y, 0, y - each.y2));
+      const distance = Math.hypot(
+        Math.max(each.x1 - x, 0, x - each.x2),
+        Math.max(each.y1 - y, 0, y - each.y2),
+      );
       if (distance <= least) [nearest, least] = [each, distance];
     }
     setSpot(nearest);
@@ -92,7 +118,14 @@ function Drawing({ chart, name }: { chart: Chart; name: string }): ReactNode {
         onPointerLeave={() => setSpot(undefined)}
       />
       {spot && (
-        <span className="tip" style={{ left: `${across}%`, top: `${(100 * spot.y1) / height}%`, translate: `-${across}% ${spot.y1 < height / 3 ? "12px" : "calc(-100% - 8px)"}` }}>
+        <span
+          className="tip"
+          style={{
+            left: `${across}%`,
+            top: `${(100 * spot.y1) / height}%`,
+            translate: `-${across}% ${spot.y1 < height / 3 ? "12px" : "calc(-100% - 8px)"}`,
+          }}
+        >
           {spot.text}
         </span>
       )}

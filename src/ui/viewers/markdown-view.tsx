@@ -13,14 +13,25 @@ const ChartView = lazy(() => import("./chart-view"));
 const FRONT_MATTER = /^---\r?\n(.*?\n)---\r?\n/s;
 
 /** Its links and images lead to workspace files, from where it is. */
-export function MarkdownView({ files, path, text }: { files: Snapshot; path: string; text: string }): ReactNode {
+export function MarkdownView({
+  files,
+  path,
+  text,
+}: {
+  files: Snapshot;
+  path: string;
+  text: string;
+}): ReactNode {
   const openFile = use(OpenFile);
-  const open = async (link: string): Promise<void> => openFile((await linkedFile(files, path, link))?.path ?? link);
+  const open = async (link: string): Promise<void> =>
+    openFile((await linkedFile(files, path, link))?.path ?? link);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <div className="markdown-view" tabIndex={0}>
       <OpenFile value={open}>
-        <EmbedFile value={(link, alt) => <Embedded files={files} from={path} link={link} alt={alt} />}>
+        <EmbedFile
+          value={(link, alt) => <Embedded files={files} from={path} link={link} alt={alt} />}
+        >
           <Prose text={text.replace(/^\uFEFF/, "").replace(FRONT_MATTER, "~~~yaml\n$1~~~\n")} />
         </EmbedFile>
       </OpenFile>
@@ -28,7 +39,17 @@ export function MarkdownView({ files, path, text }: { files: Snapshot; path: str
   );
 }
 
-function Embedded({ files, from, link, alt }: { files: Snapshot; from: string; link: string; alt: string }): ReactNode {
+function Embedded({
+  files,
+  from,
+  link,
+  alt,
+}: {
+  files: Snapshot;
+  from: string;
+  link: string;
+  alt: string;
+}): ReactNode {
   const { value } = useLoaded(
     useCallback(async () => {
       const file = await linkedFile(files, from, link);

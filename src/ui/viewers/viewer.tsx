@@ -38,7 +38,9 @@ export default function Viewer(props: Props): ReactNode {
 
 function FromBytes({ files, file: { path, hash }, compact }: Props): ReactNode {
   const { readObject } = files;
-  const { value: bytes, error } = useLoaded(useCallback(() => readObject(hash), [readObject, hash]));
+  const { value: bytes, error } = useLoaded(
+    useCallback(() => readObject(hash), [readObject, hash]),
+  );
   if (!bytes) return <div className="empty">{error ?? <Spinner />}</div>;
   const kind = kindOf(path);
   if (kind === "table") return <TableView path={path} bytes={bytes} compact={compact} />;

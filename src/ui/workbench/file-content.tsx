@@ -1,11 +1,11 @@
 import { type ReactNode, useCallback } from "react";
 import { MEGABYTE, toText } from "../../workspace/files";
 import type { ReadObject } from "../../workspace/objects";
+import { isPicturePath } from "../../workspace/pictures";
 import type { ListedFile } from "../../workspace/snapshot";
 import { Spinner } from "../controls";
-import { isPicturePath } from "../../workspace/pictures";
-import { Picture } from "../viewers/picture";
 import { useLoaded } from "../use-loaded";
+import { Picture } from "../viewers/picture";
 
 const MAX_SHOWN_BYTES = 10 * MEGABYTE;
 
@@ -29,7 +29,11 @@ export function FileContent({
   );
   if (!value) return <div className="empty">{error ?? <Spinner />}</div>;
   if (value.bytes && isPicturePath(path))
-    return <div className="picture"><Picture path={path} bytes={value.bytes} /></div>;
+    return (
+      <div className="picture">
+        <Picture path={path} bytes={value.bytes} />
+      </div>
+    );
   if (value.text !== undefined) return children(value.text);
   const reason = value.bytes ? "is not UTF-8 text" : `is over ${MAX_SHOWN_BYTES / MEGABYTE} MB`;
   return (

@@ -2,11 +2,11 @@ import { Download } from "lucide-react";
 import { lazy, type ReactNode, useState } from "react";
 import type { OpenConversation } from "../../harness/conversation";
 import { MEGABYTE } from "../../workspace/files";
-import { extensionOf } from "../format";
-import { kindOf } from "../viewers/kinds";
 import type { ListedFile, Snapshot } from "../../workspace/snapshot";
 import { Button } from "../controls";
 import { download } from "../download";
+import { extensionOf } from "../format";
+import { kindOf } from "../viewers/kinds";
 import type { SaveState } from "./autosave";
 import { FileContent } from "./file-content";
 import { Loading } from "./loading";
@@ -75,7 +75,12 @@ export function FileViewer({
         {kind && hasSource && (
           <div className="tabs">
             {MODES.map((each) => (
-              <button key={each} type="button" aria-pressed={each === mode} onClick={() => setMode(each)}>
+              <button
+                key={each}
+                type="button"
+                aria-pressed={each === mode}
+                onClick={() => setMode(each)}
+              >
                 {each}
               </button>
             ))}
@@ -91,20 +96,26 @@ export function FileViewer({
           Download
         </Button>
       </header>
-      {mode === "View" ? (<Loading><Viewer files={workspace} file={file} /></Loading>) : (<FileContent file={file} readObject={journal.readObject}>
-        {(text) => (
-          <Loading>
-            <Editor
-              files={files}
-              path={path}
-              text={text}
-              readOnly={readOnly}
-              onState={onState}
-              onProblem={onProblem}
-            />
-          </Loading>
-        )}
-      </FileContent>)}
+      {mode === "View" ? (
+        <Loading>
+          <Viewer files={workspace} file={file} />
+        </Loading>
+      ) : (
+        <FileContent file={file} readObject={journal.readObject}>
+          {(text) => (
+            <Loading>
+              <Editor
+                files={files}
+                path={path}
+                text={text}
+                readOnly={readOnly}
+                onState={onState}
+                onProblem={onProblem}
+              />
+            </Loading>
+          )}
+        </FileContent>
+      )}
     </section>
   );
 }

@@ -28,7 +28,7 @@ interface Props {
   onProblem(message: string): void;
 }
 
-export function Workbench({
+export default function Workbench({
   conversation,
   provider,
   view: { tab: chosenTab, file, wide },

@@ -54,7 +54,10 @@ export default {
   script: playing(
     [
       { text: "I'll run the tests, to see which one fails.", call: runTests },
-      { text: "A cent goes missing. I'll read the code.", call: { name: "read_file", input: { path } } },
+      {
+        text: "A cent goes missing. I'll read the code.",
+        call: { name: "read_file", input: { path } },
+      },
       {
         text: "It rounds every share alike, and forgets the remainder.",
         call: { name: "edit_file", input: { path, old_text: WRONG, new_text: RIGHT } },

@@ -67,7 +67,12 @@ const PAGE = `<!doctype html>
 </html>
 `;
 
-const actions = [{ type: "Sunscreen", into: "New thing" }, { click: "Add" }, { click: "Passport" }, { click: "Charger" }];
+const actions = [
+  { type: "Sunscreen", into: "New thing" },
+  { click: "Add" },
+  { click: "Passport" },
+  { click: "Charger" },
+];
 
 function answer(results: string[]): string | undefined {
   const seen = results.at(-1) ?? "";
@@ -82,9 +87,18 @@ export default {
   script: playing(
     [
       { text: "I'll read the brief.", call: { name: "read_file", input: { path: "brief.md" } } },
-      { text: "One React component will do.", call: { name: "write_file", input: { path: "app.tsx", content: APP } } },
-      { text: "And a page for it.", call: { name: "write_file", input: { path: "index.html", content: PAGE } } },
-      { text: "Now I'll use it as you would.", call: { name: "preview", input: { path: "index.html", actions } } },
+      {
+        text: "One React component will do.",
+        call: { name: "write_file", input: { path: "app.tsx", content: APP } },
+      },
+      {
+        text: "And a page for it.",
+        call: { name: "write_file", input: { path: "index.html", content: PAGE } },
+      },
+      {
+        text: "Now I'll use it as you would.",
+        call: { name: "preview", input: { path: "index.html", actions } },
+      },
     ],
     answer,
   ),

@@ -35,10 +35,14 @@ const regionSchema = z.object({ region: z.string(), total: z.number() });
 const euros = (amount: number): string => `€${amount.toLocaleString("en")}`;
 
 function answer([, printed = ""]: string[]): string | undefined {
-  const regions = printed.split("\n").flatMap((line) => regionSchema.safeParse(parseJson(line)).data ?? []);
+  const regions = printed
+    .split("\n")
+    .flatMap((line) => regionSchema.safeParse(parseJson(line)).data ?? []);
   const [first] = regions;
   if (!first) return undefined;
-  const share = Math.round((100 * first.total) / regions.reduce((sum, { total }) => sum + total, 0));
+  const share = Math.round(
+    (100 * first.total) / regions.reduce((sum, { total }) => sum + total, 0),
+  );
   return [
     `**${first.region}** brought in the most: **${euros(first.total)}**, or ${share}% of all revenue.`,
     "",
@@ -55,14 +59,23 @@ export default {
   request: "Clean this spreadsheet and chart it. Which region brought in the most revenue?",
   script: playing(
     [
-      { text: "I'll start with what is in the file.", call: { name: "read_table", input: { path: "sales.csv" } } },
+      {
+        text: "I'll start with what is in the file.",
+        call: { name: "read_table", input: { path: "sales.csv" } },
+      },
       {
         text: "It has a title row, semicolons and decimal commas, and the regions are spelt in several ways. I'll tidy those and add up the revenue.",
-        call: { name: "run_js", input: { purpose: "Clean the table and add up revenue", code: CODE } },
+        call: {
+          name: "run_js",
+          input: { purpose: "Clean the table and add up revenue", code: CODE },
+        },
       },
       {
         text: "Now the chart.",
-        call: { name: "write_file", input: { path: "revenue.vl.json", content: JSON.stringify(CHART, null, 2) } },
+        call: {
+          name: "write_file",
+          input: { path: "revenue.vl.json", content: JSON.stringify(CHART, null, 2) },
+        },
       },
     ],
     answer,

@@ -1,0 +1,12 @@
+import { useMemo } from "react";
+import type { OpenConversation } from "../../harness/conversation";
+import { type ChatView, chatView } from "../../log/chat";
+import { useConversation } from "../use-conversation";
+
+export function useChatView(conversation: OpenConversation | undefined): ChatView {
+  const length = useConversation(conversation, ({ journal }) => journal.events.length);
+  return useMemo(
+    () => chatView(conversation?.journal.events.slice(0, length) ?? []),
+    [conversation, length],
+  );
+}
