@@ -45,7 +45,7 @@ test("a question about a CSV is answered by code, streams in, and survives a rel
     /QuickJS.*Code.*readFileSync.*Output.*47.*Changes.*total\.txt.*\+47/s,
   );
   await app.files.getByRole("button", { name: "sales.csv" }).click();
-  await expect(app.files).toContainText("North,32");
+  await expect(app.files.getByRole("row", { name: "North 32" })).toBeVisible();
   expect(await downloaded(page, () => app.button("Download").click())).toEqual([
     "sales.csv",
     SALES,

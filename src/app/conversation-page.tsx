@@ -95,7 +95,6 @@ export function ConversationPage({
     [onView],
   );
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each conversation starts in the box
   useEffect(() => {
     // On a phone, focus would raise the keyboard over what the user came to read.
     if (matchMedia("(pointer: fine)").matches) box.current?.focus();
