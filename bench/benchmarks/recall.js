@@ -1,49 +1,45 @@
 import { RELATED, UNRELATED } from "../recall/messages.js";
-import { makeSet } from "../recall/set.js";
+import { everydaySet, stressSet } from "../recall/set.js";
 import { withSearchPage } from "../support/search-page.js";
 
-export const title = "recall@10 on a model-labelled set, with the real embedding model";
+export const title = "recall@10 on two model-labelled sets, with the real embedding model";
 
 const share = (list, isTrue) => list.filter(isTrue).length / list.length;
 
 export function measure(bench) {
-  const set = makeSet();
-  return withSearchPage(bench, set.passages, async (call) => [
-    ...recallRows(set.questions, await call({ action: "recall", ...set })),
+  const [everyday, stress] = [everydaySet(), stressSet()];
+  const heldOut = { ...stress, questions: stress.questions.filter((_, index) => index % 3 !== 0) };
+  return withSearchPage(bench, [...everyday.passages, ...stress.passages], async (call) => [
+    ...withTargets(await recallRows("everyday", everyday, call)),
+    ...Object.values(await recallRows("stress", heldOut, call)),
     ...(await offerRows("keyword", (input) => call({ ...input, baseURL: undefined }))),
     ...(await offerRows("fused", call)),
   ]);
 }
 
-function recallRows(questions, answers) {
-  const results = questions.map((question, index) => ({ ...question, ...answers[index] }));
-  const tuning = results.filter(({ tuning }) => tuning);
-  const heldOut = results.filter(({ tuning }) => !tuning);
-  const recall = (split, method) =>
-    share(split, ({ found, evidence }) => found[method].includes(evidence));
-  const rows = (name, split) =>
-    Object.keys(answers[0].found).map((method) => ({
-      name: `${split.length} ${name}: ${method}`,
-      value: 100 * recall(split, method),
-      unit: "%",
-    }));
-  const missed = (method, aim) => ({
-    name: `held out, not in the first ten: ${method}`,
-    value: 100 - 100 * recall(heldOut, method),
+/** By method. */
+async function recallRows(name, { passages, questions }, call) {
+  const answers = await call({ action: "recall", passages, questions });
+  const row = (method) => ({
+    name: `${name}, ${questions.length} questions: ${method}`,
+    value: 100 * share(questions, ({ evidence }, at) => answers[at][method].includes(evidence)),
+    unit: "%",
+  });
+  return Object.fromEntries(Object.keys(answers[0]).map((method) => [method, row(method)]));
+}
+
+function withTargets({ "plain MiniSearch": plain, ...others }) {
+  const missed = ({ name, value }, aim) => ({
+    name: `${name}, not in the first ten`,
+    value: 100 - value,
     unit: "%",
     target: { atMost: 100 - aim, name: `recall of ${aim} %` },
   });
-  const [plain, ...others] = rows("held out", heldOut);
   return [
     { ...plain, target: { atMost: 55, name: "hard enough" } },
-    ...others,
-    missed("keyword", 62),
-    missed("fused", 70),
-    ...rows(
-      "held out that share a word",
-      heldOut.filter(({ sharesWord }) => sharesWord),
-    ),
-    ...rows("for tuning", tuning),
+    ...Object.values(others),
+    missed(others.keyword, 62),
+    missed(others.fused, 70),
   ];
 }
 

@@ -1,4 +1,4 @@
-import { makeSet } from "../recall/set.js";
+import { stressSet } from "../recall/set.js";
 import { summarise } from "../support/race.js";
 import { withSearchPage } from "../support/search-page.js";
 
@@ -7,7 +7,7 @@ const ENTRIES = 10_000;
 export const title = "search over 10,000 entries; medians of 300 queries, or of 9 rounds";
 
 export async function measure(bench) {
-  const set = makeSet();
+  const set = stressSet();
   // Texts repeat, to spare minutes of embedding. Each entry is still indexed and compared on its own.
   const passages = Array.from({ length: ENTRIES }, (_, index) => ({
     id: String(index),

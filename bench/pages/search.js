@@ -38,17 +38,7 @@ async function embedded(meaning) {
   if (meaning.status.state === "failed") throw new Error(meaning.status.message);
 }
 
-function reciprocalRanks(rankings, k) {
-  const scores = new Map();
-  for (const ranking of rankings) {
-    for (const [place, { id }] of ranking.entries()) {
-      scores.set(id, (scores.get(id) ?? 0) + 1 / (k + place + 1));
-    }
-  }
-  return ranked(scores);
-}
-
-/** For each question, each method's first ten, and whether the evidence has a word of it but the name. */
+/** For each question, each method's first ten. */
 async function recall({ passages, questions }, meaning) {
   const { KeywordIndex } = await load("keyword-index");
   const { VectorIndex } = await load("vector-index");
@@ -63,19 +53,15 @@ async function recall({ passages, questions }, meaning) {
   const [withoutModel, withModel] = [await indexOf(passages), await indexOf(passages, meaning)];
 
   const answers = [];
-  for (const { name, question, evidence } of questions) {
+  for (const { question } of questions) {
     const [matches, cosines] = [keywords.search(question), await vectors.search(question)];
-    const both = [await withoutModel.search(question, { limit: Infinity }), ranked(cosines)];
-    const found = {
+    answers.push({
       "plain MiniSearch": firstIds(plain.search(question)),
-      keyword: firstIds(both[0]),
-      meaning: firstIds(both[1]),
+      keyword: firstIds(await withoutModel.search(question, { limit: TOP })),
+      meaning: firstIds(ranked(cosines)),
       fused: firstIds(await withModel.search(question, { limit: TOP })),
-      "weighted sum alone": firstIds(fuse(matches, cosines, () => true)),
-      "reciprocal ranks, k = 2": firstIds(reciprocalRanks(both, 2)),
-      "reciprocal ranks, k = 60": firstIds(reciprocalRanks(both, 60)),
-    };
-    answers.push({ found, sharesWord: keywords.search(question.replace(name, "")).has(evidence) });
+      "fused, without variety": firstIds(fuse(matches, cosines, () => true)),
+    });
   }
   return answers;
 }
