@@ -124,6 +124,31 @@ test("a document is cited, and the citation opens it at that passage", async ({
   await expectAccessible(page);
 });
 
+test("a very long document is never laid out whole", async ({ app, page }) => {
+  await app.start();
+  const memory = await openMemory(page, "Documents");
+  await choose(app, "Add documents", "one-line.txt", `Zebras. ${"Parking rule. ".repeat(20_000)}`);
+  await memory.getByRole("button", { name: "Edit" }).click();
+  await expect(memory.getByRole("alert")).toContainText("too long to edit here");
+  await app.field("Search memory").fill("zebra");
+  await app.button("one-line.txt, line 1").click();
+  await expect(page.locator("mark")).toContainText("Zebras.");
+  expect((await page.locator(".document").textContent()).length).toBeLessThan(60_000);
+});
+
+test("a proposal's diff follows an edit of what it would replace", async ({ app, page, model }) => {
+  await app.start();
+  const proposed = { kind: "instructions", text: "Be brief.", reason: "Asked." };
+  await exchange(app, model, "Less", call("propose", proposed), { text: "Proposed." });
+  await expect(app.chat.locator(".added")).toHaveText("+ Be brief.\n");
+  await openMemory(page, "Instructions");
+  await app.button("Write instructions").click();
+  await app.field("Text of the instructions").fill("Answer in French.");
+  await app.button("Save").click();
+  await app.button("Close").click();
+  await expect(app.chat.locator(".removed")).toHaveText("− Answer in French.\n");
+});
+
 test("skills import from a zip and run, a broken one is named, and a proposal shows its diff", async ({
   app,
   page,
@@ -223,6 +248,35 @@ const textsIn = (page, query) =>
     const facts = await (query ? playground.memory.search(query) : playground.memory.list());
     return facts.map(({ text }) => text);
   }, query);
+
+test("compacting an interrupted turn keeps its open call, though a message waits behind it", async ({
+  library: tab,
+  model,
+}) => {
+  await open(tab, { model: model.options });
+  model.script({ text: "Hi." }, call("run_js", { code: "for (; !globalThis.never; );" }));
+  const id = await tab.evaluate(async () => {
+    const conversation = await playground.create();
+    await conversation.send("Hello");
+    const logged = (type) =>
+      new Promise((resolve) => conversation.subscribe((event) => event.type === type && resolve()));
+    conversation.send("Count");
+    await logged("tool_start");
+    conversation.send("And hurry");
+    await logged("user_message");
+    return conversation.id;
+  });
+  await tab.reload();
+  await open(tab, { model: model.options });
+  model.script({ text: "Goal: count." }, { text: "Done." });
+  const outcome = await tab.evaluate(async (id) => {
+    const conversation = await playground.open(id);
+    await conversation.compact();
+    return conversation.send("Well?");
+  }, id);
+  expect(outcome).toMatchObject({ status: "done", text: "Done." });
+  expect(JSON.stringify(model.requests.at(-1))).toMatch(/Goal: count.*never.*And hurry.*Well/);
+});
 
 test("a tab that dies while consolidating skips and repeats nothing, and other tabs keep up", async ({
   library: tab,

@@ -97,14 +97,19 @@ export function nextStep(
 /** A message from the user, or one from the model with the results of its calls. */
 type Group = [LoggedMessage, ...LoggedMessage[]];
 
+/** They end with a step that still waits for a result, since the last one is always kept. */
 function groupsOf(messages: readonly LoggedMessage[]): Group[] {
   const groups: Group[] = [];
   for (const message of messages) {
     if (message.role === "tool") groups.at(-1)?.push(message);
     else groups.push([message]);
   }
-  return groups;
+  const open = groups.findIndex(isOpen);
+  return open < 0 ? groups : groups.slice(0, open + 1);
 }
+
+const isOpen = ([first, ...results]: Group): boolean =>
+  first.role === "assistant" && results.length < first.toolCalls.length;
 
 const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
 const groupTokens = (group: Group): number => sum(group.map(tokensOf));
@@ -114,8 +119,7 @@ const tokensOfWords = ({ words }: History, seqs: number[]): number =>
 /** The length to which a step's results must be cut for it to fit. */
 function clipFor(group: Group, free: number): number | undefined {
   const [first, ...results] = group;
-  const isOpen = first.role === "assistant" && results.length < first.toolCalls.length;
-  if (first.role === "user" || isOpen || groupTokens(group) <= free) return undefined;
+  if (first.role === "user" || isOpen(group) || groupTokens(group) <= free) return undefined;
   const bare = groupTokens([first, ...results.map((result) => ({ ...result, text: "" }))]);
   const each = (free - bare) / results.length;
   if (results.length === 0 || each <= 0) return 0;

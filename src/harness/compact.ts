@@ -116,6 +116,9 @@ async function summarize(
 
 /** Moves the messages that leave no room into the workspace, where tools can read them in parts. */
 async function fileOversized({ journal, files }: TurnContext, space: Space): Promise<boolean> {
+  const [first] = journal.all;
+  // It has no tool to read a file with, and asks again with less.
+  if (first?.type === "configured" && first.role === "consolidation") return false;
   const tried = new Set<number>();
   for (;;) {
     const log = journal.all;

@@ -171,7 +171,12 @@ test("with memory off, nothing goes in or comes out, also after a rewind or in a
   expect(lastText(last())).toMatch(/Sign with a star.*French/s);
   const found = await resultOf("search_conversations", { query: "zebras lions" });
   expect(found).toContain('user: "A report on lions"');
-  expect(found).not.toContain('user: "Zebras again"');
+  // Not even as the title, which is made from the first message.
+  expect(found).not.toMatch(/zebras/i);
+  for (const conversation of [undefined, off.id])
+    expect(await resultOf("search_conversations", { query: "", conversation })).not.toMatch(
+      /zebras/i,
+    );
 });
 
 describe("instructions and skills", () => {
@@ -340,6 +345,44 @@ describe("consolidation", () => {
     expect(Math.max(...model.requests.map((body) => JSON.stringify(body).length))).toBeLessThan(
       12_000,
     );
+  });
+
+  test("reads every message when the window is smaller than was assumed", async () => {
+    const conversation = await playground.create();
+    for (let n = 0; n < 12; n++) await turn(`Note ${n}: ${"word ".repeat(500)}`, [], conversation);
+    const read = [];
+    model.script(function answer(body) {
+      model.script(answer);
+      if (JSON.stringify(body).length / 4 > 5000)
+        return { status: 400, body: { error: { message: "prompt is too long" } } };
+      read.push(...(lastText(body).match(/Note \d+/g) ?? []));
+      return { text: "Nothing." };
+    });
+    await memory.consolidate();
+    expect(read).toEqual(Array.from({ length: 12 }, (_, n) => `Note ${n}`));
+  });
+
+  test("shows each new fact the old one that is most like it", async () => {
+    const small = { model: { ...model.options, contextWindow: 4000 } };
+    model.script(function answer() {
+      model.script(answer);
+      return { text: "Nothing." };
+    });
+    await memory.add("Drives a Volvo.");
+    for (let n = 0; n < 60; n++) await memory.add(`Topic${n % 10} has the detail x${n}.`);
+    await memory.consolidate(small);
+    for (let n = 0; n < 10; n++) await memory.add(`News of topic${n}.`);
+    await memory.add("Sold the Volvo.");
+    await memory.consolidate(small);
+    expect(lastText(last())).toMatch(/Drives a Volvo.*newly stored.*Sold the Volvo/s);
+  });
+
+  test("names a conversation that the server refuses, which memory off then skips", async () => {
+    const refused = await turn("Forbidden words");
+    model.script({ status: 400, body: { error: { message: "Filtered." } } });
+    await expect(memory.consolidate()).rejects.toThrow(/"Forbidden words".*Filtered/);
+    await refused.configure({ memory: false });
+    expect(await memory.consolidate()).toBeUndefined();
   });
 
   test("keeps nothing of a conversation that is deleted meanwhile, and yields to the user's edit", async () => {

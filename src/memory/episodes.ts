@@ -1,6 +1,7 @@
 // Earlier conversations, searched in their logs. Nothing is copied, so a deletion is complete.
 import { Failure } from "../base/failure";
 import { pacer } from "../base/pace";
+import type { ConversationEvent } from "../log/events";
 import { type Remark, remarksOf } from "../log/remarks";
 import type { ConversationRecord, Storage } from "../storage/storage";
 import { Collection } from "./collection";
@@ -28,6 +29,7 @@ export interface Asker {
 export class Episodes {
   readonly #found: Collection<Passage>;
   readonly #passages = new Map<string, Passage[]>();
+  readonly #withheldTitles = new Set<string>();
   readonly #changed = new Set<string>();
   #all: Passage[] = [];
 
@@ -60,7 +62,7 @@ export class Episodes {
       signal,
       filter: ({ id }) => !inSight.has(id),
     });
-    const listed = new Map((await this.storage.listConversations()).map((each) => [each.id, each]));
+    const listed = new Map((await this.#listed()).map((each) => [each.id, each]));
     return hits.flatMap(({ seq, time, by, text, conversation: id }) => {
       const conversation = listed.get(id);
       return conversation ? { seq, time, by, text, conversation } : [];
@@ -70,7 +72,7 @@ export class Episodes {
   /** Those with something to read, the latest first. */
   async list(): Promise<ConversationRecord[]> {
     await this.#found.refresh();
-    return (await this.storage.listConversations())
+    return (await this.#listed())
       .filter(({ id }) => this.#passages.get(id)?.length)
       .sort((a, b) => b.updatedAt - a.updatedAt);
   }
@@ -80,10 +82,9 @@ export class Episodes {
     const conversation = (await this.storage.listConversations()).find((each) =>
       each.id.startsWith(id),
     );
-    const remarks = conversation
-      ? remarksOf(await this.storage.readEvents(conversation.id, 0))
-      : [];
-    if (conversation && remarks.length > 0) return { conversation, remarks };
+    const remarks = conversation ? await this.#remarksOf(conversation.id) : [];
+    if (conversation && remarks.length > 0)
+      return { conversation: this.#asShown(conversation), remarks };
     throw new Failure("not_found", `There is no conversation ${JSON.stringify(id)} to read.`);
   }
 
@@ -94,6 +95,22 @@ export class Episodes {
 
   close(): void {
     this.#found.close();
+  }
+
+  async #listed(): Promise<ConversationRecord[]> {
+    return (await this.storage.listConversations()).map((each) => this.#asShown(each));
+  }
+
+  #asShown(record: ConversationRecord): ConversationRecord {
+    return this.#withheldTitles.has(record.id) ? { ...record, title: "" } : record;
+  }
+
+  async #remarksOf(id: string): Promise<Remark[]> {
+    const log = await this.storage.readEvents(id, 0);
+    const remarks = remarksOf(log);
+    if (mayShowTitle(log, remarks)) this.#withheldTitles.delete(id);
+    else this.#withheldTitles.add(id);
+    return remarks;
   }
 
   async #allPassages(): Promise<Passage[]> {
@@ -112,7 +129,7 @@ export class Episodes {
       this.#changed.delete(conversation);
       this.#passages.delete(conversation);
       const passages: Passage[] = [];
-      for (const remark of remarksOf(await this.storage.readEvents(conversation, 0))) {
+      for (const remark of await this.#remarksOf(conversation)) {
         passages.push(...passagesOf(remark, conversation));
         await pace();
       }
@@ -130,6 +147,13 @@ export class Episodes {
     this.#all = [...all.values()];
     return this.#all;
   }
+}
+
+/** A title repeats the first message, which may have been rewound, or said with memory off. */
+function mayShowTitle(log: readonly ConversationEvent[], [first]: Remark[]): boolean {
+  return (
+    log.find(({ type }) => type === "user_message" || type === "memory_set")?.seq === first?.seq
+  );
 }
 
 function passagesOf(remark: Remark, conversation: string): Passage[] {

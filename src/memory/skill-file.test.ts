@@ -10,6 +10,7 @@ test.each([
   ["folded", "---\nname: pdf\ndescription: >-\n  Use when:\n  it rains\n---"],
   ["wrapped", "---\nname: pdf\ndescription: Use when: it\n  rains\n---\n"],
   ["wrapped before the colon", "---\nname: pdf\ndescription: Use\n  when: it rains\n---\n"],
+  ["with a comment", "---\nname: pdf # checked\ndescription: Use when: it rains\n---\n"],
   ["without a name", '---\ndescription: "Use when: it rains"\n---\n--- more'],
   [
     "with other agents' fields",
@@ -17,6 +18,13 @@ test.each([
   ],
 ])("a skill as people write it: %s", (_, text) => {
   expect(parseSkill(text, "pdf")).toMatchObject({ name: "pdf", description: "Use when: it rains" });
+});
+
+test.each([
+  ["description: [Beta] Fixes issue #12", "[Beta] Fixes issue #12"],
+  ["description: Deploys\ndisable-model-invocation: True # risky", "by name.) Deploys"],
+])("the description from %j", (fields, description) => {
+  expect(parseSkill(`---\n${fields}\n---`, "a").description).toContain(description);
 });
 
 test.each([

@@ -31,7 +31,7 @@ export function parseSkill(given: string, folder = ""): SkillFile {
   if (!match) throw broken("it does not begin with front matter between two --- lines");
   const fields = [...(match[1] ?? "").matchAll(FIELD)]
     .filter(([, key = ""]) => Object.hasOwn(fieldsSchema.shape, key))
-    .map(([whole, key, value = ""]) => [key, readValue(whole, value)]);
+    .map(([whole, key = "", value = ""]) => [key, readValue(whole, key, value)]);
 
   const { data, error: misfit } = fieldsSchema.safeParse(Object.fromEntries(fields));
   if (!data) throw broken(misfit.issues[0]?.message ?? "");
@@ -39,7 +39,7 @@ export function parseSkill(given: string, folder = ""): SkillFile {
   if (name === "") throw broken("it has no name");
   if (name.length > MAX_NAME_LENGTH) throw broken(`its name is over ${MAX_NAME_LENGTH} characters`);
   const onlyByName =
-    data["disable-model-invocation"]?.trim() === "true"
+    data["disable-model-invocation"]?.trim().toLowerCase() === "true"
       ? "(Only if the user asks for it by name.) "
       : "";
   const description = (onlyByName + oneLine(data.description)).slice(0, MAX_DESCRIPTION_LENGTH);
@@ -50,8 +50,10 @@ export function parseSkill(given: string, folder = ""): SkillFile {
  * Other agents accept front matter that is not YAML, so people write it, as in
  * `description: Use when: it rains`. Hence a field at a time, and only those that are used.
  */
-function readValue(field: string, value: string): unknown {
-  if (!/^\s*["'[{|>]/.test(value)) return value;
+function readValue(field: string, key: string, value: string): unknown {
+  // In `[Beta] Fixes #12`, there is no list and no comment.
+  if (!/^\s*["'[{|>]/.test(value) || /^\s*\[.*\][ \t]*[^\s#]/.test(value))
+    return key === "description" ? value : value.replace(/\s#.*/g, "");
   // In this schema every value is text.
   const document = parseDocument(field, { schema: "failsafe" });
   const [error] = document.errors;

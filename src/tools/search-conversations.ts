@@ -68,7 +68,7 @@ function fitting(lines: string[], { maxOutputLength }: ToolContext): string[] {
 }
 
 const nameOf = ({ id, title }: ConversationRecord, { conversationId }: ToolContext): string =>
-  `Conversation ${id.slice(0, ID_LENGTH)} ${id === conversationId ? "(this one)" : quoted(title)}`;
+  `Conversation ${id.slice(0, ID_LENGTH)} ${id === conversationId ? "(this one)" : quoted(title || "Untitled")}`;
 
 const timeOf = (time: number): string =>
   `${new Date(time).toISOString().slice(0, 16).replace("T", " ")} UTC`;

@@ -1,8 +1,8 @@
 // A conversation of its own works on a copy of the facts, and what it changed there is committed.
 import { dateOf, describeFact, quoted } from "../../agent/notices";
 import { withinTokens } from "../../agent/tokens";
-import { Failure } from "../../base/failure";
-import type { Task } from "../../base/pace";
+import { codeOf, Failure } from "../../base/failure";
+import { pacer, type Task } from "../../base/pace";
 import type { Outcome } from "../../log/events";
 import { remarksOf } from "../../log/remarks";
 import type { Memory } from "../../memory/memory";
@@ -10,8 +10,8 @@ import type { FactRecord, PassChange, PassRecord, Source } from "../../storage/m
 import type { Storage } from "../../storage/storage";
 import { portions, type Reading, readingsOf, readingsOfFacts } from "./readings";
 
-/** Of the window, and at most so many tokens. */
-const MATERIAL = { share: 0.2, most: 16_000 };
+/** Of the window, and at most so many tokens. After a refusal, it is halved until it is `small`. */
+const MATERIAL = { share: 0.2, most: 16_000, small: 800 };
 const MAX_ACCOUNT_LENGTH = 400;
 const FACTS_PER_QUERY = 5;
 
@@ -28,23 +28,41 @@ export async function consolidate(
   memory: Memory,
   storage: Storage,
   aside: Aside,
-  { signal, onProgress }: Task,
+  task: Task,
 ): Promise<PassRecord | undefined> {
   const id = memory.records.newId();
-  const tokens = Math.min(MATERIAL.most, aside.window * MATERIAL.share);
-  await aside.memory.records.put(...(await entriesOf(memory)).values());
+  for (let tokens = Math.min(MATERIAL.most, aside.window * MATERIAL.share); ; tokens /= 2) {
+    try {
+      await readAll({ id, tokens }, memory, storage, aside, task);
+      return await memory.records.get("pass", id);
+    } catch (error) {
+      // The window is smaller than it was taken to be, or the text takes more tokens.
+      if (codeOf(error) !== "context_overflow" || tokens <= MATERIAL.small) throw error;
+    }
+  }
+}
+
+/** For the pass `id`, in portions of so many tokens. */
+async function readAll(
+  { id, tokens }: { id: string; tokens: number },
+  memory: Memory,
+  storage: Storage,
+  aside: Aside,
+  { signal, onProgress }: Task,
+): Promise<void> {
+  await restart(aside.memory, memory);
 
   /** False if its conversation was deleted, or taken out of memory, meanwhile. */
-  async function read(reading: Reading): Promise<boolean> {
+  async function read(reading: Reading, name: string): Promise<boolean> {
     const before = await entriesOf(aside.memory);
-    const message = await messageFor(reading, memory, tokens / 2);
+    const message = await messageFor(reading, memory, tokens / 2, signal);
     const { status, text, usage, error } = await aside.ask(message, signal);
     signal?.throwIfAborted();
     // What reaches the step limit would reach it again, and hold up all that comes after it.
     if (status !== "done" && error?.code !== "step_limit_reached")
       throw new Failure(
         error?.code ?? status,
-        `Consolidation stopped, and will go on from there. ${error?.message ?? ""}`,
+        `Consolidation stopped at ${name}, and will go on from there. ${error?.message ?? ""}`,
       );
     const from = reading.source.at?.conversation;
     if (
@@ -70,13 +88,12 @@ export async function consolidate(
     signal?.throwIfAborted();
     onProgress?.(done, conversations.length);
     for await (const reading of readingsOf(conversation.id, memory, storage, tokens)) {
-      if (await read(reading)) continue;
+      if (await read(reading, JSON.stringify(conversation.title))) continue;
       await restart(aside.memory, memory);
       break;
     }
   }
-  for await (const reading of readingsOfFacts(memory, tokens)) await read(reading);
-  return memory.records.get("pass", id);
+  for await (const reading of readingsOfFacts(memory, tokens)) await read(reading, "the new facts");
 }
 
 type Entries = Map<string, NonNullable<PassChange["after"]>>;
@@ -106,16 +123,23 @@ function changesBetween(earlier: Entries, later: Entries, source: Source): PassC
 }
 
 async function messageFor(
-  { material, queries }: Reading,
+  { material, queries, facts }: Reading,
   memory: Memory,
   tokens: number,
+  signal: AbortSignal | undefined,
 ): Promise<string> {
-  const related = new Set<FactRecord>();
+  const pace = pacer(signal);
+  const filter = (fact: FactRecord): boolean => !facts?.has(fact);
+  const hits: [rank: number, FactRecord][] = [];
   for (const query of queries) {
-    for (const fact of await memory.facts.found.search(query, { limit: FACTS_PER_QUERY }))
-      related.add(fact);
+    hits.push(
+      ...(await memory.facts.found.search(query, { limit: FACTS_PER_QUERY, filter })).entries(),
+    );
+    await pace();
   }
-  const latest = (await memory.facts.list()).toReversed();
+  // There may not be room for all, so every query's best comes before any second best.
+  const related = hits.sort(([a], [b]) => a - b).map(([, fact]) => fact);
+  const latest = (await memory.facts.list()).filter(filter).reverse();
   const [shown = []] = portions([...new Set([...related, ...latest])], describeFact, tokens);
   const skills = (await memory.skills.list()).map(({ name }) => quoted(name)).join(", ");
   return [

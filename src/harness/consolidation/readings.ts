@@ -15,6 +15,8 @@ export interface Reading {
   material: string;
   /** To find the stored facts that bear on it. */
   queries: string[];
+  /** Those that the material itself shows. */
+  facts?: ReadonlySet<FactRecord>;
   source: Source;
   /** Where reading goes on from, once this is done. */
   cursors: CursorRecord[];
@@ -83,6 +85,7 @@ export async function* readingsOfFacts(
         ...portion.map(describeFact),
       ].join("\n"),
       queries: portion.map(({ text }) => text),
+      facts: new Set(portion),
       source: {},
       cursors: [cursor(FACTS_CURSOR, portion.at(-1)?.time ?? read)],
     };

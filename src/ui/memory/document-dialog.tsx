@@ -5,7 +5,7 @@ import type { Citation } from "./open-memory";
 import { useRecords } from "./use-records";
 import "../styles/memory.css";
 
-/** Of the text on each side of the cited lines. More would be slow to lay out. */
+/** Of the text before the cited lines, and from them on. More would be slow to lay out. */
 const MAX_AROUND_LENGTH = 50_000;
 
 export default function DocumentDialog({
@@ -20,12 +20,18 @@ export default function DocumentDialog({
   const documents = useRecords(memory, "document");
   const mark = useRef<HTMLElement>(null);
   useEffect(() => {
-    if (documents) mark.current?.scrollIntoView({ block: "center" });
+    if (documents)
+      mark.current?.scrollIntoView({
+        block: mark.current.offsetHeight > innerHeight / 2 ? "start" : "center",
+      });
   }, [documents]);
   if (!documents) return null;
   const document = documents.find((each) => each.id === id);
   const lines = document?.text.split(/(?<=\n)/) ?? [];
-  const [before, after] = [lines.slice(0, first - 1).join(""), lines.slice(last).join("")];
+  const before = lines.slice(0, first - 1).join("");
+  const rest = document?.text.slice(before.length) ?? "";
+  const shown = rest.slice(0, MAX_AROUND_LENGTH);
+  const citedLength = lines.slice(first - 1, last).join("").length;
   return (
     <Dialog wide title={document?.name ?? "No such document"} onClose={onClose}>
       {document ? (
@@ -33,9 +39,9 @@ export default function DocumentDialog({
         <p className="document verbatim" tabIndex={0}>
           {before.length > MAX_AROUND_LENGTH && "…"}
           {before.slice(-MAX_AROUND_LENGTH)}
-          {last >= first && <mark ref={mark}>{lines.slice(first - 1, last).join("")}</mark>}
-          {after.slice(0, MAX_AROUND_LENGTH)}
-          {after.length > MAX_AROUND_LENGTH && "…"}
+          {last >= first && <mark ref={mark}>{shown.slice(0, citedLength)}</mark>}
+          {shown.slice(citedLength)}
+          {rest.length > MAX_AROUND_LENGTH && "…"}
         </p>
       ) : (
         <p className="dialog-body">

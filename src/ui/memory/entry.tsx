@@ -7,6 +7,9 @@ import { formatDate } from "../format";
 import { usePage } from "./page";
 
 const PAGE_LENGTH = 50;
+/** A text box lays out all of its text, which stops the page for seconds at a few megabytes. */
+const MAX_EDITED_LENGTH = 200_000;
+const TOO_LONG = "It is too long to edit here. Add a file of the same name to replace it.";
 
 export function Entries<Item>({
   items,
@@ -52,6 +55,11 @@ export function Entry({
       return { done: `The ${record.kind} is deleted.`, undo: () => memory.restore(record) };
     });
 
+  function edit(): void {
+    if (record.text.length <= MAX_EDITED_LENGTH) setEditing(true);
+    else run("Editing", async () => ({ problems: [TOO_LONG] }));
+  }
+
   if (editing) {
     return (
       <li>
@@ -71,12 +79,7 @@ export function Entry({
         <Origin {...record} />
       </div>
       {actions}
-      <IconButton
-        label="Edit"
-        icon={Pencil}
-        aria-describedby={bodyId}
-        onClick={() => setEditing(true)}
-      />
+      <IconButton label="Edit" icon={Pencil} aria-describedby={bodyId} onClick={edit} />
       <IconButton label="Delete" icon={Trash2} aria-describedby={bodyId} onClick={remove} />
     </li>
   );

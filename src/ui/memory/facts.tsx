@@ -26,7 +26,7 @@ export function FactsSection(): ReactNode {
       >
         <input
           aria-label="New fact"
-          placeholder="I like reports as one page, with the result first"
+          placeholder="I like one-page reports"
           value={text}
           onChange={({ target }) => setText(target.value)}
         />

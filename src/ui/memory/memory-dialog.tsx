@@ -69,7 +69,7 @@ export function MemoryDialog({
           type="search"
           data-first
           aria-label="Search memory"
-          placeholder="Search facts, documents, skills and conversations"
+          placeholder="Search memory and conversations"
           value={typed}
           onChange={({ target }) => setTyped(target.value)}
         />

@@ -1,10 +1,10 @@
 import { diffLines } from "diff";
-import { type ReactNode, useCallback, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { messageOf } from "../../base/failure";
 import type { Memory } from "../../memory/memory";
 import type { ProposalRecord } from "../../storage/memory-records";
 import { Button } from "../controls";
-import { useLoaded } from "../use-loaded";
+import { useRecords } from "./use-records";
 import "../styles/memory.css";
 
 const MAX_DIFF_MS = 50;
@@ -20,12 +20,11 @@ export default function Proposal({
   children?: ReactNode;
 }): ReactNode {
   const { id, skill, text, reason } = proposal;
-  const { value: before } = useLoaded(
-    useCallback(() => memory.proposals.currentText(proposal), [memory, proposal]),
-  );
+  const current = useRecords(memory, skill ? "skill" : "instructions");
   const [problem, setProblem] = useState<string>();
   const report = (error: unknown): void => setProblem(messageOf(error));
-  if (before === undefined) return null;
+  if (!current) return null;
+  const before = current.find((each) => each.kind !== "skill" || each.name === skill)?.text ?? "";
   const title = skill
     ? `${before ? "A change to the skill" : "A new skill,"} ${skill}`
     : "A change to the standing instructions";

@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback } from "react";
+import { type ReactNode, useCallback, useMemo } from "react";
 import { Collection } from "../../memory/collection";
 import type { Memory } from "../../memory/memory";
 import type { InstructionsRecord, SkillRecord } from "../../storage/memory-records";
@@ -21,11 +21,14 @@ export function Results({ query }: { query: string }): ReactNode {
     useRecords(memory, "skill"),
     useRecords(memory, "instructions"),
   ];
+  const procedures = useMemo(() => {
+    const all = skills && instructions && [...instructions, ...skills];
+    return all && new Collection("procedures", undefined, async () => all);
+  }, [skills, instructions]);
   const { value, error } = useLoaded(
     useCallback(
-      async () =>
-        facts && skills && instructions && searchAll(memory, query, [...instructions, ...skills]),
-      [memory, query, facts, skills, instructions],
+      async () => facts && procedures && searchAll(memory, query, procedures),
+      [memory, query, facts, procedures],
     ),
   );
   if (error) return <p role="alert">{error}</p>;
@@ -89,14 +92,11 @@ export function Results({ query }: { query: string }): ReactNode {
 async function searchAll(
   memory: Memory,
   query: string,
-  procedures: (SkillRecord | InstructionsRecord)[],
+  procedures: Collection<SkillRecord | InstructionsRecord>,
 ) {
   return {
     facts: await memory.facts.found.search(query, { limit: 20 }),
-    procedures: await new Collection("procedures", undefined, async () => procedures).search(
-      query,
-      { limit: 5 },
-    ),
+    procedures: await procedures.search(query, { limit: 5 }),
     excerpts: await memory.documents.found.search(query, { limit: 5 }),
     episodes: await memory.episodes.search(query),
   };
