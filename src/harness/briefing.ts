@@ -1,4 +1,5 @@
 // What the model is told as a turn starts. Only what has changed is logged, and so appended.
+import { readHistory } from "../agent/history";
 import { quoted } from "../agent/notices";
 import { lengthFor, tokensIn } from "../agent/tokens";
 import { messageOf } from "../base/failure";
@@ -39,7 +40,6 @@ export async function briefing(context: TurnContext): Promise<EventBody[]> {
   const changed = TOPICS.filter(
     (topic) => briefings[topic].text !== (journal.state.instructions[topic] ?? ""),
   );
-  const facts = journal.state.usesMemory ? await factsToOffer(context) : [];
   return [
     ...changed.map(
       (topic): EventBody => ({
@@ -48,15 +48,15 @@ export async function briefing(context: TurnContext): Promise<EventBody[]> {
         ...(topic !== "application" && { topic }),
       }),
     ),
-    ...(facts.length > 0
-      ? [
-          {
-            type: "recalled" as const,
-            facts: facts.map(({ id, text, time }) => ({ id, text, time })),
-          },
-        ]
-      : []),
+    ...(await recollection(context)),
   ];
+}
+
+/** Gives the event to append, if there are facts to offer. */
+export async function recollection(context: TurnContext): Promise<EventBody[]> {
+  const offered = context.journal.state.usesMemory ? await factsToOffer(context) : [];
+  const facts = offered.map(({ id, text, time }) => ({ id, text, time }));
+  return facts.length > 0 ? [{ type: "recalled", facts }] : [];
 }
 
 /** A project's skill outranks a stored one of the same name. */
@@ -157,10 +157,14 @@ async function factsToOffer(context: TurnContext): Promise<FactRecord[]> {
   if (all.length === 0) return [];
   const thread = threadOf(journal.all);
   const message = thread.findLast((event) => event.type === "user_message")?.text ?? "";
-  const seesFrom = journal.state.seesFrom;
+  const { compaction, messages } = readHistory(journal.all);
+  const inSight = new Set([
+    ...(compaction?.words ?? []),
+    ...messages.flatMap((each) => (each.role === "user" ? each.words : [])),
+  ]);
   const seen = new Set(
     thread.flatMap((event) =>
-      event.type === "recalled" && event.seq >= seesFrom
+      event.type === "recalled" && inSight.has(event.seq)
         ? event.facts.map(({ id, text }) => id + text)
         : [],
     ),

@@ -8,6 +8,7 @@ import { codeOf, Failure, messageOf } from "../base/failure";
 import type { Reply } from "../log/events";
 import { threadOf } from "../log/thread";
 import { modelId } from "../models/model";
+import { recollection } from "./briefing";
 import { loadClient, waitBeforeRetry } from "./model-client";
 import type { TurnContext } from "./turn-context";
 
@@ -87,6 +88,9 @@ export async function compact(
     await journal.save();
     [madeRoom, clipped] = [true, compaction.clip !== undefined];
   }
+  // The summary may have replaced facts that the turn needs. After a refusal, they might not fit.
+  if (madeRoom && reason === "filling")
+    for (const event of await recollection(context)) journal.append("harness", event);
   return madeRoom;
 }
 

@@ -32,16 +32,17 @@ function serve({ window, steps = [], summary = () => ({ text: "Goal: count sheep
   return served;
 }
 
-async function open(contextWindow, options = {}) {
+const open = async (contextWindow, options = {}) => (await start(contextWindow, options)).create();
+
+function start(contextWindow, options = {}) {
   const run = ({ length }) => "baa ".repeat(length / 4);
   const tools = [{ name: "fill", description: "", parameters: {}, needsApproval: false, run }];
-  const playground = await OpenPlayground.start({
+  return OpenPlayground.start({
     model: { ...model.options, contextWindow },
     tools,
     limits: { steps: 2000 },
     ...options,
   });
-  return playground.create();
 }
 
 test("a thousand steps stay inside 4,000 tokens, and only a summary changes the prompt's beginning", {
@@ -195,6 +196,39 @@ test.each([4000, undefined])(
     expect(summaries()).toEqual([]);
   },
 );
+
+test("a pinned fact is in every request, once, whichever turn it was offered in", async () => {
+  const steps = [];
+  serve({ window: 4000, steps });
+  const playground = await start(4000);
+  await playground.memory.add("Answer in French.", { always: true });
+  const conversation = await playground.create();
+  for (const text of ["First", "Second", "Third"]) {
+    steps.push(...Array.from({ length: 8 }, () => fill(600)));
+    expect(await conversation.send(text)).toMatchObject({ status: "done" });
+  }
+  expect(summaries().length).toBeGreaterThan(2);
+  for (const body of model.requests.filter((body) => !isSummary(body)))
+    expect(JSON.stringify(body).match(/in French/g)).toHaveLength(1);
+});
+
+test("a message that steers during a summary follows it, word for word", async () => {
+  let steering: Promise<unknown> | undefined;
+  const conversation = await open(4000);
+  serve({
+    window: 4000,
+    steps: Array.from({ length: 10 }, () => fill(600)),
+    async summary() {
+      steering ??= conversation.post("Goats too.");
+      await steering;
+      return { text: "Goal: count sheep." };
+    },
+  });
+  expect(await conversation.send(OPENING)).toMatchObject({ status: "done" });
+  const after = model.requests.slice(model.requests.findIndex(isSummary));
+  expect(lastText(after.find((body) => !isSummary(body)))).toBe("Goats too.");
+  expect(JSON.stringify(after.at(-1))).toContain("Goats too.");
+});
 
 test("results that are cut to make room can still be read", async () => {
   const calls = [4000, 4000, 4000].flatMap((length) => fill(length).calls);
