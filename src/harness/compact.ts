@@ -8,6 +8,7 @@ import { codeOf, Failure, messageOf } from "../base/failure";
 import type { Reply } from "../log/events";
 import { threadOf } from "../log/thread";
 import { modelId } from "../models/model";
+import { recollection } from "./briefing";
 import { loadClient, waitBeforeRetry } from "./model-client";
 import type { TurnContext } from "./turn-context";
 
@@ -87,6 +88,9 @@ export async function compact(
     await journal.save();
     [madeRoom, clipped] = [true, compaction.clip !== undefined];
   }
+  // The summary may have replaced facts that the turn needs. After a refusal, they might not fit.
+  if (madeRoom && reason === "filling")
+    for (const event of await recollection(context)) journal.append("harness", event);
   return madeRoom;
 }
 
@@ -116,6 +120,9 @@ async function summarize(
 
 /** Moves the messages that leave no room into the workspace, where tools can read them in parts. */
 async function fileOversized({ journal, files }: TurnContext, space: Space): Promise<boolean> {
+  const [first] = journal.all;
+  // It has no tool to read a file with, and asks again with less.
+  if (first?.type === "configured" && first.role === "consolidation") return false;
   const tried = new Set<number>();
   for (;;) {
     const log = journal.all;
