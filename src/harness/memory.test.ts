@@ -135,6 +135,19 @@ describe("earlier conversations", () => {
     expect(await search("boilers")).toContain("Nothing was found");
   });
 
+  test("do not bring back a deleted skill or a rejected proposal", async () => {
+    await memory.skills.import({ "a/SKILL.md": skill("tidy", "Tidy", "Mind the walrus.") });
+    await turn("Go", [
+      call("use_skill", { name: "tidy" }),
+      call("propose", { kind: "instructions", text: "Praise the walrus.", reason: "Asked" }),
+    ]);
+    for (const { id } of [...(await memory.skills.list()), ...(await memory.proposals.list())])
+      await memory.remove(id);
+    expect(await resultOf("search_conversations", { query: "walrus" })).toContain(
+      "Nothing was found",
+    );
+  });
+
   test("include a conversation's own compacted part, and not what a rewind undid", async () => {
     const conversation = await turn("The gate code is 9982");
     const to = (await conversation.events()).length;

@@ -16,6 +16,8 @@ const READS_MEMORY = new Set([
   "forget",
   "search_conversations",
   "search_documents",
+  "use_skill",
+  "propose",
 ]);
 
 /** None if its memory is off. Left out too is what was said while it was off, or was rewound. */
@@ -32,7 +34,7 @@ export function remarksOf(log: readonly ConversationEvent[]): Remark[] {
     else if (event.type === "model_reply") add("agent", event.text);
     else if (event.type === "tool_result" && calls.has(event.request)) add("result", event.output);
     else if (event.type === "tool_request" && !event.parent && !READS_MEMORY.has(event.name)) {
-      calls.add(event.seq);
+      if (isOn) calls.add(event.seq);
       const values = isJsonObject(event.input) ? Object.values(event.input) : [event.input];
       const words = values.map((each) => (typeof each === "string" ? each : JSON.stringify(each)));
       add("call", [event.name, ...words].join(" "));
