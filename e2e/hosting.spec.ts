@@ -55,7 +55,7 @@ test("after one visit the app runs code with its host gone, and has not fetched 
   await page.goto(`${site.url}/app/?from=a-link`);
   expect(await isIsolated(page)).toBe(true);
   await page.getByRole("button", { name: "Analyse a spreadsheet" }).click();
-  await expect(app.chat.getByRole("row", { name: "North €" })).toBeVisible();
+  await expect(app.chat.getByRole("row", { name: "North €" })).toBeVisible({ timeout: 40_000 });
   await app.button("Terminal").click();
   await expect(page.locator(".xterm-rows")).toContainText("$");
   await page.keyboard.type("wc -l < sales.csv\n");

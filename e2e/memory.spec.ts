@@ -321,6 +321,53 @@ test("a tab that dies while consolidating skips and repeats nothing, and other t
   expect(await textsIn(tab)).toEqual(["Alpha fact.", "Beta fact."]);
 });
 
+test("a PDF is searched by page, a Word document too, and a broken one is named", async ({
+  library: tab,
+  model,
+}) => {
+  const paper = await tab.context().newPage();
+  await paper.setContent(
+    '<p>Parking is free.<p style="break-before: page">Café staff get 27 days of holiday.',
+  );
+  const word = makeZip([
+    {
+      name: "word/document.xml",
+      data: '<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body><w:p><w:r><w:t>Rent &amp; bills.</w:t></w:r></w:p></w:body></w:document>',
+    },
+  ]);
+  const files = {
+    "rules.pdf": await paper.pdf(),
+    "lease.docx": word,
+    "cut.pdf": word,
+    "blank.pdf": await tab.pdf(),
+  };
+  await open(tab, { model: model.options });
+  const found = await tab.evaluate(
+    async (files) => {
+      const { documents } = playground.memory;
+      const added = [];
+      for (const [name, bytes] of files)
+        added.push(await documents.add(name, bytes).then(() => "added", String));
+      return [
+        added,
+        (await documents.search("holidays"))[0].text,
+        (await documents.search("rent"))[0].text,
+      ];
+    },
+    Object.entries(files).map(([name, bytes]) => [name, new Uint8Array(bytes)]),
+  );
+  expect(found).toEqual([
+    [
+      "added",
+      "added",
+      expect.stringContaining("cut.pdf could not be read"),
+      expect.stringContaining("blank.pdf has no text"),
+    ],
+    expect.stringContaining("# Page 2\nCafé staff get 27 days of holiday."),
+    "Rent & bills.",
+  ]);
+});
+
 test.describe("search by meaning, with the real model", () => {
   const FACTS = ["Drives a Volvo to work.", "Is allergic to peanuts."];
   let hub: Awaited<ReturnType<typeof serveEmbeddingModel>>;

@@ -18,6 +18,7 @@ test("the spreadsheet needs no model, is labelled, and answers from its run", as
   await app.open();
   await expectAccessible(page);
   await start(page, "Analyse a spreadsheet");
+  await expect(app.chat.getByText("My words were scripted")).toBeVisible({ timeout: 40_000 });
   for (const [region, total] of Object.entries(revenue)) {
     const name = `${region} €${Math.round(total).toLocaleString("en")}`;
     await expect(app.chat.getByRole("row", { name })).toBeVisible();

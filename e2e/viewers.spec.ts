@@ -92,6 +92,7 @@ test("the model is told why a chart is invalid, with no interface", async ({
   const cases = [
     ["{ nope", "It is not JSON"],
     [bars({ mark: "pie" }), 'There is no mark "pie"'],
+    [bars({ mark: "image" }), 'There is no mark "image"'],
     [bars({ mark: undefined }), 'It has no "mark"'],
     [bars(x("day")), 'no field "day". It has "Day"'],
     [bars(x("Total (net.)")), 'as "Total (net\\\\.)"'],
@@ -127,8 +128,8 @@ test("charts, SVG and Markdown are shown, and make no request and run no script"
   const logo = `<svg viewBox="0 0 9 9" width="90" onload="${script}"><script>${script}</script><style>@import "${url}/css";</style><image href="${url}/image"/><circle r="9"/></svg>`;
   const linked = {
     data: { values: [{ a: `${url}/mark` }] },
-    mark: { type: "image", width: 9, height: 9 },
-    encoding: { url: { field: "a" }, href: { field: "a" } },
+    mark: "point",
+    encoding: { href: { field: "a" } },
   };
   const report = `# Report\n![The logo](../logo.svg) ![Far](${url}/markdown) <img src="${url}/html">`;
   model.script(

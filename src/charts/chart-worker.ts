@@ -1,15 +1,17 @@
 import * as vega from "vega";
 import { expressionInterpreter } from "vega-interpreter";
 import { type Config, compile, type TopLevelSpec } from "vega-lite";
+import { answerWith } from "../base/ask-worker";
 import { messageOf } from "../base/failure";
 import { isJsonObject } from "../log/events";
 import { type Chart, type Job, partsOf, type Spec } from "./chart";
 import { inlineData } from "./chart-data";
 import { spotsIn } from "./spots";
 
+const WIDTH = 400;
 const MAX_SIDE = 8000;
 const MARKS =
-  "arc area bar boxplot circle errorband errorbar geoshape image line point rect rule square text tick trail".split(
+  "arc area bar boxplot circle errorband errorbar geoshape line point rect rule square text tick trail".split(
     " ",
   );
 
@@ -17,7 +19,7 @@ const ink = { labelColor: "currentColor", titleColor: "currentColor" };
 const ACCENT = "#1a9c8d";
 const STYLE: Config = {
   font: "system-ui, sans-serif",
-  view: { continuousWidth: 420, continuousHeight: 240, step: 36, stroke: null },
+  background: "transparent",
   mark: { color: ACCENT },
   text: { color: "currentColor" },
   rule: { color: "currentColor" },
@@ -53,23 +55,17 @@ if (ruler) {
   };
 }
 
-async function draw(job: Job): Promise<Chart> {
-  const { spec } = job;
-  checkMarks(spec);
-  await inlineData(job);
-  for (const [, part] of partsOf(spec)) {
-    for (const side of ["width", "height"]) if (part[side] === "container") delete part[side];
-  }
-
+async function run(spec: Spec): Promise<{ view: vega.View; warnings: string[] }> {
   const notes = { warn: new Set<string>(), error: new Set<string>() };
   const logger = vega.logger(vega.Warn, undefined, (method, _level, words) =>
     notes[method === "error" ? "error" : "warn"].add(
       [...words].map(messageOf).join(" ").slice(0, 300),
     ),
   );
-  const hasBackground =
-    "background" in spec || (isJsonObject(spec.config) && "background" in spec.config);
-  const config = { ...STYLE, background: "transparent" };
+  const sizes = isOneView(spec)
+    ? { continuousWidth: WIDTH, continuousHeight: 240 }
+    : { continuousWidth: 220, continuousHeight: 160 };
+  const config = { ...STYLE, view: { ...sizes, step: 28, stroke: null } };
   const compiled = compile(spec as unknown as TopLevelSpec, { config, logger }).spec;
   // The interpreter keeps the chart's expressions away from the browser's own engine.
   const view = new vega.View(vega.parse(compiled, undefined, { ast: true }), {
@@ -81,6 +77,31 @@ async function draw(job: Job): Promise<Chart> {
   await view.runAsync();
   const [error] = notes.error;
   if (error) throw new Error(error);
+  const warnings = [...notes.warn].map((text) =>
+    text.includes("event source")
+      ? "The chart is a picture, so selecting and zooming do nothing."
+      : text,
+  );
+  return { view, warnings: warnings.slice(0, 5) };
+}
+
+const isOneView = (spec: Spec): boolean =>
+  ("mark" in spec || "layer" in spec) &&
+  !["row", "column", "facet"].some((channel) => channel in Object(spec.encoding));
+
+async function draw(job: Job): Promise<Chart> {
+  const { spec } = job;
+  checkMarks(spec);
+  await inlineData(job);
+  for (const [key, part] of partsOf(spec)) {
+    for (const side of ["width", "height"]) if (part[side] === "container") delete part[side];
+    if (key === "encoding" || key === "mark") delete part.href;
+  }
+
+  let { view, warnings } = await run(spec);
+  // A few categories would make a strip, with labels that collide.
+  if (isOneView(spec) && !("width" in spec) && view.width() < WIDTH / 2)
+    ({ view, warnings } = await run({ ...spec, width: WIDTH }));
 
   const spots = spotsIn(view);
   const svg = await view.toSVG();
@@ -94,10 +115,10 @@ async function draw(job: Job): Promise<Chart> {
     svg,
     width,
     height,
-    hasBackground,
+    hasBackground: "background" in spec || "background" in Object(spec.config),
     title: title.filter((each) => typeof each === "string").join(". "),
     spots,
-    warnings: [...notes.warn].slice(0, 5),
+    warnings,
   };
 }
 
@@ -112,8 +133,4 @@ function checkMarks(spec: Spec): void {
     throw new Error(`There is no mark ${JSON.stringify(unknown)}. There are: ${MARKS.join(", ")}.`);
 }
 
-self.onmessage = ({ data }: MessageEvent<Job>) =>
-  draw(data).then(
-    (chart) => self.postMessage(chart),
-    (error: unknown) => self.postMessage({ error: messageOf(error).slice(0, 1000) }),
-  );
+answerWith(draw);

@@ -1,8 +1,8 @@
 // A specification is untrusted, so it is drawn in a worker that can be ended, and shown as a picture.
 import { untilAborted } from "../base/abort";
-import { Failure, loadFailure, messageOf } from "../base/failure";
+import { askWorker } from "../base/ask-worker";
+import { Failure, messageOf } from "../base/failure";
 import { Queue } from "../base/queue";
-import { startWorker } from "../base/worker";
 import { isJsonObject } from "../log/events";
 import { MEGABYTE } from "../workspace/files";
 import { linkedFile } from "../workspace/links";
@@ -41,7 +41,13 @@ export async function drawChart(
     const files: Job["files"] = new Map();
     for (const { url, path, hash } of sources)
       files.set(url, { path, bytes: await workspace.readObject(hash) });
-    const chart = await drawInWorker({ spec, files }, signal);
+    const chart = await askWorker<Chart>(new URL(workerPath, import.meta.url), {
+      code: "bad_chart",
+      request: { spec, files } satisfies Job,
+      timeMs: TIME_LIMIT_MS,
+      advice: "Aggregate the data with code, and chart the result.",
+      signal,
+    });
     drawn.set(key, chart);
     for (const old of [...drawn.keys()].slice(0, -MAX_KEPT)) drawn.delete(old);
     return chart;
@@ -85,24 +91,4 @@ async function dataFile(
       `${file.path} is over ${MAX_DATA_BYTES / MEGABYTE} MB. Aggregate it with code, and chart the result.`,
     );
   return file;
-}
-
-function drawInWorker(job: Job, signal: AbortSignal): Promise<Chart> {
-  const worker = startWorker(new URL(workerPath, import.meta.url), "chart");
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const result = new Promise<Chart>((resolve, reject) => {
-    worker.onmessage = ({ data }: MessageEvent<Chart | { error: string }>) =>
-      "error" in data ? reject(invalid(data.error)) : resolve(data);
-    worker.onerror = (event) => reject(loadFailure(event));
-    const tooSlow = `It took over ${TIME_LIMIT_MS / 1000} s to draw. Aggregate the data with code, and chart the result.`;
-    timer = setTimeout(() => reject(invalid(tooSlow)), TIME_LIMIT_MS);
-    worker.postMessage(
-      job,
-      [...job.files.values()].map(({ bytes }) => bytes.buffer),
-    );
-  });
-  return untilAborted(result, signal).finally(() => {
-    clearTimeout(timer);
-    worker.terminate();
-  });
 }

@@ -1,15 +1,11 @@
 // Knowledge that the user supplies. The agent searches and cites it, and cannot change it.
-import { Failure } from "../base/failure";
 import { pacer } from "../base/pace";
 import type { DocumentRecord } from "../storage/memory-records";
-import { toText } from "../workspace/files";
 import { Collection } from "./collection";
-import { checkedText, checkLength } from "./limits";
+import { checkedText } from "./limits";
 import type { Records } from "./records";
 import type { Meaning } from "./search/meaning";
 import { type Piece, split } from "./split";
-
-const MAX_BYTES_PER_CHARACTER = 3;
 
 export interface Excerpt {
   id: string;
@@ -35,10 +31,16 @@ export class Documents {
   }
 
   /** It replaces a document of the same name. */
-  async add(name: string, content: string | Uint8Array): Promise<DocumentRecord> {
+  async add(
+    name: string,
+    content: string | Uint8Array,
+    signal?: AbortSignal,
+  ): Promise<DocumentRecord> {
     const text = checkedText(
       "document",
-      typeof content === "string" ? content : decode(name, content),
+      typeof content === "string"
+        ? content
+        : await (await import("./document-text")).documentText(name, content, signal),
     );
     const old = (await this.list()).find((each) => each.name === name);
     const document: DocumentRecord = {
@@ -75,14 +77,4 @@ async function excerptsOf(document: DocumentRecord): Promise<Excerpt[]> {
     await pace();
   }
   return excerpts;
-}
-
-function decode(name: string, bytes: Uint8Array): string {
-  checkLength("document", bytes.length / MAX_BYTES_PER_CHARACTER);
-  const text = toText(bytes);
-  if (text !== undefined && !text.startsWith("%PDF-")) return text;
-  throw new Failure(
-    "not_text",
-    `${name} is not UTF-8 text. Save it as text or Markdown, in UTF-8, and add that.`,
-  );
 }

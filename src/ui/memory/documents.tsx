@@ -28,7 +28,7 @@ export function DocumentsSection(): ReactNode {
       </div>
       <Entries
         items={documents?.toReversed()}
-        empty="No documents yet. Add text or Markdown files, or a zip of them."
+        empty="No documents yet. Add PDF, Word, Markdown or text files, or a zip of them."
       >
         {(document) => (
           <Entry
@@ -57,9 +57,10 @@ export async function addDocuments(memory: Memory, sources: Source[], task: Task
       task.signal?.throwIfAborted();
       task.onProgress?.(done, files.length);
       try {
-        await memory.documents.add(path, await read());
+        await memory.documents.add(path, await read(), task.signal);
         added++;
       } catch (error) {
+        task.signal?.throwIfAborted();
         const message = messageOf(error);
         problems.push(message.startsWith(path) ? message : `${path}: ${message}`);
       }
