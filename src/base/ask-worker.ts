@@ -20,9 +20,11 @@ export function askWorker<Result>(
   { code, request, timeMs, advice, signal }: Job,
 ): Promise<Result> {
   const worker = startWorker(url, code);
+  // A library may send messages of its own from the worker, as PDF.js does.
+  const { port1, port2 } = new MessageChannel();
   let timer: ReturnType<typeof setTimeout> | undefined;
   const answer = new Promise<Result>((resolve, reject) => {
-    worker.onmessage = ({ data }: MessageEvent<Answer<Result>>) =>
+    port1.onmessage = ({ data }: MessageEvent<Answer<Result>>) =>
       "error" in data ? reject(new Failure(code, data.error)) : resolve(data.result);
     worker.onerror = (event) => reject(loadFailure(event));
     timer = setTimeout(
@@ -30,19 +32,20 @@ export function askWorker<Result>(
       timeMs,
       new Failure(code, `It took over ${timeMs / 1000} s. ${advice}`),
     );
-    worker.postMessage(request);
+    worker.postMessage(request, [port2]);
   });
   return (signal ? untilAborted(answer, signal) : answer).finally(() => {
     clearTimeout(timer);
+    port1.close();
     worker.terminate();
   });
 }
 
 /** The worker's side. */
 export function answerWith<Request>(work: (request: Request) => Promise<unknown>): void {
-  self.onmessage = ({ data }: MessageEvent<Request>) =>
+  self.onmessage = ({ data, ports: [port] }: MessageEvent<Request>) =>
     work(data).then(
-      (result) => self.postMessage({ result }),
-      (error: unknown) => self.postMessage({ error: messageOf(error).slice(0, 1000) }),
+      (result) => port?.postMessage({ result }),
+      (error: unknown) => port?.postMessage({ error: messageOf(error).slice(0, 1000) }),
     );
 }
