@@ -63,7 +63,7 @@ export default defineConfig(({ mode }) => ({
     entries: [
       "index.html",
       "src/sandbox/quickjs/*/main.ts",
-      "src/memory/search/embedding-worker.ts",
+      "src/{charts,memory,preview,tables,ui}/**/*worker.ts",
     ],
   },
   // A bundler that consumes the library copies a worker's file but not what that file imports.

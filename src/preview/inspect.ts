@@ -10,7 +10,7 @@ import { describeVisit, type Visit } from "./report";
 const UNSEEN =
   "position:fixed;top:0;left:0;width:1024px;height:768px;opacity:0;pointer-events:none;z-index:-1";
 
-const MAX_REDIRECTS = 10;
+const MAX_REDIRECTS = 5;
 
 /** For the browser to end a stuck frame's process. */
 const RECOVERY_MS = 500;
@@ -41,6 +41,15 @@ async function visit(
   container.style.cssText = UNSEEN;
   document.documentElement.append(container);
   const preview = new Preview(container, files, path, { visible: false });
+  // A page has more ways to take the keyboard than its support script covers, so it is given back.
+  const giveBack = (event: FocusEvent): void => {
+    const [element] = event.composedPath();
+    setTimeout(() => {
+      if (container.contains(document.activeElement) && element instanceof HTMLElement)
+        element.focus();
+    });
+  };
+  document.addEventListener("focusout", giveBack);
   const steps: Visit["steps"] = [];
 
   async function read(): Promise<Reading> {
@@ -69,6 +78,7 @@ async function visit(
     const heldUp = codeOf(error) === "preview_held_up";
     return { ...preview.state, steps, problem: messageOf(error), heldUp };
   } finally {
+    document.removeEventListener("focusout", giveBack);
     preview.close();
     container.remove();
   }

@@ -8,9 +8,8 @@ import { isNews } from "./entries";
 import { Frame } from "./frame";
 import type { Entry, FromFrame } from "./messages";
 
-/** More loads than this in a row, each soon after the last, are a page that redirects for ever. */
-const MAX_QUICK_LOADS = 10;
-const QUICK_MS = 500;
+/** More loads than this, with no one at the page, are redirects without end. */
+const MAX_UNASKED_LOADS = 10;
 
 export interface PreviewState {
   page: string;
@@ -31,7 +30,7 @@ export class Preview {
   #frame?: Frame;
   #loading = new AbortController();
   #loaded = Promise.resolve();
-  #quickLoads = { count: 0, last: 0 };
+  #unaskedLoads = 0;
 
   constructor(
     private readonly container: Element,
@@ -46,12 +45,14 @@ export class Preview {
 
   /** Goes back to the first page. */
   restart(): void {
+    this.#unaskedLoads = 0;
     this.#open(this.entry, "");
   }
 
   /** Loads the page again if it uses a file that has changed. */
   async update(files: Snapshot): Promise<void> {
     this.files = files;
+    this.#unaskedLoads = 0;
     await this.#loaded;
     const sources = this.#sources;
     if (!(await sources.differIn(files)) || sources !== this.#sources) return;
@@ -139,10 +140,9 @@ export class Preview {
   }
 
   #follow(page: string, suffix: string): void {
-    const { count, last } = this.#quickLoads;
-    const now = performance.now();
-    this.#quickLoads = { count: now - last < QUICK_MS ? count + 1 : 0, last: now };
-    if (this.options.visible && this.#quickLoads.count >= MAX_QUICK_LOADS) {
+    // A click in a frame counts for the pages around it too.
+    this.#unaskedLoads = navigator.userActivation.isActive ? 0 : this.#unaskedLoads + 1;
+    if (this.options.visible && this.#unaskedLoads > MAX_UNASKED_LOADS) {
       this.#fail(new Error(`${page} keeps reloading or redirecting, so it was closed.`));
     } else this.#open(page, suffix);
   }

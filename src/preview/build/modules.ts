@@ -1,10 +1,11 @@
 import { codeOf, messageOf } from "../../base/failure";
 import { addressOf, locate, spellingsOf } from "../addresses";
-import { moduleName, SUPPORT } from "../app";
+import { moduleName, SOURCE_PREFIX, SUPPORT } from "../app";
 import { scriptUrl } from "../data-url";
 import type { Assets } from "./assets";
+import { compile } from "./compiler";
 import { resolveImport } from "./resolve";
-import { languageOf, Script } from "./script";
+import type { Script, Source } from "./script";
 import { buildFailure, lineAt, type Place, type Sources } from "./sources";
 
 const SCRIPT = /\.[cm]?[jt]sx?$/i;
@@ -27,22 +28,25 @@ export class Modules {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** Adds what the script imports, and points it there. */
-  async link(script: Script): Promise<Script> {
-    this.signal.throwIfAborted();
+  /** Compiles a script, and adds what it imports. */
+  async link(source: Source): Promise<{ code: string; isModule: boolean }> {
+    const script = await compile(source, this.signal);
     this.scripts.push(script);
     this.usesReact ||= script.usesReact;
-    for (const { specifier, place, rename } of script.imports) {
+    let [code = ""] = script.parts;
+    for (const [index, { specifier, place }] of script.imports.entries()) {
       const resolved = await resolveImport(this.sources, this.#alias(specifier), place, this.page);
       this.usesReact ||= "package" in resolved;
-      rename(
+      const name =
         "package" in resolved
           ? resolved.package
-          : await this.add(resolved.path, place, resolved.search),
-      );
+          : await this.add(resolved.path, place, resolved.search);
+      code += JSON.stringify(name) + script.parts[index + 1];
     }
     for (const start of script.importStarts) await this.#addPossible(script, start);
-    return script;
+    // The name that errors will give.
+    code += `\n//# sourceURL=${SOURCE_PREFIX}${encodeURIComponent(source.start.path)}\n`;
+    return { code, isModule: script.isModule };
   }
 
   /** Gives the name to import it by. */
@@ -83,8 +87,8 @@ export class Modules {
       throw buildFailure(importedAt, `A preview cannot compile ${path}. ${advice}`);
     }
     if (SCRIPT.test(path)) {
-      const script = new Script(await sources.text(path), start, languageOf(path), "module");
-      return (await this.link(script)).named;
+      const text = await sources.text(path);
+      return (await this.link({ text, start, name: path, kind: "module" })).code;
     }
     if (/\.json$/i.test(path)) {
       const text = await sources.text(path);

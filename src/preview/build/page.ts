@@ -4,7 +4,6 @@ import { scriptUrl } from "../data-url";
 import type { Assets } from "./assets";
 import type { Modules } from "./modules";
 import { packageAt } from "./resolve";
-import { languageOf, Script } from "./script";
 import { buildFailure, lineAt, type Place, type Sources } from "./sources";
 
 const RUNS = /^(|module|(text|application)\/(javascript|ecmascript|babel|jsx|tsx|typescript))$/;
@@ -35,24 +34,29 @@ export class Page {
       else if (element.localName === "style") await this.#style(element);
       else await this.#files(element);
     }
-    // A form's fields hide the document's own properties, but not those of its class.
-    return Reflect.get(Document.prototype, "documentElement", document).outerHTML;
+    return document.documentElement.outerHTML;
   }
 
   #placeOf(text: string): Place {
-    const quoted = this.#html.indexOf(`"${text}"`);
-    const line = lineAt(this.#html, quoted >= 0 ? quoted : this.#html.indexOf(text));
-    return { path: this.path, line };
+    const indexes = [`"${text}"`, `>${text}</`, text].map((form) => this.#html.indexOf(form));
+    return { path: this.path, line: lineAt(this.#html, indexes.find((index) => index >= 0) ?? 0) };
   }
 
   async #attributes(element: Element): Promise<void> {
+    // A form's field that is named "attributes" would hide the form's own.
     for (const attribute of Reflect.get(Element.prototype, "attributes", element)) {
       const { name, value } = attribute;
       if (name === "style" && /url\(/i.test(value)) {
         attribute.value = await this.assets.css(value, this.#placeOf(value));
       } else if (name.startsWith("on") && name in HTMLElement.prototype) {
-        const handler = new Script(value, this.#placeOf(value), "js", "handler");
-        attribute.value = (await this.modules.link(handler)).code.trimStart();
+        const start = this.#placeOf(value);
+        const handler = await this.modules.link({
+          text: value,
+          start,
+          name: ".js",
+          kind: "handler",
+        });
+        attribute.value = handler.code;
       } else if (/^(data-|value$|action$)/.test(name) || element.localName === "a") {
         this.strings.push(value);
       }
@@ -120,18 +124,18 @@ export class Page {
       return run(`import ${JSON.stringify(await this.modules.add(file.path, place))};`, true);
     }
     const isCompiled = /babel|sx|typescript/.test(type) || /\.(jsx|tsx?)$/i.test(file?.path ?? "");
-    const script = new Script(
-      file ? await this.sources.text(file.path) : element.textContent,
-      file ? { path: file.path, line: 1 } : place,
-      file ? languageOf(file.path) : isCompiled ? "tsx" : "js",
-      type === "module" ? "module" : isCompiled ? "either" : "classic",
-    );
+    const script = await this.modules.link({
+      text: file ? await this.sources.text(file.path) : element.textContent,
+      start: file ? { path: file.path, line: 1 } : place,
+      name: file?.path ?? (isCompiled ? ".tsx" : ".js"),
+      kind: type === "module" ? "module" : isCompiled ? "either" : "classic",
+    });
     // These mean nothing on an inline script, but would on the one that takes its place.
     if (!file && !script.isModule)
       for (const name of ["async", "defer"]) element.removeAttribute(name);
     // Babel waits for the page.
     if (isCompiled) element.setAttribute("defer", "");
-    await run((await this.modules.link(script)).named, script.isModule);
+    await run(script.code, script.isModule);
   }
 
   #importMap(element: Element): void {
@@ -148,8 +152,7 @@ export class Page {
 }
 
 function elementsIn(root: Document | DocumentFragment): Element[] {
-  const { querySelectorAll } = (root instanceof Document ? Document : DocumentFragment).prototype;
-  return [...querySelectorAll.call(root, "*")].flatMap((element) =>
+  return [...root.querySelectorAll("*")].flatMap((element) =>
     element instanceof HTMLTemplateElement ? elementsIn(element.content) : element,
   );
 }

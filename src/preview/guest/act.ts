@@ -98,7 +98,10 @@ function optionFor({ options }: HTMLSelectElement, text: string): string {
 /** Says why the browser held a form back, if it did. */
 function noticingInvalid(work: () => void): string {
   let reason = "";
-  const notice = ({ target }: Event): void => {
+  const notice = (event: Event): void => {
+    const { target } = event;
+    // The browser would move the focus there.
+    event.preventDefault();
     if (!(target instanceof Element && isField(target))) return;
     reason ||= ` The form was not submitted. ${quote(namesOf(target)[0] ?? "")}: ${target.validationMessage.slice(0, 200)}`;
   };

@@ -31,9 +31,21 @@ export function keepManners(): void {
     Object.assign(window, { [name]: replacement });
   }
 
+  const mayFocus = (): boolean => visible && navigator.userActivation.hasBeenActive;
+  window.focus = () => {};
+  for (const name of ["show", "showModal"] as const) {
+    const show = HTMLDialogElement.prototype[name];
+    HTMLDialogElement.prototype[name] = function () {
+      // An inert dialog opens without taking the focus.
+      this.inert = !mayFocus();
+      show.call(this);
+      this.inert = false;
+    };
+  }
+
   const { focus } = HTMLElement.prototype;
   HTMLElement.prototype.focus = function (options) {
-    if (visible && navigator.userActivation.hasBeenActive) return focus.call(this, options);
+    if (mayFocus()) return focus.call(this, options);
     const before = focused();
     if (visible || before === this) return;
     wanted = this;

@@ -1,0 +1,50 @@
+// A large or odd source can keep a parser busy for long, so it is compiled in a worker that can be ended.
+import { untilAborted } from "../../base/abort";
+import { Failure, loadFailure } from "../../base/failure";
+import { Queue } from "../../base/queue";
+import { startWorker } from "../../base/worker";
+import workerPath from "./compiler-worker?worker&url";
+import type { Script, Source } from "./script";
+import { buildFailure } from "./sources";
+
+const TIME_LIMIT_MS = 20_000;
+const IDLE_MS = 60_000;
+
+const queue = new Queue();
+let worker: Worker | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+function endWorker(): void {
+  worker?.terminate();
+  worker = undefined;
+}
+
+export function compile(source: Source, signal: AbortSignal): Promise<Script> {
+  const compiling = queue.run(async () => {
+    signal.throwIfAborted();
+    clearTimeout(timer);
+    try {
+      const reply = await untilAborted(ask(source), signal).catch((error: unknown) => {
+        endWorker();
+        throw error;
+      });
+      if ("error" in reply) throw new Failure("bad_app", reply.error);
+      return reply;
+    } finally {
+      clearTimeout(timer);
+      timer = setTimeout(endWorker, IDLE_MS);
+    }
+  });
+  return untilAborted(compiling, signal);
+}
+
+function ask(source: Source): Promise<Script | { error: string }> {
+  return new Promise((resolve, reject) => {
+    worker ??= startWorker(new URL(workerPath, import.meta.url), "preview");
+    worker.onmessage = ({ data }) => resolve(data);
+    worker.onerror = (event) => reject(loadFailure(event));
+    const tooSlow = `This script took over ${TIME_LIMIT_MS / 1000} s to compile. Make it smaller, or less deeply nested.`;
+    timer = setTimeout(() => reject(buildFailure(source.start, tooSlow)), TIME_LIMIT_MS);
+    worker.postMessage(source);
+  });
+}
