@@ -1,6 +1,12 @@
 // The `preview` tool and the app's viewer, with the built library and real frames.
+
+import { pathToFileURL } from "node:url";
+import sirv from "sirv";
+import { expectAccessible } from "./support/accessible";
+import { drive } from "./support/app";
 import { test as base, expect } from "./support/fixtures";
-import { call } from "./support/model-server.js";
+import { call, lastText } from "./support/model-server.js";
+import { listen } from "./support/site.js";
 
 const test = base.extend({
   /** Has a scripted model call the tool, and gives its result. */
@@ -96,4 +102,533 @@ img "Banner" 22×5`,
   );
   expect(failed).toBe(false);
   expect(library.frames()).toHaveLength(1);
+});
+
+test("scripts of every kind run in order, and imports of every kind resolve", async ({
+  preview,
+}) => {
+  const { output } = await preview({
+    "index.html": `<body><script>function say(text) { document.body.append(text, " ") }</script>
+<script src="classic.js"></script>
+<script type="importmap">{ "imports": { "tools/": "./lib/" } }</script>
+<script type="module">
+import { even } from "tools/even";
+import data from "/data.json" with { type: "json" };
+import raw from "./note.txt?raw";
+import styles from "./a.module.css";
+say([even(4), data.n, raw, styles.big, import.meta.env.DEV, process.env.NODE_ENV]);
+say((await import("./lib")).name);
+for (const name of ["one"]) say((await import(\`./parts/\${name}.js\`)).default);
+const path = "./lib/odd.js";
+say((await import(path)).odd(3));
+</script>`,
+    "classic.js": '\uFEFFvar shared = "</script> é";\r\nsay(shared)',
+    "lib/even.ts":
+      'import { odd } from "./odd.js"; export const even = (n: number): boolean => n === 0 || odd(n - 1);',
+    "lib/odd.ts":
+      'import { even } from "../lib/even"; export const odd = (n: number) => n > 0 && even(n - 1);',
+    "lib/index.js": 'export const name = "index";',
+    "parts/one.js": 'export default "one";',
+    "parts/broken.js": "export default (;",
+    "data.json": '{ "n": 7 }',
+    "note.txt": "note",
+    "a.module.css": ".big { color: red }",
+  });
+  expect(output).toContain(
+    "No errors.\n\nVisible text:\n</script> é true,7,note,big,true,development index one true",
+  );
+});
+
+const ASSETS = {
+  "index.html": `<link rel="stylesheet" href="css/main.css"><body><h1>styled</h1><img srcset="img/a%20b.svg 1x" alt="set"><div id="box"></div>
+<script type="module">
+const say = (text) => document.body.append(Object.assign(document.createElement("p"), { textContent: text }));
+say(getComputedStyle(document.querySelector("h1")).backgroundImage.slice(0, 23));
+say((await (await fetch("data/" + "a".repeat(2) + ".json")).json()).name);
+const request = new XMLHttpRequest();
+request.open("GET", "/data/aa.json");
+await new Promise((onload) => Object.assign(request, { onload }).send());
+say(request.responseText);
+const image = Object.assign(new Image(), { src: new URL("./img/a b.svg", import.meta.url) });
+await image.decode();
+say("width " + image.width);
+box.innerHTML = \`<img alt="late" onerror="this.remove()" src="img/\${1 + 1}.svg">\`;
+say(await new Promise((resolve) => (new Worker("worker.js").onmessage = ({ data }) => resolve(data))));
+</script>`,
+  "css/main.css":
+    '@import "more.css"; /* url(none.png) */ h1 { background: url(../img/a%20b.svg) }',
+  "css/more.css": "@import url(main.css); h1 { text-transform: uppercase }",
+  "img/a b.svg": picture(11),
+  "img/2.svg": picture(22),
+  "data/aa.json": '{"name":"Ann"}',
+  "worker.js": 'postMessage("worked")',
+};
+const ASSETS_TEXT = 'STYLED\nurl("data:image/svg+xml\nAnn\n{"name":"Ann"}\nwidth 11\nworked';
+
+test("styles, pictures, workers and fetch find workspace files", async ({ preview }) => {
+  expect((await preview(ASSETS)).output).toBe(
+    `Page: index.html\nNo errors.\n\nVisible text:\n${ASSETS_TEXT}\n\nPictures:\nimg "set" 11×5\nimg "late" 22×5`,
+  );
+});
+
+const PAGES = {
+  "index.html": `<a href="#end">Down</a><a href="shop/?id=7" onclick="event.stopPropagation(); localStorage.setItem('who', 'Ann')">Shop</a>
+<p id="end"></p><script>onhashchange = () => (end.textContent = "At " + location.hash)</script>`,
+  "shop/index.html": `<p id="p"></p><form action="../thanks.html"><label>Size <select name="size"><option>S<option>Large</select></label><input type="submit" value="Buy"></form>
+<script>p.textContent = localStorage.who + " wants " + new URLSearchParams(location.search).get("id")</script>`,
+  "thanks.html": `<p id="p"></p><button onclick="location.reload()">Again</button><button onclick="window.location = 'index.html'">Home</button>
+<script>sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1; p.textContent = window.location.search + " load " + sessionStorage.loads</script>`,
+};
+
+test("links, forms and location lead between pages, which share their storage", async ({
+  preview,
+}) => {
+  const toThanks = [{ click: "Shop" }, { type: "large", into: "Size" }, { click: "Buy" }];
+  for (const [actions, expected] of [
+    [[{ click: "Down" }], "At #end"],
+    [[{ click: "Shop" }], "Ann wants 7"],
+    [[...toThanks, { click: "Again" }], "?size=Large load 2"],
+    [[...toThanks, { click: "Home" }], "Page: index.html"],
+  ]) {
+    const { output } = await preview(PAGES, actions);
+    expect(output).toContain(expected);
+    expect(output).toContain("No errors.");
+  }
+});
+
+test("a component needs no page, and React's CDN addresses lead to the built-in one", async ({
+  preview,
+}) => {
+  for (const files of [
+    { "src/App.jsx": "export default () => <h1>Hello</h1>;" },
+    {
+      "main.tsx":
+        'import ReactDOM from "react-dom/client"; ReactDOM.createRoot(document.getElementById("app")!).render(<h1>Hello</h1>);',
+    },
+    {
+      "a.html":
+        '<div id="root"></div><script type="module">import { createRoot } from "https://cdn.invalid/react-dom@18/client"; createRoot(root).render(<h1>Hello</h1>)</script>',
+    },
+    {
+      "a.html":
+        '<script src="https://cdn.invalid/react@17/umd/react.js"></script><script src="https://cdn.invalid/@babel/standalone/babel.min.js"></script><script type="text/babel">const { useState } = React; const App = () => useState("Hello")[0]; ReactDOM.render(<App />, document.getElementById("root"))</script><div id="root"></div>',
+    },
+  ]) {
+    expect((await preview(files)).output).toMatch(/No errors.\n\nVisible text:\nHello$/);
+  }
+});
+
+test("a router can push addresses and go back", async ({ preview }) => {
+  const files = {
+    "index.html": `<p id="p"></p><button onclick="history.pushState({ n: 1 }, '', '/about?a=1'); show()">On</button><button onclick="history.back()">Back</button>
+<script>const show = (onpopstate = () => (p.textContent = "At " + location.pathname + location.search + "."))</script>`,
+  };
+  expect((await preview(files, [{ click: "On" }])).output).toContain("At /about?a=1.");
+  expect((await preview(files, [{ click: "On" }, { click: "Back" }])).output).toContain(
+    "At /index.html.",
+  );
+});
+
+test("the unseen page lays out, runs timers and frames, and leaves the keyboard alone", async ({
+  preview,
+  library,
+}) => {
+  await library.evaluate(() => {
+    const input = document.body.appendChild(document.createElement("input"));
+    input.focus();
+    input.onblur = () => (window.blurred = true);
+  });
+  const { output } = await preview(
+    {
+      "index.html": `<input autofocus id="name"><canvas></canvas><p id="p"></p><dialog id="box"><button onclick="box.close()">Close</button></dialog><script>
+document.querySelector("input").focus();
+window.focus();
+let frames = 0;
+const next = () => (++frames < 5 ? requestAnimationFrame(next) : (p.textContent = innerWidth + " wide"));
+setTimeout(next, 300);
+onkeydown = (event) => { alert(event.code); console.log("%s!", confirm("Sure?"), { a: [1] }); box.showModal() };
+</script>`,
+    },
+    [{ type: 5, click: null }, { press: "space" }, { click: "Close" }],
+  );
+  expect(output).toContain("1024 wide");
+  expect(output).toContain('text "#name" = "5"');
+  expect(output).toContain("canvas 300×150 (nothing drawn)");
+  expect(output).toContain(
+    'index.html:7: alert("Space")\nindex.html:7: confirm("Sure?"), answered true\nindex.html:7: true! {"a":[1]}',
+  );
+  expect(await library.evaluate(() => window.blurred)).toBeUndefined();
+});
+
+test("a page that cannot work fails, with the file, the line and a way forward", async ({
+  preview,
+}) => {
+  const withModule = (code, more) => ({
+    "index.html": '<script type="module" src="a.ts"></script>',
+    "a.ts": `\n${code}`,
+    ...more,
+  });
+  for (const [files, expected, path] of [
+    [{ "a.txt": "" }, /a.txt is not a page. A preview opens an HTML file/],
+    [{ "a.txt": "" }, /b.html does not exist/, "b.html"],
+    [{ "a.html": [255, 254, 60, 0] }, /"a.html" is not UTF-8/],
+    [{ "a.html": '\n<script src="b.js"></script>' }, /a.html:2: The script b.js does not exist/],
+    [{ "a.html": "<p>\n<script>\nlet a = ;</script>" }, /a.html:3: Syntax error.*\n {2}let a = ;/],
+    [{ "a.html": '\n<script>import "./a.js"</script>' }, /a.html:2: .*Add type="module"/],
+    [{ "a.html": "<style>\n@tailwind base;</style>" }, /a.html:2: Tailwind is not available/],
+    [{ "a.tsx": "export const a = 1;" }, /a.tsx shows nothing.*default export/],
+    [
+      { "a.tsx": "export default function A() {\n  return <p>{(null as any).x}</p>;\n}" },
+      /blank.*a.tsx:2: Uncaught TypeError/s,
+    ],
+    [
+      withModule('import "lodash";'),
+      /a.ts:2: There is no package "lodash". The only packages are react,/,
+    ],
+    [withModule('import "https://cdn.invalid/d3";'), /a.ts:2: .*web requests are blocked/],
+    [withModule('import "./b";'), /a.ts:2: Cannot import ".\/b": b does not exist/],
+    [withModule('import "b";', { "b.ts": "" }), /a.ts:2: .*write ".\/b"/],
+    [withModule('import "./b.scss";', { "b.scss": "" }), /a.ts:2: A preview cannot compile b.scss/],
+    [withModule('import "./b.json";', { "b.json": '{\n\n"a" 1}' }), /b.json:3: Not JSON/],
+    [
+      withModule('import { c } from "./b"; c();', { "b.ts": "" }),
+      /a.ts:2: SyntaxError: .*'b.ts' does not provide an export named 'c'/,
+    ],
+    [withModule('await (await fetch("a.ts")).json();'), /a.ts:2: Uncaught SyntaxError: .*not JSON/],
+    [
+      withModule('await fetch("https://api.invalid");'),
+      /a.ts:2: Uncaught TypeError: Failed to fetch/,
+    ],
+    [
+      { "a.jsx": "export default function App() { return <p>{{ a: 1 }}</p> }" },
+      /Objects are not valid.*in <p> in <App>/,
+    ],
+    [withModule('require("b");'), /a.ts:2: .*Use import and export/],
+    [withModule('await Promise.reject(new Error("No"));'), /a.ts:2: Uncaught Error: No/],
+  ]) {
+    expect
+      .soft(await preview(files, undefined, path))
+      .toMatchObject({ failed: true, output: expect.stringMatching(expected) });
+  }
+});
+
+test("lesser faults are reported, and a missing target fails", async ({ preview }) => {
+  const files = {
+    "index.html": `<img src="gone.png"><button disabled>Off</button><button hidden>Secret</button>
+<form><button>Send</button></form>
+<button onclick="
+nothing()">Break</button>
+<script>fetch("api/items"); fetch("api/items", { method: "POST" });
+for (let n = 0; n < 5000; n++) console.log("chatter ".repeat(100));
+document.body.append("word ".repeat(50000));</script>`,
+  };
+  const { output, failed } = await preview(files, [{ click: "Send" }, { click: "Break" }]);
+  expect(failed).toBe(false);
+  for (const expected of [
+    "index.html:1: Missing file: gone.png",
+    "index.html:5: Missing file: api/items",
+    "index.html:5: Error: Nothing answers POST api/items",
+    "Call event.preventDefault()",
+    "index.html:4: Uncaught ReferenceError: nothing is not defined",
+    'button "Off" (disabled)',
+  ]) {
+    expect.soft(output).toContain(expected);
+  }
+  for (const [click, expected] of [
+    ["Secret", 'Found no visible "Secret"'],
+    ["Off", '"Off" is disabled'],
+  ]) {
+    expect(await preview(files, [{ click }, { click: "Send" }])).toMatchObject({
+      failed: true,
+      output: expect.stringContaining(expected),
+    });
+  }
+  expect((await preview({ "a.html": "<div hidden>Hi</div>" })).output).toContain(
+    "The page is blank",
+  );
+  expect((await preview(files, [{ tap: "Send" }])).output).toContain('An action is {"click"');
+});
+
+test("no request reaches a server, and the page's storage and DOM stay out of reach", async ({
+  preview,
+  library,
+}) => {
+  const received = [];
+  const server = await listen((request, response) => {
+    received.push(request.url);
+    response.end();
+  });
+  server.server.on("upgrade", (request, socket) => {
+    received.push(request.url);
+    socket.destroy();
+  });
+  const { url } = server;
+  await library.evaluate((url) => {
+    localStorage.secret = "ours";
+    return fetch(`${url}/control`, { mode: "no-cors" }).then(() => {});
+  }, url);
+
+  // Written through `innerHTML` and `eval`, so that only the browser stands in the way.
+  const markup = `<img src="${url}/img"><link rel="stylesheet" href="${url}/css"><link rel="prefetch" href="${url}/prefetch"><iframe src="${url}/frame"></iframe><object data="${url}/object"></object><video src="${url}/video"></video><p style="background: url(${url}/background)">Text</p>`;
+  const attempts = [
+    `fetch("${url}/fetch", { mode: "no-cors" })`,
+    `import("${url}/import")`,
+    `navigator.sendBeacon("${url}/beacon")`,
+    `new WebSocket("${url.replace("http", "ws")}/socket")`,
+    `new EventSource("${url}/events")`,
+    `new Worker(URL.createObjectURL(new Blob(['fetch("${url}/worker")'])))`,
+    `document.open("${url}/popup", "", "")`,
+    `top.location = "${url}/top"`,
+    `parent.location = "${url}/parent"`,
+  ];
+  const reaches = [
+    "top.document",
+    "parent.document",
+    "top.localStorage",
+    'indexedDB.open("test")',
+    "document.cookie",
+  ];
+  const { output } = await preview({
+    "index.html": `${markup}<script src="${url}/script"></script><script type="module">
+document.body.insertAdjacentHTML("beforeend", ${JSON.stringify(markup)});
+for (const code of ${JSON.stringify(attempts)}) (async () => eval(code))().catch(() => {});
+const reached = ${JSON.stringify(reaches)}.filter((code) => { try { eval(code); return true } catch {} });
+document.body.append("Reached " + reached.length + ", stored " + localStorage.getItem("secret"));
+</script>`,
+  });
+  expect(output).toContain("Reached 0, stored null");
+  for (const name of ["script", "fetch", "socket"])
+    expect(output).toMatch(new RegExp(`Blocked web request: \\S+/${name}\\n`));
+
+  for (const html of [
+    `<script>eval('location.href = "${url}/leave"')</script>`,
+    `<meta http-equiv="refresh" content="0; url=${url}/refresh">`,
+    `<a id="a" href="${url}/link" ping="${url}/ping">Link</a><script>Event.prototype.preventDefault = () => {}; a.click()</script>`,
+    `<form id="f" action="${url}/form"></form><script>Event.prototype.preventDefault = () => {}; f.requestSubmit()</script>`,
+  ]) {
+    expect.soft((await preview({ "index.html": html })).output).toMatch(/blocked/i);
+  }
+  server.close();
+  expect(received).toEqual(["/control"]);
+});
+
+const HELLO = { "index.html": "Hello" };
+const UNGUARDED = { "index.html": '<script>eval("for (;;);")</script>' };
+
+test("an endless loop is stopped at its line", async ({ preview }) => {
+  const { output, failed } = await preview({
+    "index.html": '<script type="module">\nwhile (true) try { await 0 } catch {}</script>',
+  });
+  expect(output).toContain("index.html:2: Uncaught RangeError: This loop kept the page busy");
+  expect(failed).toBe(true);
+});
+
+test("a page that is stuck some other way is closed, and the next one works", async ({
+  preview,
+}) => {
+  expect(await preview(UNGUARDED)).toMatchObject({
+    failed: true,
+    output: expect.stringContaining("did not respond for 6 s"),
+  });
+  expect((await preview(HELLO)).output).toContain("Hello");
+  expect((await preview({ "a.html": "<script>location.reload()</script>" })).output).toContain(
+    "keeps reloading",
+  );
+});
+
+test("Stop ends a stuck preview", async ({ preview, library, model }) => {
+  model.script(call("preview", { path: "index.html" }));
+  const result = runTurn(library, model, UNGUARDED);
+  await expect.poll(() => library.frames().length).toBe(3);
+  await library.evaluate(() => conversation.stop());
+  expect((await result).status).toBe("stopped");
+  await expect(library.locator("iframe")).toHaveCount(0);
+  expect((await preview(HELLO)).output).toContain("Hello");
+});
+
+test("a page's false answer is refused", async ({ preview }) => {
+  const { output, failed } = await preview({
+    "index.html": `<script>const { postMessage } = MessagePort.prototype;
+MessagePort.prototype.postMessage = function (message) { postMessage.call(this, message.type === "reply" ? { ...message, value: { text: 5 } } : message) }</script>`,
+  });
+  expect({ output, failed }).toEqual({
+    output: "The page gave an answer that could not be read.",
+    failed: true,
+  });
+});
+
+test("the library previews from another origin, and loads React only when it is used", async ({
+  page,
+  model,
+  site,
+}) => {
+  const files = sirv("dist/lib", { dev: true });
+  const served = [];
+  const other = await listen((request, response) => {
+    served.push(request.url);
+    files(request, response.setHeader("access-control-allow-origin", "*"));
+  });
+  await page.goto(site.url);
+  await page.evaluate(async (url) => {
+    window.fumehood = await import(url);
+  }, `${other.url}/index.js`);
+  for (const [files, loadsReact] of [
+    [HELLO, false],
+    [{ "a.jsx": "export default () => <p>Hello</p>" }, true],
+  ]) {
+    model.script(call("preview", { path: Object.keys(files)[0] }), { text: "Done" });
+    expect((await runTurn(page, model, files)).output).toContain("Hello");
+    expect(served.some((url) => url.includes("/react-"))).toBe(loadsReact);
+  }
+  other.close();
+  const tool = model.requests[0].tools.find((tool) => tool.function.name === "preview");
+  expect(JSON.stringify(tool).length).toBeLessThanOrEqual(650);
+});
+
+/** Has the agent write the files, and opens the first. */
+async function show(app, model, files) {
+  await write(app, model, files);
+  await app.files
+    .getByRole("button", { name: /^index.html/ })
+    .last()
+    .click();
+  return app.page.locator(".app-view iframe").contentFrame().locator("iframe").contentFrame();
+}
+
+async function write(app, model, files, ...more) {
+  const calls = Object.entries(files).map(([path, content]) => ({
+    name: "write_file",
+    input: { path, content },
+  }));
+  const text = `Finished ${model.requests.length}.`;
+  model.script({ calls }, ...more, { text });
+  await app.say("Go");
+  await expect(app.chat).toContainText(text);
+}
+
+test.describe("in the app", () => {
+  test.use({ isolated: true });
+
+  test("the view follows the files that it uses, shows problems and keeps its storage", async ({
+    page,
+    site,
+    model,
+  }) => {
+    const app = drive(page, site, model);
+    await app.start();
+    const view = await show(app, model, {
+      "index.html":
+        '<input aria-label="Draft"><button onclick="localStorage.name = prompt()">Ask</button><p id="p"></p><script src="a.js"></script>',
+      "a.js": 'p.textContent = "First"',
+    });
+    await view.getByLabel("Draft").fill("kept");
+    page.once("dialog", (dialog) => dialog.accept("Ann"));
+    await view.getByText("Ask").click();
+    await write(app, model, { "other.js": "" }, call("preview", { path: "index.html" }));
+    await expect(view.getByLabel("Draft")).toHaveValue("kept");
+
+    await write(app, model, { "a.js": 'p.textContent = "Hello " + localStorage.name;\nnothing()' });
+    await expect(view.getByText("Hello Ann")).toBeVisible();
+    await expect(page.getByRole("list", { name: "Problems" })).toContainText("a.js:2: Uncaught");
+    for (const colorScheme of ["light", "dark"]) {
+      await page.emulateMedia({ colorScheme });
+      await expectAccessible(page);
+    }
+
+    await write(app, model, { "a.js": "(" });
+    await expect(page.locator(".app-view").getByRole("alert")).toContainText(
+      "a.js:1: Syntax error",
+    );
+    await expectAccessible(page);
+    await write(app, model, { "a.js": 'eval("for (;;);")' });
+    await write(app, model, { "a.js": 'p.textContent = "Mended"' });
+    await expect(view.getByText("Mended")).toBeVisible();
+    await view.getByLabel("Draft").fill("lost");
+    await page.locator(".app-view").getByRole("button", { name: "Reload" }).click();
+    await expect(view.getByLabel("Draft")).toHaveValue("");
+  });
+
+  test("a stuck view holds up neither the app nor the agent's preview", async ({
+    page,
+    site,
+    model,
+  }) => {
+    const app = drive(page, site, model);
+    await app.start();
+    await show(app, model, UNGUARDED);
+    await write(app, model, { "b.html": "Hello" }, call("preview", { path: "b.html" }));
+    expect(lastText(model.requests.at(-1))).toContain("Visible text:\nHello");
+  });
+
+  for (const [name, files, check] of [
+    [
+      "React app",
+      TODO,
+      async (page) => {
+        await page.getByPlaceholder("New item").fill("Eggs");
+        await page.keyboard.press("Enter");
+        await expect(page.getByText("3 left")).toBeVisible();
+        await page.reload();
+        await expect(page.locator("p")).toHaveText([
+          "Milk Delete",
+          "</script><!-- Delete",
+          "Eggs Delete",
+        ]);
+      },
+    ],
+    [
+      "page with assets",
+      ASSETS,
+      async (page) => {
+        await expect(page.locator("body")).toHaveText(ASSETS_TEXT, { useInnerText: true });
+        await expect(page.getByAltText("late")).toHaveJSProperty("naturalWidth", 22);
+      },
+    ],
+    [
+      "site of three pages",
+      PAGES,
+      async (page) => {
+        await page.getByText("Shop").click();
+        await expect(page.getByText("Ann wants 7")).toBeVisible();
+        await page.getByText("Buy").click();
+        await expect(page.getByText("?size=S load 1")).toBeVisible();
+      },
+    ],
+  ]) {
+    test(`a downloaded ${name} works alone and offline`, async ({
+      page,
+      site,
+      model,
+      context,
+    }, info) => {
+      const app = drive(page, site, model);
+      await app.start();
+      await show(app, model, files);
+      const [download] = await Promise.all([
+        page.waitForEvent("download"),
+        app.button("Download as one HTML file").click(),
+      ]);
+      const path = info.outputPath(download.suggestedFilename());
+      await download.saveAs(path);
+      await context.setOffline(true);
+      await page.goto(pathToFileURL(path).href);
+      await check(page);
+    });
+  }
+});
+
+test.describe("with a service worker", () => {
+  test.use({ serviceWorkers: "allow" });
+
+  test("previews work with the host gone", async ({ page, site, model }) => {
+    const app = drive(page, site, model);
+    await app.start();
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    site.close();
+    await page.reload();
+    const view = await show(app, model, TODO);
+    await expect(view.getByText("2 left")).toBeVisible();
+    await write(app, model, { "a.txt": "" }, call("preview", { path: "todo" }));
+    expect(lastText(model.requests.at(-1))).toContain("2 LEFT");
+  });
 });

@@ -1,10 +1,13 @@
 /** Where a page believes it is. The name is reserved, and is never requested. */
 const ORIGIN = "https://workspace.invalid";
 
+/** A valid address that holds nothing. */
+export const NOTHING = "data:,";
+
 export const addressOf = (path: string): string =>
   `${ORIGIN}/${path.split("/").map(encodeURIComponent).join("/")}`;
 
-export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
+const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
 
 export const isPage = (path: string): boolean => /\.html?$/i.test(path);
 

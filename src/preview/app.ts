@@ -38,6 +38,9 @@ export type ToFrame =
 /** The global through which compiled code reaches its support. */
 export const SUPPORT = "__fumehood";
 
+/** A constant for loops to call, which is much quicker to reach than a property of the window. */
+export const TURN = "__fumehoodTurn";
+
 /** Starts a script's name in stack traces. */
 export const SOURCE_PREFIX = "workspace:///";
 

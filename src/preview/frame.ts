@@ -126,7 +126,7 @@ export class Frame {
         )
       : new Failure(
           "preview_held_up",
-          "The preview did not start. A stuck frame may be holding it up, or this site's content policy may forbid scripts from data: URLs.",
+          "The page did not respond from the start. It or another frame may be stuck, or this site's content policy may forbid scripts from data: URLs.",
         );
   }
 

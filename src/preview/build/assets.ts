@@ -1,10 +1,7 @@
-import { locate, replaceCssReferences } from "../addresses";
+import { locate, NOTHING, replaceCssReferences } from "../addresses";
 import { dataUrl } from "../data-url";
 import type { Entry } from "../messages";
 import { buildFailure, describePlace, lineAt, type Place, type Sources } from "./sources";
-
-/** A valid address whose loading fails. */
-const NOTHING = "data:,";
 
 /** Turns the pictures, fonts and style sheets that one page names into data URLs. */
 export class Assets {

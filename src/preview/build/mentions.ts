@@ -6,7 +6,7 @@ import type { Sources } from "./sources";
 const MAX_NAME_LENGTH = 200;
 
 /** A whole string may be a name with spaces, and a longer one may be HTML or CSS with names in it. */
-export function namesIn(strings: readonly string[]): string[] {
+function namesIn(strings: readonly string[]): string[] {
   const parts = strings.flatMap((text) => [text, ...text.split(/["'`()<>,\n]/)]);
   return [...new Set(parts)].filter(
     (part) => part.length <= MAX_NAME_LENGTH && /\.[a-z][a-z\d]{1,7}([?#]|$)/i.test(part),
@@ -14,7 +14,7 @@ export function namesIn(strings: readonly string[]): string[] {
 }
 
 /** Of strings that something is joined to, the ends that name a folder. */
-export function foldersIn(starts: readonly string[]): string[] {
+function foldersIn(starts: readonly string[]): string[] {
   const ends = starts.map((text) => text.split(/["'`()<>\s]/).at(-1) ?? "");
   return [...new Set(ends)].filter((end) => /\w\//.test(end));
 }

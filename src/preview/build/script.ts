@@ -1,7 +1,7 @@
 import type { AnyNode, Expression, Node } from "acorn";
 import { simple as walk } from "acorn-walk";
 import MagicString from "magic-string";
-import { SUPPORT } from "../app";
+import { SUPPORT, TURN } from "../app";
 import { type Kind, toJavaScript } from "./javascript";
 import type { Place } from "./sources";
 
@@ -60,7 +60,7 @@ export function compileScript({ text, start, name, kind }: Source): Script {
   }
   function guard({ body }: { body: Node }): void {
     // A function may be turned into text and run in a worker, which has no support.
-    wrap(body, `{globalThis.${SUPPORT}?.turn();`, "}");
+    wrap(body, `{typeof ${TURN}=="function"&&${TURN}();`, "}");
   }
   /** Attributes such as `with { type: "json" }` go, since every import becomes JavaScript. */
   function addImport({ type, source, end }: Node & { source?: Expression | null }): void {

@@ -7,6 +7,7 @@ const MAX_LENGTH = 1000;
 const PLACE = new RegExp(`${SOURCE_PREFIX}(\\S+?):(\\d+)`);
 
 const ADVICE: [RegExp, string][] = [
+  [/^Script error/, "The browser gives no details. Put try and catch around each top-level await."],
   [/\b(require|module|exports) is not defined/, "Use import and export in a module script."],
   [/\buse[A-Z]\w+ is not defined/, `Import it. The packages are ${PACKAGES.join(", ")}.`],
   [/'(cookie|serviceWorker|caches)'|IDBFactory/, "A preview can store only in localStorage."],
@@ -72,7 +73,8 @@ export function watchConsole(): void {
   for (const [method, kind] of Object.entries(kinds)) {
     const write = (...values: unknown[]): void => {
       const error = values.find((value) => value instanceof Error);
-      report(kind, format(values), `${error?.stack}\n${new Error().stack}`);
+      const component = Reflect.get(window, "React")?.captureOwnerStack?.();
+      report(kind, format(values), [error?.stack, new Error().stack, component].join("\n"));
     };
     Object.assign(console, { [method]: write });
   }
@@ -94,6 +96,8 @@ export function watchConsole(): void {
         "error",
         "A preview cannot hold <iframe src>, <object> or <embed>. Use a link or <img>.",
       );
+    } else if (/^(data|blob)/.test(blockedURI)) {
+      report("error", `This site's own content policy needs data: in ${effectiveDirective}.`);
     } else if (/^(http|ws)/.test(blockedURI) && !isRelative) report("blocked", blockedURI);
   });
 }

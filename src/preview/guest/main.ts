@@ -1,15 +1,16 @@
 // Runs first in every preview and downloaded app. It is a convenience and guards nothing: the
 // page's own code can undo any of it.
-import { SUPPORT } from "../app";
+import { SUPPORT, TURN } from "../app";
 import { act } from "./act";
 import { watchConsole } from "./console";
-import { provideFiles } from "./files";
+import { provideElements } from "./elements";
 import { addStyle, env, importFrom, meta } from "./imports";
 import { turn } from "./loops";
 import { keepManners } from "./manners";
 import { located, provideNavigation } from "./navigation";
 import { launch, listen, tell } from "./owner";
 import { read } from "./read";
+import { provideRequests } from "./requests";
 import { settled, watchActivity } from "./settle";
 import { provideStorage } from "./storage";
 
@@ -27,7 +28,8 @@ Object.defineProperty(window, SUPPORT, { value: support });
 
 watchConsole();
 provideStorage();
-provideFiles();
+provideRequests();
+provideElements();
 provideNavigation();
 keepManners();
 if (frame?.visible === false) watchActivity();
@@ -39,6 +41,10 @@ listen(async (message) => {
   const value = await (command.type === "act" ? act(command.action) : settled().then(read));
   tell({ type: "reply", id, value });
 });
+
+// The wait for a blob also lets the greeting leave, before the page's code can get stuck.
+const constant = new Blob([`const ${TURN} = ${SUPPORT}.turn;`], { type: "text/javascript" });
+document.write(`<script src="${URL.createObjectURL(constant)}"></script>`);
 
 // React's script writes the page, once it knows what its packages export.
 if (app.react) document.write(`<script src="${app.react}"></script>`);

@@ -7,9 +7,24 @@ import { SUPPORT } from "../app";
 
 const roots = new Map<client.Container, client.Root>();
 
+/** An error from inside React has none of the app's lines in its own stack. */
+function onUncaughtError(
+  error: unknown,
+  { componentStack = "" }: { componentStack?: string },
+): void {
+  if (error instanceof Error) {
+    const names = [...componentStack.matchAll(/^\s*(?:at )?(\w+)/gm)].map(
+      ([, name]) => `<${name}>`,
+    );
+    error.stack += `${React.captureOwnerStack()}${componentStack}`;
+    if (names.length > 0)
+      Reflect.set(error, "message", `${error.message} (in ${names.slice(0, 4).join(" in ")})`);
+  }
+  reportError(error);
+}
+
 function createRoot(container: client.Container, options?: client.RootOptions): client.Root {
-  // By default React says each error twice.
-  const root = client.createRoot(container, { onUncaughtError: reportError, ...options });
+  const root = client.createRoot(container, { onUncaughtError, ...options });
   roots.set(container, root);
   return root;
 }

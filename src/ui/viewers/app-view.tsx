@@ -1,4 +1,4 @@
-import { ChevronRight, Download, RotateCw, TriangleAlert, WifiOff } from "lucide-react";
+import { ChevronRight, Download, RotateCw, TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { messageOf } from "../../base/failure";
 import { describeEntry } from "../../preview/entries";
@@ -49,10 +49,7 @@ export default function AppView({ files, path }: { files: Snapshot; path: string
     <div className="app-view">
       <div className="app-bar">
         <IconButton label="Reload" icon={RotateCw} onClick={() => preview.current?.restart()} />
-        <span className="note">
-          {loading || saving ? <Spinner /> : <WifiOff />}
-          Web requests blocked{page !== path && ` · ${page}`}
-        </span>
+        <span className="note">Web requests blocked{page !== path && ` · ${page}`}</span>
         <Button kind="quiet" icon={Download} disabled={saving} onClick={save}>
           Download as one HTML file
         </Button>
@@ -67,6 +64,7 @@ export default function AppView({ files, path }: { files: Snapshot; path: string
           {messageOf(failure)}
         </p>
       )}
+      {(loading || saving) && <Spinner />}
       <div ref={stage} className="app-stage" aria-busy={loading} />
       {problems.length > 0 && (
         <Disclosure
