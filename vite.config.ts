@@ -20,8 +20,8 @@ const offline = VitePWA({
   manifest: false,
   injectManifest: {
     globPatterns: ["**/*.{html,js,css,svg,wasm}"],
-    // These load only when chosen. WebContainer is of no use offline, and search by meaning stores its own.
-    globIgnores: ["**/webcontainer-*", "**/embedding-worker-*", "**/ort-wasm-*"],
+    // Large, and for few people. WebContainer is of no use offline, and search by meaning stores its own.
+    globIgnores: ["**/webcontainer-*", "**/{embedding,document}-worker-*", "**/ort-wasm-*"],
     maximumFileSizeToCacheInBytes: 8 * 1024 * 1024,
   },
 });

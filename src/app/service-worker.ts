@@ -14,8 +14,8 @@ function isolated(response: Response): Response {
 
 addPlugins([{ handlerWillRespond: async ({ response }) => isolated(response) }]);
 precacheAndRoute(self.__WB_MANIFEST, { ignoreURLParametersMatching: [/.*/] });
-// Not precached: search by meaning stores it with the model, for those who turn that on.
-registerRoute(/\/assets\/embedding-worker-[^/]+$/, async ({ request }) =>
+// Large and seldom used, so not precached. Search by meaning stores its worker with the model.
+registerRoute(/\/assets\/(embedding|document)-worker-[^/]+$/, async ({ request }) =>
   isolated((await caches.match(request.url)) ?? (await fetch(request))),
 );
 clientsClaim();

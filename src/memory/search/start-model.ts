@@ -1,4 +1,5 @@
 import runtimePath from "onnxruntime-web/ort-wasm-simd-threaded.wasm?url&no-inline";
+import { startWorker } from "../../base/worker";
 import { Download } from "./download";
 import workerPath from "./embedding-worker?worker&url";
 import { type Embed, MAX_CHARACTERS, MODEL, type Reply, type Request } from "./model";
@@ -25,26 +26,22 @@ export async function startModel(
     // For the service worker to serve offline.
     download.get({ url: workerUrl.href, bytes: 100_000 }),
   ]);
-  const ask = startWorker(workerUrl, signal);
+  const ask = connect(workerUrl, signal);
   await ask({ tokenizer, tokenizerConfig, weights, runtime });
   // Without room to store it the model still works, and is downloaded again next time.
   await download.keep().catch(() => {});
   return (text) => ask(text.slice(0, MAX_CHARACTERS));
 }
 
-function startWorker(url: URL, signal: AbortSignal): (request: Request) => Promise<Float32Array> {
+function connect(url: URL, signal: AbortSignal): (request: Request) => Promise<Float32Array> {
   signal.throwIfAborted();
-  // A worker's script must be on the page's origin, but it may import from another.
-  const stub = new Blob([`import ${JSON.stringify(url)};`], { type: "text/javascript" });
-  const script = url.origin === location.origin ? url.href : URL.createObjectURL(stub);
-  const worker = new Worker(script, { type: "module", name: "embedding" });
+  const worker = startWorker(url, "embedding");
   const waiting: ((reply: Reply) => void)[] = [];
   let ended: Reply | undefined;
 
   const end = (error: string): void => {
     ended = { error };
     worker.terminate();
-    URL.revokeObjectURL(script);
     for (const settle of waiting.splice(0)) settle(ended);
   };
   worker.onmessage = ({ data }: MessageEvent<Reply>) => waiting.shift()?.(data);

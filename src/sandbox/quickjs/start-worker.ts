@@ -1,6 +1,7 @@
 import enginePath from "@jitl/quickjs-wasmfile-release-sync/wasm?url&no-inline";
 import crc32 from "crc-32";
 import { Failure, messageOf } from "../../base/failure";
+import { startWorker as startModuleWorker } from "../../base/worker";
 import { exportTable } from "./export-table";
 import type { ToWorker, Wasm } from "./protocol";
 import shellPath from "./shell/main?worker&url";
@@ -51,21 +52,14 @@ async function compileEngine(): Promise<Wasm> {
 
 async function loadWorker(): Promise<Worker> {
   const url = new URL(workerPath, import.meta.url);
-  // A worker's script must be on the page's origin, but it may import from another.
-  const stub = new Blob([`import ${JSON.stringify(url)};`], { type: "text/javascript" });
-  const script = url.origin === location.origin ? url.href : URL.createObjectURL(stub);
-  try {
-    const worker = new Worker(script, { type: "module", name: "quickjs" });
-    await new Promise((resolve, reject) => {
-      worker.onmessage = resolve;
-      worker.onerror = (event) => {
-        worker.terminate();
-        const reason = event.message || "check the network, CORS and the page's worker-src policy";
-        reject(new Error(`its worker did not load from ${url} (${reason}).`));
-      };
-    });
-    return worker;
-  } finally {
-    URL.revokeObjectURL(script);
-  }
+  const worker = startModuleWorker(url, "quickjs");
+  await new Promise((resolve, reject) => {
+    worker.onmessage = resolve;
+    worker.onerror = (event) => {
+      worker.terminate();
+      const reason = event.message || "check the network, CORS and the page's worker-src policy";
+      reject(new Error(`its worker did not load from ${url} (${reason}).`));
+    };
+  });
+  return worker;
 }
