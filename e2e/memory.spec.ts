@@ -205,6 +205,9 @@ test("the meter shows the context filling, and compacts on request", async ({
   model.script({ text: "Goal: many words.", hold });
   await app.button("Compact now").click();
   await expect(app.chat.getByText("Summarizing earlier steps")).toBeVisible();
+  await app.say("Too soon");
+  await expect(page.getByRole("alert")).toContainText("being compacted");
+  await expect(app.field("Message")).toHaveValue("Too soon");
   release();
   await app.chat.getByText("Compacted the context").click();
   await expect(app.chat.getByText("Goal: many words.")).toBeVisible();

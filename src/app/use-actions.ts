@@ -143,7 +143,18 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
       attempt(async () => {
         // A question typed quickly is about the files that were added before it.
         await transfers.idle();
-        await post(await current(), text, model);
+        const conversation = await current();
+        const { events, savedState } = conversation.journal;
+        // It would wait unseen and unsaved, so it goes back to the box.
+        if (
+          conversation.status === "running" &&
+          !savedState.turn &&
+          events.at(-1)?.type === "summary_start"
+        )
+          throw new Error(
+            "The context is being compacted. Send this when that is done, or stop it.",
+          );
+        await post(conversation, text, model);
       }),
     retry: () => attempt(() => goOn(async (conversation) => (await conversation.retry()).outcome)),
     resume: () => attempt(() => goOn((conversation) => conversation.resume())),
