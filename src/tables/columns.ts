@@ -1,4 +1,4 @@
-import { FIRST_SHORT_YEAR } from "./dates";
+import { FIRST_SHORT_YEAR, parseBareDate } from "./dates";
 import { isCode } from "./numbers";
 import type { ColumnType, DecimalMark, ReadOptions } from "./options";
 import { asBooleans, asDates, asNumbers, firstDifference, type Reading } from "./readings";
@@ -18,6 +18,9 @@ const DECIMAL_POINT: Choice = { label: "Decimal point", options: { decimal: "." 
 const DECIMAL_COMMA: Choice = { label: "Decimal comma", options: { decimal: "," } };
 const DAY_FIRST: Choice = { label: "Day first", options: { dateOrder: "dmy" } };
 const MONTH_FIRST: Choice = { label: "Month first", options: { dateOrder: "mdy" } };
+
+const SAMPLE_CELLS = 20;
+const NAMES_A_DATE = /date|datum|fecha|^day$/i;
 
 /** One column, while its type is being decided. */
 interface Draft {
@@ -88,14 +91,14 @@ function typeColumn(draft: Draft): Omit<Column, "name"> {
       const problem = open?.text ?? `${cellAt(misfit ?? 0)} is not a ${type}.`;
       throw badTable(`${quoted(name)}: ${problem}`, ...(open?.choices ?? []));
     }
-    if (count === 0 && !asked) continue;
+    if (count === 0 && !asked && !isOddOneOut(draft, type, misfit)) continue;
     if (open) {
       note(`kept as text. ${open.text}`, ...(open.choices ?? []));
     } else if (misfit === undefined) {
       if (missing.size > 0) note(`${listed([...missing], 4)} read as empty.`, retype(name, "text"));
       return { type, values };
     } else if (!isCode(textOf(cells[misfit]).trim())) {
-      note(`kept as text, because ${cellAt(misfit)} is not a ${type} like the cells above it.`);
+      note(`kept as text, because ${cellAt(misfit)} is not a ${type} like other cells.`);
     }
     break;
   }
@@ -106,6 +109,14 @@ function exactType(cell: Value): ColumnType {
   if (typeof cell === "string")
     return /^\d{4}-\d\d-\d\d(T[\d:.]+Z?)?$/.test(cell) ? "date" : "text";
   return typeof cell === "number" ? "number" : "boolean";
+}
+
+/** Whether the cells just below a first cell that does not fit are of the type. */
+function isOddOneOut(draft: Draft, type: keyof typeof READERS, misfit?: number): boolean {
+  if (misfit === undefined) return false;
+  const cells = draft.cells.slice(misfit + 1, misfit + 1 + SAMPLE_CELLS);
+  const below = READERS[type]({ ...draft, cells, note() {} });
+  return fits(below) && below.count > 1;
 }
 
 const retype = (name: string, type: ColumnType): Choice => ({
@@ -130,6 +141,11 @@ function tryNumbers(draft: Draft): Attempt {
   if (source.typing && !asked && !cells.some((cell) => typeof cell === "number")) {
     const text = "The file stores these numbers as text.";
     return { ...reading, open: { text, choices: [retype(name, "number")] } };
+  }
+  const mayBeDate = (value: Value) =>
+    value === null || /^(19|20)/.test(parseBareDate(textOf(value)) ?? "");
+  if (!asked && NAMES_A_DATE.test(name) && reading.values.every(mayBeDate)) {
+    note("these numbers may be dates that lost their format.", retype(name, "date"));
   }
   const units = [...reading.units].filter(Boolean);
   const isBareToo = reading.units.has("") && units[0] === "%";
@@ -182,11 +198,16 @@ function tryDates(draft: Draft): Attempt {
   return { ...reading, values: reading.values.map((value) => textOf(value).slice(0, 10) || null) };
 }
 
-function withDateOrder({ cells, options, note }: Draft): Attempt & ReturnType<typeof asDates> {
-  if (options.dateOrder) return asDates(cells, options.dateOrder);
-  const dayFirst = asDates(cells, "dmy");
+function withDateOrder({
+  cells,
+  asked,
+  options,
+  note,
+}: Draft): Attempt & ReturnType<typeof asDates> {
+  if (options.dateOrder) return asDates(cells, options.dateOrder, Boolean(asked));
+  const dayFirst = asDates(cells, "dmy", Boolean(asked));
   if (fits(dayFirst) && !dayFirst.hints.has("ordered")) return dayFirst;
-  const monthFirst = asDates(cells, "mdy");
+  const monthFirst = asDates(cells, "mdy", Boolean(asked));
   if (fits(dayFirst) !== fits(monthFirst)) {
     note(`dates have the ${fits(dayFirst) ? "day" : "month"} first.`);
   }

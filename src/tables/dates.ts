@@ -1,3 +1,4 @@
+import { halfWidth } from "./numbers";
 import type { DateOrder } from "./options";
 
 const MONTHS =
@@ -33,7 +34,7 @@ export function parseDate(
   hints: Set<DateHint>,
 ): string | undefined {
   if (given.length > MAX_LENGTH) return;
-  const text = given.replace(/\s+/g, " ").replace(WEEKDAY, "");
+  const text = halfWidth(given).replace(/\s+/g, " ").replace(WEEKDAY, "");
   const time = TIME.exec(text);
   const [year, month, day] = splitDate(text.slice(0, time?.index), order, hints);
   if (!year) return;
@@ -44,6 +45,15 @@ export function parseDate(
   const date = `${String(fullYear).padStart(4, "0")}-${pad(month)}-${pad(day)}`;
   const clock = time ? toClock(time) : "";
   return clock === undefined ? undefined : date + clock;
+}
+
+/** A date that lost its format: a spreadsheet's count of days, or 20260325. */
+export function parseBareDate(text: string): string | undefined {
+  if (/^\d{8}$/.test(text))
+    return parseDate(text.replace(/(....)(..)/, "$1-$2-"), "ymd", new Set());
+  if (!/^\d{5}(\.\d+)?$/.test(text)) return;
+  const time = Date.UTC(1899, 11, 30) + Math.round(Number(text) * 86_400) * 1000;
+  return new Date(time).toISOString().replace(/(T00:00:00)?\.000Z/, "");
 }
 
 function splitDate(text: string, order: DateOrder, hints: Set<DateHint>): Parts {

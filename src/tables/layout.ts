@@ -1,3 +1,5 @@
+import { contentOf, extent, type Grid, type PlaceOf } from "./grid";
+import { chooseHeader } from "./header";
 import type { ReadOptions } from "./options";
 import {
   badTable,
@@ -11,14 +13,10 @@ import {
   type Value,
 } from "./table";
 
-type Grid = Value[][];
-type PlaceOf = (row: number) => string;
-
-const SAMPLE_ROWS = 100;
 const MAX_FOOTER_ROWS = 10;
 const MAX_CELLS = 100_000_000;
 const TOTAL = /^\s*((grand|sub) ?)?(totals?|sum|summe|gesamt)\s*:?\s*$/i;
-const KEEP_RAGGED = { label: "Keep uneven rows", options: { ragged: true } };
+const KEEP_RAGGED = { label: "Keep every row", options: { ragged: true } };
 
 /** Finds the header and the rows among titles, empty rows and footnotes. */
 export function findTable(
@@ -29,20 +27,28 @@ export function findTable(
 ): Cells {
   const at = (index: number) => grid[index] ?? [];
   const filled: number[] = [];
-  for (let index = 0; index < grid.length; index++)
-    if (!at(index).every(isBlank)) filled.push(index);
+  const skipped = new Set(options.skipRows);
+  for (let index = 0; index < grid.length; index++) {
+    if (!at(index).every(isBlank) && !skipped.has(index + 1)) filled.push(index);
+  }
 
   const header = chooseHeader(grid, filled, options.header, placeOf, notes);
   const labels = at(header);
   const isLabels = (row: Value[]) =>
-    row[0] === labels[0] && labels.length > 1 && labels.every((label, at) => label === row[at]);
+    row[0] === labels[0] && labels.length > 2 && labels.every((label, at) => label === row[at]);
   let body = filled.filter((index) => index > header);
   const empty = (body.at(-1) ?? header) - header - body.length;
-  if (empty > 0) notes.push({ text: `Skipped ${counted(empty, "empty row")}.` });
+  if (empty > 0 && skipped.size === 0)
+    notes.push({ text: `Skipped ${counted(empty, "empty row")}.` });
 
-  const repeated = body.find((index) => isLabels(at(index)));
-  if (repeated !== undefined)
-    notes.push({ text: `The header is repeated in ${placeOf(repeated)}.` });
+  const repeated = options.ragged ? undefined : body.find((index) => isLabels(at(index)));
+  if (repeated !== undefined) {
+    body = body.filter((index) => !isLabels(at(index)));
+    notes.push({
+      text: `Skipped copies of the header, the first in ${placeOf(repeated)}.`,
+      choices: [KEEP_RAGGED],
+    });
+  }
   if (!options.ragged && header >= 0) {
     body = withoutFooter(grid, body, extent(labels), placeOf, notes);
     checkWidths(grid, header, body, placeOf);
@@ -51,7 +57,7 @@ export function findTable(
   if (TOTAL.test(textOf(at(last).find((cell) => !isBlank(cell))))) {
     notes.push({
       text: `The last row (${placeOf(last)}) looks like a total, which sums would count twice.`,
-      choices: [{ label: "Leave it out", options: { limit: body.length - 1 } }],
+      choices: [{ label: "Leave it out", options: { skipRows: [...skipped, last + 1] } }],
     });
   }
 
@@ -74,79 +80,6 @@ export function checkCellCount(rows: number, columns: number): void {
   throw badTable(
     `It spans ${counted(rows, "row")} and ${counted(columns, "column")}, and a table may have ${counted(MAX_CELLS, "cell")}. Remove stray cells, or split it.`,
   );
-}
-
-/** Of equally common ones, the first. */
-export function commonest(numbers: number[]): number | undefined {
-  const groups = new Map<number, number>();
-  for (const number of numbers) groups.set(number, (groups.get(number) ?? 0) + 1);
-  return [...groups].sort((a, b) => b[1] - a[1])[0]?.[0];
-}
-
-const extent = (row: Value[]): number => row.findLastIndex((cell) => !isBlank(cell)) + 1;
-const contentOf = (row: Value[] = []): Value[] => row.filter((cell) => !isBlank(cell));
-
-/** Years and dates name columns too. */
-const isAmount = (cell: Value): boolean =>
-  /^[-+$€£]?\d[\d.,]*%?$/.test(textOf(cell).trim()) && !/^(19|20)\d\d$/.test(textOf(cell).trim());
-
-/** Gives the header's index, or -1 for none. */
-function chooseHeader(
-  grid: Grid,
-  filled: number[],
-  option: ReadOptions["header"],
-  placeOf: PlaceOf,
-  notes: Note[],
-): number {
-  if (option === false || option === 0) return -1;
-  if (typeof option === "number") {
-    if (filled.includes(option - 1)) return option - 1;
-    throw badTable(`Row ${option} cannot be the header: it is empty or past the end.`);
-  }
-  const [first] = filled;
-  if (first === undefined) return -1;
-  const header = findHeader(grid, filled.slice(0, SAMPLE_ROWS)) ?? first;
-  if (header > first) {
-    notes.push({
-      text: `The header is ${placeOf(header)}. Skipped what is above it: ${quoted(contentOf(grid[first]).join(" "))}.`,
-      choices: [{ label: `Header in row ${first + 1}`, options: { header: first + 1 } }],
-    });
-  }
-  if (contentOf(grid[header]).some(isAmount)) {
-    notes.push({
-      text: `The header is ${placeOf(header)}, though it holds numbers.`,
-      choices: [{ label: "No header", options: { header: false } }],
-    });
-  }
-  return header;
-}
-
-/** The first row that is about as wide as the table, if only narrow ones come before it. */
-function findHeader(grid: Grid, sample: number[]): number | undefined {
-  const rows = sample.map((index) => grid[index] ?? []);
-  const length = commonest(rows.map((row) => row.length).filter((length) => length > 1));
-  if (!length) return undefined;
-  const width = Math.max(...rows.map((row) => (row.length === length ? contentOf(row).length : 0)));
-  const margin = Math.min(...rows.map((row) => row.findIndex((cell) => !isBlank(cell))));
-
-  function isTitle(row: Value[], position: number): boolean {
-    const count = contentOf(row).length;
-    if (count >= width) return false;
-    const isSetApart = sample[position + 1] !== (sample[position] ?? 0) + 1;
-    const isPair = count === 2 && extent(row) === margin + 2;
-    const isLabelled = isPair && (textOf(row[margin]).trim().endsWith(":") || width > 4);
-    // A header may leave its first column unnamed.
-    if (count === 1) return width > 2 || !isBlank(row[margin]) || isSetApart;
-    return isLabelled || (count * 2 <= width && isSetApart) || row.length < width;
-  }
-
-  const position = rows.findIndex((row, position) => !isTitle(row, position));
-  const header = rows[position];
-  if (!header || position === 0 || position === rows.length - 1) return undefined;
-  if (!contentOf(header).some(isAmount)) return sample[position];
-  // That is data, so the row above is a header with few names, unless it is a single line of text.
-  const isLine = rows[position - 1]?.length === 1 && !isAmount(header[0] ?? null);
-  return sample[isLine ? position : position - 1];
 }
 
 /** Leaves out lines of prose that an empty row sets apart from the end of the table. */

@@ -19,12 +19,17 @@ function digitsWith(decimal: string, group: string): RegExp {
 const DIGITS = { ".": digitsWith(".", ","), ",": digitsWith(",", "\\.") };
 const PLAIN = { ".": /^-?\d+(?:\.\d+)?$/, ",": /^-?\d+$/ };
 
+/** East Asian keyboards type digits and their punctuation at full width. */
+export const halfWidth = (text: string): string =>
+  text.replace(/[\uFF01-\uFF5E]+/g, (wide) => wide.normalize("NFKC"));
+
 /** An integer that a number would round. */
 export const isInexact = (text: string): boolean =>
   text.length > 15 && /^-?\d+$/.test(text) && !Number.isSafeInteger(Number(text));
 
 /** Digits that name something: a leading zero, a telephone number, or more than a number holds. */
-export const isCode = (text: string): boolean => /^(?:0\d|\+\d{8,}$)/.test(text) || isInexact(text);
+export const isCode = (text: string): boolean =>
+  /^(?:0\d|０[０-９]|\+\d{8,}$)/.test(text) || isInexact(text);
 
 /** Reads "-1.5", "1,234.50", "(12)", "€ 3" or "12%". Adds its unit, or "", to `units`. */
 export function parseNumber(
@@ -37,7 +42,7 @@ export function parseNumber(
     return finite(Number(text));
   }
   const [, open, sign, before, inner, digits = "", trailing, after, close] =
-    AMOUNT.exec(text) ?? [];
+    AMOUNT.exec(halfWidth(text)) ?? [];
   const signs = [open, sign, inner, trailing].filter(Boolean);
   const isBalanced = signs.includes("(") === Boolean(close);
   if (!DIGITS[decimal].test(digits) || signs.length > 1 || !isBalanced || (before && after)) return;

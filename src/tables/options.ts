@@ -13,6 +13,7 @@ export interface ReadOptions {
   format?: (typeof FORMATS)[number];
   sheet?: string | number;
   header?: number | boolean;
+  skipRows?: number[];
   delimiter?: string;
   quote?: string;
   encoding?: string;
@@ -64,6 +65,10 @@ const SHARED = {
 const READ_RULES: Record<keyof ReadOptions, Rule> = {
   sheet: ["a name, or a number from 1", (value) => isText(value) || isCount(value)],
   header: ["a row number from 1, or false", (value) => FLAG[1](value) || isCount(value)],
+  skipRows: [
+    "a list of row numbers from 1",
+    (value) => Array.isArray(value) && value.every(isCount),
+  ],
   ...SHARED,
   dateOrder: oneOf(DATE_ORDERS),
   types: [

@@ -1,11 +1,14 @@
 import Papa from "papaparse";
 import { unescapeFormula } from "./formulas";
-import { commonest, findTable } from "./layout";
+import { commonest } from "./grid";
+import { findTable } from "./layout";
 import type { ReadOptions } from "./options";
-import { badTable, type Cells, type Note, quoted } from "./table";
+import { badTable, type Cells, counted, type Note, quoted } from "./table";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
-const SAMPLE = { rows: 100, length: 1_000_000 };
+const SAMPLE = { rows: 100, length: 250_000 };
+/** A file of very short rows would otherwise take more memory than a tab has. */
+const MAX_ROWS = 5_000_000;
 /** Excel's hint, which it pads with delimiters when it saves the file again. */
 const SEP_LINE = /^"?sep=([^\r\n])"?[,;\t ]*(?=[\r\n]|$)/i;
 
@@ -26,7 +29,12 @@ export function readCsv(whole: string, usual: string, options: ReadOptions, note
     notes.push({ text: `The delimiter is ${quoted(delimiter)}.` });
   }
 
-  const { source, trimmed, rows, errors } = parse(text, { delimiter, quote, raw });
+  const { source, trimmed, rows, errors } = parse(text, { delimiter, quote, raw }, MAX_ROWS + 2);
+  if (rows.length > MAX_ROWS + 1) {
+    throw badTable(
+      `A table may have ${counted(MAX_ROWS, "row")}, and it has more. Split the file, or read it by line with node:readline.`,
+    );
+  }
   const [error] = errors;
   if (error) {
     const line = lineBreaksIn(source.slice(0, error.index)) + 1;
@@ -55,7 +63,7 @@ interface Dialect {
   raw: boolean;
 }
 
-function parse(text: string, dialect: Dialect, preview = 0) {
+function parse(text: string, dialect: Dialect, preview: number) {
   const { source, newline, trimmed } = tidy(text, dialect);
   const { data: rows, errors } = Papa.parse<string[]>(source, {
     delimiter: dialect.delimiter,

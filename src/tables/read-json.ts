@@ -4,7 +4,7 @@ import { isInexact } from "./numbers";
 import { isRecord, type ReadOptions } from "./options";
 import { badTable, type Cells, listed, type Note, quoted, type Value } from "./table";
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|NaN|-?Infinity/g;
 
 interface Items extends Pick<Cells, "placeOf" | "sheets"> {
   items: unknown[];
@@ -17,7 +17,8 @@ export function readJson(
   options: ReadOptions,
   notes: Note[],
 ): Cells {
-  const { items, placeOf, sheets } = byLine ? readLines(text) : readWhole(text, options, notes);
+  const { items, placeOf, sheets } =
+    byLine && !/^\s*\[\s*\{/.test(text) ? readLines(text) : readWhole(text, options, notes);
   if (items.length > 0 && items.every(Array.isArray)) {
     return { ...findTable(items, placeOf, options, notes), sheets, typing: "json" };
   }
@@ -64,7 +65,7 @@ function readWhole(text: string, { sheet }: ReadOptions, notes: Note[]): Items {
     value = parseExactly(text);
   } catch (error) {
     if (/^\s*\{.*\}\s*[\r\n]\s*\{/.test(text)) return readLines(text);
-    throw badTable(`It is not valid JSON: ${messageOf(error)}.`);
+    throw badTable(`It is not valid JSON: ${messageOf(error).replace(/\s+/g, " ")}.`);
   }
   if (Array.isArray(value)) return { items: value, placeOf };
   const lists = Object.entries(isRecord(value) ? value : {}).flatMap(([name, items]) =>
@@ -78,12 +79,9 @@ function readWhole(text: string, { sheet }: ReadOptions, notes: Note[]): Items {
   return { items: list.items, placeOf, sheets: { names, chosen: list.name } };
 }
 
-/** Keeps as text an integer that a number would round. */
+/** Keeps as text an integer that a number would round, and the NaN and Infinity that Python writes. */
 function parseExactly(text: string): unknown {
-  // First as it is, so that an error gives a true position.
-  const value: unknown = JSON.parse(text);
-  if (!/\d{16}/.test(text)) return value;
-  return JSON.parse(
-    text.replace(STRING_OR_NUMBER, (part) => (isInexact(part) ? `"${part}"` : part)),
-  );
+  if (!/\d{16}|NaN|Infinity/.test(text)) return JSON.parse(text);
+  const isKept = (part: string) => isInexact(part) || /^-?[NI]/.test(part);
+  return JSON.parse(text.replace(STRING_OR_NUMBER, (part) => (isKept(part) ? `"${part}"` : part)));
 }

@@ -1,63 +1,68 @@
-import { unzipSync, zipSync } from "fflate";
 import { readSheet, SheetNotFoundError } from "read-excel-file/universal";
 import { messageOf } from "../base/failure";
 import { findTable } from "./layout";
 import { isInexact } from "./numbers";
 import type { ReadOptions } from "./options";
-import { badTable, type Cells, listed, type Note, quoted, TableFailure, type Value } from "./table";
+import { badTable, type Cells, listed, type Note, quoted, type Value } from "./table";
+import { openWorkbook, type Workbook } from "./workbook";
 
-/** `writeTable` leaves this in a workbook, whose text is then known not to be mistyped numbers or dates. */
-export const EXACT_TYPES_MARK = "<!-- Cell types are exact. -->";
-
-const MAX_UNPACKED_MEGABYTES = 500;
 /** Where Excel counts days from, so a time of day falls just after it. */
 const DAY_ZERO = Date.UTC(1899, 11, 30);
 const DAY_MS = 86_400_000;
+const MAX_OFFERED_SHEETS = 5;
+
+interface Sheet {
+  name: string;
+  grid: Value[][];
+  notes: Note[];
+}
 
 export async function readXlsx(
   bytes: Uint8Array,
   options: ReadOptions,
   notes: Note[],
 ): Promise<Cells> {
-  const parts = unpack(bytes);
-  // Given packed parts, the library starts workers of its own, and hangs where a page forbids them.
-  const workbook = zipSync(parts, { level: 0 }).buffer as ArrayBuffer;
-  const names = await sheetNames(workbook);
-  let [chosen = "", grid]: [string | undefined, Value[][]] = [names[0], []];
-  for (const name of options.sheet === undefined ? names : [findSheet(names, options.sheet)]) {
-    grid = await readGrid(workbook, name);
-    if (grid.length > 0 || options.sheet !== undefined) chosen = name;
-    if (grid.length > 0) break;
+  const workbook = openWorkbook(bytes);
+  const names = await sheetNames(workbook.pack());
+  const read = (name: string) => readNamed(workbook, names, name);
+  const visible = names.filter((_, index) => !workbook.sheets[index]?.isHidden);
+  const sheet =
+    options.sheet === undefined
+      ? await firstWithTable(visible.length > 0 ? visible : names, read, workbook.isExact)
+      : await read(findSheet(names, options.sheet));
+  if (options.sheet === undefined && sheet.name !== names[0]) {
+    notes.push({ text: `The sheets before ${quoted(sheet.name)} are hidden or hold no table.` });
   }
-  const cells = findTable(grid, (row) => `row ${row + 1}`, options, notes);
-  const isExact = new TextDecoder().decode(parts["xl/workbook.xml"]).includes(EXACT_TYPES_MARK);
-  return { ...cells, sheets: { names, chosen }, typing: isExact ? "exact" : undefined };
+  notes.push(...sheet.notes);
+  return {
+    ...findTable(sheet.grid, (row) => `row ${row + 1}`, options, notes),
+    sheets: { names, chosen: sheet.name },
+    typing: workbook.isExact ? "exact" : undefined,
+  };
 }
 
-function unpack(bytes: Uint8Array): Record<string, Uint8Array> {
-  // Both are compound files, not zips.
-  if (bytes[0] === 0xd0 && bytes[1] === 0xcf) {
-    throw badTable(
-      "It is encrypted with a password, or is an old .xls workbook. Save a copy as .xlsx with no password.",
-    );
+/** Passes over empty sheets, and over a cover with a few lines of text. */
+async function firstWithTable(
+  names: string[],
+  read: (name: string) => Promise<Sheet>,
+  hasNoCover: boolean,
+): Promise<Sheet> {
+  let best: Sheet | undefined;
+  for (const name of names) {
+    const sheet = await read(name);
+    const rows = sheet.grid.map((row) => row.filter((cell) => cell !== null));
+    const isProse = ([cell, ...others]: Value[]) =>
+      others.length === 0 && (cell === undefined || / /.test(String(cell)));
+    const isCover =
+      rows.length <= 20 &&
+      rows.every(
+        (row, index) => isProse(row) || (index === 0 && row.length === 1 && rows.length > 1),
+      );
+    if (hasNoCover || !isCover) return sheet;
+    if (!best?.grid.length) best = sheet;
   }
-  let size = 0;
-  try {
-    return unzipSync(bytes, {
-      filter({ name, originalSize }) {
-        if (!/\.(xml|rels)$/.test(name)) return false;
-        size += originalSize;
-        if (size <= MAX_UNPACKED_MEGABYTES * 2 ** 20) return true;
-        throw badTable(`It unpacks to over ${MAX_UNPACKED_MEGABYTES} MB. Save the sheet as CSV.`);
-      },
-    });
-  } catch (error) {
-    if (error instanceof TableFailure) throw error;
-    throw badTable(
-      `It is damaged, cut short or not a workbook (${messageOf(error)}). Save it again as .xlsx.`,
-      { label: "Read it as CSV", options: { format: "csv" } },
-    );
-  }
+  if (best) return best;
+  throw badTable("It has no sheets.");
 }
 
 /** The library lists the sheets only in this error, or by reading them all. */
@@ -77,15 +82,25 @@ function findSheet(names: string[], wanted: string | number): string {
   );
 }
 
-async function readGrid(workbook: ArrayBuffer, sheet: string): Promise<Value[][]> {
+async function readNamed(workbook: Workbook, names: string[], name: string): Promise<Sheet> {
+  const notes: Note[] = [];
   try {
-    const rows: Value[][] = await readSheet(workbook, sheet, {
+    const { path } = workbook.sheets[names.indexOf(name)] ?? {};
+    if (path?.includes("chartsheets/")) return { name, grid: [], notes };
+    const rows: Value[][] = await readSheet(workbook.pack({ path, notes }), name, {
       trim: false,
-      parseNumber: (text) => (isInexact(text) ? text : Number(text)),
+      // What is not a number stays text, and its column says where.
+      parseNumber: (text) =>
+        (isInexact(text) && !workbook.isExact) || !Number.isFinite(+text) ? text : Number(text),
     });
-    return rows.map((row) => row.map((cell) => (cell instanceof Date ? toIso(cell) : cell)));
+    const grid = rows.map((row) => row.map((cell) => (cell instanceof Date ? toIso(cell) : cell)));
+    return { name, grid, notes };
   } catch (error) {
-    throw badTable(`The sheet ${quoted(sheet)} is damaged (${messageOf(error)}).`);
+    const others = names.filter((other) => other !== name).slice(0, MAX_OFFERED_SHEETS);
+    throw badTable(
+      `The sheet ${quoted(name)} cannot be read: ${messageOf(error).replace(/\.?$/, ".")}`,
+      ...others.map((sheet) => ({ label: `Sheet ${quoted(sheet)}`, options: { sheet } })),
+    );
   }
 }
 

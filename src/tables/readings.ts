@@ -1,11 +1,11 @@
-import { type DateHint, parseDate } from "./dates";
+import { type DateHint, parseBareDate, parseDate } from "./dates";
 import { isCode, parseNumber } from "./numbers";
 import type { DateOrder, DecimalMark } from "./options";
 import type { Value } from "./table";
 
 /** What people and programs write for "no value". It counts only among numbers, dates or booleans. */
 const MISSING =
-  /^(?:[-–—?.]|--|n\/?a|n\.a\.|null|none|nan|nat|\\N|#(?:n\/a|div\/0!|value!|ref!|num!|name\?))$/i;
+  /^(?:[-–—?.]|--|n\/?a|n\.a\.|null|none|nan|nat|\\N|#(?:n\/a|div\/0!|value!|ref!|num!|name\?|null!|spill!|calc!))$/i;
 const MAX_REMEMBERED = 50_000;
 
 /** A column's cells, read as one type. */
@@ -27,14 +27,14 @@ export function asNumbers(cells: Value[], decimal: DecimalMark, keepCodes: boole
   return { ...reading, units };
 }
 
-export function asDates(cells: Value[], order: DateOrder) {
+export function asDates(cells: Value[], order: DateOrder, isAsked: boolean) {
   const hints = new Set<DateHint>();
   // Dates repeat, and are slow to take apart.
   const known = new Map<string, string | undefined>();
   const reading = read(cells, "date", (text) => {
     const remembered = known.get(text);
     if (remembered) return remembered;
-    const date = parseDate(text, order, hints);
+    const date = parseDate(text, order, hints) ?? (isAsked ? parseBareDate(text) : undefined);
     if (known.size < MAX_REMEMBERED) known.set(text, date);
     return date;
   });

@@ -2,8 +2,8 @@ import { strToU8, zipSync } from "fflate";
 // The public entry zips in workers of its own, and hangs where a page forbids them.
 import generateParts from "../../node_modules/write-excel-file/modules/xlsx/generateXlsxFileContents.js";
 import { Failure } from "../base/failure";
-import { EXACT_TYPES_MARK } from "./read-xlsx";
 import { counted, textOf, type Value } from "./table";
+import { EXACT_TYPES_MARK } from "./workbook";
 
 const MAX = { rows: 1_048_576, columns: 16_384, length: 32_767 };
 const MEASURED_ROWS = 200;
@@ -61,8 +61,9 @@ function toCell(value: Value, row: number, mayBeDate = true): object | null {
   if (date?.toJSON()?.startsWith(text)) {
     return { value: date, format: text.length > 10 ? "yyyy-mm-dd hh:mm:ss" : "yyyy-mm-dd" };
   }
+  // The library looks text up in a plain object, where "constructor" is always found.
   const escaped = text.replace(
-    NEEDS_ESCAPE,
+    text in {} ? /^./ : NEEDS_ESCAPE,
     (character) => `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`,
   );
   return { value: escaped, format: /^[=+\-@\d]/.test(text) ? "@" : undefined };

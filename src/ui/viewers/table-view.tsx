@@ -44,7 +44,12 @@ function Viewer({ path, bytes, compact = false }: Props): ReactNode {
   const [options, setOptions] = useState<ReadOptions>({});
   const { table, problem, sheets } = useTable(bytes, path, options);
   const choose = (chosen: ReadOptions) =>
-    setOptions({ ...options, ...chosen, types: { ...options.types, ...chosen.types } });
+    setOptions({
+      ...options,
+      ...chosen,
+      types: { ...options.types, ...chosen.types },
+      skipRows: [...(options.skipRows ?? []), ...(chosen.skipRows ?? [])],
+    });
   const asksEncoding =
     options.encoding || problem?.choices?.some(({ options }) => options.encoding);
   const { sheet, ...readingOptions } = options;

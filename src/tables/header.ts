@@ -1,0 +1,98 @@
+import { commonest, contentOf, extent, type Grid, type PlaceOf } from "./grid";
+import type { ReadOptions } from "./options";
+import { badTable, isBlank, type Note, quoted, textOf, type Value } from "./table";
+
+const SAMPLE_ROWS = 100;
+
+/** Not a year, which names columns too. */
+const isAmount = (cell: Value): boolean =>
+  /^[-+$€£]?\d[\d.,]*%?$/.test(textOf(cell).trim()) && !/^(19|20)\d\d$/.test(textOf(cell).trim());
+
+/** Gives the header's index, or -1 for none. */
+export function chooseHeader(
+  grid: Grid,
+  filled: number[],
+  option: ReadOptions["header"],
+  placeOf: PlaceOf,
+  notes: Note[],
+): number {
+  if (option === false || option === 0) return -1;
+  if (typeof option === "number") {
+    if (filled.includes(option - 1)) return option - 1;
+    throw badTable(`Row ${option} cannot be the header: it is empty or past the end.`);
+  }
+  const [first] = filled;
+  if (first === undefined) return -1;
+  const sample = filled.slice(0, SAMPLE_ROWS);
+  let header = findHeader(grid, sample) ?? first;
+  const below = sample.filter((index) => index > header);
+  const [next = 0] = below;
+  if (isHeading(grid, below)) {
+    const [upper, lower] = [contentOf(grid[header]).length, contentOf(grid[next]).length];
+    // The upper row then names groups of columns.
+    if (upper < lower && upper + 1 < extent(grid[next] ?? [])) header = next;
+    else {
+      notes.push({
+        text: `The first row (${placeOf(next)}) has words where the others have figures. It may hold units or more names.`,
+        choices: [
+          { label: "Leave it out", options: { skipRows: [next + 1] } },
+          { label: "Use it as the header", options: { header: next + 1 } },
+        ],
+      });
+    }
+  }
+  if (header > first) {
+    notes.push({
+      text: `The header is ${placeOf(header)}. Skipped what is above it: ${quoted(contentOf(grid[first]).join(" "))}.`,
+      choices: [{ label: `Header in row ${first + 1}`, options: { header: first + 1 } }],
+    });
+  }
+  if (contentOf(grid[header]).some(isAmount)) {
+    notes.push({
+      text: `The header is ${placeOf(header)}, though it holds numbers.`,
+      choices: [{ label: "No header", options: { header: false } }],
+    });
+  }
+  return header;
+}
+
+/** The first row that is about as wide as the table, if only narrow ones come before it. */
+function findHeader(grid: Grid, sample: number[]): number | undefined {
+  const rows = sample.map((index) => grid[index] ?? []);
+  const length = commonest(rows.map((row) => row.length).filter((length) => length > 1));
+  if (!length) return undefined;
+  const width = Math.max(...rows.map((row) => (row.length === length ? contentOf(row).length : 0)));
+  const margin = Math.min(...rows.map((row) => row.findIndex((cell) => !isBlank(cell))));
+
+  function isTitle(row: Value[], position: number): boolean {
+    const count = contentOf(row).length;
+    if (count >= width) return false;
+    const isSetApart = sample[position + 1] !== (sample[position] ?? 0) + 1;
+    const isPair = count === 2 && extent(row) === margin + 2;
+    const isLabelled = isPair && (textOf(row[margin]).trim().endsWith(":") || width > 4);
+    // A header may leave its first column unnamed.
+    if (count === 1) return width > 2 || !isBlank(row[margin]) || isSetApart;
+    return isLabelled || (count * 2 <= width && isSetApart) || row.length < width;
+  }
+
+  const position = rows.findIndex((row, position) => !isTitle(row, position));
+  const header = rows[position];
+  if (!header || position === 0 || position === rows.length - 1) return undefined;
+  if (!contentOf(header).some(isAmount)) return sample[position];
+  // That is data, so the row above is a header with few names, unless it is a single line of text.
+  const isLine = rows[position - 1]?.length === 1 && !isAmount(header[0] ?? null);
+  return sample[isLine ? position : position - 1];
+}
+
+/** Whether a row has no figure, but has words above a column of figures, as names and units do. */
+function isHeading(grid: Grid, [index, ...below]: number[]): boolean {
+  const isFigure = (cell?: Value) => /^[-+$€£(]?\d[^\p{L}]*$/u.test(textOf(cell).trim());
+  const row = grid[index ?? -1] ?? [];
+  if (row.some(isFigure)) return false;
+  return row.some((cell, column) => {
+    const cells = isBlank(cell)
+      ? []
+      : contentOf(below.map((index) => grid[index]?.[column] ?? null));
+    return cells.length > 1 && cells.every(isFigure);
+  });
+}

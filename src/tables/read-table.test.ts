@@ -1,0 +1,226 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { profile } from "./profile";
+import { readTable, rowsOf } from "./read-table";
+import { shower } from "./show";
+import { noteToText } from "./table";
+
+const read = (text, options, path = "a.csv") =>
+  readTable(new TextEncoder().encode(text), path, options);
+const rows = async (...args) => rowsOf(await read(...args));
+const notes = async (...args) => (await read(...args)).notes.map(noteToText).join("\n");
+/** A table whose column `v` holds the cells. */
+const withColumn = (cells) => `k,v\n${cells.map((cell) => `x,"${cell}"`).join("\n")}`;
+const column = async (cells, options) => (await rows(withColumn(cells), options)).map(({ v }) => v);
+
+describe("layout", () => {
+  const CLEAN = [
+    { id: "007", name: "Ann, Jr", sum: 1234.5 },
+    { id: "012", name: "Bob", sum: null },
+  ];
+  const BODY = '007,"Ann, Jr",1234.5\n012,Bob,\n';
+
+  test.each([
+    `\uFEFFsep=;\r\nid;name;sum\r\n007;Ann, Jr;1.234,50\r\n012;Bob;`,
+    `Sales, by person\n\nid,name,sum\n${BODY}`,
+    `Sales,,\nExported:,today,\n,,\nid,name,sum\n${BODY},,\n`,
+    `id , name , sum\r007, "Ann, Jr" , "1,234.50"\r\n\n012, Bob, \n`,
+    `id,name,sum,\n${BODY}\nSource: the till\n`,
+    `id\tname\tsum\n007\tAnn, Jr\t1 234,5\nid\tname\tsum\n012\tBob\tN/A`,
+    `,id,name,sum\n,007,"Ann, Jr",$1234.50\n,012,Bob,`,
+  ])("%j reads as the clean file", async (text) => {
+    expect(await rows(text)).toEqual(CLEAN);
+  });
+
+  test("blank, repeated and dangerous names lose no column", async () => {
+    const [row] = await rows("a,,a,a_2,__proto__\nv,w,x,y,z");
+    expect(JSON.stringify(row)).toBe(
+      '{"a":"v","column_2":"w","a_3":"x","a_2":"y","__proto__":"z"}',
+    );
+    expect(await rows(",a\n0,x")).toEqual([{ column_1: 0, a: "x" }]);
+    expect(await rows("a,,\nx,1,2\ny,3,4")).toHaveLength(2);
+  });
+
+  test("a row of groups is passed over, and units and totals are pointed out", async () => {
+    expect(await rows("Who,,Money,\na,b,c,d\nx,y,1,2\nx,y,3,4")).toHaveLength(2);
+    const text = "a,b\nname,kg\nx,1\ny,2\nTotal,3";
+    expect(await notes(text)).toMatch(/"skipRows":\[2\].*"skipRows":\[5\]/s);
+    expect(await rows(text, { skipRows: [2, 5] })).toEqual([
+      { a: "x", b: 1 },
+      { a: "y", b: 2 },
+    ]);
+  });
+
+  test("raw cells are unchanged, and parts share their column's type", async () => {
+    expect(await rows('a,b,c\n 1.50,"x\r\ny",\n', { raw: true })).toEqual([
+      { a: " 1.50", b: "x\r\ny", c: "" },
+    ]);
+    expect(await rows("a,b\n1,1\n2,2\nx,3", { columns: ["a"], offset: 1, limit: 1 })).toEqual([
+      { a: "2" },
+    ]);
+  });
+
+  test("any delimiter, line ending, title and quoting give the same rows", async () => {
+    const record = fc.record({
+      name: fc.stringMatching(/^x[a-z ,;"\n|]{0,8}x$/),
+      cents: fc.integer({ min: -1e9, max: 1e9 }),
+      day: fc.date({ min: new Date(0), max: new Date(2e12), noInvalidDate: true }),
+    });
+    const style = fc.record({
+      delimiter: fc.constantFrom(",", ";", "\t", "|"),
+      ending: fc.constantFrom("\n", "\r\n", "\r", "\n\n"),
+      title: fc.constantFrom([], ["Report"], ["Report, March", ""]),
+      locale: fc.constantFrom("en-US", "de-DE", "fr-FR", "de-CH", "en-IN"),
+      month: fc.constantFrom("short", "long"),
+    });
+    const property = fc.asyncProperty(
+      fc.array(record, { minLength: 2 }),
+      style,
+      async (records, style) => {
+        const lines = records.map(({ name, cents, day }) =>
+          [
+            name.replaceAll('"', '""'),
+            (cents / 100).toLocaleString(style.locale, { minimumFractionDigits: 2 }),
+            day.toLocaleDateString("en-US", {
+              day: "numeric",
+              month: style.month,
+              year: "numeric",
+              timeZone: "UTC",
+            }),
+          ].map((cell) => `"${cell}"`),
+        );
+        const table = [["name", "sum", "day"], ...lines].map((line) => line.join(style.delimiter));
+        expect(await rows([...style.title, ...table].join(style.ending))).toEqual(
+          records.map(({ name, cents, day }) => ({
+            name,
+            sum: cents / 100,
+            day: day.toISOString().slice(0, 10),
+          })),
+        );
+      },
+    );
+    await fc.assert(property, { seed: 7, numRuns: 200 });
+  });
+});
+
+describe("types", () => {
+  // biome-ignore format: a table
+  test.each([
+    [["1,234", "1,234,567"], [1234, 1234567]],
+    [["1,234", "0,5"], [1.234, 0.5]],
+    [["1.125", "2.250"], [1.125, 2.25]],
+    [["(12)", "−3", "4-", "+5", "1e3", "１２"], [-12, -3, -4, 5, 1000, 12]],
+    [["7.7%", "n/a"], [0.077, null]],
+    [["TRUE", "false"], [true, false]],
+    [["03/04/2026", "25/12/26"], ["2026-04-03", "2026-12-25"]],
+    [["3/4/2026", "12/25/2026 1:05 PM"], ["2026-03-04", "2026-12-25T13:05:00"]],
+    [["03.04.2026", "Wed, 25th March 2026", "25-Mar-99"], ["2026-04-03", "2026-03-25", "1999-03-25"]],
+    [["2026-03-29 02:30+0100", "2026/3/5"], ["2026-03-29T02:30:00+01:00", "2026-03-05"]],
+    [["2026-03-25 00:00:00"], ["2026-03-25"]],
+  ])("%j is %j", async (cells, values) => expect(await column(cells)).toEqual(values));
+
+  // biome-ignore format: a table
+  test.each([
+    ["00123", "5"], ["1234567890123456789", "5"], ["+4915112345678", "5"], ["12E3", "1e999"],
+    ["1.2.10", "1.2.11"], ["2026-02-30", "2026-02-01"], ["13/01/2026", "01/13/2026"],
+    ["$5", "€5"], ["NA", "FR"], ["1,5", "2.5"], ["192.168.1.1", "10.0.0.1"],
+  ])("%j and %j stay text", async (...cells) => expect(await column(cells)).toEqual(cells));
+
+  // biome-ignore format: a table
+  test.each([
+    ["03/04/2026", { dateOrder: "mdy" }, "2026-03-04"],
+    ["1,234", { decimal: "," }, 1.234],
+    ["1,234", { decimal: "." }, 1234],
+  ])("%j is kept and explained until %j", async (cell, options, value) => {
+    expect(await column([cell])).toEqual([cell]);
+    expect(await notes(withColumn([cell]))).toContain(JSON.stringify(options));
+    expect(await column([cell], options)).toEqual([value]);
+  });
+
+  test("other columns show the decimal mark, and an odd cell is named", async () => {
+    expect(await rows("a;b\n1.234;0,5")).toEqual([{ a: 1234, b: 0.5 }]);
+    expect(await rows("a;b\n1.234;5")).toEqual([{ a: "1.234", b: 5 }]);
+    expect(await notes("a,b\n1,about 5\n2,6\n3,7")).toContain('"about 5" in line 2');
+    expect(await column(["46106", "20260325"], { types: { v: "date" } })).toEqual([
+      "2026-03-25",
+      "2026-03-25",
+    ]);
+  });
+});
+
+test("JSON keeps its types, its nesting and its long ids", async () => {
+  const line = '{"id":1234567890123456789,"zip":"12345","n":1,"tags":["a"]}';
+  const expected = [
+    { id: "1234567890123456789", zip: "12345", n: 1, tags: ["a"] },
+    { id: null, zip: null, n: null, tags: null },
+  ];
+  expect(await rows(`${line}\r\n\n{"n":NaN}`, {}, "a.jsonl")).toEqual(expected);
+  expect(await rows(`[${line},{}]`, {}, "a.jsonl")).toEqual(expected);
+  expect(await rows(`{"count":2,"data":[${line},{}]}`, {}, "a.json")).toEqual(expected);
+});
+
+describe("bad input", () => {
+  test.each([
+    ['a,b\n"x\ny",1\n1,2,3', {}, "a.csv", "3 cells in line 4"],
+    ["a,b,c\n1,2,3\n1,2", {}, "a.csv", "2 cells in line 3"],
+    ["price\n1,5\n2,5", {}, "a.csv", "One column"],
+    ['a,b\r\n1,2\r\n3,"x\r\n4,5', {}, "a.csv", "line 3 is never closed"],
+    ['{"a":1}\n\n{"a":', {}, "a.jsonl", "line 3"],
+    ["[1]", {}, "a.json", "item 1"],
+    ["a\nx", { types: { a: "number" } }, "a.csv", '"x" in line 2 is not a number'],
+    ["a\nx", { columns: ["b"] }, "a.csv", 'no column "b"'],
+    ["a\nx", { decimal: "comma" }, "a.csv", 'decimal must be "." or ","'],
+    ["a\nx", { encoding: "ansi" }, "a.csv", 'no encoding "ansi"'],
+    ["a\0,\0b\0", {}, "a.csv", "utf-16le"],
+  ])("%j with %j is refused", (text, options, path, message) =>
+    expect(read(text, options, path)).rejects.toThrow(message),
+  );
+
+  test("uneven rows and another encoding can be asked for", async () => {
+    expect(await rows("a,b\n1\n2,3,4", { ragged: true })).toEqual([
+      { a: 1, b: null, column_3: null },
+      { a: 2, b: 3, column_3: 4 },
+    ]);
+    const bytes = Uint8Array.of(0x61, 10, 0xe9);
+    await expect(readTable(bytes, "a.csv")).rejects.toThrow(/not valid UTF-8.*windows-1252/);
+    expect(rowsOf(await readTable(bytes, "a.csv", { encoding: "windows-1252" }))).toEqual([
+      { a: "é" },
+    ]);
+  });
+
+  test("any text gives a whole table or a Failure", async () => {
+    const text = fc.string({ unit: fc.constantFrom(...'a1,;.\t"\n\r /-[]{}:'), maxLength: 60 });
+    const property = fc.asyncProperty(
+      text,
+      fc.constantFrom("a.csv", "a.json", "a.jsonl"),
+      async (text, path) => {
+        const table = await read(text, {}, path).catch(
+          (error) => void expect(error.name).toBe("Failure"),
+        );
+        for (const { values } of table?.columns ?? []) expect(values).toHaveLength(table.rowCount);
+      },
+    );
+    await fc.assert(property, { seed: 7, numRuns: 1000 });
+  });
+});
+
+test("a profile stays short, however wide the table", async () => {
+  const line = (cell) => Array.from({ length: 500 }, (_, index) => cell(index)).join();
+  const table = await read(`${line((index) => `c${index}`)}\n${line(() => "03/04/2026")}`);
+  const text = profile(table, "a.csv", {}, { maxLength: 2000, hasModule: true });
+  expect(text.length).toBeLessThanOrEqual(2000);
+  expect(text).toMatch(/500 columns.*more.*dateOrder.*readTable\("a.csv"\)/s);
+});
+
+test("sorting follows the type, and puts empty cells last", async () => {
+  const show = shower(await read("n,t\n10,b10\n,b9\n-2,\n9,A"));
+  const order = (column, descending) =>
+    show({ rows: [0, 9], columns: [0, 2], sort: { column, descending } }).map(
+      ({ number }) => number,
+    );
+  expect([order(0, false), order(0, true), order(1, false)]).toEqual([
+    [3, 4, 1, 2],
+    [1, 4, 3, 2],
+    [4, 2, 1, 3],
+  ]);
+});
