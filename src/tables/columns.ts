@@ -147,6 +147,9 @@ function tryNumbers(draft: Draft): Attempt {
   if (!asked && NAMES_A_DATE.test(name) && reading.values.every(mayBeDate)) {
     note("these numbers may be dates that lost their format.", retype(name, "date"));
   }
+  // Telephone numbers look like this too.
+  const spaced = cells.slice(0, SAMPLE_CELLS).find((cell) => /^\d+(\s\d+)+$/.test(textOf(cell)));
+  if (spaced && !asked) note(`${quoted(spaced)} was read as one number.`, retype(name, "text"));
   const units = [...reading.units].filter(Boolean);
   const isBareToo = reading.units.has("") && units[0] === "%";
   if ((units.length > 1 || isBareToo) && !asked) {

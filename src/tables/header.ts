@@ -1,5 +1,6 @@
 import { commonest, contentOf, extent, type Grid, type PlaceOf } from "./grid";
 import type { ReadOptions } from "./options";
+import { isMissing } from "./readings";
 import { badTable, isBlank, type Note, quoted, textOf, type Value } from "./table";
 
 const SAMPLE_ROWS = 100;
@@ -27,10 +28,11 @@ export function chooseHeader(
   let header = findHeader(grid, sample) ?? first;
   const below = sample.filter((index) => index > header);
   const [next = 0] = below;
-  if (isHeading(grid, below)) {
+  if (isHeading(grid, below, 2)) {
     const [upper, lower] = [contentOf(grid[header]).length, contentOf(grid[next]).length];
-    // The upper row then names groups of columns.
-    if (upper < lower && upper + 1 < extent(grid[next] ?? [])) header = next;
+    const namesGroups = upper < lower && upper + 1 < extent(grid[next] ?? []);
+    const isTitle = upper <= lower && next > header + 1 && below[1] === next + 1;
+    if (namesGroups || isTitle) header = next;
     else {
       notes.push({
         text: `The first row (${placeOf(next)}) has words where the others have figures. It may hold units or more names.`,
@@ -78,21 +80,30 @@ function findHeader(grid: Grid, sample: number[]): number | undefined {
   const position = rows.findIndex((row, position) => !isTitle(row, position));
   const header = rows[position];
   if (!header || position === 0 || position === rows.length - 1) return undefined;
-  if (!contentOf(header).some(isAmount)) return sample[position];
+  const above = rows[position - 1] ?? [];
+  const words = contentOf(above).map(textOf);
+  // Above nothing but text, a few bare words are more likely a header that lacks some names.
+  const isPlainlyTitle =
+    position > 1 ||
+    above.length === 1 ||
+    sample[position] !== (sample[position - 1] ?? 0) + 1 ||
+    (words.length === 1 && width > 2) ||
+    /\S \S|:$/.test(words[0] ?? "") ||
+    isHeading(grid, sample.slice(position), 1);
+  if (!contentOf(header).some(isAmount)) return isPlainlyTitle ? sample[position] : undefined;
   // That is data, so the row above is a header with few names, unless it is a single line of text.
-  const isLine = rows[position - 1]?.length === 1 && !isAmount(header[0] ?? null);
+  const isLine = above.length === 1 && !isAmount(header[0] ?? null);
   return sample[isLine ? position : position - 1];
 }
 
 /** Whether a row has no figure, but has words above a column of figures, as names and units do. */
-function isHeading(grid: Grid, [index, ...below]: number[]): boolean {
-  const isFigure = (cell?: Value) => /^[-+$€£(]?\d[^\p{L}]*$/u.test(textOf(cell).trim());
+function isHeading(grid: Grid, [index, ...below]: number[], leastFigures: number): boolean {
+  const isFigure = (cell: Value) => /^[-+$€£(]?\d[^\p{L}]*$/u.test(textOf(cell).trim());
+  const isValue = (cell: Value = null) => !isBlank(cell) && !isMissing(textOf(cell).trim());
   const row = grid[index ?? -1] ?? [];
   if (row.some(isFigure)) return false;
   return row.some((cell, column) => {
-    const cells = isBlank(cell)
-      ? []
-      : contentOf(below.map((index) => grid[index]?.[column] ?? null));
-    return cells.length > 1 && cells.every(isFigure);
+    const cells = below.map((index) => grid[index]?.[column] ?? null).filter(isValue);
+    return isValue(cell) && cells.length >= leastFigures && cells.every(isFigure);
   });
 }

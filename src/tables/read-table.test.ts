@@ -41,6 +41,13 @@ describe("layout", () => {
     expect(await rows("a,,\nx,1,2\ny,3,4")).toHaveLength(2);
   });
 
+  test("a header that lacks names is not taken for a title", async () => {
+    expect(await rows("name,\nAnn,Paris\nBob,Rome")).toHaveLength(2);
+    expect(await rows("a,b,,,\nq,r,s,t,u\nv,w,x,y,z")).toHaveLength(2);
+    await expect(read("name,city\nAnn,Paris,x\nBob,Rome,y")).rejects.toThrow("line 2");
+    expect((await rows("Sales, Q1\n\nname,sum\nAnn,1\nBob,2"))[0]).toEqual({ name: "Ann", sum: 1 });
+  });
+
   test("a row of groups is passed over, and units and totals are pointed out", async () => {
     expect(await rows("Who,,Money,\na,b,c,d\nx,y,1,2\nx,y,3,4")).toHaveLength(2);
     const text = "a,b\nname,kg\nx,1\ny,2\nTotal,3";

@@ -6,6 +6,8 @@ import type { Value } from "./table";
 /** What people and programs write for "no value". It counts only among numbers, dates or booleans. */
 const MISSING =
   /^(?:[-–—?.]|--|n\/?a|n\.a\.|null|none|nan|nat|\\N|#(?:n\/a|div\/0!|value!|ref!|num!|name\?|null!|spill!|calc!))$/i;
+export const isMissing = (text: string): boolean => MISSING.test(text);
+
 const MAX_REMEMBERED = 50_000;
 
 /** A column's cells, read as one type. */
@@ -56,7 +58,7 @@ function read(cells: Value[], type: string, parse: (text: string) => Value | und
     const text = String(cell ?? "").trim();
     let value = typeof cell === type ? cell : text === "" ? null : parse(text);
     if (value === undefined) {
-      if (!MISSING.test(text)) return { ...reading, misfit: reading.values.length };
+      if (!isMissing(text)) return { ...reading, misfit: reading.values.length };
       reading.missing.add(text);
       value = null;
     }
