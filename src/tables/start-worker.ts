@@ -1,4 +1,5 @@
 import { loadFailure } from "../base/failure";
+import { startWorker } from "../base/worker";
 import type { Reply, Request, TableCalls } from "./protocol";
 import { TableFailure } from "./table";
 import workerPath from "./worker?worker&url";
@@ -6,11 +7,7 @@ import workerPath from "./worker?worker&url";
 /** Reads tables off the page's thread. `signal` ends the worker, also in the middle of a file. */
 export function startTableWorker(signal: AbortSignal): TableCalls {
   signal.throwIfAborted();
-  const url = new URL(workerPath, import.meta.url);
-  // A worker's script must be on the page's origin, but it may import from another.
-  const stub = new Blob([`import ${JSON.stringify(url)};`], { type: "text/javascript" });
-  const script = url.origin === location.origin ? url.href : URL.createObjectURL(stub);
-  const worker = new Worker(script, { type: "module", name: "tables" });
+  const worker = startWorker(new URL(workerPath, import.meta.url), "tables");
 
   const waiting = new Map<number, PromiseWithResolvers<unknown>>();
   let ending: { reason: unknown } | undefined;
@@ -19,7 +16,6 @@ export function startTableWorker(signal: AbortSignal): TableCalls {
   function end(reason: unknown): void {
     ending ??= { reason };
     worker.terminate();
-    URL.revokeObjectURL(script);
     for (const { reject } of waiting.values()) reject(reason);
   }
   signal.addEventListener("abort", () => end(signal.reason));
