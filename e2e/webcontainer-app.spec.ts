@@ -59,6 +59,7 @@ test("an app is installed, served and previewed, and its errors reach the model"
 
   await app.button("Files").click();
   await app.files.getByRole("button", { name: "body.html" }).click();
+  await app.button("Source").click();
   await app.files.getByRole("textbox", { name: "body.html" }).fill("Edited by hand");
   await page.getByRole("button", { name: /^Preview/ }).click();
   await expect(async () => {
