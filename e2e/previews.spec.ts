@@ -69,6 +69,33 @@ export default function App() {
   "todo/public/banner.svg": picture(22),
 };
 
+test("a page's habits and a model's loose actions are taken as meant", async ({
+  preview,
+  model,
+}) => {
+  const files = {
+    "index.html": `<div style="opacity:0;pointer-events:none"><h2>Game over</h2><button>Copy</button></div>
+<button onclick="navigator.clipboard.writeText('secret')">Copy</button><input value="kept">
+<select onchange="console.log(this.value)"><option>Red<option>Blue</select>
+<script type="text/babel">const { useState } = React;</script>
+<script type="text/babel">const { useState } = React;
+if ("serviceWorker" in navigator) navigator.serviceWorker.register("sw.js");
+onkeydown = ({ key, ctrlKey }) => console.log(key, ctrlKey);</script>`,
+  };
+  const { output } = await preview(files, [
+    { click: "Copy", type: "", into: "", press: "", wait: 0 },
+    { click: "Blue" },
+    { press: "Control+z" },
+    { press: "Up" },
+  ]);
+  expect(output).toMatch(/No errors.*"kept".*Copied "secret"\n.*Blue\n.*z true\n.*ArrowUp false$/s);
+  expect(output).not.toMatch(/Game over|Copy #2/);
+  await preview(files, [{ type: "click", selector: "button" }]);
+  expect(lastText(model.requests.at(-1))).toContain('An action is {"click":"Save"}');
+  const named = await preview({ "a.tsx": "export const Counter = () => <p>Zero</p>;" });
+  expect(named.output).toContain("Zero");
+});
+
 test("a Vite project runs, and can be typed into and clicked", async ({ preview, library }) => {
   const { output, failed } = await preview(TODO, [
     { click: "Add" },

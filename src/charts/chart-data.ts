@@ -3,11 +3,11 @@ import { isJsonObject } from "../log/events";
 import { isTablePath } from "../tables/formats";
 import { readTable, rowsOf } from "../tables/read-table";
 import { toText } from "../workspace/files";
-import { type Job, partsOf, type Spec } from "./chart";
+import { type Job, partsOf, type Spec, unescaped } from "./chart";
+import { fitValues, parsersFor } from "./chart-values";
 
 const MAX_SEQUENCE = 100_000;
 const ROWS_SAMPLED = 1000;
-const DATE_ONLY = /^\d{4}-\d\d(-\d\d)?$/;
 
 /** These make fields whose names are not in the specification. */
 const OPAQUE = [
@@ -22,16 +22,19 @@ const OPAQUE = [
   "fold",
 ];
 
-export async function inlineData({ spec, files }: Job): Promise<void> {
+/** Gives warnings about values that will be left out or misread. */
+export async function inlineData({ spec, files }: Job): Promise<string[]> {
   for (const data of dataOf(spec)) {
     checkSequence(data.sequence);
     const file = typeof data.url === "string" && files.get(data.url);
     if (!file) continue;
     delete data.url;
+    const { type, parse } = isJsonObject(data.format) ? data.format : ({} as Spec);
     if (isTablePath(file.path)) {
-      data.values = rowsOf(await readTable(file.bytes, file.path));
-      data.format = isJsonObject(data.format) ? { parse: data.format.parse } : {};
-    } else data.values = parseJson(file.path, file.bytes);
+      const rows = rowsOf(await readTable(file.bytes, file.path));
+      Object.assign(data, { values: rows, format: { parse: parsersFor(rows, parse) } });
+    } else if (/^[cdt]sv$/.test(String(type))) data.values = toText(file.bytes);
+    else data.values = parseJson(file.path, file.bytes);
   }
   const tables = [
     ...dataOf(spec).flatMap(({ values }) => (values ? [values] : [])),
@@ -39,7 +42,7 @@ export async function inlineData({ spec, files }: Job): Promise<void> {
   ];
   const rows = tables.map((table) => (Array.isArray(table) ? table.filter(isJsonObject) : []));
   if (rows.length > 0 && rows.every(({ length }) => length > 0)) checkFields(spec, rows);
-  localizeDates(spec, rows);
+  return fitValues(spec, rows.flat());
 }
 
 const dataOf = (spec: Spec): Spec[] =>
@@ -62,8 +65,6 @@ function checkSequence(sequence: unknown): void {
     );
 }
 
-const unescaped = (field: string): string => field.replace(/\\(.)/g, "$1");
-
 function checkFields(spec: Spec, tables: Spec[][]): void {
   const parts = [...partsOf(spec)].map(([, part]) => part);
   if (parts.some((part) => OPAQUE.some((key) => key in part))) return;
@@ -71,14 +72,16 @@ function checkFields(spec: Spec, tables: Spec[][]): void {
     tables.flatMap((rows) => rows.slice(0, ROWS_SAMPLED).flatMap(Object.keys)),
   );
   const made = parts.flatMap(({ as }) => as ?? []).map(String);
-  for (const { field } of parts) {
+  for (const { field, aggregate } of parts) {
+    // A count reads no field.
+    if (aggregate === "count") continue;
     if (typeof field !== "string" || field === "*" || made.some((name) => field.startsWith(name)))
       continue;
-    // To Vega-Lite, a dot or a bracket leads into an object.
-    const [first = ""] = /^(?:\\.|[^.[])*/.exec(field) ?? [];
+    // To Vega-Lite, a dot, a bracket or a quote leads into an object.
+    const [first = ""] = /^(?:\\.|[^.['"])*/.exec(field) ?? [];
     if (first === "" || (columns.has(unescaped(first)) && !(first !== field && columns.has(field))))
       continue;
-    const escaped = JSON.stringify(field.replace(/[.[\]]/g, "\\$&"));
+    const escaped = JSON.stringify(field.replace(/[.[\]'"]/g, "\\$&"));
     const known = [...columns]
       .slice(0, 40)
       .map((name) => JSON.stringify(name))
@@ -88,26 +91,5 @@ function checkFields(spec: Spec, tables: Spec[][]): void {
         ? `Write the field ${JSON.stringify(field)} as ${escaped}.`
         : `Its data has no field ${JSON.stringify(field)}. It has ${known}.`,
     );
-  }
-}
-
-/** A bare date is read as UTC and drawn in local time, which west of Greenwich is the day before. */
-function localizeDates(spec: Spec, tables: Spec[][]): void {
-  const parts = [...partsOf(spec)].map(([, part]) => part);
-  if (
-    parts.some(
-      ({ type, timeUnit, utc }) => type === "utc" || utc || /^(binned)?utc/.test(String(timeUnit)),
-    )
-  )
-    return;
-  const fields = parts.flatMap(({ field, type, timeUnit }) =>
-    typeof field === "string" && (type === "temporal" || timeUnit) ? unescaped(field) : [],
-  );
-  for (const field of new Set(fields)) {
-    for (const row of tables.flat()) {
-      const value = row[field];
-      if (typeof value === "string" && DATE_ONLY.test(value))
-        row[field] = `${value.padEnd(10, "-01")}T00:00:00`;
-    }
   }
 }

@@ -6,6 +6,8 @@ import { messageOf } from "../base/failure";
 import { isJsonObject } from "../log/events";
 import { type Chart, type Job, partsOf, type Spec } from "./chart";
 import { inlineData } from "./chart-data";
+import { readDatesAsLocal } from "./chart-values";
+import { inkFor } from "./ink";
 import { spotsIn } from "./spots";
 
 const WIDTH = 400;
@@ -77,12 +79,15 @@ async function run(spec: Spec): Promise<{ view: vega.View; warnings: string[] }>
   await view.runAsync();
   const [error] = notes.error;
   if (error) throw new Error(error);
-  const warnings = [...notes.warn].map((text) =>
-    text.includes("event source")
-      ? "The chart is a picture, so selecting and zooming do nothing."
-      : text,
-  );
-  return { view, warnings: warnings.slice(0, 5) };
+  // An extent is infinite for any empty layer, such as the outliers of a box plot that has none.
+  const warnings = [...notes.warn]
+    .filter((text) => !text.startsWith("Infinite extent"))
+    .map((text) =>
+      text.includes("event source")
+        ? "The chart is a picture, so selecting and zooming do nothing."
+        : text,
+    );
+  return { view, warnings };
 }
 
 const isOneView = (spec: Spec): boolean =>
@@ -92,7 +97,8 @@ const isOneView = (spec: Spec): boolean =>
 async function draw(job: Job): Promise<Chart> {
   const { spec } = job;
   checkMarks(spec);
-  await inlineData(job);
+  readDatesAsLocal(spec);
+  const misread = await inlineData(job);
   for (const [key, part] of partsOf(spec)) {
     for (const side of ["width", "height"]) if (part[side] === "container") delete part[side];
     if (key === "encoding" || key === "mark") delete part.href;
@@ -104,6 +110,10 @@ async function draw(job: Job): Promise<Chart> {
     ({ view, warnings } = await run({ ...spec, width: WIDTH }));
 
   const spots = spotsIn(view);
+  if (!spots) {
+    const cause = misread[0] ?? "It has no rows, or a filter or a field's wrong type leaves none.";
+    throw new Error(`It draws nothing. ${cause}`);
+  }
   const svg = await view.toSVG();
   const [, width = 0, height = 0] = (/ width="(\d+)" height="(\d+)"/.exec(svg) ?? []).map(Number);
   if (!(width > 0 && Math.max(width, height) <= MAX_SIDE))
@@ -115,10 +125,10 @@ async function draw(job: Job): Promise<Chart> {
     svg,
     width,
     height,
-    hasBackground: "background" in spec || "background" in Object(spec.config),
+    ...inkFor(svg, spec.background ?? Object(spec.config).background),
     title: title.filter((each) => typeof each === "string").join(". "),
     spots,
-    warnings,
+    warnings: [...misread, ...warnings].slice(0, 5),
   };
 }
 

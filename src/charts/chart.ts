@@ -9,17 +9,22 @@ export interface Job {
 }
 
 export interface Chart {
-  /** Its text is in `currentColor`, unless it has a background of its own. */
+  /** Its text is in `currentColor`, unless it chose its own. */
   svg: string;
   width: number;
   height: number;
-  hasBackground: boolean;
+  /** For `currentColor`, when it is shown on white. */
+  ink: string;
+  /** It has a background or dark text of its own, so it cannot follow the theme. */
+  needsPaper: boolean;
   title: string;
   /** What to say when the pointer is over a mark. */
   spots: { x1: number; y1: number; x2: number; y2: number; text: string }[];
   /** What Vega-Lite ignored or changed. */
   warnings: string[];
 }
+
+export const unescaped = (field: string): string => field.replace(/\\(.)/g, "$1");
 
 /** Every object in a specification, with the key that it stands under. Rows of data are passed over. */
 export function* partsOf(value: unknown, key = ""): Generator<[key: string, part: Spec]> {

@@ -18,6 +18,8 @@ interface Item {
   endAngle?: number;
   innerRadius?: number;
   outerRadius?: number;
+  /** False for a gap in a line. */
+  defined?: boolean;
   bounds: Box;
   tooltip?: unknown;
   description?: string;
@@ -26,15 +28,15 @@ interface Item {
 
 type Box = Record<"x1" | "y1" | "x2" | "y2", number>;
 
-/** Where each mark of the data is. Throws if there is none, or too many to show. */
-export function spotsIn(view: View): Chart["spots"] {
+/** Where each mark of the data is, or undefined if there is none. Throws if there are too many. */
+export function spotsIn(view: View): Chart["spots"] | undefined {
   const spots: Chart["spots"] = [];
   let count = 0;
 
   function visit({ role, marktype, items }: Mark, left: number, top: number): void {
     for (const item of items) {
       for (const inner of item.items ?? []) visit(inner, left + (item.x ?? 0), top + (item.y ?? 0));
-      if (role !== "mark" || marktype === "group") continue;
+      if (role !== "mark" || marktype === "group" || item.defined === false) continue;
       if (++count > MAX_ITEMS)
         throw new Error(
           `It has over ${MAX_ITEMS.toLocaleString("en")} marks. Aggregate or sample the data.`,
@@ -48,11 +50,7 @@ export function spotsIn(view: View): Chart["spots"] {
   const [x, y] = view.origin();
   const padding = view.padding() as { left: number; top: number };
   visit((view.scenegraph() as unknown as { root: Mark }).root, x + padding.left, y + padding.top);
-  if (count === 0)
-    throw new Error(
-      "It draws nothing: it has no rows, or a filter or a field's wrong type leaves none.",
-    );
-  return spots;
+  return count > 0 ? spots : undefined;
 }
 
 /** The bounds of a line's point are the whole line's, and those of slices overlap. */

@@ -21,7 +21,7 @@ export async function checkCharts(
     try {
       const { drawChart } = await import("../charts/draw-chart");
       const { warnings } = await drawChart(files, path, signal);
-      const but = warnings.length > 0 ? ` Vega-Lite warns: ${warnings.join(" ")}` : "";
+      const but = warnings.length > 0 ? ` Warnings: ${warnings.join(" ")}` : "";
       notes.push(`[The chart ${quoted(path)} is drawn for the user.${but}]`);
     } catch (error) {
       const verdict = ["bad_chart", "not_text"].includes(codeOf(error))

@@ -11,13 +11,26 @@ const loose = <Schema extends z.ZodType>(schema: Schema) =>
 
 const text = loose(z.coerce.string());
 
+const parts = { click: text, type: text, into: text, press: text, wait: loose(z.coerce.number()) };
+
 const action = z
-  .object({ click: text, type: text, into: text, press: text, wait: loose(z.coerce.number()) })
+  .looseObject(parts)
   .refine(
-    ({ click, type, press, wait }) => [click, type, press, wait].some((part) => part !== undefined),
+    // Without the other key, {"type":"click","selector":"a"} would type "click".
+    (given) =>
+      Object.keys(given).every((key) => key in parts) &&
+      [given.click, given.type, given.press, given.wait].some((part) => part !== undefined),
     'An action is {"click":"Save"}, {"type":"Ann","into":"Name"}, {"press":"Enter"} or {"wait":500}',
   )
-  .refine(({ wait = 0 }) => wait <= MAX_WAIT_MS, `A wait is at most ${MAX_WAIT_MS} ms`);
+  .refine(({ wait = 0 }) => wait <= MAX_WAIT_MS, `A wait is at most ${MAX_WAIT_MS} ms`)
+  // Some models fill in every key. Only with `into` does empty text clear a field.
+  .transform(({ click, type, into, press, wait }) => ({
+    click: click || undefined,
+    type: into ? type : type || undefined,
+    into: into || undefined,
+    press: press || undefined,
+    wait: wait || undefined,
+  }));
 
 export const preview = builtInTool({
   name: "preview",

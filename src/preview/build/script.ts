@@ -70,6 +70,12 @@ export function compileScript({ text, start, name, kind }: Source): Script {
     replace(source.start, end, GAP + (type === "ImportExpression" ? ")" : ";"));
   }
 
+  // As Babel does, so that each script of a page can begin with `const { useState } = React`.
+  for (const node of kind === "either" && !script.isModule ? program.body : []) {
+    if (node.type === "VariableDeclaration")
+      replace(node.start, node.start + node.kind.length, "var");
+  }
+
   walk(program, {
     WhileStatement: guard,
     DoWhileStatement: guard,

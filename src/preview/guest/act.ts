@@ -50,8 +50,10 @@ export async function act({ click, type, into, press, wait }: Action): Promise<A
       await sleep(0);
     }
     if (click !== undefined) {
-      const invalid = await clickOn(choose(click, () => true, "visible"));
-      told.push(`Clicked ${quote(click)}.${invalid}`);
+      const target = choose(click, () => true, "visible");
+      const list = target instanceof HTMLOptionElement && target.closest("select");
+      if (list) fill(list, target.value);
+      told.push(`Clicked ${quote(click)}.${list ? "" : await clickOn(target)}`);
     }
     if (press !== undefined) told.push(`Pressed ${quote(press)}.${await pressKey(press)}`);
     if (wait !== undefined) {
@@ -131,8 +133,18 @@ async function clickOn(element: Element): Promise<string> {
   );
 }
 
-async function pressKey(name: string): Promise<string> {
-  const known = Object.keys(KEY_CODES).find((key) => key.toLowerCase() === name.toLowerCase());
+async function pressKey(chord: string): Promise<string> {
+  const [, held = "", name = ""] = /^((?:\w+\+)*)(.*)$/s.exec(chord) ?? [];
+  const modifiers = {
+    ctrlKey: /ctrl|control/i.test(held),
+    shiftKey: /shift/i.test(held),
+    altKey: /alt/i.test(held),
+    metaKey: /meta|cmd/i.test(held),
+  };
+  const spellings = [name, `Arrow${name}`, name.replace(/^esc$/i, "Escape")];
+  const known = Object.keys(KEY_CODES).find((key) =>
+    spellings.some((each) => each.toLowerCase() === key.toLowerCase()),
+  );
   const key = known ?? (/^space$/i.test(name) ? " " : name);
   const upper = key.toUpperCase();
   const code =
@@ -149,6 +161,7 @@ async function pressKey(name: string): Promise<string> {
     target.dispatchEvent(
       new KeyboardEvent(type, {
         ...BUBBLING,
+        ...modifiers,
         key,
         code,
         keyCode,

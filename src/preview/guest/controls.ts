@@ -17,8 +17,18 @@ export const isField = (
 
 export function isVisible(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
-  return width + height > 0 && element.checkVisibility({ visibilityProperty: true });
+  return (
+    width + height > 0 &&
+    element.checkVisibility({ visibilityProperty: true }) &&
+    !isFadedOut(element)
+  );
 }
+
+/** As a closed dialog often is. What is only transparent may be waiting to be scrolled to. */
+export const isFadedOut = (element: Element): boolean =>
+  !element.checkVisibility({ opacityProperty: true }) &&
+  element.checkVisibility() &&
+  getComputedStyle(element).pointerEvents === "none";
 
 /** Those in shadow roots too. */
 export function everyElement(root: ParentNode = document): Element[] {
@@ -105,6 +115,10 @@ export function find(target: string, fits: (element: Element) => boolean): Eleme
     () => named((name) => name === wanted, 1),
     () => named((name) => name === wanted),
     () => showing((text) => text === wanted),
+    () =>
+      usable
+        .flatMap((control) => (control instanceof HTMLSelectElement ? [...control.options] : []))
+        .filter(({ text }) => tidy(text).toLowerCase() === wanted),
     numbered,
     () => select(target),
     () => named((name) => name.includes(wanted), 1),

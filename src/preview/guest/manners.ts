@@ -31,6 +31,22 @@ export function keepManners(): void {
     Object.assign(window, { [name]: replacement });
   }
 
+  // Reading it throws in a sandboxed frame, and pages only check that it is there.
+  Reflect.deleteProperty(Navigator.prototype, "serviceWorker");
+  // A frame is refused the clipboard, but may copy after a click.
+  const writeText = async (text: unknown): Promise<void> => {
+    if (!visible) return report("log", `Copied ${JSON.stringify(String(text))}`);
+    const fill = (event: ClipboardEvent): void => {
+      event.preventDefault();
+      event.clipboardData?.setData("text/plain", String(text));
+    };
+    addEventListener("copy", fill);
+    const copied = navigator.userActivation.isActive && document.execCommand("copy");
+    removeEventListener("copy", fill);
+    if (!copied) throw new DOMException("Copying needs a click.", "NotAllowedError");
+  };
+  Object.defineProperty(navigator, "clipboard", { value: { writeText }, configurable: true });
+
   const mayFocus = (): boolean => visible && navigator.userActivation.hasBeenActive;
   window.focus = () => {};
   for (const name of ["show", "showModal"] as const) {

@@ -37,7 +37,8 @@ function render(element: React.ReactNode, container: client.Container): void {
 function mount(entry: Record<string, unknown>, path: string): void {
   const container = document.getElementById("root");
   if (roots.size > 0 || !container) return;
-  const component = entry.default ?? entry.App;
+  const [only, another] = Object.keys(entry).filter((name) => /^[A-Z][a-z]/.test(name));
+  const component = entry.default ?? entry.App ?? (only && !another && entry[only]);
   if (React.isValidElement(component)) render(component, container);
   else if (component) render(React.createElement(component as React.FC), container);
   else if (/x$/i.test(path)) {

@@ -3,6 +3,7 @@ import type { Reading } from "../messages";
 import {
   controls,
   everyElement,
+  isFadedOut,
   isField,
   isVisible,
   kindOf,
@@ -19,7 +20,7 @@ export function read(): Reading {
   const shadowed = shown.filter(({ parentNode }) => parentNode instanceof ShadowRoot);
   // Of an element that is not rendered, `innerText` gives the hidden text.
   const body = document.body?.checkVisibility({ opacityProperty: true })
-    ? shownText(document.body)
+    ? withoutFadedOut(() => shownText(document.body))
     : "";
   const text = [body, ...shadowed.map(shownText)]
     .join("\n")
@@ -48,6 +49,16 @@ export function read(): Reading {
     controls: listed,
     graphics: painted > 0 ? [`${painted} coloured boxes`] : pictures.slice(0, MAX_PICTURES),
   };
+}
+
+/** `innerText` holds transparent text too. An animation hides that without changing the page. */
+function withoutFadedOut(read: () => string): string {
+  const hiding = everyElement()
+    .filter(isFadedOut)
+    .map((element) => element.animate({ visibility: "hidden" }, { fill: "forwards" }));
+  const text = read();
+  for (const animation of hiding) animation.cancel();
+  return text;
 }
 
 function stateOf(control: Element): string[] {

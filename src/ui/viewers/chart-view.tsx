@@ -15,7 +15,6 @@ const MAX_DESCRIBED = 30;
 
 /** An SVG in an `img` takes its colour scheme from the page. */
 const THEMED = "color-scheme: light dark; color: light-dark(#2b2d31, #d7d9dd)";
-const ON_PAPER = "color: #2b2d31; background: white";
 
 /** Spans, since Markdown may put it inside a paragraph. */
 export default function ChartView({
@@ -69,7 +68,7 @@ export default function ChartView({
           kind="quiet"
           icon={Download}
           aria-label="Download as SVG"
-          onClick={() => download(`${name}.svg`, toBytes(styled(chart, ON_PAPER)))}
+          onClick={() => download(`${name}.svg`, toBytes(onPaper(chart)))}
         >
           SVG
         </Button>
@@ -85,7 +84,10 @@ function Drawing({ chart, name }: { chart: Chart; name: string }): ReactNode {
   const { width, height, spots, title } = chart;
   const [spot, setSpot] = useState<Chart["spots"][number]>();
   const [url, setUrl] = useState<string>();
-  useEffect(() => setUrl(svgUrl(styled(chart, THEMED))), [chart]);
+  useEffect(
+    () => setUrl(svgUrl(chart.needsPaper ? onPaper(chart) : styled(chart, THEMED))),
+    [chart],
+  );
 
   function point({ currentTarget, clientX, clientY }: PointerEvent): void {
     const box = currentTarget.getBoundingClientRect();
@@ -133,11 +135,13 @@ function Drawing({ chart, name }: { chart: Chart; name: string }): ReactNode {
   );
 }
 
-const styled = ({ svg, hasBackground }: Chart, style: string): string =>
-  svg.replace("<svg ", `<svg style="${hasBackground ? ON_PAPER : style}" `);
+const styled = ({ svg }: Chart, style: string): string =>
+  svg.replace("<svg ", `<svg style="${style}" `);
+
+const onPaper = (chart: Chart): string => styled(chart, `color: ${chart.ink}; background: white`);
 
 async function asPng(chart: Chart): Promise<Uint8Array> {
-  const image = Object.assign(new Image(), { src: svgUrl(styled(chart, ON_PAPER)) });
+  const image = Object.assign(new Image(), { src: svgUrl(onPaper(chart)) });
   await image.decode();
   const canvas = new OffscreenCanvas(chart.width * PNG_SCALE, chart.height * PNG_SCALE);
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
