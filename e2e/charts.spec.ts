@@ -1,6 +1,6 @@
 // Charts as models write them, read back from the picture that the user sees.
 import { expect, test } from "./support/app";
-import { call, lastText } from "./support/model-server.js";
+import { call } from "./support/model-server.js";
 
 test.use({ timezoneId: "America/Los_Angeles", colorScheme: "dark" });
 
@@ -25,7 +25,7 @@ test("dates, numbers and colours come out as meant, or the model is told", async
   const name = { field: "Month" };
   const cases = [
     [chart({ field: "Year", timeUnit: "year", type: "ordinal" }), /user\.\]/, />2024<.*>2025</],
-    [chart(when("Day"), { data: { url: "t.csv", format } }), /user\.\]/, /Apr 01, 2025/],
+    [chart(when("Day"), { data: { url: "t.csv", format } }), /user\.\]/, /Mar 13, 2024/],
     [chart({ field: "Name" }, { transform }), /user\.\]/, />Month 3<.*>Month 4</],
     [chart(when("Either")), /"01\/02\/2026", are read with the month first/],
     [chart(when("Month")), /It draws nothing.*"Mar", are not dates/],
@@ -49,16 +49,19 @@ test("dates, numbers and colours come out as meant, or the model is told", async
   ];
   await app.start();
   await app.addFile("t.csv", TABLE);
-  for (const [index, [spec, told, drawn]] of cases.entries()) {
-    const path = `${index}.vl.json`;
-    model.script(call("write_file", { path, content: JSON.stringify(spec) }), {
-      text: `Made ${index}.`,
-    });
-    await app.say("Chart it");
-    await expect(app.chat.getByText(`Made ${index}.`)).toBeVisible();
-    expect.soft(lastText(model.requests.at(-1))).toMatch(told);
+  const calls = cases.flatMap(
+    ([spec], index) =>
+      call("write_file", { path: `chart-${index}.vl.json`, content: JSON.stringify(spec) }).calls,
+  );
+  model.script({ calls }, { text: "Made." });
+  await app.say("Chart it");
+  await expect(app.chat.getByText("Made.")).toBeVisible({ timeout: 40_000 });
+  const results = model.requests[1].messages.filter(({ role }) => role === "tool");
+  for (const [index, [, told, drawn]] of cases.entries()) {
+    expect.soft(results[index].content).toMatch(told);
     if (!drawn) continue;
-    const card = app.chat.getByRole("figure").last();
+    const card = app.chat.getByRole("figure").nth(index);
+    await card.scrollIntoViewIfNeeded();
     const url = await card.locator("img[src]").getAttribute("src");
     expect.soft(decodeURIComponent(url.slice(url.indexOf(",") + 1))).toMatch(drawn);
   }

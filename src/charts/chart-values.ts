@@ -24,8 +24,8 @@ export function readDatesAsLocal(spec: Spec): void {
   const { parse } = Date;
   Date.parse = (text) => parse(local(text));
   globalThis.Date = new Proxy(Date, {
-    construct: (Date, values) =>
-      Reflect.construct(Date, values.length === 1 ? values.map(local) : values),
+    construct: (Native, values) =>
+      Reflect.construct(Native, values.length === 1 ? values.map(local) : values),
   });
 }
 
