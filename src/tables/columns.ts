@@ -18,8 +18,11 @@ const DECIMAL_POINT: Choice = { label: "Decimal point", options: { decimal: "." 
 const DECIMAL_COMMA: Choice = { label: "Decimal comma", options: { decimal: "," } };
 const DAY_FIRST: Choice = { label: "Day first", options: { dateOrder: "dmy" } };
 const MONTH_FIRST: Choice = { label: "Month first", options: { dateOrder: "mdy" } };
+const YEAR_FIRST: Choice = { label: "Year first", options: { dateOrder: "ymd" } };
 
 const SAMPLE_CELLS = 20;
+/** How Excel saves a number of 12 digits or more in a CSV. */
+const ROUNDED_ID = /^\d[.,]\d{1,5}E\+1[1-9]$/;
 const NAMES_A_DATE = /date|datum|fecha|^day$/i;
 
 /** One column, while its type is being decided. */
@@ -150,6 +153,12 @@ function tryNumbers(draft: Draft): Attempt {
   // Telephone numbers look like this too.
   const spaced = cells.slice(0, SAMPLE_CELLS).find((cell) => /^\d+(\s\d+)+$/.test(textOf(cell)));
   if (spaced && !asked) note(`${quoted(spaced)} was read as one number.`, retype(name, "text"));
+  const rounded = cells.slice(0, SAMPLE_CELLS).find((cell) => ROUNDED_ID.test(textOf(cell)));
+  if (rounded && !asked)
+    note(
+      `${quoted(rounded)} may be an id whose last digits a spreadsheet dropped.`,
+      retype(name, "text"),
+    );
   const units = [...reading.units].filter(Boolean);
   const isBareToo = reading.units.has("") && units[0] === "%";
   if ((units.length > 1 || isBareToo) && !asked) {
@@ -176,7 +185,11 @@ function withDecimalMark(draft: Draft): Attempt & { units: Set<string> } {
   const usual = usualMark();
   // Programs write 1.234 everywhere, but where commas are decimal marks they write semicolons too.
   const hasComma = cells.some((cell) => textOf(cell).includes(","));
-  const isPlain = usual !== "," && source.delimiter !== ";" && !hasComma;
+  // One that pads 1.2 to 1.200 would pad 950 too.
+  const isGrouped = [/\.\d\d0$/, /^-?[1-9]\d*$/].every((form) =>
+    cells.some((cell) => typeof cell === "string" && form.test(cell)),
+  );
+  const isPlain = usual !== "," && source.delimiter !== ";" && !hasComma && !isGrouped;
   const mark = isPlain ? "." : usual;
   if (mark !== "." && mark !== ",") {
     const text = `${cell} may be ${point.values[row]} or ${comma.values[row]}.`;
@@ -192,7 +205,14 @@ function tryDates(draft: Draft): Attempt {
   const reading = withDateOrder(draft);
   if (!fits(reading) || reading.open) return reading;
   if (reading.hints.has("short year")) {
-    draft.note(`years of two digits were read as ${FIRST_SHORT_YEAR} to ${FIRST_SHORT_YEAR + 99}.`);
+    const mayLead =
+      !draft.options.dateOrder &&
+      reading.hints.has("ordered") &&
+      fits(asDates(draft.cells, "ymd", false));
+    draft.note(
+      `years of two digits were read as ${FIRST_SHORT_YEAR} to ${FIRST_SHORT_YEAR + 99}${mayLead ? ", and taken to come last" : ""}.`,
+      ...(mayLead ? [YEAR_FIRST] : []),
+    );
   }
   // Many programs write midnight after every date.
   const isDay = (value: Value) => /^(.{10}(T00:00:00(\.0+)?)?)?$/.test(textOf(value));

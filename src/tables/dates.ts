@@ -5,6 +5,7 @@ const MONTHS =
   "january february march april may june july august september october november december".split(
     " ",
   );
+const OTHER_LANGUAGES = ["de", "fr", "es", "it", "pt", "nl"];
 const DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 const MAX_LENGTH = 64;
 /** A year of two digits is one of the hundred from here. */
@@ -13,10 +14,10 @@ export const FIRST_SHORT_YEAR = 1950;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
 const TIME =
   /(?:T|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)?(?: ?([ap])\.?m\.?)?(?: ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?))?$/i;
-const YEAR_FIRST = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)$|^(\d{4})年(\d\d?)月(\d\d?)日$/;
-const DIGITS = /^(\d\d?)([-/]|\. ?)(\d\d?)\2(\d{4}|\d\d)$/;
+const YEAR_FIRST = /^(\d{4})([-/]|\. ?)(\d\d?)\2(\d\d?)\.?$|^(\d{4})年(\d\d?)月(\d\d?)日$/;
+const DIGITS = /^(\d\d?)([-/]|\. ?)(\d\d?)\2(\d{4}(?=\.?$)|\d\d$)/;
 const DAY_THEN_NAME =
-  /^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(?:of )?([a-z]{3,})\.?,?[-/ ]?(\d{4}|\d\d)$/i;
+  /^(\d\d?)(?:st|nd|rd|th|er|\.)?[-/ ]?(?:of |de )?(\p{L}{3,})\.?,?[-/ ]?(?:de )?(\d{4}|\d\d)$/iu;
 const NAME_THEN_DAY = /^([a-z]{3,})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?(?:, ?|[-/ ])(\d{4}|\d\d)$/i;
 
 type Parts = [year?: string, month?: string | number, day?: string];
@@ -75,8 +76,27 @@ function splitDate(text: string, order: DateOrder, hints: Set<DateHint>): Parts 
   return nameFirst ? [nameFirst[3], monthNamed(nameFirst[1]), nameFirst[2]] : [];
 }
 
-const monthNamed = (name = ""): number =>
-  MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
+let otherMonths: Map<string, number> | undefined;
+
+function monthNamed(given = ""): number {
+  const name = given.toLowerCase();
+  const english = MONTHS.findIndex((month) => month.startsWith(name)) + 1;
+  if (english) return english;
+  // Excel's German March is not the browser's.
+  otherMonths ??= new Map([["mrz", 3], ...OTHER_LANGUAGES.flatMap(monthsIn)]);
+  return otherMonths.get(name) ?? 0;
+}
+
+const monthsIn = (language: string): [string, number][] =>
+  (["short", "long"] as const).flatMap((month) => {
+    const { format } = new Intl.DateTimeFormat(language, { month });
+    return MONTHS.map((_, index): [string, number] => [
+      format(new Date(2000, index, 15))
+        .toLowerCase()
+        .replace(".", ""),
+      index + 1,
+    ]);
+  });
 
 function exists(year: number, month: number, day: number): boolean {
   const isLeap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);

@@ -6,5 +6,8 @@ const SIGNED_NUMBER = /^[+-]\d[\d.,]*(e[+-]?\d+)?$/i;
 export const escapeFormula = (text: string): string =>
   FORMULA.test(text) && !SIGNED_NUMBER.test(text) ? `'${text}` : text;
 
-export const unescapeFormula = (text: string): string =>
-  text[0] === "'" && FORMULA.test(text) ? text.slice(1) : text;
+/** Exports also write `="00123"`, so that a spreadsheet keeps the zeros. */
+export function unescapeFormula(text: string): string {
+  if (text[0] === "=") return text.replace(/^="([^"]*)"$/, "$1");
+  return text[0] === "'" && FORMULA.test(text) ? text.slice(1) : text;
+}

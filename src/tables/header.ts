@@ -1,9 +1,11 @@
+import { parseDate } from "./dates";
 import { commonest, contentOf, extent, type Grid, type PlaceOf } from "./grid";
 import type { ReadOptions } from "./options";
 import { isMissing } from "./readings";
 import { badTable, isBlank, type Note, quoted, textOf, type Value } from "./table";
 
 const SAMPLE_ROWS = 100;
+const MAX_SUMMARY_ROWS = 20;
 
 /** Not a year, which names columns too. */
 const isAmount = (cell: Value): boolean =>
@@ -25,7 +27,14 @@ export function chooseHeader(
   const [first] = filled;
   if (first === undefined) return -1;
   const sample = filled.slice(0, SAMPLE_ROWS);
-  let header = findHeader(grid, sample) ?? first;
+  let header = Math.max(findHeader(grid, sample) ?? first, belowSummary(grid, sample) ?? first);
+  if (header === first && option !== true && isTransaction(grid[first] ?? [])) {
+    notes.push({
+      text: `There is no header: ${placeOf(first)} holds a date and an amount.`,
+      choices: [{ label: `Header in row ${first + 1}`, options: { header: first + 1 } }],
+    });
+    return -1;
+  }
   const below = sample.filter((index) => index > header);
   const [next = 0] = below;
   if (isHeading(grid, below, 2)) {
@@ -56,6 +65,27 @@ export function chooseHeader(
     });
   }
   return header;
+}
+
+/** Names may be dates or numbers, but are not both. */
+const isTransaction = (row: Value[]): boolean =>
+  row.some((cell) => isAmount(cell) && /[.,]\d\d$/.test(textOf(cell)) && !isDate(cell)) &&
+  row.some(isDate);
+
+const isDate = (cell: Value): boolean =>
+  (["dmy", "mdy"] as const).some((order) => parseDate(textOf(cell), order, new Set()));
+
+/** A bank's statement begins with a summary, which an empty row sets apart from a wider table. */
+function belowSummary(grid: Grid, sample: number[]): number | undefined {
+  let widest = 0;
+  for (const [position, index] of sample.slice(0, MAX_SUMMARY_ROWS).entries()) {
+    const row = grid[index] ?? [];
+    const isSetApart = position > 1 && sample[position - 1] !== index - 1;
+    if (isSetApart && contentOf(row).length > widest && isHeading(grid, sample.slice(position), 1))
+      return index;
+    widest = Math.max(widest, extent(row));
+  }
+  return undefined;
 }
 
 /** The first row that is about as wide as the table, if only narrow ones come before it. */

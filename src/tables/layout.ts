@@ -115,6 +115,14 @@ function checkWidths(grid: Grid, header: number, body: number[], placeOf: PlaceO
   throw badTable(
     `There ${row.length === 1 ? "is" : "are"} ${counted(row.length, "cell")} in ${placeOf(first)} (${quoted(row.join(" | "), 60)}), but the header (${placeOf(header)}) has ${labels.length}.${others} A cell may lack quotes, or the header or the delimiter may be another.`,
     KEEP_RAGGED,
+    ...(ragged.length <= MAX_FOOTER_ROWS && ragged.length < body.length
+      ? [
+          {
+            label: "Leave out uneven rows",
+            options: { skipRows: ragged.map((index) => index + 1) },
+          },
+        ]
+      : []),
     ...(labels.length === 1 ? [{ label: "One column", options: { delimiter: "\t" } }] : []),
   );
 }

@@ -1,12 +1,16 @@
 import type { DecimalMark } from "./options";
 
-const UNIT = "\\p{Sc}|(?:US|R|A|C)\\$|USD|EUR|GBP|CHF|JPY|%";
+const UNIT =
+  "\\p{Sc}|(?:US|R|A|C|CA|NZ|HK|MX)\\$|USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|CNY|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|ZAR|kr\\.?|zł|Kč|Ft|lei|円|%";
 const SIGN = "[-+−–]";
 /** A sign or brackets, and a unit on either side, around the digits. */
 const AMOUNT = new RegExp(
-  `^(\\()?(${SIGN})?(?:(${UNIT})\\s?)?(${SIGN}|\\()?([\\d.,](?:[\\d.,'’\\s]*[\\d.,])?(?:[eE][-+]?\\d+)?)(-)?(?:\\s?(${UNIT}))?(\\))?$`,
+  `^(\\()?(${SIGN})?(?:(${UNIT})\\s*)?(${SIGN}|\\()?([\\d.,](?:[\\d.,'’\\s]*[\\d.,])?(?:[eE][-+]?\\d+)?)(-)?(?:\\s?(${UNIT}))?(\\))?$`,
   "u",
 );
+
+/** How the accounting format writes zero. */
+const DASH = new RegExp(`^(?:(${UNIT})\\s*-|-\\s*(${UNIT}))$`, "u");
 
 /** Groups of three, or India's groups of two before the last. */
 function digitsWith(decimal: string, group: string): RegExp {
@@ -40,6 +44,11 @@ export function parseNumber(
   if (PLAIN[decimal].test(text)) {
     units.add("");
     return finite(Number(text));
+  }
+  const zero = DASH.exec(text);
+  if (zero) {
+    units.add(zero[1] ?? zero[2] ?? "");
+    return 0;
   }
   const [, open, sign, before, inner, digits = "", trailing, after, close] =
     AMOUNT.exec(halfWidth(text)) ?? [];

@@ -48,7 +48,7 @@ export function readCsv(whole: string, usual: string, options: ReadOptions, note
     });
   }
   if (trimmed) notes.push({ text: "Spaces around cells without quotes were removed." });
-  if (!raw && /'[=+\-@\t\r]/.test(source)) unescapeFormulas(rows, notes);
+  if (!raw && /'[=+\-@\t\r]|="/.test(source)) unescapeFormulas(rows, notes);
 
   const placeOf = (row: number) =>
     `line ${rows.slice(0, row).reduce((line, cells) => line + 1 + lineBreaksIn(cells.join()), 1)}`;
@@ -122,5 +122,5 @@ function unescapeFormulas(rows: string[][], notes: Note[]): void {
       found ||= row[index] !== cell;
     }
   }
-  if (found) notes.push({ text: "The apostrophe that guards text such as '=A1 was removed." });
+  if (found) notes.push({ text: `What guards text such as '=A1 or ="007" was removed.` });
 }

@@ -28,6 +28,9 @@ describe("layout", () => {
     `id,name,sum,\n${BODY}\nSource: the till\n`,
     `id\tname\tsum\n007\tAnn, Jr\t1 234,5\nid\tname\tsum\n012\tBob\tN/A`,
     `,id,name,sum\n,007,"Ann, Jr",$1234.50\n,012,Bob,`,
+    `Account,Giro\nFrom,March\nBalance,12.50\nCredits,1.00\n\nid,name,sum\n${BODY}`,
+    `What,Amount,\nCredits,1.00,\nDebits,2.00,\n,,\nid,name,sum\n${BODY}`,
+    `id,name,sum\n="007","Ann, Jr",1234.5\n"=""012""",Bob,#NV`,
   ])("%j reads as the clean file", async (text) => {
     expect(await rows(text)).toEqual(CLEAN);
   });
@@ -56,6 +59,12 @@ describe("layout", () => {
       { a: "x", b: 1 },
       { a: "y", b: 2 },
     ]);
+  });
+
+  test("a statement with no header loses no row, and a stray row can be left out", async () => {
+    expect(await rows("03/25/2026,-12.50,Shop\n03/26/2026,100.00,Pay")).toHaveLength(2);
+    expect(await rows("Region,25.03.26,26.03.26\nNorth,1,2")).toHaveLength(1);
+    await expect(read("a,b\n1,2\n\nBalance,,3,EUR")).rejects.toThrow('{"skipRows":[4]}');
   });
 
   test("raw cells are unchanged, and parts share their column's type", async () => {
@@ -118,6 +127,10 @@ describe("types", () => {
     [["1.125", "2.250"], [1.125, 2.25]],
     [["(12)", "−3", "4-", "+5", "1e3", "１２"], [-12, -3, -4, 5, 1000, 12]],
     [["7.7%", "n/a"], [0.077, null]],
+    [[" $  1,234.50 ", " $-   ", "$ (2.00)"], [1234.5, 0, -2]],
+    [["1 234,50 kr", "-12,00 kr", "#VÆRDI!"], [1234.5, -12, null]],
+    [["3 févr. 2026", "03. Mrz 26", "25 de marzo de 2026"], ["2026-02-03", "2026-03-03", "2026-03-25"]],
+    [["2026. 3. 25.", "25.03.2026."], ["2026-03-25", "2026-03-25"]],
     [["TRUE", "false"], [true, false]],
     [["03/04/2026", "25/12/26"], ["2026-04-03", "2026-12-25"]],
     [["3/4/2026", "12/25/2026 1:05 PM"], ["2026-03-04", "2026-12-25T13:05:00"]],
@@ -130,7 +143,7 @@ describe("types", () => {
   test.each([
     ["00123", "5"], ["1234567890123456789", "5"], ["+4915112345678", "5"], ["12E3", "1e999"],
     ["1.2.10", "1.2.11"], ["2026-02-30", "2026-02-01"], ["13/01/2026", "01/13/2026"],
-    ["$5", "€5"], ["NA", "FR"], ["1,5", "2.5"], ["192.168.1.1", "10.0.0.1"],
+    ["$5", "€5"], ["NA", "FR"], ["1.200", "950"], ["1,5", "2.5"], ["192.168.1.1", "10.0.0.1"],
   ])("%j and %j stay text", async (...cells) => expect(await column(cells)).toEqual(cells));
 
   // biome-ignore format: a table
@@ -142,6 +155,11 @@ describe("types", () => {
     expect(await column([cell])).toEqual([cell]);
     expect(await notes(withColumn([cell]))).toContain(JSON.stringify(options));
     expect(await column([cell], options)).toEqual([value]);
+  });
+
+  test("a year that may lead, and an id that was rounded, are pointed out", async () => {
+    expect(await notes(withColumn(["26/03/25", "26/03/28"]))).toContain('{"dateOrder":"ymd"}');
+    expect(await notes(withColumn(["1.23457E+18"]))).toContain("may be an id");
   });
 
   test("other columns show the decimal mark, and an odd cell is named", async () => {

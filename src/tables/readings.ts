@@ -5,7 +5,7 @@ import type { Value } from "./table";
 
 /** What people and programs write for "no value". It counts only among numbers, dates or booleans. */
 const MISSING =
-  /^(?:[-–—?.]|--|n\/?a|n\.a\.|null|none|nan|nat|\\N|#(?:n\/a|div\/0!|value!|ref!|num!|name\?|null!|spill!|calc!))$/i;
+  /^(?:[-–—?.]|--|n\/?a|n\.a\.|null|none|nan|nat|\\N|#(?:n\/[abd]|nv|[¡¿]?\p{L}+(?:\/0)?[!?]))$/iu;
 export const isMissing = (text: string): boolean => MISSING.test(text);
 
 const MAX_REMEMBERED = 50_000;

@@ -1,8 +1,10 @@
 // What read-excel-file does not tell about a workbook, or must be spared.
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { messageOf } from "../base/failure";
+import { spellOut } from "./cell-formats";
 import { checkCellCount } from "./layout";
 import { badTable, type Note, TableFailure } from "./table";
+import { attribute, tags } from "./xml";
 
 /** `writeTable` leaves this in a workbook, whose text is then known not to be mistyped numbers or dates. */
 export const EXACT_TYPES_MARK = "<!-- Cell types are exact. -->";
@@ -35,18 +37,15 @@ export function openWorkbook(bytes: Uint8Array): Workbook {
 
   function pack(sheet?: { path?: string; notes: Note[] }): ArrayBuffer {
     const files = Object.fromEntries(shared);
-    if (sheet?.path) files[sheet.path] = strToU8(prepare(textAt(sheet.path), sheet.notes));
+    if (sheet?.path) {
+      const xml = prepare(textAt(sheet.path), sheet.notes);
+      files[sheet.path] = strToU8(spellOut(xml, textAt("xl/styles.xml")));
+    }
     // Given packed parts, the library starts workers of its own, and hangs where a page forbids them.
     return zipSync(files, { level: 0 }).buffer as ArrayBuffer;
   }
   return { isExact: index.includes(EXACT_TYPES_MARK), sheets, pack };
 }
-
-const tags = (xml: string, name: string): string[] =>
-  xml.match(new RegExp(`<(?:\\w+:)?${name}\\s(?:[^<>"]|"[^"]*")*>`, "g")) ?? [];
-
-const attribute = (tag: string, name: string): string | undefined =>
-  new RegExp(`\\s${name}=(["'])(.*?)\\1`).exec(tag)?.[2];
 
 function prepare(xml: string, notes: Note[]): string {
   if (!/<\/(\w+:)?(work|chart|dialog)sheet>\s*$/.test(xml.slice(-1000))) {
@@ -72,6 +71,11 @@ function prepare(xml: string, notes: Note[]): string {
   const merged = /<mergeCell ref="([\w:]+)"/.exec(xml)?.[1];
   if (merged)
     notes.push({ text: `Of merged cells, such as ${merged}, only the first has the value.` });
+  const hidden = /<row r="(\d+)"[^<>]* hidden="(?:1|true)"/.exec(xml)?.[1];
+  if (hidden)
+    notes.push({
+      text: `Rows that are hidden or filtered out, such as row ${hidden}, are read too.`,
+    });
   // The library would make an error such as #DIV/0! empty, and say nothing.
   return xml.replace(/ t="e"(?=[^<>]*>)/g, ' t="str"');
 }

@@ -87,6 +87,30 @@ describe("another program's workbook", () => {
   const withCell = (cell) =>
     workbook({ Data: DATA }, (xml) => xml.replace('<c r="B3"><v>2</v></c>', cell));
 
+  test.each([
+    ["00000", 123, "00123"],
+    ["[h]:mm", 1.5, "36:00:00"],
+    ["#,##0", 123, 123],
+  ])("in the format %s, %d is %j", async (code, value, expected) => {
+    const styles = `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="${code}"/></numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs></styleSheet>`;
+    const bytes = workbook(
+      {
+        Data: [
+          ["a", "b"],
+          ["x", 2],
+        ],
+      },
+      (xml) =>
+        xml
+          .replace(/<styleSheet.*/s, styles)
+          .replace('<row r="2"', '<row r="2" hidden="1"')
+          .replace('<c r="B2"><v>2</v>', `<c r="B2" s="1"><f>C2</f><v>${value}</v>`),
+    );
+    const table = await read(bytes);
+    expect(rowsOf(table)).toEqual([{ a: "x", b: expected }]);
+    expect(table.notes[0].text).toContain("hidden");
+  });
+
   test("is read from its first visible table, or from any sheet", async () => {
     const bytes = workbook({ Cover: [["Made today"]], Old: DATA, Data: DATA }, (xml) =>
       xml.replace('name="Old"', 'name="Old" state="hidden"'),
