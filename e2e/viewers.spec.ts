@@ -211,7 +211,7 @@ test.describe("in the library", () => {
     await send(
       tab,
       { ...model.options, api: "responses" },
-      { "big.png": await picture(tab, 4000, 100), "bad.jpg": btoa("text") },
+      { "big.png": await picture(tab, 4000, 100), "bad.jpg": btoa("\xFF\xD8\xFF cut short") },
     );
     const [text, image, ...rest] = model.requests[0].input[0].content;
     expect([text.text, image.type, rest]).toEqual([

@@ -10,15 +10,15 @@ const MAX_BYTES = MEGABYTE;
 export async function pictureUrl(bytes: Uint8Array): Promise<string> {
   const type = pictureType(bytes);
   const blob = new Blob([bytes as Uint8Array<ArrayBuffer>], { type });
-  const bitmap = await createImageBitmap(blob).catch(() => undefined);
+  const bitmap = await createImageBitmap(blob).catch(() => {
+    throw new Failure("bad_picture", "it is damaged, or of a kind that the browser cannot read");
+  });
   try {
-    const scale = bitmap ? Math.min(1, MAX_SIDE / Math.max(bitmap.width, bitmap.height)) : 1;
-    if (type && blob.size <= MAX_BYTES && scale === 1) return await dataUrl(blob);
-    if (!bitmap)
-      throw new Failure("bad_picture", "it is damaged, or of a kind that the browser cannot read");
-    return await dataUrl(await asJpeg(bitmap, scale));
+    const scale = Math.min(1, MAX_SIDE / Math.max(bitmap.width, bitmap.height));
+    const isFit = type && blob.size <= MAX_BYTES && scale === 1;
+    return await dataUrl(isFit ? blob : await asJpeg(bitmap, scale));
   } finally {
-    bitmap?.close();
+    bitmap.close();
   }
 }
 
