@@ -14,12 +14,13 @@ const text = loose(z.coerce.string());
 const parts = { click: text, type: text, into: text, press: text, wait: loose(z.coerce.number()) };
 
 const action = z
-  .looseObject(parts)
+  .preprocess(
+    // Without its other key, {"type":"click","selector":"a"} would type "click".
+    (given) => (Object.keys(given ?? {}).every((key) => key in parts) ? given : {}),
+    z.object(parts),
+  )
   .refine(
-    // Without the other key, {"type":"click","selector":"a"} would type "click".
-    (given) =>
-      Object.keys(given).every((key) => key in parts) &&
-      [given.click, given.type, given.press, given.wait].some((part) => part !== undefined),
+    ({ click, type, press, wait }) => [click, type, press, wait].some((part) => part !== undefined),
     'An action is {"click":"Save"}, {"type":"Ann","into":"Name"}, {"press":"Enter"} or {"wait":500}',
   )
   .refine(({ wait = 0 }) => wait <= MAX_WAIT_MS, `A wait is at most ${MAX_WAIT_MS} ms`)

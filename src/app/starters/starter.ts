@@ -8,12 +8,16 @@ export interface Starter {
   script: Script;
 }
 
+/** Such a step changed nothing, so it is played again. */
+const CUT_OFF = /Stopped: the run was cancelled|The call did not run\.|outcome unknown\./;
+
 /** Plays the steps, and then answers from their results. `answer` gives nothing if they went wrong. */
 export function playing(
   steps: ScriptedReply[],
   answer: (results: string[]) => string | undefined,
 ): Script {
-  return (results) => {
+  return (all) => {
+    const results = all.filter((result) => !CUT_OFF.test(result));
     const step = steps[results.length];
     if (step) return step;
     const text = answer(results);
