@@ -314,6 +314,8 @@ test("a phone shows one pane at a time, and nothing is wider than it", async ({
 
   await app.chat.getByRole("button", { name: /\.txt/ }).click();
   await expect(app.button("Download")).toBeInViewport();
+  const workbench = await page.getByRole("region", { name: "Workbench" }).boundingBox();
+  expect(workbench).toEqual({ x: 0, y: 48, width: 360, height: 652 });
   await expect(app.chat).toBeHidden();
   await app.button("Conversations").click();
   await app.button("New conversation").click();
