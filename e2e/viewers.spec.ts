@@ -224,6 +224,40 @@ test.describe("in the library", () => {
     expect(model.requests[1].input.at(-1).content[1]).toEqual(image);
   });
 
+  test("pictures are left out when nothing else helps, and kept when they are not the cause", async ({
+    library: tab,
+    model,
+  }) => {
+    const fail = (status, error) => ({ status, body: { error } });
+    const [tooLong, answer] = [fail(400, "maximum context length is 4000"), { text: "Yes." }];
+    const png = await picture(tab, 9, 9);
+    for (const [steps, sent] of [
+      [
+        [tooLong, tooLong, answer],
+        [true, true, false],
+      ],
+      [
+        [fail(413, "Too large"), answer],
+        [true, false],
+      ],
+      [
+        [fail(429, "Slow down, llama-vision"), answer],
+        [true, true],
+      ],
+      [
+        [fail(400, "Bad seed"), fail(400, "Bad seed"), answer],
+        [true, false, true],
+      ],
+    ]) {
+      await tab.evaluate(() => delete window.conversation);
+      model.script(...steps);
+      if ((await send(tab, model.options, { "a.png": png })) !== "done")
+        await send(tab, model.options, {});
+      const bodies = model.requests.splice(0).map((body) => JSON.stringify(body));
+      expect(bodies.map((body) => body.includes("image_url"))).toEqual(sent);
+    }
+  });
+
   test("a model that refuses pictures is told their names, and is not asked with them again", async ({
     library: tab,
     model,

@@ -4,6 +4,7 @@ import { codeOf, messageOf } from "../base/failure";
 import type { EventOf } from "../log/events";
 import { modelId } from "../models/model";
 import { compact, isTimeToCompact, measure } from "./compact";
+import { hasPictures, mayBeOverPictures } from "./conversation-pictures";
 import { loadClient, waitBeforeRetry } from "./model-client";
 import type { TurnContext } from "./turn-context";
 
@@ -14,6 +15,8 @@ export async function callModel(
 ): Promise<void> {
   const { journal, live, window, pictures, signal } = context;
   const { complete } = await loadClient();
+  let restorePictures: (() => void) | undefined;
+  let isCompacted = false;
 
   for (let attempt = 0; ; attempt++) {
     let measured = measure(context);
@@ -45,8 +48,13 @@ export async function callModel(
       journal.append("model", { type: "model_reply", request: request.seq, model, ...reply });
       return;
     } catch (error) {
-      const isOverPictures = pictures.refusedBy(model, prompt.messages, error, start.seq);
-      const retryInMs = isOverPictures ? 0 : waitBeforeRetry(error, attempt);
+      const isOverflow = codeOf(error) === "context_overflow";
+      const wait = waitBeforeRetry(error, attempt);
+      const isOverPictures =
+        hasPictures(prompt.messages) &&
+        mayBeOverPictures(error, isOverflow ? isCompacted : wait === undefined);
+      if (isOverPictures) restorePictures = pictures.withhold(model, start.seq);
+      const retryInMs = isOverPictures ? 0 : wait;
       const preface = isOverPictures
         ? "Going on without the images, which this model may not take. "
         : "";
@@ -58,11 +66,15 @@ export async function callModel(
         ...(live.current.reasoning && { reasoning: live.current.reasoning }),
         ...(retryInMs !== undefined && { retryInMs }),
       });
-      if (codeOf(error) === "context_overflow" && !isOverPictures) {
+      if (isOverflow && !isOverPictures) {
         window.refused(options, measured.tokens, messageOf(error));
-        if (await compact(context, "refused")) continue;
+        isCompacted = !(await compact(context, "refused"));
+        if (!isCompacted || hasPictures(prompt.messages)) continue;
       }
-      if (retryInMs === undefined) throw error;
+      if (retryInMs === undefined) {
+        restorePictures?.();
+        throw error;
+      }
       await journal.save();
       await pause(retryInMs, signal);
     }

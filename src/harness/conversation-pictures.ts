@@ -68,14 +68,22 @@ export class ConversationPictures {
     return Promise.all(encoded);
   }
 
-  /** Says whether the failure may be over pictures, which the next attempt then leaves out. */
-  refusedBy(model: ModelId, sent: readonly Message[], error: unknown, seq: number): boolean {
-    if (!sent.some((message) => message.role === "user" && message.pictureUrls?.length))
-      return false;
-    // Servers refuse in too many ways to list, and some say only "invalid message format".
-    const isRefusal =
-      codeOf(error) === "bad_request" || /image|vision|multi-?modal/i.test(messageOf(error));
-    if (isRefusal) this.#refusedUpTo.set(JSON.stringify(model), seq);
-    return isRefusal;
+  /** Leaves out the pictures so far. Gives a way to undo that, for when they were not the cause. */
+  withhold(model: ModelId, seq: number): () => void {
+    const key = JSON.stringify(model);
+    const before = this.#refusedUpTo.get(key) ?? 0;
+    this.#refusedUpTo.set(key, seq);
+    return () => this.#refusedUpTo.set(key, before);
   }
+}
+
+export const hasPictures = (sent: readonly Message[]): boolean =>
+  sent.some((message) => message.role === "user" && message.pictureUrls?.length);
+
+/** Servers refuse in too many ways to list. `isFinal` says that nothing else is left to try. */
+export function mayBeOverPictures(error: unknown, isFinal: boolean): boolean {
+  const code = codeOf(error);
+  if (!["server", "not_found", "context_overflow"].includes(code)) return code === "bad_request";
+  const namesThem = /image|vision|multi-?modal|\(413\)/i.test(messageOf(error));
+  return namesThem || (isFinal && code !== "not_found");
 }
