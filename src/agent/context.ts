@@ -25,7 +25,9 @@ export interface Size {
 
 /** For its role and punctuation on the wire. */
 const TOKENS_PER_MESSAGE = 10;
-const TOKENS_PER_CALL = 30;
+const TOKENS_PER_CALL = 20;
+const TOKENS_PER_CALL_ID = 10;
+const TOKENS_PER_TOOL = 30;
 const TOKENS_PER_PICTURE = 1000;
 const MAX_SCALE = 3;
 
@@ -42,24 +44,31 @@ export function contextOf({ system, compaction, messages, words }: History): Con
   return { system, messages: [head, ...(first?.role === "user" ? rest : messages)] };
 }
 
+/** Every step measures the same calls and schemas again. */
+const jsonTokens = new WeakMap<object, number>();
+
+function tokensAsJson(value: object): number {
+  const tokens = jsonTokens.get(value) ?? tokensIn(JSON.stringify(value));
+  jsonTokens.set(value, tokens);
+  return tokens;
+}
+
 export function tokensOf(message: Message): number {
-  const calls = message.role === "assistant" ? message.toolCalls : [];
-  const pictures = message.role === "user" ? (message.pictures?.length ?? 0) : 0;
-  return (
-    pictures * TOKENS_PER_PICTURE +
-    calls.reduce(
-      (sum, { input }) => sum + TOKENS_PER_CALL + tokensIn(JSON.stringify(input) ?? ""),
-      TOKENS_PER_MESSAGE + tokensIn(message.text) + (message.role === "tool" ? 10 : 0),
-    )
-  );
+  const text = TOKENS_PER_MESSAGE + tokensIn(message.text);
+  if (message.role === "tool") return text + TOKENS_PER_CALL_ID;
+  if (message.role === "user") return text + (message.pictures?.length ?? 0) * TOKENS_PER_PICTURE;
+  return message.toolCalls.reduce((sum, call) => sum + TOKENS_PER_CALL + tokensAsJson(call), text);
 }
 
 export function sizeOf(
   history: History,
   tools: readonly { name: string; description: string; parameters: object }[],
 ): Size {
-  const specs = tools.map(({ name, description, parameters }) => [name, description, parameters]);
-  const fixed = tokensIn(history.system + JSON.stringify(specs)) + tools.length * TOKENS_PER_CALL;
+  const fixed = tools.reduce(
+    (sum, { name, description, parameters }) =>
+      sum + TOKENS_PER_TOOL + tokensIn(name + description) + tokensAsJson(parameters),
+    tokensIn(history.system),
+  );
   let [total, scale] = [fixed, 1];
   for (const message of contextOf(history).messages) {
     // A count from before the compaction is of other messages.

@@ -5,7 +5,7 @@ export const CHARACTERS_PER_TOKEN = 4;
 /** A token for every four bytes of UTF-8, since other scripts take more tokens than English. */
 export function tokensIn(text: string): number {
   let bytes = text.length;
-  for (const [run] of text.matchAll(/[\u0080-\uffff]+/g)) {
+  for (const run of text.match(/[\u0080-\uffff]+/g) ?? []) {
     for (let at = 0; at < run.length; at++) bytes += run.charCodeAt(at) < 0x800 ? 1 : 2;
   }
   return Math.ceil(bytes / CHARACTERS_PER_TOKEN);

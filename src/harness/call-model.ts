@@ -16,7 +16,7 @@ export async function callModel(
   const { journal, live, window, pictures, signal } = context;
   const { complete } = await loadClient();
   let restorePictures: (() => void) | undefined;
-  let isCompacted = false;
+  let cannotCompact = false;
 
   for (let attempt = 0; ; attempt++) {
     let measured = measure(context);
@@ -52,7 +52,7 @@ export async function callModel(
       const wait = waitBeforeRetry(error, attempt);
       const isOverPictures =
         hasPictures(prompt.messages) &&
-        mayBeOverPictures(error, isOverflow ? isCompacted : wait === undefined);
+        mayBeOverPictures(error, isOverflow ? cannotCompact : wait === undefined);
       if (isOverPictures) restorePictures = pictures.withhold(model, start.seq);
       const retryInMs = isOverPictures ? 0 : wait;
       const preface = isOverPictures
@@ -68,8 +68,8 @@ export async function callModel(
       });
       if (isOverflow && !isOverPictures) {
         window.refused(options, measured.tokens, messageOf(error));
-        isCompacted = !(await compact(context, "refused"));
-        if (!isCompacted || hasPictures(prompt.messages)) continue;
+        cannotCompact = !(await compact(context, "refused"));
+        if (!cannotCompact || hasPictures(prompt.messages)) continue;
       }
       if (retryInMs === undefined) {
         restorePictures?.();
