@@ -28,6 +28,12 @@ test("the spreadsheet needs no model, is labelled, and answers from its run", as
   await expect(app.button("Stop")).toBeHidden();
   await expectAccessible(page);
 
+  await app.button("Timeline").click();
+  const timeline = page.getByRole("dialog", { name: "Timeline" });
+  await timeline.getByRole("button", { name: "sales-clean.xlsx" }).click();
+  await expect(timeline.getByText("240 rows, 6 columns")).toBeVisible();
+  await app.button("Close").click();
+
   await app.say("My own question");
   await expect(page.getByRole("dialog", { name: "Settings" })).toBeVisible();
   await expect(app.field("Message")).toHaveValue("My own question");

@@ -5,6 +5,7 @@ import { expectAccessible } from "./support/accessible";
 import { drive, expect, test } from "./support/app";
 import { textOf, unpack } from "./support/archive.js";
 import { dumpDatabase, loadDatabase } from "./support/database.js";
+import { downloadFrom } from "./support/download";
 
 const fixture = (name) => readFileSync(new URL(`fixtures/format-1/${name}`, import.meta.url));
 const zip = (buffer) => ({ name: "archive.zip", mimeType: "application/zip", buffer });
@@ -13,11 +14,6 @@ const settingsOf = (page) =>
   page.evaluate(() => JSON.parse(localStorage["fumehood:settings"] ?? "{}"));
 const grantsOf = async (page) =>
   (await page.evaluate(dumpDatabase, "fumehood")).stores.grants.records.map(({ key }) => key);
-
-async function downloadFrom(page, button) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
-  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
-}
 
 async function choose({ page, button }, name, bytes) {
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(name).click()]);
@@ -34,7 +30,7 @@ test("an exported conversation is offered as one when it is added as a file", as
   await app.say("Costs: 1/2?");
   await expect(app.chat.getByText("An answer")).toBeVisible();
   await app.conversations.getByRole("listitem").hover();
-  const { name, bytes } = await downloadFrom(page, app.button("Export conversation"));
+  const { name, bytes } = await downloadFrom(app.button("Export conversation"));
   expect(name).toBe("Costs 1 2.fumehood.zip");
 
   const accept = page.getByRole("dialog").getByRole("button", { name: "Import", exact: true });
@@ -108,7 +104,7 @@ test("a backup holds no key, and outlasts erasing everything", async ({
 
   await openStorage(page);
   await expect(page.getByText("1 conversation", { exact: true })).toBeVisible();
-  const { bytes } = await downloadFrom(page, app.button("Back up everything"));
+  const { bytes } = await downloadFrom(app.button("Back up everything"));
   expect(textOf(bytes)).toContain(`"${model.options.baseURL}"`);
   expect(textOf(bytes)).not.toContain("sk-");
 

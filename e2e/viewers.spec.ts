@@ -1,7 +1,8 @@
 // Charts, pictures and Markdown, in the chat and the workbench, and pictures on their way to a model.
-import { readFileSync } from "node:fs";
+
 import { expectAccessible } from "./support/accessible";
 import { expect, test } from "./support/app";
+import { downloadFrom } from "./support/download";
 import { call, lastText } from "./support/model-server.js";
 import { listen } from "./support/site.js";
 
@@ -27,13 +28,6 @@ const picture = (page, width, height) =>
     },
     [width, height],
   );
-
-async function downloadFrom(app, name) {
-  const downloading = app.page.waitForEvent("download");
-  await app.chat.getByRole("button", { name }).click();
-  const download = await downloading;
-  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
-}
 
 test.describe("west of Greenwich", () => {
   test.use({ timezoneId: "America/Los_Angeles" });
@@ -63,8 +57,8 @@ test.describe("west of Greenwich", () => {
     await expectAccessible(page);
 
     const [png, svg] = [
-      await downloadFrom(app, "Download as PNG"),
-      await downloadFrom(app, "Download as SVG"),
+      await downloadFrom(app.chat.getByRole("button", { name: "Download as PNG" })),
+      await downloadFrom(app.chat.getByRole("button", { name: "Download as SVG" })),
     ];
     expect([png.name, png.bytes.readUInt32BE(16)]).toEqual(["days.png", 2 * width]);
     expect([svg.name, String(svg.bytes)]).toEqual([

@@ -1,6 +1,6 @@
 // No tokenizer fits every model, so sizes are estimated, and corrected by what the server counts.
 
-export const CHARACTERS_PER_TOKEN = 4;
+const CHARACTERS_PER_TOKEN = 4;
 
 /** A token for every four bytes of UTF-8, since other scripts take more tokens than English. */
 export function tokensIn(text: string): number {

@@ -21,7 +21,7 @@ test.each([
 });
 
 test.each([
-  ["description: [Beta] Fixes issue #12", "[Beta] Fixes issue #12"],
+  ["description: [Beta] Tints text #ff0", "[Beta] Tints text #ff0"],
   ["description: Deploys\ndisable-model-invocation: True # risky", "by name.) Deploys"],
 ])("the description from %j", (fields, description) => {
   expect(parseSkill(`---\n${fields}\n---`, "a").description).toContain(description);

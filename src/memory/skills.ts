@@ -3,6 +3,7 @@ import type { Task } from "../base/pace";
 import type { SkillRecord, Source } from "../storage/memory-records";
 import type { Storage } from "../storage/storage";
 import { toText } from "../workspace/files";
+import { folderPrefix } from "../workspace/paths";
 import { Snapshot } from "../workspace/snapshot";
 import { clashes, type Incoming, type Listing, type Skipped } from "../workspace/transfer/incoming";
 import { storeIncoming } from "../workspace/transfer/store-incoming";
@@ -14,9 +15,6 @@ const NOT_OF_THE_SKILL = /(^|\/)(\.git|node_modules|__pycache__)\//;
 
 export const isSkillPath = (path: string): boolean =>
   /(^|\/)skill\.md$/i.test(path) && !NOT_OF_THE_SKILL.test(path);
-
-/** With its last slash, or empty at the top. */
-export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
 
 export async function parseSkill(text: string, folder?: string): Promise<SkillFile> {
   const parser = await import("./skill-file").catch((error: unknown) =>
@@ -74,7 +72,7 @@ export class Skills {
     if (![...files, ...unread].some(({ path }) => isSkillPath(path)))
       throw new Failure("no_skill", `There is no SKILL.md in ${origin ?? "these files"}.`);
     const { skills, skipped } = await readSkills(files, origin?.replace(/\.(zip|skill|md)$/i, ""));
-    const folders = skills.map(({ path }) => folderOf(path));
+    const folders = skills.map(({ path }) => folderPrefix(path));
     skipped.push(
       ...unread.filter(
         ({ path }) => isSkillPath(path) || folders.some((each) => path.startsWith(each)),
@@ -86,7 +84,7 @@ export class Skills {
       for (const { path, ...skill } of skills) {
         const stored = await this.#store(neighboursOf(path, files), task);
         skipped.push(
-          ...stored.skipped.map((each) => ({ ...each, path: folderOf(path) + each.path })),
+          ...stored.skipped.map((each) => ({ ...each, path: folderPrefix(path) + each.path })),
         );
         const source = { file: origin && !path.startsWith(origin) ? `${origin}/${path}` : path };
         added.push({ ...(await this.#recordFor(skill, source)), snapshot: stored.snapshot });
@@ -134,7 +132,7 @@ export class Skills {
 }
 
 function neighboursOf(skillPath: string, files: readonly Incoming[]): Incoming[] {
-  const folder = folderOf(skillPath);
+  const folder = folderPrefix(skillPath);
   return files
     .filter(({ path }) => path !== skillPath && path.startsWith(folder))
     .map((file) => ({ ...file, path: file.path.slice(folder.length) }));

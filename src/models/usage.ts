@@ -1,8 +1,7 @@
+import { tokensIn } from "../agent/tokens";
 import type { Reply } from "../log/events";
 import { asCount, asObject } from "./loose-json";
 import type { RawReply } from "./model";
-
-const CHARACTERS_PER_TOKEN = 4;
 
 /** A picture costs about as much as this much text, however many bytes it has. */
 const PICTURE_LENGTH = 4000;
@@ -26,7 +25,6 @@ export function estimateUsage(
   body: object,
   { text, reasoning = "", calls }: RawReply,
 ): Reply["usage"] {
-  const tokensIn = (text: string): number => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
   return {
     inputTokens: tokensIn(
       JSON.stringify(body).replace(PICTURE, (url) => url.slice(0, PICTURE_LENGTH)),

@@ -1,3 +1,5 @@
+import { folderPrefix } from "../workspace/paths";
+
 /** Where a page believes it is. The name is reserved, and is never requested. */
 const ORIGIN = "https://workspace.invalid";
 
@@ -6,8 +8,6 @@ export const NOTHING = "data:,";
 
 export const addressOf = (path: string): string =>
   `${ORIGIN}/${path.split("/").map(encodeURIComponent).join("/")}`;
-
-const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
 
 export const isPage = (path: string): boolean => /\.html?$/i.test(path);
 
@@ -33,8 +33,8 @@ export function locate(reference: string, page: string, from = page): Target {
     roots.flatMap((root) => [root + rest, `${root}public/${rest}`]);
   const [first = path, ...others] = text.startsWith("/")
     ? served(path)
-    : from === page && path.startsWith(folderOf(page))
-      ? served(path.slice(folderOf(page).length))
+    : from === page && path.startsWith(folderPrefix(page))
+      ? served(path.slice(folderPrefix(page).length))
       : [path];
   return { type: "file", paths: [first, ...others], search, hash };
 }

@@ -69,7 +69,7 @@ export interface MemoryStore {
   ): Promise<void>;
 }
 
-/** A cache of embeddings. */
+/** A cache of embeddings. It may fail, or be emptied, at any time. */
 export interface VectorStore {
   read(collection: string): Promise<Map<string, Uint8Array>>;
   write(collection: string, changes: ReadonlyMap<string, Uint8Array | null>): Promise<void>;

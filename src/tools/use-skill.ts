@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { quoted } from "../agent/notices";
 import { Failure } from "../base/failure";
-import { folderOf } from "../memory/skills";
 import { COPIED_SKILLS } from "../memory/workspace-guides";
+import { folderPrefix } from "../workspace/paths";
 import { Snapshot } from "../workspace/snapshot";
 import { builtInTool, type ToolContext, type ToolResult } from "./tool";
 
@@ -18,7 +18,7 @@ export const useSkill = builtInTool({
   async run({ name }, context) {
     const { inWorkspace, stored } = await context.skills();
     const local = inWorkspace.find((skill) => skill.name === name);
-    if (local) return show(local.text, folderOf(local.path).slice(0, -1), context.files);
+    if (local) return show(local.text, folderPrefix(local.path).slice(0, -1), context.files);
     const skill = stored.find((each) => each.name === name);
     if (skill) return copyIn(skill, context);
 

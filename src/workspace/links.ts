@@ -1,4 +1,4 @@
-import { WORKSPACE_ROOT } from "./paths";
+import { folderPrefix, WORKSPACE_ROOT } from "./paths";
 import type { ListedFile, Snapshot } from "./snapshot";
 
 /** The file that a link in the file `from` names: beside it, or else from the root. Never one on the web. */
@@ -8,7 +8,7 @@ export async function linkedFile(
   link: string,
 ): Promise<ListedFile | undefined> {
   if (/^([a-z][a-z\d+.-]*:|\/\/)/i.test(link)) return undefined;
-  const folder = from.slice(0, from.lastIndexOf("/") + 1);
+  const folder = folderPrefix(from);
   const candidates = link.startsWith("/")
     ? [link.replace(`${WORKSPACE_ROOT}/`, "/").slice(1)]
     : [folder + link, link];

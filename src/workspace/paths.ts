@@ -41,3 +41,6 @@ export function filePath(path: string): string {
 export function foldersAbove(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
+
+/** With its last slash, or empty at the top. */
+export const folderPrefix = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);

@@ -1,14 +1,8 @@
 import { Failure, loadFailure, messageOf } from "../../base/failure";
 import { Listeners } from "../../base/listeners";
 import { Queue } from "../../base/queue";
+import type { VectorStore } from "../../storage/memory-records";
 import { type Embed, MODEL } from "./model";
-
-/** A cache: it may fail, or be emptied, at any time. */
-export interface Vectors {
-  read(collection: string): Promise<Map<string, Uint8Array>>;
-  /** `null` deletes. */
-  write(collection: string, changes: ReadonlyMap<string, Uint8Array | null>): Promise<void>;
-}
 
 /** A download counts bytes, and indexing counts passages. */
 export type MeaningStatus =
@@ -33,7 +27,7 @@ export class Meaning {
   #run: { controller: AbortController; started: Promise<void> } | undefined;
   #embed: Embed | undefined;
 
-  constructor(readonly vectors: Vectors) {}
+  constructor(readonly vectors: VectorStore) {}
 
   /** `baseURL` is the folder with tokenizer.json, tokenizer_config.json and onnx/. */
   start({ baseURL = MODEL.baseURL }: { baseURL?: string } = {}): Promise<void> {

@@ -1,5 +1,6 @@
 import { lookup } from "mrmime";
 import { codeOf, Failure } from "../../base/failure";
+import { folderPrefix } from "../../workspace/paths";
 import type { ListedFile, Snapshot } from "../../workspace/snapshot";
 import { dataUrl } from "../data-url";
 
@@ -36,7 +37,7 @@ export class Sources {
   /** Files at any depth whose path starts so. */
   async startingWith(start: string): Promise<ListedFile[]> {
     this.#folders.add(start);
-    const folder = start.slice(0, start.lastIndexOf("/") + 1);
+    const folder = folderPrefix(start);
     const files = (await this.files.list(folder).catch(unlessBadPath)) ?? [];
     return files.filter(({ path }) => path.startsWith(start));
   }

@@ -39,7 +39,13 @@ export function describePoint(point: Point): { icon: LucideIcon; title: string }
     case "turn_end": {
       const { status, text, error } = event.outcome;
       if (status === "done")
-        return line(Sparkle, text.replace(MARKDOWN_MARKS, "") || "The turn ended");
+        return line(
+          Sparkle,
+          text
+            .trim()
+            .replace(/\n\s*\n.*/s, "")
+            .replace(MARKDOWN_MARKS, "") || "The turn ended",
+        );
       return line(CircleAlert, error?.message ?? "You stopped the turn");
     }
     case "files_changed": {

@@ -6,6 +6,8 @@ import { Button } from "../controls";
 import { download } from "../download";
 import { extensionOf } from "../format";
 import { useLoaded } from "../use-loaded";
+import { hasSource } from "../viewers/kinds";
+import Viewer from "../viewers/viewer";
 import { FileContent } from "../workbench/file-content";
 import { FileTree } from "../workbench/file-tree";
 
@@ -50,20 +52,24 @@ export function PointFiles({
               Download
             </Button>
           </header>
-          <FileContent file={file} readObject={readObject}>
-            {(text) => (
-              <>
-                <Code
-                  code={text.slice(0, MAX_SHOWN_LENGTH)}
-                  language={extensionOf(file.path)}
-                  numbered
-                />
-                {text.length > MAX_SHOWN_LENGTH && (
-                  <p className="note">This is the beginning. Download it to see the rest.</p>
-                )}
-              </>
-            )}
-          </FileContent>
+          {hasSource(file.path) ? (
+            <FileContent file={file} readObject={readObject}>
+              {(text) => (
+                <>
+                  <Code
+                    code={text.slice(0, MAX_SHOWN_LENGTH)}
+                    language={extensionOf(file.path)}
+                    numbered
+                  />
+                  {text.length > MAX_SHOWN_LENGTH && (
+                    <p className="note">This is the beginning. Download it to see the rest.</p>
+                  )}
+                </>
+              )}
+            </FileContent>
+          ) : (
+            <Viewer key={file.path} files={new Snapshot(readObject, hash)} file={file} />
+          )}
         </section>
       ) : (
         <div className="empty">

@@ -21,3 +21,6 @@ export function kindOf(path: string): Kind | undefined {
   if (isTablePath(path)) return "table";
   return isPicturePath(path) ? "picture" : BY_EXTENSION.get(extensionOf(path));
 }
+
+export const hasSource = (path: string): boolean =>
+  !isPicturePath(path) && extensionOf(path) !== "xlsx";

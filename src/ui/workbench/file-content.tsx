@@ -1,11 +1,9 @@
 import { type ReactNode, useCallback } from "react";
 import { MEGABYTE, toText } from "../../workspace/files";
 import type { ReadObject } from "../../workspace/objects";
-import { isPicturePath } from "../../workspace/pictures";
 import type { ListedFile } from "../../workspace/snapshot";
 import { Spinner } from "../controls";
 import { useLoaded } from "../use-loaded";
-import { Picture } from "../viewers/picture";
 
 const MAX_SHOWN_BYTES = 10 * MEGABYTE;
 
@@ -16,11 +14,7 @@ interface Props {
   children(text: string): ReactNode;
 }
 
-export function FileContent({
-  file: { path, hash, size },
-  readObject,
-  children,
-}: Props): ReactNode {
+export function FileContent({ file: { hash, size }, readObject, children }: Props): ReactNode {
   const { value, error } = useLoaded(
     useCallback(async () => {
       const bytes = size > MAX_SHOWN_BYTES ? undefined : await readObject(hash);
@@ -28,12 +22,6 @@ export function FileContent({
     }, [readObject, hash, size]),
   );
   if (!value) return <div className="empty">{error ?? <Spinner />}</div>;
-  if (value.bytes && isPicturePath(path))
-    return (
-      <div className="picture">
-        <Picture path={path} bytes={value.bytes} />
-      </div>
-    );
   if (value.text !== undefined) return children(value.text);
   const reason = value.bytes ? "is not UTF-8 text" : `is over ${MAX_SHOWN_BYTES / MEGABYTE} MB`;
   return (

@@ -5,8 +5,7 @@ import { MEGABYTE } from "../../workspace/files";
 import type { ListedFile, Snapshot } from "../../workspace/snapshot";
 import { Button } from "../controls";
 import { download } from "../download";
-import { extensionOf } from "../format";
-import { kindOf } from "../viewers/kinds";
+import { hasSource, kindOf } from "../viewers/kinds";
 import type { SaveState } from "./autosave";
 import { FileContent } from "./file-content";
 import { Loading } from "./loading";
@@ -49,11 +48,14 @@ export function FileViewer({
   const readOnly = size > MAX_EDITED_BYTES;
 
   const kind = kindOf(path);
-  const hasSource = kind !== "picture" && extensionOf(path) !== "xlsx";
   const [chosenMode, setMode] = useState<Mode | undefined>(size === 0 ? "Source" : undefined);
   // A page does not start unasked, and most components are not whole apps.
   const waits = kind === "app" && (!isChosen || !/\.html?$/i.test(path));
-  const mode = !kind ? "Source" : hasSource ? (chosenMode ?? (waits ? "Source" : "View")) : "View";
+  const mode = !kind
+    ? "Source"
+    : hasSource(path)
+      ? (chosenMode ?? (waits ? "Source" : "View"))
+      : "View";
 
   function onState(state: SaveState): void {
     if (state === "unsaved" && !saveState) {
@@ -72,7 +74,7 @@ export function FileViewer({
             ? `Read-only: over ${MAX_EDITED_BYTES / MEGABYTE} MB`
             : saveState && SAVE_STATES[saveState]}
         </span>
-        {kind && hasSource && (
+        {kind && hasSource(path) && (
           <div className="tabs">
             {MODES.map((each) => (
               <button
