@@ -33,6 +33,8 @@ export async function startModel() {
     headers: [],
     cors: true,
     script: (...more) => void steps.push(...more),
+    /** Drops the steps that are left. */
+    clear: () => void steps.splice(0),
   };
   let calls = 0;
 
@@ -51,7 +53,7 @@ export async function startModel() {
     // The browser died while it was asking.
     if (!body) return;
     model.requests.push(body);
-    const fault = body.messages && faultIn(body.messages);
+    const fault = halfCharacterIn(body) ?? faultIn(body.messages ?? asMessages(body.input));
     const next = fault
       ? refusal(fault)
       : (steps.shift() ?? refusal("The script has no step left."));
@@ -85,7 +87,7 @@ export async function startModel() {
 const refusal = (message) => ({ status: 400, body: { error: { message } } });
 const words = (text) => text.match(/\s*\S+\s*/g) ?? [];
 
-function chatChunks({
+export function chatChunks({
   text,
   reasoning,
   calls,
@@ -111,7 +113,7 @@ function chatChunks({
   ];
 }
 
-function responsesEvents({ text, reasoning, calls }) {
+export function responsesEvents({ text, reasoning, calls }) {
   const output = [
     reasoning && {
       type: "reasoning",
@@ -141,11 +143,38 @@ function responsesEvents({ text, reasoning, calls }) {
   ];
 }
 
+/** JSON writes only a lone surrogate as such an escape. */
+const halfCharacterIn = (body) =>
+  /(?<!\\)(\\\\)*\\ud[89a-f]/.test(JSON.stringify(body)) ? "The body is not Unicode." : undefined;
+
+/** The Responses API's items, as the messages that they amount to. */
+function asMessages(items) {
+  const messages = [{ role: "system", content: "instructions" }];
+  for (const { type, role, call_id: id, ...item } of items) {
+    if (type === "function_call_output")
+      messages.push({ role: "tool", tool_call_id: id, content: item.output });
+    else if (role === "user") messages.push({ role, ...item });
+    else if (typeof type !== "string") messages.push({});
+    else {
+      if (messages.at(-1).role !== "assistant")
+        messages.push({ role: "assistant", content: "items", tool_calls: [] });
+      if (type === "function_call") messages.at(-1).tool_calls.push({ id, function: item });
+    }
+  }
+  // Here a user may speak right after a result.
+  return messages.flatMap((message, index) =>
+    message.role === "user" && messages[index - 1].role === "tool"
+      ? [{ role: "assistant", content: "items" }, message]
+      : message,
+  );
+}
+
 function faultIn(messages) {
   const seen = new Set();
   let unanswered = [];
   for (const [index, { role, content, tool_calls = [], tool_call_id }] of messages.entries()) {
     const previous = messages[index - 1]?.role;
+    if (!role) return `Message ${index} has no role or type.`;
     if (role === "tool" && tool_call_id !== unanswered.shift())
       return `Result ${tool_call_id} answers no call.`;
     if (role !== "tool" && unanswered.length > 0) return `Call ${unanswered[0]} has no result.`;

@@ -2,6 +2,7 @@ import type { ChatCompletionMessageParam as ChatMessage } from "openai/resources
 import type { ChatCompletionCreateParamsStreaming as ChatRequest } from "openai/resources/chat/completions";
 import type { AssistantMessage } from "../agent/history";
 import type { ModelId } from "../log/events";
+import { asText } from "./loose-json";
 import { isSameModel, type Prompt } from "./model";
 import type { Profile } from "./profiles";
 import { WireCalls } from "./tool-calls";
@@ -15,17 +16,19 @@ export function chatRequest(prompt: Prompt, model: ModelId, { required }: Profil
     // Gemini signs only the first call of a reply, and wants the rest back unsigned.
     const signed = echo?.calls.some((fields) => Object.keys(fields).length > 0);
     const calls = wire.of(message).map(({ id, ...call }, index) => ({
+      ...(signed ? echo?.calls[index] : required?.call),
       id,
       type: "function" as const,
       function: call,
-      ...(signed ? echo?.calls[index] : required?.call),
     }));
+    // An echo may come from an archive, so it cannot say who speaks or what was called.
+    const { role: _role, tool_calls: _calls, content, ...echoed } = echo?.message ?? {};
     return {
       role: "assistant",
-      content: message.text.trim() === "" ? null : message.text,
+      content: asText(content) || (message.text.trim() === "" ? null : message.text),
       ...(calls.length > 0 && { tool_calls: calls }),
       ...required?.message,
-      ...echo?.message,
+      ...echoed,
     };
   }
 

@@ -34,6 +34,13 @@ export function requestBody(prompt: Prompt, model: ModelId, omitted: readonly st
   return Object.fromEntries(Object.entries(whole).filter(([field]) => !omitted.includes(field)));
 }
 
+/** Half of a character stays in the history, and a server that refuses it would refuse all that follows. */
+export function requestText(body: object): string {
+  const json = JSON.stringify(body);
+  if (!json.includes("\\ud")) return json;
+  return json.replace(/\\(?:\\|(ud[89a-f]..))/g, (escaped, half) => (half ? "\ufffd" : escaped));
+}
+
 /** One model call. Rejects with a `ModelFailure`, or with the signal's reason. */
 export async function complete(
   options: ModelOptions,
@@ -55,11 +62,13 @@ export async function complete(
         ]
       : ["/responses", new ResponsesAssembler(onDelta)];
   const body = requestBody(prompt, model, refused);
+  const post = { body: requestText(body), headers: { "content-type": "application/json" } };
   onSend?.(refused);
 
   try {
     await readReply(
-      (signal) => request(options, (client) => client.post(path, { body, signal, stream: true })),
+      (signal) =>
+        request(options, (client) => client.post(path, { ...post, signal, stream: true })),
       assembler,
       signal,
     );
@@ -79,7 +88,7 @@ export async function complete(
   return {
     text: raw.text,
     toolCalls: toToolCalls(raw, prompt),
-    usage: raw.usage ?? estimateUsage(body, raw),
+    usage: raw.usage ?? estimateUsage(post.body, raw),
     ...(raw.reasoning?.trim() && { reasoning: raw.reasoning }),
     ...(raw.truncated && { truncated: true }),
     ...(raw.echo && { echo: raw.echo }),

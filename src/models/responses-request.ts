@@ -4,6 +4,7 @@ import type {
 } from "openai/resources/responses/responses";
 import type { AssistantMessage } from "../agent/history";
 import type { ModelId } from "../log/events";
+import type { Fields } from "./loose-json";
 import { isSameModel, type Prompt } from "./model";
 import { WireCalls } from "./tool-calls";
 
@@ -15,9 +16,10 @@ export function responsesRequest(prompt: Prompt, model: ModelId): ResponsesReque
     const calls = wire
       .of(message)
       .map(({ id, ...call }) => ({ type: "function_call" as const, call_id: id, ...call }));
-    if (isSameModel(message.model, model) && message.echo && "items" in message.echo) {
+    const echo = isSameModel(message.model, model) ? message.echo : undefined;
+    if (echo && "items" in echo && isReply(echo.items, calls.length)) {
       // These are the server's own items, so they have whatever shape it expects back.
-      return message.echo.items.map((item): unknown =>
+      return echo.items.map((item): unknown =>
         item.type === "function_call" ? { ...item, ...calls.shift() } : item,
       ) as Item[];
     }
@@ -62,4 +64,15 @@ export function responsesRequest(prompt: Prompt, model: ModelId): ResponsesReque
     ...(tools.length > 0 && { tools }),
     input,
   };
+}
+
+/** Whether a model can have written them. Any other item would spoil every later request. */
+function isReply(items: Fields[], calls: number): boolean {
+  const isOwn = ({ type, role = "assistant" }: Fields): boolean =>
+    typeof type === "string" && /^\w+(?<!_output)$/.test(type) && role === "assistant";
+  return (
+    items.length > 0 &&
+    items.every(isOwn) &&
+    items.filter(({ type }) => type === "function_call").length === calls
+  );
 }

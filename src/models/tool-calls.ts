@@ -40,13 +40,17 @@ export interface WireCall {
 /** Writes the calls of a history in a form that `model`'s server will take back. */
 export class WireCalls {
   readonly #ids = new Map<string, string>();
+  #count = 0;
 
   constructor(private readonly model: ModelId) {}
 
   of(message: AssistantMessage): WireCall[] {
     const own = isSameModel(message.model, this.model);
     return message.toolCalls.map(({ callId, name, input }) => {
-      const id = own ? callId : portableId("p", this.#ids.size);
+      // An imported log may have any ids.
+      const isFit = own && callId !== "" && !this.#ids.has(callId);
+      const id = isFit ? callId : portableId("p", this.#count);
+      this.#count++;
       this.#ids.set(callId, id);
       return {
         id,

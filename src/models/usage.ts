@@ -22,13 +22,11 @@ export function usageIn(value: unknown): RawReply["usage"] {
 
 /** A token limit must hold even if the server reports nothing. */
 export function estimateUsage(
-  body: object,
+  body: string,
   { text, reasoning = "", calls }: RawReply,
 ): Reply["usage"] {
   return {
-    inputTokens: tokensIn(
-      JSON.stringify(body).replace(PICTURE, (url) => url.slice(0, PICTURE_LENGTH)),
-    ),
+    inputTokens: tokensIn(body.replace(PICTURE, (url) => url.slice(0, PICTURE_LENGTH))),
     outputTokens: tokensIn(
       text + reasoning + calls.map((call) => call.name + call.arguments).join(""),
     ),

@@ -30,10 +30,10 @@ const REWORDED = "This version of Fumehood words it differently from the one tha
 export async function requestOf(tracer: Tracer, span: Span): Promise<Rebuilt> {
   const made = await promptOf(tracer, span);
   if ("problem" in made) return made;
-  const { requestBody } = await loadClient();
+  const { requestBody, requestText } = await loadClient();
   return {
     ...made,
-    body: JSON.stringify(requestBody(made.prompt, span.model as ModelId, made.omitted)),
+    body: requestText(requestBody(made.prompt, span.model as ModelId, made.omitted)),
   };
 }
 

@@ -1,0 +1,23 @@
+import { expect } from "vitest";
+import { chatView } from "../../src/log/chat";
+import { familyOf } from "../../src/log/family";
+
+/** The signs of a mistake in our own code, where a named error should be. */
+export const CRASH =
+  /Cannot (read|convert|set|destructure)|is not (a function|iterable)|call stack|Invalid (\w+ length|time)/;
+
+/** It can be shown, it takes another turn at a strict server, and its export opens again. */
+export async function expectIntact(playground, conversation, model) {
+  model.clear();
+  model.script({ text: "Still here." });
+  const { status, text, error } = await conversation.send("Again");
+  expect({ status, text, error }).toEqual({ status: "done", text: "Still here." });
+
+  const events = await conversation.events();
+  chatView(events);
+  familyOf([{ id: conversation.id, title: "", events }]);
+  expect(await conversation.exportTrace({ content: true })).not.toMatch(/"intValue":"(?!-?\d+")/);
+  const copy = await playground.import(await conversation.export());
+  expect(await copy.files.list()).toEqual(await conversation.files.list());
+  for (const path of await copy.files.list()) await copy.files.read(path);
+}
