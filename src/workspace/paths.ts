@@ -12,10 +12,12 @@ export function folderPath(path: string): string {
     new Failure("bad_path", `The path ${JSON.stringify(path.slice(0, 200))} ${reason}.`);
   const outside = 'is outside the workspace. Use a relative path, such as "data/a.csv"';
 
-  if (path.length > MAX_PATH_LENGTH) throw refuse(`is longer than ${MAX_PATH_LENGTH} characters`);
+  // Normalizing can lengthen it.
+  const normal = path.toWellFormed().normalize("NFC");
+  if (normal.length > MAX_PATH_LENGTH) throw refuse(`is longer than ${MAX_PATH_LENGTH} characters`);
   if (/\p{Cc}/u.test(path)) throw refuse("contains a control character");
 
-  let rest = `${path.normalize("NFC").replaceAll("\\", "/")}/`;
+  let rest = `${normal.replaceAll("\\", "/")}/`;
   if (rest.startsWith(`${WORKSPACE_ROOT}/`)) rest = rest.slice(WORKSPACE_ROOT.length);
   else if (path !== "" && /^(\/|[a-z]:\/)/i.test(rest)) throw refuse(outside);
 
@@ -25,6 +27,8 @@ export function folderPath(path: string): string {
       if (names.pop() === undefined) throw refuse(outside);
     } else if (name !== "" && name !== ".") names.push(name);
   }
+  // Or "./c:/a" would be stored under a name that is refused.
+  if (/^[a-z]:$/i.test(names[0] ?? "")) throw refuse(outside);
   return names.join("/");
 }
 

@@ -214,7 +214,10 @@ describe("a bad archive is refused with the reason, and nothing is written", () 
     ["earlier event", ({ events }) => Object.assign(events[2], { type: "rewind", to: 3 })],
     ["snapshot: ", ({ events }) => Object.assign(events[2], { type: "new", snapshot: "../x" })],
     ["nests", ({ events }) => (events[0].x = JSON.parse(`${"[".repeat(600)}${"]".repeat(600)}`))],
-    ...["..", ".", "", "a/b", "a\\b", "a\0", "e\u0301"].map((name) => ["is unsafe", named(name)]),
+    ...["..", ".", "", "a/b", "a\\b", "a\0", "e\u0301", "c:", "\ud83d"].map((name) => [
+      "is unsafe",
+      named(name),
+    ]),
     ["twice", tree((file) => ({ entries: ["a", "a"].map((name) => [name, file]) }))],
     ["size of", tree((file) => ({ entries: [["a", { ...file, size: 2 }]] }))],
     ["is empty", tree((_, add) => ({ entries: [["a", { folder: add({ entries: [] }) }]] }))],

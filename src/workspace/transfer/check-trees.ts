@@ -37,9 +37,9 @@ export function treeChecker(read: ReadObject): (snapshot: Hash) => Promise<unkno
   const checked = new Map<string, Summary>();
 
   /** `place` is the buckets that lead to the node, inside its folder. */
-  async function check(hash: Hash, place: number[]): Promise<Summary> {
-    const key = `${hash}/${place}`;
-    const summary = checked.get(key) ?? (await summarize(hash, place));
+  async function check(hash: Hash, place: number[], isTop: boolean): Promise<Summary> {
+    const key = `${hash}/${place}/${isTop}`;
+    const summary = checked.get(key) ?? (await summarize(hash, place, isTop));
     checked.set(key, summary);
     if (summary.files > MAX_FILES)
       throw new Error(`it has more than ${MAX_FILES.toLocaleString("en")} files`);
@@ -47,25 +47,26 @@ export function treeChecker(read: ReadObject): (snapshot: Hash) => Promise<unkno
     return summary;
   }
 
-  async function checkInner(hash: Hash, place: number[]): Promise<Summary> {
-    const summary = await check(hash, place);
+  async function checkInner(hash: Hash, place: number[], isTop: boolean): Promise<Summary> {
+    const summary = await check(hash, place, isTop);
     if (summary.count === 0) throw new Error("a folder is empty");
     return summary;
   }
 
-  async function summarize(hash: Hash, place: number[]): Promise<Summary> {
+  async function summarize(hash: Hash, place: number[], isTop: boolean): Promise<Summary> {
     const node = nodeSchema.parse(JSON.parse(new TextDecoder().decode(await read(hash))));
     const parts: Summary[] = [];
     if ("buckets" in node) {
       if (place.length >= MAX_BUCKET_DEPTH) throw new Error("a folder is split too often");
       for (const [index, bucket] of node.buckets.entries())
-        if (bucket) parts.push(await checkInner(bucket, [...place, index]));
+        if (bucket) parts.push(await checkInner(bucket, [...place, index], isTop));
       if (total(parts).count !== node.count) throw new Error("a folder's count is wrong");
       return total(parts);
     }
     let previous = "";
     for (const [name, entry] of node.entries) {
-      if (!isName(name)) throw new Error(`the name ${JSON.stringify(name.slice(0, 80))} is unsafe`);
+      if (!isName(name, isTop))
+        throw new Error(`the name ${JSON.stringify(name.slice(0, 80))} is unsafe`);
       if (name <= previous || place.some((index, depth) => bucketOf(name, depth) !== index))
         throw new Error(`${JSON.stringify(name)} is listed twice or out of place`);
       previous = name;
@@ -75,14 +76,14 @@ export function treeChecker(read: ReadObject): (snapshot: Hash) => Promise<unkno
           throw new Error(`the size of ${JSON.stringify(name)} is wrong`);
         parts.push({ ...A_FILE, longestPath: name.length });
       } else {
-        const { files, longestPath } = await checkInner(entry.folder, []);
+        const { files, longestPath } = await checkInner(entry.folder, [], false);
         parts.push({ count: 1, files, longestPath: name.length + 1 + longestPath });
       }
     }
     return total(parts);
   }
 
-  return (snapshot) => check(snapshot, []);
+  return (snapshot) => check(snapshot, [], true);
 }
 
 const total = (parts: Summary[]): Summary => ({
@@ -91,9 +92,9 @@ const total = (parts: Summary[]): Summary => ({
   longestPath: Math.max(0, ...parts.map(({ longestPath }) => longestPath)),
 });
 
-function isName(name: string): boolean {
+function isName(name: string, isTop: boolean): boolean {
   // Inside a folder, "c:" is a name and not a drive.
-  const path = /^[a-z]:$/i.test(name) ? `in/${name}` : name;
+  const path = isTop || !/^[a-z]:$/i.test(name) ? name : `in/${name}`;
   try {
     return !name.includes("/") && filePath(path) === path;
   } catch {

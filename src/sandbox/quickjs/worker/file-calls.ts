@@ -58,8 +58,7 @@ export function fileCalls(
     let path: string;
     try {
       const rooted = /^(\/|[a-z]:[/\\])/i.test(given) ? given : `${cwd()}/${given}`;
-      // Twice, because the normal form of "./c:/a" is itself refused.
-      path = folderPath(folderPath(rooted.toWellFormed()));
+      path = folderPath(rooted);
     } catch (error) {
       throw refuse("EACCES", messageOf(error));
     }
