@@ -54,7 +54,7 @@ export function chooseHeader(
   }
   if (header > first) {
     notes.push({
-      text: `The header is ${placeOf(header)}. Skipped what is above it: ${quoted(contentOf(grid[first]).join(" "))}.`,
+      text: `The header is ${placeOf(header)}. Skipped what is above it: ${quoted(contentOf(grid[first]).map(textOf).join(" "))}.`,
       choices: [{ label: `Header in row ${first + 1}`, options: { header: first + 1 } }],
     });
   }

@@ -113,7 +113,7 @@ function checkWidths(grid: Grid, header: number, body: number[], placeOf: PlaceO
   const row = grid[first] ?? [];
   const others = ragged.length > 1 ? ` In all, ${ragged.length} rows are uneven.` : "";
   throw badTable(
-    `There ${row.length === 1 ? "is" : "are"} ${counted(row.length, "cell")} in ${placeOf(first)} (${quoted(row.join(" | "), 60)}), but the header (${placeOf(header)}) has ${labels.length}.${others} A cell may lack quotes, or the header or the delimiter may be another.`,
+    `There ${row.length === 1 ? "is" : "are"} ${counted(row.length, "cell")} in ${placeOf(first)} (${quoted(row.map(textOf).join(" | "), 60)}), but the header (${placeOf(header)}) has ${labels.length}.${others} A cell may lack quotes, or the header or the delimiter may be another.`,
     KEEP_RAGGED,
     ...(ragged.length <= MAX_FOOTER_ROWS && ragged.length < body.length
       ? [

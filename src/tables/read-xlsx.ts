@@ -86,7 +86,8 @@ async function readNamed(workbook: Workbook, names: string[], name: string): Pro
   const notes: Note[] = [];
   try {
     const { path } = workbook.sheets[names.indexOf(name)] ?? {};
-    if (path?.includes("chartsheets/")) return { name, grid: [], notes };
+    if (!path) throw new Error("the workbook does not say where its cells are");
+    if (path.includes("chartsheets/")) return { name, grid: [], notes };
     const rows: Value[][] = await readSheet(workbook.pack({ path, notes }), name, {
       trim: false,
       // What is not a number stays text, and its column says where.

@@ -1,7 +1,7 @@
 import { type DateHint, parseBareDate, parseDate } from "./dates";
 import { isCode, parseNumber } from "./numbers";
 import type { DateOrder, DecimalMark } from "./options";
-import type { Value } from "./table";
+import { textOf, type Value } from "./table";
 
 /** What people and programs write for "no value". It counts only among numbers, dates or booleans. */
 const MISSING =
@@ -55,7 +55,7 @@ export const firstDifference = (one: Reading, other: Reading): number =>
 function read(cells: Value[], type: string, parse: (text: string) => Value | undefined): Reading {
   const reading: Reading = { values: [], count: 0, missing: new Set() };
   for (const cell of cells) {
-    const text = String(cell ?? "").trim();
+    const text = textOf(cell).trim();
     let value = typeof cell === type ? cell : text === "" ? null : parse(text);
     if (value === undefined) {
       if (!isMissing(text)) return { ...reading, misfit: reading.values.length };

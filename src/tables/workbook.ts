@@ -10,7 +10,9 @@ import { attribute, tags } from "./xml";
 export const EXACT_TYPES_MARK = "<!-- Cell types are exact. -->";
 
 const MAX_UNPACKED_MEGABYTES = 500;
-const FILLED_CELL = /<(?:\w+:)?c\s[^<>]*?\br="([A-Z]+)(\d+)"[^<>]*(?<!\/)>(?!<\/)/g;
+/** A row or a cell with its place, whose two parts are missing if it is not one that a sheet has. */
+const PLACED =
+  /<(?:\w+:)?(row|c)(?=\s)[^<>]*?\sr\s*=\s*["'](?:([A-Z]{0,3})(\d{1,7})["'])?[^<>]*>(?:<\/)?/g;
 const UNCOMPUTED =
   /<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>(?:[^<]*<\/f>)?(?:<v ?\/>|<v><\/v>)?<\/c>/;
 
@@ -51,16 +53,7 @@ function prepare(xml: string, notes: Note[]): string {
   if (!/<\/(\w+:)?(work|chart|dialog)sheet>\s*$/.test(xml.slice(-1000))) {
     throw new Error("its XML is missing or cut short");
   }
-  // The library fills the whole rectangle.
-  let [rows, last] = [0, ""];
-  for (const [, column = "", row] of xml.matchAll(FILLED_CELL)) {
-    rows = Math.max(rows, Number(row));
-    if ((column.length - last.length || Number(column > last)) > 0) last = column;
-  }
-  checkCellCount(
-    rows,
-    [...last].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0),
-  );
+  checkExtent(xml);
 
   const formula = UNCOMPUTED.exec(xml)?.[1];
   if (formula) {
@@ -78,6 +71,23 @@ function prepare(xml: string, notes: Note[]): string {
     });
   // The library would make an error such as #DIV/0! empty, and say nothing.
   return xml.replace(/ t="e"(?=[^<>]*>)/g, ' t="str"');
+}
+
+/** The library fills the whole rectangle, and makes every row up to the last. */
+function checkExtent(xml: string): void {
+  let [current, rows, last] = [0, 0, ""];
+  for (const [tag, kind, column = "", row] of xml.matchAll(PLACED)) {
+    if (!row) throw new Error(`${tag.slice(0, 40)} names no place in a sheet`);
+    if (kind === "row") current = Number(row);
+    else if (!tag.endsWith("/>") && !tag.endsWith("</")) {
+      rows = Math.max(rows, current, Number(row));
+      if ((column.length - last.length || Number(column > last)) > 0) last = column;
+    }
+  }
+  checkCellCount(
+    rows,
+    [...last].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0),
+  );
 }
 
 function unpack(bytes: Uint8Array): Record<string, Uint8Array> {
