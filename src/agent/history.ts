@@ -77,6 +77,7 @@ const PROMPTS = {
 };
 
 const FILED_EXCERPT_LENGTH = 1000;
+const NO_TEXT = "(No text.)";
 
 export function readHistory(log: readonly ConversationEvent[], isSmall = false): History {
   const thread = threadOf(log);
@@ -135,6 +136,15 @@ export function readHistory(log: readonly ConversationEvent[], isSmall = false):
     unanswered.clear();
   }
 
+  /** An imported log can lack what prompted these words. */
+  function speak(message: AssistantMessage): void {
+    const { seq } = message;
+    answerTheRest(seq);
+    if (messages.length === 0 ? !compaction : messages.at(-1)?.role === "assistant")
+      messages.push({ role: "user", seq, text: NO_TEXT, words: [] });
+    messages.push(message);
+  }
+
   function showWaiting(seq: number): void {
     if (changes.length > 0) {
       const text = asNotice(`${changedBy} changed the workspace:\n${describeChanges(changes)}`);
@@ -158,6 +168,8 @@ export function readHistory(log: readonly ConversationEvent[], isSmall = false):
 
   for (const event of thread) {
     const { seq } = event;
+    // No result can come for a request of an earlier turn.
+    if (!inTurn) callIds.clear();
     switch (event.type) {
       case "instructions": {
         const { topic = "application", text } = event;
@@ -238,7 +250,7 @@ export function readHistory(log: readonly ConversationEvent[], isSmall = false):
       case "model_reply": {
         const { text, toolCalls, echo, model, usage } = event;
         if (text.trim() === "" && toolCalls.length === 0) break;
-        messages.push({ role: "assistant", seq, text, toolCalls, echo, model, usage });
+        speak({ role: "assistant", seq, text, toolCalls, echo, model, usage });
         for (const [place, { callId }] of toolCalls.entries()) {
           unanswered.add(callId);
           places.set(callId, place);
@@ -248,7 +260,7 @@ export function readHistory(log: readonly ConversationEvent[], isSmall = false):
       case "model_error":
         // The user read these words before stopping, and may refer to them.
         if (event.error.code === "stopped" && event.text.trim() !== "") {
-          messages.push({ role: "assistant", seq, text: event.text, toolCalls: [] });
+          speak({ role: "assistant", seq, text: event.text, toolCalls: [] });
         }
         break;
       case "tool_request":
@@ -273,7 +285,7 @@ export function readHistory(log: readonly ConversationEvent[], isSmall = false):
         plan = event.plan ?? plan;
         const callId = callIds.get(request);
         if (callId !== undefined && unanswered.delete(callId))
-          addResult({ role: "tool", seq, callId, request, text });
+          addResult({ role: "tool", seq, callId, request, text: text || NO_TEXT });
         const othersCall = othersCalls.get(request);
         if (othersCall) notice(describeOthersCall(othersCall, event));
         look(event);
@@ -281,6 +293,8 @@ export function readHistory(log: readonly ConversationEvent[], isSmall = false):
       }
       case "compacted":
         [compaction, inSystem, messages] = [event, { ...instructions }, keptBy(event, messages)];
+        // A result must not outlast its call.
+        if (messages.length === 0) unanswered.clear();
         planInSummary = plan;
         break;
       case "turn_end":
@@ -326,7 +340,7 @@ function filedMessages(thread: readonly ConversationEvent[]): Map<number, string
 }
 
 function shownText(text: string, path: string | undefined): string {
-  if (path === undefined) return text.trim() === "" ? "(No text.)" : text;
+  if (path === undefined) return text.trim() === "" ? NO_TEXT : text;
   const told = `This message is too long for your context, so all ${text.length} characters of it were saved as the file ${quoted(path)}. Read it in pages, search it or use code on it. Its two ends follow.`;
   return `${asNotice(told)}\n${shortened(text, FILED_EXCERPT_LENGTH)}`;
 }

@@ -25,14 +25,17 @@ const seq = z.int().min(1);
 const flag = z.literal(true).optional();
 const input = z.custom<unknown>((value) => value !== undefined, "expected a value");
 const fields = z.record(text, z.unknown());
-const usage = z.object({ inputTokens: z.number(), outputTokens: z.number() });
+/** Bounded, so that no sum of them is infinite. */
+const tokens = z.number().min(Number.MIN_SAFE_INTEGER).max(Number.MAX_SAFE_INTEGER);
+const usage = z.object({ inputTokens: tokens, outputTokens: tokens });
+const total = z.object({ inputTokens: z.number(), outputTokens: z.number() });
 const error = z.object({ code: text, message: text });
 export const statusSchema = z.enum(["done", "stopped", "limit", "blocked", "failed"]);
 const spent = z.object({ steps: z.number(), usage });
-const outcome = z.object({ status: statusSchema, text, usage, error: error.optional() });
+const outcome = z.object({ status: statusSchema, text, usage: total, error: error.optional() });
 const model = z.object({ name: text, host: text, api: z.enum(["chat", "responses"]) });
 const counted = usage.extend({
-  cachedTokens: z.number().optional(),
+  cachedTokens: tokens.optional(),
   estimated: z.boolean().optional(),
 });
 const sent = z
@@ -141,7 +144,11 @@ const BODIES: { [Each in Type]: z.ZodType<Omit<Extract<EventBody, { type: Each }
     request: seq,
     model,
     text,
-    toolCalls: z.array(z.object({ callId: text, name: text, input })),
+    toolCalls: z
+      .array(z.object({ callId: text, name: text, input }))
+      .refine((calls) => new Set(calls.map(({ callId }) => callId)).size === calls.length, {
+        error: "two have one id",
+      }),
     reasoning: text.optional(),
     truncated: z.boolean().optional(),
     usage: counted,

@@ -155,6 +155,11 @@ async function settled(
   const journal = new Journal(id, inMemoryStorage());
   for (const event of whole) {
     journal.appendQuietly(event.author, event);
+    // Nothing would ever answer it, and the agent would wait for that.
+    if ((event.type === "model_request" || event.type === "tool_request") && !journal.state.turn) {
+      const message = `This archive is damaged, so nothing was added. Event ${event.seq} is a request outside any turn.`;
+      throw new Failure("bad_archive", message);
+    }
     if (event.seq % EVENTS_AT_ONCE === 0) await journal.save();
     await pace();
   }
