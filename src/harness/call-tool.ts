@@ -3,6 +3,7 @@
 import { untilAborted } from "../base/abort";
 import { Failure, messageOf } from "../base/failure";
 import { type ConversationEvent, type EventOf, isJsonObject } from "../log/events";
+import { isDeeper, MAX_VALUE_NESTING } from "../log/nesting";
 import { threadOf } from "../log/thread";
 import { callIdOf, callRecord } from "../log/tool-calls";
 import type { RunResult, Work } from "../sandbox/sandbox";
@@ -156,6 +157,8 @@ async function runInSandbox(
 
   async function callHost(name: string, input: unknown): Promise<unknown> {
     fromCode.signal.throwIfAborted();
+    if (isDeeper(input, MAX_VALUE_NESTING))
+      throw new Failure("bad_input", `The input nests more than ${MAX_VALUE_NESTING} deep.`);
     // Through JSON, so that the log holds exactly what the tool gets, from any sandbox.
     const logged: unknown = JSON.parse(JSON.stringify(input ?? {}));
     const request = journal.append("code", {

@@ -5,6 +5,9 @@ import type { HostFunctions } from "./sandbox";
 export type HostCall = { id: number; name: string; json?: string };
 export type HostReply = { id: number; json?: string; error?: string };
 
+/** Further calls wait their turn, so that code cannot swamp the page. */
+export const MAX_HOST_CALLS_IN_FLIGHT = 64;
+
 const MAX_LISTED = 30;
 
 export async function callHost(

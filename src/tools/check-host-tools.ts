@@ -1,6 +1,7 @@
 // Needs no library, so that the widget can report a mistake before the harness has loaded.
 import { messageOf } from "../base/failure";
 import { isJsonObject } from "../log/events";
+import { isDeeper, MAX_VALUE_NESTING } from "../log/nesting";
 import { BUILT_IN_NAMES } from "./names";
 
 const TYPES = ["string", "number", "integer", "boolean", "object", "array", "null"];
@@ -46,6 +47,7 @@ function parameterProblems(parameters: unknown, at: string): string[] {
     return [`${at}: expected JSON Schema. Convert it, as with z.toJSONSchema()`];
   try {
     const schema: unknown = JSON.parse(JSON.stringify(parameters));
+    if (isDeeper(schema, MAX_VALUE_NESTING)) return [`${at}: expected less nesting`];
     return [...schemaProblems(schema, at, schema)];
   } catch (error) {
     return [`${at}: expected JSON (${messageOf(error).split("\n")[0]})`];

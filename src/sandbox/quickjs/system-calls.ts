@@ -84,9 +84,6 @@ export type Handlers<Calls> = {
 /** How the name of a run's code ends, when the guest loads it and in stacks. */
 export const CODE_FILE = "<code>";
 
-/** The guest queues further calls in its own memory, so that it cannot swamp the page. */
-export const MAX_HOST_CALLS_IN_FLIGHT = 64;
-
 /** What the guest's `step` returns when it has no timer to wait for. */
 export const NO_TIMER = -1;
 

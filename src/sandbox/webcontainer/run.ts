@@ -1,6 +1,6 @@
 import { messageOf } from "../../base/failure";
 import type { Clock } from "../clock";
-import { callHost } from "../host-calls";
+import { callHost, type HostCall, MAX_HOST_CALLS_IN_FLIGHT } from "../host-calls";
 import type { HostFunctions, Limits, RunOptions, RunResult, Work } from "../sandbox";
 import { bareResult, type StopCause, stoppedResult, withPrinted } from "../stops";
 import type { Folder } from "./folder";
@@ -55,6 +55,8 @@ function follow(
   const printed = { stdout: "", stderr: "" };
   const over = new AbortController();
   let remainingBytes = limits.outputBytes;
+  const waiting: HostCall[] = [];
+  let inFlight = 0;
 
   return new Promise((resolve) => {
     function end(result: RunResult, finished = false): void {
@@ -76,12 +78,23 @@ function follow(
       if (read < text.length) stop("printed");
     }
 
-    const unsubscribe = supervisor.onMessage.add(async (message) => {
+    async function answerNext(): Promise<void> {
+      const call = inFlight < MAX_HOST_CALLS_IN_FLIGHT && waiting.shift();
+      if (!call) return;
+      inFlight++;
+      const reply = await callHost(host, call);
+      inFlight--;
+      if (over.signal.aborted) return;
+      supervisor.send({ type: "host_reply", reply });
+      void answerNext();
+    }
+
+    const unsubscribe = supervisor.onMessage.add((message) => {
       if (message.type === "output") print(message.stream, message.text);
       else if (message.type === "exit") end(bareResult(message.exitCode, ""), true);
       else if (message.type === "host_call") {
-        const reply = await callHost(host, message);
-        if (!over.signal.aborted) supervisor.send({ type: "host_reply", reply });
+        waiting.push(message);
+        void answerNext();
       }
     });
     const died = (): void =>

@@ -1,4 +1,4 @@
-import { MAX_HOST_CALLS_IN_FLIGHT } from "../system-calls";
+import { MAX_HOST_CALLS_IN_FLIGHT } from "../../host-calls";
 import { call } from "./bridge";
 
 interface HostCall {

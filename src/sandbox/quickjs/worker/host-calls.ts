@@ -1,7 +1,7 @@
 import { messageOf } from "../../../base/failure";
 import { formatSize, MEGABYTE } from "../../../workspace/files";
+import { MAX_HOST_CALLS_IN_FLIGHT } from "../../host-calls";
 import type { FromWorker, HostReply } from "../protocol";
-import { MAX_HOST_CALLS_IN_FLIGHT } from "../system-calls";
 import { GuestError } from "./guest-error";
 
 /** The page parses each input on its main thread. */
