@@ -164,9 +164,10 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
       await transfers.idle();
       const conversation = await current();
       await conversation.configure({ model });
-      void watch(conversation, (await conversation.postGoal(goal)).outcome);
+      void watch(conversation, (await conversation.turns.postGoal(goal)).outcome);
     },
-    retry: () => attempt(() => goOn(async (conversation) => (await conversation.retry()).outcome)),
+    retry: () =>
+      attempt(() => goOn(async (conversation) => (await conversation.turns.retry()).outcome)),
     resume: () => attempt(() => goOn((conversation) => conversation.resume())),
     fork: (at) => attempt(async () => show(await (await current()).fork({ at }))),
     rewind: (to) => attempt(async () => (await current()).rewind({ to })),

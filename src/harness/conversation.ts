@@ -1,11 +1,9 @@
 import { Failure } from "../base/failure";
 import { tell } from "../base/listeners";
 import type { Task } from "../base/pace";
-import { Queue } from "../base/queue";
 import type { ConversationEvent, Goal, Outcome } from "../log/events";
 import type { Spent } from "../log/spending";
 import { WorkspaceGuides } from "../memory/workspace-guides";
-import type { ModelOptions } from "../models/model";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import type { Conversation, MergeOptions, SendOptions, Status, TraceOptions } from "./api";
 import { rewind } from "./branching";
@@ -15,34 +13,24 @@ import { ConversationFiles } from "./conversation-files";
 import { ConversationPictures } from "./conversation-pictures";
 import type { ConversationSandbox } from "./conversation-sandbox";
 import { ConversationSnapshots } from "./conversation-snapshots";
-import { goalEntry, messageEntry, RETRY } from "./entries";
-import { Family } from "./family";
 import { leaveGoal } from "./goals/leave";
 import { suspended } from "./holding";
-import { type Begun, type Entry, Inbox } from "./inbox";
 import type { Journal } from "./journal";
 import { Live } from "./live";
 import { setMemory } from "./memory-switch";
 import type { Merge } from "./merging";
 import { leaveMissingSandbox } from "./missing-sandbox";
-import {
-  checkedGoal,
-  checkedModel,
-  checkedPoint,
-  checkPlacement,
-  checkSend,
-  checkSwitch,
-} from "./options";
+import { checkedModel, checkedPoint, checkPlacement, checkSwitch } from "./options";
 import { OtherTabs } from "./other-tabs";
 import type { Owner } from "./owner";
 import type { NewProcessor } from "./processors/api";
 import { Processors } from "./processors/processors";
 import { resumeWork } from "./resume";
 import { sandboxFor } from "./sandbox-for";
-import type { Ask, Setup } from "./setup";
 import { Toolbox, type Tools } from "./toolbox";
-import type { Child, Inherited, TurnContext } from "./turn-context";
+import { type Child, type Inherited, type Parts, toolsFor } from "./turn-context";
 import { abandonInterrupted, stopHeld } from "./turn-end";
+import { type Begun, Turns } from "./turns";
 import { UserShell } from "./user-shell";
 
 /** Besides `Conversation`, it has what Fumehood's own interface needs. */
@@ -57,15 +45,8 @@ export class OpenConversation implements Conversation, Child {
   readonly processors: Processors;
   /** Those at work, by key. */
   readonly children = new Map<string, OpenConversation>();
-  readonly #pictures: ConversationPictures;
-  readonly #window = new ContextWindow();
-  readonly #guides = new WorkspaceGuides();
-  readonly #inbox: Inbox;
-  /** In place of the playground's. */
-  #model: ModelOptions | undefined;
-  /** As it was when the latest turn began. */
-  #turnSetup: Setup;
-  #working: Pick<TurnContext, "family" | "inAttempt"> | undefined;
+  readonly turns: Turns;
+  readonly #parts: Parts;
 
   constructor(
     readonly journal: Journal,
@@ -73,11 +54,10 @@ export class OpenConversation implements Conversation, Child {
   ) {
     this.toolbox = new Toolbox(owner.rules);
     this.files = new ConversationFiles(journal, owner.storage);
-    this.#pictures = new ConversationPictures(this.files);
     this.snapshots = new ConversationSnapshots(journal, this.files, (point) =>
       this.#withModel(owner.conversations.startFrom(journal, point)),
     );
-    const provider = (): SandboxProvider => this.#setup.sandbox(journal.state.sandbox);
+    const provider = (): SandboxProvider => this.turns.setup.sandbox(journal.state.sandbox);
     this.shell = new UserShell(this.files, provider);
     this.sandbox = sandboxFor(journal, owner.storage, {
       files: this.files,
@@ -86,21 +66,27 @@ export class OpenConversation implements Conversation, Child {
     });
     this.sandbox.onChange.add(() => this.live.onChange.emit());
     this.processors = new Processors({ journal, sandbox: this.sandbox, provider }, () =>
-      this.#inbox.wake(),
+      this.turns.wake(),
     );
-    this.#inbox = new Inbox(
+    const { files, sandbox, processors, live, toolbox, children } = this;
+    this.#parts = {
       journal,
-      this.live,
-      this.processors,
-      (...given) => this.#context(...given),
-      () => this.#chooseModel(),
-    );
+      files,
+      sandbox,
+      processors,
+      live,
+      toolbox,
+      children,
+      guides: new WorkspaceGuides(),
+      window: new ContextWindow(),
+      pictures: new ConversationPictures(files),
+    };
+    this.turns = new Turns(this.#parts, owner);
     this.otherTabs = new OtherTabs(journal, owner.storage, this.live);
-    this.#turnSetup = owner.setup;
     journal.onSaved.add((event) => {
       if ("snapshot" in event) this.sandbox.syncSoon();
       // Only the tab that wrote it, and once for all that was saved together.
-      if (event.seq > journal.loadedUpTo && event.seq === journal.length) void this.#inbox.wake();
+      if (event.seq > journal.loadedUpTo && event.seq === journal.length) void this.turns.wake();
       this.live.onChange.emit();
     });
   }
@@ -116,25 +102,19 @@ export class OpenConversation implements Conversation, Child {
   /** The default one, if the playground no longer has the one that it names. */
   get provider(): SandboxProvider {
     const { sandbox } = this.journal.savedState;
-    return this.#setup.sandboxes.find(({ name }) => name === sandbox) ?? this.#setup.sandbox();
-  }
-
-  get #setup(): Setup {
-    return this.#inbox.turn ? this.#turnSetup : this.owner.setup;
-  }
-
-  get isRunningHere(): boolean {
-    return this.#inbox.turn !== undefined;
+    return (
+      this.turns.setup.sandboxes.find(({ name }) => name === sandbox) ?? this.turns.setup.sandbox()
+    );
   }
 
   get status(): Status {
     const { turn, goal } = this.journal.savedState;
     const isOpen = turn !== undefined || goal?.status === "active";
-    if (isOpen && (this.#inbox.turn || this.otherTabs.writing)) {
+    if (isOpen && (this.turns.running || this.otherTabs.writing)) {
       const childAsks = [...this.children.values()].some(({ status }) => status === "waiting");
       return turn?.asking !== undefined || turn?.isHeld || childAsks ? "waiting" : "running";
     }
-    if (this.#inbox.isBusy) return "running";
+    if (this.turns.isEntering) return "running";
     if (turn?.isHeld) return "waiting";
     return isOpen ? "interrupted" : "idle";
   }
@@ -143,46 +123,16 @@ export class OpenConversation implements Conversation, Child {
     return (await this.post(text, options)).outcome;
   }
 
-  async post(text: string, options: SendOptions = {}): Promise<Begun> {
-    checkSend(text, options);
-    const parts = { journal: this.journal, files: this.files, pictures: this.#pictures };
-    const begun = await this.#inbox.enter(messageEntry(parts, text, options));
-    // The message is safe, and a list that is out of date is not worth failing it for.
-    await this.owner.conversations.touch(this.id, text).catch(() => {});
-    return begun;
-  }
-
-  retry(): Promise<Begun> {
-    return this.#inbox.enter(RETRY);
-  }
-
-  /** For a turn that nobody chose a model for. */
-  enterUnprompted({ start, ...entry }: Entry): Promise<Begun> {
-    return this.#inbox.enter({
-      ...entry,
-      start: (context) => {
-        this.#chooseModel();
-        start(context);
-      },
-    });
+  post(text: string, options?: SendOptions): Promise<Begun> {
+    return this.turns.post(text, options);
   }
 
   async resume(): Promise<Outcome> {
-    return (await this.#inbox.enter({ start: resumeWork })).outcome;
+    return (await this.turns.enter({ start: resumeWork })).outcome;
   }
 
   async pursue(goal: Goal): Promise<Outcome> {
-    return (await this.postGoal(goal)).outcome;
-  }
-
-  async postGoal(given: Goal): Promise<Begun> {
-    const goal = checkedGoal(given);
-    const begun = await this.#inbox.enter({
-      ...goalEntry(goal),
-      prepare: () => (this.#inbox.turn ? Promise.resolve() : this.sandbox.sync()),
-    });
-    await this.owner.conversations.touch(this.id, goal.objective).catch(() => {});
-    return begun;
+    return (await this.turns.postGoal(goal)).outcome;
   }
 
   async adopt(attempt: number): Promise<void> {
@@ -194,7 +144,7 @@ export class OpenConversation implements Conversation, Child {
       import("./goals/attempts"),
       this.stop(),
     ]);
-    await this.#inbox.betweenTurns(async (context) => {
+    await this.turns.betweenTurns(async (context) => {
       leaveGoal(this.journal, "ended");
       abandonInterrupted(this.journal);
       await adopt(context, start, child);
@@ -204,16 +154,12 @@ export class OpenConversation implements Conversation, Child {
   /** With what its children are spending. */
   get goalSpent(): Spent | undefined {
     const { goal } = this.journal.state;
-    const family = this.#inbox.turn && this.#working?.family;
+    const family = this.turns.running?.family;
     return goal?.status === "active" && family?.root === this.journal ? family.spent : goal?.spent;
   }
 
-  get inAttempt(): boolean {
-    return this.#working?.inAttempt === true;
-  }
-
   dropGoal(): Promise<void> {
-    return this.#inbox.betweenTurns(async () => leaveGoal(this.journal, "ended"));
+    return this.turns.betweenTurns(async () => leaveGoal(this.journal, "ended"));
   }
 
   child(key: string): Promise<OpenConversation> {
@@ -221,26 +167,22 @@ export class OpenConversation implements Conversation, Child {
   }
 
   async workFor(inherited: Inherited, signal: AbortSignal): Promise<Outcome> {
-    this.#model = inherited.model;
-    const { outcome } = await this.#inbox.enter({ signal, inherited, start: resumeWork });
+    this.turns.model = inherited.model;
+    const { outcome } = await this.turns.enter({ signal, inherited, start: resumeWork });
     return outcome.finally(() => this.sandbox.release());
   }
 
   hear(text: string): void {
     const steer = (): void => void this.journal.append("harness", { type: "user_message", text });
-    if (this.#inbox.turn) this.#inbox.enter({ steer, start() {} }).catch(() => {});
+    if (this.turns.running) this.turns.enter({ steer, start() {} }).catch(() => {});
   }
 
   async stop(): Promise<void> {
     await Promise.all([
-      this.stopHere(),
-      !this.#inbox.turn && this.otherTabs.writing && this.otherTabs.stop(),
+      this.turns.stop(),
+      !this.turns.running && this.otherTabs.writing && this.otherTabs.stop(),
     ]);
     await stopHeld(this.journal);
-  }
-
-  stopHere(): Promise<void> {
-    return this.#inbox.stop();
   }
 
   async events(): Promise<readonly ConversationEvent[]> {
@@ -271,7 +213,7 @@ export class OpenConversation implements Conversation, Child {
     checkSwitch(memory);
     checkPlacement(placement);
     const name = sandbox === undefined ? undefined : this.owner.setup.sandbox(sandbox).name;
-    if (model) this.#model = checkedModel(model);
+    if (model) this.turns.model = checkedModel(model);
     if (memory !== undefined) await this.journal.write(() => setMemory(this.journal, memory));
     if (placement) await this.processors.place(placement);
     if (name === undefined) return;
@@ -281,7 +223,7 @@ export class OpenConversation implements Conversation, Child {
         this.journal.append("user", { type: "configured", sandbox: name, allowedTools });
     });
     // During a turn, the next tool call does this.
-    if (!this.#inbox.turn) await this.sandbox.sync();
+    if (!this.turns.running) await this.sandbox.sync();
   }
 
   installProcessor(processor: NewProcessor): Promise<void> {
@@ -289,28 +231,21 @@ export class OpenConversation implements Conversation, Child {
   }
 
   compact(): Promise<void> {
-    return this.#inbox.betweenTurns((context) => compact(context, "asked"));
+    return this.turns.betweenTurns((context) => compact(context, "asked"));
   }
 
   /** How full the context of that model would be. */
-  measure(model = this.#model ?? this.#setup.model): Measured {
-    const tools = (): Tools => this.tools(model);
-    return measure({ journal: this.journal, tools, window: this.#window, model: () => model });
+  measure(model = this.turns.model ?? this.turns.setup.model): Measured {
+    return measure({ ...this.#parts, tools: () => this.tools(model), model: () => model });
   }
 
-  tools(model = this.#model ?? this.#setup.model, setup = this.#setup): Tools {
-    const { state } = this.journal;
-    return this.toolbox.tools({
-      setup,
-      state,
-      window: this.#window.of(model),
-      isSmall: model.small === true,
-    });
+  tools(model = this.turns.model ?? this.turns.setup.model): Tools {
+    return toolsFor(this.#parts, this.turns.setup, model);
   }
 
   async fork({ at }: { at?: number } = {}): Promise<OpenConversation> {
     const { journal } = this;
-    if (at === undefined && !this.#inbox.turn) await this.sandbox.sync();
+    if (at === undefined && !this.turns.running) await this.sandbox.sync();
     return this.#withModel(
       this.owner.conversations.fork(
         journal,
@@ -324,7 +259,7 @@ export class OpenConversation implements Conversation, Child {
     const to = checkedPoint(options?.to, journal.events);
     const stopping = this.stop();
     // In line at once, so that a message sent after this call comes after the rewind.
-    await this.#inbox.queue.run(async () => {
+    await this.turns.queue.run(async () => {
       await stopping;
       await this.sandbox.sync();
       await journal.write(async () => {
@@ -355,70 +290,22 @@ export class OpenConversation implements Conversation, Child {
     return exportTrace(this, options);
   }
 
-  /** Whether that is how its turn asks for approval. */
-  asks(ask: Ask): boolean {
-    return this.#setup.ask === ask;
-  }
-
   sandboxLabel(name: string): string {
     return this.owner.setup.sandboxes.find((provider) => provider.name === name)?.label ?? name;
   }
 
   async close(): Promise<void> {
-    await this.#inbox.stop(this.journal.state.turn?.isUnattended ? suspended() : undefined);
+    await this.turns.stop(this.journal.state.turn?.isUnattended ? suspended() : undefined);
     await Promise.all([this.sandbox.close(), this.shell.close()]);
     this.journal.close();
     // A listener may have answered the stop with a new message.
-    await this.stopHere();
+    await this.turns.stop();
     await this.processors.close();
-  }
-
-  #chooseModel(): void {
-    this.#model = this.owner.chooseModel(this.#model);
   }
 
   async #withModel(starting: Promise<OpenConversation>): Promise<OpenConversation> {
     const conversation = await starting;
-    conversation.#model = this.#model;
+    conversation.turns.model = this.turns.model;
     return conversation;
-  }
-
-  #context(signal: AbortSignal, inherited?: Inherited): TurnContext {
-    this.owner.checkKnown();
-    const { journal, files, live } = this;
-    const { storage, memory, rules, askAside, evals } = this.owner;
-    const { setup } = inherited ?? this.owner;
-    this.#turnSetup = setup;
-    this.#working = {
-      family:
-        inherited?.family ??
-        new Family(journal, { limits: setup.limits, unattendedLimits: setup.unattendedLimits }),
-      inAttempt: inherited?.inAttempt ?? false,
-    };
-    const model = (): ModelOptions => this.#model ?? setup.model;
-    return {
-      setup,
-      storage,
-      journal,
-      files,
-      live,
-      memory: memory.stores,
-      guides: this.#guides,
-      window: this.#window,
-      pictures: this.#pictures,
-      sandbox: this.sandbox,
-      processors: this.processors,
-      questions: new Queue(),
-      model,
-      tools: () => this.tools(model(), setup),
-      toolbox: this.toolbox,
-      rules,
-      askAside,
-      evals,
-      ...this.#working,
-      children: this.children,
-      openChild: (key, make) => this.owner.conversations.openChild(this.id, key, make),
-      signal,
-    };
   }
 }

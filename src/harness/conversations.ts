@@ -45,13 +45,13 @@ export class Conversations {
       if (!("id" in message)) return;
       if (message.type === "listed") this.onListChange.emit();
       const conversation = await this.#open.get(message.id)?.catch(() => undefined);
-      if (message.type === "stop") conversation?.stopHere();
+      if (message.type === "stop") conversation?.turns.stop();
       else conversation?.otherTabs.receive(message);
     });
     // A turn that can save nothing would still hold its lock, and keep a newer tab out.
     storage.onLost(() => {
       for (const opening of this.#open.values())
-        opening.then((conversation) => conversation.stopHere()).catch(() => {});
+        opening.then((conversation) => conversation.turns.stop()).catch(() => {});
     });
   }
 

@@ -1,4 +1,4 @@
-import type { Queue } from "../base/queue";
+import { Queue } from "../base/queue";
 import type { Outcome, Role } from "../log/events";
 import type { Memory } from "../memory/memory";
 import type { WorkspaceGuides } from "../memory/workspace-guides";
@@ -10,9 +10,10 @@ import type { ConversationFiles } from "./conversation-files";
 import type { ConversationPictures } from "./conversation-pictures";
 import type { ConversationSandbox } from "./conversation-sandbox";
 import type { EvalsApi } from "./evals/api";
-import type { Family } from "./family";
+import { Family } from "./family";
 import type { Journal } from "./journal";
 import type { Live } from "./live";
+import type { Owner } from "./owner";
 import type { Processors } from "./processors/processors";
 import type { Rules } from "./rules";
 import type { Setup } from "./setup";
@@ -51,32 +52,74 @@ export interface NewChild extends Pick<NewLog, "from"> {
   listed: Pick<ConversationRecord, "title" | "hidden">;
 }
 
-/** What the harness has at hand to carry out one request. */
-export interface TurnContext {
-  setup: Setup;
-  storage: Storage;
+/** What a conversation keeps from turn to turn. */
+export interface Parts {
   journal: Journal;
   files: ConversationFiles;
   sandbox: ConversationSandbox;
   processors: Processors;
   live: Live;
-  memory: Memory;
   guides: WorkspaceGuides;
   window: ContextWindow;
   pictures: ConversationPictures;
+  toolbox: Toolbox;
+  /** Those at work, by key. */
+  children: Map<string, Child>;
+}
+
+/** What the harness has at hand to carry out one request. */
+export interface TurnContext extends Parts {
+  setup: Setup;
+  storage: Storage;
+  memory: Memory;
   /** The user is asked one question at a time, so that an answer can settle those behind it. */
   questions: Queue;
   model(): ModelOptions;
   tools(): Tools;
-  toolbox: Toolbox;
   rules: Rules;
   askAside: AskAside;
   evals: EvalsApi;
   family: Family;
   /** Its work may be thrown away, and others are doing the same. */
   inAttempt: boolean;
-  /** Those at work, by key. */
-  children: Map<string, Child>;
   openChild(key: string, make: () => NewChild): Promise<Child>;
   signal: AbortSignal;
+}
+
+export function turnContext(
+  parts: Parts,
+  owner: Owner<Child>,
+  chosenModel: () => ModelOptions | undefined,
+  signal: AbortSignal,
+  inherited?: Inherited,
+): TurnContext {
+  owner.checkKnown();
+  const { storage, memory, rules, askAside, evals } = owner;
+  const { setup } = inherited ?? owner;
+  const model = (): ModelOptions => chosenModel() ?? setup.model;
+  return {
+    ...parts,
+    setup,
+    storage,
+    memory: memory.stores,
+    questions: new Queue(),
+    model,
+    tools: () => toolsFor(parts, setup, model()),
+    rules,
+    askAside,
+    evals,
+    family: inherited?.family ?? new Family(parts.journal, setup),
+    inAttempt: inherited?.inAttempt ?? false,
+    openChild: (key, make) => owner.conversations.openChild(parts.journal.id, key, make),
+    signal,
+  };
+}
+
+export function toolsFor(
+  { journal, toolbox, window }: Parts,
+  setup: Setup,
+  model: ModelOptions,
+): Tools {
+  const { state } = journal;
+  return toolbox.tools({ setup, state, window: window.of(model), isSmall: model.small === true });
 }

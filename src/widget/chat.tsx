@@ -78,7 +78,7 @@ export default function Chat(props: Props): ReactNode {
               <Transcript
                 conversation={conversation}
                 view={view}
-                onRetry={() => store.attempt(async () => (await store.ready()).retry())}
+                onRetry={() => store.attempt(async () => (await store.ready()).turns.retry())}
                 onResume={() => store.attempt(async () => (await store.ready()).resume())}
                 approvals={store.approvals}
               />

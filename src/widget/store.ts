@@ -227,7 +227,7 @@ export class Store {
   async #show(conversation: OpenConversation | undefined): Promise<void> {
     if (conversation === this.conversation) return;
     // Out of sight, nobody could stop it or answer it. An unattended turn needs nobody.
-    if (!this.conversation?.journal.state.turn?.isUnattended) await this.conversation?.stopHere();
+    if (!this.conversation?.journal.state.turn?.isUnattended) await this.conversation?.turns.stop();
     this.#unsubscribe?.();
     if (conversation) this.isErased = false;
     [this.conversation, this.#began] = [conversation, undefined];

@@ -86,7 +86,7 @@ function verify(
       journal.appendQuietly("harness", { type: "user_message", text: message });
       journal.appendQuietly("harness", { type: "turn_end", outcome });
     });
-    const stop = (): void => void conversation.stopHere();
+    const stop = (): void => void conversation.turns.stop();
     // Otherwise the goal would go on, and mend what was found.
     conversation.subscribe((event) => event.type === "verdict" && stop());
     context.signal.throwIfAborted();

@@ -1,5 +1,4 @@
 // A goal: turn after turn, each verified by something other than the worker.
-import { after } from "../../base/abort";
 import { Failure } from "../../base/failure";
 import type { Goal, Outcome } from "../../log/events";
 import type { GoalState } from "../../log/goal-state";
@@ -24,25 +23,7 @@ export function setGoal(journal: Journal, goal: Goal): void {
 
 export const hasAttempts = ({ attempts = 1 }: Goal): boolean => attempts > 1;
 
-/** Whatever the log has open, a turn or a goal. Never rejects. */
-export async function work(context: TurnContext, stopper: AbortController): Promise<Outcome> {
-  const { journal, family } = context;
-  const isRoot = family.root === journal;
-  const cancelTimer = isRoot
-    ? after(family.msLeft, () => stopper.abort(family.outOfTime))
-    : undefined;
-  try {
-    if (journal.state.goal?.status !== "active") return await runTurn(context);
-    return await journal.write(() => runGoal(context));
-  } catch (error) {
-    // Storage failed, so the log cannot say so. The goal stays in it as interrupted.
-    return outcomeOf(error, undefined);
-  } finally {
-    cancelTimer?.();
-  }
-}
-
-async function runGoal(context: TurnContext): Promise<Outcome> {
+export async function runGoal(context: TurnContext): Promise<Outcome> {
   const { journal, family, signal } = context;
   const goal = (): GoalState => journal.state.goal as GoalState;
 

@@ -41,9 +41,9 @@ export async function deliver(firing: FiringRecord, delivery: Delivery): Promise
     const started = { state: "started", tries: firing.tries + 1 } as const;
     if (!(await firings.change(firing.id, started))) return site.delete(conversation.id);
     if (!found && !(await isHidden(conversation))) announce(conversation, delivery);
-    const { outcome } = await conversation.enterUnprompted({
+    const { outcome } = await conversation.turns.enterUnprompted({
       async prepare() {
-        if (!canGoOn() || conversation.isRunningHere)
+        if (!canGoOn() || conversation.turns.running)
           throw new Failure("busy", "Another tab has gone on with it.");
       },
       start: (context) => found && resumeWork(context),

@@ -64,7 +64,7 @@ export class HeldCalls implements InboxApi {
     for (;;) {
       const held = (await this.#look()).find((each) => each.id === id);
       if (!held) throw notHeld();
-      if (held.root.isRunningHere) await nextChange(held.root);
+      if (held.root.turns.running) await nextChange(held.root);
       else if (await answer(held, decision)) break;
     }
     await this.#look();
@@ -134,14 +134,14 @@ async function answer({ root, asker, call }: Held, decision: Decision): Promise<
   async function record(): Promise<void> {
     if (!root.journal.state.turn?.isUnattended || asker.journal.state.turn?.asking !== request)
       throw notHeld();
-    if (root.isRunningHere) throw new Failure("busy", "Its turn is running.");
+    if (root.turns.running) throw new Failure("busy", "Its turn is running.");
     // First, or a crash could leave a turn that is held with nothing to answer.
     root.journal.appendQuietly("harness", { type: "turn_resumed" });
     if (asker !== root) await root.journal.save();
     asker.journal.appendQuietly("user", { type: "approval", request, decision });
   }
   const entry = { prepare: () => asker.journal.write(record), start: settleInterrupted };
-  return root.enterUnprompted(entry).then(
+  return root.turns.enterUnprompted(entry).then(
     () => true,
     (error: unknown) => (codeOf(error) === "busy" ? false : Promise.reject(error)),
   );

@@ -62,7 +62,8 @@ function Asked(props: Props): ReactNode {
       </p>
     );
   }
-  if (!conversation.asks(approvals.ask)) {
+  const { setup, running } = conversation.turns;
+  if (setup.ask !== approvals.ask) {
     return (
       <p className="activity">
         <Spinner />
@@ -76,8 +77,8 @@ function Asked(props: Props): ReactNode {
       call={callRecord(events, asking)}
       asker={asker}
       onPermissions={onPermissions}
-      offersAlways={approvals.offersAlways && !conversation.inAttempt}
-      offersTurn={!conversation.inAttempt}
+      offersAlways={approvals.offersAlways && !running?.inAttempt}
+      offersTurn={!running?.inAttempt}
       onDecide={(decision) => approvals.answer(conversation.id, decision)}
     />
   );
