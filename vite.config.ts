@@ -8,8 +8,7 @@ import { declarations } from "./scripts/declarations.ts";
 import { guestBundles } from "./scripts/guest-bundles.ts";
 import { isolationHeaders } from "./scripts/isolation-headers.ts";
 import { licenses, notePackages } from "./scripts/licenses.ts";
-import { nodeBundles } from "./scripts/node-bundles.ts";
-import { previewBundles } from "./scripts/preview-bundles.ts";
+import { nodeBundles, previewBundles } from "./scripts/text-bundles.ts";
 import { widgetBuild } from "./scripts/widget-build.ts";
 
 const noZlib = fileURLToPath(new URL("src/sandbox/quickjs/shell/no-zlib.ts", import.meta.url));

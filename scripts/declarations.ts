@@ -12,7 +12,7 @@ export function declarations(): Plugin {
         input,
         external: ["react", "react-dom"],
         checks: { bundlerTimings: false },
-        plugins: [dts({ emitDtsOnly: true })],
+        plugins: [dts({ emitDtsOnly: true, compilerOptions: { stripInternal: true } })],
       });
       const { output } = await bundle.generate({ chunkFileNames: "assets/[name]-[hash].js" });
       await bundle.close();

@@ -1,8 +1,5 @@
-import { rolldown } from "rolldown";
 import type { Plugin } from "vite";
-import { notePackages } from "./licenses.ts";
-
-const QUERY = "?guest";
+import { textBundles } from "./text-bundles.ts";
 
 /** The stand-ins for Node's modules that packages bring along. Each is a built-in of the guest. */
 const STAND_INS = new Set(["buffer", "events", "process", "string_decoder", "util"]);
@@ -37,26 +34,10 @@ const nativeForms = {
 };
 
 /** Makes `import source from "./file.ts?guest"` the file's CommonJS bundle, as text for QuickJS. */
-export function guestBundles(): Plugin {
-  return {
-    name: "guest-bundles",
-    enforce: "pre",
-    async load(id) {
-      if (!id.endsWith(QUERY)) return;
-      const bundle = await rolldown({
-        input: id.slice(0, -QUERY.length),
-        plugins: [sharedBuiltins, nativeForms, notePackages],
-      });
-      const { output } = await bundle.generate({
-        format: "cjs",
-        exports: "default",
-        minify: true,
-        // The console prints the names of classes.
-        keepNames: true,
-      });
-      for (const file of await bundle.watchFiles) this.addWatchFile(file);
-      await bundle.close();
-      return `export default ${JSON.stringify(output[0].code)};`;
-    },
-  };
-}
+export const guestBundles = (): Plugin =>
+  textBundles(
+    "?guest",
+    { plugins: [sharedBuiltins, nativeForms] },
+    // The console prints the names of classes.
+    { format: "cjs", exports: "default", keepNames: true },
+  );

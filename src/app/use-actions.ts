@@ -7,6 +7,7 @@ import type { OpenPlayground } from "../harness/playground";
 import { type Goal, isScripted, type Outcome } from "../log/events";
 import { threadOf } from "../log/thread";
 import type { ModelOptions } from "../models/model";
+import { attempting } from "../ui/attempt";
 import { forkBefore } from "../ui/chat/history-actions";
 import { type Transfers, useTransfers } from "../ui/transfer/use-transfers";
 import { goTo, linkTo } from "./route";
@@ -102,16 +103,7 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
     return next.created;
   }
 
-  async function attempt(action: () => Promise<unknown>): Promise<boolean> {
-    onProblem(undefined);
-    try {
-      await action();
-      return true;
-    } catch (error) {
-      onProblem(messageOf(error));
-      return false;
-    }
-  }
+  const attempt = attempting(onProblem);
 
   /** The chat shows how a turn ended, unless the failure was that it could not be saved. */
   async function watch(conversation: OpenConversation, outcome: Promise<Outcome>): Promise<void> {

@@ -16,7 +16,7 @@ import type { StandingAgentOptions } from "./standing/api";
 export type Ask = (request: ApprovalRequest) => Promise<Decision>;
 
 /** Ends a loop that would otherwise spend the user's money for ever. */
-export const DEFAULT_STEPS = 250;
+const DEFAULT_STEPS = 250;
 
 /** Nobody is there to press Stop. */
 export const UNATTENDED_LIMITS = { steps: 20, tokens: 200_000, timeMs: 300_000 };

@@ -71,7 +71,7 @@ async function ask(source: ToolSource, stop: AbortSignal): Promise<HostTool[]> {
   }
 }
 
-export const someOf = (names: readonly string[]): string =>
+const someOf = (names: readonly string[]): string =>
   names.slice(0, MAX_NAMED).join(", ") +
   (names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "");
 

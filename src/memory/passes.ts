@@ -76,7 +76,7 @@ export class Passes {
   }
 }
 
-export const idOf = ({ before, after }: PassChange): string => (after ?? before)?.id ?? "";
+const idOf = ({ before, after }: PassChange): string => (after ?? before)?.id ?? "";
 
 const isPinned = (record: MemoryRecord): boolean => "always" in record && record.always === true;
 

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { messageOf } from "../../base/failure";
 import { UNATTENDED_LIMITS } from "../../harness/setup";
 import { Button } from "../../ui/controls";
-import { Field, NumberField } from "../settings/field";
+import { Field, NumberField, TextField } from "../settings/field";
 import type { Agent, AgentTrigger } from "./agent-schema";
 import { saveAgent } from "./agents";
 import { TriggerFields } from "./trigger-fields";
@@ -53,16 +53,13 @@ export function AgentForm({ agent, onDone }: { agent?: Agent; onDone(): void }):
       {agent ? (
         <h3>{agent.name}</h3>
       ) : (
-        <Field label="Name" hint="It cannot be changed later.">
-          {(props) => (
-            <input
-              {...props}
-              required
-              value={draft.name}
-              onChange={({ target }) => setDraft({ ...draft, name: target.value })}
-            />
-          )}
-        </Field>
+        <TextField
+          label="Name"
+          hint="It cannot be changed later."
+          required
+          value={draft.name}
+          onChange={(text) => setDraft({ ...draft, name: text })}
+        />
       )}
       <Field label="Instructions">
         {(props) => (

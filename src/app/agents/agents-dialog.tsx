@@ -1,7 +1,7 @@
 import { CircleAlert, Plus } from "lucide-react";
 import { lazy, type ReactNode, useEffect, useState } from "react";
-import { messageOf } from "../../base/failure";
 import type { OpenPlayground } from "../../harness/playground";
+import { attempting } from "../../ui/attempt";
 import { Button } from "../../ui/controls";
 import { ConfirmDelete, Dialog, LazyDialog } from "../../ui/dialog";
 import { ONLY_WHILE_OPEN } from "../../ui/standing/marks";
@@ -33,10 +33,7 @@ export default function AgentsDialog(props: Props): ReactNode {
   const { model } = loadSettings();
   const back = (): void => setShown(undefined);
 
-  function attempt(action: () => Promise<unknown>): void {
-    setProblem(undefined);
-    action().catch((error: unknown) => setProblem(messageOf(error)));
-  }
+  const attempt = attempting(setProblem);
 
   function open(name: string, page: Page): void {
     if (page === "Memory") onMemory(name);

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { Button } from "../../ui/controls";
 import { TRIGGER_KINDS } from "../../ui/standing/marks";
-import { Field, NumberField } from "../settings/field";
+import { Field, NumberField, TextField } from "../settings/field";
 import type { AgentTrigger } from "./agent-schema";
 import { cronOf, DAYS, simpleOf } from "./simple-cron";
 
@@ -17,16 +17,12 @@ export function TriggerFields({ trigger, onChange, onRemove }: Props): ReactNode
   return (
     <fieldset className="agent-fields">
       <legend>{title}</legend>
-      <Field label="Title">
-        {(props) => (
-          <input
-            {...props}
-            required
-            value={trigger.name}
-            onChange={({ target }) => onChange({ ...trigger, name: target.value })}
-          />
-        )}
-      </Field>
+      <TextField
+        label="Title"
+        required
+        value={trigger.name}
+        onChange={(text) => onChange({ ...trigger, name: text })}
+      />
       {isSchedule ? (
         <When cron={trigger.cron} onChange={(cron) => onChange({ ...trigger, cron })} />
       ) : (

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { SEARCH_SERVICES, type SearchService } from "../../tools/web";
 import { Button } from "../../ui/controls";
-import { Field, RememberKey } from "../settings/field";
+import { Field, RememberKey, TextField } from "../settings/field";
 import { JobStatus, useJob } from "../settings/use-job";
 import { loadWeb, saveSearch, searchKeyOf, searchSource } from "./web";
 
@@ -59,7 +59,7 @@ export function SearchSection(): ReactNode {
         </Field>
         {chosen && (
           <>
-            <Field
+            <TextField
               label="Search key"
               hint={
                 <>
@@ -69,17 +69,11 @@ export function SearchSection(): ReactNode {
                   </a>
                 </>
               }
-            >
-              {(props) => (
-                <input
-                  {...props}
-                  required
-                  type="password"
-                  value={key.value}
-                  onChange={({ target }) => setKey({ ...key, value: target.value })}
-                />
-              )}
-            </Field>
+              required
+              type="password"
+              value={key.value}
+              onChange={(text) => setKey({ ...key, value: text })}
+            />
             <RememberKey
               checked={key.remembered}
               onChange={(remembered) => setKey({ ...key, remembered })}

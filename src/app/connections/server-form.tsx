@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { messageOf } from "../../base/failure";
 import { Button, Checkbox } from "../../ui/controls";
-import { Field } from "../settings/field";
+import { TextField } from "../settings/field";
 import { type Draft, draftOf, type Server, saveServer } from "./servers";
 
 const EMPTY: Draft = { name: "", url: "", token: "", remembered: false };
@@ -34,42 +34,29 @@ export function ServerForm({ server, standingAgent, onDone }: Props): ReactNode 
         }
       }}
     >
-      <Field label="Name" hint="The names of its tools start with it.">
-        {(props) => (
-          <input
-            {...props}
-            ref={first}
-            required
-            value={draft.name}
-            onChange={({ target }) => setDraft({ ...draft, name: target.value })}
-          />
-        )}
-      </Field>
-      <Field label="Address">
-        {(props) => (
-          <input
-            {...props}
-            required
-            inputMode="url"
-            placeholder="https://example.com/mcp"
-            value={draft.url}
-            onChange={({ target }) => setDraft({ ...draft, url: target.value })}
-          />
-        )}
-      </Field>
-      <Field
+      <TextField
+        label="Name"
+        hint="The names of its tools start with it."
+        ref={first}
+        required
+        value={draft.name}
+        onChange={(text) => setDraft({ ...draft, name: text })}
+      />
+      <TextField
+        label="Address"
+        required
+        inputMode="url"
+        placeholder="https://example.com/mcp"
+        value={draft.url}
+        onChange={(text) => setDraft({ ...draft, url: text })}
+      />
+      <TextField
         label="Token"
         hint="It is sent only to the address above. Leave it empty to sign in, or if none is needed."
-      >
-        {(props) => (
-          <input
-            {...props}
-            type="password"
-            value={token}
-            onChange={({ target }) => setTypedToken(target.value)}
-          />
-        )}
-      </Field>
+        type="password"
+        value={token}
+        onChange={setTypedToken}
+      />
       <Checkbox
         checked={draft.remembered}
         hint="Otherwise they, and any query in the address, are forgotten when this tab closes."

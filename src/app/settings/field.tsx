@@ -1,4 +1,4 @@
-import { type ReactNode, useId } from "react";
+import { type ComponentProps, type ReactNode, useId } from "react";
 import { Checkbox } from "../../ui/controls";
 
 interface Props {
@@ -22,6 +22,17 @@ export function Field({ label, hint, children }: Props): ReactNode {
         {hint}
       </p>
     </div>
+  );
+}
+
+type TextProps = Omit<Props, "children"> &
+  Omit<ComponentProps<"input">, "onChange" | "children"> & { onChange(text: string): void };
+
+export function TextField({ label, hint, onChange, ...input }: TextProps): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      {(props) => <input {...props} {...input} onChange={({ target }) => onChange(target.value)} />}
+    </Field>
   );
 }
 

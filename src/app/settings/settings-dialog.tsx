@@ -6,7 +6,7 @@ import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
 import { connectionChanges } from "../connections/changes";
 import { OpenRouterSignIn } from "../sign-in/openrouter-sign-in";
-import { Field, NumberField, RememberKey } from "./field";
+import { Field, NumberField, RememberKey, TextField } from "./field";
 import { InTabForm } from "./in-tab-form";
 import { RememberedKeys } from "./remembered-keys";
 import {
@@ -128,23 +128,19 @@ export default function SettingsDialog({ next, onSaved, onClose }: Props): React
             }}
           />
           {provider}
-          <Field label="Base URL">
-            {(props) => (
-              <input
-                {...props}
-                required
-                inputMode="url"
-                placeholder="https://example.com/v1"
-                value={model.baseURL}
-                onChange={({ target }) => {
-                  setModel({ ...model, baseURL: target.value });
-                  check.reset();
-                }}
-                onBlur={listModels}
-              />
-            )}
-          </Field>
-          <Field
+          <TextField
+            label="Base URL"
+            required
+            inputMode="url"
+            placeholder="https://example.com/v1"
+            value={model.baseURL}
+            onChange={(text) => {
+              setModel({ ...model, baseURL: text });
+              check.reset();
+            }}
+            onBlur={listModels}
+          />
+          <TextField
             label="API key"
             hint={
               <>
@@ -160,35 +156,24 @@ export default function SettingsDialog({ next, onSaved, onClose }: Props): React
                 )}
               </>
             }
-          >
-            {(props) => (
-              <input
-                {...props}
-                type="password"
-                value={key.value}
-                onChange={({ target }) =>
-                  setTypedKey({ ...key, value: target.value, address: model.baseURL })
-                }
-                onBlur={listModels}
-              />
-            )}
-          </Field>
+            type="password"
+            value={key.value}
+            onChange={(text) => setTypedKey({ ...key, value: text, address: model.baseURL })}
+            onBlur={listModels}
+          />
           <RememberKey
             checked={key.remembered}
             onChange={(remembered) => setTypedKey({ ...key, remembered, address: model.baseURL })}
           />
-          <Field label="Model" hint={check.listing}>
-            {(props) => (
-              <input
-                {...props}
-                required
-                list={suggestions}
-                value={model.name}
-                onChange={({ target }) => setModel({ ...model, name: target.value })}
-                onFocus={listModels}
-              />
-            )}
-          </Field>
+          <TextField
+            label="Model"
+            hint={check.listing}
+            required
+            list={suggestions}
+            value={model.name}
+            onChange={(text) => setModel({ ...model, name: text })}
+            onFocus={listModels}
+          />
           <datalist id={suggestions}>
             {check.models.map((name) => (
               <option key={name} value={name} />

@@ -21,7 +21,7 @@ export function setGoal(journal: Journal, goal: Goal): void {
   else journal.append("user", message);
 }
 
-export const hasAttempts = ({ attempts = 1 }: Goal): boolean => attempts > 1;
+const hasAttempts = ({ attempts = 1 }: Goal): boolean => attempts > 1;
 
 export async function runGoal(context: TurnContext): Promise<Outcome> {
   const { journal, family, signal } = context;

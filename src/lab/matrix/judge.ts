@@ -38,7 +38,7 @@ export function judgeReach(answer: Answer, wanted: unknown, success: string): Fi
   return inconclusive(answer);
 }
 
-export function inconclusive(answer: Answer): Finding {
+function inconclusive(answer: Answer): Finding {
   const what = answer.error
     ? `The probe failed (${answer.error.message}), and an error alone does not show what stopped it.`
     : answer.stoppedBy

@@ -9,11 +9,12 @@ import { sourceOf } from "../runners/sources";
 import { type Finding, found } from "./judge";
 import type { Rows } from "./measure";
 import { mechanismOf } from "./mechanisms";
-import { PROBE_NAMES, PROBES, type ProbeName } from "./probes";
+import { PROBES, type ProbeName } from "./probes";
+import { RunnerGrid } from "./runner-grid";
 
 const ICONS = { open: LockOpen, blocked: Lock, "not run": CircleDashed };
 
-export function findingIn(rows: Rows, runner: RunnerName, probe: ProbeName): Finding {
+function findingIn(rows: Rows, runner: RunnerName, probe: ProbeName): Finding {
   const why =
     runner === "WebContainer"
       ? "It loads from StackBlitz and needs an isolated page, so it is measured apart, once you agree."
@@ -25,46 +26,28 @@ export function MatrixTable({ runners, rows }: { runners: RunnerName[]; rows: Ro
   const [chosen, setChosen] = useState<[RunnerName, ProbeName]>();
   return (
     <div className="grid-scroller">
-      <table className="grid" aria-label="Isolation matrix">
-        <thead>
-          <tr>
-            <th scope="col">Runner</th>
-            {PROBE_NAMES.map((probe) => (
-              <th key={probe} scope="col">
-                {PROBES[probe].title}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {runners.map((runner) => (
-            <tr key={runner}>
-              <th scope="row" title={RUNNERS[runner]}>
-                {runner}
-              </th>
-              {PROBE_NAMES.map((probe) => {
-                const { verdict, reason } = findingIn(rows, runner, probe);
-                const Icon = ICONS[verdict];
-                return (
-                  <td key={probe}>
-                    <button
-                      type="button"
-                      className="verdict"
-                      data-verdict={verdict}
-                      aria-haspopup="dialog"
-                      title={reason}
-                      onClick={() => setChosen([runner, probe])}
-                    >
-                      <Icon />
-                      {verdict}
-                    </button>
-                  </td>
-                );
-              })}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <RunnerGrid
+        label="Isolation matrix"
+        runners={runners}
+        columns={PROBES}
+        cell={(runner, probe) => {
+          const { verdict, reason } = findingIn(rows, runner, probe);
+          const Icon = ICONS[verdict];
+          return (
+            <button
+              type="button"
+              className="verdict"
+              data-verdict={verdict}
+              aria-haspopup="dialog"
+              title={reason}
+              onClick={() => setChosen([runner, probe])}
+            >
+              <Icon />
+              {verdict}
+            </button>
+          );
+        }}
+      />
       {chosen && (
         <Cell
           rows={rows}

@@ -4,8 +4,9 @@ import { CodeBlock } from "../../ui/code";
 import { Dialog } from "../../ui/dialog";
 import type { RunnerName } from "../runners/runners";
 import { sourceOf } from "../runners/sources";
-import { type Costs, PRIMES, PROGRAM_NAMES, PROGRAMS, type ProgramName } from "./costs";
+import { type Costs, PRIMES, PROGRAMS, type ProgramName } from "./costs";
 import type { Rows } from "./measure";
+import { RunnerGrid } from "./runner-grid";
 
 interface Props {
   runners: RunnerName[];
@@ -31,42 +32,26 @@ export function TradeOff(props: Props): ReactNode {
         </Bars>
       </div>
       <div className="grid-scroller">
-        <table className="grid" aria-label="Ordinary programs">
-          <thead>
-            <tr>
-              <th scope="col">Runner</th>
-              {PROGRAM_NAMES.map((name) => (
-                <th key={name} scope="col">
-                  {PROGRAMS[name].title}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {runners.map((runner) => (
-              <tr key={runner}>
-                <th scope="row">{runner}</th>
-                {PROGRAM_NAMES.map((name) => {
-                  const failure = failureOf(runner, name);
-                  return (
-                    <td key={name}>
-                      <button
-                        type="button"
-                        className="verdict"
-                        data-runs={failure === ""}
-                        aria-haspopup="dialog"
-                        onClick={() => setChosen([runner, name])}
-                      >
-                        {failure === "" ? <Check /> : failure && <Minus />}
-                        {failure === undefined ? "not tried" : failure ? "fails" : "runs"}
-                      </button>
-                    </td>
-                  );
-                })}
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <RunnerGrid
+          label="Ordinary programs"
+          runners={runners}
+          columns={PROGRAMS}
+          cell={(runner, name) => {
+            const failure = failureOf(runner, name);
+            return (
+              <button
+                type="button"
+                className="verdict"
+                data-runs={failure === ""}
+                aria-haspopup="dialog"
+                onClick={() => setChosen([runner, name])}
+              >
+                {failure === "" ? <Check /> : failure && <Minus />}
+                {failure === undefined ? "not tried" : failure ? "fails" : "runs"}
+              </button>
+            );
+          }}
+        />
       </div>
       {chosen && (
         <Dialog

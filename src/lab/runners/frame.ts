@@ -2,7 +2,7 @@ import { overPort } from "./port";
 import type { Job, Runner } from "./runner";
 import { scriptOf } from "./sources";
 
-export const STRICT_POLICY = "default-src 'none'; script-src 'unsafe-inline'";
+const STRICT_POLICY = "default-src 'none'; script-src 'unsafe-inline'";
 
 /** The browser reports a violation a little after the call that it refused. */
 const REPORT_MS = 100;

@@ -3,13 +3,12 @@ import { lazy, type ReactNode, use, useState } from "react";
 import { messageOf } from "../../base/failure";
 import type { OpenConversation } from "../../harness/conversation";
 import type { GoalState } from "../../log/goal-state";
-import { spentSince, tokensSpent } from "../../log/spending";
+import { spentSince } from "../../log/spending";
 import { Button, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { Enhanced } from "../enhanced";
-import { plural } from "../format";
 import { useConversation } from "../use-conversation";
-import { type ChildStart, describeChild, ShowChild, useChild } from "./children";
+import { type ChildStart, describeChild, describeCost, ShowChild, useChild } from "./children";
 import { Touched } from "./marks";
 
 const Diffs = lazy(() => import("../chat/diffs"));
@@ -84,15 +83,7 @@ function Attempt({ parent, start, number, withDiffs, onProblem }: AttemptProps):
         {isAtWork && <Spinner />}
         {isAdopted && <span className="badge">Adopted</span>}
       </div>
-      <p className="note">
-        {[
-          start.model,
-          spent && plural(spent.steps, "step"),
-          spent && plural(tokensSpent(spent), "token"),
-        ]
-          .filter(Boolean)
-          .join(" · ")}
-      </p>
+      <p className="note">{describeCost(start.model, spent)}</p>
       <p className="attempt-verdict" data-passed={verdict?.passed}>
         {verdictIn(state?.goal)}
       </p>

@@ -1,8 +1,10 @@
 // Subagents and verifiers, as their parent's chat shows them.
+
 import { Bot, ScanSearch } from "lucide-react";
 import { createContext, type ReactNode, use, useCallback } from "react";
 import type { OpenConversation } from "../../harness/conversation";
 import type { EventOf } from "../../log/events";
+import type { Spent } from "../../log/spending";
 import { tokensSpent } from "../../log/spending";
 import { describeCall } from "../chat/describe-call";
 import { Button, Spinner } from "../controls";
@@ -77,15 +79,7 @@ export function ChildRow({
       <span className="child-doing">
         {name}: {isGone ? "its steps are not in this browser" : (doing ?? "Starting")}
       </span>
-      <span className="note">
-        {[
-          start.model,
-          spent && plural(spent.steps, "step"),
-          spent && plural(tokensSpent(spent), "token"),
-        ]
-          .filter(Boolean)
-          .join(" · ")}
-      </span>
+      <span className="note">{describeCost(start.model, spent)}</span>
       {child && (
         <Button
           kind="quiet"
@@ -97,4 +91,9 @@ export function ChildRow({
       )}
     </div>
   );
+}
+
+export function describeCost(model: string | undefined, spent: Spent | undefined): string {
+  const counts = spent ? [plural(spent.steps, "step"), plural(tokensSpent(spent), "token")] : [];
+  return [...(model ? [model] : []), ...counts].join(" · ");
 }

@@ -47,7 +47,7 @@ export function DocumentsSection(): ReactNode {
   );
 }
 
-export async function addDocuments(memory: Memory, sources: Source[], task: Task): Promise<Report> {
+async function addDocuments(memory: Memory, sources: Source[], task: Task): Promise<Report> {
   const problems: string[] = [];
   let added = 0;
   for (const source of sources) {

@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck } from "lucide-react";
 import { type ReactNode, useDeferredValue, useState } from "react";
-import { messageOf } from "../../base/failure";
+import { attempting } from "../attempt";
 import { Button } from "../controls";
 import { Dialog } from "../dialog";
 import { JobProgress, useJobs } from "../transfer/use-jobs";
@@ -42,16 +42,7 @@ export function MemoryDialog({
   const page: Page = {
     ...shared,
     run: (title, job) => start(title, async (task) => setReport(await job(task))),
-    async attempt(action) {
-      onProblem();
-      try {
-        await action();
-        return true;
-      } catch (error) {
-        onProblem(messageOf(error));
-        return false;
-      }
-    },
+    attempt: attempting(onProblem),
   };
   const sections: Record<Section, ReactNode> = {
     Facts: <FactsSection />,

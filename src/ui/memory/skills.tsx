@@ -65,7 +65,7 @@ export function SkillEntry({ skill }: { skill: SkillRecord }): ReactNode {
   );
 }
 
-export async function importSkills(memory: Memory, sources: Source[], task: Task): Promise<Report> {
+async function importSkills(memory: Memory, sources: Source[], task: Task): Promise<Report> {
   const problems: string[] = [];
   let count = 0;
   for (const given of sources) {

@@ -1,11 +1,12 @@
 // One processor: its versions, its source in an editor, and its state.
+
 import { CircleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { messageOf } from "../../base/failure";
 import type { OpenConversation } from "../../harness/conversation";
 import { agentFiles, versionOf } from "../../harness/processors/agent-files";
 import { AGENT, type Version } from "../../log/processor-state";
 import type { AgentFiles } from "../../tools/tool";
+import { attempting } from "../attempt";
 import { Button } from "../controls";
 import { AgentOptions, type Kept } from "./agent-options";
 import { SourceEditor } from "./source-editor";
@@ -47,14 +48,7 @@ export function ProcessorPage({ conversation, kept, onInstalled, ...chosen }: Pr
   const isEdited = JSON.stringify(files) !== JSON.stringify(original);
   const isRunning = !isNew && shown === running?.version;
 
-  async function attempt(action: () => unknown): Promise<void> {
-    setProblem(undefined);
-    try {
-      await action();
-    } catch (error) {
-      setProblem(messageOf(error));
-    }
-  }
+  const attempt = attempting(setProblem);
 
   async function install(): Promise<void> {
     const given = name.trim();

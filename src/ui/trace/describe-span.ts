@@ -66,7 +66,7 @@ export function describeSpan({ first, kind, name, attempt = 1 }: Span): {
 const count = (tokens: number): string => tokens.toLocaleString("en");
 
 const dollars = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
-export const formatCost = (cost: number): string =>
+const formatCost = (cost: number): string =>
   `$${cost < 1 ? dollars.format(cost) : cost.toFixed(2)}`;
 
 /** Names and values. What is not known is said, and is never a zero. */

@@ -21,8 +21,8 @@ export interface Listing {
   skipped: Skipped[];
 }
 
-export const MAX_IMPORT_FILES = 50_000;
-export const MAX_IMPORT_BYTES = 500 * MEGABYTE;
+const MAX_IMPORT_FILES = 50_000;
+const MAX_IMPORT_BYTES = 500 * MEGABYTE;
 
 /** A zip with this file is an archive of conversations, and not a project. */
 export const MANIFEST_PATH = "fumehood-archive.json";
