@@ -1,51 +1,41 @@
-import { lazy, type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useCallback, useEffect, useMemo, useState } from "react";
 import { messageOf } from "../base/failure";
-import { LazyDialog } from "../ui/dialog";
 import { type Citation, OpenMemory, type Section } from "../ui/memory/open-memory";
 import { OpenInbox } from "../ui/standing/use-held";
 import { OpenArchive } from "../ui/transfer/open-archive";
+import { AppDialog, type Page } from "./app-dialog";
 import { connectionChanges } from "./connections/changes";
 import { ConversationPage } from "./conversation-page";
 import { useMemorySettings } from "./memory/use-memory-settings";
+import { appCommands } from "./palette/app-commands";
+import { isShortcut, useCommands } from "./palette/commands";
 import { useOpenId } from "./route";
 import type { Services } from "./services";
-import { followErasure, loadSettings, saveSettings } from "./settings/settings";
+import { followErasure, loadSettings, type Settings, saveSettings } from "./settings/settings";
 import { type Listed, Sidebar } from "./sidebar";
 import { LostStorage } from "./storage/lost-storage";
-
-const SettingsDialog = lazy(() => import("./settings/settings-dialog"));
-const AgentsDialog = lazy(() => import("./agents/agents-dialog"));
-const MemoryPage = lazy(() => import("./memory/memory-page"));
-const DocumentDialog = lazy(() => import("../ui/memory/document-dialog"));
-const ConnectionsDialog = lazy(() => import("./connections/connections-dialog"));
-const EmbedPage = lazy(() => import("./embed/embed-page"));
-const EvalsDialog = lazy(() => import("./evals/evals-dialog"));
-const SaveCaseDialog = lazy(() => import("./evals/save-case-dialog"));
-const StorageDialog = lazy(() => import("./storage/storage-dialog"));
 
 export function App({ services }: { services: Services }): ReactNode {
   const { playground } = services;
   const id = useOpenId();
   const [conversations, setConversations] = useState<Listed[]>([]);
   const [settings, setSettings] = useState(loadSettings);
-  const [editingSettings, setEditingSettings] = useState<{ onSaved?(): void }>();
-  const [storagePage, setStoragePage] = useState<{ archive?: File }>();
-  const [memoryPage, setMemoryPage] = useState<{ section: Section; owner?: string }>();
-  const [agentsOpen, setAgentsOpen] = useState(false);
-  const [connecting, setConnecting] = useState(false);
-  const [embedding, setEmbedding] = useState(false);
-  const [evalsPage, setEvalsPage] = useState<"cases" | "save">();
-  const [citation, setCitation] = useState<Citation>();
+  const setTheme = (theme: Settings["theme"]): void => setSettings(saveSettings({ theme }));
+  /** Each over the one before. */
+  const [pages, setPages] = useState<Page[]>([]);
+  const open = useCallback(
+    (page: Page) => setPages((pages) => [...without(pages, page), page]),
+    [],
+  );
   const { title, standingAgent: owner } = conversations.find((each) => each.id === id) ?? {};
   const intoMemory = useMemo(
     () => ({
       memory: playground.homeOf(owner).memory.stores,
-      open: (section: Section) => setMemoryPage({ section, owner }),
-      show: setCitation,
+      open: (section: Section) => open({ title: "Memory", section, owner }),
+      show: (citation: Citation) => open({ title: "Document", citation, owner }),
     }),
-    [playground, owner],
+    [playground, owner, open],
   );
-  const shownMemory = playground.homeOf(memoryPage ? memoryPage.owner : owner).memory;
   const idleProblem = useMemorySettings(playground, settings);
   const [menuOpen, setMenuOpen] = useState(false);
   const [problem, setProblem] = useState<string>();
@@ -71,6 +61,18 @@ export function App({ services }: { services: Services }): ReactNode {
     document.title = title ? `${title} · Fumehood` : "Fumehood";
   }, [title]);
 
+  useCommands(() => appCommands({ conversations, openId: id, open, setTheme }));
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      if (!isShortcut(event) || document.querySelector("dialog[open]")) return;
+      event.preventDefault();
+      setMenuOpen(false);
+      open({ title: "Search and commands" });
+    }
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, [open]);
+
   return (
     <div className="fumehood app" data-theme={settings.theme} data-menu={menuOpen}>
       <Sidebar
@@ -78,17 +80,13 @@ export function App({ services }: { services: Services }): ReactNode {
         conversations={conversations}
         openId={id}
         theme={settings.theme}
-        onTheme={(theme) => setSettings(saveSettings({ theme }))}
+        isDrawnOut={menuOpen}
+        onTheme={setTheme}
         onLeave={() => setMenuOpen(false)}
-        onMemory={(section) => setMemoryPage({ section })}
-        onAgents={() => setAgentsOpen(true)}
-        onConnections={() => setConnecting(true)}
-        onEmbed={() => setEmbedding(true)}
-        onEvals={setEvalsPage}
-        onStorage={() => setStoragePage({})}
+        onOpen={open}
         onProblem={setProblem}
       />
-      <OpenArchive value={(archive) => setStoragePage({ archive })}>
+      <OpenArchive value={(archive) => open({ title: "Storage", archive })}>
         <OpenMemory value={intoMemory}>
           <OpenInbox value={playground.inbox}>
             <ConversationPage
@@ -100,99 +98,29 @@ export function App({ services }: { services: Services }): ReactNode {
               problem={problem}
               onProblem={setProblem}
               onMenu={() => setMenuOpen(true)}
-              onSettings={(onSaved) => setEditingSettings({ onSaved })}
+              onSettings={(onSaved) => open({ title: "Settings", onSaved })}
             />
           </OpenInbox>
         </OpenMemory>
       </OpenArchive>
-      {editingSettings && (
-        <LazyDialog title="Settings" onClose={() => setEditingSettings(undefined)}>
-          <SettingsDialog
-            onClose={() => setEditingSettings(undefined)}
-            next={editingSettings.onSaved && "Saving sends the message, in a fork."}
-            onSaved={(saved) => {
-              setSettings(saved);
-              setEditingSettings(undefined);
-              editingSettings.onSaved?.();
-            }}
-          />
-        </LazyDialog>
-      )}
-      {storagePage && (
-        <LazyDialog title="Storage" onClose={() => setStoragePage(undefined)}>
-          <StorageDialog
-            playground={playground}
-            archive={storagePage.archive}
-            onSettings={setSettings}
-            onClose={() => setStoragePage(undefined)}
-          />
-        </LazyDialog>
-      )}
-      {agentsOpen && (
-        <LazyDialog title="Agents" onClose={() => setAgentsOpen(false)}>
-          <AgentsDialog
-            playground={playground}
-            conversations={conversations}
-            onMemory={(owner) => setMemoryPage({ section: "Facts", owner })}
-            onClose={() => setAgentsOpen(false)}
-          />
-        </LazyDialog>
-      )}
-      {memoryPage && (
-        <LazyDialog title="Memory" onClose={() => setMemoryPage(undefined)}>
-          <MemoryPage
-            title={memoryPage.owner ? `Memory of ${memoryPage.owner}` : "Memory"}
-            memory={shownMemory}
-            section={memoryPage.section}
-            conversations={conversations}
-            settings={settings}
-            idleProblem={idleProblem}
-            onSettings={(change) => setSettings(saveSettings(change))}
-            onShow={setCitation}
-            onClose={() => setMemoryPage(undefined)}
-          />
-        </LazyDialog>
-      )}
-      {connecting && (
-        <LazyDialog title="Connections" onClose={() => setConnecting(false)}>
-          <ConnectionsDialog onClose={() => setConnecting(false)} />
-        </LazyDialog>
-      )}
-      {embedding && (
-        <LazyDialog title="Embed" onClose={() => setEmbedding(false)}>
-          <EmbedPage onClose={() => setEmbedding(false)} />
-        </LazyDialog>
-      )}
-      {evalsPage === "cases" && (
-        <LazyDialog title="Evals" onClose={() => setEvalsPage(undefined)}>
-          <EvalsDialog
-            playground={playground}
-            onSaveCase={id ? () => setEvalsPage("save") : undefined}
-            onClose={() => setEvalsPage(undefined)}
-          />
-        </LazyDialog>
-      )}
-      {evalsPage === "save" && id && (
-        <LazyDialog title="Save as a case" onClose={() => setEvalsPage(undefined)}>
-          <SaveCaseDialog
-            playground={playground}
-            id={id}
-            title={title}
-            onSaved={() => setEvalsPage("cases")}
-            onClose={() => setEvalsPage(undefined)}
-          />
-        </LazyDialog>
-      )}
-      {citation && (
-        <LazyDialog title="Document" onClose={() => setCitation(undefined)}>
-          <DocumentDialog
-            memory={shownMemory.stores}
-            citation={citation}
-            onClose={() => setCitation(undefined)}
-          />
-        </LazyDialog>
-      )}
+      {pages.map((page) => (
+        <AppDialog
+          key={page.title}
+          page={page}
+          playground={playground}
+          conversations={conversations}
+          openId={id}
+          settings={settings}
+          idleProblem={idleProblem}
+          onSettings={setSettings}
+          onOpen={open}
+          onClose={() => setPages((pages) => without(pages, page))}
+        />
+      ))}
       <LostStorage storage={playground.storage} />
     </div>
   );
 }
+
+const without = (pages: Page[], { title }: Page): Page[] =>
+  pages.filter((page) => page.title !== title);

@@ -11,6 +11,7 @@ import {
   X,
 } from "lucide-react";
 import { lazy, type ReactNode, useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import type { ModelOptions } from "../models/model";
 import { Composer } from "../ui/chat/composer";
 import { ContextMeter } from "../ui/chat/context-meter";
@@ -29,6 +30,8 @@ import { fromFile } from "../ui/transfer/sources";
 import { useConversation } from "../ui/use-conversation";
 import { Loading } from "../ui/workbench/loading";
 import { ConversationDialog, type Shown } from "./conversation-dialog";
+import { useCommands } from "./palette/commands";
+import { conversationCommands } from "./palette/conversation-commands";
 import { useLinkedSeq } from "./route";
 import type { Services } from "./services";
 import { chosenModel } from "./settings/settings";
@@ -74,7 +77,8 @@ export function ConversationPage({
   const linked = useLinkedSeq();
   const box = useRef<HTMLTextAreaElement>(null);
 
-  const { conversation, key, transfers, ...actions } = useActions({ playground, id, onProblem });
+  const actions = useActions({ playground, id, onProblem });
+  const { conversation, key, transfers } = actions;
   const status = useConversation(conversation, ({ status }) => status);
   const isHeld = useConversation(conversation, ({ journal }) => journal.savedState.turn?.isHeld);
   const chat = useChatView(conversation);
@@ -110,6 +114,18 @@ export function ConversationPage({
     else onSettings();
   }
 
+  function show(title: Shown["title"]): void {
+    if (title === "Set a goal" && !chosenModel()) onSettings();
+    else setDialog({ title });
+  }
+
+  function write(): void {
+    flushSync(() => panes.change({ pane: "chat" }));
+    box.current?.focus();
+  }
+
+  useCommands(() => conversationCommands({ actions, panes, show, write, compact }));
+
   return (
     <DropZone className="page" onDrop={transfers.add}>
       <main data-pane={panes.pane} data-first-screen={!id} data-wide={panes.wide}>
@@ -131,7 +147,7 @@ export function ConversationPage({
                 aria-label={title}
                 aria-haspopup="dialog"
                 icon={icon}
-                onClick={() => setDialog({ title })}
+                onClick={() => show(title)}
               >
                 <span>{title}</span>
               </Button>
@@ -164,8 +180,8 @@ export function ConversationPage({
                     onResume={actions.resume}
                     approvals={approvals}
                     onSettings={() => onSettings()}
-                    onSandbox={() => setDialog({ title: "Where code runs" })}
-                    onPermissions={() => setDialog({ title: "Permissions" })}
+                    onSandbox={() => show("Where code runs")}
+                    onPermissions={() => show("Permissions")}
                   />
                 </Loading>
               </History>
@@ -204,7 +220,7 @@ export function ConversationPage({
                 className="model"
                 aria-label="Sandbox"
                 aria-description={labelOf(provider)}
-                onClick={() => setDialog({ title: "Where code runs" })}
+                onClick={() => show("Where code runs")}
               >
                 <span>{labelOf(provider)}</span>
                 <ChevronDown />
@@ -225,13 +241,13 @@ export function ConversationPage({
                 label="Set a goal"
                 icon={Target}
                 aria-haspopup="dialog"
-                onClick={() => (chosenModel() ? setDialog({ title: "Set a goal" }) : onSettings())}
+                onClick={() => show("Set a goal")}
               />
               <IconButton
                 label="Permissions"
                 icon={ShieldCheck}
                 aria-haspopup="dialog"
-                onClick={() => setDialog({ title: "Permissions" })}
+                onClick={() => show("Permissions")}
               />
               {conversation && (
                 <ContextMeter conversation={conversation} model={model} onCompact={compact} />

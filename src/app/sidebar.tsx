@@ -6,25 +6,28 @@ import {
   FlaskConical,
   ListChecks,
   ListPlus,
+  type LucideIcon,
   Monitor,
   Moon,
   Pencil,
   Plug,
+  Search,
   SquarePen,
   Sun,
   Trash2,
   X,
 } from "lucide-react";
-import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
+import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from "react";
 import { messageOf } from "../base/failure";
 import type { OpenPlayground } from "../harness/playground";
 import { Button, IconButton, InlineInput } from "../ui/controls";
 import { ConfirmDelete } from "../ui/dialog";
 import { download } from "../ui/download";
-import type { Section } from "../ui/memory/open-memory";
 import { useRecords } from "../ui/memory/use-records";
 import { StatusMark } from "../ui/status-mark";
 import { JobProgress, useJobs } from "../ui/transfer/use-jobs";
+import type { Page } from "./app-dialog";
+import { SHORTCUT } from "./palette/commands";
 import { goTo, linkTo } from "./route";
 import type { Settings } from "./settings/settings";
 import { askForPersistence, usePersistence } from "./storage/persistence";
@@ -48,14 +51,10 @@ interface Props {
   openId?: string;
   theme: Settings["theme"];
   onTheme(theme: Settings["theme"]): void;
-  /** On a narrow screen the sidebar covers the page, and this puts it away. */
+  /** On a narrow screen, it covers the page until `onLeave`. */
+  isDrawnOut: boolean;
   onLeave(): void;
-  onMemory(section: Section): void;
-  onStorage(): void;
-  onAgents(): void;
-  onConnections(): void;
-  onEmbed(): void;
-  onEvals(page: "cases" | "save"): void;
+  onOpen(page: Page): void;
   onProblem(message: string | undefined): void;
 }
 
@@ -65,13 +64,9 @@ export function Sidebar({
   openId,
   theme,
   onTheme,
+  isDrawnOut,
   onLeave,
-  onMemory,
-  onStorage,
-  onAgents,
-  onConnections,
-  onEmbed,
-  onEvals,
+  onOpen,
   onProblem,
 }: Props): ReactNode {
   const [renaming, setRenaming] = useState<string>();
@@ -88,23 +83,32 @@ export function Sidebar({
   }, [hasWork]);
   const report = (error: unknown): void => onProblem(messageOf(error));
 
-  const pages = [
-    { name: "Agents", icon: Bot, open: onAgents },
+  const nav = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (!isDrawnOut) return;
+    const opener = document.activeElement;
+    nav.current?.querySelector<HTMLElement>(".narrow-only")?.focus();
+    return () => {
+      if (opener instanceof HTMLElement) opener.focus();
+    };
+  }, [isDrawnOut]);
+
+  const pages: { page: Page; icon: LucideIcon; count?: string | false }[] = [
+    { page: { title: "Agents" }, icon: Bot },
     {
-      name: "Memory",
+      page: { title: "Memory", section: proposals > 0 ? "Review" : "Facts" },
       icon: Brain,
-      open: () => onMemory(proposals > 0 ? "Review" : "Facts"),
       count: proposals > 0 && `${proposals} to review`,
     },
-    { name: "Connections", icon: Plug, open: onConnections },
-    {
-      name: "Evals",
-      icon: ListChecks,
-      open: () => onEvals("cases"),
-      count: evals.running && "running",
-    },
-    { name: "Embed", icon: CodeXml, open: onEmbed },
+    { page: { title: "Connections" }, icon: Plug },
+    { page: { title: "Evals" }, icon: ListChecks, count: evals.running && "running" },
+    { page: { title: "Embed" }, icon: CodeXml },
   ];
+
+  function open(page: Page): void {
+    onLeave();
+    onOpen(page);
+  }
 
   function rename(id: string, title?: string): void {
     setRenaming(undefined);
@@ -131,7 +135,20 @@ export function Sidebar({
 
   return (
     <>
-      <nav className="sidebar" aria-label="Conversations">
+      <nav
+        ref={nav}
+        className="sidebar"
+        aria-label="Conversations"
+        onKeyDown={({ key, defaultPrevented }) =>
+          key === "Escape" && !defaultPrevented && onLeave()
+        }
+      >
+        <Button
+          className="skip"
+          onClick={() => document.querySelector<HTMLElement>(".composer textarea")?.focus()}
+        >
+          Skip to the message box
+        </Button>
         <div className="brand">
           <img src="./icon.svg" alt="" />
           Fumehood
@@ -146,6 +163,18 @@ export function Sidebar({
           }}
         >
           New conversation
+        </Button>
+        <Button
+          kind="quiet"
+          className="to-page search"
+          icon={Search}
+          aria-label="Search and commands"
+          aria-haspopup="dialog"
+          aria-keyshortcuts={SHORTCUT.keys}
+          onClick={() => open({ title: "Search and commands" })}
+        >
+          Search
+          <kbd aria-hidden>{SHORTCUT.label}</kbd>
         </Button>
         {conversations.length === 0 && <p className="note">Your conversations appear here.</p>}
         <ul>
@@ -181,10 +210,7 @@ export function Sidebar({
                       label="Save as a case"
                       icon={ListPlus}
                       aria-haspopup="dialog"
-                      onClick={() => {
-                        onLeave();
-                        onEvals("save");
-                      }}
+                      onClick={() => open({ title: "Save as a case" })}
                     />
                   )}
                   <IconButton
@@ -205,19 +231,16 @@ export function Sidebar({
           ))}
         </ul>
         <UpdateOffer />
-        {pages.map(({ name, icon, open, count }) => (
+        {pages.map(({ page, icon, count }) => (
           <Button
-            key={name}
+            key={page.title}
             kind="quiet"
             className="to-page"
             icon={icon}
             aria-haspopup="dialog"
-            onClick={() => {
-              onLeave();
-              open();
-            }}
+            onClick={() => open(page)}
           >
-            {name}
+            {page.title}
             {count && <span className="count">{count}</span>}
           </Button>
         ))}
@@ -230,10 +253,7 @@ export function Sidebar({
             type="button"
             className="note"
             aria-haspopup="dialog"
-            onClick={() => {
-              onLeave();
-              onStorage();
-            }}
+            onClick={() => open({ title: "Storage" })}
           >
             Stored in this browser{persistent === false && ", which may clear it"}
             {persistent && ", persistently"}

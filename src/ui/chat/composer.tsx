@@ -2,6 +2,7 @@ import { ArrowUp, Paperclip, Square } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, type RefObject, useLayoutEffect } from "react";
 import { IconButton } from "../controls";
 import { useLabel } from "../labels";
+import { useCaughtFocus } from "./use-caught-focus";
 
 interface Props {
   box: RefObject<HTMLTextAreaElement | null>;
@@ -33,6 +34,7 @@ export function Composer({
     box.current.style.height = "";
     if (draft !== "") box.current.style.height = `${box.current.scrollHeight}px`;
   }, [box, draft]);
+  useCaughtFocus(box);
   const label = useLabel();
   const empty = draft.trim() === "";
 

@@ -23,20 +23,21 @@ interface Props {
   onSettings?(): void;
 }
 
-/** Says why a turn gave no answer, and offers the way on. */
-export function Ending({
-  outcome: { status, text, error },
-  onRetry,
-  onSettings,
-}: Props): ReactNode {
-  const label = useLabel();
-  if (status === "done" && text.trim() !== "") return null;
-  const failed = status === "failed";
-  const message = error
-    ? label(`error:${error.code}`, error.message)
-    : label(
-        status === "done" ? "The model ended the turn without a word." : "You stopped this turn.",
-      );
+/** Why a turn gave no answer. Undefined if it gave one. */
+export function endingOf(
+  { status, text, error }: Outcome,
+  label: ReturnType<typeof useLabel>,
+): string | undefined {
+  if (error) return label(`error:${error.code}`, error.message);
+  if (status !== "done") return label("You stopped this turn.");
+  return text.trim() === "" ? label("The model ended the turn without a word.") : undefined;
+}
+
+/** Says so, and offers the way on. */
+export function Ending({ outcome, onRetry, onSettings }: Props): ReactNode {
+  const message = endingOf(outcome, useLabel());
+  if (message === undefined) return null;
+  const failed = outcome.status === "failed";
   return (
     <div
       className={failed ? "notice failed" : "notice"}
@@ -47,7 +48,7 @@ export function Ending({
       <p>{message}</p>
       {onRetry && (
         <div className="actions">
-          {onSettings && ABOUT_SETTINGS.includes(error?.code ?? "") && (
+          {onSettings && ABOUT_SETTINGS.includes(outcome.error?.code ?? "") && (
             <Button kind="quiet" onClick={onSettings}>
               Check settings
             </Button>

@@ -14,6 +14,7 @@ import { ProcessorMark } from "../processors/marks";
 import { TriggerMark } from "../standing/marks";
 import { useConversation } from "../use-conversation";
 import { Activity } from "./activity";
+import { Announcer } from "./announcer";
 import type { Approvals } from "./approvals";
 import { Ending, Interrupted } from "./ending";
 import { ChangedFiles } from "./file-cards";
@@ -56,7 +57,7 @@ export default function Transcript({
   const label = useLabel();
   const status = useConversation(conversation, ({ status }) => status);
   const { events, savedState } = conversation.journal;
-  const { turn, outcome } = savedState;
+  const { turn } = savedState;
   const active = status === "running" || status === "waiting";
   const isChecking = savedState.goal?.round?.checkStarted;
   const [shown, setShown] = useState<{ child: OpenConversation; title: string }>();
@@ -188,13 +189,6 @@ export default function Transcript({
     }
   }
 
-  const announcement = {
-    running: "The agent is working.",
-    waiting: "The agent needs your approval.",
-    interrupted: "",
-    idle: outcome?.status === "done" ? "The agent has answered." : "",
-  }[status ?? "idle"];
-
   return (
     <ShowChild value={showChild}>
       <Scroller
@@ -229,10 +223,8 @@ export default function Transcript({
           onPermissions={onPermissions}
         />
         {status === "interrupted" && onResume && <Interrupted onResume={onResume} />}
-        <p className="visually-hidden" role="status">
-          <Label>{announcement}</Label>
-        </p>
       </Scroller>
+      <Announcer conversation={conversation} />
       <Pinned conversation={conversation} onResume={onResume} />
       {shown && (
         <ChildDialog {...shown} onClose={() => setShown(undefined)}>

@@ -45,6 +45,7 @@ export default function Terminal({ conversation, interactive, visible }: Props):
           (ctrlKey && (key === "v" || (key === "c" && terminal.hasSelection())))
         ),
     );
+    terminal.textarea?.setAttribute("aria-description", "To leave, press Shift and Tab.");
     forwardInsertedText(terminal);
     const observer = new ResizeObserver(([entry]) => entry?.contentRect.width && fit.fit());
     observer.observe(parent.current);

@@ -96,7 +96,13 @@ export function createEditor({
       EditorView.clipboardInputFilter.of((pasted) => pasted.replace(/\r\n?/g, "\n")),
       EditorState.readOnly.of(readOnly),
       keymap.of([...(keepsTab ? [indentWithTab] : []), { key: "Mod-s", run: save }]),
-      EditorView.contentAttributes.of({ "aria-label": `Text of ${path}`, tabindex: "0" }),
+      EditorView.contentAttributes.of({
+        "aria-label": `Text of ${path}`,
+        tabindex: "0",
+        ...(keepsTab && {
+          "aria-description": "Tab indents. To leave, press Escape and then Tab.",
+        }),
+      }),
       EditorView.domEventHandlers({ blur: () => onSave() }),
       EditorView.updateListener.of(({ transactions }) => {
         if (transactions.some((each) => each.docChanged && !each.annotation(notTyped))) onType();

@@ -1,0 +1,16 @@
+import { expect, test } from "vitest";
+import { spoken } from "./spoken";
+
+test.each([
+  ["", ""],
+  [
+    "## Totals\n\n- **North** sold `2 * 3`, see [the chart](a.vl.json).",
+    "Totals North sold 2 * 3, see the chart.",
+  ],
+  ["Run it:\n```sh\nnpm test\n```\nDone.", "Run it: Done. (more)"],
+  ["Cut off:\n```js\nlet a", "Cut off: (more)"],
+  ["| a | b |\n|---|---|\n| 1 | 2 |", "(more)"],
+  ["word ".repeat(1000), `${"word ".repeat(120).trim()}… (more)`],
+])("reply %# is read as prose", (markdown, words) =>
+  expect(spoken(markdown, "(more)")).toBe(words),
+);
