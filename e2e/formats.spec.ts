@@ -1,7 +1,8 @@
 // Data that a released format wrote must open for good.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { BODIES } from "../src/log/event-schema";
+import { expect, test } from "./support/app";
 import { loadDatabase } from "./support/database.js";
-import { expect, test } from "./support/fixtures";
 import { call, lastText } from "./support/model-server.js";
 
 const fixture = (name, format = 1) =>
@@ -128,3 +129,142 @@ for (const source of Object.keys(SOURCES)) {
     });
   });
 }
+
+const whole = (name) => fixture(name, "2-whole");
+const valuesIn = (store) =>
+  readdirSync("e2e/fixtures")
+    .filter((folder) => folder.startsWith("format-"))
+    .flatMap(
+      (folder) =>
+        JSON.parse(readFileSync(`e2e/fixtures/${folder}/database.json`)).stores[store]?.records ??
+        [],
+    )
+    .map(({ value }) => value);
+
+test("the fixtures hold every type of event, every kind of record and every store", () => {
+  const source = (pattern) =>
+    readdirSync("src/storage")
+      .filter((name) => pattern.test(name))
+      .map((name) => readFileSync(`src/storage/${name}`, "utf8"))
+      .join("");
+  const named = (text, pattern) => new Set([...text.matchAll(pattern)].map(([, name]) => name));
+  expect(new Set(valuesIn("events").map(({ type }) => type))).toEqual(new Set(Object.keys(BODIES)));
+  expect(new Set(valuesIn("memory").map(({ kind }) => kind))).toEqual(
+    named(source(/-records\.ts$/), /(?:kind: |Entry<)"(\w+)"/g),
+  );
+  const stores = [...named(source(/^migrations\.ts$/), /createObjectStore\("(\w+)"/g)];
+  expect(stores).toContain("events");
+  expect(stores.filter((store) => valuesIn(store).length === 0)).toEqual([]);
+});
+
+for (const source of Object.keys(SOURCES)) {
+  test(`format 2's whole ${source} keeps every event and record`, async ({
+    library: tab,
+    model,
+  }) => {
+    const dump = JSON.parse(whole("database.json"));
+    if (source === "database.json") await tab.evaluate(loadDatabase, ["test", dump]);
+    model.script({ text: "Fine." });
+    const { logs, ...found } = await tab.evaluate(
+      async ([model, source, bytes]) => {
+        const standingAgents = [{ name: "Sales", actsAs: "user" }];
+        const playground = await fumehood.openPlayground({
+          model,
+          storageKey: "test",
+          standingAgents,
+        });
+        if (source !== "database.json") await playground.restore(bytes);
+        await playground.collect();
+        const { memory, evals } = playground;
+        const listed = await playground.list();
+        const main = await playground.open(listed.find(({ title }) => title === "Main").id);
+        async function logsOf(conversation) {
+          const events = await conversation.events();
+          const keys = new Set(
+            events.flatMap(({ type, key }) => (type === "child_start" ? key : [])),
+          );
+          const children = await Promise.all([...keys].map((key) => conversation.child(key)));
+          return [events, ...(await Promise.all(children.map((child) => child.events())))];
+        }
+        const all = await Promise.all(listed.map(({ id }) => playground.open(id)));
+        const texts = (records) => records.map(({ text, name, skill }) => text ?? name ?? skill);
+        return {
+          logs: (await Promise.all(all.map(logsOf))).flat(),
+          files: [await main.files.readText("café.txt"), await main.files.readText("goal.txt")],
+          processors: texts(await main.processors.list()),
+          answer: (await main.send("Go on")).text,
+          records: [
+            ...texts(await memory.list()),
+            ...texts(await memory.documents.list()),
+            ...texts(await memory.skills.list()),
+            ...texts(await memory.proposals.list()),
+            ...texts(await playground.standingAgent("Sales").memory.list()),
+            ...texts((await evals.list()).filter(({ builtIn }) => !builtIn)),
+            await memory.instructions.get(),
+          ].filter(Boolean),
+        };
+      },
+      [model.options, source, new Uint8Array(whole(source))],
+    );
+    const isOne = source === "conversation.zip";
+    expect(found).toEqual({
+      files: ["one\n", "reached"],
+      processors: ["agent", "turns"],
+      answer: "Fine.",
+      records: isOne
+        ? []
+        : [
+            "Writes British English.",
+            "Rents a flat.",
+            "lease.md",
+            "brew",
+            "paying",
+            "Refunds take a week.",
+            "Goal",
+            "Use metres.",
+          ],
+    });
+
+    const stamp = ({ seq, time, type }) => `${seq} ${time} ${type}`;
+    const kept = new Set(logs.flat().map(stamp));
+    const ofSales = dump.stores.conversations.records.find(({ value }) => value.standingAgent).key;
+    const lost = dump.stores.events.records.filter(
+      ({ key, value }) => !kept.has(stamp(value)) && !(isOne && key[0] === ofSales),
+    );
+    expect(lost.map(({ value }) => value.type)).toEqual([]);
+  });
+}
+
+test("the app opens format 2 with its settings, its held call and its results", async ({
+  app,
+  page,
+  site,
+}) => {
+  await page.goto(site.url);
+  await page.evaluate(loadDatabase, ["fumehood", JSON.parse(whole("database.json"))]);
+  await page.evaluate(
+    (items) => Object.assign(localStorage, items) && null,
+    JSON.parse(whole("local-storage.json")),
+  );
+  await app.open();
+  await expect(app.button("Dark theme")).toHaveAttribute("aria-pressed", "true");
+  await app.listed.filter({ hasText: "Main" }).click();
+  await expect(app.field("Message")).toHaveValue("Unsent");
+  await expect(app.chat).toContainText("Be a clerk");
+  await app.button("Model settings").click();
+  await expect(app.field("API key")).toHaveValue("not-a-real-key");
+
+  const shown = {
+    Inbox: /second/,
+    Agents: /Sales.*yearly.*pulse/s,
+    Connections: /crm.*8082/s,
+    Evals: /Goal.*1 of 1/s,
+  };
+  for (const [name, text] of Object.entries(shown)) {
+    await page.keyboard.press("Escape");
+    await page.getByRole("button", { name }).click();
+    await expect(page.getByRole("dialog", { name })).toContainText(text);
+  }
+  await page.goto(`${site.url}/app/lab/#/hand-in`);
+  await expect(page.getByRole("article")).toContainText(/Group 4.*It shares the origin/s);
+});

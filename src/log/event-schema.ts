@@ -75,7 +75,9 @@ const stamp = z.object({
   fullOutput: hashSchema.optional(),
 });
 
-const BODIES: { [Each in Type]: z.ZodType<Omit<Extract<EventBody, { type: Each }>, "type">> } = {
+export const BODIES: {
+  [Each in Type]: z.ZodType<Omit<Extract<EventBody, { type: Each }>, "type">>;
+} = {
   configured: z.object({
     sandbox: text,
     allowedTools: z.array(text).optional(),
