@@ -9,6 +9,7 @@ export default defineConfig({
   workers: 2,
   timeout: 60_000,
   expect: { timeout: 15_000 },
+  snapshotPathTemplate: "e2e/snapshots/{arg}{ext}",
   reporter: "list",
   use: {
     // Each new profile would download the whole app into its cache. hosting.spec.ts allows it.

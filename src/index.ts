@@ -9,8 +9,9 @@ export type {
   StandingAgent,
 } from "./harness/api";
 export type { Fact } from "./harness/memory-api";
+export type { ConversationEvent } from "./harness/public-events";
 export type { HeldCall, StandingAgentOptions, Trigger } from "./harness/standing/api";
-export type { ConversationEvent, Goal, Identity, Outcome } from "./log/events";
+export type { Goal, Identity, Outcome } from "./log/events";
 export { type BrowserModel, type BrowserModelOptions, browserModel } from "./models/browser";
 export type { ModelOptions } from "./models/model";
 export { quickjs } from "./sandbox/quickjs";

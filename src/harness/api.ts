@@ -1,13 +1,7 @@
 // The public interface. Whatever is added here is supported for good.
+// The published declarations leave out each member that is tagged as internal.
 
-import type {
-  AgentVersion,
-  Budget,
-  ConversationEvent,
-  Goal,
-  Outcome,
-  Placement,
-} from "../log/events";
+import type { AgentVersion, Budget, Goal, Outcome, Placement } from "../log/events";
 import type { Prices } from "../log/trace-prices";
 import type { ModelOptions } from "../models/model";
 import type { SandboxProvider } from "../sandbox/sandbox";
@@ -18,6 +12,7 @@ import type { FileMap } from "../workspace/files";
 import type { EvalsApi } from "./evals/api";
 import type { MeaningOptions, MemoryApi } from "./memory-api";
 import type { NewProcessor, ProcessorsApi } from "./processors/api";
+import type { ConversationEvent } from "./public-events";
 import type { EmitOptions, InboxApi, StandingAgentOptions } from "./standing/api";
 
 export type { Budget };

@@ -13,34 +13,34 @@ export type HostFunctions = Record<string, (input: unknown) => unknown>;
 
 export interface SandboxProvider {
   name: string;
-  /** What people see in place of the name. */
+  /** @internal What people see in place of the name. */
   label?: string;
   /** Tells the model what is there. */
   description: string;
   /** Tells the model what its shell has. */
   shellDescription?: string;
   network: boolean;
-  /** Its sandboxes have `background`. */
+  /** @internal Its sandboxes have `background`. */
   background?: boolean;
-  /** Its code can import "fumehood:data". */
+  /** @internal Its code can import "fumehood:data". */
   dataModule?: boolean;
-  /** Its sandboxes are folders on one machine, so what runs in one is within reach of the others. */
+  /** @internal Its sandboxes are folders on one machine, so what runs in one is within reach of the others. */
   oneMachine?: boolean;
-  /** A command with no effect, after which a run starts sooner. */
+  /** @internal A command with no effect, after which a run starts sooner. */
   warmUp?: string;
-  /** For the person who chooses a sandbox. */
+  /** @internal For the person who chooses a sandbox. */
   tradeOff?: { gives: string[]; costs: string[] };
-  /** What a person must agree to before the first use. `links` are keyed by their text. */
+  /** @internal What a person must agree to before the first use. `links` are keyed by their text. */
   consent?: { text: string; links: Record<string, string> };
   /** Rejects, naming the cause, when the sandbox cannot start. */
   create(options?: SandboxOptions): Promise<Sandbox>;
-  /** Tries what the provider assumes about its runtime, one thing at a time. */
+  /** @internal Tries what the provider assumes about its runtime, one thing at a time. */
   check?(signal: AbortSignal): AsyncIterable<CheckResult>;
 }
 
 export interface SandboxOptions {
   host?: HostFunctions;
-  /** News for the model and the user that is no run's result, such as a reset. */
+  /** @internal News for the model and the user that is no run's result, such as a reset. */
   onNotice?(text: string): void;
   /** Asks for an image of the variables after each run of code. A sandbox may ignore it. */
   images?: ImageStore;
@@ -76,7 +76,7 @@ export type Work = ({ code: string } | { command: string }) & {
   shell?: ShellState;
   /** With `images`, code starts from this image's variables, or else from none. */
   image?: string;
-  /** It needs no image of the variables that it leaves. */
+  /** @internal It needs no image of the variables that it leaves. */
   transient?: boolean;
 };
 
@@ -90,6 +90,7 @@ export interface Sandbox {
   delete(): Promise<void>;
   /** Holds the time limit while a person decides on a host call, until the result is called. */
   pauseClock?(): () => void;
+  /** @internal */
   readonly background?: Background;
 }
 

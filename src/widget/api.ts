@@ -1,7 +1,7 @@
 // The widget's public interface. Whatever is added here is supported for good.
 import type { Conversation, PlaygroundOptions, SendOptions } from "../harness/api";
 import type { EmitOptions, HeldCall, InboxApi } from "../harness/standing/api";
-import type { ErrorInfo, FileChange, Outcome } from "../log/events";
+import type { ErrorInfo, Outcome } from "../log/events";
 import type { ModelOptions } from "../models/model";
 import type { Labels } from "../ui/labels";
 import type { FileMap } from "../workspace/files";
@@ -34,7 +34,9 @@ export interface WidgetEvents {
   "fumehood-turn-end": CustomEvent<Outcome>;
   "fumehood-tool-call": CustomEvent<ToolCall>;
   "fumehood-tool-result": CustomEvent<ToolResult>;
-  "fumehood-files-change": CustomEvent<{ changes: FileChange[] }>;
+  "fumehood-files-change": CustomEvent<{
+    changes: { path: string; change: "added" | "modified" | "removed" }[];
+  }>;
   "fumehood-inbox-change": CustomEvent<{ held: HeldCall[] }>;
   "fumehood-error": CustomEvent<ErrorInfo>;
 }

@@ -2,12 +2,12 @@ import { Failure } from "../../base/failure";
 import type { ToolSource } from "../host-tool";
 import { originOf } from "./address";
 
+export type SearchService = "tavily" | "jina";
+
 export const SEARCH_SERVICES = {
   tavily: { name: "Tavily", address: "https://api.tavily.com", keysURL: "https://app.tavily.com" },
   jina: { name: "Jina", address: "https://jina.ai", keysURL: "https://jina.ai/api-dashboard/" },
-} as const;
-
-export type SearchService = keyof typeof SEARCH_SERVICES;
+} satisfies Record<SearchService, object>;
 
 export interface WebSearchOptions {
   service: SearchService;
