@@ -1,6 +1,7 @@
 // Triggers and the inbox, in the built library. The model is scripted, and the clock is moved by hand.
-import { readFileSync } from "node:fs";
+
 import { storedUnder } from "./support/host-page";
+import { documented } from "./support/manual.js";
 import { call, gate, lastText } from "./support/model-server.js";
 import { expect, expectEndings, ON_EMAIL, test, untilHeld } from "./support/standing";
 
@@ -343,7 +344,7 @@ test("a flood of events is refused past 100 that wait, and the page is told of t
 });
 
 test("the example in the docs runs", async ({ openTab, model }) => {
-  const [, example] = /```js\n(.*?)```/s.exec(readFileSync("docs/agents.md", "utf8"));
+  const [example] = documented("docs/agents.md", "js");
   const tab = await openTab();
   model.script(call("reply", { body: "Thanks" }));
   await tab.evaluate(`(async () => {

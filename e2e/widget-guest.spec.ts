@@ -1,9 +1,11 @@
 // How the widget behaves in somebody else's page. The model is scripted.
-import { documented, expect, test } from "./support/host-page";
+
+import { expect, test } from "./support/host-page";
+import { documented } from "./support/manual.js";
 import { call, gate, lastText } from "./support/model-server.js";
 
 const echo = (body) => ({ text: `Got: ${lastText(body)}` });
-const [STRICT, WITH_PREVIEWS] = documented("csp");
+const [STRICT, WITH_PREVIEWS] = documented("docs/embedding.md", "csp");
 
 const chart = {
   data: { url: "t.csv" },

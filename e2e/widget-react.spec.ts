@@ -3,7 +3,9 @@ import { resolve } from "node:path";
 import React from "react";
 import ReactDOM from "react-dom";
 import { build } from "rolldown";
+import { transform } from "sucrase";
 import { test as base, expect, storedUnder } from "./support/host-page";
+import { documented } from "./support/manual.js";
 import { call, gate, lastText } from "./support/model-server.js";
 
 const echo = (body) => ({ text: `Got: ${lastText(body)}` });
@@ -151,4 +153,26 @@ test("signing out and unmounting at once leaves no data, turn or worker", async 
   await expect.poll(() => page.workers()).toEqual([]);
   expect(await storedUnder(page, "ann")).toEqual([]);
   expect(host.logged).toEqual([]);
+});
+
+test("the manual's snippet runs", async ({ host, page, site, model }) => {
+  const [jsx] = documented("docs/embedding.md", "jsx");
+  const { code } = transform(jsx, { transforms: ["jsx"], production: true });
+  await page.evaluate(
+    async (source) => {
+      const { Help } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
+      const run = () => "ok";
+      const tools = [
+        { name: "refund", description: "", parameters: {}, needsApproval: false, run },
+      ];
+      show(() => h(Help, { tools, onDone: ({ text }) => (window.answer = text) }));
+    },
+    code
+      .replace("fumehood/react", `${site.url}/lib/react.js`)
+      .replace("/api/model", model.options.baseURL),
+  );
+  model.script(call("refund", { order: "7" }), echo);
+  await host.say("Refund it");
+  await expect(page.getByText("Refunded 7")).toBeVisible();
+  await expect.poll(() => page.evaluate(() => window.answer)).toBe("Got: ok");
 });

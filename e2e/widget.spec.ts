@@ -1,6 +1,7 @@
 // What an embedder can do with the widget. The model is scripted.
 import { expectAccessible } from "./support/accessible";
-import { documented, expect, storedUnder, test } from "./support/host-page";
+import { expect, storedUnder, test } from "./support/host-page";
+import { documented } from "./support/manual.js";
 import { call, gate, lastText } from "./support/model-server.js";
 
 const echo = (body) => ({ text: `Got: ${lastText(body)}` });
@@ -15,7 +16,7 @@ test("two lines give an agent that runs code, and the rest loads on first use", 
   const loaded = [];
   page.on("request", (request) => loaded.push(request.url()));
   await host.serve(
-    documented("html")[0]
+    documented("docs/embedding.md", "html")[0]
       .replace("https://WIDGET", site.url)
       .replace("/api/model", model.options.baseURL),
   );
@@ -37,8 +38,8 @@ test("the manual's snippets work together", async ({ host, page, model }) => {
     const shop = { refund: (order) => (window.refunded = order, { amount: 12 }) };`;
   // Before the widget's script, so the properties are set on an element that is not yet defined.
   await host.serve(
-    `<style>${documented("css")[0]}</style>${host.tag()}
-    <script>${shop}${documented("js").join("")}</script>${host.script}`,
+    `<style>${documented("docs/embedding.md", "css")[0]}</style>${host.tag()}
+    <script>${shop}${documented("docs/embedding.md", "js").join("")}</script>${host.script}`,
   );
   model.script(call("refund", { order: "<b>7</b>" }), { text: "Done." }, { status: 401 });
   await host.box.fill("Refund it");

@@ -1,14 +1,7 @@
-import { readFileSync } from "node:fs";
 import { test as base, expect } from "./fixtures";
 import { listen } from "./site.js";
 
 export { expect };
-
-/** The blocks of docs/embedding.md that are in `language`. */
-export const documented = (language) =>
-  [...readFileSync("docs/embedding.md", "utf8").matchAll(/^```(\w+)\n(.*?)^```/gms)].flatMap(
-    ([, each, code]) => (each === language ? code : []),
-  );
 
 /** Every record in the page's database of that name. */
 export const storedUnder = (page, key) =>
