@@ -12,7 +12,8 @@ export function declarations(): Plugin {
         input,
         external: ["react", "react-dom"],
         checks: { bundlerTimings: false },
-        plugins: [dts({ emitDtsOnly: true, compilerOptions: { stripInternal: true } })],
+        // Oxc is far quicker than tsc, but needs a written type on each export of the files that it reads.
+        plugins: [dts({ emitDtsOnly: true, oxc: { stripInternal: true } })],
       });
       const { output } = await bundle.generate({ chunkFileNames: "assets/[name]-[hash].js" });
       await bundle.close();

@@ -17,9 +17,8 @@ export type { ModelOptions } from "./models/model";
 export { quickjs } from "./sandbox/quickjs";
 export type { Limits, RunResult, Sandbox, SandboxProvider, ShellState } from "./sandbox/sandbox";
 export { webcontainer } from "./sandbox/webcontainer";
-export type { HostTool, ToolSource } from "./tools/host-tool";
+export type { CallContext, HostTool, ToolSource } from "./tools/api";
 export { type McpServer, type McpServerOptions, mcpServer } from "./tools/mcp";
-export type { CallContext } from "./tools/tool";
 export { webFetch, webSearch } from "./tools/web";
 export type { FileChanges, FileMap } from "./workspace/files";
 

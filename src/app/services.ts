@@ -6,7 +6,7 @@ import { ModelFailure, type ModelOptions, modelId } from "../models/model";
 import { quickjs } from "../sandbox/quickjs";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import { webcontainer } from "../sandbox/webcontainer";
-import type { HostTool } from "../tools/host-tool";
+import type { HostTool } from "../tools/api";
 import { Approvals } from "../ui/chat/approvals";
 import { download } from "../ui/download";
 import { labelOf } from "../ui/format";

@@ -3,9 +3,10 @@ import { after, untilAborted } from "../base/abort";
 import { messageOf } from "../base/failure";
 import type { EventBody } from "../log/events";
 import type { ListedSource } from "../log/state";
+import type { HostTool, ToolSource } from "../tools/api";
 import { hostToolProblems } from "../tools/check-host-tools";
 import { fingerprintOf } from "../tools/fingerprint";
-import { fromHostTool, type HostTool, type ToolSource } from "../tools/host-tool";
+import { fromHostTool } from "../tools/host-tool";
 import type { Tool } from "../tools/tool";
 
 const LIST_MS = 10_000;

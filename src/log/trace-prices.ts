@@ -8,7 +8,7 @@ export interface Price {
 }
 
 const amount = z.number().min(0);
-export const priceSchema = z.strictObject({
+export const priceSchema: z.ZodType<Price> = z.strictObject({
   input: amount,
   cachedInput: amount.optional(),
   output: amount,

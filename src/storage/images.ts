@@ -55,7 +55,7 @@ export class ImageCache implements Images {
 
   constructor(
     private readonly transact: Transact,
-    private readonly maxBytes = MAX_CONVERSATION_BYTES,
+    private readonly maxBytes: number = MAX_CONVERSATION_BYTES,
   ) {}
 
   read(id: string): Promise<Packs | undefined> {

@@ -1,29 +1,8 @@
 import type { Validator } from "@cfworker/json-schema";
 import { after, untilAborted } from "../base/abort";
 import { Failure, loadFailure, messageOf } from "../base/failure";
-import { type CallContext, invalidInput, type Tool } from "./tool";
-
-export interface HostTool {
-  name: string;
-  description: string;
-  /** JSON Schema. Input is checked against it. */
-  parameters: object;
-  /** True by default. With no one to ask, the call is denied. */
-  needsApproval?: boolean;
-  /** How long `run` may take. 30 s by default. */
-  timeoutMs?: number;
-  run(input: unknown, context: CallContext): unknown;
-}
-
-/** Tools that live elsewhere and may change, as on an MCP server. */
-export interface ToolSource {
-  /** Names it to the user and the model. */
-  name: string;
-  /** Where it is, without any secret. A tool at another address is another tool. */
-  address?: string;
-  /** Called when a turn starts. If it rejects, the turn goes on without these tools. */
-  listTools(context: { signal: AbortSignal }): Promise<HostTool[]>;
-}
+import type { HostTool, ToolSource } from "./api";
+import { invalidInput, type Tool } from "./tool";
 
 export const isSource = (tool: HostTool | ToolSource): tool is ToolSource => "listTools" in tool;
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Failure } from "../base/failure";
-import type { ConversationEvent, Identity, PlanStep } from "../log/events";
+import type { ConversationEvent, PlanStep } from "../log/events";
 import type { Memory } from "../memory/memory";
 import type { Guides } from "../memory/workspace-guides";
 import type { ToolSpec } from "../models/model";
@@ -9,16 +9,10 @@ import type { RunResult, SandboxProvider, Work } from "../sandbox/sandbox";
 import type { SkillRecord, Source } from "../storage/memory-records";
 import type { FileChanges } from "../workspace/files";
 import type { Snapshot } from "../workspace/snapshot";
+import type { CallContext } from "./api";
 
 // Otherwise zod compiles its parsers with `Function`, which a strict content policy forbids.
 z.config({ jitless: true });
-
-export interface CallContext {
-  callId: string;
-  conversationId: string;
-  identity: Identity;
-  signal: AbortSignal;
-}
 
 /** All that a tool can reach. */
 export interface ToolContext extends CallContext {

@@ -1,4 +1,4 @@
-import { createContext, use } from "react";
+import { type Context, createContext, use } from "react";
 
 /**
  * Replacements for interface text. Any other key is the English text that it replaces, or
@@ -12,7 +12,7 @@ export interface Labels {
   [text: string]: string | undefined;
 }
 
-export const GivenLabels = createContext<Labels>({});
+export const GivenLabels: Context<Labels> = createContext({});
 
 /** Embedders' pages hold these keys, so text that is reworded passes its old wording as `key`. */
 export function useLabel(): (key: string, text?: string) => string {

@@ -5,9 +5,11 @@ import {
   Component,
   type CSSProperties,
   createElement,
+  type ForwardRefExoticComponent,
   Fragment,
   forwardRef,
   type ReactNode,
+  type RefAttributes,
   useImperativeHandle,
   useLayoutEffect,
   useMemo,
@@ -15,7 +17,7 @@ import {
   useState,
 } from "react";
 import { createPortal } from "react-dom";
-import type { HostTool } from "../tools/host-tool";
+import type { HostTool } from "../tools/api";
 import "./index";
 import type {
   FumehoodAgentElement,
@@ -56,69 +58,69 @@ export interface FumehoodAgentProps extends Omit<WidgetProperties, "renderers">,
   style?: CSSProperties;
 }
 
-export const FumehoodAgent = forwardRef<FumehoodAgentElement, FumehoodAgentProps>(
-  function FumehoodAgent(props, ref) {
-    const element = useRef<FumehoodAgentElement>(null);
-    const latest = useRef(props);
-    const [shown, setShown] = useState<{ key: number; node: Element; result: ToolResult }[]>([]);
-    const { options, files, starters, labels } = props;
+export const FumehoodAgent: ForwardRefExoticComponent<
+  FumehoodAgentProps & RefAttributes<FumehoodAgentElement>
+> = forwardRef(function FumehoodAgent(props, ref) {
+  const element = useRef<FumehoodAgentElement>(null);
+  const latest = useRef(props);
+  const [shown, setShown] = useState<{ key: number; node: Element; result: ToolResult }[]>([]);
+  const { options, files, starters, labels } = props;
 
-    const rendered = Object.keys(props.renderers ?? {}).join(" ");
-    const renderers = useMemo(() => {
-      const render: Renderer = (result, { signal }) => {
-        const entry = { key: Math.random(), node: document.createElement("div"), result };
-        setShown((all) => [...all, entry]);
-        signal.addEventListener("abort", () => setShown((all) => all.filter((e) => e !== entry)));
-        return entry.node;
-      };
-      return Object.fromEntries(rendered.split(" ").map((name) => [name, render]));
-    }, [rendered]);
+  const rendered = Object.keys(props.renderers ?? {}).join(" ");
+  const renderers = useMemo(() => {
+    const render: Renderer = (result, { signal }) => {
+      const entry = { key: Math.random(), node: document.createElement("div"), result };
+      setShown((all) => [...all, entry]);
+      signal.addEventListener("abort", () => setShown((all) => all.filter((e) => e !== entry)));
+      return entry.node;
+    };
+    return Object.fromEntries(rendered.split(" ").map((name) => [name, render]));
+  }, [rendered]);
 
-    useLayoutEffect(() => {
-      latest.current = props;
+  useLayoutEffect(() => {
+    latest.current = props;
+  });
+  useLayoutEffect(() => {
+    Object.assign(element.current ?? {}, {
+      options: options && upToDate(options, () => latest.current.options),
+      files,
+      starters,
+      labels,
+      renderers,
     });
-    useLayoutEffect(() => {
-      Object.assign(element.current ?? {}, {
-        options: options && upToDate(options, () => latest.current.options),
-        files,
-        starters,
-        labels,
-        renderers,
-      });
-    }, [options, files, starters, labels, renderers]);
-    useLayoutEffect(() => {
-      const mounted = new AbortController();
-      for (const name of Object.keys(EVENTS) as (keyof Handlers)[]) {
-        const handle = ({ detail }: CustomEvent): void => latest.current[name]?.(detail as never);
-        element.current?.addEventListener(EVENTS[name], handle, { signal: mounted.signal });
-      }
-      return () => mounted.abort();
-    }, []);
-    useImperativeHandle(ref, () => element.current as FumehoodAgentElement, []);
+  }, [options, files, starters, labels, renderers]);
+  useLayoutEffect(() => {
+    const mounted = new AbortController();
+    for (const name of Object.keys(EVENTS) as (keyof Handlers)[]) {
+      const handle = ({ detail }: CustomEvent): void => latest.current[name]?.(detail as never);
+      element.current?.addEventListener(EVENTS[name], handle, { signal: mounted.signal });
+    }
+    return () => mounted.abort();
+  }, []);
+  useImperativeHandle(ref, () => element.current as FumehoodAgentElement, []);
 
-    return createElement(
-      Fragment,
-      null,
-      createElement("fumehood-agent", {
-        ref: element,
-        // React 18 does not turn `className` into `class` on a custom element.
-        class: props.className,
-        style: props.style,
-        "base-url": props.baseURL,
-        model: props.model,
-        "storage-key": props.storageKey,
-        instructions: props.instructions,
-        theme: props.theme,
-        launcher: props.launcher ? "" : undefined,
-        workbench: props.workbench ? "" : undefined,
-      }),
-      shown.map(({ key, node, result }) => {
-        const draw = (): ReactNode => props.renderers?.[result.name]?.(result);
-        return createPortal(createElement(Guard, null, createElement(Drawn, { draw })), node, key);
-      }),
-    );
-  },
-);
+  return createElement(
+    Fragment,
+    null,
+    createElement("fumehood-agent", {
+      ref: element,
+      // React 18 does not turn `className` into `class` on a custom element.
+      class: props.className,
+      style: props.style,
+      "base-url": props.baseURL,
+      model: props.model,
+      "storage-key": props.storageKey,
+      instructions: props.instructions,
+      theme: props.theme,
+      launcher: props.launcher ? "" : undefined,
+      workbench: props.workbench ? "" : undefined,
+    }),
+    shown.map(({ key, node, result }) => {
+      const draw = (): ReactNode => props.renderers?.[result.name]?.(result);
+      return createPortal(createElement(Guard, null, createElement(Drawn, { draw })), node, key);
+    }),
+  );
+});
 
 /** A turn keeps the options that it began with, but must not act on the state of an old render. */
 function upToDate(options: WidgetOptions, now: () => WidgetOptions | undefined): WidgetOptions {

@@ -6,8 +6,8 @@ export type FileMap = Record<string, string | Uint8Array>;
 /** `null` removes a file. */
 export type FileChanges = Record<string, string | Uint8Array | null>;
 
-export const MEGABYTE = 1024 * 1024;
-export const MAX_FILE_BYTES = 100 * MEGABYTE;
+export const MEGABYTE: number = 1024 * 1024;
+export const MAX_FILE_BYTES: number = 100 * MEGABYTE;
 
 export function checkFileSize(path: string, size: number): void {
   if (size <= MAX_FILE_BYTES) return;

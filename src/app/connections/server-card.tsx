@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from "react";
-import type { HostTool } from "../../tools/host-tool";
+import type { HostTool } from "../../tools/api";
 import { Button, Checkbox, Disclosure } from "../../ui/controls";
 import { plural } from "../../ui/format";
 import { JobStatus, useJob } from "../settings/use-job";

@@ -1,7 +1,7 @@
 // Web search and the fetch tool's origins. They are kept apart from the settings, so that no backup holds them.
 import * as z from "zod";
 import { parseJson } from "../../models/loose-json";
-import type { ToolSource } from "../../tools/host-tool";
+import type { ToolSource } from "../../tools/api";
 import { SEARCH_SERVICES, type SearchService, webFetch, webSearch } from "../../tools/web";
 import { originOf } from "../../tools/web/address";
 import { type Key, loadKey, NO_KEY, saveKey } from "../settings/settings";

@@ -2,7 +2,7 @@
 import type { Budget, Identity } from "../../log/events";
 import type { ModelOptions } from "../../models/model";
 import type { Rule } from "../../storage/storage";
-import type { HostTool, ToolSource } from "../../tools/host-tool";
+import type { HostTool, ToolSource } from "../../tools/api";
 
 export interface StandingAgentOptions {
   /** Its memory, rules and conversations are stored under it. */

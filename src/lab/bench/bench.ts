@@ -1,7 +1,7 @@
 // A student's code runs only in QuickJS, the one runner whose requests, time and memory are all bounded.
 import { quickjs } from "../../sandbox/quickjs";
 import type { RunResult } from "../../sandbox/sandbox";
-import type { HostTool } from "../../tools/host-tool";
+import type { HostTool } from "../../tools/api";
 import { MEGABYTE } from "../../workspace/files";
 import { labUrl } from "../address";
 import { calling, type Experiment, schemaOf, type World, watched } from "../experiment/experiment";

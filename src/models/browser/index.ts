@@ -37,7 +37,7 @@ export function browserModel(options: BrowserModelOptions = {}): BrowserModel {
 }
 
 /** Never downloads, so that a model that the browser has evicted does not come back unasked. */
-export const storedModel = (source: string, contextWindow = CONTEXT_WINDOW): BrowserModel =>
+export const storedModel = (source: string, contextWindow: number = CONTEXT_WINDOW): BrowserModel =>
   modelFor({ source, contextWindow, mayDownload: false });
 
 function modelFor(setup: Setup): BrowserModel {

@@ -2,8 +2,8 @@ import { type CallToolResult, ProtocolError, type Tool } from "@modelcontextprot
 import { untilAborted } from "../../base/abort";
 import { Failure, messageOf } from "../../base/failure";
 import type { SignInWindow } from "../../base/sign-in";
+import type { HostTool } from "../api";
 import { isPattern } from "../check-host-tools";
-import type { HostTool } from "../host-tool";
 import { explain, isRefusal, signInNeeded } from "./explain";
 import { toolNames } from "./names";
 import { OAuth } from "./oauth";

@@ -1,6 +1,6 @@
 import { Failure, loadFailure } from "../../base/failure";
 import { inSignInWindow } from "../../base/sign-in";
-import type { ToolSource } from "../host-tool";
+import type { ToolSource } from "../api";
 import type { Connection } from "./connection";
 import type { McpServerOptions, SignInStore } from "./options";
 import { publicAddress } from "./secrets";

@@ -1,6 +1,6 @@
 import { messageOf } from "../../base/failure";
 import { formatSize, MEGABYTE } from "../../workspace/files";
-import type { HostTool } from "../host-tool";
+import type { HostTool } from "../api";
 import { webAddress } from "./address";
 
 const MAX_BYTES = 5 * MEGABYTE;

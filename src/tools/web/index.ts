@@ -1,13 +1,16 @@
 import { Failure } from "../../base/failure";
-import type { ToolSource } from "../host-tool";
+import type { ToolSource } from "../api";
 import { originOf } from "./address";
 
 export type SearchService = "tavily" | "jina";
 
-export const SEARCH_SERVICES = {
+export const SEARCH_SERVICES: Record<
+  SearchService,
+  Record<"name" | "address" | "keysURL", string>
+> = {
   tavily: { name: "Tavily", address: "https://api.tavily.com", keysURL: "https://app.tavily.com" },
   jina: { name: "Jina", address: "https://jina.ai", keysURL: "https://jina.ai/api-dashboard/" },
-} satisfies Record<SearchService, object>;
+};
 
 export interface WebSearchOptions {
   service: SearchService;

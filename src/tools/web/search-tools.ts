@@ -1,7 +1,7 @@
 import { ZodError } from "zod";
 import { messageOf } from "../../base/failure";
 import { asObject, parseJson } from "../../models/loose-json";
-import type { HostTool } from "../host-tool";
+import type { HostTool } from "../api";
 import { webAddress } from "./address";
 import { type Found, type Post, SERVICES, type Service } from "./services";
 

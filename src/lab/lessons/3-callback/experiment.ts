@@ -1,5 +1,5 @@
 import { quickjs } from "../../../sandbox/quickjs";
-import type { HostTool } from "../../../tools/host-tool";
+import type { HostTool } from "../../../tools/api";
 import { plural } from "../../../ui/format";
 import { calling, experiment, schemaOf, type World } from "../../experiment/experiment";
 

@@ -1,0 +1,31 @@
+// The public interface of host tools.
+import type { Identity } from "../log/events";
+
+export interface CallContext {
+  callId: string;
+  conversationId: string;
+  identity: Identity;
+  signal: AbortSignal;
+}
+
+export interface HostTool {
+  name: string;
+  description: string;
+  /** JSON Schema. Input is checked against it. */
+  parameters: object;
+  /** True by default. With no one to ask, the call is denied. */
+  needsApproval?: boolean;
+  /** How long `run` may take. 30 s by default. */
+  timeoutMs?: number;
+  run(input: unknown, context: CallContext): unknown;
+}
+
+/** Tools that live elsewhere and may change, as on an MCP server. */
+export interface ToolSource {
+  /** Names it to the user and the model. */
+  name: string;
+  /** Where it is, without any secret. A tool at another address is another tool. */
+  address?: string;
+  /** Called when a turn starts. If it rejects, the turn goes on without these tools. */
+  listTools(context: { signal: AbortSignal }): Promise<HostTool[]>;
+}
