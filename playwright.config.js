@@ -1,5 +1,10 @@
 import { defineConfig } from "@playwright/test";
-import { findChromium } from "./scripts/chromium.js";
+import { findChromium, findHeadlessShell } from "./scripts/chromium.js";
+
+/** These depend on which frames get a process of their own, which the headless shell does otherwise. */
+const WHOLE_BROWSER = /(lab-matrix|previews)\.spec\.ts$/;
+
+const on = (executablePath) => ({ launchOptions: { executablePath } });
 
 export default defineConfig({
   testDir: "e2e",
@@ -14,6 +19,9 @@ export default defineConfig({
   use: {
     // Each new profile would download the whole app into its cache. hosting.spec.ts allows it.
     serviceWorkers: "block",
-    launchOptions: { executablePath: findChromium() },
   },
+  projects: [
+    { name: "shell", testIgnore: WHOLE_BROWSER, use: on(findHeadlessShell() ?? findChromium()) },
+    { name: "browser", testMatch: WHOLE_BROWSER, use: on(findChromium()) },
+  ],
 });

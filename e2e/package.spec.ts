@@ -2,7 +2,15 @@
 import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createConsumer, run, SOURCES, startVite, TSC, VITE } from "./support/consumer.js";
+import {
+  createConsumer,
+  hashesUnder,
+  run,
+  SOURCES,
+  startVite,
+  TSC,
+  VITE,
+} from "./support/consumer.js";
 import { expect, test } from "./support/fixtures";
 import { call, lastText } from "./support/model-server.js";
 
@@ -22,57 +30,62 @@ async function runTurn(page, model, url, entry) {
   await expect(page.locator("#answer")).toHaveText("GOT 42");
 }
 
-for (const [name, source] of Object.entries(SOURCES)) {
-  test.describe(`installed from ${name}`, () => {
-    // One worker, so one install.
-    test.describe.configure({ mode: "default" });
-    let folder: string;
-    let app: string;
-    let installed: string[];
+// One worker, so one install from each source.
+test.describe.configure({ mode: "default" });
+let folder: string;
+let app: string;
+let installed: string[];
+const packageIn = (app) => join(app, "node_modules/fumehood");
 
-    test.beforeAll(async () => {
-      test.setTimeout(300_000);
-      folder = await mkdtemp(join(tmpdir(), "fumehood-package-"));
-      ({ app, installed } = await createConsumer(folder, source));
-    });
-    test.afterAll(() => rm(folder, { recursive: true }));
+test.beforeAll(async () => {
+  test.setTimeout(600_000);
+  folder = await mkdtemp(join(tmpdir(), "fumehood-package-"));
+  ({ app, installed } = await createConsumer(join(folder, "git"), SOURCES.git));
+});
+test.afterAll(() => rm(folder, { recursive: true }));
 
-    test("it brings no other package, and the licences of those it bundles", async () => {
-      const root = join(app, "node_modules/fumehood");
-      expect(installed).toEqual(["fumehood"]);
-      expect(await readdir(root)).toEqual(["LICENSE", "README.md", "dist", "package.json"]);
-      expect(await readdir(join(root, "dist"))).toEqual(["lib"]);
-      const licenses = await readFile(join(root, "dist/lib/LICENSES.md"), "utf8");
-      // From the page, a worker, the guest, and inside the shell's own bundle.
-      for (const bundled of ["openai", "vega", "readable-stream", "re2js"])
-        expect(licenses).toMatch(new RegExp(`^## ${bundled} .*\n\n[^#]`, "m"));
-    });
+test("from a git URL it brings no other package, and the licences of those it bundles", async () => {
+  const root = packageIn(app);
+  expect(installed).toEqual(["fumehood"]);
+  expect(await readdir(root)).toEqual(["LICENSE", "README.md", "dist", "package.json"]);
+  expect(await readdir(join(root, "dist"))).toEqual(["lib"]);
+  const licenses = await readFile(join(root, "dist/lib/LICENSES.md"), "utf8");
+  // From the page, a worker, the guest, and inside the shell's own bundle.
+  for (const bundled of ["openai", "vega", "readable-stream", "re2js"])
+    expect(licenses).toMatch(new RegExp(`^## ${bundled} .*\n\n[^#]`, "m"));
+});
 
-    for (const server of ["dev", "preview"]) {
-      test(`each entry runs a turn with code under vite ${server}`, async ({ page, model }) => {
-        const errors = [];
-        page.on("pageerror", (error) => errors.push(error.message));
-        page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-        if (server === "preview") await run(app, "node", VITE, "build");
-        const vite = await startVite(app, server);
-        try {
-          for (const entry of ENTRIES)
-            await test.step(entry, () => runTurn(page, model, vite.url, entry));
-        } finally {
-          vite.close();
-        }
-        expect(errors).toEqual([]);
-      });
+for (const server of ["dev", "preview"]) {
+  test(`each entry runs a turn with code under vite ${server}`, async ({ page, model }) => {
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    if (server === "preview") await run(app, "node", VITE, "build");
+    const vite = await startVite(app, server);
+    try {
+      for (const entry of ENTRIES)
+        await test.step(entry, () => runTurn(page, model, vite.url, entry));
+    } finally {
+      vite.close();
     }
-
-    test("each entry can be imported on a server, where the wrapper renders", async () => {
-      for (const entry of ENTRIES) await run(app, "node", "--import", entry, "--eval", "0");
-      expect(await run(app, "node", "server.js")).toMatch(/^<fumehood-agent model="small">/);
-    });
-
-    const module = name === "npm pack" ? "nodenext" : "preserve";
-    test(`its types accept the app and refuse misuse, with module ${module}`, async () => {
-      expect(await run(app, "node", TSC, "--module", module)).toBe("");
-    });
+    expect(errors).toEqual([]);
   });
 }
+
+test("each entry can be imported on a server, where the wrapper renders", async () => {
+  for (const entry of ENTRIES) await run(app, "node", "--import", entry, "--eval", "0");
+  expect(await run(app, "node", "server.js")).toMatch(/^<fumehood-agent model="small">/);
+});
+
+for (const module of ["nodenext", "preserve"]) {
+  test(`its types accept the app and refuse misuse, with module ${module}`, async () => {
+    expect(await run(app, "node", TSC, "--module", module)).toBe("");
+  });
+}
+
+test("npm pack gives the very same package", async () => {
+  test.setTimeout(300_000);
+  const packed = await createConsumer(join(folder, "pack"), SOURCES.pack);
+  expect(packed.installed).toEqual(installed);
+  expect(await hashesUnder(packageIn(packed.app))).toEqual(await hashesUnder(packageIn(app)));
+});

@@ -1,8 +1,9 @@
 // A project outside the checkout that installs the package, as its users do.
 import { execFile, spawn } from "node:child_process";
+import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { cp, mkdir, readdir, symlink, writeFile } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { cp, mkdir, readdir, readFile, symlink, writeFile } from "node:fs/promises";
+import { dirname, join, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 
@@ -35,17 +36,21 @@ export async function run(cwd, command, ...args) {
 async function copyCheckout(folder) {
   const listed = await run(".", "git", "ls-files", "-z", "-co", "--exclude-standard");
   const paths = listed.split("\0").filter(existsSync);
-  await Promise.all(paths.map((path) => cp(path, join(folder, path))));
+  await Promise.all(
+    paths.map((path) => cp(path, join(folder, path), { preserveTimestamps: true })),
+  );
 }
 
 /** Each makes something that `npm install` takes out of a copy of the checkout. */
 export const SOURCES = {
-  async "npm pack"(clone) {
+  async pack(clone) {
+    // The other source tries the build on packages that are freshly installed.
+    await symlink(resolve("node_modules"), join(clone, "node_modules"));
     await run(clone, "npm", "pack");
     const tarball = (await readdir(clone)).find((name) => name.endsWith(".tgz"));
     return join(clone, tarball);
   },
-  async "a git URL"(clone) {
+  async git(clone) {
     const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
     await run(clone, "git", "init");
     await run(clone, "git", "add", ".");
@@ -69,6 +74,15 @@ export async function createConsumer(folder, source) {
     await symlink(resolve("node_modules", name), join(modules, name));
   }
   return { app, installed };
+}
+
+export async function hashesUnder(folder) {
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+  const paths = entries.flatMap((entry) =>
+    entry.isFile() ? join(entry.parentPath, entry.name) : [],
+  );
+  const hashed = async (path) => [relative(folder, path), hash("sha256", await readFile(path))];
+  return Object.fromEntries(await Promise.all(paths.map(hashed)));
 }
 
 /** Runs `vite dev` or `vite preview` on a free loopback port. */
