@@ -2,42 +2,34 @@ import {
   Bot,
   Brain,
   CodeXml,
-  Download,
   FlaskConical,
   ListChecks,
-  ListPlus,
   type LucideIcon,
   Monitor,
   Moon,
-  Pencil,
   Plug,
   Search,
   SquarePen,
   Sun,
-  Trash2,
   X,
 } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from "react";
 import { messageOf } from "../base/failure";
 import type { OpenPlayground } from "../harness/playground";
-import { Button, IconButton, InlineInput } from "../ui/controls";
+import { Button, IconButton } from "../ui/controls";
 import { ConfirmDelete } from "../ui/dialog";
 import { download } from "../ui/download";
 import { useRecords } from "../ui/memory/use-records";
-import { StatusMark } from "../ui/status-mark";
 import { JobProgress, useJobs } from "../ui/transfer/use-jobs";
 import type { Page } from "./app-dialog";
+import { ConversationList, type Listed } from "./conversation-list";
 import { SHORTCUT } from "./palette/commands";
-import { goTo, linkTo } from "./route";
+import { goTo } from "./route";
 import type { Settings } from "./settings/settings";
 import { askForPersistence, usePersistence } from "./storage/persistence";
 import { UpdateOffer } from "./update-offer";
 
-export interface Listed {
-  id: string;
-  title: string;
-  standingAgent?: string;
-}
+export type { Listed };
 
 const THEMES = [
   { theme: "system", label: "System theme", icon: Monitor },
@@ -69,9 +61,7 @@ export function Sidebar({
   onOpen,
   onProblem,
 }: Props): ReactNode {
-  const [renaming, setRenaming] = useState<string>();
   const [deleting, setDeleting] = useState<Listed>();
-  const statuses = useSyncExternalStore(playground.onStatusChange.add, () => playground.statuses);
   const evals = useSyncExternalStore(playground.evals.onChange.add, () => playground.evals.state);
   const proposals = useRecords(playground.memory.stores, "proposal")?.length ?? 0;
   const persistent = usePersistence();
@@ -108,11 +98,6 @@ export function Sidebar({
   function open(page: Page): void {
     onLeave();
     onOpen(page);
-  }
-
-  function rename(id: string, title?: string): void {
-    setRenaming(undefined);
-    if (title) playground.rename(id, title).catch(report);
   }
 
   function exportOne({ id, title }: Listed): void {
@@ -177,59 +162,18 @@ export function Sidebar({
           <kbd aria-hidden>{SHORTCUT.label}</kbd>
         </Button>
         {conversations.length === 0 && <p className="note">Your conversations appear here.</p>}
-        <ul>
-          {conversations.map((each) => (
-            <li key={each.id} data-open={each.id === openId}>
-              {renaming === each.id ? (
-                <InlineInput
-                  label="Title"
-                  value={each.title}
-                  onDone={(title) => rename(each.id, title)}
-                />
-              ) : (
-                <>
-                  <a
-                    id={each.id}
-                    href={linkTo(each.id)}
-                    aria-current={each.id === openId && "page"}
-                    onClick={onLeave}
-                  >
-                    {each.standingAgent && <span className="owner">{each.standingAgent} </span>}
-                    {each.title}
-                  </a>
-                  {each.id !== openId && <StatusMark status={statuses.get(each.id)} />}
-                  <IconButton
-                    className="export"
-                    label="Export conversation"
-                    icon={Download}
-                    aria-describedby={each.id}
-                    onClick={() => exportOne(each)}
-                  />
-                  {each.id === openId && (
-                    <IconButton
-                      label="Save as a case"
-                      icon={ListPlus}
-                      aria-haspopup="dialog"
-                      onClick={() => open({ title: "Save as a case" })}
-                    />
-                  )}
-                  <IconButton
-                    label="Rename"
-                    icon={Pencil}
-                    aria-describedby={each.id}
-                    onClick={() => setRenaming(each.id)}
-                  />
-                  <IconButton
-                    label="Delete"
-                    icon={Trash2}
-                    aria-describedby={each.id}
-                    onClick={() => setDeleting(each)}
-                  />
-                </>
-              )}
-            </li>
-          ))}
-        </ul>
+        <ConversationList
+          playground={playground}
+          conversations={conversations}
+          openId={openId}
+          actions={{
+            open: onLeave,
+            export: exportOne,
+            saveCase: () => open({ title: "Save as a case" }),
+            rename: ({ id, title }) => playground.rename(id, title).catch(report),
+            delete: setDeleting,
+          }}
+        />
         <UpdateOffer />
         {pages.map(({ page, icon, count }) => (
           <Button

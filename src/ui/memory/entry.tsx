@@ -1,6 +1,6 @@
 // The parts that every list on the memory page is made of.
 import { Pencil, Trash2 } from "lucide-react";
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, startTransition, useId, useState } from "react";
 import type { MemoryEntry, Source } from "../../storage/memory-records";
 import { Button, IconButton } from "../controls";
 import { formatDate } from "../format";
@@ -27,7 +27,10 @@ export function Entries<Item>({
     <>
       <ul className="entries">{items.slice(0, shown).map(render)}</ul>
       {items.length > shown && (
-        <Button kind="quiet" onClick={() => setShown(shown + 4 * PAGE_LENGTH)}>
+        <Button
+          kind="quiet"
+          onClick={() => startTransition(() => setShown(shown + 4 * PAGE_LENGTH))}
+        >
           Show more ({(items.length - shown).toLocaleString("en")})
         </Button>
       )}

@@ -1,5 +1,5 @@
 import { Pin } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
+import { memo, type ReactNode, useMemo, useState } from "react";
 import type { FactRecord } from "../../storage/memory-records";
 import { Button, IconButton } from "../controls";
 import { Entries, Entry } from "./entry";
@@ -44,7 +44,7 @@ export function FactsSection(): ReactNode {
   );
 }
 
-export function FactEntry({ fact }: { fact: FactRecord }): ReactNode {
+export const FactEntry = memo(function FactEntry({ fact }: { fact: FactRecord }): ReactNode {
   const { memory, attempt } = usePage();
   const { id: replaces, text, always = false } = fact;
   return (
@@ -64,4 +64,4 @@ export function FactEntry({ fact }: { fact: FactRecord }): ReactNode {
       <p className="verbatim">{text}</p>
     </Entry>
   );
-}
+});

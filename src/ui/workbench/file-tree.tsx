@@ -1,11 +1,20 @@
 import { ChevronRight, Pencil, Trash2 } from "lucide-react";
-import { type ReactNode, useDeferredValue, useEffect, useMemo, useState } from "react";
+import {
+  memo,
+  type ReactNode,
+  startTransition,
+  useDeferredValue,
+  useEffect,
+  useMemo,
+  useState,
+} from "react";
 import { formatSize } from "../../workspace/files";
 import { foldersAbove } from "../../workspace/paths";
 import type { ListedFile } from "../../workspace/snapshot";
 import { Button, IconButton, InlineInput } from "../controls";
 import { FileIcon } from "../file-icon";
 import { baseName } from "../format";
+import { useSteady } from "../use-steady";
 
 /** In a larger workspace, folders start closed. */
 const FEW_FILES = 20;
@@ -39,70 +48,32 @@ export function FileTree({
   const children = useMemo(() => childrenByFolder(files), [files]);
   const [opened, setOpened] = useState<ReadonlyMap<string, boolean>>(new Map());
   const [pages, setPages] = useState<ReadonlyMap<string, number>>(new Map());
-  const [renaming, setRenaming] = useState<string>();
   useEffect(() => {
     const above = foldersAbove(selected ?? "").map((folder) => [folder, true] as const);
     setOpened((before) => new Map([...before, ...above]));
   }, [selected]);
 
+  const choose = useSteady((path: string, open?: boolean) =>
+    open === undefined ? onSelect(path) : setOpened(new Map(opened).set(path, !open)),
+  );
+  const move = useSteady((from: string, to: string) => onMove?.(from, to));
+  const remove = useSteady((path: string) => onDelete?.(path));
+
   function row({ path, size }: Entry): ReactNode {
     const open = size === undefined ? (opened.get(path) ?? files.length <= FEW_FILES) : undefined;
     return (
-      <li key={path}>
-        <div className="tree-row" data-selected={path === selected}>
-          {renaming === path ? (
-            <InlineInput
-              label="New path"
-              value={path}
-              onDone={(to) => {
-                setRenaming(undefined);
-                if (to) onMove?.(path, to);
-              }}
-            />
-          ) : (
-            <>
-              <button
-                type="button"
-                title={path}
-                aria-expanded={open}
-                aria-current={path === selected}
-                onClick={() =>
-                  open === undefined ? onSelect(path) : setOpened(new Map(opened).set(path, !open))
-                }
-                onKeyDown={({ key }) => {
-                  if (key === "F2" && onMove) setRenaming(path);
-                  if (key === "Delete") onDelete?.(path);
-                }}
-              >
-                {open === undefined ? (
-                  <FileIcon path={path} />
-                ) : (
-                  <ChevronRight className="chevron" />
-                )}
-                <span className="file-name">{baseName(path)}</span>
-                {size !== undefined && <span className="note">{formatSize(size)}</span>}
-              </button>
-              {onMove && (
-                <IconButton
-                  label="Rename or move"
-                  icon={Pencil}
-                  aria-description={path}
-                  onClick={() => setRenaming(path)}
-                />
-              )}
-              {onDelete && (
-                <IconButton
-                  label="Remove"
-                  icon={Trash2}
-                  aria-description={path}
-                  onClick={() => onDelete(path)}
-                />
-              )}
-            </>
-          )}
-        </div>
+      <Row
+        key={path}
+        path={path}
+        size={size}
+        open={open}
+        isSelected={path === selected}
+        onChoose={choose}
+        onMove={onMove && move}
+        onDelete={onDelete && remove}
+      >
         {open && list(path)}
-      </li>
+      </Row>
     );
   }
 
@@ -116,7 +87,9 @@ export function FileTree({
           <li>
             <Button
               kind="quiet"
-              onClick={() => setPages(new Map(pages).set(folder, shown / PAGE + 1))}
+              onClick={() =>
+                startTransition(() => setPages(new Map(pages).set(folder, shown / PAGE + 1)))
+              }
             >
               Show more of {entries.length.toLocaleString("en")}
             </Button>
@@ -128,6 +101,70 @@ export function FileTree({
 
   return list("");
 }
+
+interface RowProps extends Entry, Pick<Props, "onMove" | "onDelete"> {
+  /** Left out for a file. */
+  open?: boolean;
+  isSelected: boolean;
+  onChoose(path: string, open?: boolean): void;
+  children: ReactNode;
+}
+
+const Row = memo(function Row(props: RowProps): ReactNode {
+  const { path, size, open, isSelected, onChoose, onMove, onDelete, children } = props;
+  const [isRenaming, setRenaming] = useState(false);
+  return (
+    <li>
+      <div className="tree-row" data-selected={isSelected}>
+        {isRenaming ? (
+          <InlineInput
+            label="New path"
+            value={path}
+            onDone={(to) => {
+              setRenaming(false);
+              if (to) onMove?.(path, to);
+            }}
+          />
+        ) : (
+          <>
+            <button
+              type="button"
+              title={path}
+              aria-expanded={open}
+              aria-current={isSelected}
+              onClick={() => onChoose(path, open)}
+              onKeyDown={({ key }) => {
+                if (key === "F2" && onMove) setRenaming(true);
+                if (key === "Delete") onDelete?.(path);
+              }}
+            >
+              {open === undefined ? <FileIcon path={path} /> : <ChevronRight className="chevron" />}
+              <span className="file-name">{baseName(path)}</span>
+              {size !== undefined && <span className="note">{formatSize(size)}</span>}
+            </button>
+            {onMove && (
+              <IconButton
+                label="Rename or move"
+                icon={Pencil}
+                aria-description={path}
+                onClick={() => setRenaming(true)}
+              />
+            )}
+            {onDelete && (
+              <IconButton
+                label="Remove"
+                icon={Trash2}
+                aria-description={path}
+                onClick={() => onDelete(path)}
+              />
+            )}
+          </>
+        )}
+      </div>
+      {children}
+    </li>
+  );
+});
 
 /** Folders first. The root is "". */
 function childrenByFolder(files: readonly ListedFile[]): Map<string, Entry[]> {

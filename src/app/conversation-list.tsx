@@ -1,0 +1,122 @@
+import { Download, ListPlus, Pencil, Trash2 } from "lucide-react";
+import { memo, type ReactNode, startTransition, useState, useSyncExternalStore } from "react";
+import type { Status } from "../harness/api";
+import type { OpenPlayground } from "../harness/playground";
+import { Button, IconButton, InlineInput } from "../ui/controls";
+import { StatusMark } from "../ui/status-mark";
+import { useSteady } from "../ui/use-steady";
+import { linkTo } from "./route";
+
+const PAGE = 100;
+
+export interface Listed {
+  id: string;
+  title: string;
+  standingAgent?: string;
+}
+
+/** `rename` is given the new title. */
+type Actions = Record<"open" | "export" | "saveCase" | "rename" | "delete", (row: Listed) => void>;
+
+interface Props {
+  playground: OpenPlayground;
+  conversations: Listed[];
+  openId?: string;
+  actions: Actions;
+}
+
+export function ConversationList({ playground, conversations, openId, actions }: Props): ReactNode {
+  const statuses = useSyncExternalStore(playground.onStatusChange.add, () => playground.statuses);
+  const [shown, setShown] = useState(PAGE);
+  const onAct = useSteady((action: keyof Actions, row: Listed) => actions[action](row));
+  return (
+    <ul>
+      {conversations
+        .filter(({ id }, index) => index < shown || id === openId)
+        .map((each) => (
+          <Row
+            key={each.id}
+            {...each}
+            isOpen={each.id === openId}
+            status={statuses.get(each.id)}
+            onAct={onAct}
+          />
+        ))}
+      {conversations.length > shown && (
+        <li>
+          <Button kind="quiet" onClick={() => startTransition(() => setShown(shown + PAGE))}>
+            Show more of {conversations.length.toLocaleString("en")}
+          </Button>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+const Row = memo(function Row({
+  isOpen,
+  status,
+  onAct,
+  ...row
+}: Listed & {
+  isOpen: boolean;
+  status?: Status;
+  onAct(action: keyof Actions, row: Listed): void;
+}): ReactNode {
+  const { id, title, standingAgent } = row;
+  const [isRenaming, setRenaming] = useState(false);
+  return (
+    <li data-open={isOpen}>
+      {isRenaming ? (
+        <InlineInput
+          label="Title"
+          value={title}
+          onDone={(title) => {
+            setRenaming(false);
+            if (title) onAct("rename", { id, title });
+          }}
+        />
+      ) : (
+        <>
+          <a
+            id={id}
+            href={linkTo(id)}
+            aria-current={isOpen && "page"}
+            onClick={() => onAct("open", row)}
+          >
+            {standingAgent && <span className="owner">{standingAgent} </span>}
+            {title}
+          </a>
+          {!isOpen && <StatusMark status={status} />}
+          <IconButton
+            className="export"
+            label="Export conversation"
+            icon={Download}
+            aria-describedby={id}
+            onClick={() => onAct("export", row)}
+          />
+          {isOpen && (
+            <IconButton
+              label="Save as a case"
+              icon={ListPlus}
+              aria-haspopup="dialog"
+              onClick={() => onAct("saveCase", row)}
+            />
+          )}
+          <IconButton
+            label="Rename"
+            icon={Pencil}
+            aria-describedby={id}
+            onClick={() => setRenaming(true)}
+          />
+          <IconButton
+            label="Delete"
+            icon={Trash2}
+            aria-describedby={id}
+            onClick={() => onAct("delete", row)}
+          />
+        </>
+      )}
+    </li>
+  );
+});
