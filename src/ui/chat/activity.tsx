@@ -1,28 +1,45 @@
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { memo, type ReactNode, useEffect, useRef, useState } from "react";
 import type { OpenConversation } from "../../harness/conversation";
-import type { EventOf } from "../../log/events";
+import { type EventOf, isScripted } from "../../log/events";
 import { formatSize } from "../../workspace/files";
 import { Spinner } from "../controls";
 import { useLabel } from "../labels";
 import { useConversation } from "../use-conversation";
 import { Reply } from "./reply";
 
-/** Each update parses the whole reply again, so a longer one is updated less often. */
+/** An update may parse the whole reply again, so a longer one is updated less often. */
 const CHARACTERS_PER_MS = 25;
 
 interface Props {
   conversation: OpenConversation;
   /** The latest event of the model call that is under way. */
   attempt: EventOf<"model_start" | "model_error">;
-  scripted: boolean;
 }
 
-/** A model call as it happens: its words so far, and what is being waited for. */
-export function Activity({ conversation, attempt, scripted }: Props): ReactNode {
+/** A reply as it streams, and then as it was saved. Being one component, it is not drawn anew. */
+export const ModelReply = memo(function ModelReply({
+  conversation,
+  event,
+}: {
+  conversation: OpenConversation;
+  event: EventOf<"model_start" | "model_reply">;
+}): ReactNode {
+  const live = useConversation(
+    event.type === "model_start" ? conversation : undefined,
+    ({ live }) => live.current,
+  );
+  const shown = useThrottled(live, (live?.text.length ?? 0) / CHARACTERS_PER_MS);
+  const said = event.type === "model_reply" ? event : shown?.start === event.seq && shown;
+  return (
+    said && <Reply text={said.text} reasoning={said.reasoning} scripted={isScripted(event.model)} />
+  );
+});
+
+/** What a model call that is under way is waiting for. */
+export function Activity({ conversation, attempt }: Props): ReactNode {
   const live = useConversation(conversation, ({ live }) =>
     live.current.start === attempt.seq ? live.current : undefined,
   );
-  const shown = useThrottled(live, (live?.text.length ?? 0) / CHARACTERS_PER_MS);
   const label = useLabel();
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
@@ -41,15 +58,10 @@ export function Activity({ conversation, attempt, scripted }: Props): ReactNode 
   else if (live?.reasoning) doing = label("Reasoning…") + elapsed;
 
   return (
-    <>
-      {live && shown?.start === live.start && (
-        <Reply text={shown.text} reasoning={shown.reasoning} scripted={scripted} />
-      )}
-      <p className="activity">
-        <Spinner />
-        {doing}
-      </p>
-    </>
+    <p className="activity">
+      <Spinner />
+      {doing}
+    </p>
   );
 }
 

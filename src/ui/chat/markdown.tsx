@@ -1,11 +1,12 @@
 // A model's Markdown is untrusted: raw HTML stays text, and nothing in it is fetched.
-import { type ReactNode, use } from "react";
+import { Fragment, memo, type ReactNode, use, useEffect, useState } from "react";
 import ReactMarkdown, { type Components, defaultUrlTransform } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { CodeBlock } from "../code";
 import { citationIn, OpenMemory } from "../memory/open-memory";
 import { OpenFile } from "../open-file";
 import { EmbedFile } from "./embed-file";
+import { piecesOf } from "./markdown-pieces";
 
 /** Undoes the link's percent-encoding. Unlike `decodeURI`, this does not throw on a bad escape. */
 const pathIn = (href: string): string =>
@@ -67,7 +68,7 @@ const components: Components = {
   ),
 };
 
-export default function Markdown({ text }: { text: string }): ReactNode {
+const Piece = memo(function Piece({ text }: { text: string }): ReactNode {
   return (
     <ReactMarkdown
       remarkPlugins={[[remarkGfm, { singleTilde: false }]]}
@@ -77,4 +78,26 @@ export default function Markdown({ text }: { text: string }): ReactNode {
       {text}
     </ReactMarkdown>
   );
+});
+
+interface Props {
+  text: string;
+  /** It is read from its end, so a long one is drawn from there, a piece a frame. */
+  fromEnd?: boolean;
+}
+
+export default function Markdown({ text, fromEnd }: Props): ReactNode {
+  const pieces = piecesOf(text);
+  const [waiting, setWaiting] = useState(fromEnd ? pieces.length - 2 : 0);
+  useEffect(() => {
+    if (waiting <= 0) return;
+    const frame = requestAnimationFrame(() => setWaiting(waiting - 1));
+    return () => cancelAnimationFrame(frame);
+  }, [waiting]);
+  return [...pieces.entries()].map(([at, piece]) => (
+    <Fragment key={at}>
+      {at > 0 && "\n"}
+      {at < waiting ? <p className="verbatim">{piece}</p> : <Piece text={piece} />}
+    </Fragment>
+  ));
 }

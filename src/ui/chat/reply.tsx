@@ -20,7 +20,7 @@ function isCostly(text: string): boolean {
   );
 }
 
-export function Prose({ text }: { text: string }): ReactNode {
+export function Prose({ text, fromEnd }: { text: string; fromEnd?: boolean }): ReactNode {
   const plain = <p className="verbatim">{text}</p>;
   return (
     <div className="prose" dir="auto">
@@ -28,7 +28,7 @@ export function Prose({ text }: { text: string }): ReactNode {
         plain
       ) : (
         <Enhanced plain={plain}>
-          <Markdown text={text} />
+          <Markdown text={text} fromEnd={fromEnd} />
         </Enhanced>
       )}
     </div>
@@ -70,7 +70,7 @@ export const Reply = memo(function Reply({ text, reasoning, scripted }: Props): 
               Scripted
             </span>
           )}
-          <Prose text={text} />
+          <Prose text={text} fromEnd />
         </div>
       )}
     </>

@@ -1,12 +1,10 @@
 import { ArrowDown } from "lucide-react";
-import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { Component, type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
 import { Button, IconButton } from "../controls";
 import { useLabel } from "../labels";
+import { useDrawnRows } from "./use-drawn-rows";
 
 const NEAR_END_PX = 40;
-
-/** Rows are drawn so many at a time, from the end, so a long chat costs no more than a short one. */
-const PAGE = 60;
 
 interface Props<Row> {
   rows: readonly Row[];
@@ -23,40 +21,33 @@ export function Scroller<Row>({ rows, render, jumpOn, revealed, children }: Prop
   const label = useLabel();
   const viewport = useRef<HTMLDivElement>(null);
   const follow = useRef({ on: true, top: 0 });
-  const fromEnd = useRef<number>(undefined);
   const [away, setAway] = useState(false);
-  /** The first row that is drawn, while the reader is not following. */
-  const [kept, keep] = useState(Number.POSITIVE_INFINITY);
-  const pageBefore = (index: number): number => Math.max(0, Math.floor(index / PAGE - 1) * PAGE);
-  const [drawnFor, drawFor] = useState<Row>();
-  if (revealed !== drawnFor) {
-    drawFor(revealed);
-    if (revealed) keep(pageBefore(rows.indexOf(revealed)));
-  }
-  const first = Math.min(kept, pageBefore(rows.length));
+  const { range, hasEarlier, hasLater, ...drawn } = useDrawnRows(rows, revealed);
 
   function setFollowing(on: boolean): void {
     follow.current.on = on;
-    keep((kept) => (on ? Number.POSITIVE_INFINITY : Math.min(kept, first)));
+    drawn.follow(on);
   }
 
-  function showEarlier(): void {
-    const { scrollHeight = 0, scrollTop = 0 } = viewport.current ?? {};
-    fromEnd.current = scrollHeight - scrollTop;
+  function turn(pages: 1 | -1): void {
     follow.current.on = false;
-    keep(pageBefore(first));
+    drawn.turn(pages);
   }
 
   function onScroll(element: HTMLElement): void {
+    const { scrollTop, clientHeight } = element;
     const { on, top } = follow.current;
-    follow.current.top = element.scrollTop;
-    setFollowing(isNearEnd(element) || (on && element.scrollTop >= top));
-    setAway(!follow.current.on);
-    if (!follow.current.on && first > 0 && element.scrollTop < element.clientHeight) showEarlier();
+    const follows = (isNearEnd(element) && range[1] === rows.length) || (on && scrollTop >= top);
+    follow.current.top = scrollTop;
+    if (follows !== on) setFollowing(follows);
+    setAway(!follows);
+    if (follows) return;
+    if (hasEarlier && scrollTop < clientHeight) turn(-1);
+    else if (hasLater && isNearEnd(element, clientHeight)) turn(1);
   }
 
   function jump(): void {
-    follow.current.on = true;
+    setFollowing(true);
     viewport.current?.scrollTo({ top: viewport.current.scrollHeight });
   }
 
@@ -72,17 +63,10 @@ export function Scroller<Row>({ rows, render, jumpOn, revealed, children }: Prop
     return () => observer.disconnect();
   }, []);
 
-  // What the reader was looking at stays where it is.
-  useLayoutEffect(() => {
-    const element = viewport.current;
-    if (element && fromEnd.current) element.scrollTop = element.scrollHeight - fromEnd.current;
-    fromEnd.current = undefined;
-  }, [first]);
-
   useEffect(jump, [jumpOn]);
   useEffect(() => {
     if (!revealed) return;
-    follow.current.on = false;
+    setFollowing(false);
     viewport.current?.querySelector("[data-linked]")?.scrollIntoView({ block: "center" });
   }, [revealed]);
 
@@ -101,21 +85,59 @@ export function Scroller<Row>({ rows, render, jumpOn, revealed, children }: Prop
         }}
       >
         <div className="transcript">
-          {first > 0 && (
-            <Button kind="quiet" onClick={showEarlier}>
+          {hasEarlier && (
+            <Button kind="quiet" onClick={() => turn(-1)}>
               Show earlier messages
             </Button>
           )}
-          {rows.slice(first).map(render)}
+          <Steady viewport={viewport} first={range[0]} follow={follow}>
+            {rows.slice(...range).map(render)}
+          </Steady>
+          {hasLater && (
+            <Button kind="quiet" onClick={() => turn(1)}>
+              Show later messages
+            </Button>
+          )}
           {children}
         </div>
       </section>
-      {away && (
+      {(away || hasLater) && (
         <IconButton className="jump" label="Go to the latest" icon={ArrowDown} onClick={jump} />
       )}
     </div>
   );
 }
 
-const isNearEnd = ({ scrollHeight, scrollTop, clientHeight }: HTMLElement): boolean =>
-  scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+const isNearEnd = (element: HTMLElement, pixels = NEAR_END_PX): boolean =>
+  element.scrollHeight - element.scrollTop - element.clientHeight < pixels;
+
+interface SteadyProps {
+  viewport: RefObject<HTMLElement | null>;
+  first: number;
+  follow: RefObject<{ on: boolean }>;
+  children: ReactNode;
+}
+
+type Place = { row: Element; top: number } | null;
+
+/** Keeps what the reader is looking at in place. Only a class can measure just before a change. */
+class Steady extends Component<SteadyProps> {
+  override getSnapshotBeforeUpdate(before: SteadyProps): Place {
+    const { viewport, first, follow } = this.props;
+    if (follow.current.on || first === before.first || !viewport.current) return null;
+    const { top } = viewport.current.getBoundingClientRect();
+    const row = [...viewport.current.querySelectorAll(".transcript > :not(button)")].find(
+      (each) => each.getBoundingClientRect().bottom > top,
+    );
+    return row ? { row, top: row.getBoundingClientRect().top } : null;
+  }
+
+  override componentDidUpdate(_props: SteadyProps, _state: unknown, place: Place): void {
+    if (place?.row.isConnected)
+      this.props.viewport.current?.scrollBy(0, place.row.getBoundingClientRect().top - place.top);
+  }
+
+  override render(): ReactNode {
+    return this.props.children;
+  }
+}

@@ -2,7 +2,7 @@ import { Box, Plug, RotateCcw } from "lucide-react";
 import { Fragment, type ReactNode, useCallback, useEffect, useState } from "react";
 import type { OpenConversation } from "../../harness/conversation";
 import type { ChatItem, ChatView } from "../../log/chat";
-import { isScripted } from "../../log/events";
+import type { EventOf } from "../../log/events";
 import { Button, Spinner } from "../controls";
 import { Attempts } from "../goals/attempts";
 import { ChildDialog } from "../goals/child-dialog";
@@ -13,7 +13,7 @@ import { Label, useLabel } from "../labels";
 import { ProcessorMark } from "../processors/marks";
 import { TriggerMark } from "../standing/marks";
 import { useConversation } from "../use-conversation";
-import { Activity } from "./activity";
+import { Activity, ModelReply } from "./activity";
 import { Announcer } from "./announcer";
 import type { Approvals } from "./approvals";
 import { Ending, Interrupted } from "./ending";
@@ -78,8 +78,10 @@ export default function Transcript({
     : undefined;
   const latest = events.findLast(({ type }) => /^(summary_|compacted|model_start)/.test(type));
   const summarizing = active && latest?.type === "summary_start";
+  const calling = active && !summarizing && attempt?.request === turn?.open[0]?.seq && attempt;
+  const isStreaming = calling && calling.type === "model_start";
 
-  function render(item: ChatItem): ReactNode {
+  function render(item: ChatItem | EventOf<"model_start">): ReactNode {
     switch (item.type) {
       case "user_message":
         return <UserMessage key={item.seq} message={item} isLinked={item === linkedMessage} />;
@@ -139,15 +141,9 @@ export default function Transcript({
             <p className="verbatim">{item.notice}</p>
           </div>
         );
+      case "model_start":
       case "model_reply":
-        return (
-          <Reply
-            key={item.seq}
-            text={item.text}
-            reasoning={item.reasoning}
-            scripted={isScripted(item.model)}
-          />
-        );
+        return <ModelReply key={`to ${item.request}`} conversation={conversation} event={item} />;
       case "model_error":
         return (
           <Fragment key={item.seq}>
@@ -192,7 +188,7 @@ export default function Transcript({
   return (
     <ShowChild value={showChild}>
       <Scroller
-        rows={items}
+        rows={isStreaming ? [...items, calling] : items}
         render={render}
         revealed={linkedMessage}
         jumpOn={queued.at(-1) ?? items.findLast(({ type }) => type === "user_message")}
@@ -203,13 +199,7 @@ export default function Transcript({
             <Label>Summarizing earlier steps to make room…</Label>
           </p>
         )}
-        {active && !summarizing && attempt && attempt.request === turn?.open[0]?.seq && (
-          <Activity
-            conversation={conversation}
-            attempt={attempt}
-            scripted={attempt.type === "model_start" && isScripted(attempt.model)}
-          />
-        )}
+        {calling && <Activity conversation={conversation} attempt={calling} />}
         {queued.map(render)}
         {active && isChecking && (
           <p className="activity">
