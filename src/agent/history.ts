@@ -79,14 +79,40 @@ const PROMPTS = {
 const FILED_EXCERPT_LENGTH = 1000;
 const NO_TEXT = "(No text.)";
 
+interface Reader {
+  take(event: ConversationEvent): void;
+  /** Of `log`, whose events it has all taken. It can take more afterwards. */
+  history(log: readonly ConversationEvent[], isSmall: boolean): History;
+}
+
+/** By the last event that each has taken, so that a step reads only what the one before added. */
+const readers = new WeakMap<ConversationEvent, Reader>();
+
+const changesThePast = (event: ConversationEvent): boolean =>
+  event.type === "rewind" || (event.type === "files_changed" && event.filed !== undefined);
+
 export function readHistory(log: readonly ConversationEvent[], isSmall = false): History {
-  const thread = threadOf(log);
-  const filed = filedMessages(thread);
+  const at = log.findLastIndex((event) => readers.has(event) || changesThePast(event));
+  const [known, last] = [log[at], log.at(-1)];
+  const earlier = known && readers.get(known);
+  const unread = earlier ? log.slice(at + 1) : threadOf(log);
+  const reader = earlier ?? newReader(log, filedMessages(unread));
+  if (known) readers.delete(known);
+  for (const event of unread) reader.take(event);
+  if (last) readers.set(last, reader);
+  return reader.history(log, isSmall);
+}
+
+function newReader(
+  log: readonly ConversationEvent[],
+  filed: ReadonlyMap<number, string | undefined>,
+): Reader {
   const words = new Map<number, string>();
   const callIds = new Map<number, string>();
   /** Calls that the model did not make. */
   const othersCalls = new Map<number, EventOf<"tool_request">>();
-  const unanswered = new Set<string>();
+  let unanswered = new Set<string>();
+  let isAsked = false;
   /** Of each call in its reply. */
   const places = new Map<string, number>();
   let sandbox: string | undefined;
@@ -148,25 +174,26 @@ export function readHistory(log: readonly ConversationEvent[], isSmall = false):
   function showWaiting(seq: number): void {
     if (changes.length > 0) {
       const text = asNotice(`${changedBy} changed the workspace:\n${describeChanges(changes)}`);
-      waiting.unshift({ text });
+      waiting = [{ text }, ...waiting];
     }
     for (const { text, seq: word } of waiting) {
-      const last = messages.at(-1);
+      const [last, own] = [messages.at(-1), word ? [word] : []];
       // Many chat templates refuse two user messages in a row.
-      if (last?.role !== "user")
-        messages.push({ role: "user", seq, text, words: word ? [word] : [] });
-      else {
-        last.text += `\n\n${text}`;
-        if (word) last.words.push(word);
-      }
+      if (last?.role !== "user") messages.push({ role: "user", seq, text, words: own });
+      else
+        messages.splice(-1, 1, {
+          ...last,
+          text: `${last.text}\n\n${text}`,
+          words: [...last.words, ...own],
+        });
     }
     const last = messages.at(-1);
     if (last?.role === "user" && pictures.length > 0)
-      last.pictures = [...(last.pictures ?? []), ...pictures];
+      messages.splice(-1, 1, { ...last, pictures: [...(last.pictures ?? []), ...pictures] });
     [waiting, pictures, changes, changedBy] = [[], [], [], "The user"];
   }
 
-  for (const event of thread) {
+  function take(event: ConversationEvent): void {
     const { seq } = event;
     // No result can come for a request of an earlier turn.
     if (!inTurn) callIds.clear();
@@ -249,6 +276,7 @@ export function readHistory(log: readonly ConversationEvent[], isSmall = false):
         break;
       case "model_reply": {
         const { text, toolCalls, echo, model, usage } = event;
+        isAsked = false;
         if (text.trim() === "" && toolCalls.length === 0) break;
         speak({ role: "assistant", seq, text, toolCalls, echo, model, usage });
         for (const [place, { callId }] of toolCalls.entries()) {
@@ -271,7 +299,7 @@ export function readHistory(log: readonly ConversationEvent[], isSmall = false):
         // Many servers refuse a request that ends with the model's own words.
         if (waiting.length === 0 && unanswered.size === 0 && messages.at(-1)?.role === "assistant")
           notice("A processor asks you to go on.");
-        inTurn = true;
+        [inTurn, isAsked] = [true, true];
         break;
       case "processor_installed":
       case "processor_switched":
@@ -307,27 +335,38 @@ export function readHistory(log: readonly ConversationEvent[], isSmall = false):
     }
     processors = reduceProcessors(processors, event, inTurn);
   }
-  // Until the model is asked again, a call may yet get its result.
-  const isAsked = thread.findLast(({ type }) => /^model_re/.test(type))?.type === "model_request";
-  if (isAsked && ![...callIds.values()].some((callId) => unanswered.has(callId)))
-    answerTheRest(log.length + 1);
-  showWaiting(log.length + 1);
 
-  const [first] = log;
-  const system = [
-    processors.agent.running?.version.prompt?.trim() ??
-      PROMPTS[(first?.type === "configured" && first.role) || (isSmall ? "small" : "agent")].trim(),
-    `This conversation began on ${dateOf(first?.time ?? 0)} (UTC).`,
-    ...TOPICS.map((topic) => (inSystem ?? instructions)[topic]),
-  ];
-  return {
-    system: system.filter(Boolean).join("\n\n"),
-    compaction,
-    plan: planInSummary,
-    messages,
-    words,
-    opening,
-  };
+  /** As they would be if the model were asked now. The reader stays as it is. */
+  function messagesNow(seq: number): LoggedMessage[] {
+    const before = { messages, unanswered, waiting, pictures, changes, changedBy };
+    [messages, unanswered] = [[...messages], new Set(unanswered)];
+    // Until the model is asked again, a call may yet get its result.
+    const isOpen = unanswered.size > 0 && [...callIds.values()].some((id) => unanswered.has(id));
+    if (isAsked && !isOpen) answerTheRest(seq);
+    showWaiting(seq);
+    const now = messages;
+    ({ messages, unanswered, waiting, pictures, changes, changedBy } = before);
+    return now;
+  }
+
+  function history({ 0: first, length }: readonly ConversationEvent[], isSmall: boolean): History {
+    const role = (first?.type === "configured" && first.role) || (isSmall ? "small" : "agent");
+    const system = [
+      processors.agent.running?.version.prompt?.trim() ?? PROMPTS[role].trim(),
+      `This conversation began on ${dateOf(first?.time ?? 0)} (UTC).`,
+      ...TOPICS.map((topic) => (inSystem ?? instructions)[topic]),
+    ];
+    return {
+      system: system.filter(Boolean).join("\n\n"),
+      compaction,
+      plan: planInSummary,
+      messages: messagesNow(length + 1),
+      words,
+      opening,
+    };
+  }
+
+  return { take, history };
 }
 
 /** By the message's `seq`, the file that holds it. */
