@@ -17,7 +17,9 @@ export class ContextWindow {
   #refusalsInARow = 0;
 
   of(model: ModelOptions): number {
-    return this.#learnt.get(keyOf(model)) ?? model.contextWindow ?? ASSUMED_TOKENS;
+    // Asked many times a step, and a key is slow to make.
+    const learnt = this.#learnt.size > 0 ? this.#learnt.get(keyOf(model)) : undefined;
+    return learnt ?? model.contextWindow ?? ASSUMED_TOKENS;
   }
 
   /** Says whether the window is now smaller. */

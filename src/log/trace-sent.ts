@@ -47,5 +47,12 @@ export function changesTo(
   return Object.keys(sent).length > 0 ? { sent } : {};
 }
 
-const jsonOf = ({ name, description, parameters }: ToolSpec): string =>
-  JSON.stringify({ name, description, parameters });
+/** Every step compares the same tools again. */
+const jsons = new WeakMap<ToolSpec, string>();
+
+function jsonOf(tool: ToolSpec): string {
+  const { name, description, parameters } = tool;
+  const json = jsons.get(tool) ?? JSON.stringify({ name, description, parameters });
+  jsons.set(tool, json);
+  return json;
+}

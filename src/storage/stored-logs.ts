@@ -19,16 +19,24 @@ export async function readLog(
 ): Promise<ConversationEvent[]> {
   const transaction = database.transaction(["forks", "events"]);
   const [forks, events] = [transaction.objectStore("forks"), transaction.objectStore("events")];
-  const stretches = await stretchesOf({ forkOf: (id) => forks.get(id) }, { id, after, end });
-  const log: ConversationEvent[] = [];
-  for (const stretch of stretches) {
-    for (let { after } = stretch; after < stretch.end; after += EVENTS_AT_ONCE) {
+
+  async function read(stretch: Stretch): Promise<ConversationEvent[]> {
+    const found: ConversationEvent[] = [];
+    for (let { after } = stretch; after < stretch.end; ) {
       const batch = await events.getAll(rangeOf({ ...stretch, after }), EVENTS_AT_ONCE);
-      log.push(...batch);
-      if (batch.length < EVENTS_AT_ONCE) break;
+      found.push(...batch);
+      after = batch[EVENTS_AT_ONCE - 1]?.seq ?? end;
     }
+    return found;
   }
-  return log;
+
+  // Asked for together, since every write begins with this and most need no ancestor.
+  const [own, stretches] = await Promise.all([
+    read({ id, after, end }),
+    stretchesOf({ forkOf: (id) => forks.get(id) }, { id, after, end }),
+  ]);
+  const shared = await Promise.all(stretches.filter((each) => each.id !== id).map(read));
+  return [...shared, own].flat();
 }
 
 export function addLogs(database: Database, logs: readonly NewLog[]): Promise<void> {
