@@ -87,20 +87,35 @@ export class FileTree {
 
 const SMALL_BYTES = 16 * 1024;
 
-/** The same, with small files side by side in one buffer. Each buffer costs a message far more than its bytes. */
-export function packed(changes: Change[]): Change[] {
+/**
+ * A copy whose buffers can be transferred, which is quicker than having a message clone them. Small
+ * files are side by side in one, as each buffer costs a message far more than its bytes.
+ */
+export function packed(changes: Change[]): { changes: Change[]; buffers: ArrayBuffer[] } {
   const isSmall = (content: Content): content is Uint8Array<ArrayBuffer> =>
     content instanceof Uint8Array && content.length <= SMALL_BYTES;
   const all = new Uint8Array(
     changes.reduce((sum, [, content]) => sum + (isSmall(content) ? content.length : 0), 0),
   );
+  const buffers = all.length > 0 ? [all.buffer] : [];
   let end = 0;
-  return changes.map(([path, content]) => {
-    if (!isSmall(content)) return [path, content];
+  function copyOf(content: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
+    if (content.length > SMALL_BYTES) {
+      const copy = content.slice();
+      buffers.push(copy.buffer);
+      return copy;
+    }
     all.set(content, end);
     end += content.length;
-    return [path, all.subarray(end - content.length, end)];
-  });
+    return all.subarray(end - content.length, end);
+  }
+  return {
+    changes: changes.map(([path, each]) => [
+      path,
+      each instanceof Uint8Array ? copyOf(each) : each,
+    ]),
+    buffers,
+  };
 }
 
 const lengthOf = (content: Content): number => (content instanceof Uint8Array ? content.length : 0);

@@ -101,16 +101,15 @@ export async function createSandbox(
     job: Pick<Job, "task" | "limits">,
     options: RunOptions,
   ): Promise<Outcome> {
-    send(loan.worker, {
-      type: "run",
-      job: {
-        ...job,
-        hostNames: Object.keys(host),
-        keepsImages: Boolean(images),
-        tablesUrl: tablesUrl(),
-      },
-      changes: packed(loan.owner === id ? tree.takeChanges() : tree.takeEverything()),
-    });
+    const { changes, buffers } = packed(
+      loan.owner === id ? tree.takeChanges() : tree.takeEverything(),
+    );
+    const given = {
+      hostNames: Object.keys(host),
+      keepsImages: Boolean(images),
+      tablesUrl: tablesUrl(),
+    };
+    send(loan.worker, { type: "run", job: { ...job, ...given }, changes }, buffers);
     const outcome = await supervise(loan.worker, { ...options, limits: job.limits, host, clock });
     Object.assign(loan, { owner: id, heapBytes: outcome.done?.heapBytes ?? 0 });
     return outcome;

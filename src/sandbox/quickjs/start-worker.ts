@@ -15,8 +15,8 @@ export const shellUrl = (): string => new URL(shellPath, import.meta.url).href;
 
 export const tablesUrl = (): string => new URL(tablesPath, import.meta.url).href;
 
-export function send(worker: Worker, message: ToWorker): void {
-  worker.postMessage(message);
+export function send(worker: Worker, message: ToWorker, transfer: Transferable[] = []): void {
+  worker.postMessage(message, transfer);
 }
 
 /** A worker that is ready for a run. A failure is not remembered, so a later try can work. */

@@ -18,7 +18,10 @@ export function newText(context: QuickJSContext, text: string): QuickJSHandle {
   // TextEncoder would replace half of a surrogate pair.
   if (text.length < LONG_TEXT_LENGTH || !text.isWellFormed()) return context.newString(text);
   const { ctx, ffi, memory } = context as unknown as Internals;
+  // Several times as fast as `encode`. The room that is left over ends the text with a NUL.
+  const bytes = new Uint8Array(3 * text.length + 1);
+  const { written } = new TextEncoder().encodeInto(text, bytes);
   return memory
-    .newHeapBufferPointer(new TextEncoder().encode(`${text}\0`))
+    .newHeapBufferPointer(bytes.subarray(0, written + 1))
     .consume(({ value }) => memory.heapValueHandle(ffi.QTS_NewString(ctx.value, value.pointer)));
 }
