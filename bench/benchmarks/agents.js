@@ -44,7 +44,7 @@ async function rowsAt(step, stored, model, page) {
     ROUNDS,
   );
   const baseline = { name: "built-in", ...times["built-in"] };
-  const target = { atMost: 1.5 * baseline.value, name: "1.5 × built-in" };
+  const target = { atMost: 1.5 * baseline.value, name: "1.5 ×" };
   return Object.entries(times).map(([name, time]) => ({
     name: `${key}: ${name}`,
     ...time,

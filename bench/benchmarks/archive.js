@@ -1,20 +1,8 @@
-import assert from "node:assert/strict";
+import { longestTask } from "../support/longest-task.js";
 
 const COUNT = 10_000;
 
 export const title = "the longest task while 10,000 files or events go into an archive, and out";
-
-/** Processor time of the page's thread, so that a busy machine does not count as a frozen page. */
-async function longestTask(page, work) {
-  await page.tracing.start({ categories: ["-*", "toplevel", "devtools.timeline"] });
-  await page.evaluate(() => console.timeStamp("on the page's thread"));
-  await page.evaluate(work);
-  const { traceEvents } = JSON.parse(new TextDecoder().decode(await page.tracing.stop()));
-  const { pid, tid } = traceEvents.find(({ name }) => name === "TimeStamp");
-  const tasks = traceEvents.filter((event) => event.pid === pid && event.tid === tid && event.tdur);
-  assert.notEqual(tasks.length, 0, "no task was traced");
-  return tasks.reduce((longest, { tdur }) => Math.max(longest, tdur), 0) / 1000;
-}
 
 export async function measure({ browser, site }) {
   const page = await browser.newPage();
@@ -47,7 +35,7 @@ export async function measure({ browser, site }) {
       restore: async () => void (await third.restore(archive)),
     };
     for (const [name, work] of Object.entries(works)) {
-      const value = await longestTask(page, work);
+      const value = await longestTask(page, () => page.evaluate(work));
       rows.push({ name: `${name}, ${kind}`, value, unit: "ms", target: { atMost: 100 } });
     }
   }

@@ -22,6 +22,9 @@ export async function measure({ browser, site }) {
     .map((path) => ({ name: path, value: gzipSync(readFileSync(`dist${path}`)).length / 1000 }));
   assert.notEqual(scripts.length, 0, "no script was seen");
   const total = scripts.reduce((sum, { value }) => sum + value, 0);
-  const rows = [...scripts, { name: "total", value: total, target: { atMost: 200 } }];
+  const rows = [
+    ...scripts.map((row) => ({ ...row, isDetail: true })),
+    { name: "gzipped JavaScript", value: total, target: { atMost: 200 } },
+  ];
   return rows.map((row) => ({ ...row, unit: "kB" }));
 }

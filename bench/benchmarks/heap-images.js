@@ -53,15 +53,20 @@ function rowsOf(kept, bare) {
   const timed = (name, turn) => {
     const [on, off] = [kept, bare].map((rounds) => of(rounds, turn, ({ ms }) => ms));
     return [
-      { name: `${name}, no images`, ...off, unit: "ms" },
+      { name: `${name}, no images`, ...off, unit: "ms", isDetail: true },
       { name, ...on, unit: "ms", baseline: { name: "no images", ...off } },
     ];
   };
   const trivial = stored("trivial");
   return [
     { name: "the first run stores", ...stored("first") },
-    { name: "a trivial run stores", ...trivial },
-    { name: "and at most", value: trivial.range[1], unit: "kB", target: { atMost: 200 } },
+    { name: "a trivial run stores", ...trivial, isDetail: true },
+    {
+      name: "a trivial run stores at most",
+      value: trivial.range[1],
+      unit: "kB",
+      target: { atMost: 200 },
+    },
     ...timed("first turn", "first"),
     ...timed("trivial turn", "trivial"),
     ...timed("turn after reopening", "reopened"),

@@ -43,7 +43,14 @@ async function growthRows(fumehood) {
     for (const [index, name] of names.entries()) {
       const baseline = index % 2 ? { ...rows.at(-1), name: "at 100" } : undefined;
       const target = baseline && { atMost: 2 * baseline.value, name: "twice" };
-      rows.push({ name: `${action}, ${name}`, ...times[name], unit: "ms", baseline, target });
+      rows.push({
+        name: `${action}, ${name}`,
+        ...times[name],
+        unit: "ms",
+        baseline,
+        target,
+        isDetail: !target,
+      });
     }
   }
   for (const name of names) {
@@ -76,10 +83,15 @@ async function gitRows(fumehood, git) {
     const baseline = { ...ours, name: "Fumehood" };
     rows.push(
       { ...ours, target: { atMost: times.git.value / faster, name: `git ÷ ${faster}` } },
-      { name: "  isomorphic-git", ...times.git, unit: "ms", baseline },
+      { name: `${action}, isomorphic-git`, ...times.git, unit: "ms", baseline },
     );
     if (times.branch)
-      rows.push({ name: "  isomorphic-git, no checkout", ...times.branch, unit: "ms", baseline });
+      rows.push({
+        name: "fork, isomorphic-git with no checkout",
+        ...times.branch,
+        unit: "ms",
+        baseline,
+      });
   }
   return rows;
 }

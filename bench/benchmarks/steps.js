@@ -55,7 +55,8 @@ function assertEveryStepRan({ requests, lastRequest }) {
 
 function rowsOf(times) {
   const bare = { name: "fetch loop", ...times.bare };
-  const pi = { name: "pi-agent-core", ...times.pi, baseline: bare };
+  const pi = { name: "@earendil-works/pi-agent-core", ...times.pi, baseline: bare };
+  const baseline = { ...pi, name: "pi" };
   const commits = { name: "two commits", value: 2 * times.commit.value };
   return [
     bare,
@@ -63,20 +64,27 @@ function rowsOf(times) {
     {
       name: "Fumehood, storage off",
       ...times.off,
-      baseline: pi,
+      baseline,
       target: { atMost: pi.value, name: "pi" },
     },
     {
       name: "Fumehood, storage on",
       ...times.on,
-      baseline: pi,
+      baseline,
       target: { atMost: pi.value + commits.value, name: "pi + two commits" },
     },
     { name: "bare IndexedDB commit", ...times.commit },
-    commits,
-    { name: "storage on − off", value: times.on.value - times.off.value, baseline: commits },
+    {
+      name: "Fumehood, storage on − off",
+      value: times.on.value - times.off.value,
+      baseline: commits,
+    },
     // A commit between two requests is slower than one of many in a row.
     { name: "fetch loop with two commits", ...times.bareStored },
-    { name: "with − without", value: times.bareStored.value - bare.value, baseline: commits },
+    {
+      name: "fetch loop, with − without",
+      value: times.bareStored.value - bare.value,
+      baseline: commits,
+    },
   ].map((row) => ({ ...row, unit: "ms" }));
 }

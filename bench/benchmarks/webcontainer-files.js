@@ -43,12 +43,12 @@ export async function measure({ browser }) {
       const count = (kind) => standIn.crossed.filter(([each]) => each === kind).length;
       return [
         {
-          name: `${name}: in`,
+          name: `${name}: files in`,
           value: count("writeFile"),
           target: expected && { atMost: expected.in },
         },
         {
-          name: `${name}: out`,
+          name: `${name}: files out`,
           value: count("readFile"),
           target: expected && { atMost: expected.out },
         },
@@ -64,7 +64,7 @@ export async function measure({ browser }) {
       value: loadedEarly,
       target: { atMost: 0 },
     });
-    return rows.map((row) => ({ ...row, unit: "files" }));
+    return rows.map((row) => ({ ...row, unit: "" }));
   } finally {
     for (const server of servers) server.close();
   }

@@ -14,6 +14,8 @@ export async function openBrowser() {
     userDataDir: profile,
     // Playwright cannot turn this off, and reporting each request to it slows every contestant.
     networkEnabled: false,
+    // Filling a database takes minutes on a busy machine.
+    protocolTimeout: 900_000,
     // As Playwright does: the sandbox does not start as root or in most containers.
     args: ["--no-sandbox"],
   });
