@@ -3,15 +3,21 @@ import fc from "fast-check";
 
 const { FUZZ_SEED = "1", FUZZ_TIMES = "1" } = process.env;
 
+const parameters = (runs) => ({ seed: Number(FUZZ_SEED), numRuns: runs * Number(FUZZ_TIMES) });
+
 /** For a fuzzer's test, which takes as long as FUZZ_TIMES asks. */
 export const patience = { timeout: 60_000 * Number(FUZZ_TIMES) };
 
 /** Takes what `fc.asyncProperty` does, after the usual number of runs. */
 export const holds = (runs, ...property) =>
-  fc.assert(fc.asyncProperty(...property), {
-    seed: Number(FUZZ_SEED),
-    numRuns: runs * Number(FUZZ_TIMES),
-  });
+  fc.assert(fc.asyncProperty(...property), parameters(runs));
+
+/** For a test that takes all of its input at once. */
+export const samples = (count, arbitrary) => fc.sample(arbitrary, parameters(count));
+
+/** The signs of a mistake in our own code, where a named error should be. */
+export const CRASH =
+  /Cannot (read|convert|set|destructure)|is not (a function|iterable)|call stack|Invalid (\w+ length|time)/;
 
 const place = fc.noBias(fc.nat());
 

@@ -2,10 +2,6 @@ import { expect } from "vitest";
 import { chatView } from "../../src/log/chat";
 import { familyOf } from "../../src/log/family";
 
-/** The signs of a mistake in our own code, where a named error should be. */
-export const CRASH =
-  /Cannot (read|convert|set|destructure)|is not (a function|iterable)|call stack|Invalid (\w+ length|time)/;
-
 /** It can be shown, it takes another turn at a strict server, and its export opens again. */
 export async function expectIntact(playground, conversation, model) {
   model.clear();

@@ -3,6 +3,7 @@
 import fc from "fast-check";
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import {
+  CRASH,
   damaged,
   holds,
   jsonEdits,
@@ -12,7 +13,7 @@ import {
   oddValue,
   patience,
 } from "../../e2e/support/fuzz.js";
-import { CRASH, expectIntact } from "../../e2e/support/intact.js";
+import { expectIntact } from "../../e2e/support/intact.js";
 import { call, startModel } from "../../e2e/support/model-server.js";
 import { processor } from "../../e2e/support/processors.js";
 import { OpenPlayground } from "./playground";

@@ -2,6 +2,7 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import {
+  CRASH,
   cuts,
   damaged,
   damagedText,
@@ -11,7 +12,7 @@ import {
   patience,
   pieces,
 } from "../../e2e/support/fuzz.js";
-import { CRASH, expectIntact } from "../../e2e/support/intact.js";
+import { expectIntact } from "../../e2e/support/intact.js";
 import {
   call,
   chatChunks,

@@ -1,8 +1,7 @@
 import { structuredPatch } from "diff";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { damagedText, holds, oddPath, patience } from "../../e2e/support/fuzz.js";
-import { CRASH } from "../../e2e/support/intact.js";
+import { CRASH, damagedText, holds, oddPath, patience } from "../../e2e/support/fuzz.js";
 import { Snapshot } from "../workspace/snapshot";
 import { treeChecker } from "../workspace/transfer/check-trees";
 import { applyPatch } from "./apply-patch";

@@ -4,8 +4,8 @@ import fc from "fast-check";
 import { strFromU8, strToU8 } from "fflate";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { edited, sha256, unpack } from "../../../e2e/support/archive.js";
-import { damaged, holds, jsonEdits, patience } from "../../../e2e/support/fuzz.js";
-import { CRASH, expectIntact } from "../../../e2e/support/intact.js";
+import { CRASH, damaged, holds, jsonEdits, patience } from "../../../e2e/support/fuzz.js";
+import { expectIntact } from "../../../e2e/support/intact.js";
 import { call, startModel } from "../../../e2e/support/model-server.js";
 import { OpenPlayground } from "../playground";
 
