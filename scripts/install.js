@@ -1,12 +1,16 @@
-// Installs what is missing: the packages, with --bench the benchmarks' peers, and with --browser a
-// Chromium for the tests.
+// Installs what is missing: the packages, with --bench the benchmarks' peers, with --browser a
+// Chromium, and with --firefox a Firefox.
 import { execSync } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
+import { findFirefox, NO_FIREFOX } from "./firefox.js";
 
 const run = (command, cwd) => execSync(command, { cwd, stdio: "inherit" });
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-const isDebian = () =>
-  existsSync("/etc/os-release") && /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8"));
+const canUseApt = () =>
+  existsSync("/etc/os-release") &&
+  /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8")) &&
+  process.getuid() === 0;
+const apt = (name) => `apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y ${name}`;
 
 for (const folder of process.argv.includes("--bench") ? [".", "bench"] : ["."]) {
   if (
@@ -21,10 +25,14 @@ if (process.argv.includes("--browser")) {
   const { findChromium } = await import("./chromium.js");
   if (!findChromium()) {
     // Debian's build needs only the package mirror; Playwright's comes from a CDN.
-    run(
-      isDebian() && process.getuid() === 0
-        ? "apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y chromium"
-        : "npx playwright install --with-deps chromium",
-    );
+    run(canUseApt() ? apt("chromium") : "npx playwright install --with-deps chromium");
   }
+}
+
+if (process.argv.includes("--firefox") && !findFirefox()) {
+  if (!canUseApt()) {
+    console.error(NO_FIREFOX);
+    process.exit(1);
+  }
+  run(apt("firefox-esr"));
 }

@@ -1,0 +1,105 @@
+// The built app, widget and lab in a second browser. The model is scripted, and its code really runs.
+import { writeFileSync } from "node:fs";
+import { expect, test } from "./support/firefox";
+import { call, lastText } from "./support/model-server.js";
+import { listen } from "./support/site.js";
+
+// In turn, so that one launch serves them all.
+test.describe.configure({ mode: "default", timeout: 180_000 });
+
+const CHAT = '[aria-label="Chat"]';
+const echo = (body) => ({ text: `Got ${lastText(body).split("\n")[0]}` });
+const run = (code) => call("run_js", { code });
+
+test("a CSV is analysed and charted, and files and variables outlast a reload and a fork", async ({
+  tab,
+}, testInfo) => {
+  const { page, site, model } = tab;
+  await page.goto(`${site.url}/app/`);
+  await tab.click("Model settings");
+  await tab.type("Base URL", model.options.baseURL);
+  await tab.type("Model", model.options.name);
+  await tab.click("Save");
+  const csv = testInfo.outputPath("sales.csv");
+  writeFileSync(csv, "region;amount\nNorth;10,5\nSouth;5\nNorth;31,5\n");
+  await (await page.waitForSelector('input[aria-label="Add files"]')).uploadFile(csv);
+  await tab.textOf("main").toContain("sales.csv");
+
+  const chart = {
+    title: "Sales",
+    data: { url: "sales.csv" },
+    mark: "bar",
+    encoding: { x: { field: "region" }, y: { field: "amount", aggregate: "sum" } },
+  };
+  model.script(
+    run(`import { readTable } from "fumehood:data";
+      let total = (await readTable("sales.csv")).reduce((sum, { amount }) => sum + amount, 0);
+      fs.writeFileSync("sales.vl.json", ${JSON.stringify(JSON.stringify(chart))});
+      console.log(total);`),
+    echo,
+  );
+  await tab.say("Add it up");
+  async function expectAnswer() {
+    await tab.textOf(CHAT).toContain("Got 47");
+    const picture = await page.waitForSelector(`${CHAT} img[alt^="Chart: Sales"]`);
+    await page.waitForFunction(({ naturalWidth }) => naturalWidth > 0, {}, picture);
+  }
+  await expectAnswer();
+
+  await page.reload();
+  await expectAnswer();
+  model.script(run('fs.writeFileSync("later.txt", ""); console.log(++total)'), echo);
+  await tab.say("One more");
+  await tab.textOf(CHAT).toContain("Got 48");
+
+  await page.locator('.point-actions button[aria-label="Fork from here"]').click();
+  await tab.textOf(CHAT).toContain("Forked here");
+  await tab.textOf(CHAT).not.toContain("Got 48");
+  model.script(run('console.log(total, fs.readdirSync(".").join())'), echo);
+  await tab.say("And here?");
+  await tab.textOf(CHAT).toContain("Got 47 sales.csv,sales.vl.json");
+});
+
+test("the widget runs code and a host tool on another site", async ({ tab }) => {
+  const { page, site, model } = tab;
+  const host = await listen((_, response) =>
+    response.setHeader("content-type", "text/html").end(`<!doctype html><title>Shop</title>
+      <fumehood-agent id="agent" base-url="${model.options.baseURL}" model="scripted"></fumehood-agent>
+      <script>agent.options = { tools: [{ name: "price", description: "", parameters: {}, run: () => 7 }] }</script>
+      <script type="module" src="${site.url}/lib/widget.js"></script>`),
+  );
+  await page.goto(host.url);
+  model.script(run("console.log(6 * await host.price({}))"), echo);
+  await tab.say("Six of them");
+  await tab.click("Allow once");
+  await tab.textOf(`fumehood-agent >>> ${CHAT}`).toContain("Got 42");
+  host.close();
+});
+
+test("the matrix agrees with what the server received, and frames can freeze the page", async ({
+  tab,
+}) => {
+  const { page, site } = tab;
+  const askers = [];
+  site.server.on("request", ({ url }) =>
+    askers.push(new URL(url, site.url).searchParams.get("runner")),
+  );
+  await page.goto(`${site.url}/app/lab/`);
+  await tab.click("Measure");
+  await page.waitForSelector("::-p-text(Measured in)", { timeout: 150_000 });
+  const matrix = await page.$eval("table", ({ tBodies: [body] }) =>
+    [...body.rows].map((row) => [...row.cells].map((cell) => cell.textContent)),
+  );
+  const [O, B, N] = ["open", "blocked", "not run"];
+  // Page, secret, request, freeze, Stop, memory, files.
+  expect(matrix).toEqual([
+    ["Page", O, O, O, O, O, O, O],
+    ["Worker", B, O, O, B, B, O, O],
+    ["Frame", B, B, O, O, B, O, B],
+    ["Strict frame", B, B, B, O, B, O, B],
+    ["QuickJS", B, B, B, B, B, B, B],
+    ["QuickJS with host tool", O, O, O, B, B, B, O],
+    ["WebContainer", N, N, N, N, N, N, N],
+  ]);
+  expect(askers.filter(Boolean)).toEqual(matrix.flatMap((row) => (row[3] === O ? row[0] : [])));
+});
