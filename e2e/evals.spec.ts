@@ -56,6 +56,7 @@ test("a conversation becomes a case, whose results compare variants and outlast 
   model.script(done);
   await app.say("Write the answer");
   await expect(app.chat).toContainText(done.text);
+  await app.listed.first().hover();
   await app.button("Save as a case").click();
   await app.button("Save").click();
   await expect(page.getByRole("alert")).toContainText("a check command or a rubric");

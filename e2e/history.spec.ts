@@ -64,7 +64,12 @@ test("editing a message, or asking again, makes a fork and leaves the original",
   await expect(app.chat).toContainText("From scripted-b.");
 
   await page.reload();
-  await expect(app.listed).toHaveText(["Fork 3: Draft", "Fork 2: Draft", "Fork: Draft", "Draft"]);
+  await expect(app.listed).toHaveText([
+    "Fork 3: Go red",
+    "Fork 2: Go red",
+    "Fork: Go red",
+    "Draft",
+  ]);
   await app.conversations.getByRole("link", { name: "Draft", exact: true }).click();
   await expect(app.chat).toContainText("Green now.");
   await expect(editor(app)).toContainText("green");
@@ -126,7 +131,7 @@ test("the timeline draws the family, scrubs, compares, and merges with a conflic
     "Draft",
     "Write page.txt",
     "Drafted.",
-    "Fork: Draft",
+    "Fork: Go red",
     "Go red",
     "Write page.txt",
     "Write notes.txt",
@@ -156,14 +161,14 @@ test("the timeline draws the family, scrubs, compares, and merges with a conflic
 
   await app.button("Merge…").click();
   await expect(app.button("Merge")).toBeDisabled();
-  await app.button("Use this, from Fork: Draft").click();
+  await app.button("Use this, from Fork: Go red").click();
   await app.button("Write my own").click();
   await expect(app.field("Merged lines")).toHaveValue("red\n");
   await app.field("Merged lines").fill("red\nand green");
   await expectAccessible(page);
   await app.button("Merge").click();
 
-  await expect(app.chat).toContainText("Merged from “Fork: Draft”");
+  await expect(app.chat).toContainText("Merged from “Fork: Go red”");
   await expect(app.chat).toContainText("Green now.");
   model.script(
     call("read_file", { path: "notes.txt" }),
@@ -270,9 +275,9 @@ test("on a phone, taking one side of every conflict names that side", async ({
   await point(app, "Green now.").click();
   await app.button("Merge…").click();
   await expect(app.button("Use “Draft” throughout")).toBeVisible();
-  await app.button("Use “Fork: Draft” throughout").click();
+  await app.button("Use “Fork: Go red” throughout").click();
   await app.button("Merge").click();
-  await expect(app.chat).toContainText("Merged from “Fork: Draft”");
+  await expect(app.chat).toContainText("Merged from “Fork: Go red”");
   await page.setViewportSize({ width: 1280, height: 780 });
   await app.files.getByRole("button", { name: /^page\.txt/ }).click();
   await expect(editor(app)).toContainText(/red.*v2/s);

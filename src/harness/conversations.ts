@@ -18,7 +18,7 @@ import { newJournal } from "./new-journal";
 import { checkCreate, checkId } from "./options";
 import { childrenOnlyOf } from "./orphans";
 import type { Owner } from "./owner";
-import { forkTitle, titleFrom } from "./titles";
+import { forkTitle, isForkTitle, titleFrom } from "./titles";
 import type { NewChild } from "./turn-context";
 
 type Listed = Omit<ConversationRecord, "id" | "updatedAt">;
@@ -160,11 +160,15 @@ export class Conversations {
     await this.#update(id, (record) => ({ ...record, title: title.trim() }));
   }
 
-  touch(id: string, message: string): Promise<void> {
-    return this.#update(id, (record) => ({
+  /** A fork's first message says how it differs from its relatives, so it names the fork. */
+  async touch(id: string, message: string, isFirst: boolean): Promise<void> {
+    const records = isFirst ? await this.storage.listConversations() : [];
+    const taken = new Set(records.flatMap((record) => (record.id === id ? [] : record.title)));
+    const [given, updatedAt] = [titleFrom(message), this.now()];
+    await this.#update(id, ({ title, ...record }) => ({
       ...record,
-      title: record.title || titleFrom(message),
-      updatedAt: this.now(),
+      title: (isFirst && isForkTitle(title) && forkTitle(given, taken)) || title || given,
+      updatedAt,
     }));
   }
 

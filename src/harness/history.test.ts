@@ -62,8 +62,8 @@ describe("a fork", () => {
     await conversation.fork();
     expect((await playground.list()).map(({ title }) => title).sort()).toEqual([
       "First",
-      "Fork 2: First",
       "Fork: First",
+      "Fork: Next",
     ]);
   });
 

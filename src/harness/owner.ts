@@ -23,8 +23,8 @@ export interface Owner<Conversation> {
   /** Throws if it is a standing agent that the playground no longer has. */
   checkKnown(): void;
   conversations: {
-    /** The user wrote `text`, which may become the title. */
-    touch(id: string, text: string): Promise<void>;
+    /** The user wrote `text`, which may become the title. `isFirst` is since it was forked. */
+    touch(id: string, text: string, isFirst: boolean): Promise<void>;
     open(id: string): Promise<Conversation>;
     /** Without `make`, it rejects if there is none. */
     openChild(parent: string, key: string, make?: () => NewChild): Promise<Conversation>;

@@ -11,9 +11,14 @@ export function titleFrom(message: string): string {
     : line;
 }
 
+const FORK = /^Fork(?: \d+)?: /;
+
+/** Nobody has renamed it. */
+export const isForkTitle = (title: string): boolean => FORK.test(title);
+
 /** "Fork: Budget", then "Fork 2: Budget". An untitled one waits for its first message. */
 export function forkTitle(parent: string, taken: ReadonlySet<string>): string {
-  const stem = parent.replace(/^Fork(?: \d+)?: /, "");
+  const stem = parent.replace(FORK, "");
   for (let copy = 1; stem !== ""; copy++) {
     const title = `Fork${copy > 1 ? ` ${copy}` : ""}: ${stem}`;
     if (!taken.has(title)) return title;

@@ -249,7 +249,12 @@ export class Turns {
 
   /** The message is safe, and a list that is out of date is not worth failing it for. */
   #touch(text: string): Promise<void> {
-    return this.owner.conversations.touch(this.parts.journal.id, text).catch(() => {});
+    const { id, events } = this.parts.journal;
+    const isMark = ({ type }: { type: string }): boolean =>
+      type === "user_message" || type === "forked";
+    const own = events.findLastIndex(isMark);
+    const before = events.findLast((event, at) => at < own && isMark(event));
+    return this.owner.conversations.touch(id, text, before?.type === "forked").catch(() => {});
   }
 }
 

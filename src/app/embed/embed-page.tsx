@@ -109,7 +109,7 @@ export default function EmbedPage({ onClose }: { onClose(): void }): ReactNode {
             {line("title", "Title")}
             {line("greeting", "Greeting")}
           </div>
-          {lines("starters", "Starter prompts", "One a line.")}
+          {lines("starters", "Starter prompts", "One on each line.")}
           {line("storageKey", "Storage key", "With one, conversations outlast a reload.")}
           <details className="advanced">
             <summary>

@@ -53,7 +53,7 @@ export function Controls({ run }: { run: Run }): ReactNode {
       <textarea
         className="source"
         aria-label={`Text of ${path}`}
-        rows={9}
+        rows={Math.min(20, (starterFiles[path] ?? "").split("\n").length + 2)}
         spellCheck={false}
         autoCapitalize="off"
         maxLength={MAX_FILE_LENGTH}

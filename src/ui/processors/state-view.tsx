@@ -1,7 +1,9 @@
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import type { OpenConversation } from "../../harness/conversation";
 import { type Inspector, replayWith } from "../../harness/processors/inspect";
+import type { ConversationEvent } from "../../log/events";
 import { AGENT, type Version } from "../../log/processor-state";
+import { describeCall } from "../chat/describe-call";
 import { CodeBlock } from "../code";
 import { useConversation } from "../use-conversation";
 import { useLoaded } from "../use-loaded";
@@ -32,11 +34,7 @@ export function StateView({ conversation, name, version }: Props): ReactNode {
     .filter((event) =>
       name === AGENT ? event.author === "agent" : "processor" in event && event.processor === name,
     )
-    .slice(-MAX_APPENDS)
-    .map(({ seq, time: _time, author: _author, ...body }) => {
-      const { processor: _processor, cause: _cause, ...request } = body as Record<string, unknown>;
-      return `${seq} ${JSON.stringify(request).slice(0, 300)}`;
-    });
+    .slice(-MAX_APPENDS);
   return (
     <>
       <section aria-label="State">
@@ -50,11 +48,30 @@ export function StateView({ conversation, name, version }: Props): ReactNode {
       <section aria-label="Latest appends">
         <h3>Latest appends</h3>
         {appended.length > 0 ? (
-          <CodeBlock code={appended.reverse().join("\n")} />
+          <ol className="appends">
+            {appended.reverse().map((event) => (
+              <li key={event.seq} value={event.seq}>
+                {describeAppend(event).slice(0, 300)}
+              </li>
+            ))}
+          </ol>
         ) : (
           <p className="note">None yet.</p>
         )}
       </section>
     </>
   );
+}
+
+function describeAppend(event: ConversationEvent): string {
+  switch (event.type) {
+    case "tool_request":
+      return describeCall(event).title;
+    case "model_request":
+      return event.instructions ? `Ask the model: ${event.instructions}` : "Ask the model";
+    case "custom":
+      return `Record ${event.name}: ${JSON.stringify(event.data)}`;
+    default:
+      return "End the turn";
+  }
 }
