@@ -190,3 +190,31 @@ test.describe("an upgrade", () => {
     expect((await tab.evaluate(dumpDatabase, "test")).stores.events.records).toHaveLength(1);
   });
 });
+
+test("a read that is cut off rejects, and leaves no unhandled rejection", async ({
+  library,
+  model,
+}) => {
+  const found = await library.evaluate(async (model) => {
+    const playground = await fumehood.openPlayground({ model, storageKey: "test" });
+    const unhandled = [];
+    const heard = Promise.withResolvers();
+    addEventListener("unhandledrejection", ({ reason }) =>
+      reason === "last" ? heard.resolve() : unhandled.push(String(reason)),
+    );
+    const { getAll } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.getAll = function (...given) {
+      queueMicrotask(() => this.transaction.abort());
+      return getAll.apply(this, given);
+    };
+    const failed = await playground.list().then(
+      () => false,
+      () => true,
+    );
+    // They are reported in order.
+    Promise.reject("last");
+    await heard.promise;
+    return { failed, unhandled };
+  }, model.options);
+  expect(found).toEqual({ failed: true, unhandled: [] });
+});

@@ -22,11 +22,12 @@ for (const folder of process.argv.includes("--bench") ? [".", "bench"] : ["."]) 
 }
 
 if (process.argv.includes("--browser")) {
-  const { findChromium } = await import("./chromium.js");
+  const { findChromium, findHeadlessShell } = await import("./chromium.js");
   if (!findChromium()) {
     // Debian's build needs only the package mirror; Playwright's comes from a CDN.
     run(canUseApt() ? apt("chromium") : "npx playwright install --with-deps chromium");
   }
+  if (!findHeadlessShell() && canUseApt()) run(apt("chromium-headless-shell"));
 }
 
 if (process.argv.includes("--firefox") && !findFirefox()) {

@@ -4,6 +4,8 @@ import {
   type IDBPTransaction,
   openDB,
   type StoreNames,
+  unwrap,
+  wrap,
 } from "idb";
 import { Failure, messageOf } from "../base/failure";
 import type { ConversationEvent, Hash } from "../log/events";
@@ -66,11 +68,23 @@ export function openDatabase(
     });
     opening
       .then(
-        (database) => resolve(database as unknown as Database),
+        (database) => resolve(withQuietEnds(database) as unknown as Database),
         (error: unknown) => reject(storageFailure(error)),
       )
       .finally(() => clearTimeout(timer));
   });
+}
+
+/** A read reports its own failure. idb also rejects a promise for its transaction, which nobody awaits. */
+function withQuietEnds(database: IDBPDatabase): IDBPDatabase {
+  const native = unwrap(database);
+  const begin = native.transaction.bind(native);
+  native.transaction = (...given) => {
+    const transaction = begin(...given);
+    wrap(transaction).done.catch(() => {});
+    return transaction;
+  };
+  return database;
 }
 
 /** All or nothing, and on disk when it resolves. `work` may await only its own requests. */

@@ -12,10 +12,7 @@ export function objectReader(database: Database): (hash: Hash) => Promise<Uint8A
   let waiting: Promise<ReturnType<typeof begin>> | undefined;
   function begin() {
     waiting = undefined;
-    const transaction = database.transaction("objects");
-    // Each read reports its own failure.
-    transaction.done.catch(() => {});
-    return transaction.store;
+    return database.transaction("objects").store;
   }
   const recent = new Map<Hash, Promise<Uint8Array | undefined>>();
   let recentBytes = 0;
