@@ -46,8 +46,8 @@ export class Line {
     const answer = Promise.withResolvers<unknown>();
     this.#answer = answer;
     this.#giveOrder?.(order);
-    const late = fault(`It gave no answer in ${ANSWER_MS / 1000} s, so it probably loops.`);
-    return this.#awaited(signal).finally(after(ANSWER_MS, () => answer.reject(late)));
+    const late = () => fault(`It gave no answer in ${ANSWER_MS / 1000} s, so it probably loops.`);
+    return this.#awaited(signal).finally(after(ANSWER_MS, () => answer.reject(late())));
   }
 
   /** Lets the run end, so that its variables stay. */

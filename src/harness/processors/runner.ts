@@ -49,7 +49,8 @@ export class Runner {
         await this.#deliver(next, signal);
     } finally {
       const agent = this.#live.get(AGENT)?.guest;
-      if (agent?.place.isShared) await agent.rest();
+      // Its run ends while the next effect is saved. A run of a tool queues behind it.
+      if (agent?.place.isShared) void agent.rest();
     }
   }
 
