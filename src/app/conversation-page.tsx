@@ -39,7 +39,8 @@ import { useActions } from "./use-actions";
 import { useHistory } from "./use-history";
 import { Welcome } from "./welcome";
 
-const Transcript = lazy(() => import("../ui/chat/transcript"));
+const loadTranscript = () => import("../ui/chat/transcript");
+const Transcript = lazy(loadTranscript);
 const Workbench = lazy(() => import("../ui/workbench/workbench"));
 
 const VIEWS = [
@@ -96,6 +97,11 @@ export function ConversationPage({
     onTrace: (at) => setDialog({ title: "Trace", at }),
   });
   const panes = usePanes(conversation, key, problem);
+
+  useEffect(() => {
+    // While the log is read. If one fails to load, its place says so.
+    if (id) void Promise.allSettled([loadTranscript(), import("../ui/chat/markdown")]);
+  }, [id]);
 
   useEffect(() => {
     // On a phone, focus would raise the keyboard over what the user came to read.
