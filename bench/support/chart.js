@@ -1,10 +1,13 @@
-import { parse, View } from "vega";
+import { parse, textMetrics, View } from "vega";
 import { compile } from "vega-lite";
 import { isMissed } from "./table.js";
 
 /** Each reads on a light page and on a dark one. */
 const [INK, MET, MISSED] = ["#7a828c", "#2f8fdd", "#e2622b"];
 const TICKS = [1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4];
+
+// With no canvas to measure on, Vega leaves far too much room for labels.
+textMetrics.width = ({ fontSize }, text) => 0.52 * fontSize * String(text).length;
 
 /** Every figure as a multiple of its target, in SVG: a line for each benchmark, and for each miss. */
 export function drawChart(results) {
