@@ -204,6 +204,8 @@ test("a read that is cut off rejects, and leaves no unhandled rejection", async 
     );
     const { getAll } = IDBObjectStore.prototype;
     IDBObjectStore.prototype.getAll = function (...given) {
+      // Rejections are reported in order, so this one comes after any other.
+      this.transaction.addEventListener("abort", () => setTimeout(() => Promise.reject("last")));
       queueMicrotask(() => this.transaction.abort());
       return getAll.apply(this, given);
     };
@@ -211,8 +213,6 @@ test("a read that is cut off rejects, and leaves no unhandled rejection", async 
       () => false,
       () => true,
     );
-    // They are reported in order.
-    Promise.reject("last");
     await heard.promise;
     return { failed, unhandled };
   }, model.options);
