@@ -76,6 +76,34 @@ test("the widget runs code and a host tool on another site", async ({ tab }) => 
   host.close();
 });
 
+test("a preview's faults name their files, and an endless loop is stopped", async ({ tab }) => {
+  const { page, site, model } = tab;
+  const script = (code) => `<script type="module">\n${code}</script>`;
+  const files = {
+    "json.html": script('import "./a.json";'),
+    "a.json": '{\n\n"a" 1}',
+    "export.html": script('import { c } from "./b.js";'),
+    "b.js": "",
+    "loop.html": script("for (;;);"),
+  };
+  const pages = Object.keys(files).filter((path) => path.endsWith(".html"));
+  model.script(...pages.map((path) => call("preview", { path })), { text: "Done" });
+  await page.goto(site.url);
+  await page.evaluate(
+    async (model, files) => {
+      const { openPlayground } = await import(`${location.origin}/lib/index.js`);
+      await (await (await openPlayground({ model })).create({ files })).send("Go");
+    },
+    model.options,
+    files,
+  );
+  expect(model.requests.slice(1).map(lastText)).toEqual([
+    expect.stringContaining("a.json:3: Not JSON"),
+    expect.stringContaining("'b.js' doesn't provide an export named: 'c'"),
+    expect.stringContaining("loop.html:2: Uncaught RangeError: This loop kept the page busy"),
+  ]);
+});
+
 test("the matrix agrees with what the server received, and frames can freeze the page", async ({
   tab,
 }) => {

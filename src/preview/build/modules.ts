@@ -6,7 +6,7 @@ import type { Assets } from "./assets";
 import { compile } from "./compiler";
 import { resolveImport } from "./resolve";
 import type { Script, Source } from "./script";
-import { buildFailure, lineAt, type Place, type Sources } from "./sources";
+import { buildFailure, type Place, type Sources } from "./sources";
 
 const SCRIPT = /\.[cm]?[jt]sx?$/i;
 const NEEDS_COMPILER = /\.(s[ac]ss|less|styl|vue|svelte|astro|mdx)$/i;
@@ -131,8 +131,8 @@ function jsonModule(text: string, path: string): string {
   try {
     value = JSON.parse(text);
   } catch (error) {
-    const index = Number(/position (\d+)/.exec(messageOf(error))?.[1] ?? 0);
-    throw buildFailure({ path, line: lineAt(text, index) }, `Not JSON: ${messageOf(error)}`);
+    const line = Number(/line (\d+) column/.exec(messageOf(error))?.[1] ?? 1);
+    throw buildFailure({ path, line }, `Not JSON: ${messageOf(error)}`);
   }
   const isRecord = typeof value === "object" && !Array.isArray(value);
   const names = Object.keys((isRecord && value) || {}).filter(

@@ -5,6 +5,7 @@ import { launch, tell } from "./owner";
 
 const MAX_LENGTH = 1000;
 const PLACE = new RegExp(`${SOURCE_PREFIX}(\\S+?):(\\d+)`);
+const MODULE_URL = /data:text\/javascript[^']*/g;
 
 const ADVICE: [RegExp, string][] = [
   [/^Script error/, "The browser gives no details. Put try and catch around each top-level await."],
@@ -49,9 +50,13 @@ function format([first = "", ...rest]: unknown[]): string {
   return [start, ...rest.map(show)].join(" ").trim();
 }
 
+/** Firefox calls a module by its address, which is all of its code. */
+const nameOf = (url: string): string =>
+  Object.entries(launch.app.modules).find(([, each]) => each === url)?.[0] ?? "a package";
+
 export function reportUncaught(error: unknown, fallbackStack = ""): void {
   const stack = error instanceof Error ? (error.stack ?? "") : "";
-  const text = show(error).replaceAll("'workspace/", "'");
+  const text = show(error).replace(MODULE_URL, nameOf).replaceAll("'workspace/", "'");
   const advice = ADVICE.find(([pattern]) => pattern.test(text))?.[1];
   // With no call in its stack, it comes from linking or declaring, before any of the script ran.
   const kind = error instanceof SyntaxError && !stack.includes("\n") ? "unloaded" : "uncaught";
