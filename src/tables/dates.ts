@@ -13,7 +13,7 @@ export const FIRST_SHORT_YEAR = 1950;
 
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
 const TIME =
-  /(?:T|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)?(?: ?([ap])\.?m\.?)?(?: ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?))?$/i;
+  /(?:T|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)?(?: ?([ap])\.?m\.?)?(?: ?(Z|UTC|GMT|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?))?$/i;
 const YEAR_FIRST = /^(\d{4})([-/]|\. ?)(\d\d?)\2(\d\d?)\.?$|^(\d{4})年(\d\d?)月(\d\d?)日$/;
 const DIGITS = /^(\d\d?)([-/]|\. ?)(\d\d?)\2(\d{4}(?=\.?$)|\d\d$)/;
 const DAY_THEN_NAME =

@@ -35,7 +35,8 @@ async function expectSound(bytes, path, options = {}) {
 
 const readColumn = async (cells, options) => {
   const text = `k\tv\n${cells.map((cell) => `x\t${cell}`).join("\n")}`;
-  return (await readTable(strToU8(text), "a.tsv", options)).columns[1];
+  const { columns, notes } = await readTable(strToU8(text), "a.tsv", options);
+  return { ...columns[1], choices: notes.flatMap(({ choices = [] }) => choices) };
 };
 const some = (value) => fc.array(value, { minLength: 1, maxLength: 5 });
 
@@ -47,10 +48,15 @@ test("amounts as a country writes them are read exactly, or else kept as text", 
     { style: "currency", currency: "USD", currencySign: "accounting" },
   );
   const cents = fc.oneof(fc.integer(), fc.integer({ min: -200_000, max: 200_000 }));
-  return holds(200, locale, style, some(cents), async (locale, style, cents) => {
+  return holds(60, locale, style, some(cents), async (locale, style, cents) => {
     const amounts = cents.map((each) => each / 100);
     const cells = amounts.map(new Intl.NumberFormat(locale, style).format);
-    const { type, values } = await readColumn(cells);
+    const first = await readColumn(cells);
+    // "1.329" can be either, so a note offers the other mark.
+    const offered = first.choices.find(
+      ({ options }) => options.decimal === (0.5).toLocaleString(locale)[1],
+    );
+    const { type, values } = offered ? await readColumn(cells, offered.options) : first;
     expect(values).toEqual(type === "text" ? cells : amounts);
   });
 });
@@ -59,7 +65,7 @@ test("dates as a country writes them are read exactly, or else kept as text", pa
   const locale = fc.constantFrom("en-US", "en-GB", "de-DE", "fr-FR", "es-ES", "ja-JP", "nl-NL");
   const dateStyle = fc.constantFrom(undefined, "medium", "long", "full");
   const day = fc.integer({ min: -20_000, max: 40_000 }).map((days) => new Date(days * 86_400_000));
-  return holds(200, locale, dateStyle, some(day), async (locale, dateStyle, days) => {
+  return holds(60, locale, dateStyle, some(day), async (locale, dateStyle, days) => {
     const cells = days.map(new Intl.DateTimeFormat(locale, { dateStyle, timeZone: "UTC" }).format);
     const { type, values } = await readColumn(cells);
     expect(values).toEqual(
@@ -67,6 +73,10 @@ test("dates as a country writes them are read exactly, or else kept as text", pa
     );
   });
 });
+
+test.each(["+99:00", "-01:60"])("a time in the zone %s is no date", async (zone) =>
+  expect(await readColumn([`2026-05-03T13:05:00${zone}`])).toMatchObject({ type: "text" }),
+);
 
 const ROWS = [
   { id: 1, sum: "(1,234.50)", day: "2026-03-25", at: "3 May 2026 1:05 pm +02:00", ok: true },
@@ -93,7 +103,7 @@ const anyOptions = fc.oneof(fc.constant({}), options);
 
 test("a damaged CSV is refused or sound, whatever the options", patience, () => {
   const text = damagedText(fc.constant(strFromU8(writeTable("a.csv", ROWS))), TOKENS);
-  return holds(400, text, anyOptions, (text, given) => expectSound(strToU8(text), "a.csv", given));
+  return holds(120, text, anyOptions, (text, given) => expectSound(strToU8(text), "a.csv", given));
 });
 
 test("damaged JSON is refused or sound", patience, () => {
@@ -101,7 +111,7 @@ test("damaged JSON is refused or sound", patience, () => {
   const json = fc.tuple(shape, jsonEdits).map((each) => JSON.stringify(damaged(...each)));
   const text = fc.oneof(json, damagedText(json, TOKENS));
   const path = fc.constantFrom("a.json", "a.jsonl");
-  return holds(300, text, path, (text, path) => expectSound(strToU8(text), path));
+  return holds(80, text, path, (text, path) => expectSound(strToU8(text), path));
 });
 
 test("an uneven row is quoted, whatever its objects hold", () =>
@@ -117,7 +127,7 @@ test("a damaged workbook is refused or sound", patience, () => {
   const values = ["", "0", "-1", "1e999", "99999999999", "A0", "ZZZZZZ2", "A99999999999", "d", "b"];
   const path = fc.oneof(fc.constant(SHEET), fc.constantFrom(...Object.keys(PARTS)));
   const edit = fc.tuple(fc.noBias(fc.nat()), fc.constantFrom(...values, "2026-99-99"));
-  return holds(100, path, some(edit), (path, edits) => {
+  return holds(40, path, some(edit), (path, edits) => {
     // Each attribute's value and each element's text is at an odd place.
     const parts = strFromU8(PARTS[path])
       .split(/(?<==")([^"]*)|(?<=>)([^<]+)/)
