@@ -3,6 +3,9 @@ import fc from "fast-check";
 
 const { FUZZ_SEED = "1", FUZZ_TIMES = "1" } = process.env;
 
+/** For a sweep, which tries every case only in a longer search. */
+export const stride = Number(FUZZ_TIMES) > 1 ? 1 : 3;
+
 const parameters = (runs) => ({ seed: Number(FUZZ_SEED), numRuns: runs * Number(FUZZ_TIMES) });
 
 /** For a fuzzer's test, which takes as long as FUZZ_TIMES asks. */

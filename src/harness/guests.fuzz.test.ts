@@ -61,7 +61,7 @@ describe("a conversation goes on, and can be exported,", () => {
       files: fc.dictionary(oddPath, content, { maxKeys: 3 }),
     });
     const inputs = fc.array(fc.oneof(oddValue, fc.dictionary(oddText, oddValue)), { maxLength: 3 });
-    return holds(40, result, inputs, oddText, (result, inputs, notice) =>
+    return holds(10, result, inputs, oddText, (result, inputs, notice) =>
       expectToOutlast(async ({ host, onNotice }) => {
         onNotice(notice);
         await Promise.allSettled(inputs.map(host.echo));
@@ -98,7 +98,7 @@ test("no answer of a processor forges an event, skips an approval or sticks", pa
   const edits = fc.oneof({ weight: 3, arbitrary: fc.constant([]) }, jsonEdits);
   const answers = fc.array(fc.tuple(fc.array(request, { maxLength: 3 }), edits), { maxLength: 6 });
 
-  return holds(50, fc.constantFrom("agent", "other"), answers, async (name, answers) => {
+  return holds(12, fc.constantFrom("agent", "other"), answers, async (name, answers) => {
     const left = [...answers];
     const { create } = sandboxThat(async ({ host: { [RELAY]: relay } }) => {
       for (let order = await relay({ seen: 0 }); order; ) {

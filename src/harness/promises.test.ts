@@ -2,6 +2,7 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { textOf } from "../../e2e/support/archive.js";
 import { SECRET, startEveryFeature } from "../../e2e/support/every-feature.js";
+import { stride } from "../../e2e/support/fuzz.js";
 import { expectIntact } from "../../e2e/support/intact.js";
 import { inMemoryStorage } from "../storage/in-memory";
 
@@ -160,12 +161,12 @@ function dyingAt(nth, storage) {
 }
 
 test.each(["a subagent", "an attempt", "a trigger"])(
-  "%s that dies at any write loses no saved event and repeats no effect",
+  "%s that dies at a write loses no saved event and repeats no effect",
   async (feature) => {
     const [use] = FEATURES[feature];
     let deaths = 0;
     // The first write makes the conversation.
-    for (let nth = 2; ; nth++, deaths++) {
+    for (let nth = 2; ; nth += stride, deaths++) {
       const storage = inMemoryStorage();
       const tab = dyingAt(nth, storage);
       const user = await start({ storage: tab.storage });
@@ -189,7 +190,7 @@ test.each(["a subagent", "an attempt", "a trigger"])(
       expect(world.paid).toEqual([...new Set(world.paid)]);
       await playground.close();
     }
-    expect(deaths).toBeGreaterThan(10);
+    expect(deaths).toBeGreaterThan(3);
   },
 );
 

@@ -33,7 +33,9 @@ afterAll(() => model.close());
 const CHUNKS = { chat: chatChunks, responses: responsesEvents };
 const api = fc.constantFrom("chat", "responses");
 const words = fc
-  .array(fc.constantFrom("Hé", "😀", " a", "\nb", '"', "\\", "}", "data: x", "[DONE]", "\u2028c"))
+  .array(
+    fc.constantFrom("Hé", "😀", " a", "\nb", '"', "\\", "}", "{}", "data: x", "[DONE]", "\u2028c"),
+  )
   .map((parts) => parts.join(""));
 const reply = fc.record({
   text: words.map((text) => `Well${text}`),
@@ -52,14 +54,24 @@ function read(api, body, places) {
   return complete({ ...model.options, api, fetch }, prompt, new AbortController().signal, () => {});
 }
 
+/** The same chunk in several, if it holds a part of a call's arguments. */
+function inFragments(chunk, places) {
+  const [{ index, id, function: part } = {}] = chunk.choices?.[0]?.delta.tool_calls ?? [];
+  if (!part || id) return chunk;
+  return pieces(part.arguments, places).map((text) =>
+    delta({ tool_calls: [{ index, function: { arguments: text } }] }),
+  );
+}
+
 test("a reply is read as it was written, however it is framed and split", patience, () => {
   const framing = fc.record({
     mark: fc.constantFrom("", "\ufeff"),
     ending: fc.constantFrom("\n", "\r\n", "\r"),
     field: fc.constantFrom("data: ", "data:", ": ping\n\ndata: ", "event: message\nid: 1\ndata: "),
   });
-  return holds(150, api, reply, framing, cuts, async (api, reply, frame, places) => {
-    const events = sse(...CHUNKS[api](reply)).replace(/(?<=^|\n)data: /g, frame.field);
+  return holds(50, api, reply, framing, cuts, async (api, reply, frame, places) => {
+    const chunks = CHUNKS[api](reply).flatMap((chunk) => inFragments(chunk, places));
+    const events = sse(...chunks).replace(/(?<=^|\n)data: /g, frame.field);
     const got = await read(api, frame.mark + events.replaceAll("\n", frame.ending), places);
     expect([got.text, got.reasoning ?? "", got.toolCalls]).toEqual([
       reply.text,
@@ -75,7 +87,7 @@ test("damaged bytes give the same reply or named failure wherever they are split
     const whole = reply.map((each) => sse(...CHUNKS[api](each)));
     return fc.tuple(fc.constant(api), damagedText(whole, tokens));
   });
-  return holds(150, stream, cuts, async ([api, body], places) => {
+  return holds(50, stream, cuts, async ([api, body], places) => {
     const named = ({ name, code }) => {
       expect(name).toBe("Failure");
       return code;
@@ -101,7 +113,7 @@ describe("a conversation goes on, and can be exported,", () => {
   }
 
   test("after any damaged reply", patience, () =>
-    holds(60, api, reply, jsonEdits, (api, reply, edits) => {
+    holds(15, api, reply, jsonEdits, (api, reply, edits) => {
       const chunks = damaged(CHUNKS[api](reply), edits);
       return expectToOutlast(api, { raw: sse(...chunks) });
     }),

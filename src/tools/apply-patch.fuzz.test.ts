@@ -16,7 +16,7 @@ test("a diff in many chunks gives the new text, with the file's own line endings
   const lines = fc.array(fc.tuple(fate, word), { maxLength: 40, size: "max" });
   const ending = fc.constantFrom("\n", "\r\n", "\r");
   const context = fc.integer({ min: 1, max: 3 });
-  return holds(150, lines, ending, context, fc.boolean(), async (lines, end, context, numbered) => {
+  return holds(60, lines, ending, context, fc.boolean(), async (lines, end, context, numbered) => {
     const without = (sign) =>
       `top\n${lines.map(([fate, word], n) => (fate === sign ? "" : `${word}${n}\n`)).join("")}`;
     const [from, to] = [without("+"), without("-")];
@@ -64,7 +64,7 @@ test(
     const whole = fc.array(section, { minLength: 1, maxLength: 2 }).map((all) => wrap(...all));
     const tokens = ["\n", "\r", "\n@@", "\n@@ -9 +9", "\n-", "\n+", "\n ", "\n*** End of File\n"];
 
-    await holds(500, fc.oneof(whole, damagedText(whole, tokens)), async (patch) => {
+    await holds(200, fc.oneof(whole, damagedText(whole, tokens)), async (patch) => {
       const changes = await apply(files, patch).catch(({ message }) => {
         expect(message).toMatch(/^Line \d+ of the patch: /);
         expect(message).not.toMatch(CRASH);

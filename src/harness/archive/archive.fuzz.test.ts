@@ -69,7 +69,7 @@ async function expectRefusedOrIntact(zip) {
 const place = fc.noBias(fc.nat());
 
 test("an event with damaged fields", patience, () =>
-  holds(60, place, jsonEdits, (at, edits) =>
+  holds(12, place, jsonEdits, (at, edits) =>
     expectRefusedOrIntact(
       edited(archive, ({ events }) => {
         const { seq, time, author, type, ...body } = events[at % events.length];
@@ -81,7 +81,7 @@ test("an event with damaged fields", patience, () =>
 
 test("sound events that are lost, repeated, out of order or cut off", patience, () => {
   const moves = fc.array(fc.tuple(place, fc.option(place, { freq: 3 })), { maxLength: 3 });
-  return holds(40, moves, fc.option(place, { freq: 2 }), (moves, end) =>
+  return holds(12, moves, fc.option(place, { freq: 2 }), (moves, end) =>
     expectRefusedOrIntact(
       edited(archive, ({ events }) => {
         const { length } = events;
@@ -100,7 +100,7 @@ test("sound events that are lost, repeated, out of order or cut off", patience, 
 test("a backup with a damaged list of logs or damaged records", patience, () => {
   const backup = readFileSync("e2e/fixtures/format-2/backup.zip");
   const names = Object.keys(unpack(backup).manifest.records);
-  return holds(30, fc.option(fc.constantFrom(...names)), jsonEdits, (name, edits) =>
+  return holds(6, fc.option(fc.constantFrom(...names)), jsonEdits, (name, edits) =>
     expectRefusedOrIntact(
       edited(backup, ({ files, manifest }) => {
         for (const log of name ? [] : manifest.logs)

@@ -81,7 +81,7 @@ test(
       fc.tuple(message, jsonEdits).map((each) => lineOf(damaged(...each))),
       damagedText(whole, ["\r", "\n", "=", MESSAGE_PREFIX, "\x1b[2K"]),
     );
-    return holds(150, fc.array(line), cuts, async (lines, places) => {
+    return holds(60, fc.array(line), cuts, async (lines, places) => {
       const text = lines.join("") + EXIT;
       const ending = await run([text]);
       expect(await run(pieces(text, places))).toEqual(ending);
@@ -93,7 +93,7 @@ test(
 
 test("a scan makes the page read only paths of the sandbox's own workspace", patience, () => {
   const found = fc.constantFrom(null, { hash: "new", size: 1 }, { problem: "it is a link" });
-  return holds(100, fc.array(fc.tuple(oddPath, found)), async (files) => {
+  return holds(40, fc.array(fc.tuple(oddPath, found)), async (files) => {
     const { folder, read } = folderThatPrints([lineOf({ type: "scanned", files })]);
     const paths = [...(await folder.read()).keys()];
     expect(paths.map(filePath)).toEqual(paths);

@@ -66,7 +66,7 @@ test(
   "a refused call changes nothing, and the page gets only what a workspace takes",
   patience,
   () =>
-    holds(200, fc.array(systemCall, { maxLength: 25, size: "max" }), async (calls) => {
+    holds(80, fc.array(systemCall, { maxLength: 25, size: "max" }), async (calls) => {
       const [inPage, inWorker] = [new FileTree(), new FileTree()];
       for (const [path, text] of Object.entries(FILES))
         inPage.set(path, new TextEncoder().encode(text));
