@@ -65,5 +65,7 @@ function section(folder: string): string {
   const texts = readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isFile() && LEGAL_FILE.test(entry.name))
     .map((file) => readFileSync(`${folder}/${file.name}`, "utf8").trim());
+  const none = `The package has no file with its terms. See https://www.npmjs.com/package/${name}.`;
+  if (texts.length === 0) texts.push(none);
   return [`## ${name} ${version} (${license})`, ...texts].join("\n\n");
 }
