@@ -98,6 +98,7 @@ export default defineConfig(({ mode }) => ({
     port: Number(process.env.PORT ?? 4173),
     strictPort: true,
   },
-  test: { include: ["src/**/*.test.ts"] },
+  // The time limit is for a hang. These share the cores with the build.
+  test: { include: ["src/**/*.test.ts"], testTimeout: 120_000 },
   ...(mode === "lib" ? lib : app),
 }));

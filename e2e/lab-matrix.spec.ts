@@ -36,8 +36,6 @@ async function measure(page) {
 const askers = ({ received }) => received.flatMap((url) => url.searchParams.get("runner") ?? []);
 const withOpenRequest = (matrix) => Object.keys(matrix).filter((name) => matrix[name][2] === O);
 
-test.setTimeout(120_000);
-
 test("the matrix agrees with what the server received, and is handed in and reset", async ({
   lab,
   page,
