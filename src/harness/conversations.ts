@@ -1,5 +1,5 @@
 // A playground's conversations: the list, and one object for each that is open.
-import { Failure } from "../base/failure";
+import { Failure, loadFailure } from "../base/failure";
 import { Listeners } from "../base/listeners";
 import type { NamedSnapshot } from "../log/named-snapshots";
 import {
@@ -11,7 +11,7 @@ import {
 import { Snapshot } from "../workspace/snapshot";
 import type { CreateOptions, Status } from "./api";
 import { forkedJournal } from "./branching";
-import { OpenConversation } from "./conversation";
+import type { OpenConversation } from "./conversation";
 import { Journal } from "./journal";
 import { leaveMissingSandbox } from "./missing-sandbox";
 import { newJournal } from "./new-journal";
@@ -26,6 +26,17 @@ type Listed = Omit<ConversationRecord, "id" | "updatedAt">;
 /** Whatever is made from a conversation belongs to whoever that one does. */
 const sameOwner = ({ standingAgent }: Pick<Listed, "standingAgent">): Partial<Listed> =>
   standingAgent === undefined ? {} : { standingAgent };
+
+let loading: Promise<typeof import("./conversation")> | undefined;
+
+/** It brings the loop, the tools and the prompts, which the first screen does without. */
+function loadConversation(): NonNullable<typeof loading> {
+  loading ??= import("./conversation").catch((error: unknown) => {
+    loading = undefined;
+    throw loadFailure(error);
+  });
+  return loading;
+}
 
 export class Conversations {
   readonly onListChange = new Listeners();
@@ -120,11 +131,13 @@ export class Conversations {
     const known = this.#open.get(id);
     if (known) return known;
     const journal = new Journal(id, this.storage);
-    const opening = Promise.all([this.#recordOf(id), journal.load()]).then(async ([record]) => {
-      const conversation = this.#watch(journal, record.standingAgent);
-      await conversation.otherTabs.look();
-      return conversation;
-    });
+    const opening = Promise.all([this.#recordOf(id), journal.load(), loadConversation()]).then(
+      async ([record]) => {
+        const conversation = await this.#watch(journal, record.standingAgent);
+        await conversation.otherTabs.look();
+        return conversation;
+      },
+    );
     this.#open.set(id, opening);
     opening.catch(() => this.#open.delete(id));
     return opening;
@@ -191,17 +204,20 @@ export class Conversations {
   }
 
   async add(journal: Journal, listed: Listed, from?: NewLog["from"]): Promise<OpenConversation> {
+    // First, so that nothing is stored which cannot be opened.
+    await loadConversation();
     await journal.create({ listed: { ...listed, updatedAt: this.now() }, from });
     return this.adopt(journal, listed.standingAgent);
   }
 
   /** For one that is stored already. */
-  adopt(journal: Journal, standingAgent?: string): OpenConversation {
+  adopt(journal: Journal, standingAgent?: string): Promise<OpenConversation> {
     this.checkOpen();
-    const conversation = this.#watch(journal, standingAgent);
-    this.#open.set(journal.id, Promise.resolve(conversation));
+    const opening = this.#watch(journal, standingAgent);
+    this.#open.set(journal.id, opening);
+    opening.catch(() => this.#open.delete(journal.id));
     this.listed(journal.id);
-    return conversation;
+    return opening;
   }
 
   async closeAll(): Promise<void> {
@@ -230,7 +246,8 @@ export class Conversations {
     this.listed(id);
   }
 
-  #watch(journal: Journal, standingAgent: string | undefined): OpenConversation {
+  async #watch(journal: Journal, standingAgent: string | undefined): Promise<OpenConversation> {
+    const { OpenConversation } = await loadConversation();
     const owner = this.ownerOf(standingAgent);
     const conversation = new OpenConversation(journal, owner);
     journal.onSaved.add(() => owner.memory.stores.episodes.changed(journal.id));
