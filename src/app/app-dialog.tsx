@@ -3,9 +3,9 @@ import { lazy, type ReactNode } from "react";
 import type { OpenPlayground } from "../harness/playground";
 import { LazyDialog } from "../ui/dialog";
 import type { Citation, Section } from "../ui/memory/open-memory";
+import type { Listed } from "./conversation-list";
 import { Palette } from "./palette/palette";
 import { type Settings, saveSettings } from "./settings/settings";
-import type { Listed } from "./sidebar";
 
 const SettingsDialog = lazy(() => import("./settings/settings-dialog"));
 const AgentsDialog = lazy(() => import("./agents/agents-dialog"));

@@ -5,6 +5,7 @@ import { OpenInbox } from "../ui/standing/use-held";
 import { OpenArchive } from "../ui/transfer/open-archive";
 import { AppDialog, type Page } from "./app-dialog";
 import { connectionChanges } from "./connections/changes";
+import type { Listed } from "./conversation-list";
 import { ConversationPage } from "./conversation-page";
 import { useMemorySettings } from "./memory/use-memory-settings";
 import { appCommands } from "./palette/app-commands";
@@ -12,7 +13,7 @@ import { isShortcut, useCommands } from "./palette/commands";
 import { useOpenId } from "./route";
 import type { Services } from "./services";
 import { followErasure, loadSettings, type Settings, saveSettings } from "./settings/settings";
-import { type Listed, Sidebar } from "./sidebar";
+import { Sidebar } from "./sidebar";
 import { LostStorage } from "./storage/lost-storage";
 
 export function App({ services }: { services: Services }): ReactNode {

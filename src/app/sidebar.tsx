@@ -29,8 +29,6 @@ import type { Settings } from "./settings/settings";
 import { askForPersistence, usePersistence } from "./storage/persistence";
 import { UpdateOffer } from "./update-offer";
 
-export type { Listed };
-
 const THEMES = [
   { theme: "system", label: "System theme", icon: Monitor },
   { theme: "light", label: "Light theme", icon: Sun },

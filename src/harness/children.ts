@@ -6,7 +6,8 @@ import { addSpent, NOTHING_SPENT, type Spent, spentSince } from "../log/spending
 import { threadOf } from "../log/thread";
 import { Journal } from "./journal";
 import { setMemory } from "./memory-switch";
-import type { Child, NewChild, TurnContext } from "./turn-context";
+import type { NewChild } from "./owner";
+import type { Child, TurnContext } from "./turn-context";
 
 export type ChildStart = EventOf<"child_start">;
 

@@ -17,9 +17,8 @@ import { leaveMissingSandbox } from "./missing-sandbox";
 import { newJournal } from "./new-journal";
 import { checkCreate, checkId } from "./options";
 import { childrenOnlyOf } from "./orphans";
-import type { Owner } from "./owner";
+import type { NewChild, Owner } from "./owner";
 import { forkTitle, isForkTitle, titleFrom } from "./titles";
-import type { NewChild } from "./turn-context";
 
 type Listed = Omit<ConversationRecord, "id" | "updatedAt">;
 

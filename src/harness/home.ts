@@ -10,11 +10,10 @@ import type { OpenConversation } from "./conversation";
 import type { Conversations } from "./conversations";
 import { Evals } from "./evals/evals";
 import type { OpenThrowaway } from "./evals/trial";
-import type { ChooseModel, Owner } from "./owner";
+import type { AskAside, ChooseModel, Owner } from "./owner";
 import { PlaygroundMemory } from "./playground-memory";
 import { Rules } from "./rules";
 import type { Setup } from "./setup";
-import type { AskAside } from "./turn-context";
 
 /** What all homes share. */
 export interface Grounds {

@@ -1,11 +1,25 @@
+import type { Outcome, Role } from "../log/events";
 import type { Memory } from "../memory/memory";
 import type { ModelOptions } from "../models/model";
-import type { Storage } from "../storage/storage";
+import type { ConversationRecord, NewLog, Storage } from "../storage/storage";
 import type { EvalsApi } from "./evals/api";
 import type { Journal } from "./journal";
 import type { Rules } from "./rules";
 import type { Setup } from "./setup";
-import type { AskAside, NewChild } from "./turn-context";
+
+/** One turn of a conversation that has the prompt of that role, and is not kept. */
+export type AskAside = (
+  role: Role,
+  model: ModelOptions,
+  message: string,
+  signal: AbortSignal,
+) => Promise<Outcome>;
+
+/** With its first events appended, and not yet saved. */
+export interface NewChild extends Pick<NewLog, "from"> {
+  journal: Journal;
+  listed: Pick<ConversationRecord, "title" | "hidden">;
+}
 
 /** For a turn that no user starts. `last` is the model that the conversation was last given. */
 export type ChooseModel = (last: ModelOptions | undefined) => ModelOptions | undefined;

@@ -1,9 +1,9 @@
 import { Queue } from "../base/queue";
-import type { Outcome, Role } from "../log/events";
+import type { Outcome } from "../log/events";
 import type { Memory } from "../memory/memory";
 import type { WorkspaceGuides } from "../memory/workspace-guides";
 import type { ModelOptions } from "../models/model";
-import type { ConversationRecord, NewLog, Storage } from "../storage/storage";
+import type { Storage } from "../storage/storage";
 import type { Status } from "./api";
 import type { ContextWindow } from "./context-window";
 import type { ConversationFiles } from "./conversation-files";
@@ -13,19 +13,11 @@ import type { EvalsApi } from "./evals/api";
 import { Family } from "./family";
 import type { Journal } from "./journal";
 import type { Live } from "./live";
-import type { Owner } from "./owner";
+import type { AskAside, NewChild, Owner } from "./owner";
 import type { Processors } from "./processors/processors";
 import type { Rules } from "./rules";
 import type { Setup } from "./setup";
 import type { Toolbox, Tools } from "./toolbox";
-
-/** One turn of a conversation that has the prompt of that role, and is not kept. */
-export type AskAside = (
-  role: Role,
-  model: ModelOptions,
-  message: string,
-  signal: AbortSignal,
-) => Promise<Outcome>;
 
 /** What a child takes from its parent's turn. */
 export interface Inherited {
@@ -44,12 +36,6 @@ export interface Child {
   workFor(parent: Inherited, signal: AbortSignal): Promise<Outcome>;
   /** Passes on the user's message, if it is at work. */
   hear(text: string): void;
-}
-
-/** With its first events appended, and not yet saved. */
-export interface NewChild extends Pick<NewLog, "from"> {
-  journal: Journal;
-  listed: Pick<ConversationRecord, "title" | "hidden">;
 }
 
 /** What a conversation keeps from turn to turn. */

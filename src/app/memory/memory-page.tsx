@@ -6,9 +6,9 @@ import { MemoryDialog } from "../../ui/memory/memory-dialog";
 import type { Citation, Section } from "../../ui/memory/open-memory";
 import { usePage } from "../../ui/memory/page";
 import { formatSize } from "../../workspace/files";
+import type { Listed } from "../conversation-list";
 import { linkTo } from "../route";
 import { chosenModel, type Settings } from "../settings/settings";
-import type { Listed } from "../sidebar";
 
 interface Controls {
   memory: PlaygroundMemory;

@@ -1,7 +1,7 @@
 import type { Page } from "../app-dialog";
+import type { Listed } from "../conversation-list";
 import { goTo } from "../route";
 import type { Settings } from "../settings/settings";
-import type { Listed } from "../sidebar";
 import type { Command } from "./commands";
 
 const PAGES: [page: Page, also: string][] = [

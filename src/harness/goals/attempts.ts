@@ -8,8 +8,9 @@ import { rebase } from "../../workspace/merge";
 import { forkedJournal } from "../branching";
 import { HELD_FOR_ADOPTION } from "../call-tool";
 import { type ChildStart, runChild, startChild } from "../children";
+import type { NewChild } from "../owner";
 import { titleFrom } from "../titles";
-import type { Child, NewChild, TurnContext } from "../turn-context";
+import type { Child, TurnContext } from "../turn-context";
 import { leaveGoal } from "./leave";
 
 export async function runAttempts(context: TurnContext): Promise<Outcome> {

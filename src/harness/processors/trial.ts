@@ -9,7 +9,8 @@ import { type ChildStart, runChild, startChild } from "../children";
 import type { Trial } from "../evals/api";
 import { leaveGoal } from "../goals/leave";
 import { setMemory } from "../memory-switch";
-import type { NewChild, TurnContext } from "../turn-context";
+import type { NewChild } from "../owner";
+import type { TurnContext } from "../turn-context";
 import { replayWith } from "./inspect";
 
 /** They change nothing. */
