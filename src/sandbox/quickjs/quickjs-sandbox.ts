@@ -1,4 +1,5 @@
 import { Failure } from "../../base/failure";
+import { pacer } from "../../base/pace";
 import { checkFileSize, type FileChanges, MEGABYTE, toBytes } from "../../workspace/files";
 import { filePath } from "../../workspace/paths";
 import { Clock } from "../clock";
@@ -31,6 +32,7 @@ export async function createSandbox(
 
   async function run(work: Work, options: RunOptions = {}): Promise<RunResult> {
     if (deletion.signal.aborted) throw new Failure("sandbox_deleted", "The sandbox was deleted.");
+    const pace = pacer();
     const incoming = checkFiles(work.files ?? {});
     const signal = AbortSignal.any([deletion.signal, options.signal ?? deletion.signal]);
 
@@ -44,6 +46,8 @@ export async function createSandbox(
       const takeTurn = async (): Promise<RunResult> => {
         for (const [path, content] of incoming) if (content === null) tree.prune(path);
         for (const [path, content] of incoming) if (content !== null) tree.set(path, content);
+        // Large files were just copied, and are copied again for the worker.
+        await pace();
         if (signal.aborted) return stoppedResult("abort", limits);
         return runInWorker(work, { ...options, signal }, stopWaiting).finally(() => endRun(id));
       };
