@@ -9,7 +9,7 @@ export const stride = Number(FUZZ_TIMES) > 1 ? 1 : 3;
 const parameters = (runs) => ({ seed: Number(FUZZ_SEED), numRuns: runs * Number(FUZZ_TIMES) });
 
 /** For a fuzzer's test, which takes as long as FUZZ_TIMES asks. */
-export const patience = { timeout: 60_000 * Number(FUZZ_TIMES) };
+export const patience = { timeout: 120_000 * Number(FUZZ_TIMES) };
 
 /** Takes what `fc.asyncProperty` does, after the usual number of runs. */
 export const holds = (runs, ...property) =>

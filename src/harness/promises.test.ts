@@ -6,8 +6,6 @@ import { stride } from "../../e2e/support/fuzz.js";
 import { expectIntact } from "../../e2e/support/intact.js";
 import { inMemoryStorage } from "../storage/in-memory";
 
-vi.setConfig({ testTimeout: 60_000 });
-
 let world: Awaited<ReturnType<typeof startEveryFeature>>;
 beforeEach(async () => {
   world = await startEveryFeature();
@@ -142,14 +140,19 @@ test("the keys of an MCP server and a search service are kept nowhere, though bo
   await playground.close();
 });
 
-/** The storage as a tab has it that dies at its nth write: from then on, nothing is answered. */
+/** The storage as a tab has it that dies at its nth write, or if n is odd just after it: from then on, nothing is answered. */
 function dyingAt(nth, storage) {
   const tab = { isDead: false };
+  let writes = 0;
   const mortal =
     (write) =>
-    (...args) => {
-      tab.isDead ||= --nth === 0;
-      return tab.isDead ? new Promise(() => {}) : write(...args);
+    async (...args) => {
+      const isLast = ++writes === nth;
+      const isAnswered = writes < nth;
+      const result = isAnswered || (isLast && nth % 2 === 1) ? await write(...args) : undefined;
+      if (isAnswered) return result;
+      tab.isDead ||= isLast;
+      return new Promise(() => {});
     };
   tab.storage = {
     ...storage,
@@ -160,18 +163,33 @@ function dyingAt(nth, storage) {
   return tab;
 }
 
+/** The events that subscribers were given, by conversation: the user's, its children's and a trigger's. */
+function follow({ playground, conversation }) {
+  const shown = new Map();
+  function watch(each) {
+    if (shown.has(each.id)) return;
+    shown.set(each.id, []);
+    each.subscribe((event) => shown.get(each.id).push(event), { after: 0 });
+    each.live.onChange.add(() => each.children.forEach(watch));
+  }
+  watch(conversation);
+  playground.onListChange.add(async () => {
+    for (const { id } of await playground.list()) watch(await playground.open(id));
+  });
+  return shown;
+}
+
 test.each(["a subagent", "an attempt", "a trigger"])(
   "%s that dies at a write loses no saved event and repeats no effect",
   async (feature) => {
     const [use] = FEATURES[feature];
-    let deaths = 0;
+    let [deaths, sawOthers, sawPayment] = [0, false, false];
     // The first write makes the conversation.
     for (let nth = 2; ; nth += stride, deaths++) {
       const storage = inMemoryStorage();
       const tab = dyingAt(nth, storage);
       const user = await start({ storage: tab.storage });
-      const shown = [];
-      user.conversation.subscribe((event) => shown.push(event));
+      const shown = follow(user);
       let isOver = false;
       use(user).then(
         () => (isOver = true),
@@ -183,14 +201,20 @@ test.each(["a subagent", "an attempt", "a trigger"])(
 
       const playground = await world.open({ storage });
       const conversation = await playground.open(user.conversation.id);
-      expect((await conversation.events()).slice(1, 1 + shown.length)).toEqual(shown);
+      for (const [id, events] of shown) {
+        const kept = await (await playground.open(id)).events();
+        expect(kept.slice(0, events.length)).toEqual(events);
+      }
+      sawOthers ||= shown.size > 1;
       if (feature === "a trigger") await fireTrigger({ playground });
-      else if (shown.length > 0)
+      else if (conversation.status === "interrupted")
         expect(await conversation.resume()).toMatchObject({ status: "done" });
+      sawPayment ||= world.paid.length > 0;
       expect(world.paid).toEqual([...new Set(world.paid)]);
       await playground.close();
     }
     expect(deaths).toBeGreaterThan(3);
+    expect([sawOthers, sawPayment]).toEqual([true, true]);
   },
 );
 
