@@ -1,7 +1,7 @@
 // Whole jobs with no pointer, and what a screen reader is told on the way. The model is scripted.
 import { expectAccessible } from "./support/accessible";
 import { test as base, expect } from "./support/app";
-import { call, gate } from "./support/model-server.js";
+import { gate } from "./support/model-server.js";
 
 const test = base.extend({
   keys: async ({ page }, use) => {
@@ -45,6 +45,21 @@ test("a model is connected, a file is added, a call is approved and the result i
   keys,
   model,
 }) => {
+  const heard = [];
+  await page.exposeFunction("hear", (text) => heard.push(text));
+  await page.addInitScript(() => {
+    const { attachShadow } = Element.prototype;
+    Element.prototype.attachShadow = function (options) {
+      const root = attachShadow.call(this, options);
+      const listen = (changes) => {
+        for (const node of changes.flatMap(({ addedNodes }) => [...addedNodes]))
+          hear(node.textContent);
+      };
+      if (this.closest("[role=log]"))
+        new MutationObserver(listen).observe(root, { childList: true });
+      return root;
+    };
+  });
   await app.open();
   await keys.press(app.button("Connect a model"), "Shift+Tab");
   await keys.fill(app.field("Base URL"), model.options.baseURL);
@@ -65,18 +80,10 @@ test("a model is connected, a file is added, a call is approved and the result i
     {
       text: "Here is **your** file.",
       hold: held.hold,
-      ...call("download_file", { path: "n.csv" }),
+      calls: ["other.csv", "n.csv"].map((path) => ({ name: "download_file", input: { path } })),
     },
     { text: "It is saved." },
     { text: "On and on", hold: gate().hold },
-  );
-  const heard = [];
-  await page.exposeFunction("hear", (text) => heard.push(text));
-  await page.getByRole("log", { name: "Announcements" }).evaluate((log) =>
-    new MutationObserver((changes) => {
-      for (const node of changes.flatMap(({ addedNodes }) => [...addedNodes]))
-        hear(node.textContent);
-    }).observe(log, { childList: true }),
   );
   await keys.command("write");
   await keys.say("Give me the file");
@@ -84,6 +91,12 @@ test("a model is connected, a file is added, a call is approved and the result i
   await expect.poll(() => heard).toEqual(["The agent is working."]);
   held.release();
 
+  await keys.press(app.button("Deny"), "Shift+Tab");
+  await expect(page.getByRole("region", { name: "Approval" })).toContainText("n.csv");
+  const devTools = await page.context().newCDPSession(page);
+  const accessibleText = async () =>
+    (await devTools.send("Accessibility.getFullAXTree")).nodes.map(({ name }) => name?.value);
+  await expect.poll(accessibleText).toContain("The agent needs your approval: download_file");
   const downloading = page.waitForEvent("download");
   await keys.press(app.button("Allow once"), "Shift+Tab");
   expect((await downloading).suggestedFilename()).toBe("n.csv");
@@ -97,6 +110,7 @@ test("a model is connected, a file is added, a call is approved and the result i
     .toEqual([
       "Here is your file.",
       "The agent needs your approval: download_file",
+      "The agent needs your approval: download_file",
       "It is saved.",
       "The agent has answered.",
       "You stopped this turn.",
@@ -108,10 +122,15 @@ test("a fork is edited, tried in the terminal and merged", async ({ app, page, k
   await app.addFile("note.txt", "one");
   await expect(app.files).toContainText("note.txt");
   const original = new URL(page.url()).hash;
+  await app.addFile("a.txt", "first in the list");
+  await expect(app.files).toContainText("first in the list");
+  await keys.command("note.txt");
+  await expect(app.files.getByRole("textbox")).toHaveText("one");
   await keys.command("fork");
   await expect(app.listed).toHaveCount(2);
 
-  await keys.command("note.txt");
+  await expect(page.getByText("Forked here")).toBeVisible();
+  await expect(app.files.getByRole("textbox")).toHaveText("one");
   await keys.fill(app.files.getByRole("textbox"), "two");
   await keys.command("terminal");
   const terminal = page.getByRole("region", { name: "Terminal" });

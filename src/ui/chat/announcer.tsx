@@ -1,7 +1,9 @@
 // What a screen reader hears of a turn: each reply once it is whole, each question, and the end.
-import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+
+import { type ReactNode, useCallback, useEffect, useEffectEvent, useState } from "react";
+import { createPortal } from "react-dom";
 import type { OpenConversation } from "../../harness/conversation";
-import type { ConversationEvent } from "../../log/events";
+import type { ConversationEvent, EventOf } from "../../log/events";
 import { useLabel } from "../labels";
 import { useConversation } from "../use-conversation";
 import { endingOf } from "./ending";
@@ -25,35 +27,50 @@ export function Announcer({ conversation }: { conversation: OpenConversation }):
   });
   useEffect(() => conversation.subscribe((event) => hear(event)), [conversation]);
 
-  const status = useConversation(conversation, ({ status }) => status);
-  const hearStatus = useEffectEvent(() => {
-    if (status === "running") say(label("The agent is working."));
-    if (status !== "waiting") return;
-    const tool = askedFor(conversation);
-    say(
-      `${label("The agent needs your approval")}${tool ? `: ${label(`tool:${tool}`, tool)}` : "."}`,
-    );
+  const isRunning = useConversation(conversation, ({ status }) => status === "running");
+  const hearWork = useEffectEvent(() => void (isRunning && say(label("The agent is working."))));
+  useEffect(hearWork, [isRunning]);
+
+  const question = useConversation(conversation, questionOf);
+  const hearQuestion = useEffectEvent(() => {
+    const tool = question && label(`tool:${question.name}`, question.name);
+    if (tool) say(`${label("The agent needs your approval")}: ${tool}`);
   });
-  useEffect(hearStatus, [status]);
+  useEffect(hearQuestion, [question]);
 
   useEffect(() => {
     const timer = said.length > 0 ? setTimeout(setSaid, KEPT_MS, []) : undefined;
     return () => clearTimeout(timer);
   }, [said]);
 
+  // In a closed root, so that the page's text does not hold each reply twice.
+  const [root, setRoot] = useState<ShadowRoot>();
+  const attach = useCallback((log: HTMLDivElement) => {
+    const holder = log.appendChild(document.createElement("div"));
+    setRoot(holder.attachShadow({ mode: "closed" }));
+    return () => holder.remove();
+  }, []);
+
   return (
-    <div className="visually-hidden" role="log" aria-label={label("Announcements")}>
-      {said.map(({ key, text }) => (
-        <p key={key}>{text}</p>
-      ))}
+    <div ref={attach} className="visually-hidden" role="log" aria-label={label("Announcements")}>
+      {root &&
+        createPortal(
+          said.map(({ key, text }) => <p key={key}>{text}</p>),
+          root,
+        )}
     </div>
   );
 }
 
-/** The tool that it, or a child at work for it, waits to use. */
-function askedFor({ journal, children }: OpenConversation): string | undefined {
+/** The call that it, or a child at work for it, waits to have approved. */
+function questionOf({
+  journal,
+  children,
+  status,
+}: OpenConversation): EventOf<"tool_request"> | undefined {
+  if (status !== "waiting") return undefined;
   const { open = [], asking } = journal.savedState.turn ?? {};
   const request = open.find(({ seq }) => seq === asking);
-  if (request?.type === "tool_request") return request.name;
-  return [...children.values()].map(askedFor).find(Boolean);
+  if (request?.type === "tool_request") return request;
+  return [...children.values()].map(questionOf).find(Boolean);
 }

@@ -4,9 +4,10 @@ const MAX_LENGTH = 600;
 /** A reply's prose, without the code, tables, addresses and marks that would be spelled out. */
 export function spoken(markdown: string, more: string): string {
   const begun = markdown.slice(0, 4 * MAX_LENGTH);
-  const prose = begun.replace(/^ *```.*?(?:^ *```|(?![\s\S]))|^ *\|[^\n]*/gms, "");
+  const prose = begun.replace(/^ *(```|~~~).*?(?:^ *\1|(?![\s\S]))|^ *\|[^\n]*/gms, "");
   const words = prose
     .replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1")
+    .replace(/https?:\/\/([^\s/?#]+)\S*/g, "$1")
     .replace(/^ *(?:#+|>|[-*+]) /gm, "")
     .replace(/\*\*|~~|`/g, "")
     .replace(/\s+/g, " ")
