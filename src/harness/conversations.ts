@@ -18,7 +18,7 @@ import { newJournal } from "./new-journal";
 import { checkCreate, checkId } from "./options";
 import { childrenOnlyOf } from "./orphans";
 import type { NewChild, Owner } from "./owner";
-import { forkTitle, isForkTitle, titleFrom } from "./titles";
+import { forkTitle, isInherited, titleFrom } from "./titles";
 
 type Listed = Omit<ConversationRecord, "id" | "updatedAt">;
 
@@ -179,7 +179,7 @@ export class Conversations {
     const [given, updatedAt] = [titleFrom(message), this.now()];
     await this.#update(id, ({ title, ...record }) => ({
       ...record,
-      title: (isFirst && isForkTitle(title) && forkTitle(given, taken)) || title || given,
+      title: (isInherited(title, taken) && forkTitle(given, taken)) || title || given,
       updatedAt,
     }));
   }

@@ -67,6 +67,13 @@ describe("a fork", () => {
     ]);
   });
 
+  test("keeps a title that the user gave it", async () => {
+    const fork = await (await twoTurns()).conversation.fork();
+    await playground.rename(fork.id, "Fork: cheaper plan");
+    await shown(fork);
+    expect((await playground.list())[0]).toEqual({ id: fork.id, title: "Fork: cheaper plan" });
+  });
+
   test("at any event is idle and usable, and repeats no call", async () => {
     const { conversation } = await twoTurns();
     for (const { seq } of await conversation.events()) {

@@ -13,12 +13,15 @@ export function titleFrom(message: string): string {
 
 const FORK = /^Fork(?: \d+)?: /;
 
-/** Nobody has renamed it. */
-export const isForkTitle = (title: string): boolean => FORK.test(title);
+const stemOf = (title: string): string => title.replace(FORK, "");
+
+/** Whether it is a fork's that still repeats one of the `others`, and so is not the user's own. */
+export const isInherited = (title: string, others: ReadonlySet<string>): boolean =>
+  FORK.test(title) && [...others].some((other) => stemOf(other) === stemOf(title));
 
 /** "Fork: Budget", then "Fork 2: Budget". An untitled one waits for its first message. */
 export function forkTitle(parent: string, taken: ReadonlySet<string>): string {
-  const stem = parent.replace(FORK, "");
+  const stem = stemOf(parent);
   for (let copy = 1; stem !== ""; copy++) {
     const title = `Fork${copy > 1 ? ` ${copy}` : ""}: ${stem}`;
     if (!taken.has(title)) return title;

@@ -1,5 +1,5 @@
 // The chat and the workbench. Where there is little room, one of them shows at a time.
-import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useState } from "react";
+import { type ReactNode, useCallback, useEffect, useEffectEvent, useState } from "react";
 import { focusedElement } from "../base/focus";
 import type { Status } from "../harness/api";
 import type { OpenConversation } from "../harness/conversation";
@@ -24,28 +24,17 @@ export function usePanes(
   key: string,
   problem: string | undefined,
 ): Panes {
-  const [{ views, lastFile }, setViews] = useState<{
-    views: Record<string, View>;
-    lastFile?: string;
-  }>({ views: {} });
-  // A fork opens on the file that its parent showed.
-  const isFork = useMemo(
-    () => conversation?.journal.events.some(({ type }) => type === "forked"),
-    [conversation],
-  );
-  const view = views[key] ?? { ...FIRST_VIEW, file: isFork ? lastFile : undefined };
+  const [views, setViews] = useState<Record<string, View>>({});
+  // Relatives share their first event.
+  const family = `family ${conversation?.journal.events[0]?.time}`;
+  const view = views[key] ?? FIRST_VIEW;
   const change = useCallback(
     (change: Partial<View>) =>
-      setViews(({ views, lastFile }) => {
-        const view = {
-          ...FIRST_VIEW,
-          file: isFork ? lastFile : undefined,
-          ...views[key],
-          ...change,
-        };
-        return { views: { ...views, [key]: view }, lastFile: view.file };
+      setViews((all) => {
+        const view = { ...(all[key] ?? FIRST_VIEW), ...change };
+        return { ...all, [key]: view, ...(view.file && { [family]: view }) };
       }),
-    [key, isFork],
+    [key, family],
   );
   const openFile = useCallback(
     (path: string) => change({ pane: "workbench", tab: "files", file: inWorkspace(path) }),
@@ -67,7 +56,13 @@ export function usePanes(
     [conversation],
   );
 
-  return { ...view, ...(problem && { pane: "chat" }), change, openFile };
+  return {
+    ...view,
+    relativesFile: views[family]?.file,
+    ...(problem && { pane: "chat" }),
+    change,
+    openFile,
+  };
 }
 
 export function PaneSwitch({

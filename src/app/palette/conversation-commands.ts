@@ -57,7 +57,8 @@ export async function conversationCommands(page: Page): Promise<Command[]> {
       also: "download diff",
       run: () => transfers.downloadPatch("changes"),
     },
-    ...(await conversation.files.list()).map(
+    // The workbench says why files cannot be read.
+    ...(await conversation.files.list().catch(() => [])).map(
       (path): Command => ({ name: path, kind: "File", run: () => panes.openFile(path) }),
     ),
   ];

@@ -16,6 +16,7 @@ import { FileViewer } from "./file-viewer";
 interface Props {
   conversation: OpenConversation;
   selected?: string;
+  preferred?: string;
   /** The user is naming a new file. */
   creating: boolean;
   onCreated(): void;
@@ -26,6 +27,7 @@ interface Props {
 export function FilesPane({
   conversation,
   selected,
+  preferred,
   creating,
   onCreated,
   onSelect,
@@ -42,7 +44,12 @@ export function FilesPane({
 
   const topLevel = files?.filter(({ path }) => !/^\.|\//.test(path));
   const path =
-    selected ?? (topLevel?.find(({ path }) => /^readme/i.test(path)) ?? topLevel?.[0])?.path;
+    selected ??
+    (
+      files?.find(({ path }) => path === preferred) ??
+      topLevel?.find(({ path }) => /^readme/i.test(path)) ??
+      topLevel?.[0]
+    )?.path;
   const file = files?.find((each) => each.path === path);
   const holdsSelected = (changed: string): boolean => `${path}/`.startsWith(`${changed}/`);
 

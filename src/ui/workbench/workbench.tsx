@@ -17,6 +17,8 @@ const Terminal = lazy(() => import("../terminal/terminal"));
 export interface WorkbenchView {
   tab: "files" | "terminal" | "preview";
   file?: string;
+  /** What was last open in a fork or its parent. It is shown if no file is chosen, and it exists. */
+  relativesFile?: string;
   wide?: boolean;
 }
 
@@ -32,7 +34,7 @@ interface Props {
 export default function Workbench({
   conversation,
   provider,
-  view: { tab: chosenTab, file, wide },
+  view: { tab: chosenTab, file, relativesFile, wide },
   transfers,
   onView,
   onProblem,
@@ -118,6 +120,7 @@ export default function Workbench({
         <FilesPane
           conversation={conversation}
           selected={file}
+          preferred={relativesFile}
           creating={creating}
           onCreated={() => setCreating(false)}
           onSelect={(file) => onView({ file })}
