@@ -11,6 +11,8 @@ const ROUNDS = 9;
 const LONG_REPLY = Array.from({ length: 60 }, (_, n) => section(n)).join("");
 const SCROLLED_ROWS = 2000;
 const STEPS = [500, 1000, 2000];
+/** For noise. Growth with the square of the steps would give 2. */
+const TOLERANCE = 1.2;
 
 export const title =
   "the app with 10,000 events, files and memories and 1,000 conversations, and over 2,000 steps";
@@ -107,6 +109,7 @@ async function growthRows(bench, model) {
 
   const [start, ...later] = sizes;
   const grown = (at, part) => (later[at][part] - start[part]) / 1e6;
+  const added = (at, part) => grown(at, part) - grown(at - 1, part);
   const names = { log: "The log", heap: "The page's heap", stored: "Everything stored" };
   return Object.entries(names).flatMap(([part, name]) =>
     STEPS.map((steps, at) => ({
@@ -116,7 +119,8 @@ async function growthRows(bench, model) {
       ...(part !== "log" &&
         steps === STEPS.at(-1) && {
           target: {
-            atMost: (grown(0, part) * grown(at, "log")) / grown(0, "log"),
+            atMost:
+              grown(1, part) + (TOLERANCE * added(1, part) * added(2, "log")) / added(1, "log"),
             name: "as the log",
           },
         }),
