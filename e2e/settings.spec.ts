@@ -113,3 +113,25 @@ test("the step limit ends a turn, which can then go on", async ({ app, page, mod
   await expect(app.chat.getByText("Over Responses")).toBeVisible();
   expect(model.requests.map(({ input }) => input.length)).toEqual([1, 4]);
 });
+
+test("a server's model can be marked as small, and then gets few tools", async ({
+  app,
+  page,
+  model,
+}) => {
+  model.script({ text: "Briefly." });
+  await fillIn(app, model.options.baseURL);
+  await page.getByText("Limits and advanced").click();
+  await page.getByLabel("It is small or slow").check();
+  await app.button("Save").click();
+  await page.reload();
+  await app.say("Go");
+  await expect(app.chat).toContainText("Briefly.");
+  expect(model.requests[0].tools.map((tool) => tool.function.name)).toEqual([
+    "run_js",
+    "read_file",
+    "write_file",
+    "list_files",
+    "download_file",
+  ]);
+});

@@ -4,11 +4,11 @@ import { ChatAssembler } from "./chat-reply";
 import { chatRequest } from "./chat-request";
 import { request, withoutKey } from "./client";
 import { cutFailure } from "./failures";
-import { type ModelOptions, modelId, type OnDelta, type Prompt } from "./model";
+import { type ModelOptions, modelId, type OnDelta, type Prompt, serverUrl } from "./model";
 import { profileFor } from "./profiles";
 import { ResponsesAssembler } from "./responses-reply";
 import { responsesRequest } from "./responses-request";
-import { readReply } from "./stream";
+import { LOCAL_START_MS, readReply, STALL_MS } from "./stream";
 import { toToolCalls } from "./tool-calls";
 import { estimateUsage } from "./usage";
 
@@ -71,6 +71,7 @@ export async function complete(
         request(options, (client) => client.post(path, { ...post, signal, stream: true })),
       assembler,
       signal,
+      profileFor(serverUrl(options.baseURL)).isLocal ? LOCAL_START_MS : STALL_MS,
     );
   } catch (error) {
     const refusal = error instanceof Failure && error.code === "bad_request" ? error.message : "";

@@ -8,6 +8,8 @@ export interface Profile {
   headers?: (apiKey: string) => Record<string, string>;
   /** How to let a page call it, if that is off by default. */
   corsRemedy?: string;
+  /** It runs on the user's machine, which may take minutes to read a prompt. */
+  isLocal?: true;
   /** Fields that it demands on every assistant message or call, also those of another model. */
   required?: { message?: Record<string, unknown>; call?: Record<string, unknown> };
 }
@@ -65,14 +67,16 @@ export const PROFILES: readonly Profile[] = [
   {
     name: "Ollama",
     baseURL: "http://localhost:11434/v1",
+    isLocal: true,
     corsRemedy: "Add this page's origin to OLLAMA_ORIGINS and restart Ollama.",
   },
   {
     name: "LM Studio",
     baseURL: "http://localhost:1234/v1",
+    isLocal: true,
     corsRemedy: 'Start its server with "lms server start --cors".',
   },
-  { name: "llama.cpp", baseURL: "http://localhost:8080/v1" },
+  { name: "llama.cpp", baseURL: "http://localhost:8080/v1", isLocal: true },
 ];
 
 export const OTHER_SERVER: Profile = { name: "Other", baseURL: "" };

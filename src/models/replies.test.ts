@@ -11,9 +11,17 @@ const prompt = {
   tools: ["a", "b"].map((name) => ({ name, description: "", parameters: {} })),
 };
 
-function replyTo(body, { api = "chat", messages = prompt.messages, onDelta = () => {} } = {}) {
+function replyTo(
+  body,
+  {
+    api = "chat",
+    messages = prompt.messages,
+    onDelta = () => {},
+    baseURL = "http://127.0.0.1/v1",
+  } = {},
+) {
   const options = {
-    baseURL: "http://127.0.0.1/v1",
+    baseURL,
     name: "m",
     api,
     fetch: async () => new Response(body),
@@ -427,6 +435,18 @@ describe("a stream", () => {
     await vi.advanceTimersByTimeAsync(STALL_MS);
     expect(await stalled).toMatchObject({ code: "stalled" });
     expect((await whole).text).toBe("Héllo");
+  });
+
+  test("from a server on the user's machine may take ten minutes to begin", async () => {
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    const stalled = [];
+    for (const baseURL of ["http://127.0.0.1/v1", "http://localhost:11434/v1"])
+      replyTo(stream([], false), { baseURL }).catch(({ message }) => stalled.push(message));
+    for (let i = 0; i < 20; i++) await new Promise(setImmediate);
+    await vi.advanceTimersByTimeAsync(599_000);
+    expect(stalled).toEqual([expect.stringContaining("120 seconds")]);
+    await vi.advanceTimersByTimeAsync(1000);
+    expect(stalled[1]).toContain("600 seconds");
   });
 });
 

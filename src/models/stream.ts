@@ -4,8 +4,11 @@ import { cutFailure, notAModelFailure, stalledFailure, streamFailure } from "./f
 import { asObject, parseJson } from "./loose-json";
 import { type Assembler, ModelFailure } from "./model";
 
-/** A reasoning model, or a local one reading a long prompt, can be silent for a long time. */
+/** A reasoning model can be silent for a long time. */
 export const STALL_MS = 120_000;
+
+/** For the first byte from a model on the user's machine. */
+export const LOCAL_START_MS = 600_000;
 
 /** After a finish reason, some servers send more, and some never close the stream. */
 const USAGE_WAIT_MS = 10_000;
@@ -18,20 +21,21 @@ export async function readReply(
   send: (signal: AbortSignal) => Promise<Response>,
   assembler: Assembler,
   stop: AbortSignal,
+  startMs = STALL_MS,
 ): Promise<void> {
   const connection = new AbortController();
   const { signal } = connection;
   const hangUp = (): void => connection.abort(stop.reason);
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const expectMore = (): void => {
+  const expectWithin = (ms: number): void => {
     clearTimeout(timer);
-    const ms = assembler.finished ? USAGE_WAIT_MS : STALL_MS;
     timer = setTimeout(() => connection.abort(stalledFailure(ms)), ms);
   };
+  const expectMore = (): void => expectWithin(assembler.finished ? USAGE_WAIT_MS : STALL_MS);
 
   stop.throwIfAborted();
   stop.addEventListener("abort", hangUp);
-  expectMore();
+  expectWithin(startMs);
   try {
     const response = await untilAborted(send(signal), signal);
     const closed = await readEvents(response, assembler, connection, expectMore);

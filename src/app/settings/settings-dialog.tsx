@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { checkedModel } from "../../harness/options";
 import { type ModelOptions, serverUrl } from "../../models/model";
 import { OTHER_SERVER, PROFILES, type Profile, profileFor } from "../../models/profiles";
-import { Button } from "../../ui/controls";
+import { Button, Checkbox } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
 import { connectionChanges } from "../connections/changes";
 import { OpenRouterSignIn } from "../sign-in/openrouter-sign-in";
@@ -66,7 +66,10 @@ export default function SettingsDialog({ next, onSaved, onClose }: Props): React
     const { apiKey = "", baseURL, name, api, contextWindow } = options();
     saveKey(baseURL, { value: apiKey, remembered: key.remembered });
     finish(
-      saveSettings({ model: { baseURL, name, api, contextWindow, socket: model.socket }, limits }),
+      saveSettings({
+        model: { baseURL, name, api, contextWindow, small: model.small, socket: model.socket },
+        limits,
+      }),
     );
   }
 
@@ -222,6 +225,13 @@ export default function SettingsDialog({ next, onSaved, onClose }: Props): React
                 )}
               </Field>
             </div>
+            <Checkbox
+              checked={model.small === true}
+              hint="It gets a short prompt and only four tools."
+              onChange={(small) => setModel({ ...model, small })}
+            >
+              It is small or slow
+            </Checkbox>
           </details>
           <RememberedKeys except={saved.model?.baseURL} />
         </div>

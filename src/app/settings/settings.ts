@@ -18,6 +18,7 @@ export const settingsSchema = z.object({
       name: z.string(),
       api: z.enum(["chat", "responses"]).optional(),
       contextWindow: z.number().optional(),
+      small: z.boolean().optional(),
       /** It runs in the tab, and `baseURL` is the address that its file is stored under. */
       inTab: z.boolean().optional(),
       /** How a WebSocket signs in, if one is to be tried. */
