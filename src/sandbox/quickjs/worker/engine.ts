@@ -60,11 +60,13 @@ export async function startEngine(
   hooks: EngineHooks,
   heap?: Difference,
 ): Promise<Engine> {
+  let isOutOfMemory = false;
   // Growing it later would go unnoticed by Emscripten.
-  const memory = cappedMemory(heap?.bytes ?? INITIAL_BYTES, limits.memoryBytes, () =>
-    engine.hooks.onOutOfMemory(),
-  );
-  const { context, table } = await instantiate(wasmModule, memory);
+  const memory = cappedMemory(heap?.bytes ?? INITIAL_BYTES, limits.memoryBytes, () => {
+    isOutOfMemory = true;
+    engine.hooks.onOutOfMemory();
+  });
+  const { context, table } = await instantiate(wasmModule, memory, () => isOutOfMemory);
   const { runtime } = context;
   const takeRejection = trackRejections(context, memory, table);
 
@@ -112,13 +114,17 @@ export async function startEngine(
   return engine;
 }
 
-async function instantiate(wasmModule: WebAssembly.Module, wasmMemory: WebAssembly.Memory) {
+async function instantiate(
+  wasmModule: WebAssembly.Module,
+  wasmMemory: WebAssembly.Memory,
+  isOutOfMemory: () => boolean,
+) {
   const exports = Promise.withResolvers<WebAssembly.Exports>();
   function instantiateWasm(
     imports: WebAssembly.Imports,
     use: (instance: WebAssembly.Instance) => void,
   ) {
-    const instance = new WebAssembly.Instance(wasmModule, imports);
+    const instance = new WebAssembly.Instance(wasmModule, unwindingWhen(isOutOfMemory, imports));
     exports.resolve(instance.exports);
     use(instance);
     return instance.exports;
@@ -127,6 +133,30 @@ async function instantiate(wasmModule: WebAssembly.Module, wasmMemory: WebAssemb
     newVariant(variant, { wasmMemory, emscriptenModule: { instantiateWasm } }),
   );
   return { context: wasm.newContext(), table: (await exports.promise).table as WebAssembly.Table };
+}
+
+/**
+ * After a failed allocation QuickJS can read outside its memory, and in Chromium that can crash the
+ * tab. Emscripten catches what `grow` throws, so its caller throws.
+ */
+function unwindingWhen(
+  isOutOfMemory: () => boolean,
+  imports: WebAssembly.Imports,
+): WebAssembly.Imports {
+  const guarded = (value: WebAssembly.ImportValue): WebAssembly.ImportValue =>
+    typeof value !== "function"
+      ? value
+      : (...args: unknown[]): unknown => {
+          const result: unknown = value(...args);
+          if (isOutOfMemory()) throw new WebAssembly.RuntimeError("out of memory");
+          return result;
+        };
+  return Object.fromEntries(
+    Object.entries(imports).map(([module, members]) => [
+      module,
+      Object.fromEntries(Object.entries(members).map(([name, value]) => [name, guarded(value)])),
+    ]),
+  );
 }
 
 /** QuickJS's own limit misses large allocations, and the guest could catch its error. */
