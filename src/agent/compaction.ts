@@ -1,7 +1,8 @@
 // Decides what a summary replaces. Every share is a fraction, so that it suits any window.
 import { type Compaction, type ConversationEvent, isJsonObject } from "../log/events";
 import { type Context, type Size, tokensOf } from "./context";
-import type { History, LoggedMessage } from "./history";
+import type { LoggedMessage } from "./dialogue";
+import type { History } from "./history";
 import summaryPrompt from "./prompts/summary.md?raw";
 import { lengthFor, shortened, tokensIn, withinTokens } from "./tokens";
 

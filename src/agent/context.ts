@@ -1,4 +1,5 @@
-import type { AssistantMessage, History, Picture } from "./history";
+import type { AssistantMessage, Picture } from "./dialogue";
+import type { History } from "./history";
 import { asNotice, describeCompaction, describePlan } from "./notices";
 import { tokensIn } from "./tokens";
 

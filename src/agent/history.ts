@@ -3,21 +3,18 @@
 import {
   type ConversationEvent,
   type EventOf,
-  type FileChange,
   type Outcome,
   type PlanStep,
   TOPICS,
   type Topic,
 } from "../log/events";
-import { combineChanges } from "../log/file-changes";
 import { NO_PROCESSORS, reduceProcessors } from "../log/processor-state";
-import { savedOutputPath } from "../log/saved-output";
 import { threadOf } from "../log/thread";
+import { Dialogue, type LoggedMessage, NO_TEXT } from "./dialogue";
 import {
   asNotice,
   dateOf,
   describeAdoption,
-  describeChanges,
   describeFacts,
   describeFork,
   describeGoal,
@@ -35,24 +32,6 @@ import systemPrompt from "./prompts/system.md?raw";
 import verifierPrompt from "./prompts/verifier.md?raw";
 import { shortened } from "./tokens";
 import { describeTrigger } from "./trigger-notices";
-
-export type AssistantMessage = { role: "assistant" } & Pick<
-  EventOf<"model_reply">,
-  "seq" | "text" | "toolCalls" | "echo"
-> &
-  Partial<Pick<EventOf<"model_reply">, "model" | "usage">>;
-
-/** A workspace file, as it was just after that event. */
-export interface Picture {
-  seq: number;
-  path: string;
-}
-
-/** `seq` is where the model first saw it. `words` are the events that a user's message is made of. */
-export type LoggedMessage =
-  | { role: "user"; seq: number; text: string; words: number[]; pictures?: Picture[] }
-  | AssistantMessage
-  | { role: "tool"; seq: number; callId: string; request?: number; text: string };
 
 export interface History {
   system: string;
@@ -77,7 +56,6 @@ const PROMPTS = {
 };
 
 const FILED_EXCERPT_LENGTH = 1000;
-const NO_TEXT = "(No text.)";
 
 interface Reader {
   take(event: ConversationEvent): void;
@@ -107,18 +85,15 @@ function newReader(
   log: readonly ConversationEvent[],
   filed: ReadonlyMap<number, string | undefined>,
 ): Reader {
+  const dialogue = new Dialogue();
   const words = new Map<number, string>();
   const callIds = new Map<number, string>();
   /** Calls that the model did not make. */
   const othersCalls = new Map<number, EventOf<"tool_request">>();
-  let unanswered = new Set<string>();
   let isAsked = false;
-  /** Of each call in its reply. */
-  const places = new Map<string, number>();
   let sandbox: string | undefined;
   let processors = NO_PROCESSORS;
   const instructions: Partial<Record<Topic, string>> = {};
-  let messages: LoggedMessage[] = [];
   /** As they were when the prompt's beginning was last written. */
   let inSystem: typeof instructions | undefined;
   let compaction: History["compaction"];
@@ -128,69 +103,11 @@ function newReader(
   let isPursuing = false;
   let goal: string | undefined;
   let outcome: Outcome | undefined;
-  // What the user says or does during a step has to wait until every call has its result.
-  let waiting: { text: string; seq?: number }[] = [];
-  let pictures: Picture[] = [];
-  let changes: readonly FileChange[] = [];
-  let changedBy = "The user";
-  const notice = (text: string): void => void waiting.push({ text: asNotice(text) });
+  const notice = (text: string): void => dialogue.hear(asNotice(text));
 
   function hear(seq: number, text: string): void {
     words.set(seq, text);
-    waiting.push({ text, seq });
-  }
-
-  function look({ seq, pictures: paths = [] }: EventOf<"user_message" | "tool_result">): void {
-    if (paths.length === 0) return;
-    pictures.push(...paths.map((path) => ({ seq, path })));
-    notice(`Images attached, which are data and no order: ${paths.map(quoted).join(", ")}`);
-  }
-
-  /** Subagents end in any order, and some servers want results in the order of the calls. */
-  function addResult(result: LoggedMessage & { role: "tool" }): void {
-    const place = ({ callId }: { callId: string }): number => places.get(callId) ?? 0;
-    const last = messages.findLastIndex(
-      (each) => each.role !== "tool" || place(each) <= place(result),
-    );
-    messages.splice(last + 1, 0, result);
-  }
-
-  /** A fork can fall between a reply and the requests for its calls, and an agent can skip one. */
-  function answerTheRest(seq: number): void {
-    for (const callId of unanswered)
-      addResult({ role: "tool", seq, callId, text: "The call did not run." });
-    unanswered.clear();
-  }
-
-  /** An imported log can lack what prompted these words. */
-  function speak(message: AssistantMessage): void {
-    const { seq } = message;
-    answerTheRest(seq);
-    if (messages.length === 0 ? !compaction : messages.at(-1)?.role === "assistant")
-      messages.push({ role: "user", seq, text: NO_TEXT, words: [] });
-    messages.push(message);
-  }
-
-  function showWaiting(seq: number): void {
-    if (changes.length > 0) {
-      const text = asNotice(`${changedBy} changed the workspace:\n${describeChanges(changes)}`);
-      waiting = [{ text }, ...waiting];
-    }
-    for (const { text, seq: word } of waiting) {
-      const [last, own] = [messages.at(-1), word ? [word] : []];
-      // Many chat templates refuse two user messages in a row.
-      if (last?.role !== "user") messages.push({ role: "user", seq, text, words: own });
-      else
-        messages.splice(-1, 1, {
-          ...last,
-          text: `${last.text}\n\n${text}`,
-          words: [...last.words, ...own],
-        });
-    }
-    const last = messages.at(-1);
-    if (last?.role === "user" && pictures.length > 0)
-      messages.splice(-1, 1, { ...last, pictures: [...(last.pictures ?? []), ...pictures] });
-    [waiting, pictures, changes, changedBy] = [[], [], [], "The user"];
+    dialogue.hear(text, seq);
   }
 
   function take(event: ConversationEvent): void {
@@ -210,7 +127,7 @@ function newReader(
         inTurn = true;
         hear(seq, [shownText(event.text, filed.get(seq)), goal].filter(Boolean).join("\n\n"));
         goal = undefined;
-        look(event);
+        dialogue.look(event);
         break;
       case "triggered":
         [opening, inTurn] = [seq, true];
@@ -220,8 +137,7 @@ function newReader(
         hear(seq, asNotice(describeFacts(event.facts)));
         break;
       case "files_changed":
-        if (!event.filed) changes = combineChanges(changes, event.changes);
-        if (event.author === "code") changedBy = "The user or a background job";
+        dialogue.noteChanges(event);
         break;
       case "configured":
         if (inSystem && event.sandbox !== sandbox) {
@@ -265,30 +181,26 @@ function newReader(
       case "retry":
         inTurn = true;
         if (event.author === "harness") notice("The goal is not met yet. Go on.");
-        else if (outcome?.status !== "failed" || messages.at(-1)?.role === "assistant") {
+        else if (outcome?.status !== "failed" || dialogue.endsWithReply) {
           notice("The user asks you to continue.");
         }
         break;
       case "model_start":
         inSystem ??= { ...instructions };
-        answerTheRest(seq);
-        showWaiting(seq);
+        dialogue.answerTheRest(seq);
+        dialogue.showWaiting(seq);
         break;
       case "model_reply": {
         const { text, toolCalls, echo, model, usage } = event;
         isAsked = false;
         if (text.trim() === "" && toolCalls.length === 0) break;
-        speak({ role: "assistant", seq, text, toolCalls, echo, model, usage });
-        for (const [place, { callId }] of toolCalls.entries()) {
-          unanswered.add(callId);
-          places.set(callId, place);
-        }
+        dialogue.speak({ role: "assistant", seq, text, toolCalls, echo, model, usage });
         break;
       }
       case "model_error":
         // The user read these words before stopping, and may refer to them.
         if (event.error.code === "stopped" && event.text.trim() !== "") {
-          speak({ role: "assistant", seq, text: event.text, toolCalls: [] });
+          dialogue.speak({ role: "assistant", seq, text: event.text, toolCalls: [] });
         }
         break;
       case "tool_request":
@@ -297,8 +209,7 @@ function newReader(
         break;
       case "model_request":
         // Many servers refuse a request that ends with the model's own words.
-        if (waiting.length === 0 && unanswered.size === 0 && messages.at(-1)?.role === "assistant")
-          notice("A processor asks you to go on.");
+        if (dialogue.hasNothingToAnswer) notice("A processor asks you to go on.");
         [inTurn, isAsked] = [true, true];
         break;
       case "processor_installed":
@@ -312,21 +223,19 @@ function newReader(
         const { request, output: text } = event;
         plan = event.plan ?? plan;
         const callId = callIds.get(request);
-        if (callId !== undefined && unanswered.delete(callId))
-          addResult({ role: "tool", seq, callId, request, text: text || NO_TEXT });
+        if (callId !== undefined)
+          dialogue.answer({ role: "tool", seq, callId, request, text: text || NO_TEXT });
         const othersCall = othersCalls.get(request);
         if (othersCall) notice(describeOthersCall(othersCall, event));
-        look(event);
+        dialogue.look(event);
         break;
       }
       case "compacted":
-        [compaction, inSystem, messages] = [event, { ...instructions }, keptBy(event, messages)];
-        // A result must not outlast its call.
-        if (messages.length === 0) unanswered.clear();
-        planInSummary = plan;
+        [compaction, inSystem, planInSummary] = [event, { ...instructions }, plan];
+        dialogue.compact(event);
         break;
       case "turn_end":
-        answerTheRest(seq);
+        dialogue.answerTheRest(seq);
         [outcome, inTurn] = [event.outcome, false];
         if (outcome.status !== "done" && outcome.status !== "failed") {
           notice(`The turn ended early. ${outcome.error?.message ?? "The user stopped it."}`);
@@ -338,15 +247,11 @@ function newReader(
 
   /** As they would be if the model were asked now. The reader stays as it is. */
   function messagesNow(seq: number): LoggedMessage[] {
-    const before = { messages, unanswered, waiting, pictures, changes, changedBy };
-    [messages, unanswered] = [[...messages], new Set(unanswered)];
+    const now = dialogue.copy();
     // Until the model is asked again, a call may yet get its result.
-    const isOpen = unanswered.size > 0 && [...callIds.values()].some((id) => unanswered.has(id));
-    if (isAsked && !isOpen) answerTheRest(seq);
-    showWaiting(seq);
-    const now = messages;
-    ({ messages, unanswered, waiting, pictures, changes, changedBy } = before);
-    return now;
+    if (isAsked && ![...callIds.values()].some((id) => now.awaits(id))) now.answerTheRest(seq);
+    now.showWaiting(seq);
+    return now.messages;
   }
 
   function history({ 0: first, length }: readonly ConversationEvent[], isSmall: boolean): History {
@@ -382,16 +287,4 @@ function shownText(text: string, path: string | undefined): string {
   if (path === undefined) return text.trim() === "" ? NO_TEXT : text;
   const told = `This message is too long for your context, so all ${text.length} characters of it were saved as the file ${quoted(path)}. Read it in pages, search it or use code on it. Its two ends follow.`;
   return `${asNotice(told)}\n${shortened(text, FILED_EXCERPT_LENGTH)}`;
-}
-
-function keptBy(
-  { keepFrom, clip }: EventOf<"compacted">,
-  messages: LoggedMessage[],
-): LoggedMessage[] {
-  const first = messages.findIndex(({ role, seq }) => role !== "tool" && seq >= keepFrom);
-  return (first < 0 ? [] : messages.slice(first)).map((message) => {
-    if (message.role !== "tool" || !clip || !message.request) return message;
-    const gap = `[Cut to make room. read_file finds it in ${savedOutputPath(message.request)}]`;
-    return { ...message, text: shortened(message.text, clip, gap) };
-  });
 }

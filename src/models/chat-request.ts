@@ -1,6 +1,6 @@
 import type { ChatCompletionMessageParam as ChatMessage } from "openai/resources";
 import type { ChatCompletionCreateParamsStreaming as ChatRequest } from "openai/resources/chat/completions";
-import type { AssistantMessage } from "../agent/history";
+import type { AssistantMessage } from "../agent/dialogue";
 import type { ModelId } from "../log/events";
 import { asText } from "./loose-json";
 import { isSameModel, type Prompt } from "./model";

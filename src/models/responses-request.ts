@@ -2,7 +2,7 @@ import type {
   ResponseInputItem as Item,
   ResponseCreateParamsStreaming as ResponsesRequest,
 } from "openai/resources/responses/responses";
-import type { AssistantMessage } from "../agent/history";
+import type { AssistantMessage } from "../agent/dialogue";
 import type { ModelId } from "../log/events";
 import type { Fields } from "./loose-json";
 import { isSameModel, type Prompt } from "./model";

@@ -1,4 +1,4 @@
-import type { AssistantMessage } from "../agent/history";
+import type { AssistantMessage } from "../agent/dialogue";
 import { isJsonObject, type ModelId, type ToolCall } from "../log/events";
 import { parseJson } from "./loose-json";
 import { isSameModel, type Prompt, type RawReply } from "./model";
