@@ -1,6 +1,19 @@
 // What is drawn must not grow with what is stored. bench/benchmarks/scale.js has the times.
+import { expectAccessible } from "./support/accessible";
 import { expect, test } from "./support/app";
 import { delta, gate, sse } from "./support/model-server.js";
+
+/** A handle to the library's playground, on the database that the app opens. */
+async function appsPlayground(page, site, model) {
+  await page.goto(site.url);
+  return page.evaluateHandle(async (model) => {
+    localStorage.setItem("fumehood:settings", JSON.stringify({ model }));
+    const { openPlayground } = await import("/lib/index.js");
+    return openPlayground({ model, storageKey: "fumehood" });
+  }, model.options);
+}
+
+const shownPage = (within) => within.locator(".pager option:checked");
 
 test("a long chat draws a stretch of its rows, wherever the reader is", async ({
   app,
@@ -8,12 +21,9 @@ test("a long chat draws a stretch of its rows, wherever the reader is", async ({
   site,
   model,
 }) => {
-  await page.goto(site.url);
-  const id = await page.evaluate(async (model) => {
-    const { openPlayground } = await import("/lib/index.js");
-    const { id, journal } = await (
-      await openPlayground({ model, storageKey: "fumehood" })
-    ).create();
+  const playground = await appsPlayground(page, site, model);
+  const id = await playground.evaluate(async (playground) => {
+    const { id, journal } = await playground.create();
     const outcome = { status: "done", text: "", usage: { inputTokens: 0, outputTokens: 0 } };
     await journal.write(() => {
       for (let n = 1; n <= 250; n++) {
@@ -22,7 +32,7 @@ test("a long chat draws a stretch of its rows, wherever the reader is", async ({
       }
     });
     return id;
-  }, model.options);
+  });
   const message = (n) => app.chat.getByText(`Message ${n}.`);
   const messages = app.chat.locator(".user-message");
   const scrollDown = () => app.chat.evaluate((chat) => chat.scrollTo(0, chat.scrollHeight));
@@ -62,24 +72,65 @@ test("a long reply is not drawn anew when it is saved", async ({ app, page, mode
   await expect(headings.last()).toBeInViewport();
 });
 
-test("the list draws the latest conversations and the open one, and more when asked", async ({
+test("the conversations are listed a page at a time, starting at the open one", async ({
   app,
   page,
   site,
   model,
 }) => {
-  await page.goto(site.url);
-  const oldest = await page.evaluate(async (model) => {
-    const { openPlayground } = await import("/lib/index.js");
-    const playground = await openPlayground({ model, storageKey: "fumehood" });
+  const playground = await appsPlayground(page, site, model);
+  const oldest = await playground.evaluate(async (playground) => {
     const { id } = await playground.create();
     await Promise.all(Array.from({ length: 119 }, () => playground.create()));
     return id;
-  }, model.options);
+  });
 
   await page.goto(`${site.url}/app/#/c/${oldest}`);
-  await expect(app.listed).toHaveCount(101);
+  await expect(app.listed).toHaveCount(20);
   await expect(app.listed.last()).toHaveAttribute("aria-current", "page");
-  await app.button("Show more of 120").click();
-  await expect(app.listed).toHaveCount(120);
+  await expect(app.button("Next page")).toBeDisabled();
+  await expectAccessible(page);
+
+  await app.button("Previous page").press("Enter");
+  await expect(app.listed).toHaveCount(50);
+  await expect(shownPage(page)).toHaveText("51–100 / 120");
+  await expect(app.button("Previous page")).toBeFocused();
+
+  model.script({ text: "Hello." });
+  await app.say("Back to the oldest");
+  await expect(shownPage(page)).toHaveText("1–50 / 120");
+  await expect(app.listed.first()).toHaveAttribute("aria-current", "page");
+});
+
+test("a folder's files and the facts have pages too, and a new fact is turned to", async ({
+  app,
+  page,
+  site,
+  model,
+}) => {
+  const playground = await appsPlayground(page, site, model);
+  const id = await playground.evaluate(async (playground) => {
+    for (let n = 1; n <= 60; n++) await playground.memory.stores.facts.save(`Customer ${n} pays.`);
+    const files = Array.from({ length: 250 }, (_, n) => [`${1001 + n}.txt`, "Text"]);
+    return (await playground.create({ files: Object.fromEntries(files) })).id;
+  });
+  await page.goto(`${site.url}/app/#/c/${id}`);
+
+  const rows = app.files.locator(".tree-row");
+  await expect(rows).toHaveCount(100);
+  await rows.last().scrollIntoViewIfNeeded();
+  await app.button("Next page").click();
+  await expect(rows.first()).toContainText("1101.txt");
+  await expect(rows.first()).toBeInViewport();
+  await app.field("Page").selectOption("201–250 / 250");
+  await expect(rows).toHaveCount(50);
+
+  await app.button("Memory").click();
+  const memory = page.getByRole("dialog");
+  await memory.getByLabel("Next page").click();
+  await expect(memory.getByRole("listitem")).toHaveCount(10);
+  await app.field("New fact").fill("The newest.");
+  await app.button("Add").click();
+  await expect(memory.getByRole("listitem").first()).toContainText("The newest.");
+  await expect(shownPage(memory)).toHaveText("1–50 / 61");
 });

@@ -9,7 +9,6 @@ import { CALLS, section, startWorkingModel } from "../support/working-model.js";
 const COUNT = 10_000;
 const ROUNDS = 9;
 const LONG_REPLY = Array.from({ length: 60 }, (_, n) => section(n)).join("");
-const SCROLLED_ROWS = 2000;
 const STEPS = [500, 1000, 2000];
 /** For noise. Growth with the square of the steps would give 2. */
 const TOLERANCE = 1.2;
@@ -79,7 +78,7 @@ async function taskRows(page, model) {
         all.find((each) => each.textContent === "Memory").click(),
       );
       await page.waitForSelector(".entries");
-      await page.evaluate(scrollList, ".memory-section", SCROLLED_ROWS);
+      await page.evaluate(scrollList, ".memory-section", COUNT);
     },
     "typing a fact": () => type(".add-row input"),
   };

@@ -62,22 +62,22 @@ export async function scrollBack(words) {
   }
 }
 
-/** Runs in the page. Scrolls down, and presses any Show more at the end, until it has passed `count` rows. */
+/** Runs in the page. Scrolls down a list, and turns its pages until it has passed `count` rows. */
 export async function scrollList(selector, count) {
+  const frame = () => new Promise(requestAnimationFrame);
   const list = document.querySelector(selector);
   const rows = list.getElementsByTagName("li");
-  for (;;) {
+  for (let passed = 0; ; ) {
     const top = list.scrollTop;
     list.scrollTop += 2 * list.clientHeight;
-    await new Promise(requestAnimationFrame);
+    await frame();
     if (list.scrollTop > top) continue;
-    const drawn = rows.length;
-    if (drawn >= count) return;
-    const more = [...list.querySelectorAll(".button")].findLast(({ textContent }) =>
-      textContent.startsWith("Show more"),
-    );
-    if (!more) throw new Error(`${selector} ends after ${drawn} rows.`);
-    more.click();
-    while (rows.length === drawn) await new Promise(requestAnimationFrame);
+    passed += rows.length;
+    if (passed >= count) return;
+    const next = list.parentElement.querySelector("[aria-label='Next page']:not([aria-disabled])");
+    if (!next) throw new Error(`${selector} ends after ${passed} rows.`);
+    const first = rows[0];
+    next.click();
+    while (first.isConnected) await frame();
   }
 }

@@ -1,13 +1,12 @@
 import { Download, ListPlus, Pencil, Trash2 } from "lucide-react";
-import { memo, type ReactNode, startTransition, useState, useSyncExternalStore } from "react";
+import { memo, type ReactNode, useState, useSyncExternalStore } from "react";
 import type { Status } from "../harness/api";
 import type { OpenPlayground } from "../harness/playground";
-import { Button, IconButton, InlineInput } from "../ui/controls";
+import { IconButton, InlineInput } from "../ui/controls";
+import { Paged } from "../ui/paged";
 import { StatusMark } from "../ui/status-mark";
 import { useSteady } from "../ui/use-steady";
 import { linkTo } from "./route";
-
-const PAGE = 100;
 
 export interface Listed {
   id: string;
@@ -27,29 +26,29 @@ interface Props {
 
 export function ConversationList({ playground, conversations, openId, actions }: Props): ReactNode {
   const statuses = useSyncExternalStore(playground.onStatusChange.add, () => playground.statuses);
-  const [shown, setShown] = useState(PAGE);
   const onAct = useSteady((action: keyof Actions, row: Listed) => actions[action](row));
   return (
-    <ul>
-      {conversations
-        .filter(({ id }, index) => index < shown || id === openId)
-        .map((each) => (
-          <Row
-            key={each.id}
-            {...each}
-            isOpen={each.id === openId}
-            status={statuses.get(each.id)}
-            onAct={onAct}
-          />
-        ))}
-      {conversations.length > shown && (
-        <li>
-          <Button kind="quiet" onClick={() => startTransition(() => setShown(shown + PAGE))}>
-            Show more of {conversations.length.toLocaleString("en")}
-          </Button>
-        </li>
+    <Paged
+      items={conversations}
+      perPage={50}
+      label="Pages of conversations"
+      current={conversations.findIndex(({ id }) => id === openId)}
+      turnOn={openId}
+    >
+      {(shown) => (
+        <ul>
+          {shown.map((each) => (
+            <Row
+              key={each.id}
+              {...each}
+              isOpen={each.id === openId}
+              status={statuses.get(each.id)}
+              onAct={onAct}
+            />
+          ))}
+        </ul>
       )}
-    </ul>
+    </Paged>
   );
 }
 

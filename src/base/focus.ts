@@ -3,3 +3,6 @@ export function focusedElement(root: DocumentOrShadowRoot = document): Element |
   const element = root.activeElement;
   return (element?.shadowRoot && focusedElement(element.shadowRoot)) ?? element;
 }
+
+/** As a `ref`. */
+export const focusOnMount = (element: HTMLElement | null): void => element?.focus();

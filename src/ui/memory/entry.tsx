@@ -1,12 +1,13 @@
 // The parts that every list on the memory page is made of.
 import { Pencil, Trash2 } from "lucide-react";
-import { type ReactNode, startTransition, useId, useState } from "react";
+import { type ReactNode, useId, useState } from "react";
+import { focusOnMount } from "../../base/focus";
 import type { MemoryEntry, Source } from "../../storage/memory-records";
 import { Button, IconButton } from "../controls";
 import { formatDate } from "../format";
+import { Paged } from "../paged";
 import { usePage } from "./page";
 
-const PAGE_LENGTH = 50;
 /** A text box lays out all of its text, which stops the page for seconds at a few megabytes. */
 const MAX_EDITED_LENGTH = 200_000;
 const TOO_LONG = "It is too long to edit here. Add a file of the same name to replace it.";
@@ -20,21 +21,12 @@ export function Entries<Item>({
   empty?: string;
   children(item: Item): ReactNode;
 }): ReactNode {
-  const [shown, setShown] = useState(PAGE_LENGTH);
   if (!items) return null;
   if (items.length === 0) return empty && <p className="note nothing">{empty}</p>;
   return (
-    <>
-      <ul className="entries">{items.slice(0, shown).map(render)}</ul>
-      {items.length > shown && (
-        <Button
-          kind="quiet"
-          onClick={() => startTransition(() => setShown(shown + 4 * PAGE_LENGTH))}
-        >
-          Show more ({(items.length - shown).toLocaleString("en")})
-        </Button>
-      )}
-    </>
+    <Paged items={items} perPage={50} label="Pages of entries" turnOn={items[0]}>
+      {(shown) => <ul className="entries">{shown.map(render)}</ul>}
+    </Paged>
   );
 }
 
@@ -138,7 +130,7 @@ export function TextForm({
       }}
     >
       <textarea
-        ref={focus}
+        ref={focusOnMount}
         aria-label={label}
         rows={Math.min(16, 2 + text.slice(0, 2000).split("\n").length)}
         value={edited}
@@ -161,5 +153,3 @@ export function TextForm({
     </form>
   );
 }
-
-const focus = (box: HTMLTextAreaElement | null): void => box?.focus();

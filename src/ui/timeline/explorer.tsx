@@ -1,5 +1,6 @@
 import { Bookmark } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
+import { focusOnMount } from "../../base/focus";
 import type { OpenConversation } from "../../harness/conversation";
 import { type Family, type Point, pathAlong } from "../../log/family";
 import { Button } from "../controls";
@@ -75,6 +76,7 @@ export function Explorer({
           <h3>{describePoint(selected).title}</h3>
           <label className="scrubber">
             <input
+              ref={focusOnMount}
               type="range"
               aria-label="Step"
               aria-valuetext={describePoint(selected).title}

@@ -1,17 +1,15 @@
 import type { StructuredPatchHunk } from "diff";
 import { ChevronRight } from "lucide-react";
-import { type ReactNode, useCallback, useState } from "react";
+import { type ReactNode, useCallback } from "react";
 import type { ReadObject } from "../../workspace/objects";
 import type { Difference } from "../../workspace/tree";
-import { Button, Disclosure, Spinner } from "../controls";
+import { Disclosure, Spinner } from "../controls";
 import { FileIcon } from "../file-icon";
-import { plural } from "../format";
+import { Paged } from "../paged";
 import { textDiff } from "../text-diff";
 import { useLoaded } from "../use-loaded";
 
-const FILES_A_PAGE = 100;
 const FILES_OPEN_AT_FIRST = 5;
-const ROWS_A_PAGE = 400;
 const MAX_LINE_LENGTH = 2000;
 
 type Line = { number: number; text: string; changed: boolean };
@@ -25,37 +23,30 @@ export function SideBySide({
   differences: readonly Difference[];
   readObject: ReadObject;
 }): ReactNode {
-  const [shown, setShown] = useState(FILES_A_PAGE);
+  const file = (difference: Difference, index: number): ReactNode => {
+    const { path, before, after } = difference;
+    return (
+      <Disclosure
+        key={path}
+        className="step"
+        openAtFirst={index < FILES_OPEN_AT_FIRST}
+        summary={
+          <>
+            <FileIcon path={path} />
+            <span className="step-title">{path}</span>
+            <span className="step-facts">{!before ? "added" : after ? "modified" : "removed"}</span>
+            <ChevronRight className="chevron" />
+          </>
+        }
+      >
+        <Rows difference={difference} readObject={readObject} />
+      </Disclosure>
+    );
+  };
   return (
-    <>
-      {differences.slice(0, shown).map((difference, index) => {
-        const { path, before, after } = difference;
-        return (
-          <Disclosure
-            key={path}
-            className="step"
-            openAtFirst={index < FILES_OPEN_AT_FIRST}
-            summary={
-              <>
-                <FileIcon path={path} />
-                <span className="step-title">{path}</span>
-                <span className="step-facts">
-                  {!before ? "added" : after ? "modified" : "removed"}
-                </span>
-                <ChevronRight className="chevron" />
-              </>
-            }
-          >
-            <Rows difference={difference} readObject={readObject} />
-          </Disclosure>
-        );
-      })}
-      {differences.length > shown && (
-        <Button onClick={() => setShown(shown + FILES_A_PAGE)}>
-          Show more of {plural(differences.length, "file")}
-        </Button>
-      )}
-    </>
+    <Paged items={differences} perPage={100} label="Pages of files">
+      {(shown) => <div className="differences">{shown.map(file)}</div>}
+    </Paged>
   );
 }
 
@@ -66,7 +57,6 @@ function Rows({
   difference: Difference;
   readObject: ReadObject;
 }): ReactNode {
-  const [shown, setShown] = useState(ROWS_A_PAGE);
   const { value, error } = useLoaded(
     useCallback(async () => {
       const { summary, hunks } = await textDiff(readObject, difference);
@@ -87,23 +77,20 @@ function Rows({
     );
   };
   return (
-    <>
-      <table className="split" aria-label={`${difference.path}, ${value.summary}`}>
-        <tbody>
-          {[...value.rows.slice(0, shown).entries()].map(([at, { left, right }]) => (
-            <tr key={at}>
-              {cells(left, "del")}
-              {cells(right, "ins")}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      {value.rows.length > shown && (
-        <Button kind="quiet" onClick={() => setShown(shown + ROWS_A_PAGE)}>
-          Show more of {plural(value.rows.length, "line")}
-        </Button>
+    <Paged items={value.rows} perPage={400} label="Pages of lines">
+      {(shown) => (
+        <table className="split" aria-label={`${difference.path}, ${value.summary}`}>
+          <tbody>
+            {[...shown.entries()].map(([at, { left, right }]) => (
+              <tr key={at}>
+                {cells(left, "del")}
+                {cells(right, "ins")}
+              </tr>
+            ))}
+          </tbody>
+        </table>
       )}
-    </>
+    </Paged>
   );
 }
 

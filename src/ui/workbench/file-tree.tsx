@@ -1,24 +1,16 @@
 import { ChevronRight, Pencil, Trash2 } from "lucide-react";
-import {
-  memo,
-  type ReactNode,
-  startTransition,
-  useDeferredValue,
-  useEffect,
-  useMemo,
-  useState,
-} from "react";
+import { memo, type ReactNode, useDeferredValue, useEffect, useMemo, useState } from "react";
 import { formatSize } from "../../workspace/files";
 import { foldersAbove } from "../../workspace/paths";
 import type { ListedFile } from "../../workspace/snapshot";
-import { Button, IconButton, InlineInput } from "../controls";
+import { IconButton, InlineInput } from "../controls";
 import { FileIcon } from "../file-icon";
 import { baseName } from "../format";
+import { Paged } from "../paged";
 import { useSteady } from "../use-steady";
 
 /** In a larger workspace, folders start closed. */
 const FEW_FILES = 20;
-const PAGE = 200;
 const NO_FILES: readonly ListedFile[] = [];
 
 interface Entry {
@@ -47,7 +39,6 @@ export function FileTree({
   const files = useDeferredValue(latest, NO_FILES);
   const children = useMemo(() => childrenByFolder(files), [files]);
   const [opened, setOpened] = useState<ReadonlyMap<string, boolean>>(new Map());
-  const [pages, setPages] = useState<ReadonlyMap<string, number>>(new Map());
   useEffect(() => {
     const above = foldersAbove(selected ?? "").map((folder) => [folder, true] as const);
     setOpened((before) => new Map([...before, ...above]));
@@ -79,23 +70,16 @@ export function FileTree({
 
   function list(folder: string): ReactNode {
     const entries = children.get(folder) ?? [];
-    const shown = PAGE * (pages.get(folder) ?? 1);
     return (
-      <ul>
-        {entries.filter(({ path }, index) => index < shown || path === selected).map(row)}
-        {entries.length > shown && (
-          <li>
-            <Button
-              kind="quiet"
-              onClick={() =>
-                startTransition(() => setPages(new Map(pages).set(folder, shown / PAGE + 1)))
-              }
-            >
-              Show more of {entries.length.toLocaleString("en")}
-            </Button>
-          </li>
-        )}
-      </ul>
+      <Paged
+        items={entries}
+        perPage={100}
+        label="Pages of files"
+        turnOn={selected}
+        current={entries.findIndex(({ path }) => `${selected ?? ""}/`.startsWith(`${path}/`))}
+      >
+        {(shown) => <ul>{shown.map(row)}</ul>}
+      </Paged>
     );
   }
 
