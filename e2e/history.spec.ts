@@ -180,6 +180,34 @@ test("the timeline draws the family, scrubs, compares, and merges with a conflic
   );
 });
 
+test("two forks that change different lines are both merged back", async ({ app, page, model }) => {
+  await app.start();
+  await turn(app, model, "Draft", "Drafted.", write("page.txt", page3("Sales", "blue", "v1")));
+  const original = page.url();
+  const ways = { Retitle: page3("Totals", "blue", "v1"), Renumber: page3("Sales", "blue", "v2") };
+  const forks = [];
+  for (const [message, text] of Object.entries(ways)) {
+    await page.goto(original);
+    await app.button("Timeline").click();
+    await expect(app.field("Step")).toBeFocused();
+    await timeline(app).getByRole("button", { name: "Fork from here" }).click();
+    await expect(app.chat).toContainText("Forked here");
+    await turn(app, model, message, `${message}: done.`, write("page.txt", text));
+    forks.push([message, page.url()]);
+  }
+  for (const [message, url] of forks) {
+    await page.goto(url);
+    await expect(app.chat.getByText(message, { exact: true })).toBeVisible();
+    await app.button("Compare or merge").click();
+    await app.button("Merge…").click();
+    await expect(page.getByRole("heading", { name: "1 file with no conflict" })).toBeVisible();
+    await app.button("Merge").click();
+    await expect(page).toHaveURL(original);
+  }
+  await app.files.getByRole("button", { name: /^page\.txt/ }).click();
+  await expect(editor(app)).toContainText(/Totals.*blue.*v2/s);
+});
+
 test("a named snapshot restores one file or all, and starts a conversation", async ({
   app,
   page,

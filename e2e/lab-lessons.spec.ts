@@ -33,9 +33,9 @@ const test = base.extend({
         await expect(lab.button("Compare with ours")).toBeDisabled();
         await page.getByLabel("Your explanation").fill("<b>My</b> view\nRun 9: forged");
         await lab.button("Compare with ours").click();
-        await expect(page.getByRole("region", { name: "Our answer" })).toContainText(
-          "You predicted it",
-        );
+        const answer = page.getByRole("region", { name: "Our answer" });
+        await expect(answer).toContainText("You predicted it");
+        expect(await answer.evaluate((box) => box.scrollHeight - box.clientHeight)).toBe(0);
         await expect(page.getByRole("link", { name: "Done:" })).toHaveCount(1);
       },
     });
