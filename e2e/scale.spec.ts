@@ -96,13 +96,19 @@ test("the conversations are listed a page at a time, starting at the open one", 
   await expect(shownPage(page)).toHaveText("51–100 / 120");
   await expect(app.button("Previous page")).toBeFocused();
 
+  await app.listed.first().hover();
+  await app.button("Delete").first().click();
+  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+  await expect(shownPage(page)).toHaveText("51–100 / 119");
+
+  await app.field("Page").selectOption("101–119 / 119");
   model.script({ text: "Hello." });
   await app.say("Back to the oldest");
-  await expect(shownPage(page)).toHaveText("1–50 / 120");
+  await expect(shownPage(page)).toHaveText("1–50 / 119");
   await expect(app.listed.first()).toHaveAttribute("aria-current", "page");
 });
 
-test("a folder's files and the facts have pages too, and a new fact is turned to", async ({
+test("a folder's files and the facts have pages too, which turn to what is added and lose no edit", async ({
   app,
   page,
   site,
@@ -124,13 +130,45 @@ test("a folder's files and the facts have pages too, and a new fact is turned to
   await expect(rows.first()).toBeInViewport();
   await app.field("Page").selectOption("201–250 / 250");
   await expect(rows).toHaveCount(50);
+  await app.button("New file").click();
+  await app.field("Path of the new file").fill("1150-new.txt");
+  await page.keyboard.press("Enter");
+  await expect(shownPage(app.files)).toHaveText("101–200 / 251");
 
   await app.button("Memory").click();
   const memory = page.getByRole("dialog");
   await memory.getByLabel("Next page").click();
   await expect(memory.getByRole("listitem")).toHaveCount(10);
+  await memory.getByLabel("Edit").last().click();
+  await app.field("Text of the fact").fill("Half a thought");
   await app.field("New fact").fill("The newest.");
   await app.button("Add").click();
   await expect(memory.getByRole("listitem").first()).toContainText("The newest.");
   await expect(shownPage(memory)).toHaveText("1–50 / 61");
+  await memory.getByLabel("Next page").press("Enter");
+  await expect(app.field("Text of the fact")).toHaveValue("Half a thought");
+  await expect(memory.getByLabel("Next page")).toBeFocused();
+});
+
+test("a long comparison has pages of files and of lines", async ({ app, page, site, model }) => {
+  const playground = await appsPlayground(page, site, model);
+  const id = await playground.evaluate(async (playground) => {
+    const conversation = await playground.create({ files: { "a.txt": "Old" } });
+    const fork = await conversation.fork();
+    const lines = Array.from({ length: 500 }, (_, n) => `Line ${n + 1}.`);
+    await fork.files.write("a.txt", lines.join("\n"));
+    for (let n = 100; n < 210; n++) await fork.files.write(`b${n}.txt`, "New");
+    return fork.id;
+  });
+  await page.goto(`${site.url}/app/#/c/${id}`);
+  await app.button("Compare or merge").click();
+  await app.button("Merge…").click();
+  const changes = page.getByRole("region", { name: "Changes to merge" });
+  const next = (name) => changes.getByRole("group", { name }).getByLabel("Next page").click();
+
+  await next("Pages of a.txt");
+  await expect(changes.getByText("Line 401.")).toBeInViewport();
+  await next("Pages of files");
+  await expect(changes.locator("summary")).toHaveCount(11);
+  await expect(changes.getByText("b199.txt")).toBeInViewport();
 });

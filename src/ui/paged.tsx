@@ -1,5 +1,5 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { type ReactNode, useDeferredValue, useEffect, useRef, useState } from "react";
+import { type ReactNode, useDeferredValue, useLayoutEffect, useRef, useState } from "react";
 import { IconButton } from "./controls";
 import { useLabel } from "./labels";
 
@@ -8,8 +8,9 @@ interface Props<Item> {
   perPage: number;
   /** Names the pager, as "Pages of files" does. */
   label: string;
-  /** The index of an item, whose page is turned to when it moves to another or `turnOn` changes. */
+  /** The index of an item, or -1. A reader who is on its page follows it to another. */
   current?: number;
+  /** When it changes, that page is turned to. */
   turnOn?: unknown;
   /** Gives one element: a table, or the parent of the rows. */
   children(shown: Item[]): ReactNode;
@@ -26,31 +27,35 @@ export function Paged<Item>({
 }: Props<Item>): ReactNode {
   const text = useLabel();
   const pager = useRef<HTMLFieldSetElement>(null);
-  const home = Math.floor(current / perPage);
+  const home = Math.max(0, Math.floor(current / perPage));
   const [chosen, choose] = useState(home);
   const [seen, see] = useState({ home, turnOn });
-  if (home !== seen.home || turnOn !== seen.turnOn) {
+  if (current >= 0 && (home !== seen.home || turnOn !== seen.turnOn)) {
     see({ home, turnOn });
-    if (home >= 0) choose(home);
+    if (turnOn !== seen.turnOn || chosen === seen.home) choose(home);
   }
 
-  const last = Math.ceil(items.length / perPage) - 1;
-  const page = Math.max(0, Math.min(chosen, last));
+  const last = Math.max(0, Math.ceil(items.length / perPage) - 1);
+  const page = Math.min(chosen, last);
   // React then draws the rows in slices, and the tab answers meanwhile.
-  const drawn = useDeferredValue(page);
-  const first = drawn * perPage;
+  const first = Math.min(useDeferredValue(page), last) * perPage;
 
-  const drawnBefore = useRef(drawn);
-  useEffect(() => {
-    if (drawn === drawnBefore.current) return;
-    drawnBefore.current = drawn;
+  // Only the reader's own turn scrolls: any other could move the page that embeds the widget.
+  const turnedTo = useRef<number>(undefined);
+  function turn(to: number): void {
+    choose(to);
+    turnedTo.current = to * perPage;
+  }
+  useLayoutEffect(() => {
+    if (turnedTo.current !== first) return;
+    turnedTo.current = undefined;
     const list = pager.current?.previousElementSibling;
     const rows = list instanceof HTMLTableElement ? list.rows : list?.children;
-    (rows?.[current - first] ?? rows?.[0])?.scrollIntoView({ block: "nearest" });
-  });
+    rows?.[0]?.scrollIntoView({ block: "nearest" });
+  }, [first]);
 
   const step = (to: number) =>
-    to < 0 || to > last ? { "aria-disabled": true } : { onClick: () => choose(to) };
+    to < 0 || to > last ? { "aria-disabled": true } : { onClick: () => turn(to) };
   const number = (n: number): string => Math.min(n, items.length).toLocaleString("en");
   return (
     <>
@@ -61,7 +66,7 @@ export function Paged<Item>({
           <select
             aria-label={text("Page")}
             value={page}
-            onChange={({ target }) => choose(target.selectedIndex)}
+            onChange={({ target }) => turn(target.selectedIndex)}
           >
             {[...Array(last + 1).keys()].map((each) => (
               <option key={each} value={each}>

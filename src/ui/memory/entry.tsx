@@ -15,16 +15,19 @@ const TOO_LONG = "It is too long to edit here. Add a file of the same name to re
 export function Entries<Item>({
   items,
   empty,
+  turnOn,
   children: render,
 }: {
   items: readonly Item[] | undefined;
   empty?: string;
+  /** When it changes, the first page is turned to. */
+  turnOn?: unknown;
   children(item: Item): ReactNode;
 }): ReactNode {
   if (!items) return null;
   if (items.length === 0) return empty && <p className="note nothing">{empty}</p>;
   return (
-    <Paged items={items} perPage={50} label="Pages of entries" turnOn={items[0]}>
+    <Paged items={items} perPage={50} label="Pages of entries" turnOn={turnOn}>
       {(shown) => <ul className="entries">{shown.map(render)}</ul>}
     </Paged>
   );
@@ -41,8 +44,8 @@ export function Entry({
   actions?: ReactNode;
   onSave(text: string): Promise<unknown>;
 }): ReactNode {
-  const { memory, run } = usePage();
-  const [editing, setEditing] = useState(false);
+  const { memory, drafts, run } = usePage();
+  const [editing, setEditing] = useState(drafts.has(record.id));
   const bodyId = useId();
   const remove = (): void =>
     run("Deleting", async () => {
@@ -61,8 +64,13 @@ export function Entry({
         <TextForm
           label={`Text of the ${record.kind}`}
           text={record.text}
+          draft={drafts.get(record.id)}
+          onEdit={(text) => drafts.set(record.id, text)}
           onSave={onSave}
-          onDone={() => setEditing(false)}
+          onDone={() => {
+            drafts.delete(record.id);
+            setEditing(false);
+          }}
         />
       </li>
     );
@@ -111,16 +119,22 @@ export function Origin({
 export function TextForm({
   label,
   text,
+  draft = text,
+  onEdit,
   onSave,
   onDone,
 }: {
   label: string;
   text: string;
+  draft?: string;
+  onEdit?(text: string): void;
   onSave(text: string): Promise<unknown>;
   onDone(): void;
 }): ReactNode {
   const { attempt } = usePage();
-  const [edited, setEdited] = useState(text);
+  const [edited, setEdited] = useState(draft);
+  // One that comes back with its draft leaves the focus in the search box or the pager.
+  const [takesFocus] = useState(draft === text);
   return (
     <form
       className="text-form"
@@ -130,11 +144,14 @@ export function TextForm({
       }}
     >
       <textarea
-        ref={focusOnMount}
+        ref={takesFocus ? focusOnMount : undefined}
         aria-label={label}
         rows={Math.min(16, 2 + text.slice(0, 2000).split("\n").length)}
         value={edited}
-        onChange={({ target }) => setEdited(target.value)}
+        onChange={({ target }) => {
+          setEdited(target.value);
+          onEdit?.(target.value);
+        }}
         onKeyDown={(event) => {
           // Escape would close the whole page.
           if (event.key !== "Escape") return;

@@ -11,6 +11,7 @@ export function FactsSection(): ReactNode {
   const facts = useRecords(memory, "fact");
   const newestFirst = useMemo(() => facts?.toReversed(), [facts]);
   const [text, setText] = useState("");
+  const [added, setAdded] = useState(0);
   return (
     <>
       <p className="note">
@@ -20,8 +21,9 @@ export function FactsSection(): ReactNode {
         className="add-row"
         onSubmit={async (event) => {
           event.preventDefault();
-          if (await attempt(() => memory.facts.save(text)))
-            setText((now) => (now === text ? "" : now));
+          if (!(await attempt(() => memory.facts.save(text)))) return;
+          setText((now) => (now === text ? "" : now));
+          setAdded((count) => count + 1);
         }}
       >
         <input
@@ -36,6 +38,7 @@ export function FactsSection(): ReactNode {
       </form>
       <Entries
         items={newestFirst}
+        turnOn={added}
         empty="No facts yet. Add one here, or ask the agent to remember something."
       >
         {(fact) => <FactEntry key={fact.id} fact={fact} />}

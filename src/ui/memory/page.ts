@@ -8,6 +8,8 @@ export interface Page {
   memory: Memory;
   /** Of the conversations that exist, by id. */
   titles: ReadonlyMap<string, string>;
+  /** The text of each entry that is being edited, by id, which outlasts its row. */
+  drafts: Map<string, string>;
   linkTo(conversation: string, seq: number): string;
   onLeave(): void;
   show(citation: Citation): void;

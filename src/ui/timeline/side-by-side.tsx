@@ -44,7 +44,7 @@ export function SideBySide({
     );
   };
   return (
-    <Paged items={differences} perPage={100} label="Pages of files">
+    <Paged items={differences} perPage={100} label="Pages of files" turnOn={differences}>
       {(shown) => <div className="differences">{shown.map(file)}</div>}
     </Paged>
   );
@@ -77,7 +77,7 @@ function Rows({
     );
   };
   return (
-    <Paged items={value.rows} perPage={400} label="Pages of lines">
+    <Paged items={value.rows} perPage={400} label={`Pages of ${difference.path}`} turnOn={value}>
       {(shown) => (
         <table className="split" aria-label={`${difference.path}, ${value.summary}`}>
           <tbody>

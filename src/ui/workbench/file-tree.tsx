@@ -74,7 +74,7 @@ export function FileTree({
       <Paged
         items={entries}
         perPage={100}
-        label="Pages of files"
+        label={`Pages of ${folder || "files"}`}
         turnOn={selected}
         current={entries.findIndex(({ path }) => `${selected ?? ""}/`.startsWith(`${path}/`))}
       >
