@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
+import { expectAccessible } from "./support/accessible";
 import { drive, expect, test } from "./support/app";
 import { call, delta, gate, lastText, sse } from "./support/model-server.js";
 
@@ -324,10 +324,7 @@ test("a phone shows one pane at a time, and nothing is wider than it", async ({
 
 for (const theme of ["Light", "Dark"]) {
   test(`axe finds nothing in the ${theme.toLowerCase()} theme`, async ({ app, page, model }) => {
-    const check = async () => {
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-    };
+    const check = () => expectAccessible(page);
     await app.open();
     await app.button(`${theme} theme`).click();
     await page.reload();

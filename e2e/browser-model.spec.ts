@@ -1,6 +1,6 @@
 // Real wllama, on tiny GGUF files whose weights are scripted.
 import { readFileSync } from "node:fs";
-import { AxeBuilder } from "@axe-core/playwright";
+import { expectAccessible } from "./support/accessible";
 import { test as base, expect } from "./support/app";
 import { GGUF, serveGguf } from "./support/gguf-server.js";
 import { listen, serveSite } from "./support/site.js";
@@ -185,7 +185,7 @@ test("a download can be cancelled, a file is kept, and a removed model stays rem
 
   await add("talker");
   await expect(dialog).toContainText("its chat template ignores tools");
-  expect((await new AxeBuilder({ page }).include("dialog").analyze()).violations).toEqual([]);
+  await expectAccessible(page);
   await download(app, hub.at("hello"));
   await expect(dialog).toContainText("hello is ready");
   await app.button("Save").click();

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { unzipSync } from "fflate";
+import { expectAccessible } from "./support/accessible";
 import { expect, test } from "./support/app";
 import { call, gate, lastText } from "./support/model-server.js";
 import { makeZip, zipOf } from "./support/zip.js";
@@ -248,8 +248,7 @@ test("the terminal keeps its folder, recalls, completes, stops on Ctrl-C and log
   await expect(rows.nth(-3)).toHaveText("count");
   await expect(rows.nth(-2)).toHaveText("long name.txt");
 
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+  await expectAccessible(page);
   await page.keyboard.press("Shift+Tab");
   await expect(app.button("Widen")).toBeFocused();
   await app.say("Look");

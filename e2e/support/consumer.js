@@ -11,7 +11,7 @@ import { promisify } from "node:util";
 const LINKED = ["react", "react-dom", "@types/react", "@types/react-dom"];
 
 export const VITE = resolve("node_modules/vite/bin/vite.js");
-export const TSC = resolve("node_modules/typescript/bin/tsc");
+export const TSC = resolve("node_modules/typescript/bin/tsc6");
 
 const env = {
   ...process.env,
