@@ -99,6 +99,6 @@ export default defineConfig(({ mode }) => ({
     strictPort: true,
   },
   // The time limit is for a hang. These share the cores with the build.
-  test: { include: ["src/**/*.test.ts"], testTimeout: 120_000 },
+  test: { include: ["src/**/*.test.ts"], testTimeout: 120_000, maxWorkers: "100%" },
   ...(mode === "lib" ? lib : app),
 }));

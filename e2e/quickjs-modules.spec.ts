@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, test } from "./support/sandbox";
+import { expect, testInSharedPage as test } from "./support/sandbox";
 
 const json = JSON.stringify;
 

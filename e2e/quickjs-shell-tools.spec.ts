@@ -1,5 +1,5 @@
 // Where a GNU tool or Bash does the same job, the expected output is what it prints.
-import { expect, test } from "./support/sandbox";
+import { expect, testInSharedPage as test } from "./support/sandbox";
 
 const files = { f: "one two\nbone é\n" };
 const each = (cases) => Object.keys(cases).map((command) => ({ command, files }));

@@ -1,4 +1,4 @@
-import { expect, test } from "./support/sandbox";
+import { expect, testInSharedPage as test } from "./support/sandbox";
 
 const printed = (results) => results.map(({ stdout, stderr }) => (stdout + stderr).trim());
 

@@ -1,4 +1,4 @@
-import { expect, test } from "./support/sandbox";
+import { expect, testInSharedPage as test } from "./support/sandbox";
 
 test("runs TypeScript with imports, top-level await and unimported built-ins", async ({ run }) => {
   const code = `

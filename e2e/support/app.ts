@@ -23,9 +23,15 @@ export function drive(page, site, model) {
       await button("Save").click();
       await expect(page.getByRole("dialog")).toBeHidden();
     },
+    /** As on a later visit, with the model already chosen. */
     async start() {
+      await page.goto(site.url);
+      await page.evaluate((model) => {
+        const saved = JSON.parse(localStorage["fumehood:settings"] ?? "{}");
+        localStorage["fumehood:settings"] = JSON.stringify({ ...saved, model });
+      }, model.options);
       await app.open();
-      await app.connect();
+      await expect(button("Model settings")).toBeVisible();
     },
     async useWebContainer() {
       await button("Sandbox").click();

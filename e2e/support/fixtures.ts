@@ -38,13 +38,17 @@ export const test = base.extend({
 
   /** An empty page with the built library as `window.fumehood`. */
   library: async ({ page, site }, use) => {
-    await page.addInitScript(() => {
-      window.loadLibrary = async () => {
-        window.fumehood = await import(`${location.origin}/lib/index.js`);
-      };
-    });
-    await page.goto(site.url);
-    await page.evaluate(() => loadLibrary());
+    await openLibrary(page, site);
     await use(page);
   },
 });
+
+export async function openLibrary(page, site) {
+  await page.addInitScript(() => {
+    window.loadLibrary = async () => {
+      window.fumehood = await import(`${location.origin}/lib/index.js`);
+    };
+  });
+  await page.goto(site.url);
+  await page.evaluate(() => loadLibrary());
+}

@@ -1,4 +1,5 @@
-import { test as base } from "./fixtures";
+import { test as base, openLibrary } from "./fixtures";
+import { serveSite } from "./site.js";
 
 export { expect } from "./fixtures";
 
@@ -37,4 +38,19 @@ export const test = base.extend({
   run: async ({ runAll }, use) => {
     await use(async (work, limits) => (await runAll([work], limits))[0]);
   },
+});
+
+/** For tests of what code does in a sandbox. Each still has its own, but QuickJS is loaded once. */
+export const testInSharedPage = test.extend({
+  sharedPage: [
+    async ({ browser }, use) => {
+      const [page, site] = [await browser.newPage(), await serveSite()];
+      await openLibrary(page, site);
+      await use(page);
+      await page.close();
+      site.close();
+    },
+    { scope: "worker" },
+  ],
+  library: ({ sharedPage }, use) => use(sharedPage),
 });
