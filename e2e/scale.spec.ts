@@ -1,17 +1,20 @@
 // What is drawn must not grow with what is stored. bench/benchmarks/scale.js has the times.
 import { expectAccessible } from "./support/accessible";
-import { expect, test } from "./support/app";
+import { test as base, expect } from "./support/app";
 import { delta, gate, sse } from "./support/model-server.js";
 
-/** A handle to the library's playground, on the database that the app opens. */
-async function appsPlayground(page, site, model) {
-  await page.goto(site.url);
-  return page.evaluateHandle(async (model) => {
-    localStorage.setItem("fumehood:settings", JSON.stringify({ model }));
-    const { openPlayground } = await import("/lib/index.js");
-    return openPlayground({ model, storageKey: "fumehood" });
-  }, model.options);
-}
+const test = base.extend({
+  /** A handle to the library's playground, on the database that the app opens. */
+  playground: async ({ page, site, model }, use) => {
+    await page.goto(site.url);
+    const playground = await page.evaluateHandle(async (model) => {
+      localStorage.setItem("fumehood:settings", JSON.stringify({ model }));
+      const { openPlayground } = await import("/lib/index.js");
+      return openPlayground({ model, storageKey: "fumehood" });
+    }, model.options);
+    await use(playground);
+  },
+});
 
 const shownPage = (within) => within.locator(".pager option:checked");
 
@@ -19,9 +22,8 @@ test("a long chat draws a stretch of its rows, wherever the reader is", async ({
   app,
   page,
   site,
-  model,
+  playground,
 }) => {
-  const playground = await appsPlayground(page, site, model);
   const id = await playground.evaluate(async (playground) => {
     const { id, journal } = await playground.create();
     const outcome = { status: "done", text: "", usage: { inputTokens: 0, outputTokens: 0 } };
@@ -76,9 +78,9 @@ test("the conversations are listed a page at a time, starting at the open one", 
   app,
   page,
   site,
+  playground,
   model,
 }) => {
-  const playground = await appsPlayground(page, site, model);
   const oldest = await playground.evaluate(async (playground) => {
     const { id } = await playground.create();
     await Promise.all(Array.from({ length: 119 }, () => playground.create()));
@@ -112,9 +114,8 @@ test("a folder's files and the facts have pages too, which turn to what is added
   app,
   page,
   site,
-  model,
+  playground,
 }) => {
-  const playground = await appsPlayground(page, site, model);
   const id = await playground.evaluate(async (playground) => {
     for (let n = 1; n <= 60; n++) await playground.memory.stores.facts.save(`Customer ${n} pays.`);
     const files = Array.from({ length: 250 }, (_, n) => [`${1001 + n}.txt`, "Text"]);
@@ -150,8 +151,12 @@ test("a folder's files and the facts have pages too, which turn to what is added
   await expect(memory.getByLabel("Next page")).toBeFocused();
 });
 
-test("a long comparison has pages of files and of lines", async ({ app, page, site, model }) => {
-  const playground = await appsPlayground(page, site, model);
+test("a long comparison has pages of files and of lines", async ({
+  app,
+  page,
+  site,
+  playground,
+}) => {
   const id = await playground.evaluate(async (playground) => {
     const conversation = await playground.create({ files: { "a.txt": "Old" } });
     const fork = await conversation.fork();
