@@ -1,5 +1,5 @@
-// Installs what is missing: the packages, with --bench the benchmarks' peers, with --browser a
-// Chromium, and with --firefox a Firefox.
+// Installs what is missing: the packages, with --bench the benchmarks' peers, with --live the live
+// checks' tables, with --browser a Chromium, and with --firefox a Firefox.
 import { execSync } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { findFirefox, NO_FIREFOX } from "./firefox.js";
@@ -12,7 +12,9 @@ const canUseApt = () =>
   process.getuid() === 0;
 const apt = (name) => `apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y ${name}`;
 
-for (const folder of process.argv.includes("--bench") ? [".", "bench"] : ["."]) {
+const EXTRAS = { "--bench": "bench", "--live": "e2e/live" };
+
+for (const folder of [".", ...process.argv.flatMap((flag) => EXTRAS[flag] ?? [])]) {
   if (
     modified(`${folder}/node_modules/.package-lock.json`) < modified(`${folder}/package-lock.json`)
   ) {

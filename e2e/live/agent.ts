@@ -10,7 +10,11 @@ export const model = {
   name: process.env.LIVE_MODEL,
   apiKey: process.env.LIVE_API_KEY,
   api: process.env.LIVE_API || undefined,
+  small: Boolean(process.env.LIVE_SMALL),
 };
+
+export const numbersIn = (text) =>
+  (text.replace(/(?<=\d),(?=\d{3})/g, "").match(/\d+(\.\d+)?/g) ?? []).map(Number);
 
 /** They end a turn before the test times out, so that a slow task leaves a transcript too. */
 export const limits = { steps: 15, timeMs: 300_000 };
@@ -19,9 +23,9 @@ export function requireModel() {
   if (process.env.LIVE_BASE_URL && process.env.LIVE_MODEL) return;
   throw new Error(`These checks need a real model. Name its server and the model:
 
-  LIVE_BASE_URL=http://localhost:8080/v1 LIVE_MODEL=NAME npm run test:live -- cases tasks
+  LIVE_BASE_URL=http://localhost:8080/v1 LIVE_MODEL=NAME npm run test:live -- questions cases tasks
 
-LIVE_API_KEY gives a key. LIVE_API chooses "chat" or "responses".`);
+LIVE_API_KEY gives a key. LIVE_API chooses "chat", "responses" or "messages". LIVE_SMALL=1 marks the model as small.`);
 }
 
 export async function keepTranscript(testInfo, text) {

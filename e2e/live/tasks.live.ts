@@ -1,10 +1,8 @@
 // What a case cannot check: which tool was used, and host tools.
 import { randomInt } from "node:crypto";
-import { expect, requireModel, test } from "./agent";
+import { expect, numbersIn, requireModel, test } from "./agent";
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-const numbersIn = (text) =>
-  (text.replace(/(?<=\d),(?=\d{3})/g, "").match(/\d+/g) ?? []).map(Number);
 
 test("fixes a bug with edit_file", async ({ ask, run }) => {
   const source = `function mean(numbers) {
