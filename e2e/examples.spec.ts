@@ -63,7 +63,7 @@ test.describe("the proxy", () => {
       [413, token, { body: { ...CHAT, padding: "x".repeat(8 * 1024 * 1024) } }],
     ])
       expect((await post(proxy, given, init)).status).toBe(status);
-    expect(model.headers).toEqual([]);
+    expect([...model.headers, ...model.asked]).toEqual([]);
 
     // `fetch` would tidy these before sending them.
     const statusOf = async (options) =>

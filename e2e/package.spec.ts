@@ -51,7 +51,7 @@ test("from a git URL it brings no other package, and the licences of those it bu
   expect(await readdir(join(root, "dist"))).toEqual(["lib"]);
   const licenses = await readFile(join(root, "dist/lib/LICENSES.md"), "utf8");
   // From the page, a worker, the guest, and inside the shell's own bundle.
-  for (const bundled of ["openai", "vega", "readable-stream", "re2js"])
+  for (const bundled of ["eventsource-parser", "vega", "readable-stream", "re2js"])
     expect(licenses).toMatch(new RegExp(`^## ${bundled} .*\n\n[^#]`, "m"));
 });
 

@@ -92,7 +92,7 @@ test("a key goes only to the address that it was entered for", async ({ app, mod
   await app.button("Save").click();
   await app.say("Hello");
   await expect(app.chat.getByText("From the other")).toBeVisible();
-  expect(JSON.stringify(other.headers)).not.toContain("sk-secret");
+  expect(JSON.stringify([other.headers, other.asked])).not.toContain("sk-secret");
   other.close();
 
   await app.button("Model settings").click();

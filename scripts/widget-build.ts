@@ -16,12 +16,12 @@ const pageReact: Plugin = {
       : null,
 };
 
-/** These files keep registries in globals. zod's would change the settings of the page's own zod. */
+/** zod keeps registries in globals, and ours would change the settings of the page's own zod. */
 const noGlobals: Plugin = {
   name: "no-globals",
   transform: {
     filter: {
-      id: /node_modules\/(zod\/v4\/core\/(core|registries)\.js|openai\/internal\/provider\.mjs)$/,
+      id: /node_modules\/zod\/v4\/core\/(core|registries)\.js$/,
     },
     handler: (code) => `const globalThis = {};${code}`,
   },

@@ -21,6 +21,7 @@ export async function startInstantModel({ tool, steps }) {
         .writeHead(204, { "access-control-allow-headers": headers, "access-control-max-age": 7200 })
         .end();
     }
+    if (request.method === "GET") return response.end("{}");
     model.lastRequest = await json(request);
     model.requests++;
     const results = model.lastRequest.messages.filter(({ role }) => role === "tool");

@@ -45,7 +45,7 @@ export async function startWorkingModel() {
   const server = await listen(async (request, response) => {
     response.setHeader("access-control-allow-origin", "*");
     response.setHeader("access-control-allow-headers", "authorization, content-type");
-    if (request.method === "OPTIONS") return response.end();
+    if (request.method !== "POST") return response.end();
     const { tools } = await json(request);
     response.writeHead(200, { "content-type": "text/event-stream" });
     const end = (last, reason) => response.end(sse(delta(last), delta({}, reason), "[DONE]"));

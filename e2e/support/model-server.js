@@ -1,6 +1,7 @@
-// A scripted model on loopback. It speaks Chat Completions and Responses, and is as strict about
-// the history as the strictest hosted provider.
+// A scripted model on loopback. It speaks Chat Completions, Responses and Messages, and is as strict
+// about the history as the strictest hosted provider.
 import { json } from "node:stream/consumers";
+import { cachedUsage, faultInMessages, messagesEvents } from "./messages.js";
 import { listen } from "./site.js";
 
 export const sse = (...chunks) =>
@@ -16,7 +17,10 @@ export const delta = (delta, finish_reason = null) => ({
 export const call = (name, input = {}) => ({ calls: [{ name, input }] });
 
 /** What the model was last told: a tool's result or the user's message. */
-export const lastText = (body) => body.messages?.at(-1).content ?? body.input.at(-1).output;
+export function lastText(body) {
+  const content = body.messages?.at(-1).content ?? body.input.at(-1).output;
+  return body.system ? (content.at(-1).text ?? content.at(-1).content) : content;
+}
 
 /**
  * Each request takes the next step of `script`. A step is one of these, or a function of the
@@ -29,14 +33,18 @@ export async function startModel() {
   const steps = [];
   const model = {
     requests: [],
-    /** Headers of every request, those for the list of models included. */
+    /** Of each of those. */
     headers: [],
+    /** What it says of its models, by path, and the headers of each request for that. */
+    about: { "/v1/models": { data: [{ id: "scripted-b" }, { id: "scripted-a" }] } },
+    asked: [],
     cors: true,
     script: (...more) => void steps.push(...more),
     /** Drops the steps that are left. */
     clear: () => void steps.splice(0),
   };
   let calls = 0;
+  const cache = new Set();
 
   const server = await listen(async (request, response) => {
     if (model.cors) {
@@ -45,15 +53,22 @@ export async function startModel() {
       response.setHeader("access-control-expose-headers", "retry-after");
     }
     if (request.method === "OPTIONS") return response.end();
-    model.headers.push(request.headers);
-    if (request.method === "GET")
-      return response.end(JSON.stringify({ data: [{ id: "scripted-b" }, { id: "scripted-a" }] }));
+    const [path] = request.url.split("?");
+    if (request.method === "GET" || path.startsWith("/api/")) {
+      model.asked.push(request.headers);
+      const about = model.about[path];
+      return response.writeHead(about ? 200 : 404).end(JSON.stringify(about));
+    }
 
     const body = await json(request).catch(() => undefined);
     // The browser died while it was asking.
     if (!body) return;
     model.requests.push(body);
-    const fault = halfCharacterIn(body) ?? faultIn(body.messages ?? asMessages(body.input));
+    model.headers.push(request.headers);
+    const isMessages = path.endsWith("/messages");
+    const fault =
+      halfCharacterIn(body) ??
+      (isMessages ? faultInMessages(body) : faultIn(body.messages ?? asMessages(body.input)));
     const next = fault
       ? refusal(fault)
       : (steps.shift() ?? refusal("The script has no step left."));
@@ -73,7 +88,9 @@ export async function startModel() {
       ...step,
       calls: (step.calls ?? []).map((each) => ({ id: `call_${++calls}`, ...each })),
     };
-    const [first, ...rest] = body.messages ? chatChunks(reply) : responsesEvents(reply);
+    const [first, ...rest] = isMessages
+      ? messagesEvents({ usage: cachedUsage(body, cache), ...reply }, body)
+      : (body.messages ? chatChunks : responsesEvents)(reply);
     response.write(sse(first));
     await step.hold;
     response.end(sse(...rest));

@@ -7,7 +7,7 @@ export type Message =
   /** The harness turns `pictures` into `pictureUrls`. */
   | { role: "user"; text: string; pictures?: Picture[]; pictureUrls?: string[] }
   | AssistantMessage
-  | { role: "tool"; callId: string; text: string };
+  | { role: "tool"; callId: string; text: string; failed?: boolean };
 
 /** What the model is shown. Every call is followed by its result. */
 export interface Context {
@@ -55,7 +55,16 @@ function tokensAsJson(value: object): number {
   return tokens;
 }
 
+/** And the same messages. */
+const messageTokens = new WeakMap<Message, number>();
+
 export function tokensOf(message: Message): number {
+  const tokens = messageTokens.get(message) ?? estimate(message);
+  messageTokens.set(message, tokens);
+  return tokens;
+}
+
+function estimate(message: Message): number {
   const text = TOKENS_PER_MESSAGE + tokensIn(message.text);
   if (message.role === "tool") return text + TOKENS_PER_CALL_ID;
   if (message.role === "user") return text + (message.pictures?.length ?? 0) * TOKENS_PER_PICTURE;

@@ -18,7 +18,14 @@ export interface Picture {
   path: string;
 }
 
-type Result = { role: "tool"; seq: number; callId: string; request?: number; text: string };
+type Result = {
+  role: "tool";
+  seq: number;
+  callId: string;
+  request?: number;
+  text: string;
+  failed?: boolean;
+};
 
 /** `seq` is where the model first saw it. `words` are the events that a user's message is made of. */
 export type LoggedMessage =

@@ -10,6 +10,7 @@ import {
 } from "../log/events";
 import { NO_PROCESSORS, reduceProcessors } from "../log/processor-state";
 import { threadOf } from "../log/thread";
+import { isPrompt } from "../log/turn-state";
 import { Dialogue, type LoggedMessage, NO_TEXT } from "./dialogue";
 import {
   asNotice,
@@ -22,6 +23,7 @@ import {
   describeRewind,
   describeVerdict,
   quoted,
+  withoutTags,
 } from "./notices";
 import { describeOthersCall, describeProcessorChange } from "./processor-notices";
 import consolidationPrompt from "./prompts/consolidation.md?raw";
@@ -44,6 +46,8 @@ export interface History {
   words: ReadonlyMap<number, string>;
   /** The message that the latest turn began with. */
   opening?: number;
+  /** Changes whenever messages that the model has seen do. */
+  edition: string;
 }
 
 const PROMPTS = {
@@ -91,6 +95,9 @@ function newReader(
   /** Calls that the model did not make. */
   const othersCalls = new Map<number, EventOf<"tool_request">>();
   let isAsked = false;
+  const firstDay = dateOf(log[0]?.time ?? 0);
+  /** As the model knows it. */
+  let today = firstDay;
   let sandbox: string | undefined;
   let processors = NO_PROCESSORS;
   const instructions: Partial<Record<Topic, string>> = {};
@@ -114,6 +121,10 @@ function newReader(
     const { seq } = event;
     // No result can come for a request of an earlier turn.
     if (!inTurn) callIds.clear();
+    if (isPrompt(event) && dateOf(event.time) !== today) {
+      today = dateOf(event.time);
+      notice(`Today is ${today} (UTC).`);
+    }
     switch (event.type) {
       case "instructions": {
         const { topic = "application", text } = event;
@@ -198,10 +209,10 @@ function newReader(
         break;
       }
       case "model_error":
-        // The user read these words before stopping, and may refer to them.
-        if (event.error.code === "stopped" && event.text.trim() !== "") {
+        // The user read these words before stopping, and may refer to them. So does a correction.
+        if ((event.error.code === "stopped" || event.correction) && event.text.trim() !== "")
           dialogue.speak({ role: "assistant", seq, text: event.text, toolCalls: [] });
-        }
+        if (event.correction) notice(withoutTags(event.correction));
         break;
       case "tool_request":
         if (event.callId !== undefined) callIds.set(seq, event.callId);
@@ -223,8 +234,13 @@ function newReader(
         const { request, output: text } = event;
         plan = event.plan ?? plan;
         const callId = callIds.get(request);
-        if (callId !== undefined)
-          dialogue.answer({ role: "tool", seq, callId, request, text: text || NO_TEXT });
+        const result = {
+          seq,
+          request,
+          text: text || NO_TEXT,
+          ...(event.failed && { failed: true }),
+        };
+        if (callId !== undefined) dialogue.answer({ role: "tool", callId, ...result });
         const othersCall = othersCalls.get(request);
         if (othersCall) notice(describeOthersCall(othersCall, event));
         dialogue.look(event);
@@ -233,6 +249,7 @@ function newReader(
       case "compacted":
         [compaction, inSystem, planInSummary] = [event, { ...instructions }, plan];
         dialogue.compact(event);
+        if (today !== firstDay) notice(`Today is ${today} (UTC).`);
         break;
       case "turn_end":
         dialogue.answerTheRest(seq);
@@ -258,7 +275,7 @@ function newReader(
     const role = (first?.type === "configured" && first.role) || (isSmall ? "small" : "agent");
     const system = [
       processors.agent.running?.version.prompt?.trim() ?? PROMPTS[role].trim(),
-      `This conversation began on ${dateOf(first?.time ?? 0)} (UTC).`,
+      `This conversation began on ${firstDay} (UTC).`,
       ...TOPICS.map((topic) => (inSystem ?? instructions)[topic]),
     ];
     return {
@@ -268,6 +285,7 @@ function newReader(
       messages: messagesNow(length + 1),
       words,
       opening,
+      edition: `${compaction?.seq} ${filed.size}`,
     };
   }
 

@@ -38,6 +38,7 @@ const SUBJECTS: Record<Topic, string> = {
   project: "the instructions from AGENTS.md",
   skills: "the list of skills",
   documents: "the list of documents",
+  tables: "the list of tables",
 };
 
 export const describeInstructions = (topic: Topic, text: string): string =>

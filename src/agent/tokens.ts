@@ -2,13 +2,17 @@
 
 const CHARACTERS_PER_TOKEN = 4;
 
+/** A number, and the comma or dash before it, take a token or two however short they are. */
+const TOKENS_PER_NUMBER = 1.25;
+
 /** A token for every four bytes of UTF-8, since other scripts take more tokens than English. */
 export function tokensIn(text: string): number {
   let bytes = text.length;
   for (const run of text.match(/[\u0080-\uffff]+/g) ?? []) {
     for (let at = 0; at < run.length; at++) bytes += run.charCodeAt(at) < 0x800 ? 1 : 2;
   }
-  return Math.ceil(bytes / CHARACTERS_PER_TOKEN);
+  const numbers = text.match(/\d+/g)?.length ?? 0;
+  return Math.ceil(bytes / CHARACTERS_PER_TOKEN + numbers * TOKENS_PER_NUMBER);
 }
 
 /** How many characters of this text make that many tokens. */

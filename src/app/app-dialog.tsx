@@ -5,9 +5,9 @@ import { LazyDialog } from "../ui/dialog";
 import type { Citation, Section } from "../ui/memory/open-memory";
 import type { Listed } from "./conversation-list";
 import { Palette } from "./palette/palette";
-import { type Settings, saveSettings } from "./settings/settings";
+import { type SavedModel, type Settings, saveSettings } from "./settings/settings";
 
-const SettingsDialog = lazy(() => import("./settings/settings-dialog"));
+const ModelDialog = lazy(() => import("./settings/model-dialog"));
 const AgentsDialog = lazy(() => import("./agents/agents-dialog"));
 const MemoryPage = lazy(() => import("./memory/memory-page"));
 const DocumentDialog = lazy(() => import("../ui/memory/document-dialog"));
@@ -21,7 +21,7 @@ const StorageDialog = lazy(() => import("./storage/storage-dialog"));
 export type Page =
   | { title: "Search and commands" | "Agents" | "Connections" | "Embed" }
   | { title: "Evals" | "Save as a case" }
-  | { title: "Settings"; onSaved?(): void }
+  | { title: "Settings"; onFork?(model: SavedModel): void }
   | { title: "Storage"; archive?: File }
   | { title: "Memory"; section: Section; owner?: string }
   | { title: "Document"; citation: Citation; owner?: string };
@@ -59,14 +59,12 @@ function contentOf({ page, playground, conversations, openId, ...props }: Props)
       return <Palette onClose={onClose} />;
     case "Settings":
       return (
-        <SettingsDialog
+        <ModelDialog
+          playground={playground}
+          openId={openId}
+          onFork={page.onFork}
+          onSettings={onSettings}
           onClose={onClose}
-          next={page.onSaved && "Saving sends the message, in a fork."}
-          onSaved={(saved) => {
-            onSettings(saved);
-            onClose();
-            page.onSaved?.();
-          }}
         />
       );
     case "Storage":

@@ -95,11 +95,12 @@ export function App({ services }: { services: Services }): ReactNode {
               id={id}
               title={title}
               conversations={conversations}
-              model={settings.model}
+              settings={settings}
+              onPrices={(prices) => setSettings(saveSettings({ prices }))}
               problem={problem}
               onProblem={setProblem}
               onMenu={() => setMenuOpen(true)}
-              onSettings={(onSaved) => open({ title: "Settings", onSaved })}
+              onSettings={(onFork) => open({ title: "Settings", onFork })}
             />
           </OpenInbox>
         </OpenMemory>

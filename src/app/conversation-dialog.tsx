@@ -4,11 +4,12 @@ import { messageOf } from "../base/failure";
 import type { OpenConversation } from "../harness/conversation";
 import type { OpenPlayground } from "../harness/playground";
 import type { Goal } from "../log/events";
+import type { Prices } from "../log/trace-prices";
 import type { ModelOptions } from "../models/model";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import { LazyDialog } from "../ui/dialog";
 import { SandboxDialog } from "./sandbox-dialog";
-import { chosenModel, loadSettings, saveSettings } from "./settings/settings";
+import { loadSettings, saveSettings } from "./settings/settings";
 import type { Actions } from "./use-actions";
 
 const PermissionsDialog = lazy(() => import("../ui/permissions/permissions-dialog"));
@@ -31,6 +32,7 @@ interface Props extends Shown {
   provider: SandboxProvider;
   actions: Pick<Actions, "show" | "pursue" | "chooseSandbox">;
   draft: { text: string; set(text: string): void };
+  onPrices(prices: Prices): void;
   onClose(): void;
 }
 
@@ -46,9 +48,8 @@ function contentOf({ title, at, actions, draft, onClose, ...props }: Props): Rea
   const { playground, conversation } = props;
 
   async function pursue(goal: Goal): Promise<string | undefined> {
-    const model = chosenModel();
-    if (!model) return "Choose a model first.";
-    const problem = await actions.pursue(goal, model).then(() => undefined, messageOf);
+    if (!props.model) return "Choose a model first.";
+    const problem = await actions.pursue(goal).then(() => undefined, messageOf);
     if (problem) return problem;
     if (goal.objective.trim() === draft.text.trim()) draft.set("");
     onClose();
@@ -56,7 +57,14 @@ function contentOf({ title, at, actions, draft, onClose, ...props }: Props): Rea
 
   switch (title) {
     case "Set a goal":
-      return <GoalDialog objective={draft.text} onPursue={pursue} onClose={onClose} />;
+      return (
+        <GoalDialog
+          model={props.model}
+          objective={draft.text}
+          onPursue={pursue}
+          onClose={onClose}
+        />
+      );
     case "Permissions":
       return <PermissionsDialog {...props} onClose={onClose} />;
     case "Where code runs":
@@ -92,7 +100,7 @@ function contentOf({ title, at, actions, draft, onClose, ...props }: Props): Rea
           {...about}
           at={at}
           loadPrices={() => loadSettings().prices}
-          savePrices={(prices) => saveSettings({ prices })}
+          savePrices={props.onPrices}
         />
       );
     case "Processors":

@@ -10,9 +10,9 @@ import {
   Target,
   X,
 } from "lucide-react";
-import { lazy, type ReactNode, useEffect, useRef, useState } from "react";
+import { lazy, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import type { ModelOptions } from "../models/model";
+import type { Prices } from "../log/trace-prices";
 import { Composer } from "../ui/chat/composer";
 import { ContextMeter } from "../ui/chat/context-meter";
 import { History } from "../ui/chat/history-actions";
@@ -34,7 +34,8 @@ import { useCommands } from "./palette/commands";
 import { conversationCommands } from "./palette/conversation-commands";
 import { useLinkedSeq } from "./route";
 import type { Services } from "./services";
-import { chosenModel } from "./settings/settings";
+import { chosenModel } from "./settings/models";
+import type { SavedModel, Settings } from "./settings/settings";
 import { useActions } from "./use-actions";
 import { useHistory } from "./use-history";
 import { Welcome } from "./welcome";
@@ -54,12 +55,13 @@ interface Props {
   id?: string;
   title?: string;
   conversations: { id: string; title: string }[];
-  model?: ModelOptions;
+  settings: Settings;
   problem?: string;
   onProblem(message: string | undefined): void;
   onMenu(): void;
-  /** `then` runs if the settings are saved. */
-  onSettings(then?: () => void): void;
+  onPrices(prices: Prices): void;
+  /** With `onFork`, the model that is chosen is for a fork alone. */
+  onSettings(onFork?: (model: SavedModel) => void): void;
 }
 
 export function ConversationPage({
@@ -67,14 +69,14 @@ export function ConversationPage({
   id,
   title,
   conversations,
-  model,
+  settings,
   problem,
   onProblem,
   onMenu,
+  onPrices,
   onSettings,
 }: Props): ReactNode {
   const { playground, approvals } = services;
-  const modelName = model?.name;
   const linked = useLinkedSeq();
   const box = useRef<HTMLTextAreaElement>(null);
 
@@ -82,7 +84,13 @@ export function ConversationPage({
   const { conversation, key, transfers } = actions;
   const status = useConversation(conversation, ({ status }) => status);
   const isHeld = useConversation(conversation, ({ journal }) => journal.savedState.turn?.isHeld);
-  const chat = useChatView(conversation);
+  const chat = useChatView(conversation, settings.prices);
+  const lastUsed = useConversation(
+    conversation,
+    ({ journal }) => journal.savedState.sent.model?.name,
+  );
+  const model = useMemo(() => chosenModel(conversation), [conversation, lastUsed, settings]);
+  const modelName = model?.name;
   const sandbox = useConversation(conversation, ({ journal }) => journal.savedState.sandbox);
   const usesMemory =
     useConversation(conversation, ({ journal }) => journal.savedState.usesMemory) ?? true;
@@ -109,14 +117,12 @@ export function ConversationPage({
   }, [id]);
 
   function send(): void {
-    const model = chosenModel();
-    if (model) draft.spend((text) => actions.send(text, model));
+    if (chosenModel()) draft.spend(actions.send);
     else onSettings();
   }
 
   function compact(): void {
-    const model = chosenModel();
-    if (model) actions.compact(model);
+    if (chosenModel()) actions.compact();
     else onSettings();
   }
 
@@ -286,6 +292,7 @@ export function ConversationPage({
             provider={provider}
             actions={actions}
             draft={draft}
+            onPrices={onPrices}
             onClose={() => setDialog(undefined)}
           />
         )}

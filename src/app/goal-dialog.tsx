@@ -8,6 +8,7 @@ import { Field } from "./settings/field";
 import { loadSettings, saveSettings } from "./settings/settings";
 
 interface Props {
+  model?: { name: string };
   /** What is in the text box. */
   objective: string;
   /** Gives what is wrong, if the goal could not be set. */
@@ -15,8 +16,8 @@ interface Props {
   onClose(): void;
 }
 
-export default function GoalDialog({ objective, onPursue, onClose }: Props): ReactNode {
-  const [{ model, otherModels }] = useState(loadSettings);
+export default function GoalDialog({ model, objective, onPursue, onClose }: Props): ReactNode {
+  const [{ otherModels }] = useState(loadSettings);
   const [attempts, setAttempts] = useState(1);
   const [problem, setProblem] = useState<string>();
 

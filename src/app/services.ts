@@ -15,7 +15,8 @@ import { connectionChanges } from "./connections/changes";
 import { mcpSources } from "./connections/servers";
 import { webSources } from "./connections/web";
 import { ISOLATION_HEADERS } from "./isolation";
-import { chosenModel, loadSettings } from "./settings/settings";
+import { chosenModel } from "./settings/models";
+import { loadSettings } from "./settings/settings";
 
 export const STORAGE_KEY = "fumehood";
 
@@ -68,8 +69,8 @@ export async function startServices(): Promise<Services> {
   });
   const playground: OpenPlayground = await OpenPlayground.start(options(), approvals.ask);
   // A scripted run goes on as one.
-  playground.chooseModel = (last) =>
-    last && isScripted(modelId(last)) ? last : (chosenModel() ?? NO_MODEL);
+  playground.chooseModel = (last, journal) =>
+    last && isScripted(modelId(last)) ? last : (chosenModel({ journal }) ?? NO_MODEL);
   // Only from here on are there agents, so no trigger meets the placeholder.
   const follow = (): void =>
     playground.reconfigure(

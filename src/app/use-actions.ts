@@ -6,12 +6,12 @@ import type { OpenConversation } from "../harness/conversation";
 import type { OpenPlayground } from "../harness/playground";
 import { type Goal, isScripted, type Outcome } from "../log/events";
 import { threadOf } from "../log/thread";
-import type { ModelOptions } from "../models/model";
 import { attempting } from "../ui/attempt";
 import { forkBefore } from "../ui/chat/history-actions";
 import { type Transfers, useTransfers } from "../ui/transfer/use-transfers";
 import { goTo, linkTo } from "./route";
-import { chosenModel } from "./settings/settings";
+import { chooseFor, modelOf, optionsOf } from "./settings/models";
+import type { SavedModel } from "./settings/settings";
 import { STARTERS, type StarterName, scriptedModel, scriptedModelNamed } from "./starters/starters";
 
 export interface Actions {
@@ -20,20 +20,20 @@ export interface Actions {
   /** The id that the conversation has, or will have. */
   key: string;
   /** Says whether the message was saved. */
-  send(text: string, model: ModelOptions): Promise<boolean>;
+  send(text: string): Promise<boolean>;
   /** Rejects if the goal was not saved. */
-  pursue(goal: Goal, model: ModelOptions): Promise<void>;
+  pursue(goal: Goal): Promise<void>;
   retry(): void;
   resume(): void;
   fork(at: number): void;
   /** Says whether it was saved. */
   rewind(to: number): Promise<boolean>;
-  /** Sends `text` in a fork made just before event `seq`. */
-  resend(seq: number, text: string, model: ModelOptions): void;
+  /** Sends `text` in a fork made just before event `seq`, by default to this conversation's model. */
+  resend(seq: number, text: string, model?: SavedModel): void;
   show(conversation: OpenConversation): void;
   transfers: Transfers;
   startEmpty(): void;
-  compact(model: ModelOptions): void;
+  compact(): void;
   setMemory(on: boolean): void;
   chooseSandbox(name: string): void;
   /** For a real model, the request is left in the box. */
@@ -50,6 +50,16 @@ interface Options {
 const reserve = (): { id: string; created?: Promise<OpenConversation> } => ({
   id: crypto.randomUUID(),
 });
+
+/** Gives a conversation its model, with the key and the settings as they are now. */
+async function connect(
+  conversation: OpenConversation,
+  model = modelOf(conversation),
+): Promise<void> {
+  if (!model) return;
+  await conversation.configure({ model: optionsOf(model) });
+  chooseFor(conversation.id, model);
+}
 
 export function useActions({ playground, id, onProblem }: Options): Actions {
   const [opened, setOpened] = useState<OpenConversation>();
@@ -111,31 +121,26 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
     if (conversation.status === "interrupted") onProblem(error?.message);
   }
 
-  /** A scripted run goes on as one. Any other turn takes the model as it is set now. */
+  /** A scripted run goes on as one. Any other turn takes the conversation's model as it is set now. */
   async function goOn(how: (conversation: OpenConversation) => Promise<Outcome>): Promise<void> {
     const conversation = await current();
     const last = threadOf(conversation.journal.events).findLast(
       (event) => event.type === "model_start",
     );
-    await conversation.configure({
-      model: last && isScripted(last.model) ? scriptedModelNamed(last.model.name) : chosenModel(),
-    });
+    if (last && isScripted(last.model))
+      await conversation.configure({ model: scriptedModelNamed(last.model.name) });
+    else await connect(conversation);
     await watch(conversation, how(conversation));
   }
 
-  async function post(
-    conversation: OpenConversation,
-    text: string,
-    model: ModelOptions,
-  ): Promise<void> {
-    await conversation.configure({ model });
+  async function post(conversation: OpenConversation, text: string): Promise<void> {
     void watch(conversation, (await conversation.post(text)).outcome);
   }
 
   return {
     conversation,
     key: id ?? next.id,
-    send: (text, model) =>
+    send: (text) =>
       attempt(async () => {
         // A question typed quickly is about the files that were added before it.
         await transfers.idle();
@@ -150,12 +155,13 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
           throw new Error(
             "The context is being compacted. Send this when that is done, or stop it.",
           );
-        await post(conversation, text, model);
+        await connect(conversation);
+        await post(conversation, text);
       }),
-    async pursue(goal, model) {
+    async pursue(goal) {
       await transfers.idle();
       const conversation = await current();
-      await conversation.configure({ model });
+      await connect(conversation);
       void watch(conversation, (await conversation.turns.postGoal(goal)).outcome);
     },
     retry: () =>
@@ -165,17 +171,20 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
     rewind: (to) => attempt(async () => (await current()).rewind({ to })),
     resend: (seq, text, model) =>
       attempt(async () => {
-        const fork = await forkBefore(await current(), seq);
-        await post(fork, text, model).finally(() => show(fork));
+        const parent = await current();
+        const fork = await forkBefore(parent, seq);
+        await connect(fork, model ?? modelOf(parent))
+          .then(() => post(fork, text))
+          .finally(() => show(fork));
       }),
     show,
     transfers,
     chooseSandbox: (sandbox) => attempt(async () => (await current()).configure({ sandbox })),
-    compact: (model) =>
+    compact: () =>
       attempt(async () => {
         const conversation = await current();
         const before = conversation.journal.events.length;
-        await conversation.configure({ model });
+        await connect(conversation);
         // The chat shows a summary that failed.
         await conversation.compact().catch((error: unknown) => {
           if (conversation.journal.events.at(-1)?.type !== "summary_error") throw error;
@@ -191,7 +200,10 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
         const { files, request } = (await load()).default;
         const conversation = await playground.create({ files });
         await playground.rename(conversation.id, model === "real" ? title : `Scripted: ${title}`);
-        if (model === "scripted") return post(show(conversation), request, scriptedModel(name));
+        if (model === "scripted") {
+          await conversation.configure({ model: scriptedModel(name) });
+          return post(show(conversation), request);
+        }
         await playground.storage.setDraft(conversation.id, request);
         show(conversation);
       }),

@@ -1,13 +1,14 @@
 import { useMemo, useRef } from "react";
 import type { HistoryActions } from "../ui/chat/history-actions";
 import type { Draft } from "../ui/chat/use-draft";
-import { chosenModel } from "./settings/settings";
+import { chosenModel } from "./settings/models";
+import type { SavedModel } from "./settings/settings";
 import type { Actions } from "./use-actions";
 
 interface Page {
   actions: Pick<Actions, "fork" | "rewind" | "resend">;
   draft: Draft;
-  onSettings(then?: () => void): void;
+  onSettings(onFork?: (model: SavedModel) => void): void;
   onTimeline(at: number): void;
   onTrace(at: number): void;
 }
@@ -18,11 +19,8 @@ export function useHistory(page: Page): HistoryActions {
   latest.current = page;
 
   return useMemo(() => {
-    const resend: HistoryActions["resend"] = (message, text) => {
-      const model = chosenModel();
-      if (model) latest.current.actions.resend(message.seq, text, model);
-      else latest.current.onSettings(() => resend(message, text));
-    };
+    const resendToOtherModel = (seq: number, text: string): void =>
+      latest.current.onSettings((model) => latest.current.actions.resend(seq, text, model));
     return {
       fork: (at) => latest.current.actions.fork(at),
       rewind: (to) => latest.current.actions.rewind(to),
@@ -30,9 +28,9 @@ export function useHistory(page: Page): HistoryActions {
         const { actions, draft } = latest.current;
         if (await actions.rewind(seq - 1)) draft.prepend(text);
       },
-      resend,
-      resendToOtherModel: (message) =>
-        latest.current.onSettings(() => resend(message, message.text)),
+      resend: ({ seq }, text) =>
+        chosenModel() ? latest.current.actions.resend(seq, text) : resendToOtherModel(seq, text),
+      resendToOtherModel: ({ seq, text }) => resendToOtherModel(seq, text),
       showTimeline: (at) => latest.current.onTimeline(at),
       showTrace: (at) => latest.current.onTrace(at),
     };

@@ -39,6 +39,7 @@ export async function briefing(context: TurnContext): Promise<EventBody[]> {
     project: await project(context),
     skills: await skills(context),
     documents: await documents(context),
+    tables: { text: "" },
   };
   const changed = TOPICS.filter(
     (topic) => briefings[topic].text !== (journal.state.instructions[topic] ?? ""),
@@ -78,9 +79,9 @@ export async function availableSkills({
   };
 }
 
-function budgetFor(part: keyof typeof BUDGETS, { window, model }: TurnContext): number {
+function budgetFor(part: keyof typeof BUDGETS, { models, model }: TurnContext): number {
   const [share, most] = BUDGETS[part];
-  return Math.min(most, window.of(model()) * share);
+  return Math.min(most, models.window(model()) * share);
 }
 
 async function standing(context: TurnContext): Promise<Briefing> {

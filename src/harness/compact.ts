@@ -8,7 +8,9 @@ import { codeOf, Failure, messageOf } from "../base/failure";
 import type { Reply, SummaryBasis } from "../log/events";
 import { threadOf } from "../log/thread";
 import { changesTo } from "../log/trace-sent";
+import { priced } from "../models/facts";
 import { modelId } from "../models/model";
+import { omittedFor } from "../models/omissions";
 import { recollection } from "./briefing";
 import { loadClient, waitBeforeRetry } from "./model-client";
 import { checksumOf } from "./trace/sending";
@@ -23,17 +25,21 @@ export interface Measured {
   /** Of the next request, as the server would count them. */
   tokens: number;
   window: number;
+  /** Nobody has said how large the window is. */
+  isGuess: boolean;
 }
 
 export function measure({
   journal,
-  window,
+  models,
   model,
   tools,
-}: Pick<TurnContext, "journal" | "window" | "model" | "tools">): Measured {
-  const history = readHistory(journal.all, model().small);
+}: Pick<TurnContext, "journal" | "models" | "model" | "tools">): Measured {
+  const history = readHistory(journal.all, models.isSmall(model()));
   const size = sizeOf(history, tools().shown);
-  return { history, size, tokens: Math.round(size.total * size.scale), window: window.of(model()) };
+  const tokens = Math.round(size.total * size.scale);
+  const isGuess = models.statedWindow(model()) === undefined;
+  return { history, size, tokens, window: models.window(model()), isGuess };
 }
 
 export function isTimeToCompact(
@@ -50,10 +56,11 @@ export async function compact(
   context: TurnContext,
   reason: "filling" | "refused" | "asked",
 ): Promise<boolean> {
-  const { journal, window, signal } = context;
+  const { journal, models, signal } = context;
+  await models.learn(context.model(), signal);
   // The server's count is of no use once the first summary is in.
   const { size } = measure(context);
-  const space = (): Space => spaceIn(window.of(context.model()), size);
+  const space = (): Space => spaceIn(models.window(context.model()), size);
 
   let madeRoom = await fileOversized(context, space());
   if (madeRoom && reason !== "asked" && !isTimeToCompact(context, measure(context))) return true;
@@ -81,7 +88,7 @@ export async function compact(
     } catch (cause) {
       const error = { code: codeOf(cause), message: messageOf(cause) };
       const sent = tokensIn(JSON.stringify(request)) * size.scale;
-      if (error.code === "context_overflow" && window.refused(context.model(), sent, error.message))
+      if (error.code === "context_overflow" && models.refused(context.model(), sent, error.message))
         continue;
       journal.append("harness", { type: "summary_error", error, ...cost() });
       await journal.save();
@@ -108,24 +115,28 @@ export async function compact(
 
 /** Unless it is `thorough`, the turn can go on for now, so a busy server is not waited for. */
 async function summarize(
-  { journal, model, signal }: TurnContext,
+  { journal, model, models, signal }: TurnContext,
   request: Context,
   basis: Omit<SummaryBasis, "checksum">,
   onSend: (omitted: string[]) => void,
 ): Promise<Reply> {
-  const { complete, omittedFor } = await loadClient();
+  const { complete } = await loadClient();
   for (let attempt = 0; ; attempt++) {
     const options = model();
+    const tuning = models.tuning(options, tokensIn(JSON.stringify(request)));
     journal.append("harness", {
       type: "summary_start",
       model: modelId(options),
       basis: { ...basis, checksum: checksumOf(request) },
-      ...changesTo(journal.state.sent, { omitted: omittedFor(modelId(options)) }),
+      ...changesTo(journal.state.sent, { omitted: omittedFor(modelId(options)), tuning }),
     });
     await journal.save();
     try {
-      return await complete(options, { ...request, tools: [] }, signal, () => {}, onSend);
+      const prompt = { ...request, tools: [], tuning };
+      const reply = await complete(options, prompt, signal, () => {}, onSend);
+      return { ...reply, usage: priced(reply.usage, models.facts(options)) };
     } catch (error) {
+      if (models.lowerOutput(options, tuning, messageOf(error))) continue;
       const wait = basis.thorough ? waitBeforeRetry(error, attempt) : undefined;
       if (wait === undefined) throw error;
       await pause(wait, signal);

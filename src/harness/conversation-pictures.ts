@@ -1,9 +1,11 @@
 // Pictures are workspace files. The log names them, and they are encoded only to be sent.
 import type { Message } from "../agent/context";
+import type { Picture } from "../agent/dialogue";
 import { asNotice, quoted } from "../agent/notices";
 import { codeOf, messageOf } from "../base/failure";
 import type { ConversationEvent, ModelId } from "../log/events";
 import { threadOf } from "../log/thread";
+import type { ModelFacts } from "../models/facts";
 import type { ConversationFiles } from "./conversation-files";
 
 const MAX_PER_MESSAGE = 10;
@@ -33,7 +35,7 @@ export class ConversationPictures {
 
   /** Each picture becomes a URL, or a notice of why the model does not see it. */
   async encode(messages: readonly Message[], model: ModelId): Promise<readonly Message[]> {
-    const all = messages.flatMap((message) => (message.role === "user" && message.pictures) || []);
+    const all = picturesIn(messages);
     if (all.length === 0) return messages;
     const { pictureUrl } = await import("../models/picture-url");
     const [known, latest] = [this.#urls, new Set(all.slice(-MAX_PER_REQUEST))];
@@ -41,8 +43,7 @@ export class ConversationPictures {
 
     const urlOf = async (picture: (typeof all)[number]): Promise<string> => {
       const { seq, path } = picture;
-      if (seq <= (this.#refusedUpTo.get(JSON.stringify(model)) ?? 0))
-        throw new Error("your server refused it");
+      if (seq <= this.withheldFrom(model)) throw new Error("your server refused it");
       if (!latest.has(picture)) throw new Error("newer images took its place");
       const key = `${seq} ${path}`;
       const url = known.get(key) ?? this.files.after(seq).read(path).then(pictureUrl);
@@ -68,6 +69,18 @@ export class ConversationPictures {
     return Promise.all(encoded);
   }
 
+  /** The last event whose pictures that model is not sent. */
+  withheldFrom(model: ModelId): number {
+    return this.#refusedUpTo.get(JSON.stringify(model)) ?? 0;
+  }
+
+  /** How many of those in `messages` it is not sent. */
+  leftOut(messages: readonly Message[], model: ModelId): number {
+    const all = picturesIn(messages);
+    const withheld = all.filter(({ seq }) => seq <= this.withheldFrom(model));
+    return Math.max(withheld.length, all.length - MAX_PER_REQUEST);
+  }
+
   /** Leaves out the pictures so far. Gives a way to undo that, for when they were not the cause. */
   withhold(model: ModelId, seq: number): () => void {
     const key = JSON.stringify(model);
@@ -77,13 +90,17 @@ export class ConversationPictures {
   }
 }
 
+export const picturesIn = (messages: readonly Message[]): Picture[] =>
+  messages.flatMap((message) => (message.role === "user" && message.pictures) || []);
+
 export const hasPictures = (sent: readonly Message[]): boolean =>
   sent.some((message) => message.role === "user" && message.pictureUrls?.length);
 
 /** Servers refuse in too many ways to list. `isFinal` says that nothing else is left to try. */
-export function mayBeOverPictures(error: unknown, isFinal: boolean): boolean {
+export function mayBeOverPictures(error: unknown, isFinal: boolean, facts: ModelFacts): boolean {
   const code = codeOf(error);
-  if (!["server", "not_found", "context_overflow"].includes(code)) return code === "bad_request";
   const namesThem = /image|vision|multi-?modal|\(413\)/i.test(messageOf(error));
+  if (code === "bad_request") return namesThem || facts.vision !== true;
+  if (!["server", "not_found", "context_overflow"].includes(code)) return false;
   return namesThem || (isFinal && code !== "not_found");
 }

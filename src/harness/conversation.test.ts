@@ -267,11 +267,11 @@ describe("a model that fails", () => {
   });
 
   test.each([
-    ["says nothing", "done", {}],
-    ["runs out of room", "limit", { raw: sse(delta({ content: "Half" }, "length")) }],
-  ])("or %s leaves the next request valid", async (_name, status, step) => {
+    ["says nothing", "failed", [{}, {}, {}]],
+    ["runs out of room", "limit", [{ raw: sse(delta({ content: "Half" }, "length")) }]],
+  ])("or %s leaves the next request valid", async (_name, status, steps) => {
     const conversation = await start();
-    model.script(step);
+    model.script(...steps);
     expect((await conversation.send("Go")).status).toBe(status);
     await expectUsable(conversation);
   });

@@ -8,7 +8,6 @@ import type { SandboxProvider } from "../sandbox/sandbox";
 import type { Conversation, MergeOptions, SendOptions, Status, TraceOptions } from "./api";
 import { rewind } from "./branching";
 import { compact, type Measured, measure } from "./compact";
-import { ContextWindow } from "./context-window";
 import { ConversationFiles } from "./conversation-files";
 import { ConversationPictures } from "./conversation-pictures";
 import type { ConversationSandbox } from "./conversation-sandbox";
@@ -16,6 +15,7 @@ import { ConversationSnapshots } from "./conversation-snapshots";
 import { leaveGoal } from "./goals/leave";
 import { suspended } from "./holding";
 import type { Journal } from "./journal";
+import { KnownModels } from "./known-models";
 import { Live } from "./live";
 import { setMemory } from "./memory-switch";
 import type { Merge } from "./merging";
@@ -78,7 +78,7 @@ export class OpenConversation implements Conversation, Child {
       toolbox,
       children,
       guides: new WorkspaceGuides(),
-      window: new ContextWindow(),
+      models: new KnownModels(() => journal.state.sent),
       pictures: new ConversationPictures(files),
     };
     this.turns = new Turns(this.#parts, owner);

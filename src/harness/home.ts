@@ -72,7 +72,7 @@ export class Home implements Owner<OpenConversation> {
     throw unknownAgent(this.standingAgent, names);
   }
 
-  readonly chooseModel: ChooseModel = (last) => this.grounds.chooseModel(last);
+  readonly chooseModel: ChooseModel = (...given) => this.grounds.chooseModel(...given);
 
   readonly askAside: AskAside = (role, model, message, signal) => {
     const aside = this.grounds.openAside(role, model);

@@ -121,9 +121,9 @@ describe("earlier conversations", () => {
     ]);
     const fork = await first.fork();
     const found = await search("boilers");
-    expect(found.match(/4471"$/gm)).toHaveLength(1);
+    expect(found.match(/user: .*4471"$/gm)).toHaveLength(1);
     expect(found).toMatch(
-      `Conversation ${first.id.slice(0, 8)} "The boiler code is 4471" #2, ${new Date().toISOString().slice(0, 10)}`,
+      `Conversation ${first.id.slice(0, 8)} "The boiler code is 4471"\n#2, ${new Date().toISOString().slice(0, 10)}`,
     );
     expect(
       await resultOf("search_conversations", { query: "", conversation: first.id.slice(0, 8) }),
@@ -157,7 +157,7 @@ describe("earlier conversations", () => {
     model.script({ text: "Codes were given." });
     await conversation.compact();
     const found = await search("gate code", conversation);
-    expect(found).toMatch(/\(this one\).*9982/);
+    expect(found).toMatch(/\(this one\)\n.*9982/);
     expect(found).not.toContain("1234");
   });
 });

@@ -2,7 +2,7 @@
 
 import * as z from "zod";
 import { Failure } from "../base/failure";
-import { type AgentVersion, type Goal, PLACEMENTS } from "../log/events";
+import { type AgentVersion, APIS, EFFORTS, type Goal, PLACEMENTS } from "../log/events";
 import { goalSchema } from "../log/goal-schema";
 import { type ModelOptions, serverUrl } from "../models/model";
 import { RULES } from "../storage/storage";
@@ -46,8 +46,11 @@ const model = z.object({
     .string()
     .regex(/^\s*[ -~]*\s*$/, "has a character that no key has; copy it again")
     .optional(),
-  api: z.enum(["chat", "responses"]).optional(),
+  api: z.enum(APIS).optional(),
   contextWindow: z.number().positive().optional(),
+  maxOutputTokens: z.int().positive().optional(),
+  effort: z.enum(EFFORTS).optional(),
+  temperature: z.number().min(0).max(2).optional(),
   webSocket: z
     .union([
       z.boolean(),

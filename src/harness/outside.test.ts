@@ -54,7 +54,7 @@ describe("deferred tools", () => {
     const [few, lots] = model.requests.map((body) => JSON.stringify(body).length);
     expect(lots / few).toBeLessThanOrEqual(1.2);
     expect(offered(0)).toContain("report_4");
-    expect(offered(0)).not.toContain("find_tools");
+    expect(offered(1)).not.toContain("report_499");
     expect(offered(1)).toContain("find_tools");
   });
 

@@ -1,4 +1,5 @@
 import type { Outcome, Role } from "../log/events";
+import type { SentState } from "../log/trace-sent";
 import type { Memory } from "../memory/memory";
 import type { ModelOptions } from "../models/model";
 import type { ConversationRecord, NewLog, Storage } from "../storage/storage";
@@ -13,7 +14,7 @@ export type AskAside = (
   model: ModelOptions,
   message: string,
   signal: AbortSignal,
-) => Promise<Outcome>;
+) => Promise<Outcome & { sent: SentState }>;
 
 /** With its first events appended, and not yet saved. */
 export interface NewChild extends Pick<NewLog, "from"> {
@@ -22,7 +23,10 @@ export interface NewChild extends Pick<NewLog, "from"> {
 }
 
 /** For a turn that no user starts. `last` is the model that the conversation was last given. */
-export type ChooseModel = (last: ModelOptions | undefined) => ModelOptions | undefined;
+export type ChooseModel = (
+  last: ModelOptions | undefined,
+  journal: Journal,
+) => ModelOptions | undefined;
 
 /** All that a conversation can reach. It is the user's, or one standing agent's. */
 export interface Owner<Conversation> {

@@ -12,7 +12,6 @@ import { reachable } from "../workspace/snapshot";
 import type { CreateOptions, Playground, PlaygroundOptions, StandingAgent, Status } from "./api";
 import type { Restored } from "./archive/import";
 import type { Aside } from "./consolidation/consolidate";
-import { ContextWindow } from "./context-window";
 import type { OpenConversation } from "./conversation";
 import { Conversations } from "./conversations";
 import type { Evals } from "./evals/evals";
@@ -246,10 +245,15 @@ export class OpenPlayground implements Playground {
     const settings = { sandbox: aside.setup.sandbox().name, role };
     return {
       memory: aside.memory.stores,
-      window: new ContextWindow().of(model),
+      async window(signal = new AbortController().signal) {
+        const models = new (await import("./known-models")).KnownModels();
+        await models.learn(model, signal);
+        return models.window(model);
+      },
       async ask(message, signal) {
         const journal = await newJournal(aside.storage, crypto.randomUUID(), settings, {});
-        return (await aside.conversations.add(journal, { title: "" })).send(message, { signal });
+        const conversation = await aside.conversations.add(journal, { title: "" });
+        return { ...(await conversation.send(message, { signal })), sent: journal.state.sent };
       },
       close: () => aside.close(),
     };

@@ -9,7 +9,6 @@ import { parseJson } from "../models/loose-json";
 import { type ModelOptions, modelId } from "../models/model";
 import type { Tool } from "../tools/tool";
 import type { Journal } from "./journal";
-import { loadClient } from "./model-client";
 import { checksumOf } from "./trace/sending";
 import type { TurnContext } from "./turn-context";
 
@@ -49,10 +48,11 @@ async function judge(
   tool: Tool,
   request: Request,
 ): Promise<Review> {
-  const { journal, storage, signal } = context;
-  if (model.small && !context.setup.reviewModel)
+  const { journal, storage, models, signal } = context;
+  await models.learn(model, signal);
+  if (models.isSmall(model) && !context.setup.reviewModel)
     return unsure("This model is too small to be trusted with a review.");
-  const window = context.window.of(model);
+  const window = models.window(model);
   // What matters could hide in the part that was cut.
   if (tokensIn(JSON.stringify(request.input)) > budgetFor("call", window))
     return unsure("The input is too long to review.");
@@ -70,12 +70,14 @@ async function judge(
   };
   const question = questionAbout(request, journal, root, facts);
 
-  const { status, text, usage, error } = await context.askAside("review", model, question, signal);
-  const omitted = (await loadClient()).omittedFor(modelId(model));
+  const answer = await context.askAside("review", model, question, signal);
+  const { status, text, usage, error } = answer;
+  const { omitted, tuning } = answer.sent;
   const basis = {
     ...facts,
     checksum: checksumOf(question),
     ...(omitted.length > 0 && { omitted }),
+    ...(Object.keys(tuning).length > 0 && { tuning }),
   };
   if (status !== "done")
     return { ...unsure(`The review failed. ${error?.message ?? ""}`), usage, basis };

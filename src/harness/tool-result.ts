@@ -14,8 +14,8 @@ import type { TurnContext } from "./turn-context";
 const MAX_OUTPUT_LENGTH = 20_000;
 
 /** At four characters a token, one result takes at most a quarter of a small model's window. */
-export function maxOutputLength({ model, window }: TurnContext): number {
-  return Math.max(1000, Math.min(MAX_OUTPUT_LENGTH, window.of(model())));
+export function maxOutputLength({ model, models }: TurnContext): number {
+  return Math.max(1000, Math.min(MAX_OUTPUT_LENGTH, models.window(model())));
 }
 
 export interface Started {

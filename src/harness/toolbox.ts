@@ -3,6 +3,7 @@ import { tokensOfTool } from "../agent/context";
 import type { EventBody } from "../log/events";
 import type { ConversationState } from "../log/state";
 import { builtInTools } from "../tools/built-in";
+import { findTools } from "../tools/find-tools";
 import type { Tool } from "../tools/tool";
 import type { Rules } from "./rules";
 import type { Setup } from "./setup";
@@ -96,28 +97,40 @@ export class Toolbox {
     );
     const usable = host.filter(isUsable);
     const upFront = upFrontOf(usable, Math.min(BUDGET.most, window * BUDGET.share));
-    const deferred = usable.filter((tool) => !upFront.has(tool));
     const { usesMemory, instructions } = state;
     const builtIn = builtInTools({
       sandbox: setup.sandbox(state.sandbox),
       hostTools: [...upFront],
-      deferred,
       isSmall,
       models: setup.modelNames,
       has: {
         memory: usesMemory,
         skills: Boolean(instructions.skills),
         documents: usesMemory && Boolean(instructions.documents),
+        tables: Boolean(instructions.tables),
       },
-      // Without it, the deferred tools that the list allows could not be found.
-    }).filter((tool) => isListed(tool) || tool.name === "find_tools");
+    }).filter(isListed);
+
+    // Whoever lists the tools by name wants them used.
+    const isDeferred = ({ isRare }: Tool): boolean =>
+      isRare === true && !setup.allowedTools && !state.allowedTools;
+    const deferred = [
+      ...builtIn.filter(isDeferred).filter(isUsable),
+      ...usable.filter((tool) => !upFront.has(tool)),
+    ];
+    // It is offered whatever the lists say, or the deferred tools that they allow could not be found.
+    if (deferred.length > 0) builtIn.push(findTools(deferred));
 
     const byName = new Map(deferred.map((tool) => [tool.name, tool]));
     const newestFirst = state.loadedTools.toReversed().flatMap((name) => byName.get(name) ?? []);
     const loaded = fitting(newestFirst, tokensOfTool, window * LOADED_SHARE).reverse();
     return {
       all: [...builtIn, ...host],
-      shown: [...builtIn.filter(isUsable), ...upFront, ...loaded],
+      shown: [
+        ...builtIn.filter((tool) => isUsable(tool) && !isDeferred(tool)),
+        ...upFront,
+        ...loaded,
+      ],
     };
   }
 }

@@ -5,13 +5,13 @@ import type { WorkspaceGuides } from "../memory/workspace-guides";
 import type { ModelOptions } from "../models/model";
 import type { Storage } from "../storage/storage";
 import type { Status } from "./api";
-import type { ContextWindow } from "./context-window";
 import type { ConversationFiles } from "./conversation-files";
 import type { ConversationPictures } from "./conversation-pictures";
 import type { ConversationSandbox } from "./conversation-sandbox";
 import type { EvalsApi } from "./evals/api";
 import { Family } from "./family";
 import type { Journal } from "./journal";
+import type { KnownModels } from "./known-models";
 import type { Live } from "./live";
 import type { AskAside, NewChild, Owner } from "./owner";
 import type { Processors } from "./processors/processors";
@@ -46,7 +46,7 @@ export interface Parts {
   processors: Processors;
   live: Live;
   guides: WorkspaceGuides;
-  window: ContextWindow;
+  models: KnownModels;
   pictures: ConversationPictures;
   toolbox: Toolbox;
   /** Those at work, by key. */
@@ -102,10 +102,15 @@ export function turnContext(
 }
 
 export function toolsFor(
-  { journal, toolbox, window }: Parts,
+  { journal, toolbox, models }: Parts,
   setup: Setup,
   model: ModelOptions,
 ): Tools {
   const { state } = journal;
-  return toolbox.tools({ setup, state, window: window.of(model), isSmall: model.small === true });
+  return toolbox.tools({
+    setup,
+    state,
+    window: models.window(model),
+    isSmall: models.isSmall(model),
+  });
 }

@@ -26,6 +26,8 @@ export async function runTurn(context: TurnContext): Promise<Outcome> {
   try {
     await journal.write(async () => {
       try {
+        context.models.beginTurn();
+        if (current()?.isAgents) await context.models.learn(context.model(), signal);
         for (const event of await untilAborted(briefing(context), signal))
           journal.append("harness", event);
 

@@ -244,7 +244,7 @@ export class Turns {
   }
 
   #chooseModel(): void {
-    this.model = this.owner.chooseModel(this.model);
+    this.model = this.owner.chooseModel(this.model, this.parts.journal);
   }
 
   /** The message is safe, and a list that is out of date is not worth failing it for. */

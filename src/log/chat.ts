@@ -4,6 +4,7 @@ import {
   type EventOf,
   type Hash,
   isScripted,
+  type ModelId,
   NO_USAGE,
   type Usage,
 } from "./events";
@@ -11,6 +12,8 @@ import { combineChanges } from "./file-changes";
 import { costOf } from "./spending";
 import { threadOf } from "./thread";
 import { type CallRecord, callRecords } from "./tool-calls";
+import type { Prices } from "./trace-prices";
+import { costOfCall } from "./trace-prices";
 import { isPrompt } from "./turn-state";
 
 export type ChatItem =
@@ -47,10 +50,19 @@ export type ChatItem =
       end: EventOf<"turn_end">;
       message?: EventOf<"user_message">;
       model?: string;
+      cost?: Cost;
     }
+  /** What the model cannot do. */
+  | { type: "limits"; seq: number; text: string }
   | { type: "attempts"; seq: number; starts: EventOf<"child_start">[] }
   /** `before` is the workspace just before the call's changes landed. */
   | { type: "call"; seq: number; call: CallRecord; before?: Hash };
+
+export interface Cost {
+  dollars: number;
+  /** Some calls have no price, and are not in it. */
+  isPartial: boolean;
+}
 
 export interface ChatView {
   items: ChatItem[];
@@ -59,17 +71,29 @@ export interface ChatView {
   usage: Usage;
   /** Some of the usage is an estimate, because a server reported none. */
   estimated: boolean;
+  cost?: Cost;
 }
 
 /** The log as a person reads it. */
-export function chatView(log: readonly ConversationEvent[]): ChatView {
+export function chatView(log: readonly ConversationEvent[], prices: Prices = {}): ChatView {
   const view: ChatView = { items: [], queued: [], usage: NO_USAGE, estimated: false };
   // A rewind gives no tokens back.
+  const paid = new Map<number, number | undefined>();
+  let model: ModelId | undefined;
   for (const event of log) {
+    if (/^(model|summary|review)_start$/.test(event.type))
+      model = (event as { model?: ModelId }).model;
+    const usage = costOf(event)?.usage;
+    const isChild = event.type === "child_end" || event.type === "agent_tried";
+    if (!usage?.inputTokens && !usage?.outputTokens) continue;
     if (event.type === "model_reply" && isScripted(event.model)) continue;
-    view.usage = addUsage(view.usage, costOf(event)?.usage ?? NO_USAGE);
+    view.usage = addUsage(view.usage, usage);
     view.estimated ||= event.type === "model_reply" && event.usage.estimated === true;
+    paid.set(event.seq, costOfCall({ usage, model: isChild ? undefined : model }, prices));
   }
+  view.cost = totalOf([...paid.values()]);
+  /** Since the last turn ended. */
+  const unbilled: (number | undefined)[] = [];
 
   const events = threadOf(log);
   const calls = callRecords(events);
@@ -82,6 +106,7 @@ export function chatView(log: readonly ConversationEvent[]): ChatView {
   let failed: EventOf<"model_error"> | undefined;
 
   for (const event of events) {
+    if (paid.has(event.seq)) unbilled.push(paid.get(event.seq));
     wasAgents ||= isPrompt(event) || event.type === "model_reply";
     switch (event.type) {
       case "tool_request": {
@@ -194,11 +219,13 @@ export function chatView(log: readonly ConversationEvent[]): ChatView {
         inTurn = true;
         answered = { ...answered, model: event.model.name };
         view.items.push(...view.queued.splice(0));
+        if (event.notice) view.items.push({ type: "limits", seq: event.seq, text: event.notice });
         break;
       case "model_error":
         // Attempts in a row show as one, with the last words that any of them got out.
         if (failed) view.items.splice(view.items.lastIndexOf(failed), 1);
-        failed = { ...event, text: event.text || (failed?.text ?? "") };
+        // A reply that was not accepted is no answer. The trace has it.
+        failed = { ...event, text: event.usage ? "" : event.text || (failed?.text ?? "") };
         view.items.push(failed);
         break;
       case "turn_end":
@@ -211,11 +238,18 @@ export function chatView(log: readonly ConversationEvent[]): ChatView {
           seq: event.seq,
           end: event,
           ...answered,
+          cost: totalOf(unbilled.splice(0)),
         });
         break;
     }
   }
   return view;
+}
+
+function totalOf(costs: (number | undefined)[]): Cost | undefined {
+  const known = costs.filter((cost) => cost !== undefined);
+  if (known.length === 0) return undefined;
+  return { dollars: known.reduce((a, b) => a + b), isPartial: known.length < costs.length };
 }
 
 const standsAlone = ({ restored, merged, filed, attached }: EventOf<"files_changed">): boolean =>

@@ -2,7 +2,9 @@
 
 import * as z from "zod";
 import {
+  APIS,
   type ConversationEvent,
+  EFFORTS,
   type EventBody,
   PLACEMENTS,
   PLAN_STATUSES,
@@ -27,17 +29,32 @@ const input = z.custom<unknown>((value) => value !== undefined, "expected a valu
 const fields = z.record(text, z.unknown());
 /** Bounded, so that no sum of them is infinite. */
 const tokens = z.number().min(Number.MIN_SAFE_INTEGER).max(Number.MAX_SAFE_INTEGER);
-const usage = z.object({ inputTokens: tokens, outputTokens: tokens });
-const total = z.object({ inputTokens: z.number(), outputTokens: z.number() });
+const usage = z.object({ inputTokens: tokens, outputTokens: tokens, cost: tokens.optional() });
+const total = z.object({
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  cost: z.number().optional(),
+});
 const error = z.object({ code: text, message: text });
 export const statusSchema = z.enum(["done", "stopped", "limit", "blocked", "failed"]);
 const spent = z.object({ steps: z.number(), usage });
 const outcome = z.object({ status: statusSchema, text, usage: total, error: error.optional() });
-const model = z.object({ name: text, host: text, api: z.enum(["chat", "responses"]) });
+const model = z.object({ name: text, host: text, api: z.enum(APIS) });
 const counted = usage.extend({
   cachedTokens: tokens.optional(),
+  cacheWriteTokens: tokens.optional(),
   estimated: z.boolean().optional(),
 });
+const tuning = z
+  .object({
+    maxOutputTokens: z.number(),
+    effort: z.enum(EFFORTS),
+    temperature: z.number(),
+    thinking: z.enum(["adaptive", "budget"]),
+    cache: z.boolean(),
+    cacheKey: text,
+  })
+  .partial();
 const sent = z
   .object({
     tools: z.array(
@@ -48,6 +65,10 @@ const sent = z
     system: z.number(),
     withheld: z.number(),
     omitted: z.array(text),
+    tuning,
+    prefix: z.number(),
+    echoesFrom: z.number(),
+    window: z.number().min(0),
   })
   .partial()
   .optional();
@@ -133,13 +154,15 @@ export const BODIES: {
   turn_held: z.object({}),
   turn_resumed: z.object({}),
   model_request: z.object({ instructions: text.optional() }),
-  model_start: z.object({ request: seq, model, sent }),
+  model_start: z.object({ request: seq, model, sent, notice: text.optional() }),
   model_error: z.object({
     request: seq,
     error,
     text,
     reasoning: text.optional(),
     retryInMs: z.number().optional(),
+    usage: counted.optional(),
+    correction: text.optional(),
     sent,
   }),
   model_reply: z.object({
@@ -176,6 +199,7 @@ export const BODIES: {
         window: z.number(),
         description: text,
         omitted: paths,
+        tuning: tuning.optional(),
       })
       .optional(),
   }),

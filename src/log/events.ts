@@ -4,6 +4,8 @@ export type Hash = string;
 export interface Usage {
   inputTokens: number;
   outputTokens: number;
+  /** In dollars. Missing unless every call that it counts has a known price. */
+  cost?: number;
 }
 
 export interface ErrorInfo {
@@ -26,11 +28,18 @@ export interface ToolCall {
   input: unknown;
 }
 
+/** The wire protocols. */
+export const APIS = ["chat", "responses", "messages"] as const;
+export type Api = (typeof APIS)[number];
+
+export const EFFORTS = ["low", "medium", "high"] as const;
+export type Effort = (typeof EFFORTS)[number];
+
 /** Names a model without its key or its full address, which may hold one. */
 export interface ModelId {
   name: string;
   host: string;
-  api: "chat" | "responses";
+  api: Api;
 }
 
 /** A reserved name that no network resolves, for models whose words are written in advance. */
@@ -45,6 +54,19 @@ export interface ToolSpec {
   parameters: object;
 }
 
+/** The settings of a request, which each protocol writes in its own way. */
+export interface Tuning {
+  maxOutputTokens?: number;
+  effort?: Effort;
+  temperature?: number;
+  /** Over Messages: the model decides how long it thinks, or `effort` sets a budget. */
+  thinking?: "adaptive" | "budget";
+  /** Asks for the prompt to be cached, which Claude does only on request. */
+  cache?: boolean;
+  /** Keeps a conversation's requests at the machine that has cached them. */
+  cacheKey?: string;
+}
+
 /** What decides a request to the model, besides the log. An event has only what has changed. */
 export interface Sent {
   /** A name stands for the tool as it was in the list before. */
@@ -57,6 +79,13 @@ export interface Sent {
   withheld?: number;
   /** Optional fields that the server had refused. */
   omitted?: string[];
+  tuning?: Tuning;
+  /** A checksum of whatever can change a prompt before its end. */
+  prefix?: number;
+  /** Replies before this event go without their echoes, whose signatures no longer hold. */
+  echoesFrom?: number;
+  /** As the server told it, or 0. */
+  window?: number;
 }
 
 export interface Reply {
@@ -65,7 +94,8 @@ export interface Reply {
   reasoning?: string;
   /** The model ran out of room before it finished. */
   truncated?: boolean;
-  usage: Usage & { cachedTokens?: number; estimated?: boolean };
+  /** The input includes what was read from the cache, and what was written to it. */
+  usage: Usage & { cachedTokens?: number; cacheWriteTokens?: number; estimated?: boolean };
   /** Reasoning and signatures, untouched, to be sent back to the model that wrote them. */
   echo?: Echo;
 }
@@ -99,7 +129,14 @@ export interface Origin {
 }
 
 /** Instructions come from the application, the user, AGENTS.md, and the lists of what can be read. */
-export const TOPICS = ["application", "standing", "project", "skills", "documents"] as const;
+export const TOPICS = [
+  "application",
+  "standing",
+  "project",
+  "skills",
+  "documents",
+  "tables",
+] as const;
 export type Topic = (typeof TOPICS)[number];
 
 /** From here on, the model is shown `summary` in place of the messages before `keepFrom`. */
@@ -128,6 +165,7 @@ export interface Review {
     description: string;
     checksum: number;
     omitted?: string[];
+    tuning?: Tuning;
   };
 }
 
@@ -234,9 +272,12 @@ export type EventBody =
   /** An unattended turn goes on, after a hold or a crash. */
   | { type: "turn_resumed" }
   | ({ type: "model_request"; instructions?: string } & Appended)
-  /** One attempt. The model is shown the log up to here. */
-  | { type: "model_start"; request: number; model: ModelId; sent?: Sent }
-  /** `text` is what had streamed. With `retryInMs`, another attempt follows. */
+  /** One attempt. The model is shown the log up to here. `notice` tells the user of its limits. */
+  | { type: "model_start"; request: number; model: ModelId; sent?: Sent; notice?: string }
+  /**
+   * `text` is what had streamed. With `retryInMs`, another attempt follows. With `usage`, a whole
+   * reply came and was not accepted. `correction` is what the model is then told.
+   */
   | {
       type: "model_error";
       request: number;
@@ -244,6 +285,8 @@ export type EventBody =
       text: string;
       reasoning?: string;
       retryInMs?: number;
+      usage?: Reply["usage"];
+      correction?: string;
       sent?: Sent;
     }
   | ({ type: "model_reply"; request: number; model: ModelId; sent?: Sent } & Reply)
@@ -342,10 +385,15 @@ export type EventOf<Type extends EventBody["type"]> = Extract<ConversationEvent,
 
 export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0 };
 
-export function addUsage(a: Usage, b: Usage): Usage {
+/** With a `sign` of -1 it subtracts. */
+export function addUsage(a: Usage, b: Usage, sign = 1): Usage {
+  const costOf = ({ cost, inputTokens, outputTokens }: Usage): number =>
+    cost ?? (inputTokens + outputTokens === 0 ? 0 : Number.NaN);
+  const cost = costOf(a) + sign * costOf(b);
   return {
-    inputTokens: a.inputTokens + b.inputTokens,
-    outputTokens: a.outputTokens + b.outputTokens,
+    inputTokens: a.inputTokens + sign * b.inputTokens,
+    outputTokens: a.outputTokens + sign * b.outputTokens,
+    ...((a.cost ?? b.cost) !== undefined && !Number.isNaN(cost) && { cost: Math.max(0, cost) }),
   };
 }
 

@@ -15,10 +15,7 @@ export const addSpent = (a: Spent, b: Spent): Spent => ({
 
 export const spentSince = (before: Spent, now: Spent): Spent => ({
   steps: now.steps - before.steps,
-  usage: {
-    inputTokens: now.usage.inputTokens - before.usage.inputTokens,
-    outputTokens: now.usage.outputTokens - before.usage.outputTokens,
-  },
+  usage: addUsage(now.usage, before.usage, -1),
 });
 
 export const tokensSpent = ({ usage }: Spent): number => usage.inputTokens + usage.outputTokens;
@@ -28,6 +25,8 @@ export function costOf(event: ConversationEvent): Spent | undefined {
   switch (event.type) {
     case "model_reply":
       return { steps: 1, usage: event.usage };
+    case "model_error":
+      return event.usage && { steps: 1, usage: event.usage };
     case "compacted":
     case "summary_error":
     case "review":

@@ -1,15 +1,27 @@
 // What a request was made from, besides the log. It is logged only when it changes.
-import type { ConversationEvent, Sent, ToolSpec } from "./events";
+import type { ConversationEvent, ModelId, Sent, ToolSpec } from "./events";
 
 /** `tools` and `system` are missing until a step has logged them. */
 export interface SentState extends Required<Omit<Sent, "tools" | "system">> {
   tools?: readonly ToolSpec[];
   system?: number;
+  /** Of the latest step. */
+  model?: ModelId;
 }
 
-export const NOTHING_SENT: SentState = { small: false, socket: false, withheld: 0, omitted: [] };
+export const NOTHING_SENT: SentState = {
+  small: false,
+  socket: false,
+  withheld: 0,
+  omitted: [],
+  tuning: {},
+  prefix: 0,
+  echoesFrom: 0,
+  window: 0,
+};
 
-export function reduceSent(state: SentState, event: ConversationEvent): SentState {
+export function reduceSent(before: SentState, event: ConversationEvent): SentState {
+  const state = event.type === "model_start" ? { ...before, model: event.model } : before;
   switch (event.type) {
     case "model_start":
     case "model_reply":
@@ -31,11 +43,11 @@ export function reduceSent(state: SentState, event: ConversationEvent): SentStat
 /** The field to add to an event, if there is news. */
 export function changesTo(
   state: SentState,
-  { tools, ...rest }: Partial<SentState>,
+  { tools, ...rest }: Partial<Omit<SentState, "model">>,
 ): { sent?: Sent } {
   const sent: Sent = Object.fromEntries(
     Object.entries(rest).filter(
-      ([key, value]) => String(value) !== String(state[key as keyof Sent]),
+      ([key, value]) => JSON.stringify(value) !== JSON.stringify(state[key as keyof Sent]),
     ),
   );
   const [before, now] = [state.tools?.map(jsonOf), tools?.map(jsonOf)];

@@ -1,14 +1,14 @@
 import { isScripted } from "./events";
 import { flatten, type Span } from "./trace";
-import { type Prices, priceOf } from "./trace-prices";
+import { costOfCall, type Prices } from "./trace-prices";
 
 export interface Totals {
   /** Model calls, summaries and reviews. */
   calls: number;
   /** Calls that ended with no count of tokens, as failed ones do. */
   uncounted: number;
-  /** Missing if nothing was counted. The input includes what was cached. */
-  tokens?: { input: number; cached: number; output: number };
+  /** Missing if nothing was counted. The input includes what was read from the cache, and written to it. */
+  tokens?: { input: number; cached: number; written: number; output: number };
   estimated: boolean;
   scripted: boolean;
   /** Of the calls that have a price. Missing if none has. */
@@ -17,18 +17,6 @@ export interface Totals {
   unpriced: string[];
   /** Spans whose tokens are known and whose model is not, such as missing children. */
   unnamed: number;
-}
-
-/** Of the span's own usage. A scripted model has none. */
-export function costOfSpan({ model, usage }: Span, prices: Prices): number | undefined {
-  const price = model && !isScripted(model) && priceOf(prices, model.name);
-  if (!price || !usage) return undefined;
-  const { input, cachedInput = input, output } = price;
-  const cached = Math.min(usage.cachedTokens ?? 0, usage.inputTokens);
-  return (
-    ((usage.inputTokens - cached) * input + cached * cachedInput + usage.outputTokens * output) /
-    1e6
-  );
 }
 
 /** Of the span and all that is under it. */
@@ -46,13 +34,14 @@ export function totalsOf(root: Span, prices: Prices = {}): Totals {
     if (model) totals.calls++;
     if (model && !usage && end !== undefined) totals.uncounted++;
     if (!usage) continue;
-    totals.tokens ??= { input: 0, cached: 0, output: 0 };
+    totals.tokens ??= { input: 0, cached: 0, written: 0, output: 0 };
     totals.tokens.input += usage.inputTokens;
     totals.tokens.cached += usage.cachedTokens ?? 0;
+    totals.tokens.written += usage.cacheWriteTokens ?? 0;
     totals.tokens.output += usage.outputTokens;
     totals.estimated ||= usage.estimated === true;
 
-    const cost = costOfSpan(span, prices);
+    const cost = costOfCall(span, prices);
     if (cost !== undefined) totals.cost = (totals.cost ?? 0) + cost;
     else if (!model) totals.unnamed++;
     else if (isScripted(model)) totals.scripted = true;

@@ -231,7 +231,7 @@ function spansOf({ id, events }: Log, after = 0): Span[] {
         end(workOf("model"), "done", { usage: event.usage });
         break;
       case "model_error":
-        end(workOf("model"), failure(event.error), { error: event.error });
+        end(workOf("model"), failure(event.error), { error: event.error, usage: event.usage });
         break;
       case "summary_start":
         work = beginWork("summary", "Summary", { model: event.model });

@@ -32,6 +32,8 @@ export interface TurnState {
   denials: { inARow: number; inAll: number };
   /** Since the last one that worked. */
   failedSummaries: number;
+  /** Since the last reply that was accepted. */
+  corrections: number;
 }
 
 /** A turn that a processor begins goes on with the budget of those before it. */
@@ -97,6 +99,7 @@ const newTurn = ({ type, seq, time }: ConversationEvent): TurnState => ({
   failures: NO_FAILURES,
   denials: { inARow: 0, inAll: 0 },
   failedSummaries: 0,
+  corrections: 0,
 });
 
 export function reduceTurn(
@@ -111,12 +114,18 @@ export function reduceTurn(
     case "tool_request":
       return { ...turn, open: [...turn.open, event] };
     case "model_error":
-      return { ...turn, text: event.text || turn.text };
+      return {
+        ...turn,
+        // Words that were not accepted are no answer.
+        text: (!event.usage && event.text) || turn.text,
+        corrections: turn.corrections + (event.correction ? 1 : 0),
+      };
     case "model_reply":
       return {
         ...turn,
         isAgents: true,
         text: event.text,
+        corrections: 0,
         // One reply answers everyone who asked for one.
         open: turn.open.filter(({ type }) => type !== "model_request"),
       };

@@ -14,6 +14,8 @@ export class ChatAssembler implements Assembler {
   #content = "";
   #inline = { text: "", reasoning: "" };
   #reasoning = "";
+  /** What came as parts of the content. */
+  #thinking = "";
   #finishReason = "";
   #usage: RawReply["usage"];
 
@@ -44,7 +46,8 @@ export class ChatAssembler implements Assembler {
     }
     this.#usage = usageIn(usage ?? choice.usage ?? asObject(x_groq).usage) ?? this.#usage;
     this.#finishReason = asText(choice.finish_reason).toLowerCase() || this.#finishReason;
-    if (/filter|safety|prohibited|recitation/.test(this.#finishReason)) throw filteredFailure();
+    if (/filter|safety|prohibited|recitation|refusal/.test(this.#finishReason))
+      throw filteredFailure();
     if (/error|abort|insufficient|malformed/.test(this.#finishReason)) {
       throw streamFailure(`The reply broke off with "${this.#finishReason}".`);
     }
@@ -59,12 +62,15 @@ export class ChatAssembler implements Assembler {
       this.#inline = splitThinking(`<think>${this.#content}`, true);
       this.#reasoning = this.#inline.reasoning;
     }
-    const truncated = /length|max_tokens/.test(this.#finishReason);
+    const truncated = /length|max_tokens|context_window/.test(this.#finishReason);
     const calls = this.#calls.list(truncated);
     const message = {
       ...this.#echo,
       ...(this.#details.length > 0 && { reasoning_details: this.#details }),
       ...(this.#inline.reasoning !== "" && { content: this.#content }),
+      ...(this.#thinking !== "" && {
+        content: [{ type: "thinking", thinking: [{ type: "text", text: this.#thinking }] }],
+      }),
     };
     const extras = calls.map(({ extra }) => extra);
     const hasEcho = [message, ...extras].some((fields) => Object.keys(fields).length > 0);
@@ -87,6 +93,7 @@ export class ChatAssembler implements Assembler {
 
     const parts = asObjects(delta.content);
     const thinking = parts.flatMap((part) => asObjects(part.thinking));
+    this.#thinking += textOf(thinking);
     const versions = [
       ...thoughts.map((field) => asText(delta[field])),
       details.map(({ text, summary }) => asText(text ?? summary)).join(""),

@@ -1,13 +1,25 @@
-import type { ChatCompletionMessageParam as ChatMessage } from "openai/resources";
+import type {
+  ChatCompletionMessageParam as ChatMessage,
+  ChatCompletionContentPartText as TextPart,
+} from "openai/resources";
 import type { ChatCompletionCreateParamsStreaming as ChatRequest } from "openai/resources/chat/completions";
 import type { AssistantMessage } from "../agent/dialogue";
 import type { ModelId } from "../log/events";
-import { asText } from "./loose-json";
+import { asObjects, asText } from "./loose-json";
 import { isSameModel, type Prompt } from "./model";
-import type { Profile } from "./profiles";
+import { profileOf } from "./profiles";
 import { WireCalls } from "./tool-calls";
 
-export function chatRequest(prompt: Prompt, model: ModelId, { required }: Profile): ChatRequest {
+/** DeepSeek's models demand it through a router too. */
+const DEEPSEEK = { message: { reasoning_content: "" }, call: undefined };
+
+export function chatRequest(
+  prompt: Prompt,
+  model: ModelId,
+  omitted: readonly string[],
+): ChatRequest {
+  const profile = profileOf(model);
+  const required = model.name.startsWith("deepseek/") ? DEEPSEEK : profile.required;
   const wire = new WireCalls(model);
 
   function assistant(message: AssistantMessage): ChatMessage {
@@ -23,9 +35,13 @@ export function chatRequest(prompt: Prompt, model: ModelId, { required }: Profil
     }));
     // An echo may come from an archive, so it cannot say who speaks or what was called.
     const { role: _role, tool_calls: _calls, content, ...echoed } = echo?.message ?? {};
+    const words = asText(content) || (message.text.trim() === "" ? null : message.text);
+    // Mistral's thinking is a part of the content, of a type that OpenAI's lack.
+    const thinking: object[] = asObjects(content).filter(({ type }) => type === "thinking");
+    const parts = [...thinking, ...(words ? [{ type: "text", text: words }] : [])] as TextPart[];
     return {
       role: "assistant",
-      content: asText(content) || (message.text.trim() === "" ? null : message.text),
+      content: thinking.length > 0 ? parts : words,
       ...(calls.length > 0 && { tool_calls: calls }),
       ...required?.message,
       ...echoed,
@@ -67,10 +83,19 @@ export function chatRequest(prompt: Prompt, model: ModelId, { required }: Profil
     type: "function" as const,
     function: { name, description, parameters: { ...parameters } },
   }));
+  const { maxOutputTokens, effort, temperature, cache, cacheKey } = prompt.tuning ?? {};
+  const hasNewLimit = profile.hasNewLimit || omitted.includes("max_tokens");
   return {
     model: model.name,
     stream: true,
     stream_options: { include_usage: true },
+    ...(maxOutputTokens && {
+      [hasNewLimit ? "max_completion_tokens" : "max_tokens"]: maxOutputTokens,
+    }),
+    ...(effort && { reasoning_effort: effort }),
+    ...(temperature !== undefined && { temperature }),
+    ...(cache && { cache_control: { type: "ephemeral" } }),
+    ...(cacheKey && profile.cacheKey && { [profile.cacheKey]: cacheKey }),
     ...(tools.length > 0 && { tools }),
     messages,
   };

@@ -1,16 +1,17 @@
 import { request, type Server, withoutKey } from "./client";
 import { complete } from "./complete";
+import { describeModel } from "./describe";
+import type { ModelFacts } from "./facts";
 import { notAModelFailure } from "./failures";
 import { asObject, asObjects, asText, parseJson } from "./loose-json";
 import type { ModelOptions, Prompt } from "./model";
 import { withFreshSockets } from "./socket";
+import { tuningFor } from "./tuning";
 
 export async function listModels(server: Server, signal: AbortSignal): Promise<string[]> {
-  const response = await request(server, (client) => client.models.list({ signal })).catch(
-    (error: unknown) => {
-      throw withoutKey(error, server);
-    },
-  );
+  const response = await request(server, "/models", signal).catch((error: unknown) => {
+    throw withoutKey(error, server);
+  });
   const body = parseJson(await response.text());
   if (body === undefined) throw notAModelFailure();
   const { data, models } = asObject(body);
@@ -25,7 +26,8 @@ export async function listModels(server: Server, signal: AbortSignal): Promise<s
 export async function testModel(
   model: ModelOptions,
   signal: AbortSignal,
-): Promise<{ callsTools: boolean; fellBack: boolean }> {
+): Promise<{ callsTools: boolean; fellBack: boolean; facts: ModelFacts }> {
+  const facts = await describeModel(model, signal);
   const ping = {
     name: "ping",
     description: "Checks the connection.",
@@ -35,9 +37,10 @@ export async function testModel(
     system: "Answer with a tool call.",
     messages: [{ role: "user", text: "Call ping." }],
     tools: [ping],
+    tuning: tuningFor(model, facts),
   };
   const [{ toolCalls }, fellBack] = await withFreshSockets(() =>
     complete(model, prompt, signal, () => {}),
   );
-  return { fellBack, callsTools: toolCalls.length > 0 };
+  return { facts, fellBack, callsTools: toolCalls.length > 0 };
 }

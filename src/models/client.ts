@@ -1,60 +1,71 @@
-import OpenAI from "openai";
 import { connectionFailure, customFetchFailure, responseFailure } from "./failures";
-import { ModelFailure, type ModelOptions, serverUrl } from "./model";
+import { apiOf, ModelFailure, type ModelOptions, serverUrl } from "./model";
 import { profileFor } from "./profiles";
+import { PROTOCOLS } from "./protocols";
 import { overSocket } from "./socket";
 
-export type Server = Pick<ModelOptions, "baseURL" | "apiKey" | "fetch" | "webSocket">;
+export type Server = Pick<ModelOptions, "baseURL" | "apiKey" | "api" | "fetch" | "webSocket">;
 
-const protocolsOf = ({ webSocket }: Server): string[] =>
+const subprotocolsOf = ({ webSocket }: Server): string[] =>
   typeof webSocket === "object" ? webSocket.protocols : [];
 
-/** Makes one request through the SDK. Rejects with a `ModelFailure` unless the status is 2xx. */
+/** Origins whose CORS rules refuse a protocol's own headers, as Ollama's do. */
+const takesPlainHeaders = new Set<string>();
+
+/**
+ * Posts `body`, or gets `path` if there is none. `path` is below the base URL.
+ * Rejects with a `ModelFailure` unless the status is 2xx.
+ */
 export async function request(
   server: Server,
-  send: (client: OpenAI) => { asResponse(): Promise<Response> },
+  path: string,
+  signal: AbortSignal,
+  body?: string,
 ): Promise<Response> {
-  const { baseURL, apiKey, fetch: customFetch, webSocket } = server;
-  const url = serverUrl(baseURL);
-  // The SDK rewraps what `fetch` throws, and drops error bodies that it does not recognise.
-  let failure: ModelFailure | undefined;
-
-  const client = new OpenAI({
-    baseURL: url.origin + url.pathname,
-    defaultQuery: Object.fromEntries(url.searchParams),
-    apiKey: "set below",
-    dangerouslyAllowBrowser: true,
-    // The harness retries, where it is logged and can be stopped.
-    maxRetries: 0,
-    async fetch(input, init) {
-      // The SDK's own headers fail the CORS preflight of several providers.
-      const headers = {
-        ...(init?.body ? { "content-type": "application/json" } : {}),
-        ...(apiKey ? { authorization: `Bearer ${apiKey}` } : {}),
-        ...profileFor(url).headers?.(apiKey ?? ""),
-      };
-      try {
-        const http = customFetch ?? fetch;
-        const bySocket = webSocket && new URL(String(input)).pathname.endsWith("/responses");
-        const response = await (bySocket ? overSocket(protocolsOf(server), http) : http)(input, {
-          ...init,
-          headers,
-        });
-        if (response.ok) return response;
-        failure = await responseFailure(response);
-      } catch (error) {
-        if (init?.signal?.aborted) throw error;
-        failure = customFetch ? customFetchFailure(error) : await connectionFailure(url);
-      }
-      throw failure;
-    },
+  const base = serverUrl(server.baseURL);
+  const response = await send(server, path, signal, body).catch(async (error: unknown) => {
+    if (signal.aborted) throw error;
+    throw server.fetch ? customFetchFailure(error) : await connectionFailure(base);
   });
+  if (!response.ok) throw await responseFailure(response);
+  return response;
+}
 
-  try {
-    return await send(client).asResponse();
-  } catch (error) {
-    throw failure ?? error;
-  }
+/** As `request`, but it gives any response, and rejects with whatever `fetch` does. */
+export async function send(
+  server: Server,
+  path: string,
+  signal: AbortSignal,
+  body?: string,
+): Promise<Response> {
+  const { apiKey, webSocket } = server;
+  const url = serverUrl(server.baseURL);
+  const profile = profileFor(url);
+  url.pathname = url.pathname.replace(/\/$/, "") + path;
+  const http = server.fetch ?? fetch;
+  const isSocket = webSocket && path === PROTOCOLS.responses.path;
+  const sendWith = async (own?: Record<string, string>): Promise<Response> =>
+    (isSocket ? overSocket(subprotocolsOf(server), http) : http)(url.href, {
+      method: body === undefined ? "GET" : "POST",
+      headers: {
+        ...(body !== undefined && { "content-type": "application/json" }),
+        ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+        ...own,
+      },
+      body,
+      signal,
+    });
+
+  if (profile.headers) return sendWith(profile.headers(apiKey ?? ""));
+  const own = takesPlainHeaders.has(url.origin)
+    ? undefined
+    : PROTOCOLS[apiOf(server)].headers?.(apiKey);
+  return sendWith(own).catch(async (error: unknown) => {
+    if (!own || signal.aborted) throw error;
+    const response = await sendWith();
+    if (response.ok) takesPlainHeaders.add(url.origin);
+    return response;
+  });
 }
 
 /** Servers quote a key that they refuse, and their words end up in the log. */
@@ -65,7 +76,7 @@ export function withoutKey(error: unknown, server: Server): unknown {
     /key|token|secret|code|sig/i.test(name),
   );
   // A subprotocol often has the form NAME.KEY.
-  const inProtocols = protocolsOf(server).flatMap((each) => [
+  const inProtocols = subprotocolsOf(server).flatMap((each) => [
     each,
     each.slice(each.indexOf(".") + 1),
   ]);

@@ -1,37 +1,34 @@
-import { Failure } from "../base/failure";
+import { codeOf, messageOf } from "../base/failure";
 import type { ModelId, Reply } from "../log/events";
-import { ChatAssembler } from "./chat-reply";
-import { chatRequest } from "./chat-request";
 import { request, withoutKey } from "./client";
-import { cutFailure } from "./failures";
-import { type ModelOptions, modelId, type OnDelta, type Prompt, serverUrl } from "./model";
-import { profileFor } from "./profiles";
-import { ResponsesAssembler } from "./responses-reply";
-import { responsesRequest } from "./responses-request";
-import { LOCAL_START_MS, readReply, STALL_MS } from "./stream";
+import { cutFailure, settingFailure } from "./failures";
+import { type ModelOptions, modelId, type OnDelta, type Prompt } from "./model";
+import { omitRefused, omittedFor, schemaOf, without } from "./omissions";
+import { profileOf } from "./profiles";
+import { PROTOCOLS } from "./protocols";
+import { fitTool, withSchemaAsText } from "./schemas";
+import { readReply } from "./stream";
+import { callIn } from "./text-calls";
 import { toToolCalls } from "./tool-calls";
 import { estimateUsage } from "./usage";
 
-/** Fields that a request can do without, and how a server that refuses one names it. */
-const OPTIONAL_FIELDS = {
-  stream_options: /stream_options|include_usage/,
-  include: /encrypted.content|['"`]include['"`]/i,
-  reasoning: /reasoning[. ](summar|effort)|['"`]reasoning['"`]/i,
+export { describeModel } from "./describe";
+
+/** The fields that carry what the user chose, and the option behind each. */
+const CHOSEN: Record<string, "temperature" | "effort"> = {
+  temperature: "temperature",
+  reasoning: "effort",
+  reasoning_effort: "effort",
+  output_config: "effort",
 };
-
-const refusedFields = new Map<string, string[]>();
-
-/** Those that its server has refused since the page loaded. */
-export const omittedFor = (model: ModelId): string[] =>
-  refusedFields.get(JSON.stringify(model)) ?? [];
 
 /** It depends on nothing else, so that a trace can make the same one again. */
 export function requestBody(prompt: Prompt, model: ModelId, omitted: readonly string[]): object {
-  const whole =
-    model.api === "chat"
-      ? chatRequest(prompt, model, profileFor(new URL(`https://${model.host}`)))
-      : responsesRequest(prompt, model);
-  return Object.fromEntries(Object.entries(whole).filter(([field]) => !omitted.includes(field)));
+  const dialect = profileOf(model).hasBasicSchemas ? "basic" : "full";
+  const tools = prompt.tools.map((tool) =>
+    omitted.includes(schemaOf(tool.name)) ? withSchemaAsText(tool) : fitTool(tool, dialect),
+  );
+  return without(PROTOCOLS[model.api].request({ ...prompt, tools }, model, omitted), omitted);
 }
 
 /** Half of a character stays in the history, and a server that refuses it would refuse all that follows. */
@@ -50,46 +47,35 @@ export async function complete(
   onSend?: (omitted: string[]) => void,
 ): Promise<Reply> {
   const model = modelId(options);
-  const refused = omittedFor(model);
-  const [path, assembler] =
-    model.api === "chat"
-      ? [
-          "/chat/completions",
-          new ChatAssembler(
-            onDelta,
-            prompt.tools.map(({ name }) => name),
-          ),
-        ]
-      : ["/responses", new ResponsesAssembler(onDelta)];
-  const body = requestBody(prompt, model, refused);
-  const post = { body: requestText(body), headers: { "content-type": "application/json" } };
-  onSend?.(refused);
+  const protocol = PROTOCOLS[model.api];
+  const omitted = omittedFor(model);
+  const assembler = protocol.assembler(onDelta, prompt);
+  const json = requestText(requestBody(prompt, model, omitted));
+  onSend?.(omitted);
 
   try {
-    await readReply(
-      (signal) =>
-        request(options, (client) => client.post(path, { ...post, signal, stream: true })),
-      assembler,
-      signal,
-      profileFor(serverUrl(options.baseURL)).isLocal ? LOCAL_START_MS : STALL_MS,
-    );
-  } catch (error) {
-    const refusal = error instanceof Failure && error.code === "bad_request" ? error.message : "";
-    const [field] =
-      Object.entries(OPTIONAL_FIELDS).find(
-        ([field, named]) => field in body && named.test(refusal),
-      ) ?? [];
-    if (!field) throw withoutKey(error, options);
-    refusedFields.set(JSON.stringify(model), [...refused, field]);
+    await readReply((signal) => request(options, protocol.path, signal, json), assembler, signal);
+  } catch (thrown) {
+    const error = withoutKey(thrown, options);
+    if (codeOf(error) !== "bad_request") throw error;
+    const [part] = omitRefused(model, messageOf(error), { json, tools: prompt.tools, omitted });
+    if (!part) throw error;
+    // The user is told before a setting of theirs is left out.
+    const option = CHOSEN[part];
+    if (option && options[option] !== undefined) throw settingFailure(option, messageOf(error));
     return complete(options, prompt, signal, onDelta, onSend);
   }
 
   const raw = assembler.reply();
   if (!assembler.finished && raw.text === "" && raw.calls.length === 0) throw cutFailure();
+  const usage = raw.usage ?? estimateUsage(json, raw);
+  const written = raw.calls.length === 0 && !raw.truncated && callIn(raw.text, prompt);
+  // Its echo would show the call as text again.
+  if (written) Object.assign(raw, { text: "", calls: [written], echo: undefined });
   return {
     text: raw.text,
     toolCalls: toToolCalls(raw, prompt),
-    usage: raw.usage ?? estimateUsage(post.body, raw),
+    usage,
     ...(raw.reasoning?.trim() && { reasoning: raw.reasoning }),
     ...(raw.truncated && { truncated: true }),
     ...(raw.echo && { echo: raw.echo }),

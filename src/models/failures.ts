@@ -1,11 +1,21 @@
 // Turns what went wrong into a message that says where to look.
 import { messageOf } from "../base/failure";
 import { asCount, asObject, asObjects, asText, parseJson } from "./loose-json";
-import { ModelFailure } from "./model";
+import { isLoopback, ModelFailure } from "./model";
 import { profileFor } from "./profiles";
 
 const OVERFLOW =
-  /context[_ ](length|window|size)|prompt is too long|input token count|reduce the length|too large for model/i;
+  /context[_ ](length|window|size|limit)|(prompt|input) (is )?too long|input token count|reduce the length|too large for model|maximum (allowed )?(prompt|input) length|exceeds max length|model token limit|range of input length/i;
+/** No wait helps a request that is larger than the whole minute's allowance. */
+const OVER_ALLOWANCE =
+  /request too large .*tokens per min|tokens per min.*Limit \d+, Requested \d+.*reduce/is;
+/** The server checks calls itself, and the model wrote one that it could not take. */
+const BAD_CALL = /tool_use_failed|error parsing tool call|failed to parse tool call/i;
+const STALE_THINKING =
+  /invalid.{0,3}signature.{0,20}thinking|thinking.{0,60}(cannot be modified|different conversation)/is;
+/** As in Gemini's "retryDelay":"37s" and Groq's "try again in 1m2.5s". */
+const WAIT =
+  /(?:retry_?delay\W+|(?:retry|try again) (?:in|after) )(?:(\d+)h)?(?:(\d+)m(?!s))?(?:([\d.]+) ?(ms|s))?/i;
 const BAD_KEY = /(invalid|incorrect|valid) api.?key|api.?key (is )?(not valid|invalid)/i;
 const NO_CREDIT = /insufficient_quota|insufficient (balance|credit)|credit balance/i;
 const MAX_DETAIL_LENGTH = 600;
@@ -27,8 +37,9 @@ export function streamFailure(error: unknown): ModelFailure {
   return serverFailure(asCount(code) ?? asCount(status), error);
 }
 
-function serverFailure(status: number | undefined, body: unknown, afterMs?: number): ModelFailure {
+function serverFailure(status: number | undefined, body: unknown, inHeader?: number): ModelFailure {
   const everything = JSON.stringify(body) ?? "";
+  const afterMs = inHeader ?? waitIn(everything);
   const whole = detailIn(body);
   // Cut between words, since half of a quoted key would not be recognised and removed.
   const detail =
@@ -50,6 +61,10 @@ function serverFailure(status: number | undefined, body: unknown, afterMs?: numb
   };
   const wait = afterMs ? `It asks for a wait of ${Math.ceil(afterMs / 1000)} s.` : "";
 
+  if (BAD_CALL.test(everything))
+    return fail("bad_call", "The server could not take the model's call", "");
+  if (STALE_THINKING.test(whole))
+    return fail("stale_thinking", "The server refused the model's earlier thinking", "");
   if (status === 401 || BAD_KEY.test(detail)) {
     return fail(
       "auth",
@@ -71,6 +86,10 @@ function serverFailure(status: number | undefined, body: unknown, afterMs?: numb
       "Add credit, or choose another model.",
     );
   }
+  if (OVER_ALLOWANCE.test(whole)) {
+    const remedy = "Raise the account's limit, or lower the model's output limit.";
+    return fail("context_overflow", "The request is over a whole minute's allowance", remedy);
+  }
   if (status === 429 || /rate.limit/i.test(everything)) {
     return fail("rate_limit", "The server's rate limit was reached", wait, { afterMs });
   }
@@ -88,6 +107,12 @@ function serverFailure(status: number | undefined, body: unknown, afterMs?: numb
   return fail("bad_request", "The server refused the request", "");
 }
 
+function waitIn(text: string): number | undefined {
+  const [, hours = 0, minutes = 0, amount = 0, unit] = WAIT.exec(text) ?? [];
+  const rest = Number(amount) * (unit === "ms" ? 1 : 1000);
+  return Math.ceil((Number(hours) * 60 + Number(minutes)) * 60_000 + rest) || undefined;
+}
+
 /** Servers put their message under many names, and some answer with a whole web page. */
 function detailIn(body: unknown): string {
   if (typeof body === "string") return body.trimStart().startsWith("<") ? "" : body.trim();
@@ -95,7 +120,8 @@ function detailIn(body: unknown): string {
   if (!fields || Object.keys(fields).length === 0) return "";
   const nested = fields.error ?? fields.message ?? fields.detail;
   const message = asText(fields.message) || detailIn(nested) || JSON.stringify(fields);
-  return [message, asText(asObject(fields.metadata).raw)].filter(Boolean).join(": ");
+  const more = asText(asObject(fields.metadata).raw) || asText(fields.failed_generation);
+  return [message, more].filter(Boolean).join(": ");
 }
 
 /** A page is not told why a request failed, but one that ignores CORS shows if anyone is there. */
@@ -109,8 +135,7 @@ export async function connectionFailure(url: URL): Promise<ModelFailure> {
     () => false,
   );
   if (!reachable) {
-    const local = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(url.hostname);
-    const remedy = local
+    const remedy = isLoopback(url)
       ? "Check that the server is running, and that the browser lets this page use the local network."
       : "Check the network and the base URL.";
     return new ModelFailure("network", `Could not reach ${url.host}. ${remedy}`, {});
@@ -145,5 +170,18 @@ export const notAModelFailure = (): ModelFailure =>
     "The server answered, but not as a model does. Check the base URL, which usually ends in /v1.",
   );
 
-export const filteredFailure = (): ModelFailure =>
-  new ModelFailure("filtered", "The provider's content filter ended the reply. Try other words.");
+export const filteredFailure = (why = ""): ModelFailure =>
+  new ModelFailure(
+    "filtered",
+    `The provider's content filter ended the reply. Try other words.${why && ` It said: ${why.slice(0, MAX_DETAIL_LENGTH)}`}`,
+  );
+
+export const pausedFailure = (): ModelFailure =>
+  new ModelFailure("paused", "The server paused the reply before the model had finished.");
+
+export const settingFailure = (option: string, refusal: string): ModelFailure =>
+  new ModelFailure(
+    "setting_refused",
+    `This model does not take that ${option}, so it is left out. ${refusal}`,
+    {},
+  );

@@ -1,6 +1,6 @@
 import type { Context } from "../agent/context";
 import { Failure } from "../base/failure";
-import type { ModelId, Reply } from "../log/events";
+import type { Api, Effort, ModelId, Reply, Tuning } from "../log/events";
 import { profileFor } from "./profiles";
 
 export interface ModelOptions {
@@ -9,11 +9,15 @@ export interface ModelOptions {
   name: string;
   apiKey?: string;
   /** "chat" unless the provider's profile says otherwise. */
-  api?: "chat" | "responses";
+  api?: Api;
+  /** This and the next three are learnt from the server, or left to it, unless they are given. */
   contextWindow?: number;
+  maxOutputTokens?: number;
+  effort?: Effort;
+  temperature?: number;
   /** Tries the Responses API's WebSocket mode first. It signs in by cookie, or by these subprotocols. */
   webSocket?: boolean | { protocols: string[] };
-  /** It gets a short prompt and few tools. */
+  /** It gets a short prompt and few tools. By default, if a local server says that it is small. */
   small?: boolean;
   /** For a proxy's headers, token refresh, or a model with no server. */
   fetch?: typeof fetch;
@@ -30,6 +34,7 @@ export interface Prompt extends Context {
   tools: readonly ToolSpec[];
   /** Of earlier calls that the messages may no longer show. */
   usedCallIds?: readonly string[];
+  tuning?: Tuning;
 }
 
 export type OnDelta = (part: "text" | "reasoning" | "call", delta: string) => void;
@@ -62,18 +67,32 @@ export class ModelFailure extends Failure {
 export function serverUrl(baseURL: string): URL {
   const url = new URL(baseURL, globalThis.location?.href);
   // People often paste the endpoint where the base is wanted.
-  url.pathname = url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, "");
+  url.pathname = url.pathname.replace(/(\/chat\/completions|\/responses|\/messages)?\/*$/, "");
+  const { basePath } = profileFor(url);
+  if (basePath?.startsWith(url.pathname)) url.pathname = basePath;
   return url;
 }
 
-export function modelId({ baseURL, name, api, webSocket }: ModelOptions): ModelId {
-  const url = serverUrl(baseURL);
-  return {
-    name,
-    host: url.host,
-    api: api ?? (webSocket ? "responses" : (profileFor(url).api ?? "chat")),
-  };
+export const isLoopback = ({ hostname }: URL): boolean =>
+  /^(localhost|127\.0\.0\.1|\[::1\])$/.test(hostname);
+
+export function apiOf({
+  baseURL,
+  api,
+  webSocket,
+}: Pick<ModelOptions, "baseURL" | "api" | "webSocket">): Api {
+  return api ?? (webSocket ? "responses" : (profileFor(serverUrl(baseURL)).api ?? "chat"));
 }
+
+export const modelId = (model: ModelOptions): ModelId => ({
+  name: model.name,
+  host: serverUrl(model.baseURL).host,
+  api: apiOf(model),
+});
+
+/** Claude caches only on request, and signs its thinking together with all that came before. */
+export const isClaude = (name: string, api: Api): boolean =>
+  api === "messages" || /^~?anthropic\//.test(name);
 
 export function isSameModel(a: ModelId | undefined, b: ModelId): boolean {
   return a?.name === b.name && a.host === b.host && a.api === b.api;

@@ -437,16 +437,19 @@ describe("a stream", () => {
     expect((await whole).text).toBe("Héllo");
   });
 
-  test("from a server on the user's machine may take ten minutes to begin", async () => {
+  test.each([
+    ["before its first word", []],
+    ["while it writes a large file", [sse(fragment(0, "1", "a", ""))]],
+  ])("may be silent for nine minutes %s", async (_, first) => {
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
-    const stalled = [];
-    for (const baseURL of ["http://127.0.0.1/v1", "http://localhost:11434/v1"])
-      replyTo(stream([], false), { baseURL }).catch(({ message }) => stalled.push(message));
-    for (let i = 0; i < 20; i++) await new Promise(setImmediate);
-    await vi.advanceTimersByTimeAsync(599_000);
-    expect(stalled).toEqual([expect.stringContaining("120 seconds")]);
-    await vi.advanceTimersByTimeAsync(1000);
-    expect(stalled[1]).toContain("600 seconds");
+    const { readable, writable } = new TransformStream();
+    const writer = writable.getWriter();
+    const write = (text) => writer.write(new TextEncoder().encode(text));
+    const reply = replyTo(readable);
+    for (const text of first) await write(text);
+    await vi.advanceTimersByTimeAsync(540_000);
+    await write(sse(fragment(0, "1", "a", '{"x":1}'), finish(), "[DONE]"));
+    expect((await reply).toolCalls).toEqual([{ callId: "1", name: "a", input: { x: 1 } }]);
   });
 });
 

@@ -8,7 +8,11 @@ import { PROFILES } from "./profiles";
 
 const { signal } = new AbortController();
 const user = { role: "user", text: "hi" };
-const ok = sse(delta({ content: "ok" }, "stop"), { type: "response.completed", response: {} });
+const ok = sse(
+  delta({ content: "ok" }, "stop"),
+  { type: "response.completed", response: {} },
+  { type: "message_stop" },
+);
 
 /** A model that gives `answers` in turn, and keeps what it was sent. */
 function server(provider, ...answers) {
@@ -46,13 +50,23 @@ describe("a request", () => {
     async (name) => {
       const { ask, sent, options } = server(name);
       await ask();
-      const own =
-        name === "Anthropic"
-          ? ["anthropic-dangerous-direct-browser-access", "anthropic-version", "x-api-key"]
-          : [];
-      expect(Object.keys(sent[0].headers)).toEqual(["content-type", "authorization", ...own]);
+      const own = {
+        Anthropic: ["anthropic-dangerous-direct-browser-access", "anthropic-version", "x-api-key"],
+        "Azure OpenAI": ["api-key"],
+      };
+      expect(Object.keys(sent[0].headers)).toEqual([
+        "content-type",
+        "authorization",
+        ...(own[name] ?? []),
+      ]);
+      const paths = {
+        OpenAI: "/responses",
+        "Azure OpenAI": "/responses",
+        xAI: "/responses",
+        Anthropic: "/messages",
+      };
       expect(sent[0].url).toBe(
-        options.baseURL + (name === "OpenAI" ? "/responses" : "/chat/completions"),
+        options.baseURL.toLowerCase() + (paths[name] ?? "/chat/completions"),
       );
     },
   );

@@ -126,10 +126,14 @@ export class ResponsesAssembler implements Assembler {
       throw streamFailure(response.error ?? "The response failed.");
     if (asObject(response.incomplete_details).reason === "content_filter") throw filteredFailure();
     // Ids may differ between an item's events and the final list, so those are matched by order.
-    const done = this.#items.filter((entry) => entry.done).map(({ item }) => item.type);
+    const done = this.#items.filter((entry) => entry.done);
     for (const [index, item] of asObjects(response.output).entries()) {
-      if (done.includes(item.type)) done.splice(done.indexOf(item.type), 1);
-      else this.#finishItem(item, index);
+      const at = done.findIndex((entry) => entry.item.type === item.type);
+      const [entry] = at < 0 ? [] : done.splice(at, 1);
+      if (!entry) this.#finishItem(item, index);
+      // Azure may give it only here.
+      else if (item.encrypted_content && !entry.item.encrypted_content)
+        entry.item = { ...entry.item, encrypted_content: item.encrypted_content };
     }
     this.#response = response;
   }

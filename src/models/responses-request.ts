@@ -54,12 +54,17 @@ export function responsesRequest(prompt: Prompt, model: ModelId): ResponsesReque
     parameters: { ...parameters },
     strict: false,
   }));
+  const { maxOutputTokens, effort, temperature, cache, cacheKey } = prompt.tuning ?? {};
   return {
     model: model.name,
     stream: true,
     store: false,
     include: ["reasoning.encrypted_content"],
-    reasoning: { summary: "auto" },
+    reasoning: { summary: "auto", ...(effort && { effort }) },
+    ...(maxOutputTokens && { max_output_tokens: maxOutputTokens }),
+    ...(temperature !== undefined && { temperature }),
+    ...(cache && { cache_control: { type: "ephemeral" } }),
+    ...(cacheKey && { prompt_cache_key: cacheKey }),
     instructions: prompt.system,
     ...(tools.length > 0 && { tools }),
     input,

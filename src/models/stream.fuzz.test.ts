@@ -1,4 +1,4 @@
-// Streams in both protocols: whole ones however they are framed, and damaged ones in a conversation.
+// Streams in every protocol: whole ones however they are framed, and damaged ones in a conversation.
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import {
@@ -13,6 +13,7 @@ import {
   pieces,
 } from "../../e2e/support/fuzz.js";
 import { expectIntact } from "../../e2e/support/intact.js";
+import { messagesEvents } from "../../e2e/support/messages.js";
 import {
   call,
   chatChunks,
@@ -30,8 +31,8 @@ beforeAll(async () => {
 });
 afterAll(() => model.close());
 
-const CHUNKS = { chat: chatChunks, responses: responsesEvents };
-const api = fc.constantFrom("chat", "responses");
+const CHUNKS = { chat: chatChunks, responses: responsesEvents, messages: messagesEvents };
+const api = fc.constantFrom(...Object.keys(CHUNKS));
 const words = fc
   .array(
     fc.constantFrom("Hé", "😀", " a", "\nb", '"', "\\", "}", "{}", "data: x", "[DONE]", "\u2028c"),

@@ -1,14 +1,14 @@
-import { _iterSSEMessages as serverSentEvents } from "openai/core/streaming";
+import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { untilAborted } from "../base/abort";
 import { cutFailure, notAModelFailure, stalledFailure, streamFailure } from "./failures";
 import { asObject, parseJson } from "./loose-json";
 import { type Assembler, ModelFailure } from "./model";
 
-/** A reasoning model can be silent for a long time. */
-export const STALL_MS = 120_000;
-
-/** For the first byte from a model on the user's machine. */
-export const LOCAL_START_MS = 600_000;
+/**
+ * A healthy server can be silent for minutes: while a local model reads its prompt, while a model
+ * reasons, and while it writes a large file, since many servers hold a call back until it is whole.
+ */
+export const STALL_MS = 600_000;
 
 /** After a finish reason, some servers send more, and some never close the stream. */
 const USAGE_WAIT_MS = 10_000;
@@ -21,7 +21,6 @@ export async function readReply(
   send: (signal: AbortSignal) => Promise<Response>,
   assembler: Assembler,
   stop: AbortSignal,
-  startMs = STALL_MS,
 ): Promise<void> {
   const connection = new AbortController();
   const { signal } = connection;
@@ -35,10 +34,10 @@ export async function readReply(
 
   stop.throwIfAborted();
   stop.addEventListener("abort", hangUp);
-  expectWithin(startMs);
+  expectMore();
   try {
     const response = await untilAborted(send(signal), signal);
-    const closed = await readEvents(response, assembler, connection, expectMore);
+    const closed = await readEvents(response, assembler, signal, expectMore);
     if (!closed && !assembler.finished) throw cutFailure();
   } catch (error) {
     stop.throwIfAborted();
@@ -57,7 +56,7 @@ export async function readReply(
 async function readEvents(
   response: Response,
   assembler: Assembler,
-  connection: AbortController,
+  signal: AbortSignal,
   onBytes: () => void,
 ): Promise<boolean> {
   const add = (chunk: unknown): void => {
@@ -65,20 +64,14 @@ async function readEvents(
     if (error) throw streamFailure(error);
     assembler.add(chunk);
   };
-  const decoder = new TextDecoder();
   // Kept until the first event, in case the server ignored `stream` and sent one JSON document.
-  let document: string | undefined = "";
+  let document = "" as string | undefined;
 
-  const body = chunksOf(response, connection.signal, (bytes) => {
+  const events = eventsOf(response, signal, (text) => {
     onBytes();
-    if (document !== undefined) document += decoder.decode(bytes, { stream: true });
+    if (document !== undefined) document += text;
   });
-
-  // The parser only iterates over `body`, and a real stream in between slows every step.
-  for await (const { event, data } of serverSentEvents(
-    { body } as unknown as Response,
-    connection,
-  )) {
+  for await (const { event, data } of events) {
     document = undefined;
     const wasFinished = assembler.finished;
     // Some servers leave out the blank line between events, so that each line is a chunk.
@@ -95,29 +88,34 @@ async function readEvents(
   }
 
   if (!document?.trim() || /^\s*(:|data:|event:)/.test(document)) return false;
-  const { choices, output, error, ...rest } = asObject(parseJson(document));
-  if (!choices && !output && !error) throw notAModelFailure();
-  add({ choices, output, error, ...rest });
+  const whole = asObject(parseJson(document));
+  if (!whole.choices && !whole.output && !whole.error && whole.type !== "message")
+    throw notAModelFailure();
+  add(whole);
   return true;
 }
 
 /** Ends on `signal` even if a custom `fetch` ignores it. */
-async function* chunksOf(
+async function* eventsOf(
   response: Response,
   signal: AbortSignal,
-  onChunk: (bytes: Uint8Array) => void,
-): AsyncGenerator<Uint8Array> {
+  onText: (text: string) => void,
+): AsyncGenerator<EventSourceMessage> {
   const reader = response.body?.getReader();
   if (!reader) return;
+  const events: EventSourceMessage[] = [];
+  const parser = createParser({ onEvent: (event) => events.push(event) });
+  const decoder = new TextDecoder();
   try {
-    for (;;) {
-      const { done, value } = await untilAborted(reader.read(), signal);
-      if (done) break;
-      onChunk(value);
-      yield value;
+    for (let done = false; !done; ) {
+      const read = await untilAborted(reader.read(), signal);
+      done = read.done;
+      // The end completes a last event that lacks its blank line.
+      const text = done ? "\n\n" : decoder.decode(read.value, { stream: true });
+      onText(text);
+      parser.feed(text);
+      yield* events.splice(0);
     }
-    // Completes a last event that lacks its blank line.
-    yield Uint8Array.of(10, 10);
   } finally {
     const cancel = (): Promise<void> => reader.cancel().catch(() => {});
     if (signal.aborted) cancel();

@@ -5,19 +5,37 @@ import type { RawReply } from "./model";
 
 /** A picture costs about as much as this much text, however many bytes it has. */
 const PICTURE_LENGTH = 4000;
-const PICTURE = /"data:image\/[^"]*/g;
+const PICTURE = /"data:image\/[^"]*|"data":"[^"]*/g;
 
-/** Reads either API's usage. Zeros mean that the server did not count. */
+/** Reads any protocol's usage. Zeros mean that the server did not count. */
 export function usageIn(value: unknown): RawReply["usage"] {
   const usage = asObject(value);
-  const inputTokens = asCount(usage.prompt_tokens ?? usage.input_tokens) ?? 0;
-  const written = asCount(usage.completion_tokens ?? usage.output_tokens) ?? 0;
-  // Gemini counts reasoning in the total only.
-  const outputTokens = Math.max(written, (asCount(usage.total_tokens) ?? 0) - inputTokens);
   const details = asObject(usage.prompt_tokens_details ?? usage.input_tokens_details);
-  const cachedTokens = asCount(details.cached_tokens);
+  const read = asCount(usage.cache_read_input_tokens) ?? 0;
+  const written = asCount(usage.cache_creation_input_tokens) ?? 0;
+  // Messages leaves what it cached out of its input, and the others do not.
+  const inputTokens =
+    asCount(usage.prompt_tokens) ??
+    (asCount(usage.input_tokens) ?? 0) + (usage.input_tokens_details ? 0 : read + written);
+  const said = asCount(usage.completion_tokens ?? usage.output_tokens) ?? 0;
+  // Gemini counts reasoning in the total only.
+  const outputTokens = Math.max(said, (asCount(usage.total_tokens) ?? 0) - inputTokens);
   if (inputTokens + outputTokens === 0) return undefined;
-  return { inputTokens, outputTokens, ...(cachedTokens ? { cachedTokens } : {}) };
+
+  const cachedTokens = asCount(details.cached_tokens) || read;
+  const cacheWriteTokens = asCount(details.cache_write_tokens) || written;
+  const billed = asCount(usage.cost);
+  // With the user's own key for the provider, OpenRouter's `cost` is only its fee.
+  const upstream = usage.is_byok
+    ? asCount(asObject(usage.cost_details).upstream_inference_cost)
+    : 0;
+  return {
+    inputTokens,
+    outputTokens,
+    ...(cachedTokens > 0 && { cachedTokens }),
+    ...(cacheWriteTokens > 0 && { cacheWriteTokens }),
+    ...(billed !== undefined && { cost: billed + (upstream ?? 0) }),
+  };
 }
 
 /** A token limit must hold even if the server reports nothing. */

@@ -13,6 +13,7 @@ const MAP = [
 
 export const readAgent = builtInTool({
   name: "read_agent",
+  isRare: true,
   description: "Read your own loop and prompt.",
   reach: "agent",
   input: z.object({}),
@@ -24,6 +25,7 @@ export const readAgent = builtInTool({
 
 export const changeAgent = builtInTool({
   name: "change_agent",
+  isRare: true,
   description:
     "When the user asks, propose an edit to your own loop or prompt. Without old_text, new_text is the whole file.",
   reach: "agent",

@@ -3,7 +3,6 @@ import { applyPatch } from "./apply-patch";
 import { delegate } from "./delegate";
 import { editFile } from "./edit-file";
 import { factTools } from "./facts";
-import { findTools } from "./find-tools";
 import { jobTools } from "./jobs";
 import { listFiles } from "./list-files";
 import { preview } from "./preview";
@@ -28,7 +27,6 @@ export function builtInTools(surroundings: Surroundings): Tool[] {
       : usual(surroundings)),
     ...(surroundings.has.skills ? [useSkill] : []),
     ...(surroundings.has.documents ? [searchDocuments] : []),
-    ...(surroundings.deferred.length > 0 ? [findTools(surroundings)] : []),
   ];
 }
 

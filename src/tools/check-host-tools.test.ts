@@ -3,6 +3,7 @@ import * as z from "zod";
 import { quickjs } from "../sandbox/quickjs";
 import { builtInTools } from "./built-in";
 import { hostToolProblems } from "./check-host-tools";
+import { findTools } from "./find-tools";
 import { fromHostTool } from "./host-tool";
 import { BUILT_IN_NAMES } from "./names";
 
@@ -16,11 +17,10 @@ test("the list of names is that of the built-in tools", () => {
   const tools = builtInTools({
     sandbox: { ...quickjs(), background: true },
     hostTools: [],
-    deferred: [tool],
     models: [],
     has,
   });
-  expect(tools.map(({ name }) => name)).toEqual(BUILT_IN_NAMES);
+  expect([...tools, findTools([tool])].map(({ name }) => name)).toEqual(BUILT_IN_NAMES);
 });
 
 test.each([

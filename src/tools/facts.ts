@@ -24,6 +24,7 @@ const remember = builtInTool({
 
 const forget = builtInTool({
   name: "forget",
+  isRare: true,
   reach: "memory",
   description: "Delete a remembered fact.",
   input: z.object({ id: z.string() }),
@@ -34,6 +35,7 @@ const forget = builtInTool({
 
 const recall = builtInTool({
   name: "recall",
+  isRare: true,
   description: "Search the remembered facts.",
   input: z.object({ query: z.string().describe("Empty for the latest") }),
   async run({ query }, { memory: { facts }, signal }) {

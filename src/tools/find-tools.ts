@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { builtInTool, type Surroundings, type Tool } from "./tool";
+import { builtInTool, type Tool } from "./tool";
 
 const MAX_FOUND = 8;
 const MAX_SUMMARY_LENGTH = 240;
 
-/** Stands in for the host tools whose schemas would fill the prompt. */
-export function findTools({ deferred }: Surroundings): Tool {
+/** Stands in for the rare built-in tools, and for host tools whose schemas would fill the prompt. */
+export function findTools(deferred: readonly Tool[]): Tool {
   return builtInTool({
     name: "find_tools",
     description: `Search ${deferred.length} more tools by what they do, and load the matches. Look here before you say that you cannot. ${summaryOf(deferred)}`,

@@ -3,6 +3,7 @@ import { builtInTool } from "./tool";
 
 export const propose = builtInTool({
   name: "propose",
+  isRare: true,
   reach: "memory",
   description:
     "Propose a reusable skill, or new standing instructions, for the user to review. Give the whole text: for a skill, a SKILL.md with name and description in its front matter.",

@@ -15,6 +15,7 @@ const lineOf = (event: ConversationEvent): string =>
 
 export const readLog = builtInTool({
   name: "read_log",
+  isRare: true,
   description: "List this conversation's events, by default the latest. Give seq for one, whole.",
   input: z.object({
     seq: z.coerce.number().optional(),

@@ -73,6 +73,8 @@ export interface Tool extends ToolSpec {
    */
   reach: "workspace" | "sandbox" | "memory" | "children" | "agent" | "host";
   needsApproval: boolean;
+  /** A built-in tool that ordinary jobs never use. The model finds it with find_tools. */
+  isRare?: boolean;
   /** Where a host tool comes from, if not from the application itself. */
   source?: { name: string; address?: string };
   /** Checks the input and gives the work to do. Throws an error that the model can act on. */
@@ -84,23 +86,23 @@ type Run = (context: ToolContext) => Promise<ToolResult>;
 /** What the built-in tools' descriptions are written from. */
 export interface Surroundings {
   sandbox: SandboxProvider;
-  /** Those that the model is shown from the start, and those that it has to find. */
+  /** Those that the model is shown from the start. */
   hostTools: readonly Tool[];
-  deferred: readonly Tool[];
   isSmall: boolean;
   /** The other models that a subagent can have. */
   models: string[];
-  has: Record<"memory" | "skills" | "documents", boolean>;
+  has: Record<"memory" | "skills" | "documents" | "tables", boolean>;
 }
 
 export function builtInTool<Schema extends z.ZodObject>(definition: {
   name: string;
   description: string;
   reach?: Exclude<Tool["reach"], "host">;
+  isRare?: boolean;
   input: Schema;
   run(input: z.output<Schema>, context: ToolContext): Promise<ToolResult>;
 }): Tool {
-  const { name, description, reach = "workspace", input: schema, run } = definition;
+  const { name, description, reach = "workspace", isRare, input: schema, run } = definition;
   const { $schema: _, ...parameters } = z.toJSONSchema(schema, { io: "input" });
   return {
     name,
@@ -108,6 +110,7 @@ export function builtInTool<Schema extends z.ZodObject>(definition: {
     parameters,
     reach,
     needsApproval: false,
+    isRare,
     prepare(given) {
       // Models write null for an option that they leave out.
       const present = Object.entries(given ?? {}).filter(([, value]) => value !== null);

@@ -16,3 +16,8 @@ export const labelOf = ({ label, name }: { label?: string; name: string }): stri
 
 export const formatDate = (time: number): string =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+const cents = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+
+export const formatDollars = (cost: number): string =>
+  `$${cost < 1 ? cents.format(cost) : cost.toFixed(2)}`;

@@ -19,7 +19,7 @@ import { download } from "../../ui/download";
 import { formatDate, plural } from "../../ui/format";
 import { useRecords } from "../../ui/memory/use-records";
 import { Field } from "../settings/field";
-import { chosenModel } from "../settings/settings";
+import { chosenModel } from "../settings/models";
 import { CaseList } from "./case-list";
 import { Results } from "./results";
 import { draftOf, Variants } from "./variants";

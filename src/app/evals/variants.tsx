@@ -3,7 +3,7 @@ import { type ReactNode, useId } from "react";
 import { MAX_VARIANTS } from "../../harness/evals/schemas";
 import { Button, IconButton } from "../../ui/controls";
 import { Field } from "../settings/field";
-import { chosenModel } from "../settings/settings";
+import { chosenModel } from "../settings/models";
 import { useServerCheck } from "../settings/use-server-check";
 
 export interface VariantDraft {

@@ -8,7 +8,8 @@ import { usePage } from "../../ui/memory/page";
 import { formatSize } from "../../workspace/files";
 import type { Listed } from "../conversation-list";
 import { linkTo } from "../route";
-import { chosenModel, type Settings } from "../settings/settings";
+import { chosenModel } from "../settings/models";
+import type { Settings } from "../settings/settings";
 
 interface Controls {
   memory: PlaygroundMemory;

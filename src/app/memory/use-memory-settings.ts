@@ -1,7 +1,8 @@
 import { useEffect, useState } from "react";
 import { codeOf, messageOf } from "../../base/failure";
 import type { OpenPlayground } from "../../harness/playground";
-import { chosenModel, loadSettings, type Settings } from "../settings/settings";
+import { chosenModel } from "../settings/models";
+import { loadSettings, type Settings } from "../settings/settings";
 
 const IDLE_MS = 120_000;
 

@@ -6,18 +6,20 @@ import { listStored, type StoredModel, storeFile } from "../../models/browser/st
 import { Button } from "../../ui/controls";
 import { formatSize } from "../../workspace/files";
 import { Field, NumberField } from "./field";
-import { loadSettings, type Settings, saveSettings } from "./settings";
+import type { SavedModel } from "./settings";
 import { type Job, JobStatus, useJob } from "./use-job";
 
 interface Props {
   /** The field that leads back to the hosted models. */
-  provider: ReactNode;
+  /** The fields above its own. */
+  children: ReactNode;
+  current?: SavedModel;
   next?: string;
-  onSaved(settings: Settings): void;
+  onChoose(model: SavedModel): void;
 }
 
-export function InTabForm({ provider, next, onSaved }: Props): ReactNode {
-  const [saved] = useState(() => [loadSettings().model].find((model) => model?.inTab));
+export function InTabForm({ children, current, next, onChoose }: Props): ReactNode {
+  const saved = current?.inTab ? current : undefined;
   const [stored, setStored] = useState<StoredModel[]>([]);
   const [chosen, setChosen] = useState(saved?.baseURL);
   const [contextWindow, setContextWindow] = useState(saved?.contextWindow);
@@ -55,8 +57,7 @@ export function InTabForm({ provider, next, onSaved }: Props): ReactNode {
   };
 
   function save(baseURL: string): void {
-    const model = { baseURL, name: nameOf(baseURL), contextWindow, inTab: true };
-    onSaved(saveSettings({ model }));
+    onChoose({ baseURL, name: nameOf(baseURL), contextWindow, inTab: true });
   }
 
   return (
@@ -67,7 +68,7 @@ export function InTabForm({ provider, next, onSaved }: Props): ReactNode {
       }}
     >
       <div className="dialog-body">
-        {provider}
+        {children}
         <p className="note">
           The model runs on this device, so it needs no key and works offline. It is slower and much
           less able than a hosted one, and gets a short prompt and few tools.

@@ -1,22 +1,30 @@
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { checkedModel } from "../../harness/options";
 import { type ModelOptions, serverUrl } from "../../models/model";
-import { OTHER_SERVER, PROFILES, type Profile, profileFor } from "../../models/profiles";
-import { Button, Checkbox } from "../../ui/controls";
+import {
+  OTHER_SERVER,
+  PLACEHOLDER,
+  PROFILES,
+  type Profile,
+  profileFor,
+} from "../../models/profiles";
+import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
-import { connectionChanges } from "../connections/changes";
 import { OpenRouterSignIn } from "../sign-in/openrouter-sign-in";
-import { Field, NumberField, RememberKey, TextField } from "./field";
+import { AdvancedFields } from "./advanced-fields";
+import { Field, RememberKey, TextField } from "./field";
 import { InTabForm } from "./in-tab-form";
+import { optionsOf } from "./models";
 import { RememberedKeys } from "./remembered-keys";
+import { SavedModels } from "./saved-models";
 import {
   isSameAddress,
   loadKey,
   loadSettings,
+  type SavedModel,
   type Settings,
   saveKey,
   saveSettings,
-  withKey,
 } from "./settings";
 import { JobStatus } from "./use-job";
 import { useServerCheck } from "./use-server-check";
@@ -24,17 +32,20 @@ import { useServerCheck } from "./use-server-check";
 const IN_THIS_TAB = "In this tab";
 
 interface Props {
+  /** The model that the form opens with. */
+  current?: SavedModel;
   /** What happens on saving, if more than saving. */
   next?: string;
-  onSaved(settings: Settings): void;
+  onChoose(model: SavedModel): void;
+  onChange(settings: Settings): void;
   onClose(): void;
 }
 
-export default function SettingsDialog({ next, onSaved, onClose }: Props): ReactNode {
-  const [saved] = useState(loadSettings);
-  const [inTab, setInTab] = useState(saved.model?.inTab === true);
-  const [model, setModel] = useState((!inTab && saved.model) || { baseURL: "", name: "" });
-  const [limits, setLimits] = useState(saved.limits);
+export function SettingsDialog(props: Props): ReactNode {
+  const { current, next, onChoose, onChange, onClose } = props;
+  const [inTab, setInTab] = useState(current?.inTab === true);
+  const [model, setModel] = useState((!inTab && current) || { baseURL: "", name: "" });
+  const [limits, setLimits] = useState(() => loadSettings().limits);
   // A key typed before any address belongs to the first address that is then completed.
   const [typedKey, setTypedKey] = useState({ ...loadKey(model.baseURL), address: model.baseURL });
   const keyAt = (address: string) =>
@@ -52,33 +63,29 @@ export default function SettingsDialog({ next, onSaved, onClose }: Props): React
   function options(): ModelOptions {
     const baseURL = model.baseURL.trim();
     if (!isAddress(baseURL)) throw new Error("The base URL must start with https:// or http://.");
-    return checkedModel(withKey({ ...model, baseURL, name: model.name.trim() }, key.value.trim()));
+    if (baseURL.includes(PLACEHOLDER))
+      throw new Error(`Replace ${PLACEHOLDER} in the base URL with the name of your resource.`);
+    return checkedModel(
+      optionsOf({ ...model, baseURL, name: model.name.trim() }, key.value.trim()),
+    );
   }
 
   function listModels(): void {
     const baseURL = model.baseURL.trim();
-    if (!isAddress(baseURL)) return;
+    if (!isAddress(baseURL) || baseURL.includes(PLACEHOLDER)) return;
     if (typedKey.address === "") setTypedKey({ ...key, address: baseURL });
-    if (key.value !== "" || !profile.keysURL) check.list({ baseURL, apiKey: key.value.trim() });
+    if (key.value !== "" || !profile.keysURL)
+      check.list({ baseURL, apiKey: key.value.trim(), api: model.api });
   }
 
   function save(): void {
-    const { apiKey = "", baseURL, name, api, contextWindow } = options();
+    const { apiKey = "", baseURL, name } = options();
     saveKey(baseURL, { value: apiKey, remembered: key.remembered });
-    finish(
-      saveSettings({
-        model: { baseURL, name, api, contextWindow, small: model.small, socket: model.socket },
-        limits,
-      }),
-    );
+    saveSettings({ limits });
+    onChoose({ ...model, baseURL, name });
   }
 
-  function finish(settings: Settings): void {
-    // Subagents are offered the other models, which a new server does not have.
-    connectionChanges.emit();
-    onSaved(settings);
-  }
-
+  const saved = <SavedModels current={current} onChoose={onChoose} onChange={onChange} />;
   const provider = (
     <Field label="Provider">
       {(props) => (
@@ -109,7 +116,10 @@ export default function SettingsDialog({ next, onSaved, onClose }: Props): React
   if (inTab) {
     return (
       <Dialog title="Settings" onClose={onClose}>
-        <InTabForm provider={provider} next={next} onSaved={finish} />
+        <InTabForm current={current} next={next} onChoose={onChoose}>
+          {saved}
+          {provider}
+        </InTabForm>
       </Dialog>
     );
   }
@@ -123,6 +133,7 @@ export default function SettingsDialog({ next, onSaved, onClose }: Props): React
         }}
       >
         <div className="dialog-body">
+          {saved}
           <OpenRouterSignIn
             onSignedIn={({ baseURL, apiKey }) => {
               setModel({ baseURL, name: "" });
@@ -174,7 +185,10 @@ export default function SettingsDialog({ next, onSaved, onClose }: Props): React
             required
             list={suggestions}
             value={model.name}
-            onChange={(text) => setModel({ ...model, name: text })}
+            onChange={(text) => {
+              setModel({ ...model, name: text });
+              check.cancel();
+            }}
             onFocus={listModels}
           />
           <datalist id={suggestions}>
@@ -183,57 +197,15 @@ export default function SettingsDialog({ next, onSaved, onClose }: Props): React
             ))}
           </datalist>
 
-          <details className="advanced">
-            <summary>Limits and advanced</summary>
-            <div className="field-grid">
-              <NumberField
-                label="Steps per turn"
-                required
-                value={limits.steps}
-                onChange={(steps = 0) => setLimits({ ...limits, steps })}
-              />
-              <NumberField
-                label="Tokens per turn"
-                placeholder="No limit"
-                value={limits.tokens}
-                onChange={(tokens) => setLimits({ ...limits, tokens })}
-              />
-              <NumberField
-                label="Context window"
-                placeholder="Large"
-                value={model.contextWindow}
-                onChange={(contextWindow) => setModel({ ...model, contextWindow })}
-              />
-              <Field label="Protocol">
-                {(props) => (
-                  <select
-                    {...props}
-                    value={model.socket ?? model.api ?? profile.api ?? "chat"}
-                    onChange={({ target: { value } }) =>
-                      setModel({
-                        ...model,
-                        api: value === "chat" ? "chat" : "responses",
-                        socket: value === "cookie" || value === "key" ? value : undefined,
-                      })
-                    }
-                  >
-                    <option value="chat">Chat Completions</option>
-                    <option value="responses">Responses</option>
-                    <option value="cookie">Responses, WebSocket with a cookie</option>
-                    <option value="key">Responses, WebSocket with the key</option>
-                  </select>
-                )}
-              </Field>
-            </div>
-            <Checkbox
-              checked={model.small === true}
-              hint="It gets a short prompt and only four tools."
-              onChange={(small) => setModel({ ...model, small })}
-            >
-              It is small or slow
-            </Checkbox>
-          </details>
-          <RememberedKeys except={saved.model?.baseURL} />
+          <AdvancedFields
+            model={model}
+            profile={profile}
+            facts={check.facts}
+            limits={limits}
+            onModel={setModel}
+            onLimits={setLimits}
+          />
+          <RememberedKeys except={current?.baseURL} />
         </div>
         <JobStatus state={check.result} />
         <footer>

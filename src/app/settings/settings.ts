@@ -1,31 +1,37 @@
 import * as z from "zod";
+import { APIS, EFFORTS } from "../../log/events";
 import { priceSchema } from "../../log/trace-prices";
-import { storedModel } from "../../models/browser";
 import { parseJson } from "../../models/loose-json";
-import type { ModelOptions } from "../../models/model";
 import { agentsSchema } from "../agents/agent-schema";
 
-const PREFIX = "fumehood:";
+export const PREFIX = "fumehood:";
 const SETTINGS = `${PREFIX}settings`;
 const KEYS = `${PREFIX}keys`;
 const ERASED = `${PREFIX}erased`;
 
+const modelSchema = z.object({
+  baseURL: z.string(),
+  name: z.string(),
+  api: z.enum(APIS).optional(),
+  contextWindow: z.number().optional(),
+  maxOutputTokens: z.number().optional(),
+  effort: z.enum(EFFORTS).optional(),
+  temperature: z.number().optional(),
+  small: z.boolean().optional(),
+  /** It runs in the tab, and `baseURL` is the address that its file is stored under. */
+  inTab: z.boolean().optional(),
+  /** How a WebSocket signs in, if one is to be tried. */
+  socket: z.enum(["cookie", "key"]).optional(),
+});
+
+export type SavedModel = z.output<typeof modelSchema>;
+
 export const settingsSchema = z.object({
   format: z.literal(1).catch(1),
-  model: z
-    .object({
-      baseURL: z.string(),
-      name: z.string(),
-      api: z.enum(["chat", "responses"]).optional(),
-      contextWindow: z.number().optional(),
-      small: z.boolean().optional(),
-      /** It runs in the tab, and `baseURL` is the address that its file is stored under. */
-      inTab: z.boolean().optional(),
-      /** How a WebSocket signs in, if one is to be tried. */
-      socket: z.enum(["cookie", "key"]).optional(),
-    })
-    .optional()
-    .catch(undefined),
+  /** The one that new conversations begin with. */
+  model: modelSchema.optional().catch(undefined),
+  /** Every one that the user has saved, the latest first. */
+  models: z.array(modelSchema).catch([]),
   /** Names at the same server, for attempts and subagents. */
   otherModels: z.array(z.string()).catch([]),
   limits: z.object({ steps: z.number(), tokens: z.number().optional() }).catch({ steps: 50 }),
@@ -91,22 +97,6 @@ export const allKeys = (): string[] =>
   [localStorage, sessionStorage].flatMap((store) =>
     Object.keys(store).flatMap((name) => (name.startsWith(KEYS) && store.getItem(name)) || []),
   );
-
-export function chosenModel(): ModelOptions | undefined {
-  const { model } = loadSettings();
-  if (!model) return undefined;
-  if (model.inTab) return storedModel(model.baseURL, model.contextWindow);
-  return withKey(model, loadKey(model.baseURL).value);
-}
-
-export function withKey(model: NonNullable<Settings["model"]>, apiKey: string): ModelOptions {
-  const byKey = { protocols: [`openai-insecure-api-key.${apiKey}`] };
-  return {
-    ...model,
-    apiKey,
-    webSocket: model.socket === "key" ? byKey : model.socket === "cookie",
-  };
-}
 
 /** Keys too, also those that other tabs hold for their session. */
 export function eraseSettings(): void {

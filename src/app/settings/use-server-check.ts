@@ -2,6 +2,8 @@ import { useEffect, useRef, useState } from "react";
 import { messageOf } from "../../base/failure";
 import { listModels, testModel } from "../../models/check";
 import type { Server } from "../../models/client";
+import type { ModelFacts } from "../../models/facts";
+import { windowAdvice } from "../../models/facts";
 import type { ModelOptions } from "../../models/model";
 import { formatDuration, plural } from "../../ui/format";
 import type { JobState } from "./use-job";
@@ -11,6 +13,8 @@ interface ServerCheck {
   /** How the listing of models went. */
   listing: string;
   result?: JobState;
+  /** What the last test learnt of the model. */
+  facts?: ModelFacts;
   list(server: Server): void;
   test(model: ModelOptions): void;
   /** Shows what `action` throws as the result. */
@@ -25,6 +29,7 @@ const NOT_LISTED = { models: [], listing: "Choose one that can call tools." };
 export function useServerCheck(): ServerCheck {
   const [listed, setListed] = useState<Pick<ServerCheck, "models" | "listing">>(NOT_LISTED);
   const [result, setResult] = useState<JobState>();
+  const [facts, setFacts] = useState<ModelFacts>();
   const pending = useRef<{ asked?: string; list?: AbortController; test?: AbortController }>({});
 
   function restart(kind: "list" | "test"): AbortSignal {
@@ -62,28 +67,34 @@ export function useServerCheck(): ServerCheck {
     const signal = restart("test");
     const began = performance.now();
     setResult({ kind: "busy", message: `Asking ${model.name} for a short reply…` });
-    const next = await testModel(model, signal).then(
-      ({ callsTools, fellBack }): JobState => ({
-        kind: "good",
-        message: `Connected in ${formatDuration(performance.now() - began)}${fellBack ? ", but over HTTP: the WebSocket was refused" : ""}. ${
-          callsTools
-            ? "The model calls tools."
-            : "The model did not call the test tool, so it may not be able to run code."
-        }`,
-      }),
-      (error: unknown): JobState => ({ kind: "bad", message: messageOf(error) }),
-    );
-    if (!signal.aborted) setResult(next);
+    try {
+      const { callsTools, fellBack, facts } = await testModel(model, signal);
+      if (signal.aborted) return;
+      const sentences = [
+        `Connected in ${formatDuration(performance.now() - began)}${fellBack ? ", but over HTTP: the WebSocket was refused" : ""}.`,
+        callsTools
+          ? "The model calls tools."
+          : "The model did not call the test tool, so it may not be able to run code.",
+        windowAdvice(model.name, facts) ??
+          (facts.window && `Its window is ${plural(facts.window, "token")}.`),
+      ];
+      setResult({ kind: "good", message: sentences.filter(Boolean).join(" ") });
+      setFacts(facts);
+    } catch (error) {
+      if (!signal.aborted) setResult({ kind: "bad", message: messageOf(error) });
+    }
   }
 
   function cancel(): void {
     restart("test");
     setResult(undefined);
+    setFacts(undefined);
   }
 
   return {
     ...listed,
     result,
+    facts,
     list,
     test,
     cancel,

@@ -17,6 +17,7 @@ export function PreferencesOffer({
   const facts = {
     "Model address": model?.baseURL,
     Model: model?.name,
+    "Other models": settings.models.map(({ name, baseURL }) => `${name} at ${baseURL}`).join(", "),
     Limits: `${plural(limits.steps, "step")}${tokens} a turn`,
     Permissions: grants.map(({ tool, rule }) => `${tool}: ${rule}`).join(", "),
     "Terms agreed for": consented.join(", "),

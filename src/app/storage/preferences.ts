@@ -1,9 +1,11 @@
 // The app's own record in a backup. It never holds a key, and is applied only if the user says so.
 import * as z from "zod";
 import { RULES, type Storage } from "../../storage/storage";
+import { isSame, savedModels } from "../settings/models";
 import {
   loadKey,
   loadSettings,
+  type SavedModel,
   type Settings,
   saveSettings,
   settingsSchema,
@@ -33,16 +35,17 @@ export async function offeredPreferences(
   const { data } = schema.safeParse(record);
   if (!data) return undefined;
   const offered = { ...data, settings: withoutKeys(data.settings) };
-  const isSame = JSON.stringify(offered) === JSON.stringify(await currentPreferences(storage));
-  return isSame ? undefined : offered;
+  const isUnchanged = JSON.stringify(offered) === JSON.stringify(await currentPreferences(storage));
+  return isUnchanged ? undefined : offered;
 }
 
 export async function applyPreferences(
-  { settings: { model, consented, standingAgents, ...rest }, grants }: Preferences,
+  { settings: { model, models, consented, standingAgents, ...rest }, grants }: Preferences,
   storage: Storage,
 ): Promise<Settings> {
   await storage.writeRules(grants, []);
   storage.tellTabs({ type: "rules" });
+  const here = savedModels();
   const present = loadSettings().standingAgents;
   // Nothing from a file starts work by itself, and an agent that is here stays as it is.
   const added = standingAgents
@@ -55,16 +58,22 @@ export async function applyPreferences(
     standingAgents: [...present, ...added],
     ...rest,
     ...(model && { model }),
+    models: [...here, ...models.filter((each) => !here.some((own) => isSame(own, each)))],
     consented: [...new Set([...loadSettings().consented, ...consented])],
   });
 }
 
-/** Some servers take the key in the address, so only its origin and path are kept. */
 function withoutKeys(settings: Settings): Settings {
-  const { model } = settings;
-  const url = model && URL.canParse(model.baseURL) ? new URL(model.baseURL) : undefined;
-  if (!model || !url || !/^https?:$/.test(url.protocol)) return { ...settings, model: undefined };
+  const [model] = settings.model ? withoutKey(settings.model) : [];
+  const models = settings.models.flatMap(withoutKey).filter((each) => !isSame(each, model));
+  return { ...settings, model, models };
+}
+
+/** Some servers take the key in the address, so only its origin and path are kept. */
+function withoutKey(model: SavedModel): SavedModel[] {
+  const url = URL.canParse(model.baseURL) ? new URL(model.baseURL) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) return [];
   const key = loadKey(model.baseURL).value;
   const path = key !== "" && url.pathname.includes(key) ? "" : url.pathname;
-  return { ...settings, model: { ...model, baseURL: url.origin + path } };
+  return [{ ...model, baseURL: url.origin + path }];
 }

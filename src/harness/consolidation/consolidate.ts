@@ -5,6 +5,7 @@ import { codeOf, Failure } from "../../base/failure";
 import { pacer, type Task } from "../../base/pace";
 import type { Outcome } from "../../log/events";
 import { remarksOf } from "../../log/remarks";
+import type { SentState } from "../../log/trace-sent";
 import type { Memory } from "../../memory/memory";
 import type { FactRecord, PassChange, PassRecord, Source } from "../../storage/memory-records";
 import type { Storage } from "../../storage/storage";
@@ -18,9 +19,9 @@ const FACTS_PER_QUERY = 5;
 /** A playground that stores nothing, whose only tools are those for facts and proposals. */
 export interface Aside {
   memory: Memory;
-  window: number;
+  window(signal?: AbortSignal): Promise<number>;
   /** Each message starts a new conversation. */
-  ask(message: string, signal?: AbortSignal): Promise<Outcome>;
+  ask(message: string, signal?: AbortSignal): Promise<Outcome & { sent: SentState }>;
 }
 
 /** Undefined if there was nothing new. If it fails, what it had finished stays, as one pass. */
@@ -31,7 +32,8 @@ export async function consolidate(
   task: Task,
 ): Promise<PassRecord | undefined> {
   const id = memory.records.newId();
-  for (let tokens = Math.min(MATERIAL.most, aside.window * MATERIAL.share); ; tokens /= 2) {
+  const window = await aside.window(task.signal);
+  for (let tokens = Math.min(MATERIAL.most, window * MATERIAL.share); ; tokens /= 2) {
     try {
       await readAll({ id, tokens }, memory, storage, aside, task);
       return await memory.records.get("pass", id);

@@ -58,6 +58,7 @@ export function attributesOf(span: Span): Attributes {
     "gen_ai.usage.input_tokens": usage?.inputTokens,
     "gen_ai.usage.output_tokens": usage?.outputTokens,
     "gen_ai.usage.cache_read.input_tokens": usage?.cachedTokens,
+    "gen_ai.usage.cache_creation.input_tokens": usage?.cacheWriteTokens,
     "error.type": status === "failed" ? (span.error?.code ?? "_OTHER") : undefined,
     "fumehood.kind": span.kind,
     "fumehood.status": status,

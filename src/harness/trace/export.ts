@@ -4,8 +4,7 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import * as z from "zod";
 import { Failure } from "../../base/failure";
 import { flatten, latestIn, rootAt, type Span } from "../../log/trace";
-import { priceSchema } from "../../log/trace-prices";
-import { costOfSpan } from "../../log/trace-totals";
+import { costOfCall, priceSchema } from "../../log/trace-prices";
 import type { TraceOptions } from "../api";
 import { checkedPoint } from "../options";
 import { type Attributes, attributesOf, CONVENTIONS, contentOf, nameOf } from "./conventions";
@@ -44,7 +43,7 @@ export async function exportTrace(conversation: Traced, options: TraceOptions): 
     const traceId = idOf(root, 32);
 
     for (const span of all) {
-      const [parent, cost] = [parents.get(span), costOfSpan(span, prices)];
+      const [parent, cost] = [parents.get(span), costOfCall(span, prices)];
       const failed = span.status === "failed";
       spans.push({
         traceId,

@@ -38,7 +38,7 @@ function received() {
   return bodies;
 }
 
-describe.each(["chat", "responses"])("over %s, the exact request", (api) => {
+describe.each(["chat", "responses", "messages"])("over %s, the exact request", (api) => {
   let playground: Awaited<ReturnType<typeof openPlayground>>;
   const options = (more = {}) => ({ ...model.options, api, ...more });
   const start = async (more = {}) => {
@@ -114,7 +114,10 @@ describe.each(["chat", "responses"])("over %s, the exact request", (api) => {
 
   test("without a field that the server refused, in a step or in a summary", async () => {
     const conversation = await start();
-    const refuse = refusal(api === "chat" ? "Unknown: stream_options" : "Unknown: 'include'");
+    const refuse = refusal("Unknown: stream_options, 'include', thinking.type");
+    const thinking = { types: { adaptive: { supported: true } } };
+    const ids = ["scripted-a", "b", "c"];
+    model.about["/v1/models"] = { data: ids.map((id) => ({ id, capabilities: { thinking } })) };
     model.script(
       refuse,
       { text: "One" },
@@ -176,7 +179,7 @@ test("only what has changed is logged, and never a key or a query", async () => 
   const [first, ...later] = events
     .filter(({ type }) => type === "model_start")
     .map(({ sent }) => sent);
-  expect(Object.keys(first)).toEqual(["system", "tools"]);
+  expect(Object.keys(first)).toEqual(["system", "prefix", "tools"]);
   expect(later.slice(0, 2)).toEqual([undefined, undefined]);
   expect(later[2].tools).toEqual(
     expect.arrayContaining(["read_file", "a", expect.objectContaining({ name: "b" })]),

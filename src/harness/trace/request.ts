@@ -55,10 +55,11 @@ async function step(
   start: EventOf<"model_start">,
   last: ConversationEvent = start,
 ): Promise<Made | string> {
-  const { tools, small, socket, system, withheld, omitted } = journal.stateAt(last.seq).sent;
+  const { sent } = journal.stateAt(last.seq);
+  const { tools, small, socket, system, withheld, omitted, tuning, echoesFrom } = sent;
   if (!tools) return TOO_OLD;
   const history = readHistory(journal.events.slice(0, start.seq - 1), small);
-  const context = stepContext(history, journal.stateAt(start.seq).turn);
+  const context = stepContext(history, journal.stateAt(start.seq).turn, echoesFrom);
   const pictures = new ConversationPictures(files);
   pictures.withhold(start.model, withheld);
   const messages = await pictures.encode(context.messages, start.model);
@@ -69,7 +70,7 @@ async function step(
       "WebSocket mode was on. The server may have been sent only the items that were new to it.",
   ];
   return {
-    prompt: { ...context, messages, tools },
+    prompt: { ...context, messages, tools, tuning },
     omitted,
     caveats: caveats.filter((each) => each !== false),
   };
@@ -85,11 +86,8 @@ function summary(
   const log = journal.events.slice(0, upTo);
   const request = nextStep(readHistory(log), threadOf(log), space, thorough)?.request;
   if (!request || checksumOf(request) !== checksum) return REWORDED;
-  return {
-    prompt: { ...request, tools: [] },
-    omitted: journal.stateAt(last.seq).sent.omitted,
-    caveats: [],
-  };
+  const { omitted, tuning } = journal.stateAt(last.seq).sent;
+  return { prompt: { ...request, tools: [], tuning }, omitted, caveats: [] };
 }
 
 function review(journal: Journal, root: Journal, { first, last }: Span): Made | string {
@@ -105,7 +103,7 @@ function review(journal: Journal, root: Journal, { first, last }: Span): Made | 
     { ...stamp, seq: 2, type: "user_message", text },
   ]);
   return {
-    prompt: { ...contextOf(history), tools: [] },
+    prompt: { ...contextOf(history), tools: [], tuning: last.basis.tuning },
     omitted: last.basis.omitted ?? [],
     caveats: [],
   };

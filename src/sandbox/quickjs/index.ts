@@ -8,7 +8,7 @@ import { createSandbox } from "./quickjs-sandbox";
 const SHELL = [
   `Bash, simulated, in ${WORKSPACE_ROOT}, with the usual text tools (grep, rg, sed, awk, jq, find, diff…),`,
   "node FILE, node -e, node --test, and npm test or npm run for scripts made of those.",
-  "It has no network, npm install, npx, git, python, tar or gzip.",
+  "It has no network, npm install, npx, jest, vitest, mocha, tsc, git, python, sqlite3, zip, tar or gzip.",
   "Only workspace files last between commands; cd, variables and /tmp do not.",
 ].join(" ");
 
@@ -38,9 +38,10 @@ export function quickjs(limits?: Limits): SandboxProvider {
 function describe({ timeMs, memoryBytes, outputBytes }: Required<Limits>): string {
   return [
     `Runs JavaScript or TypeScript in QuickJS, with top-level await, in ${WORKSPACE_ROOT}.`,
-    "It has Node's common built-in modules, and can import or require workspace files and packages in node_modules.",
+    "It has Node's built-in modules, except child_process, worker_threads, vm, zlib, sqlite, stream/web, v8, async_hooks and those for the network.",
+    "There is no fetch, Blob or WebAssembly, and crypto has only hashes, HMAC and random values.",
+    "It can import or require workspace files and packages in node_modules, but cannot install any.",
     'For CSV and xlsx, "fumehood:data" has await readTable(path, options?), which gives row objects, and await writeTable(path, rows).',
-    "It has no network or child processes, and cannot install packages.",
     "Files and top-level variables last between runs, and a name can be declared again.",
     "A run that is stopped changes neither.",
     "A module runs once until it is edited, so run scripts and tests with the shell's node.",

@@ -32,7 +32,7 @@ export function ContextMeter({ conversation, model, onCompact }: Props): ReactNo
   if (!measured || (measured.history.messages.length === 0 && !measured.history.compaction))
     return null;
 
-  const { tokens, window } = measured;
+  const { tokens, window, isGuess } = measured;
   const percent = Math.min(100, Math.ceil((100 * tokens) / window));
   const label = `Context ${percent}% full`;
   return (
@@ -54,7 +54,7 @@ export function ContextMeter({ conversation, model, onCompact }: Props): ReactNo
         </p>
         <p className="note">
           At {FULL * 100}%, earlier steps are replaced by a summary. They stay in the chat.
-          {!model?.contextWindow && " The window's size is a guess: give it in the settings."}
+          {isGuess && " The window's size is a guess: give it in the settings."}
         </p>
         <Button
           popoverTarget={id}

@@ -14,6 +14,7 @@ const ABOUT_SETTINGS = [
   "no_credit",
   "bad_request",
   "context_overflow",
+  "no_tool_use",
 ];
 
 interface Props {

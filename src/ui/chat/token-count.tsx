@@ -1,11 +1,16 @@
 import type { ReactNode } from "react";
-import type { ChatView } from "../../log/chat";
+import type { ChatView, Cost } from "../../log/chat";
+import { formatDollars } from "../format";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+
+export const describeCost = ({ dollars, isPartial }: Cost): string =>
+  `${isPartial ? "at least " : ""}${formatDollars(dollars)}`;
 
 export function TokenCount({
   usage: { inputTokens, outputTokens },
   estimated,
+  cost,
 }: ChatView): ReactNode {
   if (inputTokens + outputTokens === 0) return null;
   const parts = `${inputTokens.toLocaleString("en")} in, ${outputTokens.toLocaleString("en")} out`;
@@ -16,6 +21,7 @@ export function TokenCount({
     >
       {estimated && "≈ "}
       {compact.format(inputTokens + outputTokens).replace("K", "k")} tokens
+      {cost && ` · ${describeCost(cost)}`}
     </span>
   );
 }

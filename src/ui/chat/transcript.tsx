@@ -1,4 +1,4 @@
-import { Box, Plug, RotateCcw } from "lucide-react";
+import { Box, Info, Plug, RotateCcw } from "lucide-react";
 import { Fragment, type ReactNode, useCallback, useEffect, useState } from "react";
 import type { OpenConversation } from "../../harness/conversation";
 import type { ChatItem, ChatView } from "../../log/chat";
@@ -23,6 +23,7 @@ import { MemoryMark } from "./memory-marks";
 import { Questions } from "./questions";
 import { loadMarkdown, Reply } from "./reply";
 import { Scroller } from "./scroller";
+import { describeCost } from "./token-count";
 import { ToolCall } from "./tool-call";
 import { TurnActions } from "./turn-actions";
 import { UserMessage } from "./user-message";
@@ -141,6 +142,13 @@ export default function Transcript({
             <p className="verbatim">{item.notice}</p>
           </div>
         );
+      case "limits":
+        return (
+          <div key={`limits ${item.seq}`} className="notice" part="notice">
+            <Info />
+            <p className="verbatim">{item.text}</p>
+          </div>
+        );
       case "model_start":
       case "model_reply":
         return <ModelReply key={`to ${item.request}`} conversation={conversation} event={item} />;
@@ -178,6 +186,7 @@ export default function Transcript({
               end={item.end}
               message={item.message}
               model={item.model}
+              cost={item.cost && describeCost(item.cost)}
               isLast={item === lastEnd}
             />
           </Fragment>

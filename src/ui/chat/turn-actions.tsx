@@ -9,6 +9,7 @@ interface Props {
   /** What the turn answered, and the model that did. */
   message?: EventOf<"user_message">;
   model?: string;
+  cost?: string;
   isLast: boolean;
 }
 
@@ -16,6 +17,7 @@ export const TurnActions = memo(function TurnActions({
   end,
   message,
   model,
+  cost,
   isLast,
 }: Props): ReactNode {
   const history = use(History);
@@ -45,7 +47,9 @@ export const TurnActions = memo(function TurnActions({
           "Show the trace": showTrace && (() => showTrace(seq)),
         }}
       />
-      {resendToOtherModel && <span className="note">{model}</span>}
+      {resendToOtherModel && (
+        <span className="note">{[model, cost].filter(Boolean).join(" · ")}</span>
+      )}
     </div>
   );
 });

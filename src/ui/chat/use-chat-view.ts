@@ -1,12 +1,13 @@
 import { useMemo } from "react";
 import type { OpenConversation } from "../../harness/conversation";
 import { type ChatView, chatView } from "../../log/chat";
+import type { Prices } from "../../log/trace-prices";
 import { useConversation } from "../use-conversation";
 
-export function useChatView(conversation: OpenConversation | undefined): ChatView {
+export function useChatView(conversation: OpenConversation | undefined, prices?: Prices): ChatView {
   const length = useConversation(conversation, ({ journal }) => journal.events.length);
   return useMemo(
-    () => chatView(conversation?.journal.events.slice(0, length) ?? []),
-    [conversation, length],
+    () => chatView(conversation?.journal.events.slice(0, length) ?? [], prices),
+    [conversation, length, prices],
   );
 }

@@ -12,7 +12,7 @@ import {
 import type { Span } from "../../log/trace";
 import type { Totals } from "../../log/trace-totals";
 import { describeCall } from "../chat/describe-call";
-import { plural } from "../format";
+import { formatDollars, plural } from "../format";
 
 const MAX_TITLE_LENGTH = 120;
 
@@ -65,10 +65,6 @@ export function describeSpan({ first, kind, name, attempt = 1 }: Span): {
 
 const count = (tokens: number): string => tokens.toLocaleString("en");
 
-const dollars = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
-const formatCost = (cost: number): string =>
-  `$${cost < 1 ? dollars.format(cost) : cost.toFixed(2)}`;
-
 /** Names and values. What is not known is said, and is never a zero. */
 export function describeTotals(totals: Totals): [string, string][] {
   const { calls, uncounted, tokens, estimated, scripted, cost, unpriced, unnamed } = totals;
@@ -90,11 +86,12 @@ export function describeTotals(totals: Totals): [string, string][] {
         ? `${count(tokens.cached)} (${Math.round((100 * tokens.cached) / tokens.input)}% of input)`
         : "None reported",
     ],
+    ...(tokens.written > 0 ? [["Cache writes", count(tokens.written)] as [string, string]] : []),
     [
       "Cost",
       listed(
         cost !== undefined &&
-          `${unpriced.length + unnamed > 0 ? "At least " : about}${formatCost(cost)}`,
+          `${unpriced.length + unnamed > 0 ? "At least " : about}${formatDollars(cost)}`,
         unpriced.length > 0 && `No price for ${unpriced.join(", ")}`,
         unnamed > 0 && "Some tokens are of an unknown model",
         scripted && "None for a scripted model",

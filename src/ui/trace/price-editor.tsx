@@ -5,6 +5,7 @@ import { Button } from "../controls";
 const PARTS: [keyof Price, string][] = [
   ["input", "Input"],
   ["cachedInput", "Cached input"],
+  ["cacheWrite", "Cache write"],
   ["output", "Output"],
 ];
 
@@ -30,7 +31,7 @@ export function PriceEditor({ models, prices, onSave, onCancel }: Props): ReactN
         value === "" ? [] : [[part, Number(value)]],
       );
       for (const [part, field] of fields)
-        field.required = given.length > 0 && part !== "cachedInput";
+        field.required = given.length > 0 && (part === "input" || part === "output");
       return [name, priceSchema.safeParse(Object.fromEntries(given)).data];
     });
     if (form.reportValidity()) onSave(edited);
@@ -47,7 +48,7 @@ export function PriceEditor({ models, prices, onSave, onCancel }: Props): ReactN
       <p id={hint} className="note">
         {models.length === 0
           ? "No model that could have a price has been called here."
-          : "In dollars, for a million tokens. Cached input costs the same as input if you leave it empty."}
+          : "In dollars, for a million tokens. They replace the prices that Fumehood knows. The two for the cache are those of input if you leave them empty."}
       </p>
       {models.map((name, row) => (
         <fieldset key={name}>

@@ -1,3 +1,5 @@
+import { ELSEWHERE } from "../elsewhere";
+
 export const withCode = <Kind extends Error>(error: Kind, code: string): Kind =>
   Object.assign(error, { code });
 
@@ -13,7 +15,7 @@ export function abortError(signal: AbortSignal): Error {
 }
 
 export function absentError(name: string): Error {
-  const message = `${name} is absent from the QuickJS sandbox. Use the WebContainer sandbox for it.`;
+  const message = `${name} is absent from the QuickJS sandbox. ${ELSEWHERE}`;
   return withCode(new Error(message), "ERR_NOT_IN_SANDBOX");
 }
 

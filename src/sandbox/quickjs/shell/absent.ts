@@ -1,6 +1,6 @@
 import { defineCommand } from "just-bash/browser";
+import { ELSEWHERE } from "../elsewhere";
 
-const ELSEWHERE = "For more, use the WebContainer sandbox.";
 const PACKAGES =
   "npm test, npm start and npm run work, and code can import packages that are already in node_modules.";
 

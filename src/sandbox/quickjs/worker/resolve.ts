@@ -2,6 +2,7 @@ import path from "path-browserify";
 import { exports as matchExports, imports as matchImports, type Package } from "resolve.exports";
 import { messageOf } from "../../../base/failure";
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
+import { ELSEWHERE } from "../elsewhere";
 import type { FileTree } from "../file-tree";
 import type { Handlers, ModuleCalls } from "../system-calls";
 import { builtins } from "./builtins";
@@ -102,6 +103,6 @@ function advice(specifier: string, folder: string): string {
   if (specifier.startsWith("#")) return 'No package.json maps it to a file under "imports".';
   if (specifier.startsWith("fumehood") || TABLE_PACKAGES.test(specifier))
     return 'For CSV and xlsx, import { readTable, writeTable } from "fumehood:data".';
-  if (specifier.startsWith("node:")) return "This sandbox lacks it. Use the WebContainer sandbox.";
-  return "It is not in node_modules, and this sandbox cannot install packages. Use Node's built-in modules, or the WebContainer sandbox.";
+  if (specifier.startsWith("node:")) return `This sandbox lacks it. ${ELSEWHERE}`;
+  return `It is not in node_modules, and this sandbox cannot install packages. Node's built-in modules may do. ${ELSEWHERE}`;
 }
