@@ -1,9 +1,10 @@
-// The built library, against the reference server and a stand-in that misbehaves.
+// The built library, against the reference server, the official SDKs' servers, and a stand-in that misbehaves.
 import { test as base, expect } from "./support/fixtures";
 import { mcpFixture, says, startEverything, tool } from "./support/mcp.js";
+import { EARLIER_HEADERS, HEADERS, sdkFixture } from "./support/mcp-sdk.js";
 import { call, lastText } from "./support/model-server.js";
 
-const test = base.extend(mcpFixture);
+const test = base.extend({ ...mcpFixture, ...sdkFixture });
 
 /** Sets `server`, and `list` and `run`, which give a failure as its code and message. */
 const connect = (page, options) =>
@@ -16,10 +17,10 @@ const connect = (page, options) =>
         window.tools = all;
         return all.map(({ name }) => name);
       }, failure);
-    window.run = (at = 0) => tools[at].run({}, { signal }).catch(failure);
+    window.run = (at = 0, input = {}) => tools[at].run(input, { signal }).catch(failure);
   }, options);
 const list = (page) => page.evaluate(() => list());
-const run = (page, at) => page.evaluate((at) => run(at), at);
+const run = (page, at, input) => page.evaluate(([at, input]) => run(at, input), [at, input]);
 
 /** Gives the log and the tools that asked for approval. */
 const turn = (page, model) =>
@@ -50,6 +51,103 @@ test("the reference server's tools run from the model and from code", async ({
     expect(asked).toEqual(["all_get_sum", "all_get_structured_content", "all_get_tiny_image"]);
   } finally {
     everything.close();
+  }
+});
+
+const [NEW, OLD] = ["2026-07-28", "2025-11-25"];
+const [ORDER, DROP, ASK_AGAIN] = [0, 1, 2];
+
+for (const [speaks, cors, allowed, revision] of [
+  ["new", "every header", "*", NEW],
+  ["both", "every header", "*", NEW],
+  ["both", "the earlier headers", EARLIER_HEADERS, OLD],
+  ["both", "no header for an argument", HEADERS, OLD],
+  ["old", "every header", "*", OLD],
+  ["old", "the earlier headers", EARLIER_HEADERS, OLD],
+])
+  test(`a server of ${speaks} revisions that allows ${cors} is called once, at ${revision}`, async ({
+    library,
+    sdk,
+    model,
+  }) => {
+    Object.assign(sdk, { speaks, allowed });
+    await connect(library, { url: sdk.url });
+    model.script(call("s_order", { region: "eu" }), { text: "Done" });
+    await turn(library, model);
+    expect(lastText(model.requests[1])).toBe('Ordered {"region":"eu"}');
+    const params = revision === NEW ? { region: "eu" } : {};
+    expect(sdk.calls).toEqual([{ name: "order", revision, params }]);
+  });
+
+test("marked arguments go as headers that the server accepts", async ({ library, sdk }) => {
+  await connect(library, { url: sdk.url });
+  await list(library);
+  const awkward = ["Zürich 🙂", " padded ", "", "two\nlines", "=?base64?ZXU=?="];
+  for (const input of [
+    { region: "eu west", count: 0, options: { rush: false }, note: "unmarked" },
+    {},
+    ...awkward.map((region) => ({ region })),
+  ])
+    expect(await run(library, ORDER, input)).toBe(`Ordered ${JSON.stringify(input)}`);
+  expect(sdk.calls.map(({ params }) => params)).toEqual([
+    { region: "eu west", count: "0", rush: "false" },
+    {},
+    ...awkward.map((text) => ({ region: `=?base64?${Buffer.from(text).toString("base64")}?=` })),
+  ]);
+});
+
+test("a server of the new revision alone is told which headers to allow", async ({
+  library,
+  sdk,
+}) => {
+  // Each has an address of its own, since the browser remembers what CORS allowed.
+  sdk.allowed = EARLIER_HEADERS;
+  await connect(library, { url: `${sdk.url}?v=1` });
+  expect(await list(library)).toMatch(/^server_cors: .*must allow .*Mcp-Method, Mcp-Name/);
+  sdk.allowed = HEADERS;
+  await connect(library, { url: `${sdk.url}?v=2` });
+  await list(library);
+  expect(await run(library, ORDER, { region: "eu" })).toMatch(
+    /^server_cors: .*must allow Mcp-Param-Region\. The call was not run/,
+  );
+  expect(sdk.calls).toEqual([]);
+  expect(await run(library, ORDER)).toBe("Ordered {}");
+  sdk.close();
+  expect(await run(library, ORDER, { region: "eu" })).toMatch(/^server_down.*not run/);
+});
+
+test("no call is sent twice at the new revision", async ({ library, sdk }) => {
+  await connect(library, { url: sdk.url });
+  await list(library);
+  expect(await run(library, ASK_AGAIN)).toMatch(/^outcome_unknown: .*another round/);
+  expect(await run(library, DROP)).toMatch(/^outcome_unknown: .*no usable answer/);
+  expect(sdk.calls.map(({ name }) => name)).toEqual(["ask_again", "drop"]);
+});
+
+test("a server that changes its revision is asked again", async ({ library, sdk }) => {
+  await connect(library, { url: sdk.url });
+  for (const speaks of ["old", "new", "old"]) {
+    sdk.speaks = speaks;
+    // The first list finds out.
+    await list(library);
+    expect(await list(library)).toContain("s_order");
+    await run(library, ORDER);
+  }
+  expect(sdk.calls.map(({ revision }) => revision)).toEqual([OLD, NEW, OLD]);
+});
+
+test("an older server that fails on the question about revisions connects", async ({
+  library,
+  mcp,
+}) => {
+  for (const fault of [
+    (response) => response.writeHead(500).end(),
+    (response) => response.writeHead(200, { "content-type": "text/plain" }).end("What?"),
+    (response) => response.writeHead(200, { "content-type": "text/event-stream" }).end(),
+  ]) {
+    mcp.intercept = (method, response) => method === "server/discover" && fault(response);
+    await connect(library, { url: mcp.url });
+    expect(await list(library)).toEqual(["s_act"]);
   }
 });
 

@@ -1,16 +1,23 @@
-import { type CallToolResult, ProtocolError, type Tool } from "@modelcontextprotocol/client";
+import {
+  type AuthProvider,
+  type CallToolResult,
+  ProtocolError,
+  type Tool,
+} from "@modelcontextprotocol/client";
 import { untilAborted } from "../../base/abort";
 import { Failure, messageOf } from "../../base/failure";
 import type { SignInWindow } from "../../base/sign-in";
+import { isJsonObject } from "../../log/events";
 import type { HostTool } from "../api";
 import { isPattern } from "../check-host-tools";
-import { explain, isRefusal, signInNeeded } from "./explain";
+import { explain, HeadersRefused, isRefusal, signInNeeded, whyUnanswered } from "./explain";
 import { toolNames } from "./names";
 import { OAuth } from "./oauth";
 import type { McpOAuthOptions } from "./options";
+import { type ParamHeaders, paramHeaders } from "./param-headers";
 import { valueOfResult } from "./result";
 import { publicAddress, Secrets } from "./secrets";
-import { ANSWER_MS, CUT, Session } from "./session";
+import { ANSWER_MS, CUT, type Negotiation, Session } from "./session";
 
 interface Options {
   name: string;
@@ -22,8 +29,13 @@ interface Options {
 
 const MAX_MESSAGE_LENGTH = 1000;
 
+/** The order of a schema's keys differs between revisions, and on some servers between lists. */
 const definitionOf = ({ description, inputSchema }: Tool): string =>
-  JSON.stringify([description, inputSchema]);
+  JSON.stringify([description, inputSchema], (_, value: unknown) =>
+    isJsonObject(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  );
 
 /** A server in another language may write patterns that JavaScript refuses. It checks them itself. */
 const withoutForeignPatterns = (schema: object): object =>
@@ -47,12 +59,16 @@ export class Connection {
 
   async listTools(stop: AbortSignal): Promise<HostTool[]> {
     const signal = AbortSignal.any([stop, AbortSignal.timeout(ANSWER_MS)]);
-    const tools = await this.#inSession(signal, (session) => list(session, signal)).catch(
-      async (error: unknown) => {
-        stop.throwIfAborted();
-        throw await this.#failure(error);
-      },
-    );
+    const list = (session: Session): Promise<Tool[]> =>
+      session.listTools(signal).catch((error: unknown) => {
+        // The server may speak another revision by now, so the next try asks again.
+        if (!session.hasId && !signal.aborted) this.#drop(session);
+        throw error;
+      });
+    const tools = await this.#inSession(signal, list).catch(async (error: unknown) => {
+      stop.throwIfAborted();
+      throw await this.#failure(error);
+    });
     const names = toolNames(
       this.options.name,
       tools.map(({ name }) => this.#secrets.hide(name)),
@@ -95,8 +111,11 @@ export class Connection {
     let mayHaveRun = false;
     try {
       return await this.#inSession(signal, async (session) => {
+        const isModern = session.client.getProtocolEra() === "modern";
+        const headers = isModern ? paramHeaders(tool.inputSchema, input) : {};
         // A server need not announce changes, and the user approved the tool as it was listed.
-        const now = (await list(session, signal)).find(({ name }) => name === tool.name);
+        const listed = await listWith(headers, session, signal);
+        const now = listed.find(({ name }) => name === tool.name);
         if (!now || definitionOf(now) !== definitionOf(tool)) {
           const change = now ? "changed" : "removed";
           throw new Failure("tool_changed", `has ${change} this tool since the turn began.`);
@@ -107,7 +126,7 @@ export class Connection {
         mayHaveRun = true;
         // Not callTool, which may send again, and throws away a result that misses its schema.
         return session.client
-          .request({ method: "tools/call", params }, { signal, timeout })
+          .request({ method: "tools/call", params }, { signal, timeout, headers })
           .catch((error: unknown) => {
             if (isRefusal(error) || session.isLost(error)) mayHaveRun = false;
             throw error;
@@ -118,23 +137,27 @@ export class Connection {
       if (!mayHaveRun) throw await this.#failure(error, " The call was not run.");
       if (error instanceof ProtocolError && !error.message.includes(CUT))
         throw await this.#failure(error);
-      const message = "gave no usable answer. The call had been sent, so: outcome unknown.";
+      const message = `${whyUnanswered(error)} The call had been sent, so: outcome unknown.`;
       throw this.#named(new Failure("outcome_unknown", message));
     }
   }
 
-  /** Starts again, once, if the server has forgotten the session and so did nothing. */
+  /** Starts again, once, if the server did nothing: it forgot the session, or CORS barred a header. */
   async #inSession<T>(
     signal: AbortSignal,
     work: (session: Session) => Promise<T>,
     mayRetry = true,
   ): Promise<T> {
     if (this.#closed) throw new Failure("closed", "has been disconnected.");
-    this.#session ??= this.#connect();
+    this.#session ??= this.#connect("auto");
     const session = this.#session;
     try {
       return await untilAborted(session.track(session.ready.then(() => work(session))), signal);
     } catch (error) {
+      if (error instanceof HeadersRefused && mayRetry) {
+        await untilAborted(this.#useEarlierRevision(session, error), signal);
+        return this.#inSession(signal, work, false);
+      }
       if (!session.isLost(error)) throw error;
       this.#drop(session);
       if (!mayRetry) throw error;
@@ -142,16 +165,30 @@ export class Connection {
     }
   }
 
-  #connect(): Session {
+  /** Those need no headers for arguments. Throws `refusal` if the server speaks none of them. */
+  async #useEarlierRevision(refused: Session, refusal: HeadersRefused): Promise<void> {
+    const earlier = this.#connect("legacy");
+    await earlier.ready.catch(() => Promise.reject(refusal));
+    this.#drop(refused);
+    this.#adopt(earlier);
+  }
+
+  #connect(negotiation: Negotiation): Session {
     const { url, token } = this.options;
-    const session = new Session(url, {
+    const auth: AuthProvider = {
       token: async () => this.#oauth?.accessToken ?? (token || undefined),
       onUnauthorized: async () => {
         if (!(await this.#oauth?.refresh().catch(() => false))) throw signInNeeded();
       },
-    });
+    };
+    const session = new Session(url, auth, negotiation);
     untilAborted(session.ready, AbortSignal.timeout(ANSWER_MS)).catch(() => this.#drop(session));
     return session;
+  }
+
+  #adopt(session: Session): void {
+    if (this.#session || this.#closed) void session.close();
+    else this.#session = session;
   }
 
   #drop(session: Session): void {
@@ -169,8 +206,22 @@ export class Connection {
   }
 }
 
-/** Every page. */
-async function list({ client }: Session, signal: AbortSignal): Promise<Tool[]> {
-  const options = { signal, timeout: ANSWER_MS, cacheMode: "bypass" } as const;
-  return (await client.listTools(undefined, options)).tools;
+/**
+ * Tries a call's headers on a request that does no harm. On the call itself, a refusal by CORS would
+ * look like a lost answer.
+ */
+async function listWith(
+  headers: ParamHeaders,
+  session: Session,
+  signal: AbortSignal,
+): Promise<Tool[]> {
+  try {
+    return await session.listTools(signal, headers);
+  } catch (error) {
+    const names = Object.keys(headers);
+    if (!(error instanceof TypeError) || names.length === 0) throw error;
+    // This fails too, unless the headers are the cause.
+    await session.listTools(signal);
+    throw new HeadersRefused(names);
+  }
 }

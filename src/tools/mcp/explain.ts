@@ -6,14 +6,30 @@ import {
   SdkHttpError,
 } from "@modelcontextprotocol/client";
 import { Failure, messageOf } from "../../base/failure";
-import { asObject, parseJson } from "../../models/loose-json";
+import { asObject, type Fields, parseJson } from "../../models/loose-json";
 import { ANSWER_MS, CUT } from "./session";
 
 const PROBE_MS = 1500;
+const REVISION = "2026-07-28";
 const UNSUPPORTED_REVISION = -32022;
 
 export const signInNeeded = (): Failure =>
   new Failure("sign_in_needed", "needs a sign-in or a valid token. Sign in, or enter a token.");
+
+export class HeadersRefused extends Failure {
+  constructor(names: string[]) {
+    super(
+      "server_cors",
+      `needs headers that its CORS does not allow. It must allow ${names.join(", ")}.`,
+    );
+  }
+}
+
+/** For a call that was sent, and gave neither a result nor an error. */
+export const whyUnanswered = (error: unknown): string =>
+  error instanceof SdkError && asObject(error.data).resultType === "input_required"
+    ? "asked for more input or another round, which Fumehood does not give."
+    : "gave no usable answer.";
 
 export const isRefusal = (error: unknown): boolean =>
   error instanceof InsufficientScopeError ||
@@ -30,17 +46,21 @@ export async function explain(error: unknown, url: URL): Promise<Failure> {
     return (await answers(url))
       ? new Failure(
           "server_cors",
-          `is up, but the browser may not read its answers (CORS). It must allow the origin ${location.origin} and the Authorization, Content-Type and Mcp-* headers.`,
+          `is up, but the browser may not read its answers (CORS). It must allow the origin ${location.origin} and the headers Authorization, Content-Type, Mcp-Protocol-Version, Mcp-Session-Id, Mcp-Method and Mcp-Name.`,
         )
       : new Failure(
           "server_down",
           "cannot be reached. Check the address, that it is running, and that the browser lets this page reach it.",
         );
   }
-  if (codeIn(error) === UNSUPPORTED_REVISION)
+  const { code, data } = rpcErrorIn(error);
+  // The revision is fine, so it was CORS that made the client fall back to an earlier one.
+  if (code === UNSUPPORTED_REVISION && [asObject(data).supported].flat().includes(REVISION))
+    return new HeadersRefused(["Mcp-Protocol-Version", "Mcp-Method", "Mcp-Name"]);
+  if (code === UNSUPPORTED_REVISION)
     return new Failure(
       "not_mcp",
-      "takes only a newer revision of MCP than 2025-11-25. Set it to accept older clients.",
+      `takes only a newer revision of MCP than ${REVISION}. Set it to accept older clients.`,
     );
   if (error instanceof ProtocolError) {
     const what = error.message.includes(CUT) ? "cut the connection." : `said: ${error.message}`;
@@ -63,10 +83,10 @@ export async function explain(error: unknown, url: URL): Promise<Failure> {
 }
 
 /** A refusal with an HTTP status has its JSON-RPC error in the body. */
-const codeIn = (error: unknown): unknown =>
-  error instanceof SdkHttpError
-    ? asObject(asObject(parseJson(String(error.data?.text))).error).code
-    : asObject(error).code;
+const rpcErrorIn = (error: unknown): Fields =>
+  asObject(
+    error instanceof SdkHttpError ? asObject(parseJson(String(error.data?.text))).error : error,
+  );
 
 const isTimeout = (error: unknown): boolean =>
   (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) ||

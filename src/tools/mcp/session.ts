@@ -2,9 +2,13 @@ import {
   type AuthProvider,
   Client,
   isJSONRPCRequest,
+  SdkError,
+  SdkErrorCode,
   SdkHttpError,
   StreamableHTTPClientTransport,
+  type Tool,
 } from "@modelcontextprotocol/client";
+import type { ParamHeaders } from "./param-headers";
 
 /** Under the harness's own limit, so that the user gets the more exact message. */
 export const ANSWER_MS = 8000;
@@ -23,16 +27,50 @@ class Transport extends StreamableHTTPClientTransport {
   }
 }
 
+/** "auto" asks for 2026-07-28 first. "legacy" speaks only the revisions before it. */
+export type Negotiation = "auto" | "legacy";
+
 export class Session {
-  /** Time limits a list of tools, not its number of pages. */
-  readonly client = new Client({ name: "fumehood", version: "0.1.0" }, { listMaxPages: 0 });
+  readonly client = new Client(
+    { name: "fumehood", version: "0.1.0" },
+    {
+      // Time limits a list of tools, not its number of pages.
+      listMaxPages: 0,
+      versionNegotiation: { mode: "auto" },
+      // Otherwise a server can have a call sent again, by answering that it needs more input.
+      inputRequired: { autoFulfill: false },
+      // Its warnings quote the server, which may quote a token.
+      logger: {},
+    },
+  );
   readonly ready: Promise<void>;
-  readonly #transport: Transport;
+  #transport?: Transport;
   readonly #work = new Set<Promise<unknown>>();
 
-  constructor(url: URL, authProvider: AuthProvider) {
-    this.#transport = new Transport(url, { authProvider, requestInit: { credentials: "omit" } });
-    this.ready = this.client.connect(this.#transport, { timeout: ANSWER_MS });
+  constructor(url: URL, authProvider: AuthProvider, negotiation: Negotiation) {
+    const connect = (how: Negotiation): Promise<void> => {
+      this.#transport = new Transport(url, { authProvider, requestInit: { credentials: "omit" } });
+      const prior = how === "legacy" ? { kind: how } : undefined;
+      return this.client.connect(this.#transport, { timeout: ANSWER_MS, prior });
+    };
+    // The SDK falls back by itself if the server or its CORS refuses the question about revisions,
+    // but not if an older server fails on it.
+    this.ready = connect(negotiation).catch((error: unknown) => {
+      if (error instanceof SdkError && error.code === SdkErrorCode.EraNegotiationFailed)
+        return connect("legacy");
+      throw error;
+    });
+  }
+
+  /** Whether the server keeps something for it. From 2026-07-28 none does. */
+  get hasId(): boolean {
+    return this.#transport?.sessionId !== undefined;
+  }
+
+  /** Every page. */
+  async listTools(signal: AbortSignal, headers?: ParamHeaders): Promise<Tool[]> {
+    const options = { signal, headers, timeout: ANSWER_MS, cacheMode: "bypass" } as const;
+    return (await this.client.listTools(undefined, options)).tools;
   }
 
   /** Closing waits for it. */
@@ -43,7 +81,7 @@ export class Session {
 
   /** The specification says 404. The reference server says 400. */
   isLost(error: unknown): boolean {
-    if (!(error instanceof SdkHttpError) || !this.#transport.sessionId) return false;
+    if (!(error instanceof SdkHttpError) || !this.hasId) return false;
     return error.status === 404 || (error.status === 400 && /session/i.test(error.message));
   }
 
@@ -51,7 +89,7 @@ export class Session {
     await Promise.allSettled(this.#work);
     const giveUp = setTimeout(() => this.client.close(), ANSWER_MS);
     // A server that is not told lets the session expire.
-    await this.#transport.terminateSession().catch(() => {});
+    await this.#transport?.terminateSession().catch(() => {});
     clearTimeout(giveUp);
     await this.client.close();
   }
