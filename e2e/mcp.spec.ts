@@ -271,6 +271,26 @@ test("each kind of trouble is named, and the server can recover", async ({ libra
   expect(await run(library)).toMatch(/^server_down.*not run/);
 });
 
+test("a server that is slow to connect is ready for the next try", async ({ library, mcp }) => {
+  await connect(library, { url: mcp.url });
+  await library.clock.install();
+  const held = [];
+  mcp.intercept = (method) =>
+    method === "initialize" && new Promise((resolve) => held.push(resolve));
+  const slow = list(library);
+  await expect.poll(() => held.length).toBe(1);
+  await library.clock.fastForward(15_000);
+  expect(await slow).toMatch(/^server_slow.*starting up/);
+  // The client opens its stream of notifications as the last step of connecting.
+  const connected = library.waitForResponse(
+    (response) => response.url() === mcp.url && response.request().method() === "GET",
+  );
+  held[0]();
+  await connected;
+  expect(await list(library)).toEqual(["s_act"]);
+  expect(held).toHaveLength(1);
+});
+
 test("secrets that a server echoes reach neither the log nor the model", async ({
   library,
   mcp,

@@ -26,7 +26,7 @@ export const says = (text) => ({ content: [{ type: "text", text }] });
 
 /**
  * A stand-in MCP server and its OAuth service. Tests change its fields. `intercept` sees each MCP
- * message first, and takes it over by returning something.
+ * message first, and takes it over by returning something, or delays it by a promise of nothing.
  */
 export async function startMcp() {
   const mcp = {
@@ -102,7 +102,7 @@ export async function startMcp() {
     if (request.method === "DELETE") return json(mcp.sessions.delete(session));
     if (request.method !== "POST") return json({}, 405);
     const { id, method, params } = JSON.parse(body);
-    if (mcp.intercept(method, response)) return;
+    if (await mcp.intercept(method, response)) return;
     const reply = (answer) => json({ jsonrpc: "2.0", id, ...answer });
     if (method === "initialize") {
       const created = randomUUID();

@@ -149,7 +149,7 @@ export class Connection {
     mayRetry = true,
   ): Promise<T> {
     if (this.#closed) throw new Failure("closed", "has been disconnected.");
-    this.#session ??= this.#connect("auto");
+    this.#session ??= this.#start();
     const session = this.#session;
     try {
       return await untilAborted(session.track(session.ready.then(() => work(session))), signal);
@@ -173,6 +173,20 @@ export class Connection {
     this.#adopt(earlier);
   }
 
+  /** A slow one is set aside, so that nobody waits behind it, and is used if it does get ready. */
+  #start(): Session {
+    const session = this.#connect("auto");
+    untilAborted(session.ready, AbortSignal.timeout(ANSWER_MS)).catch(() => {
+      if (this.#session !== session) return;
+      this.#session = undefined;
+      session.ready.then(
+        () => this.#adopt(session),
+        () => session.close(),
+      );
+    });
+    return session;
+  }
+
   #connect(negotiation: Negotiation): Session {
     const { url, token } = this.options;
     const auth: AuthProvider = {
@@ -181,9 +195,7 @@ export class Connection {
         if (!(await this.#oauth?.refresh().catch(() => false))) throw signInNeeded();
       },
     };
-    const session = new Session(url, auth, negotiation);
-    untilAborted(session.ready, AbortSignal.timeout(ANSWER_MS)).catch(() => this.#drop(session));
-    return session;
+    return new Session(url, auth, negotiation);
   }
 
   #adopt(session: Session): void {

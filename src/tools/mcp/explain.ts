@@ -41,7 +41,10 @@ export async function explain(error: unknown, url: URL): Promise<Failure> {
   if (isRefusal(error)) return signInNeeded();
   if (error instanceof Failure) return error;
   if (isTimeout(error))
-    return new Failure("server_slow", `did not answer in ${ANSWER_MS / 1000} s. Try again later.`);
+    return new Failure(
+      "server_slow",
+      `did not answer in ${ANSWER_MS / 1000} s. It may be starting up, so try again in a moment.`,
+    );
   if (error instanceof TypeError) {
     return (await answers(url))
       ? new Failure(

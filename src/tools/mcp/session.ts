@@ -13,6 +13,9 @@ import type { ParamHeaders } from "./param-headers";
 /** Under the harness's own limit, so that the user gets the more exact message. */
 export const ANSWER_MS = 8000;
 
+/** A server that is starting up may take this long over each step of connecting. */
+const CONNECT_MS = 30_000;
+
 /** Marks the error that stands in for an answer that never came. */
 export const CUT = "The connection was cut.";
 
@@ -51,7 +54,7 @@ export class Session {
     const connect = (how: Negotiation): Promise<void> => {
       this.#transport = new Transport(url, { authProvider, requestInit: { credentials: "omit" } });
       const prior = how === "legacy" ? { kind: how } : undefined;
-      return this.client.connect(this.#transport, { timeout: ANSWER_MS, prior });
+      return this.client.connect(this.#transport, { timeout: CONNECT_MS, prior });
     };
     // The SDK falls back by itself if the server or its CORS refuses the question about revisions,
     // but not if an older server fails on it.
