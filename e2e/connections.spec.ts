@@ -1,14 +1,15 @@
-// The app's connections and sign-ins. Every service is a stand-in.
+// The app's connections and sign-ins. Every service is a stand-in, except `sdk`.
 import { unzipSync } from "fflate";
 import { expectAccessible } from "./support/accessible";
 import { test as base, drive, expect } from "./support/app";
 import { downloadFrom } from "./support/download";
 import { challengeOf, mcpFixture, says } from "./support/mcp.js";
+import { sdkFixture } from "./support/mcp-sdk.js";
 import { call, lastText } from "./support/model-server.js";
 import { standInForSearch } from "./support/search-services";
 import { listen } from "./support/site.js";
 
-const test = base.extend(mcpFixture);
+const test = base.extend({ ...mcpFixture, ...sdkFixture });
 // Isolation cuts a window off from its opener, which is the harder case.
 test.use({ isolated: true });
 
@@ -107,6 +108,50 @@ test("a sign-in is refreshed, and never opens a window in a turn", async ({
   await say(app, model, "Second");
   await expect(app.chat).toContainText("needs a sign-in");
   expect(windows).toBe(0);
+});
+
+test("a service without registration is signed in to with a client ID", async ({
+  app,
+  page,
+  site,
+  sdk,
+  model,
+}) => {
+  const redirect = `${site.url}/app/signed-in.html`;
+  sdk.clients.push({ client_id: "issued", redirect_uris: [redirect] });
+  await app.start();
+  const card = await add(app, sdk.url);
+  await app.button("Edit").click();
+  await expect(app.field("Address")).toBeVisible();
+  await expect(app.field("Client ID")).toBeHidden();
+  await app.button("Cancel").click();
+  await app.button("Sign in").click();
+  await expect(card).toContainText("does not register applications");
+
+  await app.button("Enter a client ID").click();
+  await expect(app.field("Client ID")).toBeFocused();
+  await expect(app.field("Redirect address")).toHaveValue(redirect);
+  await app.field("Client ID").fill("http://app.example/client.json");
+  await app.button("Save and test").click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("an https address");
+  await expectAccessible(page);
+  await app.field("Client ID").fill(" issued ");
+  await app.button("Save and test").click();
+  await expect(card).toContainText("needs a sign-in");
+  await app.button("Sign in").click();
+  await expect(card).toContainText("It has 3 tools.");
+
+  await page.reload();
+  const ordered = await say(app, model, "First", call("crm_order", { region: "eu" }));
+  expect(lastText(ordered)).toBe('Ordered {"region":"eu"}');
+
+  // A sign-in belongs to the client that made it.
+  await app.button("Connections").click();
+  await card.getByRole("button", { name: "Edit" }).click();
+  await expect(app.field("Client ID")).toHaveValue("issued");
+  await app.field("Client ID").fill("another");
+  await app.button("Save and test").click();
+  await expect(card).toContainText("needs a sign-in");
 });
 
 test("a sign-in that goes wrong says why", async ({ app, context, mcp }) => {

@@ -332,6 +332,58 @@ test("the library signs in through the page that it ships", async ({ library, mc
   expect(await list(library)).toMatch(/^sign_in_needed/);
 });
 
+const DOCUMENT = "https://app.example/client.json";
+const TAKES_DOCUMENTS = { client_id_metadata_document_supported: true };
+const NO_REGISTRATION = { registration_endpoint: undefined };
+
+/** Gives a failure as its code and message. */
+async function signIn(page, url, clientId) {
+  await connect(page, { url, oauth: { redirectUrl: "/lib/signed-in.html", clientId } });
+  return page.evaluate(() => server.signIn().catch(({ code, message }) => `${code}: ${message}`));
+}
+
+test("a client id comes before registration, and a document too where it is taken", async ({
+  library,
+  mcp,
+}) => {
+  for (const [clientId, metadata, used] of [
+    ["issued", TAKES_DOCUMENTS, "issued"],
+    [DOCUMENT, TAKES_DOCUMENTS, DOCUMENT],
+    [DOCUMENT, { ...TAKES_DOCUMENTS, ...NO_REGISTRATION }, DOCUMENT],
+    [DOCUMENT, {}, "client"],
+  ]) {
+    Object.assign(mcp, { token: "not yet", metadata, clients: [] });
+    expect(await signIn(library, mcp.url, clientId)).toBeUndefined();
+    mcp.token = "expired";
+    expect(await list(library)).toEqual(["s_act"]);
+    // The page, the code and the refresh.
+    expect(mcp.clients).toEqual([used, used, used]);
+  }
+});
+
+test("a sign-in that lacks a client id says how to get one", async ({ library, mcp, site }) => {
+  mcp.token = "not yet";
+  const refusing = { registration_endpoint: new URL("/closed", mcp.url).href };
+  for (const [clientId, metadata, expected] of [
+    [undefined, NO_REGISTRATION, /does not register .* enter its client ID\.$/],
+    [undefined, { ...NO_REGISTRATION, ...TAKES_DOCUMENTS }, /document also serves/],
+    [DOCUMENT, NO_REGISTRATION, /takes no client metadata document/],
+    [undefined, refusing, /did not let this page register/],
+  ]) {
+    mcp.metadata = metadata;
+    const failure = await signIn(library, mcp.url, clientId);
+    expect(failure).toMatch(/^client_id_needed: The MCP server s /);
+    expect(failure).toContain(`${site.url}/lib/signed-in.html`);
+    expect(failure).toMatch(expected);
+  }
+});
+
+test("a client that has a secret is refused, with the reason", async ({ library, sdk, site }) => {
+  const redirect_uris = [`${site.url}/lib/signed-in.html`];
+  sdk.clients.push({ client_id: "private", client_secret: "hidden", redirect_uris });
+  expect(await signIn(library, sdk.url, "private")).toMatch(/^client_id_needed: .*public client/);
+});
+
 test("bad options are refused at once", async ({ library, mcp }) => {
   for (const [options, message] of [
     [{ name: "" }, "name must be"],
@@ -339,6 +391,9 @@ test("bad options are refused at once", async ({ library, mcp }) => {
     [{ url: mcp.url.replace("//", "//me:pw@") }, "user name or password"],
     [{ token: "two words" }, "has a space"],
     [{ oauth: { redirectUrl: mcp.url } }, "this page's origin"],
+    [{ oauth: { redirectUrl: "/", clientId: "two\nlines" } }, "no client ID has"],
+    [{ oauth: { redirectUrl: "/", clientId: "http://app.example/a.json" } }, "an https address"],
+    [{ oauth: { redirectUrl: "/", clientId: "https://app.example" } }, "with a path"],
   ])
     await expect(connect(library, { url: mcp.url, ...options })).rejects.toThrow(message);
 });

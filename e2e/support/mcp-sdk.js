@@ -1,5 +1,8 @@
 // Real servers, made with the official SDKs. Only their CORS and their tools are written here.
 import { buffer } from "node:stream/consumers";
+import { DemoInMemoryAuthProvider } from "@modelcontextprotocol/sdk/examples/server/demoInMemoryOAuthProvider.js";
+import { mcpAuthRouter } from "@modelcontextprotocol/sdk/server/auth/router.js";
+import { createMcpExpressApp } from "@modelcontextprotocol/sdk/server/express.js";
 import { McpServer as OldServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { createMcpHandler, inputRequired, McpServer } from "@modelcontextprotocol/server";
@@ -46,14 +49,34 @@ const paramsIn = (headers) =>
     ),
   );
 
-/** Tests set what it `speaks` and the headers that are `allowed`. `calls` has each that arrived. */
+/** The SDK's OAuth service, without registration: it knows only `clients`. */
+function signInService(url, clients) {
+  const provider = new DemoInMemoryAuthProvider();
+  provider.clientsStore = { getClient: (id) => clients.find(({ client_id }) => client_id === id) };
+  const router = mcpAuthRouter({
+    provider,
+    issuerUrl: new URL("/", url),
+    resourceServerUrl: new URL(url),
+  });
+  return {
+    handle: createMcpExpressApp().use(router),
+    accepts: ({ authorization = "" }) => provider.tokens.has(authorization.replace("Bearer ", "")),
+  };
+}
+
+/**
+ * Tests set what it `speaks` and the headers that are `allowed`. With any `clients`, it needs a
+ * sign-in. `calls` has each call that arrived.
+ */
 async function startSdk() {
-  const sdk = { speaks: "new", allowed: "*", calls: [] };
+  const sdk = { speaks: "new", allowed: "*", clients: [], calls: [] };
   const server = await listen(async (request, response) => {
     const { method, headers } = request;
+    if (!request.url.startsWith("/mcp")) return service.handle(request, response);
     response.setHeader("access-control-allow-origin", "*");
     response.setHeader("access-control-allow-headers", `authorization, ${sdk.allowed}`);
     if (method === "OPTIONS") return response.end();
+    if (sdk.clients.length > 0 && !service.accepts(headers)) return response.writeHead(401).end();
     if (method !== "POST") return response.writeHead(405).end();
 
     const body = await buffer(request);
@@ -71,7 +94,9 @@ async function startSdk() {
     if (name === "drop") response.write(text.slice(0, 10), () => response.destroy());
     else response.end(text);
   });
-  return Object.assign(sdk, { url: `${server.url}/mcp`, close: server.close });
+  const url = `${server.url}/mcp`;
+  const service = signInService(url, sdk.clients);
+  return Object.assign(sdk, { url, close: server.close });
 }
 
 export const sdkFixture = {

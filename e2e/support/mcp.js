@@ -43,6 +43,8 @@ export async function startMcp() {
     sessions: new Set(),
     calls: [],
     grants: [],
+    /** The client id of each visit to the sign-in page, and of each request for a token. */
+    clients: [],
   };
   let challenge;
 
@@ -73,6 +75,7 @@ export async function startMcp() {
       });
     if (pathname === "/register") return json({ ...JSON.parse(body), client_id: "client" }, 201);
     if (pathname === "/authorize") {
+      mcp.clients.push(query.get("client_id"));
       challenge = query.get("code_challenge");
       const back = new URLSearchParams({ code: "good", state: query.get("state") });
       mcp.tamper(back);
@@ -81,6 +84,7 @@ export async function startMcp() {
     if (pathname === "/token") {
       const form = Object.fromEntries(new URLSearchParams(body));
       mcp.grants.push(form.grant_type);
+      mcp.clients.push(form.client_id);
       const isGood = form.code
         ? form.code === "good" && challengeOf(form.code_verifier) === challenge
         : form.refresh_token === mcp.refreshToken;

@@ -8,7 +8,7 @@ import { loadServers, type Server } from "./servers";
 
 export function McpSection({ standingAgent }: { standingAgent?: string }): ReactNode {
   const [servers, setServers] = useState(() => loadServers(standingAgent));
-  const [editing, setEditing] = useState<{ server?: Server }>();
+  const [editing, setEditing] = useState<{ server?: Server; needsClientId?: boolean }>();
   const [justSaved, setJustSaved] = useState<string>();
   useEffect(
     () => connectionChanges.add(() => setServers(loadServers(standingAgent))),
@@ -20,6 +20,7 @@ export function McpSection({ standingAgent }: { standingAgent?: string }): React
       key={editing?.server?.name ?? ""}
       server={editing?.server}
       standingAgent={standingAgent}
+      needsClientId={editing?.needsClientId}
       onDone={(saved) => {
         setEditing(undefined);
         setJustSaved(saved?.name);
@@ -40,7 +41,7 @@ export function McpSection({ standingAgent }: { standingAgent?: string }): React
             key={server.name}
             server={server}
             testsAtOnce={server.name === justSaved}
-            onEdit={() => setEditing({ server })}
+            onEdit={(needsClientId) => setEditing({ server, needsClientId })}
           />
         ),
       )}

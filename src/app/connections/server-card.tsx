@@ -10,12 +10,13 @@ interface Props {
   server: Server;
   /** Otherwise, opening the dialog contacts nobody. */
   testsAtOnce: boolean;
-  onEdit(): void;
+  onEdit(needsClientId: boolean): void;
 }
 
 export function ServerCard({ server, testsAtOnce, onEdit }: Props): ReactNode {
   const [tools, setTools] = useState<HostTool[]>([]);
   const job = useJob();
+  const needsClientId = job.state?.code === "client_id_needed";
 
   async function list(signal: AbortSignal): Promise<string> {
     setTools([]);
@@ -61,8 +62,8 @@ export function ServerCard({ server, testsAtOnce, onEdit }: Props): ReactNode {
             Sign in
           </Button>
         )}
-        <Button kind="quiet" onClick={onEdit}>
-          Edit
+        <Button kind={needsClientId ? "primary" : "quiet"} onClick={() => onEdit(needsClientId)}>
+          {needsClientId ? "Enter a client ID" : "Edit"}
         </Button>
         <Button kind="quiet" onClick={() => removeServer(server)}>
           Remove

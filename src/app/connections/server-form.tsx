@@ -1,18 +1,21 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { messageOf } from "../../base/failure";
-import { Button, Checkbox } from "../../ui/controls";
+import { Button, Checkbox, Disclosure } from "../../ui/controls";
 import { TextField } from "../settings/field";
+import { RETURN_PAGE } from "../sign-in/return-page";
 import { type Draft, draftOf, type Server, saveServer } from "./servers";
 
-const EMPTY: Draft = { name: "", url: "", token: "", remembered: false };
+const EMPTY: Draft = { name: "", url: "", token: "", clientId: "", remembered: false };
 
 interface Props {
   server?: Server;
   standingAgent?: string;
+  /** A sign-in has just failed for want of one. */
+  needsClientId?: boolean;
   onDone(saved?: Server): void;
 }
 
-export function ServerForm({ server, standingAgent, onDone }: Props): ReactNode {
+export function ServerForm({ server, standingAgent, needsClientId, onDone }: Props): ReactNode {
   const [saved] = useState(server ? draftOf(server) : EMPTY);
   const [draft, setDraft] = useState(saved);
   const [typedToken, setTypedToken] = useState<string>();
@@ -37,7 +40,7 @@ export function ServerForm({ server, standingAgent, onDone }: Props): ReactNode 
       <TextField
         label="Name"
         hint="The names of its tools start with it."
-        ref={first}
+        ref={needsClientId ? undefined : first}
         required
         value={draft.name}
         onChange={(text) => setDraft({ ...draft, name: text })}
@@ -64,6 +67,27 @@ export function ServerForm({ server, standingAgent, onDone }: Props): ReactNode 
       >
         Remember the token and sign-in on this device
       </Checkbox>
+      <Disclosure
+        className="advanced"
+        summary="Sign in with a client ID"
+        openAtFirst={needsClientId || saved.clientId !== ""}
+      >
+        <TextField
+          label="Client ID"
+          hint="Only if signing in asks for one. Enter the ID of an application that you registered with the service, or the https address of a client metadata document."
+          ref={needsClientId ? first : undefined}
+          value={draft.clientId}
+          onChange={(text) => setDraft({ ...draft, clientId: text })}
+        />
+        <TextField
+          label="Redirect address"
+          hint="The application or the document must list this address."
+          readOnly
+          value={RETURN_PAGE}
+          onFocus={({ target }) => target.select()}
+          onChange={() => {}}
+        />
+      </Disclosure>
       {problem && (
         <p role="alert" className="check-result bad">
           {problem}

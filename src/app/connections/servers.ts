@@ -19,6 +19,8 @@ const schema = z.object({
   shortened: z.boolean(),
   on: z.boolean(),
   remembered: z.boolean(),
+  /** For signing in. It is no secret. */
+  clientId: z.string().optional(),
   /** Whose it is, if not the user's. */
   standingAgent: z.string().optional(),
 });
@@ -30,6 +32,7 @@ export interface Draft {
   name: string;
   url: string;
   token: string;
+  clientId: string;
   remembered: boolean;
 }
 
@@ -61,12 +64,15 @@ export const draftOf = (server: Server): Draft => ({
   name: server.name,
   url: server.shortened ? loadSecret(server, "full address") : server.address,
   token: loadSecret(server, "token"),
+  clientId: server.clientId ?? "",
   remembered: server.remembered,
 });
 
 /** Throws if the draft is not valid. */
 export function saveServer(draft: Draft, old?: Server, standingAgent?: string): Server {
-  const { name, address } = mcpServer({ ...draft, name: draft.name.trim() });
+  const clientId = draft.clientId.trim() || undefined;
+  const oauth = { redirectUrl: RETURN_PAGE, clientId };
+  const { name, address } = mcpServer({ ...draft, name: draft.name.trim(), oauth });
   const url = new URL(draft.url).href;
   const others = loadServers(standingAgent).filter((each) => each.name !== old?.name);
   if (others.some((each) => identifier(each.name) === identifier(name)))
@@ -78,9 +84,11 @@ export function saveServer(draft: Draft, old?: Server, standingAgent?: string): 
     shortened: url !== address,
     on: old?.on ?? true,
     remembered,
+    clientId,
     standingAgent,
   };
-  const signIn = old && draftOf(old).url === url ? loadSecret(old, "sign-in") : "";
+  const keepsSignIn = old && draftOf(old).url === url && old.clientId === clientId;
+  const signIn = keepsSignIn ? loadSecret(old, "sign-in") : "";
   if (old) forgetSecrets(old);
   saveSecret(server, "token", draft.token.trim());
   saveSecret(server, "full address", server.shortened ? url : "");
@@ -142,7 +150,8 @@ function newSource(server: Server): McpServer {
     save: (text: string) => saveSecret(server, "sign-in", text),
   };
   const url = draft.url || server.address;
-  const source = mcpServer({ ...draft, url, oauth: { redirectUrl: RETURN_PAGE, store } });
+  const oauth = { redirectUrl: RETURN_PAGE, clientId: server.clientId, store };
+  const source = mcpServer({ ...draft, url, oauth });
   if (draft.url) return source;
   const forgotten = (): Promise<never> =>
     Promise.reject(

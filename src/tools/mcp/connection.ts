@@ -5,12 +5,19 @@ import {
   type Tool,
 } from "@modelcontextprotocol/client";
 import { untilAborted } from "../../base/abort";
-import { Failure, messageOf } from "../../base/failure";
+import { Failure } from "../../base/failure";
 import type { SignInWindow } from "../../base/sign-in";
 import { isJsonObject } from "../../log/events";
 import type { HostTool } from "../api";
 import { isPattern } from "../check-host-tools";
-import { explain, HeadersRefused, isRefusal, signInNeeded, whyUnanswered } from "./explain";
+import {
+  explain,
+  explainSignIn,
+  HeadersRefused,
+  isRefusal,
+  signInNeeded,
+  whyUnanswered,
+} from "./explain";
 import { toolNames } from "./names";
 import { OAuth } from "./oauth";
 import type { McpOAuthOptions } from "./options";
@@ -87,11 +94,7 @@ export class Connection {
 
   async signIn(window: SignInWindow, signal: AbortSignal): Promise<void> {
     await this.#oauth?.signIn(window, signal).catch((error: unknown) => {
-      const why =
-        error instanceof TypeError
-          ? "It or its sign-in service cannot be reached, or does not allow this page (CORS)."
-          : messageOf(error);
-      throw this.#named(new Failure("sign_in_failed", `did not sign you in. ${why}`));
+      throw this.#named(explainSignIn(error));
     });
     void this.disconnect();
   }

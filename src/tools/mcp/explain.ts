@@ -1,5 +1,7 @@
 import {
   InsufficientScopeError,
+  OAuthError,
+  OAuthErrorCode,
   ProtocolError,
   SdkError,
   SdkErrorCode,
@@ -83,6 +85,23 @@ export async function explain(error: unknown, url: URL): Promise<Failure> {
     "not_mcp",
     `does not answer as an MCP server over Streamable HTTP${status ? ` (HTTP ${status})` : ""}. Check the address, which often ends in /mcp.`,
   );
+}
+
+/** Its message also continues a sentence, and may hold a secret. */
+export function explainSignIn(error: unknown): Failure {
+  const failure = (why: string, code = "sign_in_failed"): Failure =>
+    new Failure(code, `did not sign you in. ${why}`);
+  if (error instanceof Failure) return failure(error.message, error.code);
+  if (error instanceof TypeError)
+    return failure(
+      "It or its sign-in service cannot be reached, or does not allow this page (CORS).",
+    );
+  if (error instanceof OAuthError && error.code === OAuthErrorCode.InvalidClient)
+    return failure(
+      `Check the client ID. It must be that of a public client, which has no secret. The service said: ${error.message}`,
+      "client_id_needed",
+    );
+  return failure(messageOf(error));
 }
 
 /** A refusal with an HTTP status has its JSON-RPC error in the body. */

@@ -1,6 +1,7 @@
 import { Failure, loadFailure } from "../../base/failure";
 import { inSignInWindow } from "../../base/sign-in";
 import type { ToolSource } from "../api";
+import { checkClientId } from "./client-id";
 import type { Connection } from "./connection";
 import type { McpServerOptions, SignInStore } from "./options";
 import { publicAddress } from "./secrets";
@@ -34,10 +35,12 @@ export function mcpServer(options: McpServerOptions): McpServer {
   if (!(timeoutMs > 0)) throw badInput(`timeoutMs for ${name} must be more than 0.`);
   const oauth = options.oauth && {
     redirectUrl: new URL(options.oauth.redirectUrl, location.href).href,
+    clientId: String(options.oauth.clientId ?? "").trim(),
     store: options.oauth.store ?? inMemory(),
   };
   if (oauth && new URL(oauth.redirectUrl).origin !== location.origin)
     throw badInput(`oauth.redirectUrl for ${name} must be on this page's origin.`);
+  if (oauth) checkClientId(oauth.clientId, name);
 
   let connection: Connection | undefined;
   let isClosed = false;

@@ -8,6 +8,7 @@ import {
 } from "@modelcontextprotocol/client";
 import type { SignInWindow } from "../../base/sign-in";
 import { parseJson } from "../../models/loose-json";
+import { clientIdNeeded, isDocument } from "./client-id";
 import type { McpOAuthOptions } from "./options";
 import type { Secrets } from "./secrets";
 
@@ -58,16 +59,30 @@ export class OAuth {
     });
     const { resourceMetadataUrl, scope } = extractWWWAuthenticateParams(refusal);
     const request = { serverUrl: this.#server, resourceMetadataUrl, scope, fetchFn };
-    const saved: Saved = { server: this.#server };
+    const { clientId } = this.options;
+    const issued = clientId && !isDocument(clientId) ? { client_id: clientId } : undefined;
+    const saved: Saved = { server: this.#server, client: issued };
+    let wantedClient = false;
     let answer: Awaited<ReturnType<typeof visit>> | undefined;
     const provider: OAuthClientProvider = {
       ...this.#provider(saved),
+      // Only if the service takes documents. Otherwise the SDK tries to register.
+      clientMetadataUrl: isDocument(clientId) ? clientId : undefined,
+      clientInformation() {
+        wantedClient = true;
+        return saved.client;
+      },
       state: () => state,
       async redirectToAuthorization(page) {
         answer = await visit(page);
       },
     };
-    await auth(provider, request);
+    await auth(provider, request).catch((error: unknown) => {
+      const service = saved.discovery?.authorizationServerMetadata;
+      throw service && wantedClient && !saved.client
+        ? clientIdNeeded(service, this.options)
+        : error;
+    });
     await auth(provider, { ...request, authorizationCode: answer?.code, iss: answer?.iss });
     signal.throwIfAborted();
     this.options.store.save(JSON.stringify(saved));

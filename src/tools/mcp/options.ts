@@ -14,6 +14,11 @@ export interface McpServerOptions {
 export interface McpOAuthOptions {
   /** A copy of dist/lib/signed-in.html on this page's origin. */
   redirectUrl: string;
+  /**
+   * For a sign-in service that does not register clients by itself: an id that it issued, or the
+   * https address of a client metadata document.
+   */
+  clientId?: string;
   /** Keeps the sign-in, which is a secret, as text. By default it lasts as long as the page. */
   store?: SignInStore;
 }
