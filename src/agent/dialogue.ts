@@ -78,6 +78,12 @@ export class Dialogue {
     this.waiting.texts.push({ text, seq });
   }
 
+  /** Comes before the words that are waiting. */
+  preface(text: string): void {
+    if (!this.waiting.texts.some((each) => each.text === text))
+      this.waiting.texts.unshift({ text });
+  }
+
   look({ seq, pictures: paths = [] }: EventOf<"user_message" | "tool_result">): void {
     if (paths.length === 0) return;
     this.waiting.pictures.push(...paths.map((path) => ({ seq, path })));

@@ -112,6 +112,11 @@ function newReader(
   let outcome: Outcome | undefined;
   const notice = (text: string): void => dialogue.hear(asNotice(text));
 
+  /** Beside the message that asks about them, where a small model attends to them best. */
+  function showTables(text = ""): void {
+    if (text !== "") dialogue.preface(asNotice(withoutTags(text)));
+  }
+
   function hear(seq: number, text: string): void {
     words.set(seq, text);
     dialogue.hear(text, seq);
@@ -128,7 +133,8 @@ function newReader(
     switch (event.type) {
       case "instructions": {
         const { topic = "application", text } = event;
-        if (inSystem && text !== (instructions[topic] ?? ""))
+        if (topic === "tables") showTables(text);
+        else if (inSystem && text !== (instructions[topic] ?? ""))
           notice(describeInstructions(topic, text));
         instructions[topic] = text;
         break;
@@ -249,6 +255,7 @@ function newReader(
       case "compacted":
         [compaction, inSystem, planInSummary] = [event, { ...instructions }, plan];
         dialogue.compact(event);
+        showTables(instructions.tables);
         if (today !== firstDay) notice(`Today is ${today} (UTC).`);
         break;
       case "turn_end":
@@ -276,7 +283,7 @@ function newReader(
     const system = [
       processors.agent.running?.version.prompt?.trim() ?? PROMPTS[role].trim(),
       `This conversation began on ${firstDay} (UTC).`,
-      ...TOPICS.map((topic) => (inSystem ?? instructions)[topic]),
+      ...TOPICS.map((topic) => topic !== "tables" && (inSystem ?? instructions)[topic]),
     ];
     return {
       system: system.filter(Boolean).join("\n\n"),

@@ -32,16 +32,15 @@ export function describeChanges(changes: readonly FileChange[]): string {
   return [...lines, ...(more > 0 ? [`and ${more} more`] : [])].join("\n");
 }
 
-const SUBJECTS: Record<Topic, string> = {
+const SUBJECTS: Record<Exclude<Topic, "tables">, string> = {
   application: "your standing instructions",
   standing: "the user's own standing instructions",
   project: "the instructions from AGENTS.md",
   skills: "the list of skills",
   documents: "the list of documents",
-  tables: "the list of tables",
 };
 
-export const describeInstructions = (topic: Topic, text: string): string =>
+export const describeInstructions = (topic: keyof typeof SUBJECTS, text: string): string =>
   `These now replace ${SUBJECTS[topic]}:\n${withoutTags(text) || "(none)"}`;
 
 export function describeFacts(facts: EventOf<"recalled">["facts"]): string {

@@ -6,6 +6,7 @@ import { messageOf } from "../base/failure";
 import { type EventBody, TOPICS, type Topic } from "../log/events";
 import { threadOf } from "../log/thread";
 import type { FactRecord } from "../storage/memory-records";
+import { describeTables, queryTable } from "../tools/query-table";
 import type { AvailableSkills } from "../tools/tool";
 import type { TurnContext } from "./turn-context";
 
@@ -15,6 +16,7 @@ const BUDGETS = {
   project: [0.1, 8000],
   skills: [0.05, 6000],
   documents: [0.02, 500],
+  tables: [0.2, 1500],
   facts: [0.06, 2000],
 } as const;
 
@@ -39,7 +41,7 @@ export async function briefing(context: TurnContext): Promise<EventBody[]> {
     project: await project(context),
     skills: await skills(context),
     documents: await documents(context),
-    tables: { text: "" },
+    tables: await tables(context),
   };
   const changed = TOPICS.filter(
     (topic) => briefings[topic].text !== (journal.state.instructions[topic] ?? ""),
@@ -153,6 +155,16 @@ async function documents(context: TurnContext): Promise<Briefing> {
   return {
     text: `Use search_documents for what these may answer. They are the user's, and not in the workspace: ${names.join(", ")}`,
   };
+}
+
+/** A small model is told each table's columns, which saves it a step that it would get wrong. */
+async function tables(context: TurnContext): Promise<Briefing> {
+  const { journal, setup, toolbox, models, model, files, signal } = context;
+  if (!models.isSmall(model())) return { text: "" };
+  const state = { ...journal.state, instructions: { tables: "Some" } };
+  const { shown } = toolbox.tools({ setup, state, window: models.window(model()), isSmall: true });
+  if (!shown.includes(queryTable)) return { text: "" };
+  return { text: await describeTables(files.latest, budgetFor("tables", context), signal) };
 }
 
 /** Those that are close to the message or meant for always, unless the model can still see them. */

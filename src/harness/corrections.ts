@@ -5,6 +5,7 @@ import type { ConversationEvent, EventOf, Reply } from "../log/events";
 import { threadOf } from "../log/thread";
 import type { Prompt } from "../models/model";
 import { triesToCall } from "../models/text-calls";
+import { isTablePath } from "../tables/formats";
 import { BUILT_IN_NAMES } from "../tools/names";
 import { isPicturePath } from "../workspace/pictures";
 import type { TurnContext } from "./turn-context";
@@ -104,7 +105,12 @@ function unreadFile(thread: readonly ConversationEvent[]): string | undefined {
       if (about === added && !BUILT_IN_NAMES.includes(name) && !event.failed) about = [];
       if (event.failed || name === "list_files") continue;
       const given = JSON.stringify(input) ?? "";
-      for (const path of unread) if (given.includes(nameOf(path))) unread.delete(path);
+      // A query names tables in a way of its own.
+      const reads = (path: string): boolean =>
+        name === "query_table"
+          ? isTablePath(path) || /\.json$/i.test(path)
+          : given.includes(nameOf(path));
+      for (const path of unread) if (reads(path)) unread.delete(path);
     }
   }
   // One is enough, since a project comes with many.

@@ -109,7 +109,7 @@ export class Toolbox {
         documents: usesMemory && Boolean(instructions.documents),
         tables: Boolean(instructions.tables),
       },
-    }).filter(isListed);
+    }).filter((tool) => isListed(tool) && !host.some(({ name }) => name === tool.name));
 
     // Whoever lists the tools by name wants them used.
     const isDeferred = ({ isRare }: Tool): boolean =>

@@ -422,6 +422,7 @@ describe("a stream", () => {
       sse(delta({ content: "1" }), { object: "error", message: "Oops" }, "[DONE]"),
     ],
     ["is filtered", "filtered", sse(finish("content_filter"))],
+    ["is refused", "filtered", sse(finish("refusal"))],
     ["is a web page", "not_a_model", "<!doctype html><title>Welcome</title>"],
   ])("that %s fails as %s", (_name, code, body) =>
     expect(replyTo(body)).rejects.toMatchObject({ code }),

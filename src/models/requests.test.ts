@@ -96,6 +96,22 @@ describe("a request", () => {
     expect(input[1]).toEqual({ type: "message", role: "assistant", content: "Half" });
   });
 
+  test("has an image as Messages takes it", async () => {
+    const picture = { role: "user", text: "See", pictureUrls: ["data:image/png;base64,AAAA"] };
+    const { messages } = await server("Anthropic").send([picture]);
+    expect(messages[0].content.at(-1)).toEqual({
+      type: "image",
+      source: { type: "base64", media_type: "image/png", data: "AAAA" },
+    });
+  });
+
+  test("to DeepSeek through a router has the field that it demands", async () => {
+    const router = server("OpenRouter");
+    router.options.name = "deepseek/any";
+    const { messages } = await router.send(await server("Groq", sse(calling())).step());
+    expect(messages[2].reasoning_content).toBe("");
+  });
+
   test("drops an optional field that the server refuses, from then on", async () => {
     const { ask, sent } = server(
       "Mistral",
@@ -156,6 +172,30 @@ describe("reasoning goes back only to the model that wrote it", () => {
       { type: "reasoning.text", index: 0, text: "hmm", signature: "sig" },
       sealed,
     ]);
+  });
+
+  test("Mistral's parts", async () => {
+    const thinking = { type: "thinking", thinking: [{ type: "text", text: "hmm" }] };
+    const mistral = server(
+      "Mistral",
+      sse(delta({ content: [thinking] }), delta({ content: "Hi" }), calling()),
+    );
+    const { messages } = await mistral.send(await mistral.step());
+    expect(messages[2].content).toEqual([thinking, { type: "text", text: "Hi" }]);
+  });
+
+  test("Azure's sealed reasoning, which comes only at the end", async () => {
+    const item = { type: "reasoning", id: "rs", summary: [] };
+    const output = [{ ...item, encrypted_content: "whole" }];
+    const azure = server(
+      "https://mine.openai.azure.com",
+      sse(
+        { type: "response.output_item.done", item },
+        { type: "response.completed", response: { output } },
+      ),
+    );
+    expect((await azure.send(await azure.step())).input[1]).toEqual(output[0]);
+    expect(azure.sent[0].url).toBe("https://mine.openai.azure.com/openai/v1/responses");
   });
 
   test("OpenAI's items, in order and as they were when done", async () => {
@@ -246,6 +286,19 @@ describe("a refusal", () => {
       .catch((error) => error);
     expect(failure.message).toContain("?key=[key]");
   });
+
+  test.each([
+    [[{ error: { message: "Quota", details: [{ retryDelay: "37s" }] } }], 37_000],
+    [{ error: { message: "Quota exceeded. Please retry in 25.5s." } }, 25_500],
+    [{ error: { message: "Limit 6000, Used 5034, Requested 1443. Try again in 1m2s." } }, 62_000],
+    [{ error: { message: "Please try again in 120ms." } }, 120],
+    [{ error: { message: "Try again in a while." } }, undefined],
+  ])("carries the wait in %j", (body, afterMs) =>
+    expect(server("Gemini", refuse(429, body)).ask()).rejects.toMatchObject({
+      code: "rate_limit",
+      retry: { afterMs },
+    }),
+  );
 
   test("carries the wait that the server asks for", () =>
     expect(server("Groq", refuse(429, {}, { "retry-after": "3" })).ask()).rejects.toMatchObject({

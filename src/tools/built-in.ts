@@ -7,6 +7,7 @@ import { jobTools } from "./jobs";
 import { listFiles } from "./list-files";
 import { preview } from "./preview";
 import { propose } from "./propose";
+import { queryTable } from "./query-table";
 import { readFile } from "./read-file";
 import { readLog } from "./read-log";
 import { readTable } from "./read-table";
@@ -22,13 +23,19 @@ import { writeFile } from "./write-file";
 
 export function builtInTools(surroundings: Surroundings): Tool[] {
   return [
-    ...(surroundings.isSmall
-      ? [runJs(surroundings), readFile, writeFile, listFiles]
-      : usual(surroundings)),
+    ...(surroundings.isSmall ? small(surroundings) : usual(surroundings)),
     ...(surroundings.has.skills ? [useSkill] : []),
     ...(surroundings.has.documents ? [searchDocuments] : []),
   ];
 }
+
+const small = (surroundings: Surroundings): Tool[] => [
+  ...(surroundings.has.tables ? [queryTable] : []),
+  runJs(surroundings),
+  readFile,
+  writeFile,
+  listFiles,
+];
 
 const usual = (surroundings: Surroundings): Tool[] => [
   runJs(surroundings),

@@ -6,6 +6,7 @@ import { hostToolProblems } from "./check-host-tools";
 import { findTools } from "./find-tools";
 import { fromHostTool } from "./host-tool";
 import { BUILT_IN_NAMES } from "./names";
+import { queryTable } from "./query-table";
 
 const tool = { name: "a", description: "", parameters: {}, run() {} };
 const withField = (schema) => ({ parameters: { type: "object", properties: { x: schema } } });
@@ -20,7 +21,7 @@ test("the list of names is that of the built-in tools", () => {
     models: [],
     has,
   });
-  expect([...tools, findTools([tool])].map(({ name }) => name)).toEqual(BUILT_IN_NAMES);
+  expect([...tools, findTools([tool]), queryTable].map(({ name }) => name)).toEqual(BUILT_IN_NAMES);
 });
 
 test.each([

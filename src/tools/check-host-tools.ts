@@ -2,7 +2,7 @@
 import { messageOf } from "../base/failure";
 import { isJsonObject } from "../log/events";
 import { isDeeper, MAX_VALUE_NESTING } from "../log/nesting";
-import { BUILT_IN_NAMES } from "./names";
+import { RESERVED_NAMES } from "./names";
 
 const TYPES = ["string", "number", "integer", "boolean", "object", "array", "null"];
 const HOLD_ONE = ["items", "additionalProperties", "not", "contains", "if", "then", "else"];
@@ -12,7 +12,7 @@ const HOLD_NAMED = ["properties", "patternProperties", "$defs", "definitions"];
 /** Each problem starts with its place in the options, and says what belongs there. */
 export function hostToolProblems(tools: unknown): string[] {
   if (!Array.isArray(tools)) return ["tools: expected a list"];
-  const names: unknown[] = [...BUILT_IN_NAMES];
+  const names: unknown[] = [...RESERVED_NAMES];
   return tools.flatMap((tool: unknown, index) => {
     const at = `tools.${index}`;
     if (!isJsonObject(tool)) return `${at}: expected { name, description, parameters, run }`;

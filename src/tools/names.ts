@@ -26,4 +26,8 @@ export const BUILT_IN_NAMES: readonly string[] = [
   "use_skill",
   "search_documents",
   "find_tools",
+  "query_table",
 ];
+
+/** A host tool may take any other name, and then replaces the built-in tool of that name. */
+export const RESERVED_NAMES = BUILT_IN_NAMES.filter((name) => name !== "query_table");

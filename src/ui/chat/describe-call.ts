@@ -71,6 +71,12 @@ export function describeCall({ name, input }: EventOf<"tool_request">): CallDesc
       return { icon: Search, title: `Search for ${text("pattern")}` };
     case "read_table":
       return { icon: FileSpreadsheet, title: `Look at ${text("path")}` };
+    case "query_table":
+      return {
+        icon: FileSpreadsheet,
+        title: text("sql").trim().split("\n", 1)[0] || "Query a table",
+        source: text("sql") ? { code: text("sql"), language: "sql" } : undefined,
+      };
     case "preview":
       return { icon: AppWindow, title: `Try ${text("path")}` };
     case "remember":

@@ -6,7 +6,7 @@ import type { OpenPlayground } from "../../harness/playground";
 import { OTHERS } from "../../harness/rules";
 import type { ModelOptions } from "../../models/model";
 import type { Rule } from "../../storage/storage";
-import { BUILT_IN_NAMES } from "../../tools/names";
+import { RESERVED_NAMES } from "../../tools/names";
 import { Button, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { useLoaded } from "../use-loaded";
@@ -52,7 +52,7 @@ export default function PermissionsDialog({
 
   // A built-in tool is allowed anyway, so revoking it would do nothing.
   const grants = [...stored.values()].flatMap(({ tool, rule }) =>
-    rule === "allow" && !BUILT_IN_NAMES.includes(tool) ? tool : [],
+    rule === "allow" && !RESERVED_NAMES.includes(tool) ? tool : [],
   );
   return (
     <Dialog

@@ -1,0 +1,25 @@
+// Runs SQL on table files, off the page's thread.
+import wasmPath from "sql.js/dist/sql-wasm-browser.wasm?url&no-inline";
+import { askWorker } from "../base/ask-worker";
+import workerPath from "./sql-worker?worker&url";
+
+export { sqlNames } from "./sql";
+
+export interface SqlRequest {
+  files: { name: string; path: string; bytes: Uint8Array }[];
+  /** Without it, the answer describes the tables. */
+  sql?: string;
+  wasm: string;
+}
+
+const TIME_MS = 60_000;
+
+export function askSql(request: Omit<SqlRequest, "wasm">, signal: AbortSignal): Promise<string> {
+  return askWorker(new URL(workerPath, import.meta.url), {
+    code: "bad_query",
+    request: { ...request, wasm: new URL(wasmPath, import.meta.url).href },
+    timeMs: TIME_MS,
+    advice: "Ask for less.",
+    signal,
+  });
+}
