@@ -34,19 +34,24 @@ async function expectAccessibleInBothThemes(page) {
 }
 
 test.describe("the proxy", () => {
-  test("adds the key and pins the model, in both protocols", async ({ startProxy, model }) => {
+  test("adds the key and pins the model, in every protocol", async ({ startProxy, model }) => {
     const proxy = await startProxy();
     const token = await tokenFrom(proxy);
-    model.script({ text: "Chat" }, { text: "Responses" });
+    model.script({ text: "Chat" }, { text: "Responses" }, { text: "Messages" });
     const chat = await post(proxy, token, { body: { ...CHAT, models: ["costly"] } });
     expect(await chat.text()).toContain('"content":"Chat"');
     const responses = await post(proxy, token, { path: "/v1/responses", body: { input: [] } });
     expect(await responses.text()).toContain('"delta":"Responses"');
+    const body = { max_tokens: 9, messages: [{ role: "user", content: "Hi" }] };
+    const messages = await post(proxy, token, { path: "/v1/messages", body });
+    expect(await messages.text()).toContain('"text":"Messages"');
+    expect(model.headers[2]["x-api-key"]).toBe(KEY);
     expect(model.requests).toEqual([
       { ...CHAT, model: "pinned" },
       { input: [], model: "pinned" },
+      { ...body, model: "pinned" },
     ]);
-    expect(model.headers.map((each) => each.authorization)).toEqual(Array(2).fill(`Bearer ${KEY}`));
+    expect(model.headers.map((each) => each.authorization)).toEqual(Array(3).fill(`Bearer ${KEY}`));
   });
 
   test("forwards nothing else", async ({ startProxy, model }) => {

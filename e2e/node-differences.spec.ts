@@ -14,7 +14,8 @@ test("what is absent can be imported, and fails when used", async ({ run }) => {
     for (const use of uses) try { await use() } catch (error) { console.log(error.message) }`);
   const names =
     "fetch WebSocket XMLHttpRequest https.Agent child_process.execSync net.unheardOf fs.watch crypto.scryptSync";
-  const advice = "is absent from the QuickJS sandbox. Use the WebContainer sandbox for it.";
+  const advice =
+    "is absent from the QuickJS sandbox. If there is no other way, ask the user to switch to a sandbox that has it, such as WebContainer.";
   expect(stderr).toBe("");
   const messages = names.split(" ").map((name) => `${name} ${advice}`);
   expect(stdout.split("\n")).toEqual(["true", ...messages, ""]);

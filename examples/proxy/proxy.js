@@ -1,7 +1,7 @@
 // Forwards a page's model requests, and adds the key that the page must never hold.
 import { pipeline } from "node:stream/promises";
 
-const ENDPOINTS = ["/v1/chat/completions", "/v1/responses"];
+const ENDPOINTS = ["/v1/chat/completions", "/v1/responses", "/v1/messages"];
 const MAX_BODY_BYTES = 8 * 1024 * 1024;
 
 /** Answers as a provider does, so that clients show the message. */
@@ -14,7 +14,7 @@ export function refuse(response, status, message) {
 export function createProxy({ baseURL, apiKey, model, verify }) {
   return async (request, response) => {
     if (request.method !== "POST" || !ENDPOINTS.includes(request.url))
-      return refuse(response, 404, `The proxy takes only POST ${ENDPOINTS.join(" and ")}.`);
+      return refuse(response, 404, `The proxy takes only POST ${ENDPOINTS.join(", ")}.`);
 
     const user = verify(request.headers.authorization?.replace("Bearer ", "") ?? "");
     if (!user) return refuse(response, 401, "The token is missing or has expired.");
@@ -31,7 +31,14 @@ export function createProxy({ baseURL, apiKey, model, verify }) {
 
     const upstream = await fetch(baseURL.replace(/\/$/, "") + request.url.replace("/v1", ""), {
       method: "POST",
-      headers: { authorization: `Bearer ${apiKey}`, "content-type": "application/json" },
+      headers: {
+        authorization: `Bearer ${apiKey}`,
+        "content-type": "application/json",
+        ...(request.url === "/v1/messages" && {
+          "x-api-key": apiKey,
+          "anthropic-version": "2023-06-01",
+        }),
+      },
       // Some routers take `models` as a list of fallbacks.
       body: JSON.stringify({ ...body, model, models: undefined }),
       redirect: "error",

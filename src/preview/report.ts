@@ -1,3 +1,4 @@
+import { shortened } from "../agent/tokens";
 import { LIMITS, PACKAGES } from "./app";
 import { describeEntry } from "./entries";
 import type { Acted, Entry, Reading } from "./messages";
@@ -10,6 +11,9 @@ export interface Visit {
   seen?: Reading;
   problem?: string;
 }
+
+/** A page's ends hold its headings and totals, and a long middle is mostly rows. */
+const MAX_TEXT_LENGTH = 4000;
 
 const BLOCKED = `A preview cannot reach the web, CDNs included. Use workspace files, plain CSS, and inline SVG or a canvas. The only packages are ${PACKAGES.join(", ")}.`;
 
@@ -32,7 +36,9 @@ export function describeVisit(
   ].join("\n");
   const sections = Object.entries({
     Problems: problems,
-    "Visible text": seen?.text ? [seen.text] : [],
+    "Visible text": seen?.text
+      ? [shortened(seen.text, MAX_TEXT_LENGTH, "[The middle is left out.]")]
+      : [],
     Controls: seen?.controls ?? [],
     Pictures: seen?.graphics ?? [],
     [logs.length < LIMITS.entries ? "Console" : `Console, the first ${logs.length}`]: logs,

@@ -17,12 +17,14 @@ export function profile(table: Table, path: string, options: object, hints: Prof
   const args = [path, ...(Object.keys(options).length > 0 ? [options] : [])].map((value) =>
     JSON.stringify(value),
   );
-  const foot = [
+  const usage = [
     hints.hasModule
       ? `In run_js: import { readTable } from "fumehood:data"; const rows = await readTable(${args.join(", ")});\nRows are objects. Dates are ISO text, and empty cells null.`
       : 'This sandbox has no "fumehood:data". In code, parse the file with an npm package.',
     `Options: ${READ_OPTION_NAMES.join(", ")}.`,
   ];
+
+  const foot = hints.isRepeat ? [] : usage;
 
   let room = Math.min(hints.maxLength, MAX_LENGTH) - [...head, ...foot].join("\n").length;
   /** As many lines as fit in a share of the room that is left. */

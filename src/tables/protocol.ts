@@ -36,6 +36,8 @@ export interface ProfileHints {
   maxLength: number;
   /** Whether the sandbox has "fumehood:data". */
   hasModule: boolean;
+  /** The model can still see how to load a table, in an earlier profile. */
+  isRepeat?: boolean;
 }
 
 export type Request = { id: number; name: keyof TableCalls; args: unknown[] };

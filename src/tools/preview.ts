@@ -36,7 +36,7 @@ const action = z
 export const preview = builtInTool({
   name: "preview",
   description:
-    "Load an HTML, TSX or JSX file afresh, do the actions, and get its text and errors. React is built in; no CDNs. click and into take text, a label or a selector; press a key; wait ms.",
+    "Load an HTML, TSX or JSX file afresh, do the actions, and get its text and errors. React is built in, and fetch reads workspace files; no CDNs. click and into take text, a label or a selector; type also picks an option; press a key; wait ms.",
   input: z.object({
     path: z.string(),
     actions: z

@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { loadFailure } from "../base/failure";
+import type { ConversationEvent } from "../log/events";
+import { threadOf } from "../log/thread";
 import { builtInTool, type Surroundings, type Tool } from "./tool";
 
 export function readTable({ sandbox }: Surroundings): Tool {
@@ -12,7 +14,7 @@ export function readTable({ sandbox }: Surroundings): Tool {
       path: z.string(),
       options: z.looseObject({}).optional().describe('Such as {"sheet":"Q1"}'),
     }),
-    async run({ path, options, ...beside }, { files, signal, maxOutputLength }) {
+    async run({ path, options, ...beside }, { files, log, seesFrom, signal, maxOutputLength }) {
       const given = { ...beside, ...options };
       const bytes = await files.read(path);
       const { startTableWorker } = await import("../tables/start-worker").catch((error) => {
@@ -20,8 +22,27 @@ export function readTable({ sandbox }: Surroundings): Tool {
       });
       const done = new AbortController();
       const { profile } = startTableWorker(AbortSignal.any([signal, done.signal]));
-      const hints = { maxLength: maxOutputLength, hasModule: Boolean(sandbox.dataModule) };
+      const hints = {
+        maxLength: maxOutputLength,
+        hasModule: Boolean(sandbox.dataModule),
+        isRepeat: Object.keys(given).length === 0 && hasProfile(threadOf(log), seesFrom),
+      };
       return { output: await profile(bytes, path, given, hints).finally(() => done.abort()) };
     },
   });
+}
+
+/** Whether the model can still see one that was made for the present sandbox. */
+function hasProfile(thread: readonly ConversationEvent[], seesFrom: number): boolean {
+  const since = Math.max(seesFrom, thread.findLast(({ type }) => type === "configured")?.seq ?? 0);
+  const calls = new Set(
+    thread.flatMap((event) =>
+      event.type === "tool_request" && event.name === "read_table" && event.seq >= since
+        ? event.seq
+        : [],
+    ),
+  );
+  return thread.some(
+    (event) => event.type === "tool_result" && calls.has(event.request) && !event.failed,
+  );
 }

@@ -1,6 +1,7 @@
 // A tool's JSON Schema as TypeScript, which is shorter and is what code is written against.
 import { isJsonObject } from "../log/events";
 import type { ToolSpec } from "../models/model";
+import type { Tool } from "./tool";
 
 const MAX_DEPTH = 6;
 /** References can make a small schema unfold into a huge type. */
@@ -13,7 +14,8 @@ const comment = (text: unknown, most: number): string =>
     ? `/** ${text.slice(0, most).toWellFormed().replace(/\s+/g, " ").replaceAll("*/", "* /").trim()} */`
     : "";
 
-export function signatureOf({ name, description, parameters }: ToolSpec): string {
+export function signatureOf(tool: ToolSpec & Pick<Tool, "isRare">): string {
+  const { name, description, parameters, isRare } = tool;
   let parts = 0;
 
   function typeOf(schema: unknown, depth: number): string {
@@ -52,6 +54,7 @@ export function signatureOf({ name, description, parameters }: ToolSpec): string
     return fields.length > 0 ? `{ ${fields.join("; ")} }` : "{}";
   }
 
-  const callee = isIdentifier(name) ? `host.${name}` : `host[${JSON.stringify(name)}]`;
+  const inCode = isIdentifier(name) ? `host.${name}` : `host[${JSON.stringify(name)}]`;
+  const callee = isRare ? name : inCode;
   return `${comment(description, 1000)}\n${callee}(input: ${typeOf(parameters, 0)}): Promise<unknown>`.trim();
 }
