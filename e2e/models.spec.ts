@@ -60,7 +60,7 @@ test("settings reach a Messages server whose CORS refuses Anthropic's headers, a
   page,
   model,
 }) => {
-  const pricing = { prompt: "0.001", completion: "0.01", input_cache_write: "0.002" };
+  const pricing = { prompt: "0.0001", completion: "0.001", input_cache_write: "0.0002" };
   model.about["/v1/models"] = { data: [{ id: "scripted-a", context_length: 50_000, pricing }] };
   model.script({ text: "Hi", usage: { input_tokens: 100, cache_creation_input_tokens: 2000 } });
   await app.start();
@@ -73,7 +73,7 @@ test("settings reach a Messages server whose CORS refuses Anthropic's headers, a
   await app.button("Save").click();
   await app.say("Go");
 
-  await expect(app.chat.getByText("scripted-a · $4.20")).toBeVisible();
+  await expect(app.chat.getByText("scripted-a · $0.42")).toBeVisible();
   expect(model.requests).toMatchObject([
     { max_tokens: 900, temperature: 0, output_config: { effort: "high" } },
   ]);

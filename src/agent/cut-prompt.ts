@@ -2,10 +2,11 @@
 import type { Context, Message } from "./context";
 
 /** A count below this share of the least that is likely cannot be of the whole prompt. */
-const FAR_FEWER = 0.65;
+const FAR_FEWER = { usually: 0.65, ifItShouldFit: 0.45 };
 /** Nor can one that grew by less than this share of what was added. */
 const FAR_SLOWER = 0.35;
-const MIN_ADDED_TOKENS = 150;
+/** Templates differ by this much between the machines behind one address. */
+const NOISE_TOKENS = 150;
 
 export interface Counts {
   /** By the server, for this request and for the one before it, which began in the same way. */
@@ -13,30 +14,33 @@ export interface Counts {
   before?: number;
   /** Estimated, for the system prompt and the tools. */
   fixed: number;
+  /** The server has told a window, and the prompt is well inside it. */
+  shouldFit: boolean;
 }
 
-export function wasCut({ messages }: Context, { now, before, fixed }: Counts): boolean {
+export function wasCut({ messages }: Context, { now, before, fixed, shouldFit }: Counts): boolean {
   // A server keeps at least those. One that counts less is not counting the prompt at all.
   if (now < fixed / 2) return false;
-  if (now < (fixed + leastTokensOf(messages)) * FAR_FEWER) return true;
+  const share = shouldFit ? FAR_FEWER.ifItShouldFit : FAR_FEWER.usually;
+  if (now < (fixed + leastTokensOf(messages)) * share) return true;
+  if (before === undefined || shouldFit) return false;
 
-  // Servers leave out earlier reasoning and pictures as they see fit, which also lowers a count.
-  const isPlain = messages.every((each) => !("echo" in each && each.echo) && !hasPictures(each));
-  if (before === undefined || !isPlain) return false;
-  const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
-  const added = leastTokensOf(messages.slice(lastReply));
-  return now < before || (added >= MIN_ADDED_TOKENS && now - before < added * FAR_SLOWER);
+  const added = messages.slice(messages.findLastIndex(({ role }) => role === "assistant"));
+  // Once the user speaks, servers leave out earlier reasoning, which also lowers a count.
+  const hasReasoning = messages.some((each) => each.role === "assistant" && each.echo);
+  if (hasReasoning && added.some(({ role }) => role === "user")) return false;
+  const growth = leastTokensOf(added);
+  const least = growth > NOISE_TOKENS ? growth * FAR_SLOWER : -NOISE_TOKENS;
+  return now - before < least;
 }
 
-const hasPictures = (message: Message): boolean =>
-  message.role === "user" && Boolean(message.pictures?.length);
-
-/** By characters and without runs of space, since tokenizers are good at both. */
+/** By characters, since tokenizers are good at other scripts, and at runs of spaces or dashes. */
 function leastTokensOf(messages: readonly Message[]): number {
   const texts = messages.flatMap((message) =>
     message.role === "assistant"
       ? [message.text, ...message.toolCalls.map(({ input }) => JSON.stringify(input))]
       : message.text,
   );
-  return texts.reduce((sum, text) => sum + text.replace(/\s{2,}/g, " ").length / 4, 0);
+  const squeezed = (text: string): string => text.replace(/([\s=_*#.~─-])\1+/g, "$1");
+  return texts.reduce((sum, text) => sum + squeezed(text).length / 4, 0);
 }

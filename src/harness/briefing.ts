@@ -160,10 +160,8 @@ async function documents(context: TurnContext): Promise<Briefing> {
 /** A small model is told each table's columns, which saves it a step that it would get wrong. */
 async function tables(context: TurnContext): Promise<Briefing> {
   const { journal, setup, toolbox, models, model, files, signal } = context;
-  if (!models.isSmall(model())) return { text: "" };
-  const state = { ...journal.state, instructions: { tables: "Some" } };
-  const { shown } = toolbox.tools({ setup, state, window: models.window(model()), isSmall: true });
-  if (!shown.includes(queryTable)) return { text: "" };
+  const isUsable = toolbox.allows(queryTable, setup, journal.state);
+  if (!models.isSmall(model()) || !isUsable) return { text: "" };
   return { text: await describeTables(files.latest, budgetFor("tables", context), signal) };
 }
 

@@ -1,26 +1,16 @@
-import { wasCut } from "../agent/cut-prompt";
 import { pause } from "../base/abort";
-import { codeOf, Failure, messageOf } from "../base/failure";
-import type { EventOf, Reply } from "../log/events";
+import { codeOf, messageOf } from "../base/failure";
+import type { EventOf } from "../log/events";
 import { changesTo } from "../log/trace-sent";
 import { priced } from "../models/facts";
-import { ModelFailure } from "../models/model";
+import type { Completion } from "../models/model";
 import { compact, isTimeToCompact, measure } from "./compact";
-import { hasPictures, mayBeOverPictures } from "./conversation-pictures";
+import { hasPictures } from "./conversation-pictures";
 import { faultBehind, faultIn, givingUp, MAX_CORRECTIONS } from "./corrections";
-import { SMALLEST_WINDOW } from "./known-models";
-import { loadClient, waitBeforeRetry } from "./model-client";
+import { loadClient } from "./model-client";
+import { type Attempts, PromptCut, promptCut, recover } from "./retries";
 import { type StartedRequest, startRequest } from "./start-request";
 import type { TurnContext } from "./turn-context";
-
-/** What the attempts so far have shown, and changed. */
-interface Attempts {
-  waits: number;
-  cannotCompact?: boolean;
-  dropEchoes?: boolean;
-  /** For when the pictures turn out not to be the cause. */
-  restorePictures?(): void;
-}
 
 /** What a failed attempt adds to its `model_error`. */
 type Failed = Pick<EventOf<"model_error">, "error" | "retryInMs" | "usage" | "correction">;
@@ -51,14 +41,14 @@ export async function callModel(
         ...changesTo(journal.state.sent, { omitted }),
       });
 
-    let reply: Reply | undefined;
+    let reply: Completion | undefined;
     let error: unknown;
     try {
       reply = await complete(options, prompt, signal, live.add.bind(live), (fields) => {
         omitted = fields;
       });
       reply.usage = priced(reply.usage, models.facts(options));
-      error = cutFailure(context, started, reply);
+      error = promptCut(context, started, reply);
     } catch (thrown) {
       error = thrown;
     }
@@ -78,23 +68,27 @@ export async function callModel(
       return;
     }
 
-    const { preface = "", retryInMs, needsRoom } = recover(context, started, error, attempts);
-    const message = preface + messageOf(error);
+    const recovery = recover(context, started, error, attempts);
+    const { afterMs, preface = "" } = recovery.next === "retry" ? recovery : {};
     logFailure({
-      error: { code: codeOf(error), message },
+      error: { code: codeOf(error), message: preface + messageOf(error) },
       ...spent,
-      ...(retryInMs !== undefined && { retryInMs }),
+      // The chat shows the attempts that have this, and a cut is news to the user.
+      ...((afterMs !== undefined || error instanceof PromptCut) && { retryInMs: afterMs ?? 0 }),
     });
-    if (needsRoom) {
+    if (afterMs !== undefined) {
+      await journal.save();
+      await pause(afterMs, signal);
+      continue;
+    }
+    if (recovery.next === "compact") {
       attempts.cannotCompact = !(await compact(context, "refused"));
-      if (!attempts.cannotCompact || hasPictures(prompt.messages)) continue;
+      // A request that cannot be made shorter may still pass without its pictures.
+      const mayDropPictures = hasPictures(prompt.messages) && !(error instanceof PromptCut);
+      if (!attempts.cannotCompact || mayDropPictures) continue;
     }
-    if (retryInMs === undefined || needsRoom) {
-      attempts.restorePictures?.();
-      throw error;
-    }
-    await journal.save();
-    await pause(retryInMs, signal);
+    attempts.restorePictures?.();
+    throw error;
   }
 }
 
@@ -117,59 +111,4 @@ async function prepare(
   const dropEchoes = attempts.dropEchoes === true;
   attempts.dropEchoes &&= false;
   return startRequest(context, request, options, measured, dropEchoes);
-}
-
-/** A reply to a prompt that the server has cut is not taken. It lowers the window instead. */
-function cutFailure(
-  { models }: TurnContext,
-  { options, prompt, measured, countedBefore }: StartedRequest,
-  { usage }: Reply,
-): Failure | undefined {
-  const { tokens, size } = measured;
-  const now = usage.inputTokens;
-  if (usage.estimated || now >= tokens || tokens < SMALLEST_WINDOW) return undefined;
-  if (!wasCut(prompt, { now, before: countedBefore, fixed: size.fixed })) return undefined;
-  const { window = Infinity } = models.facts(options);
-  models.lowerWindow(options, window < tokens ? window : Math.max(now, countedBefore ?? 0));
-  const remedy = models.remedy(options) ?? "Give the model a larger window at its server.";
-  return new Failure(
-    "context_overflow",
-    `The server read only ${now.toLocaleString("en")} of about ${tokens.toLocaleString("en")} tokens, and dropped the rest. ${remedy}`,
-  );
-}
-
-/** Changes what a failure calls for. Without `retryInMs` or `needsRoom`, nothing is left to try. */
-function recover(
-  { models, pictures }: TurnContext,
-  { start, options, model, prompt, measured }: StartedRequest,
-  error: unknown,
-  attempts: Attempts,
-): { preface?: string; retryInMs?: number; needsRoom?: boolean } {
-  const [code, message] = [codeOf(error), messageOf(error)];
-  const hasEchoes = prompt.messages.some((each) => each.role === "assistant" && each.echo);
-  if (code === "stale_thinking" && hasEchoes) {
-    attempts.dropEchoes = true;
-    return { preface: "Going on without its earlier thinking. ", retryInMs: 0 };
-  }
-  const limit = models.lowerOutput(options, prompt.tuning ?? {}, message);
-  if (limit) {
-    const preface = `Going on with replies of at most ${limit.toLocaleString("en")} tokens. `;
-    return { preface, retryInMs: 0 };
-  }
-
-  const isOverflow = code === "context_overflow";
-  const retryInMs = waitBeforeRetry(error, attempts.waits++);
-  const isFinal = isOverflow ? attempts.cannotCompact === true : retryInMs === undefined;
-  if (hasPictures(prompt.messages) && mayBeOverPictures(error, isFinal, models.facts(options))) {
-    attempts.restorePictures = pictures.withhold(model, start.seq);
-    const preface = "Going on without the images, which this model may not take. ";
-    return { preface, retryInMs: 0 };
-  }
-  if (!isOverflow) return { retryInMs };
-  if (error instanceof ModelFailure) {
-    models.refused(options, measured.tokens, message);
-    return { needsRoom: true };
-  }
-  // Unlike a refusal, a cut is news to the user, so the chat shows it.
-  return { needsRoom: true, retryInMs: 0 };
 }

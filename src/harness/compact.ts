@@ -123,12 +123,13 @@ async function summarize(
   const { complete } = await loadClient();
   for (let attempt = 0; ; attempt++) {
     const options = model();
-    const tuning = models.tuning(options, tokensIn(JSON.stringify(request)));
+    const tokens = tokensIn(JSON.stringify(request));
+    const tuning = models.tuning(options, tokens);
     journal.append("harness", {
       type: "summary_start",
       model: modelId(options),
       basis: { ...basis, checksum: checksumOf(request) },
-      ...changesTo(journal.state.sent, { omitted: omittedFor(modelId(options)), tuning }),
+      ...changesTo(journal.state.sent, { omitted: omittedFor(options), tuning }),
     });
     await journal.save();
     try {
@@ -136,7 +137,7 @@ async function summarize(
       const reply = await complete(options, prompt, signal, () => {}, onSend);
       return { ...reply, usage: priced(reply.usage, models.facts(options)) };
     } catch (error) {
-      if (models.lowerOutput(options, tuning, messageOf(error))) continue;
+      if (models.lowerOutput(options, tuning, tokens, messageOf(error))) continue;
       const wait = basis.thorough ? waitBeforeRetry(error, attempt) : undefined;
       if (wait === undefined) throw error;
       await pause(wait, signal);

@@ -55,13 +55,16 @@ test.each([
 ])("a reply that is one call, %s, is run", async (_, text) => {
   const conversation = await start();
   model.script({ text }, { text: "Done" });
-  expect((await conversation.send("Write it")).text).toBe("Done");
+  expect((await conversation.send("Explain sales_2024.json in a.txt")).text).toBe("Done");
   expect(await conversation.files.readText("a.txt")).toBe("1");
   expect(model.requests[1].messages[2]).toMatchObject({ content: null, tool_calls: [{}] });
 });
 
 test.each([
   ["an example that was asked for", "Show an example of a write_file call", [], fenced(WRITE)],
+  ["a call that is only to be shown", "Just show me the JSON you would send", [], fenced(WRITE)],
+  ["a list of the tools", "What can you do?", [], "- read_file (reads)\n- `write_file(path)`"],
+  ["a program", "Write Python", [], '```python\nread_file("a.txt")\n```'],
   ["the user's own text", `Repeat this: ${WRITE}`, [], WRITE],
   ["a file's content", "Print call.json", [call("read_file", { path: "call.json" })], WRITE],
   ["data with a name", "Describe Ann", [], '{"name": "Ann", "arguments": {"a": 1}}'],
@@ -89,6 +92,14 @@ describe("a small model's answer", () => {
     expect((await conversation.send(question, { attachments })).text).toBe("7");
     expect(lastText(model.requests[1])).toContain('Nothing has read "notes.txt"');
     expect((await conversation.send("And one more than notes.txt says?")).text).toBe("8");
+  });
+
+  test("about a file that cannot be read is taken, and so is the next", async () => {
+    const conversation = await start({ small: true });
+    model.script(read("a.pdf"), { text: "I cannot read it." }, { text: "Paris" });
+    const pdf = { "a.pdf": Uint8Array.of(255, 254, 0), "b.txt": "b" };
+    expect((await conversation.send("What is in this?", { attachments: pdf })).status).toBe("done");
+    expect((await conversation.send("What is the capital of France?")).text).toBe("Paris");
   });
 
   test("to a greeting does not, and neither does a capable model's", async () => {

@@ -12,11 +12,15 @@ export const SMALLEST_WINDOW = 4000;
 /** With less, hardly a call could be written. */
 const SMALLEST_OUTPUT = 256;
 
+/** Some servers refuse a prompt and an output limit that together pass the window, by their own count. */
+const ESTIMATE_MARGIN = 1.25;
+
 /** How providers state their window, or the minute's allowance, in a refusal. */
 const STATED_WINDOW = [
   /maximum (?:context|prompt) length (?:is|of) (\d+)/i,
   /(\d+) maximum/i,
   /tokens allowed \((\d+)\)/i,
+  /exceed context limit: .* > (\d+)/i,
   /context size \((\d+)/i,
   /tokens per min.*?Limit (\d+)/i,
 ];
@@ -26,6 +30,9 @@ const AFFORDABLE = /can only afford (\d+)/i;
 const STATED_OUTPUT =
   /(?:max_tokens: \d+ > |supports at most |max_\w*tokens\W+ must be less than or equal to \W?)(\d+)/i;
 
+const windowIn = (refusal: string): number =>
+  Math.min(...STATED_WINDOW.flatMap((pattern) => pattern.exec(refusal)?.[1] ?? []).map(Number));
+
 interface Known {
   facts?: ModelFacts;
   /** Its server has been asked in this turn. */
@@ -33,7 +40,8 @@ interface Known {
   /** As refusals have shown them. */
   window?: number;
   output?: number;
-  affordable?: number;
+  /** An output limit for this turn. */
+  forNow?: number;
 }
 
 export class KnownModels {
@@ -48,7 +56,7 @@ export class KnownModels {
   /** The user may have given a local server more room, or added credit. */
   beginTurn(): void {
     for (const known of this.#known.values())
-      Object.assign(known, { isFresh: false, affordable: undefined });
+      Object.assign(known, { isFresh: false, forNow: undefined });
   }
 
   async learn(model: ModelOptions, signal: AbortSignal): Promise<void> {
@@ -83,10 +91,10 @@ export class KnownModels {
 
   /** For a prompt of so many tokens. `conversation` is given if later requests will go on from it. */
   tuning(model: ModelOptions, tokens: number, conversation?: string): Tuning {
-    const { affordable, output } = this.#of(model);
+    const { forNow = Infinity, output = Infinity } = this.#of(model);
     return tuningFor(model, this.facts(model), {
-      room: this.window(model) - tokens,
-      allowed: affordable ?? output,
+      room: (this.statedWindow(model) ?? Infinity) - tokens * ESTIMATE_MARGIN,
+      allowed: Math.min(forNow, output),
       conversation,
     });
   }
@@ -98,10 +106,9 @@ export class KnownModels {
 
   /** Says whether the window is now smaller. */
   refused(model: ModelOptions, tokensSent: number, message: string): boolean {
-    const stated = STATED_WINDOW.flatMap((pattern) => pattern.exec(message)?.[1] ?? []).map(Number);
     // A conversation that grew is just over the limit. One that is refused again may be far over.
     const guess = tokensSent * (this.#refusalsInARow++ === 0 ? 0.9 : 0.5);
-    return this.lowerWindow(model, Math.min(guess, ...stated));
+    return this.lowerWindow(model, Math.min(guess, windowIn(message)));
   }
 
   lowerWindow(model: ModelOptions, tokens: number): boolean {
@@ -111,13 +118,29 @@ export class KnownModels {
     return window < before;
   }
 
-  /** Gives the lower output limit that a refusal allows, if it names one. `sent` was refused. */
-  lowerOutput(model: ModelOptions, sent: Tuning, message: string): number | undefined {
-    const affordable = AFFORDABLE.exec(message)?.[1];
-    // Each reply takes from the credit, so a little is held back.
-    const limit = Math.floor(Number(affordable) * 0.9) || Number(STATED_OUTPUT.exec(message)?.[1]);
-    if (!(limit >= SMALLEST_OUTPUT && limit < (sent.maxOutputTokens ?? Infinity))) return undefined;
-    Object.assign(this.#of(model), affordable ? { affordable: limit } : { output: limit });
+  /** Gives the lower output limit that a refusal calls for, if any. The prompt had so many `tokens`. */
+  lowerOutput(
+    model: ModelOptions,
+    sent: Tuning,
+    tokens: number,
+    message: string,
+  ): number | undefined {
+    const { maxOutputTokens: asked = Infinity } = sent;
+    const [affordable, window] = [AFFORDABLE.exec(message)?.[1], windowIn(message)];
+    const room = window - tokens * ESTIMATE_MARGIN;
+    const isOverTogether = asked < Infinity && room > 0 && asked > room / 2;
+    const limit = Math.floor(
+      // Each reply takes from the credit, so a little is held back.
+      Number(affordable) * 0.9 ||
+        Number(STATED_OUTPUT.exec(message)?.[1]) ||
+        (isOverTogether ? room / 2 : 0),
+    );
+    if (limit < SMALLEST_OUTPUT || limit >= asked) return undefined;
+    if (isOverTogether) this.lowerWindow(model, window);
+    Object.assign(
+      this.#of(model),
+      affordable || isOverTogether ? { forNow: limit } : { output: limit },
+    );
     return limit;
   }
 

@@ -168,7 +168,7 @@ describe("a request's settings", () => {
     ["Mistral", {}, { max_tokens: 32_000, prompt_cache_key: key }],
     ["Groq", {}, {}],
     ["Cerebras", {}, {}],
-    ["Ollama", { small: true, contextWindow: 3800 }, { max_tokens: 3072, temperature: 0.3 }],
+    ["Ollama", { small: true }, { max_tokens: 3072, temperature: 0.3 }],
     ["Ollama", typed, { max_tokens: 900, reasoning_effort: "low", temperature: 0 }],
   ])("at %s with %j", async (provider, options, fields) => {
     model.script({ text: "Hi" });
@@ -190,6 +190,12 @@ describe("a request's settings", () => {
     expect((await eventsOf(conversation, "model_error")).map(({ error }) => error.message)).toEqual(
       [expect.stringContaining("does not take that temperature")],
     );
+
+    const other = { ...conversation.turns.setup.model, temperature: 0.2 };
+    await conversation.configure({ model: other });
+    model.script({ text: "Hi" });
+    await conversation.send("Go");
+    expect(model.requests[3].temperature).toBe(0.2);
   });
 });
 
@@ -230,6 +236,24 @@ describe("the window", () => {
     expect(windows).toEqual([50_000, 70_000]);
   });
 
+  test("that was told stands when a count falls, as on another machine of a router", async () => {
+    lists({ id: "m", context_length: 1e6 });
+    const conversation = await start("OpenRouter", { name: "m" }, { tools: [page] });
+    const counted = (prompt_tokens) => ({ usage: { prompt_tokens, completion_tokens: 1 } });
+    model.script({ ...call("page"), ...counted(7000) }, { text: "Done", ...counted(6700) });
+    expect((await conversation.send(filler(5000))).text).toBe("Done");
+    expect(conversation.measure().window).toBe(1e6);
+  });
+
+  test("of another server on llama.cpp's port is the one in its list", async () => {
+    lists({ id: "m", max_model_len: 16_384 });
+    const conversation = await start("llama.cpp", { name: "m" });
+    model.script({ text: "Hi" });
+    await conversation.send("Go");
+    expect(conversation.measure().window).toBe(16_384);
+    expect(model.requests[0]).not.toHaveProperty("max_tokens");
+  });
+
   test("is not asked of an application's own fetch at an unknown address", async () => {
     model.script({ text: "Hi" });
     await (await start("https://proxy.example/v1")).send("Go");
@@ -237,7 +261,7 @@ describe("the window", () => {
   });
 
   /** As Ollama does, it drops the oldest messages until the rest fit, and counts only those. */
-  function cutsAt(window, steps) {
+  function cutsAt(window, steps, reasoning?) {
     const seen = [];
     let left = steps;
     const step = (body) => {
@@ -249,7 +273,7 @@ describe("the window", () => {
       const hasTask = read <= window && JSON.stringify(messages).includes("The task");
       seen.push(hasTask);
       if (!hasTask) return { text: "What task?", usage };
-      return { ...(left-- > 0 ? call("page") : { text: "Done" }), usage };
+      return { ...(left-- > 0 ? call("page") : { text: "Done" }), usage, reasoning };
     };
     model.script(...Array(100).fill(step));
     return seen;
@@ -272,22 +296,26 @@ describe("the window", () => {
 
   test.each([
     ["step by step", 12, []],
+    ["step by step, for a model that reasons", 12, [], "Hm"],
     ["at once", 2, ["The task. ", filler(8000)]],
-  ])("shows in the count of a server that cuts a prompt %s", async (_, steps, [first, long]) => {
-    const conversation = await start("https://quiet.example/v1", {}, { tools: [page] });
-    const seen = cutsAt(6000, steps);
-    const outcome = await conversation.send(first ? first + long : "The task");
+  ])(
+    "shows in the count of a server that cuts a prompt %s",
+    async (_, steps, [first, long], reasoning) => {
+      const conversation = await start("https://quiet.example/v1", {}, { tools: [page] });
+      const seen = cutsAt(6000, steps, reasoning);
+      const outcome = await conversation.send(first ? first + long : "The task");
 
-    expect(outcome).toMatchObject({ status: "done", text: "Done" });
-    expect(seen).toContain(false);
-    const [{ error }] = await eventsOf(conversation, "model_error");
-    expect(error.message).toMatch(/read only [\d,]+ of about/);
-    expect(conversation.measure().window).toBeLessThanOrEqual(6000);
-  });
+      expect(outcome).toMatchObject({ status: "done", text: "Done" });
+      expect(seen).toContain(false);
+      const [{ error }] = await eventsOf(conversation, "model_error");
+      expect(error.message).toMatch(/read only [\d,]+ of about/);
+      expect(conversation.measure().window).toBeLessThanOrEqual(6000);
+    },
+  );
 
   test("is not lowered by a tokenizer that is good at Russian or at indentation", async () => {
     const conversation = await start("https://quiet.example/v1");
-    const text = `${"привет мир ".repeat(3000)}${`${" ".repeat(60)}a\n`.repeat(1000)}`;
+    const text = `${"привет мир ".repeat(3000)}${`${" ".repeat(60)}a\n`.repeat(1000)}${`${"-".repeat(79)}\n`.repeat(300)}`;
     model.script({
       text: "Hi",
       usage: { prompt_tokens: 2000 + 6000 + 2000, completion_tokens: 1 },
@@ -319,6 +347,25 @@ describe("a refusal", () => {
     expect((await conversation.send("Go")).status).toBe("done");
     expect((await conversation.send("More")).error.code).toBe("no_credit");
     expect(model.requests.map((body) => body.max_tokens)).toEqual([32_000, 4500, 4500, 32_000]);
+  });
+
+  test("that counts the output limit against the window lowers the limit", async () => {
+    const conversation = await start("OpenRouter");
+    const over = ({ max_tokens }) =>
+      max_tokens > 13_000
+        ? refusal(400, "This endpoint's maximum context length is 16384 tokens.")
+        : { text: "Hi" };
+    model.script(over, over);
+    expect((await conversation.send("Go")).status).toBe("done");
+    expect(conversation.measure().window).toBe(16_384);
+  });
+
+  test("of the output limit, for two reasons, is met with the lower", async () => {
+    const conversation = await start("OpenRouter");
+    model.script(refusal(402, "You can only afford 20000."));
+    model.script(refusal(400, "max_tokens: 18000 > 8192"), { text: "Hi" });
+    await conversation.send("Go");
+    expect(model.requests.map((body) => body.max_tokens)).toEqual([32_000, 18_000, 8192]);
   });
 
   test("of the model's call is told to the model", async () => {

@@ -65,7 +65,7 @@ export async function startRequest(
       socket: Boolean(options.webSocket) && model.api === "responses",
       system: checksumOf(history.system),
       withheld,
-      omitted: omittedFor(model),
+      omitted: omittedFor(options),
       tuning,
       prefix,
       echoesFrom,
@@ -85,6 +85,7 @@ export async function startRequest(
   const before = lastReply && journal.stateAt(lastReply.seq).sent;
   const goesOn =
     before?.prefix === prefix &&
+    before.echoesFrom === echoesFrom &&
     before.tools === journal.state.sent.tools &&
     isSameModel(lastReply?.model, model) &&
     !lastReply?.usage?.estimated;

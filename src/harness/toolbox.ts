@@ -82,9 +82,19 @@ export class Toolbox {
     return this.#known.tools;
   }
 
+  /** Whether a built-in tool would be offered, were there work for it. */
+  allows(tool: Tool, setup: Setup, state: ConversationState): boolean {
+    const host = [...setup.hostTools, ...this.listings.flatMap(({ tools }) => tools)];
+    return (
+      isInLists(tool.name, setup, state) &&
+      this.rules.of(tool, setup.permissions) !== "deny" &&
+      !host.some(({ name }) => name === tool.name)
+    );
+  }
+
   #choose({ setup, state, window, isSmall }: Situation): Tools {
     const isListed = ({ name, reach }: Tool): boolean =>
-      [setup.allowedTools, state.allowedTools].every((list) => list?.includes(name) ?? true) &&
+      isInLists(name, setup, state) &&
       (reach !== "children" || state.depth < MAX_DEPTH) &&
       // A change needs the user's approval.
       (reach !== "agent" ||
@@ -134,6 +144,9 @@ export class Toolbox {
     };
   }
 }
+
+const isInLists = (name: string, setup: Setup, state: ConversationState): boolean =>
+  [setup.allowedTools, state.allowedTools].every((list) => list?.includes(name) ?? true);
 
 function upFrontOf(tools: Tool[], budget: number): Set<Tool> {
   const tokensOf = (some: Tool[]): number =>

@@ -18,6 +18,7 @@ const GROK = { above: 200_000, input: 2, output: 2 };
 
 const MODELS: Record<string, Row> = {
   "gpt-4o": [128_000, 16_384, 2.5, 1.25, 2.5, 10],
+  "gpt-4o-2024-05-13": [128_000, 4096, 5, 5, 5, 15],
   "gpt-4o-mini": [128_000, 16_384, 0.15, 0.075, 0.15, 0.6],
   "gpt-4.1": [1_000_000, 32_768, 2, 0.5, 2, 8],
   "gpt-4.1-mini": [1_000_000, 32_768, 0.4, 0.1, 0.4, 1.6],
@@ -67,7 +68,8 @@ export const withoutDate = (name: string): string => name.replace(/-(\d{8}|\d{4}
 
 /** Only for the very name, with or without its date: a relative's price would be a guess. */
 export function fromCatalog(name: string): ModelFacts {
-  const row = Object.hasOwn(MODELS, withoutDate(name)) && MODELS[withoutDate(name)];
+  const listed = [name, withoutDate(name)].find((each) => Object.hasOwn(MODELS, each));
+  const row = listed && MODELS[listed];
   if (!row) return {};
   const [window, maxOutput, input, cachedInput, cacheWrite, output, long] = row;
   return {

@@ -1,8 +1,8 @@
 import { codeOf, messageOf } from "../base/failure";
-import type { ModelId, Reply } from "../log/events";
+import type { ModelId } from "../log/events";
 import { request, withoutKey } from "./client";
 import { cutFailure, settingFailure } from "./failures";
-import { type ModelOptions, modelId, type OnDelta, type Prompt } from "./model";
+import { type Completion, type ModelOptions, modelId, type OnDelta, type Prompt } from "./model";
 import { omitRefused, omittedFor, schemaOf, without } from "./omissions";
 import { profileOf } from "./profiles";
 import { PROTOCOLS } from "./protocols";
@@ -45,10 +45,10 @@ export async function complete(
   signal: AbortSignal,
   onDelta: OnDelta,
   onSend?: (omitted: string[]) => void,
-): Promise<Reply> {
+): Promise<Completion> {
   const model = modelId(options);
   const protocol = PROTOCOLS[model.api];
-  const omitted = omittedFor(model);
+  const omitted = omittedFor(options);
   const assembler = protocol.assembler(onDelta, prompt);
   const json = requestText(requestBody(prompt, model, omitted));
   onSend?.(omitted);
@@ -58,7 +58,7 @@ export async function complete(
   } catch (thrown) {
     const error = withoutKey(thrown, options);
     if (codeOf(error) !== "bad_request") throw error;
-    const [part] = omitRefused(model, messageOf(error), { json, tools: prompt.tools, omitted });
+    const [part] = omitRefused(options, messageOf(error), { json, tools: prompt.tools, omitted });
     if (!part) throw error;
     // The user is told before a setting of theirs is left out.
     const option = CHOSEN[part];
@@ -78,6 +78,7 @@ export async function complete(
     usage,
     ...(raw.reasoning?.trim() && { reasoning: raw.reasoning }),
     ...(raw.truncated && { truncated: true }),
+    ...(raw.paused && { paused: true }),
     ...(raw.echo && { echo: raw.echo }),
   };
 }

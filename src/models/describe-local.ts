@@ -40,15 +40,15 @@ async function ollama(model: string, ask: Ask): Promise<ModelFacts> {
     asCount(new RegExp(`^${name} +(\\S+)`, "m").exec(asText(shown.parameters))?.[1]);
 
   let window = loaded;
-  if (shown.remote_host || /[:-]cloud$/.test(model))
-    window = asCount(info[`${info["general.architecture"]}.context_length`]);
+  const isRemote = Boolean(shown.remote_host) || /[:-]cloud$/.test(model);
+  if (isRemote) window = asCount(info[`${info["general.architecture"]}.context_length`]);
   else if (!window) {
     // Only a loaded model has a window. With no prompt this just loads it, as the first request would.
     if (shown.details) await ask("/../api/generate", { model }, STALL_MS);
-    window = (await loadedWindow()) || parameter("num_ctx") || DEFAULT_WINDOW;
+    window = (await loadedWindow()) || parameter("num_ctx");
   }
   return {
-    window,
+    ...(window || isRemote ? { window } : { window: DEFAULT_WINDOW, isWindowAssumed: true }),
     vision: Array.isArray(shown.capabilities) ? shown.capabilities.includes("vision") : undefined,
     temperature: parameter("temperature"),
     isSmall: isSmall(asCount(info["general.parameter_count"])),

@@ -7,9 +7,11 @@ import { type Ask, LOCAL_SERVERS } from "./describe-local";
 import type { ModelFacts } from "./facts";
 import { asCount, asObject, asObjects, asText, type Fields, parseJson } from "./loose-json";
 import { isLoopback, type ModelOptions, serverUrl } from "./model";
-import { OTHER_SERVER, PROFILES, type Profile, profileFor } from "./profiles";
+import { OTHER_SERVER, PROFILES, profileFor } from "./profiles";
 
 const ANSWER_MS = 5000;
+/** In dollars. A server that lists more is not giving the price of one token. */
+const MAX_TOKEN_PRICE = 0.002;
 
 /** By `fetch`, since two of those may answer for one address. A local server's model may change. */
 const described = new WeakMap<object, Map<string, ModelFacts>>();
@@ -38,7 +40,8 @@ export async function describeModel(model: ModelOptions, signal: AbortSignal): P
     }
   };
   const facts = await askAbout(model, ask);
-  if (!mayAnswerLater && !facts.profile) known.set(key, facts);
+  const isLocal = facts.profile ?? profileFor(serverUrl(model.baseURL)).windowRemedy;
+  if (!mayAnswerLater && !isLocal) known.set(key, facts);
   return facts;
 }
 
@@ -57,12 +60,13 @@ async function askAbout(model: ModelOptions, ask: Ask): Promise<ModelFacts> {
     (profile.api === "messages" ? await ask(`/models/${encodeURIComponent(name)}`) : {});
 
   const owners = listed.map(({ owned_by }) => owned_by);
-  const local =
-    LOCAL_SERVERS.find(({ owner }) => owners.includes(owner)) ??
-    LOCAL_SERVERS.find((each) => each.name === profile.name);
-  if (!local) return { ...published, ...given(fromEntry(entry)) };
-  const own: Profile | undefined = PROFILES.find((each) => each.name === local.name);
-  return given({ ...(await local.describe(name, ask, listed)), profile: own });
+  const recognised = LOCAL_SERVERS.find(({ owner }) => owners.includes(owner));
+  const local = recognised ?? LOCAL_SERVERS.find((each) => each.name === profile.name);
+  const own = given((await local?.describe(name, ask, listed)) ?? {});
+  // Other servers use llama.cpp's port too.
+  if (local && (recognised || own.window))
+    return { ...own, profile: PROFILES.find((each) => each.name === local.name) };
+  return { ...published, ...given(fromEntry(entry)) };
 }
 
 /** The page's own server and an application's own `fetch` may take nothing but the model's requests. */
@@ -109,7 +113,7 @@ function isSupported(capability: unknown): boolean | undefined {
 function priceIn(pricing: Fields): ModelFacts["price"] {
   const forMillion = (field: string): number | undefined => {
     const dollars = asCount(pricing[field]);
-    return dollars && dollars * 1e6;
+    return dollars !== undefined && dollars < MAX_TOKEN_PRICE ? dollars * 1e6 : undefined;
   };
   return priceSchema.safeParse({
     input: forMillion("prompt"),

@@ -7,6 +7,8 @@ export interface ModelFacts {
   /** Of a server that was recognised by its answers, at whatever address. */
   profile?: Profile;
   window?: number;
+  /** It did not say, and this is its default. */
+  isWindowAssumed?: boolean;
   maxOutput?: number;
   vision?: boolean;
   reasons?: boolean;
@@ -32,7 +34,13 @@ export function priced(usage: Reply["usage"], { price, long }: ModelFacts): Repl
 const COMFORTABLE_WINDOW = 16_000;
 
 /** For the user, if their own server gives the model too small a window. */
-export function windowAdvice(name: string, { window, profile }: ModelFacts): string | undefined {
+export function windowAdvice(
+  name: string,
+  { window, isWindowAssumed, profile }: ModelFacts,
+): string | undefined {
   if (!profile?.windowRemedy || !window || window >= COMFORTABLE_WINDOW) return undefined;
-  return `${profile.name} gives ${name} a window of only ${window.toLocaleString("en")} tokens, so longer jobs get summarized. ${profile.windowRemedy}`;
+  const size = `${window.toLocaleString("en")} tokens`;
+  return isWindowAssumed
+    ? `${profile.name} did not tell the window of ${name}. Its default is ${size}, which is assumed unless the model's settings give another. ${profile.windowRemedy}`
+    : `${profile.name} gives ${name} a window of only ${size}, so longer jobs get summarized. ${profile.windowRemedy}`;
 }

@@ -176,9 +176,6 @@ export const filteredFailure = (why = ""): ModelFailure =>
     `The provider's content filter ended the reply. Try other words.${why && ` It said: ${why.slice(0, MAX_DETAIL_LENGTH)}`}`,
   );
 
-export const pausedFailure = (): ModelFailure =>
-  new ModelFailure("paused", "The server paused the reply before the model had finished.");
-
 export const settingFailure = (option: string, refusal: string): ModelFailure =>
   new ModelFailure(
     "setting_refused",

@@ -3,7 +3,7 @@ import type {
   RawMessageStreamEvent,
   StopReason,
 } from "@anthropic-ai/sdk/resources/messages";
-import { cutFailure, filteredFailure, pausedFailure, streamFailure } from "./failures";
+import { cutFailure, filteredFailure, streamFailure } from "./failures";
 import { asArguments, asCount, asObject, asObjects, asText, type Fields } from "./loose-json";
 import type { Assembler, OnDelta, RawReply } from "./model";
 import { usageIn } from "./usage";
@@ -67,7 +67,6 @@ export class MessagesAssembler implements Assembler {
       // Every streamed call begins with an empty input, which is not yet its own.
       arguments: asText(partial_json) || asArguments(input).replace(/^\{\}$/, ""),
     }));
-    if (this.#stopReason === "pause_turn" && calls.length === 0) throw pausedFailure();
 
     const items = blocks
       // Thinking that was cut off has no signature, and would be refused.
@@ -83,6 +82,7 @@ export class MessagesAssembler implements Assembler {
       reasoning: joined("thinking", "\n\n"),
       calls,
       truncated,
+      paused: this.#stopReason === "pause_turn" && calls.length === 0,
       usage: usageIn(this.#counts),
       echo: hasThinking ? { items } : undefined,
     };

@@ -39,8 +39,13 @@ export interface Prompt extends Context {
 
 export type OnDelta = (part: "text" | "reasoning" | "call", delta: string) => void;
 
+export interface Completion extends Reply {
+  /** The server broke it off, and expects to be asked for the rest. */
+  paused?: boolean;
+}
+
 /** A reply as the server sent it: ids may be missing or reused, and usage absent. */
-export interface RawReply extends Omit<Reply, "toolCalls" | "usage"> {
+export interface RawReply extends Omit<Completion, "toolCalls" | "usage"> {
   calls: { id: string; name: string; arguments: string }[];
   usage?: Reply["usage"];
 }

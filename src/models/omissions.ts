@@ -1,6 +1,7 @@
 // The parts of a request that it can do without, once a server has refused them.
-import type { ModelId, ToolSpec } from "../log/events";
+import type { ToolSpec } from "../log/events";
 import { asObject, type Fields } from "./loose-json";
+import { type ModelOptions, modelId } from "./model";
 
 /** By a field's path, how a server that refuses it names it. The first match goes. */
 const OPTIONAL_FIELDS = {
@@ -27,12 +28,16 @@ export const schemaOf = (tool: string): string => `the schema of ${tool}`;
 
 const refused = new Map<string, string[]>();
 
+/** It may have been the value that was refused, so another gets its own try. */
+const keyOf = (model: ModelOptions): string =>
+  JSON.stringify([modelId(model), model.effort, model.temperature]);
+
 /** Those that its server has refused since the page loaded. */
-export const omittedFor = (model: ModelId): string[] => refused.get(JSON.stringify(model)) ?? [];
+export const omittedFor = (model: ModelOptions): string[] => refused.get(keyOf(model)) ?? [];
 
 /** Notes the parts of the request that `refusal` names, and gives those that are new. */
 export function omitRefused(
-  model: ModelId,
+  model: ModelOptions,
   refusal: string,
   sent: { json: string; tools: readonly ToolSpec[]; omitted: readonly string[] },
 ): string[] {
@@ -49,7 +54,7 @@ export function omitRefused(
     .map(([path]) => path);
 
   const parts = schemas.some(isNew) ? schemas.filter(isNew) : fields.filter(isNew).slice(0, 1);
-  refused.set(JSON.stringify(model), [...new Set([...omittedFor(model), ...parts])]);
+  refused.set(keyOf(model), [...new Set([...omittedFor(model), ...parts])]);
   return parts;
 }
 

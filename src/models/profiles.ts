@@ -47,9 +47,6 @@ const LIKE_OPENAI = {
   cacheKey: "prompt_cache_key",
 } as const;
 
-/** With no limit, it writes past its window and forgets the start of the prompt. */
-const LOCAL = { describesModels: true, needsLimit: true } as const;
-
 export const PROFILES: readonly Profile[] = [
   {
     name: "OpenAI",
@@ -136,7 +133,7 @@ export const PROFILES: readonly Profile[] = [
     baseURL: "http://localhost:11434/v1",
     matches: ({ port }) => port === "11434",
     basePath: "/v1",
-    ...LOCAL,
+    describesModels: true,
     // It would sample at 1, whatever the model's own file says.
     temperature: 0.3,
     corsRemedy: "Add this page's origin to OLLAMA_ORIGINS and restart Ollama.",
@@ -146,14 +143,14 @@ export const PROFILES: readonly Profile[] = [
   {
     name: "LM Studio",
     baseURL: "http://localhost:1234/v1",
-    ...LOCAL,
+    describesModels: true,
     corsRemedy: 'Start its server with "lms server start --cors".',
     windowRemedy: "Load the model in LM Studio with a larger context length.",
   },
   {
     name: "llama.cpp",
     baseURL: "http://localhost:8080/v1",
-    ...LOCAL,
+    describesModels: true,
     windowRemedy: "Start llama-server with a larger --ctx-size.",
   },
 ];

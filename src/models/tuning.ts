@@ -23,19 +23,21 @@ export const serverOf = (model: ModelOptions, facts: ModelFacts): Profile =>
 export function tuningFor(
   model: ModelOptions,
   facts: ModelFacts,
-  { room = Infinity, allowed, conversation }: Circumstances = {},
+  { room = Infinity, allowed = Infinity, conversation }: Circumstances = {},
 ): Tuning {
   const profile = serverOf(model, facts);
   const isMessages = apiOf(model) === "messages";
   // In coarse steps, so that it seldom changes and is seldom logged.
   const fitting = Math.max(1, Math.floor(room / MIN_OUTPUT_LIMIT)) * MIN_OUTPUT_LIMIT;
   const usual = Math.min(USUAL_OUTPUT_LIMIT, facts.maxOutput ?? Infinity, fitting);
-  const wanted = model.maxOutputTokens ?? (isMessages || profile.needsLimit ? usual : undefined);
+  // With no limit, a local server writes past its window and forgets the start of the prompt.
+  const needsLimit = isMessages || profile.needsLimit || (facts.profile && facts.window);
+  const limit = Math.min(allowed, model.maxOutputTokens ?? (needsLimit ? usual : Infinity));
   // Claude takes no temperature while it thinks.
   const thinks = isMessages && (model.effort !== undefined || model.temperature === undefined);
 
   const tuning: Tuning = {
-    maxOutputTokens: allowed ? Math.min(allowed, wanted ?? allowed) : wanted,
+    maxOutputTokens: limit < Infinity ? limit : undefined,
     effort: model.effort ?? (facts.reasons === false ? undefined : profile.effort),
     temperature: model.temperature ?? facts.temperature ?? profile.temperature,
     thinking: thinks ? (facts.thinking ?? (model.effort && "adaptive")) : undefined,

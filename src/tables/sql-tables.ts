@@ -1,16 +1,10 @@
 // Runs SQL on table files, off the page's thread.
 import wasmPath from "sql.js/dist/sql-wasm-browser.wasm?url&no-inline";
 import { askWorker } from "../base/ask-worker";
+import type { SqlRequest } from "./sql";
 import workerPath from "./sql-worker?worker&url";
 
 export { sqlNames } from "./sql";
-
-export interface SqlRequest {
-  files: { name: string; path: string; bytes: Uint8Array }[];
-  /** Without it, the answer describes the tables. */
-  sql?: string;
-  wasm: string;
-}
 
 const TIME_MS = 60_000;
 

@@ -1,8 +1,7 @@
 import initSqlJs from "sql.js";
 import { answerWith } from "../base/ask-worker";
 import { readTable } from "./read-table";
-import { describeTable, query } from "./sql";
-import type { SqlRequest } from "./sql-tables";
+import { describeTable, query, type SqlRequest } from "./sql";
 import type { Table } from "./table";
 
 answerWith(async ({ files, sql, wasm }: SqlRequest): Promise<string> => {

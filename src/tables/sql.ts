@@ -2,6 +2,13 @@
 import type { Database } from "sql.js";
 import { type Column, counted, noteToText, quoted, type Table, textOf } from "./table";
 
+export interface SqlRequest {
+  files: { name: string; path: string; bytes: Uint8Array }[];
+  /** Without it, the answer describes the tables. */
+  sql?: string;
+  wasm: string;
+}
+
 const MAX_ROWS = 30;
 const FEW_VALUES = 8;
 const MAX_HEAP_BYTES = 512 * 1024 * 1024;
