@@ -10,7 +10,7 @@ export const model = {
   name: process.env.LIVE_MODEL,
   apiKey: process.env.LIVE_API_KEY,
   api: process.env.LIVE_API || undefined,
-  small: Boolean(process.env.LIVE_SMALL),
+  small: process.env.LIVE_SMALL ? true : undefined,
 };
 
 export const numbersIn = (text) =>

@@ -10,7 +10,11 @@ const PARAGRAPHS = {
   files_changed: ({ changes }) => [`Files: ${changes.map(({ path }) => path).join(", ")}`],
   user_message: ({ text }) => ["## User", text],
   model_reply: ({ reasoning, text }) => ["## Model", reasoning?.replace(/^/gm, "> "), text],
-  model_error: ({ error }) => ["## The model call failed", error.message],
+  model_error: ({ error, text }) => [
+    "## The model call failed",
+    error.message,
+    text && block(text),
+  ],
   tool_request: ({ seq, name, author, input }) => [
     `### Call ${seq}: ${name}${author === "code" ? ", from code" : ""}`,
     ...describeInput(input),

@@ -215,8 +215,9 @@ function newReader(
         break;
       }
       case "model_error":
-        // The user read these words before stopping, and may refer to them. So does a correction.
-        if ((event.error.code === "stopped" || event.correction) && event.text.trim() !== "")
+        // The user read these words before stopping, and may refer to them. A reply that was
+        // corrected is left out, since a model that sees its mistake tends to repeat it.
+        if (event.error.code === "stopped" && event.text.trim() !== "")
           dialogue.speak({ role: "assistant", seq, text: event.text, toolCalls: [] });
         if (event.correction) notice(withoutTags(event.correction));
         break;

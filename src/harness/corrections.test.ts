@@ -50,6 +50,7 @@ test("corrections count afresh after a good reply, and each is a step", async ()
 test.each([
   ["bare", WRITE],
   ["in tags", `<tool_call>\n${WRITE}\n</tool_call>`],
+  ["in the wrong tags", `<tools>\n${WRITE}\n</tool_call>`],
   ["in a fence", fenced(WRITE)],
   ["with parameters", WRITE.replace("arguments", "parameters")],
 ])("a reply that is one call, %s, is run", async (_, text) => {

@@ -13,9 +13,6 @@ import type { TurnContext } from "./turn-context";
 /** In a row. */
 export const MAX_CORRECTIONS = 2;
 
-/** The tools that show a model what is in a file. */
-const READERS = ["read_file", "read_table", "query_table", "run_js"];
-
 /** A shorter message that names no file is a greeting or a go-ahead. */
 const MIN_QUESTION_LENGTH = 12;
 
@@ -62,13 +59,15 @@ export function faultIn(
       "The model wrote a call as text, so nothing ran.",
       "You wrote a call as text, so nothing ran. Make one real tool call now, with no other words. If you did not mean to call a tool, answer without the call.",
     );
-  const [reader] = READERS.filter((name) => prompt.tools.some((tool) => tool.name === name));
-  const unread = reader && models.isSmall(model()) && unreadFile(threadOf(journal.all));
+  const unread = models.isSmall(model()) && unreadFile(threadOf(journal.all));
   if (!unread) return undefined;
+  const readers = [...(mayBeTable(unread) ? ["query_table"] : []), "read_file", "run_js"];
+  const reader = readers.find((name) => prompt.tools.some((tool) => tool.name === name));
+  if (!reader) return undefined;
   return fault(
     "file_not_read",
     `The model answered without reading ${unread}.`,
-    `Nothing has read ${quoted(unread)} yet, so that answer is a guess. Make one tool call on the file now, with no other words.`,
+    `Nothing has read ${quoted(unread)} yet, so you cannot answer. Call ${reader} now, with no other words.`,
   );
 }
 
@@ -124,10 +123,12 @@ function unreadFile(thread: readonly ConversationEvent[]): string | undefined {
 
 function hasRead(tool: string, input: string, failed: boolean, path: string): boolean {
   // A query names tables in a way of its own.
-  if (tool === "query_table") return !failed && (isTablePath(path) || /\.json$/i.test(path));
+  if (tool === "query_table") return !failed && mayBeTable(path);
   if (tool === "list_files" || !input.includes(nameOf(path))) return false;
   // That a file such as a PDF cannot be read is an answer too.
   return !failed || (tool === "read_file" && !isTablePath(path));
 }
+
+const mayBeTable = (path: string): boolean => isTablePath(path) || /\.json$/i.test(path);
 
 const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);

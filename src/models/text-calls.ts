@@ -5,7 +5,8 @@ import type { Prompt, RawReply } from "./model";
 
 /** What chat templates put around a call. */
 const MARKUP = /<\/?tool_call>|<\|tool_call|\[TOOL_CALLS\]|<\|python_tag\|>|<function[=_]|<invoke /;
-const WRAPPED = /^(?:<tool_call>(.*)<\/tool_call>|```(?:json|tool_call)?\n(.*)\n```)$/s;
+const WRAPPED =
+  /^(?:<(?:tool|function)\w*>(.*)<\/(?:tool|function)\w*>|```(?:json|tool_call)?\n(.*)\n```)$/s;
 const CODE = /```.*?```|`[^`\n]*`/gs;
 /** A call in a program of another language is that program's own. */
 const OTHER_LANGUAGE = /```(?!(?:json|js|javascript|tool\w*)\n)\w+\n.*?```/gs;

@@ -38,5 +38,5 @@ test("what would be silently wrong is refused or remarked on", () => {
   );
   expect(() => ask("DELETE FROM a")).toThrow("readonly");
   expect(ask("SELECT COUNT(*) FROM a WHERE Town = 'köln'")).toContain("Perhaps no row matched");
-  expect(ask("SELECT * FROM a, a b, a c, a d")).toMatch(/Only the first 30 rows/);
+  expect(ask("SELECT * FROM a, a b, a c, a d")).toMatch(/has 81 rows.*first 30/);
 });

@@ -72,14 +72,19 @@ export function query(database: Database, sql: string, tables: ReadonlyMap<strin
     const statements = database.iterateStatements(strictlyQuoted(sql));
     const results = Array.from(statements, (statement) => {
       const rows = [];
-      while (rows.length <= MAX_ROWS && statement.step()) rows.push(statement.get());
-      return describeResult(statement.getColumnNames(), rows);
+      let count = 0;
+      while (statement.step()) if (++count <= MAX_ROWS) rows.push(statement.get());
+      return describeResult(statement.getColumnNames(), rows, count);
     });
     return [...results, ...notes].join("\n");
   } catch (error) {
     const known = [...tables].map(([name, table]) => `${name} has ${namesOf(table).join(", ")}.`);
     throw new Error(
-      [`SQLite refused it: ${String(Object(error).message ?? error)}.`, ...known].join("\n"),
+      [
+        `SQLite refused it: ${String(Object(error).message ?? error)}.`,
+        ...known,
+        "Call query_table again, with a query that is right.",
+      ].join("\n"),
     );
   }
 }
@@ -107,18 +112,18 @@ const strictlyQuoted = (sql: string): string =>
     name === undefined ? whole : `\`${name}\``,
   );
 
-function describeResult(names: string[], rows: unknown[][]): string {
+function describeResult(names: string[], rows: unknown[][], count: number): string {
   // Beyond these digits a sum shows only the error of binary fractions.
   const rounded = (value: unknown): unknown =>
     typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(13)) : value;
-  const lines = rows
-    .slice(0, MAX_ROWS)
-    .map((row) => row.map((value, at) => `${names[at]}: ${JSON.stringify(rounded(value))}`));
+  const lines = rows.map((row) =>
+    row.map((value, at) => `${names[at]}: ${JSON.stringify(rounded(value))}`),
+  );
   const isNothing = rows.every((row) => row.every((value) => value === null || value === 0));
   return [
     ...lines.map((cells) => cells.join(", ")),
-    rows.length > MAX_ROWS &&
-      `[Only the first ${MAX_ROWS} rows. Use COUNT, SUM, GROUP BY or LIMIT.]`,
+    count > MAX_ROWS &&
+      `[The result has ${count} rows. These are only the first ${MAX_ROWS}. For a total, query again with SUM or COUNT.]`,
     isNothing &&
       "[Perhaps no row matched. Text must match in spelling and case, in 'single quotes'.]",
   ]
