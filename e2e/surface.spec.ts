@@ -7,6 +7,8 @@ import { PAGES } from "./support/manual.js";
 
 const manual = PAGES.map((page) => readFileSync(page, "utf8")).join("\n");
 
+import { call } from "./support/model-server.js";
+
 test("the types are those of the snapshot", () => {
   expect(declarations()).toMatchSnapshot("types.txt");
 });
@@ -21,7 +23,7 @@ test("exports, attributes, styling hooks and tools are those of the snapshot", a
   library,
   model,
 }) => {
-  model.script({ text: "Hello." });
+  model.script(call("find_tools", { query: "forget recall propose read_log" }), { text: "Hello." });
   const lines = await library.evaluate(async (model) => {
     const playground = await fumehood.openPlayground({ model, storageKey: "test" });
     await (await playground.create()).send("Hi");
@@ -31,7 +33,7 @@ test("exports, attributes, styling hooks and tools are those of the snapshot", a
       ...customElements.get("fumehood-agent").observedAttributes.map((name) => `attribute ${name}`),
     ];
   }, model.options);
-  for (const { function: tool } of model.requests[0].tools) {
+  for (const { function: tool } of model.requests[1].tools) {
     const { properties = {}, required = [] } = tool.parameters;
     lines.push(`tool ${tool.name}`);
     for (const field of Object.keys(properties))

@@ -218,7 +218,7 @@ describe("the window", () => {
       },
     ],
     [
-      "http://127.0.0.1:5/v1",
+      "an unknown address",
       {
         "/v1/models": { data: [{ id: "m:latest", owned_by: "library" }] },
         "/api/ps": { models: [{ name: "m:latest", context_length: 50_000 }] },
@@ -226,9 +226,13 @@ describe("the window", () => {
     ],
   ])("is learnt from %s, unless the user typed one", async (provider, about) => {
     Object.assign(model.about, about);
+    const direct = provider.includes("unknown") && {
+      baseURL: model.options.baseURL,
+      fetch: undefined,
+    };
     const windows = [];
     for (const contextWindow of [undefined, 70_000]) {
-      const conversation = await start(provider, { name: "m", contextWindow });
+      const conversation = await start(provider, { name: "m", contextWindow, ...direct });
       model.script({ text: "Hi" });
       await conversation.send("Go");
       windows.push(conversation.measure().window);

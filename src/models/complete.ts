@@ -49,12 +49,21 @@ export async function complete(
   const model = modelId(options);
   const protocol = PROTOCOLS[model.api];
   const omitted = omittedFor(options);
-  const assembler = protocol.assembler(onDelta, prompt);
+  let isMidSentence = false;
+  const assembler = protocol.assembler((part, delta) => {
+    isMidSentence = part === "text" && /[\p{L},] ?$/u.test(delta);
+    onDelta(part, delta);
+  }, prompt);
   const json = requestText(requestBody(prompt, model, omitted));
   onSend?.(omitted);
 
   try {
-    await readReply((signal) => request(options, protocol.path, signal, json), assembler, signal);
+    await readReply(
+      (signal) => request(options, protocol.path, signal, json),
+      assembler,
+      signal,
+      () => isMidSentence,
+    );
   } catch (thrown) {
     const error = withoutKey(thrown, options);
     if (codeOf(error) !== "bad_request") throw error;

@@ -6,7 +6,7 @@ import { send } from "./client";
 import { type Ask, LOCAL_SERVERS } from "./describe-local";
 import type { ModelFacts } from "./facts";
 import { asCount, asObject, asObjects, asText, type Fields, parseJson } from "./loose-json";
-import { isLoopback, type ModelOptions, serverUrl } from "./model";
+import { type ModelOptions, serverUrl } from "./model";
 import { OTHER_SERVER, PROFILES, profileFor } from "./profiles";
 
 const ANSWER_MS = 5000;
@@ -71,8 +71,7 @@ async function askAbout(model: ModelOptions, ask: Ask): Promise<ModelFacts> {
 
 /** The page's own server and an application's own `fetch` may take nothing but the model's requests. */
 function isBehindProxy({ baseURL, fetch }: ModelOptions): boolean {
-  const url = serverUrl(baseURL);
-  return url.origin === globalThis.location?.origin || (fetch !== undefined && !isLoopback(url));
+  return fetch !== undefined || serverUrl(baseURL).origin === globalThis.location?.origin;
 }
 
 /** Reads an entry in the list of Anthropic, OpenRouter, Mistral, Groq or vLLM. */

@@ -1,7 +1,7 @@
 // Turns what went wrong into a message that says where to look.
 import { messageOf } from "../base/failure";
 import { asCount, asObject, asObjects, asText, parseJson } from "./loose-json";
-import { isLoopback, ModelFailure } from "./model";
+import { ModelFailure } from "./model";
 import { profileFor } from "./profiles";
 
 const OVERFLOW =
@@ -135,7 +135,8 @@ export async function connectionFailure(url: URL): Promise<ModelFailure> {
     () => false,
   );
   if (!reachable) {
-    const remedy = isLoopback(url)
+    const local = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(url.hostname);
+    const remedy = local
       ? "Check that the server is running, and that the browser lets this page use the local network."
       : "Check the network and the base URL.";
     return new ModelFailure("network", `Could not reach ${url.host}. ${remedy}`, {});

@@ -78,9 +78,6 @@ export function serverUrl(baseURL: string): URL {
   return url;
 }
 
-export const isLoopback = ({ hostname }: URL): boolean =>
-  /^(localhost|127\.0\.0\.1|\[::1\])$/.test(hostname);
-
 export function apiOf({
   baseURL,
   api,

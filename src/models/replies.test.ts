@@ -440,6 +440,7 @@ describe("a stream", () => {
 
   test.each([
     ["before its first word", []],
+    ["after it has announced a file", [sse(delta({ content: "Here it comes." }))]],
     ["while it writes a large file", [sse(fragment(0, "1", "a", ""))]],
   ])("may be silent for nine minutes %s", async (_, first) => {
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });

@@ -10,6 +10,9 @@ import { type Assembler, ModelFailure } from "./model";
  */
 export const STALL_MS = 600_000;
 
+/** None of that happens in the middle of a sentence. */
+const MID_SENTENCE_MS = 120_000;
+
 /** After a finish reason, some servers send more, and some never close the stream. */
 const USAGE_WAIT_MS = 10_000;
 
@@ -21,16 +24,17 @@ export async function readReply(
   send: (signal: AbortSignal) => Promise<Response>,
   assembler: Assembler,
   stop: AbortSignal,
+  isMidSentence = (): boolean => false,
 ): Promise<void> {
   const connection = new AbortController();
   const { signal } = connection;
   const hangUp = (): void => connection.abort(stop.reason);
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const expectWithin = (ms: number): void => {
+  const expectMore = (): void => {
+    const ms = assembler.finished ? USAGE_WAIT_MS : isMidSentence() ? MID_SENTENCE_MS : STALL_MS;
     clearTimeout(timer);
     timer = setTimeout(() => connection.abort(stalledFailure(ms)), ms);
   };
-  const expectMore = (): void => expectWithin(assembler.finished ? USAGE_WAIT_MS : STALL_MS);
 
   stop.throwIfAborted();
   stop.addEventListener("abort", hangUp);
@@ -57,7 +61,7 @@ async function readEvents(
   response: Response,
   assembler: Assembler,
   signal: AbortSignal,
-  onBytes: () => void,
+  expectMore: () => void,
 ): Promise<boolean> {
   const add = (chunk: unknown): void => {
     const { error } = asObject(chunk);
@@ -68,12 +72,11 @@ async function readEvents(
   let document = "" as string | undefined;
 
   const events = eventsOf(response, signal, (text) => {
-    onBytes();
+    expectMore();
     if (document !== undefined) document += text;
   });
   for await (const { event, data } of events) {
     document = undefined;
-    const wasFinished = assembler.finished;
     // Some servers leave out the blank line between events, so that each line is a chunk.
     const whole = parseJson(data);
     for (const line of whole === undefined ? data.split("\n") : [data]) {
@@ -84,7 +87,6 @@ async function readEvents(
       if (chunk === undefined && line.trimStart().startsWith("{")) throw cutFailure();
       if (chunk !== undefined) add(chunk);
     }
-    if (assembler.finished !== wasFinished) onBytes();
   }
 
   if (!document?.trim() || /^\s*(:|data:|event:)/.test(document)) return false;
@@ -95,7 +97,7 @@ async function readEvents(
   return true;
 }
 
-/** Ends on `signal` even if a custom `fetch` ignores it. */
+/** Calls `onText` once a piece's events have been taken. Ends on `signal` even if a custom `fetch` ignores it. */
 async function* eventsOf(
   response: Response,
   signal: AbortSignal,
@@ -112,9 +114,9 @@ async function* eventsOf(
       done = read.done;
       // The end completes a last event that lacks its blank line.
       const text = done ? "\n\n" : decoder.decode(read.value, { stream: true });
-      onText(text);
       parser.feed(text);
       yield* events.splice(0);
+      onText(text);
     }
   } finally {
     const cancel = (): Promise<void> => reader.cancel().catch(() => {});
