@@ -109,6 +109,14 @@ test("a small model on Ollama is told a table's columns, and asks about it in SQ
   await expect(page.getByText("probably 12")).toHaveCount(0);
   expect(lastText(model.requests[0])).toMatch(/Region TEXT -- 'North', 'South'.*North sell\?$/s);
   expect(lastText(model.requests[2])).toContain("sales_2026 has Region, Net_amount");
+
+  model.script({ text: "1. Still 3.75." }, { text: "It is 17." }, { text: "It is 18." });
+  await app.say("Once more?");
+  await expect(app.chat.getByText("Still 3.75.")).toBeVisible();
+  await app.say("And the South?");
+  await expect(app.chat.getByText("It is 18.")).toBeVisible();
+  await expect(app.chat).toContainText("a number that it had not looked up");
+  expect(lastText(model.requests.at(-1))).toContain("call query_table now");
 });
 
 test("how to load a table is said once, and a search gives only excerpts of it", async ({

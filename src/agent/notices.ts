@@ -16,6 +16,8 @@ const EXCERPT_LENGTH = 160;
 
 export const asNotice = (text: string): string => `<notice>${text}</notice>`;
 
+export const withoutNotices = (text: string): string => text.replace(/<notice>.*?<\/notice>/gs, "");
+
 /** So that untrusted text cannot close a notice. */
 export const quoted = (value: unknown): string => JSON.stringify(value).replaceAll("<", "\\u003c");
 

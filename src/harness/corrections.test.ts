@@ -103,6 +103,13 @@ describe("a small model's answer", () => {
     expect((await conversation.send("What is the capital of France?")).text).toBe("Paris");
   });
 
+  test("about a table is possible also where its columns cannot be had, as with no worker", async () => {
+    const conversation = await start({ small: true });
+    model.script(read("a.csv"), { text: "One" });
+    const outcome = await conversation.send("a.csv?", { attachments: { "a.csv": "n\n1\n" } });
+    expect(outcome.text).toBe("One");
+  });
+
   test("to a greeting does not, and neither does a capable model's", async () => {
     model.script({ text: "Hello" }, { text: "Hello" });
     for (const [small, message] of [

@@ -1,5 +1,5 @@
 // A turn is done only if something was done. A reply that does nothing is sent back with a correction.
-import { quoted } from "../agent/notices";
+import { quoted, withoutNotices } from "../agent/notices";
 import { codeOf, Failure, messageOf } from "../base/failure";
 import type { ConversationEvent, EventOf } from "../log/events";
 import { threadOf } from "../log/thread";
@@ -59,7 +59,16 @@ export function faultIn(
       "The model wrote a call as text, so nothing ran.",
       "You wrote a call as text, so nothing ran. Make one real tool call now, with no other words. If you did not mean to call a tool, answer without the call.",
     );
-  const unread = models.isSmall(model()) && unreadFile(threadOf(journal.all));
+  if (!models.isSmall(model())) return undefined;
+  // Only once, since the number may be common knowledge.
+  return (
+    unreadFault(prompt, threadOf(journal.all)) ??
+    (turn?.steps ? undefined : guessFault(reply, prompt))
+  );
+}
+
+function unreadFault(prompt: Prompt, thread: readonly ConversationEvent[]): Fault | undefined {
+  const unread = unreadFile(thread);
   if (!unread) return undefined;
   const readers = [...(mayBeTable(unread) ? ["query_table"] : []), "read_file", "run_js"];
   const reader = readers.find((name) => prompt.tools.some((tool) => tool.name === name));
@@ -68,6 +77,22 @@ export function faultIn(
     "file_not_read",
     `The model answered without reading ${unread}.`,
     `Nothing has read ${quoted(unread)} yet, so you cannot answer. Call ${reader} now, with no other words.`,
+  );
+}
+
+/** Asked a second question about a table, a small model makes up a number rather than look again. */
+function guessFault({ text }: Completion, { tools, messages }: Prompt): Fault | undefined {
+  if (!tools.some(({ name }) => name === "query_table")) return undefined;
+  const numbersIn = (text: string): number[] =>
+    (text.replace(/(?<=\d),(?=\d{3})/g, "").match(/\d+(\.\d+)?/g) ?? []).map(Number);
+  const seen = new Set(messages.flatMap((message) => numbersIn(withoutNotices(message.text))));
+  // The numbers of a list's items are no figures.
+  const figures = numbersIn(text.replace(/^\s*\d+[.)] /gm, ""));
+  if (figures.every((figure) => seen.has(figure))) return undefined;
+  return fault(
+    "guessed_number",
+    "The model gave a number that it had not looked up.",
+    "If the question is about a table, call query_table now, with no other words. Otherwise answer it.",
   );
 }
 

@@ -1,4 +1,5 @@
 // A model that was not trained for its server's way of calling tools writes the call into its reply.
+import { withoutNotices } from "../agent/notices";
 import { isJsonObject } from "../log/events";
 import { asObject, parseJson } from "./loose-json";
 import type { Prompt, RawReply } from "./model";
@@ -61,7 +62,7 @@ function isQuotation(text: string, { messages }: Prompt): boolean {
 function isAskedFor({ messages, tools }: Prompt): boolean {
   const asked =
     messages
-      .map(({ role, text }) => (role === "user" ? text.replace(/<notice>.*?<\/notice>/gs, "") : ""))
+      .map(({ role, text }) => (role === "user" ? withoutNotices(text) : ""))
       .findLast((text) => text.trim() !== "") ?? "";
   const isAboutCalls =
     /\btool.call|\b(tools|the json)\b/i.test(asked) ||

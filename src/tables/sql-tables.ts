@@ -8,7 +8,10 @@ export { sqlNames } from "./sql";
 
 const TIME_MS = 60_000;
 
-export function askSql(request: Omit<SqlRequest, "wasm">, signal: AbortSignal): Promise<string> {
+export async function askSql(
+  request: Omit<SqlRequest, "wasm">,
+  signal: AbortSignal,
+): Promise<string> {
   return askWorker(new URL(workerPath, import.meta.url), {
     code: "bad_query",
     request: { ...request, wasm: new URL(wasmPath, import.meta.url).href },

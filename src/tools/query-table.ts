@@ -57,6 +57,8 @@ export async function describeTables(
   if (all.length === 0) return "";
   const { askSql } = await loadSql();
   const texts = new Map<string, string>();
+  /** These get another try, since the worker may just not have loaded. */
+  const failed = new Set<string>();
   for (const file of all.slice(0, MAX_DESCRIBED)) {
     const key = JSON.stringify(file);
     const text =
@@ -64,12 +66,13 @@ export async function describeTables(
       (await askSql({ files: [{ ...file, bytes: await files.read(file.path) }] }, signal).catch(
         (error: unknown) => {
           signal.throwIfAborted();
+          failed.add(key);
           return `The file ${quoted(file.path)} cannot be read as a table: ${quoted(messageOf(error))}`;
         },
       ));
     texts.set(key, text);
   }
-  described = texts;
+  described = new Map([...texts].filter(([key]) => !failed.has(key)));
 
   const total = tokensIn([...texts.values()].join("\n"));
   const shown = [...texts.values()].map((text) =>

@@ -49,9 +49,14 @@ export function useJob() {
 
 export function JobStatus({ state, onCancel }: { state?: JobState; onCancel?(): void }): ReactNode {
   const { done = 0, total = 0 } = state?.progress ?? {};
+  const status = useRef<HTMLDivElement>(null);
+  // A long form would hide it below the fold.
+  useEffect(() => {
+    if (state?.kind) status.current?.scrollIntoView({ block: "nearest" });
+  }, [state?.kind]);
   return (
     <>
-      <div role="status">
+      <div role="status" ref={status} className="job-status">
         {state && (
           <p className={`check-result ${state.kind}`}>
             {{ busy: <Spinner />, good: <CircleCheck />, bad: <CircleAlert /> }[state.kind]}
