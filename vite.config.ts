@@ -76,8 +76,12 @@ export default defineConfig(({ mode }) => ({
     mode === "production" && offline,
     mode === "lib" && [declarations(), licenses(), widgetBuild(), signInPage],
   ],
-  // just-bash imports it. Unit tests run in Node, and use the real one.
-  resolve: { alias: mode === "test" ? [] : [{ find: "node:zlib", replacement: noZlib }] },
+  resolve: {
+    // just-bash imports it. Unit tests run in Node, and use the real one.
+    alias: mode === "test" ? [] : [{ find: "node:zlib", replacement: noZlib }],
+    // The bundler orders some imports by path, so a linked node_modules would change the output.
+    preserveSymlinks: mode === "lib",
+  },
   // The dev server does not look inside workers, and reloads the page when it finds a new package.
   optimizeDeps: {
     entries: [
