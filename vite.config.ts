@@ -8,10 +8,14 @@ import { declarations } from "./scripts/declarations.ts";
 import { guestBundles } from "./scripts/guest-bundles.ts";
 import { isolationHeaders } from "./scripts/isolation-headers.ts";
 import { licenses, notePackages } from "./scripts/licenses.ts";
+import { sheetjsFixes } from "./scripts/sheetjs-fixes.ts";
 import { nodeBundles, previewBundles } from "./scripts/text-bundles.ts";
 import { widgetBuild } from "./scripts/widget-build.ts";
 
 const noZlib = fileURLToPath(new URL("src/sandbox/quickjs/shell/no-zlib.ts", import.meta.url));
+
+/** It must pass through its plugin. */
+const SHEETJS = "@e965/xlsx";
 
 const PAGES = ["index.html", "lab/index.html", "lab/isolated/index.html"];
 
@@ -73,6 +77,7 @@ export default defineConfig(({ mode }) => ({
     guestBundles(),
     nodeBundles(),
     previewBundles(),
+    sheetjsFixes(),
     mode === "production" && offline,
     mode === "lib" && [declarations(), licenses(), widgetBuild(), signInPage],
   ],
@@ -84,6 +89,7 @@ export default defineConfig(({ mode }) => ({
   },
   // The dev server does not look inside workers, and reloads the page when it finds a new package.
   optimizeDeps: {
+    exclude: [SHEETJS],
     entries: [
       ...PAGES,
       "src/sandbox/quickjs/*/main.ts",
@@ -93,7 +99,7 @@ export default defineConfig(({ mode }) => ({
   // A bundler that consumes the library copies a worker's file but not what that file imports.
   worker: {
     format: "es",
-    plugins: () => [guestBundles(), keepExports, notePackages],
+    plugins: () => [guestBundles(), sheetjsFixes(), keepExports, notePackages],
     rolldownOptions: { output: { codeSplitting: false } },
   },
   preview: {
@@ -103,6 +109,11 @@ export default defineConfig(({ mode }) => ({
     strictPort: true,
   },
   // The time limit is for a hang. These share the cores with the build.
-  test: { include: ["src/**/*.test.ts"], testTimeout: 120_000, maxWorkers: "100%" },
+  test: {
+    include: ["src/**/*.test.ts"],
+    testTimeout: 120_000,
+    maxWorkers: "100%",
+    server: { deps: { inline: [SHEETJS] } },
+  },
   ...(mode === "lib" ? lib : app),
 }));

@@ -1,5 +1,6 @@
-import { FIRST_SHORT_YEAR, parseBareDate } from "./dates";
-import { isCode } from "./numbers";
+import { markAfterFigures, mayBeDays, NAMES_A_DATE, whyCodes } from "./codes";
+import { FIRST_SHORT_YEAR } from "./dates";
+import { isCode, isInexact } from "./numbers";
 import type { ColumnType, DecimalMark, ReadOptions } from "./options";
 import { asBooleans, asDates, asNumbers, firstDifference, type Reading } from "./readings";
 import {
@@ -23,7 +24,6 @@ const YEAR_FIRST: Choice = { label: "Year first", options: { dateOrder: "ymd" } 
 const SAMPLE_CELLS = 20;
 /** How Excel saves a number of 12 digits or more in a CSV. */
 const ROUNDED_ID = /^\d[.,]\d{1,5}E\+1[1-9]$/;
-const NAMES_A_DATE = /date|datum|fecha|^day$/i;
 
 /** One column, while its type is being decided. */
 interface Draft {
@@ -36,10 +36,14 @@ interface Draft {
   usualMark(): DecimalMark | "mixed" | undefined;
   source: Cells;
   note(text: string, ...choices: Choice[]): void;
+  /** For what the cells leave in no doubt. */
+  mention(text: string): void;
+  /** The currency that a cell's format shows. */
+  unitAt(row: number): string | undefined;
 }
 
 /** A type fits if all cells were read as it. It is open if they can be read in two ways. */
-type Attempt = Reading & { open?: Note };
+type Attempt = Reading & { open?: Note; texts?: Value[] };
 
 /** Gives each wanted column the one type that all of its cells have. */
 export function typeColumns(source: Cells, options: ReadOptions, notes: Note[]): Column[] {
@@ -63,8 +67,11 @@ export function typeColumns(source: Cells, options: ReadOptions, notes: Note[]):
     if (options.raw) return { name, type: "text", values: cells.map(textOf) };
     const note = (text: string, ...choices: Choice[]) =>
       notes.push({ text: `${quoted(name)}: ${text}`, choices });
-    const asked = types.get(name);
-    return { name, ...typeColumn({ name, cells, asked, options, usualMark, source, note }) };
+    const mention = (text: string) =>
+      notes.push({ text: `${quoted(name)}: ${text}`, isMinor: true });
+    const unitAt = (row: number) => source.unitAt?.(row, indexes.get(name) ?? 0);
+    const draft = { name, cells, options, usualMark, source, note, mention, unitAt };
+    return { name, ...typeColumn({ ...draft, asked: types.get(name) }) };
   });
 }
 
@@ -89,7 +96,7 @@ function typeColumn(draft: Draft): Omit<Column, "name"> {
   }
 
   for (const type of asked ? [asked] : (["number", "date", "boolean"] as const)) {
-    const { values, misfit, count, missing, open } = READERS[type](draft);
+    const { values, misfit, count, missing, open, texts } = READERS[type](draft);
     if (asked && (open || misfit !== undefined)) {
       const problem = open?.text ?? `${cellAt(misfit ?? 0)} is not a ${type}.`;
       throw badTable(`${quoted(name)}: ${problem}`, ...(open?.choices ?? []));
@@ -97,14 +104,19 @@ function typeColumn(draft: Draft): Omit<Column, "name"> {
     if (count === 0 && !asked && !isOddOneOut(draft, type, misfit)) continue;
     if (open) {
       note(`kept as text. ${open.text}`, ...(open.choices ?? []));
+      if (texts) return { type: "text", values: texts };
     } else if (misfit === undefined) {
       if (missing.size > 0) note(`${listed([...missing], 4)} read as empty.`, retype(name, "text"));
       return { type, values };
     } else if (!isCode(textOf(cells[misfit]).trim())) {
-      note(`kept as text, because ${cellAt(misfit)} is not a ${type} like other cells.`);
+      note(
+        `kept as text, because ${cellAt(misfit)} ${isInexact(textOf(cells[misfit]).trim()) ? "has more digits than a number holds" : `is not a ${type} like other cells`}.`,
+      );
     }
-    break;
+    return asText();
   }
+  const mark = markAfterFigures(cells);
+  if (mark) note(`kept as text, because its figures end in ${mark}.`);
   return asText();
 }
 
@@ -118,7 +130,7 @@ function exactType(cell: Value): ColumnType {
 function isOddOneOut(draft: Draft, type: keyof typeof READERS, misfit?: number): boolean {
   if (misfit === undefined) return false;
   const cells = draft.cells.slice(misfit + 1, misfit + 1 + SAMPLE_CELLS);
-  const below = READERS[type]({ ...draft, cells, note() {} });
+  const below = READERS[type]({ ...draft, cells, note() {}, mention() {} });
   return fits(below) && below.count > 1;
 }
 
@@ -141,13 +153,15 @@ function tryNumbers(draft: Draft): Attempt {
   const { name, cells, asked, source, note } = draft;
   const reading = withDecimalMark(draft);
   if (!fits(reading) || reading.open || reading.count === 0) return reading;
-  if (source.typing && !asked && !cells.some((cell) => typeof cell === "number")) {
-    const text = "The file stores these numbers as text.";
-    return { ...reading, open: { text, choices: [retype(name, "number")] } };
-  }
-  const mayBeDate = (value: Value) =>
-    value === null || /^(19|20)/.test(parseBareDate(textOf(value)) ?? "");
-  if (!asked && NAMES_A_DATE.test(name) && reading.values.every(mayBeDate)) {
+  const isStoredAsText = source.typing && !cells.some((cell) => typeof cell === "number");
+  const reason = asked
+    ? undefined
+    : isStoredAsText && source.typing === "json"
+      ? "The file stores these numbers as text."
+      : whyCodes(name, cells, reading.values, Boolean(isStoredAsText));
+  if (reason) return { ...reading, open: { text: reason, choices: [retype(name, "number")] } };
+  if (isStoredAsText && !asked) note("its text was read as numbers.", retype(name, "text"));
+  if (!asked && mayBeDays(name, reading.values)) {
     note("these numbers may be dates that lost their format.", retype(name, "date"));
   }
   // Telephone numbers look like this too.
@@ -159,25 +173,34 @@ function tryNumbers(draft: Draft): Attempt {
       `${quoted(rounded)} may be an id whose last digits a spreadsheet dropped.`,
       retype(name, "text"),
     );
-  const units = [...reading.units].filter(Boolean);
-  const isBareToo = reading.units.has("") && units[0] === "%";
+  return withUnits(draft, reading);
+}
+
+function withUnits(draft: Draft, reading: Attempt & { units: Set<string> }): Attempt {
+  const { name, cells, asked, source, note, mention, unitAt } = draft;
+  const shownAt = (row: number) => (typeof cells[row] === "number" && unitAt(row)) || "";
+  const all = new Set(reading.units);
+  if (source.unitAt) for (const row of cells.keys()) if (shownAt(row)) all.add(shownAt(row));
+  const units = [...all].filter(Boolean);
+  const isBareToo = all.has("") && units[0] === "%";
   if ((units.length > 1 || isBareToo) && !asked) {
-    const text = `It mixes the units ${listed([...reading.units])}.`;
-    return { ...reading, open: { text, choices: [retype(name, "number")] } };
+    const text = `It mixes the units ${listed([...all])}.`;
+    const texts = cells.map((cell, row) => shownAt(row) + textOf(cell) || null);
+    return { ...reading, texts, open: { text, choices: [retype(name, "number")] } };
   }
   if (units.includes("%")) note("percentages became fractions, so 12% is 0.12.");
-  else if (units.length > 0) note(`the unit ${listed(units)} was removed.`);
+  else if (units.length > 0) mention(`the unit ${listed(units)} was removed.`);
   return reading;
 }
 
 function withDecimalMark(draft: Draft): Attempt & { units: Set<string> } {
-  const { cells, asked, options, source, usualMark, note } = draft;
+  const { cells, asked, options, source, usualMark, note, mention } = draft;
   if (options.decimal) return asNumbers(cells, options.decimal, !asked);
   const point = asNumbers(cells, ".", !asked);
   if (fits(point) && !cells.some((cell) => typeof cell === "string" && /[.,]/.test(cell)))
     return point;
   const comma = asNumbers(cells, ",", !asked);
-  if (fits(comma) && !fits(point)) note("the decimal mark is a comma.");
+  if (fits(comma) && !fits(point)) mention("the decimal mark is a comma.");
   const row = fits(point) && fits(comma) ? firstDifference(point, comma) : -1;
   if (row < 0) return further(point, comma);
 
@@ -202,6 +225,15 @@ function withDecimalMark(draft: Draft): Attempt & { units: Set<string> } {
 }
 
 function tryDates(draft: Draft): Attempt {
+  const { name, cells, asked, options } = draft;
+  const silent = { ...draft, note() {}, mention() {} };
+  const mayBeCodes = !asked && !options.dateOrder && !NAMES_A_DATE.test(name);
+  if (mayBeCodes && cells.every((cell) => /^(\d\d-\d\d-\d\d)?$/.test(textOf(cell).trim()))) {
+    const text = `${quoted(cells.find(Boolean))} may be a code, or a date in any order.`;
+    const reading = withDateOrder(silent);
+    if (!fits(reading)) return { ...reading, count: 0, misfit: undefined };
+    return { ...reading, open: { text, choices: [DAY_FIRST, MONTH_FIRST, YEAR_FIRST] } };
+  }
   const reading = withDateOrder(draft);
   if (!fits(reading) || reading.open) return reading;
   if (reading.hints.has("short year")) {
@@ -226,13 +258,14 @@ function withDateOrder({
   asked,
   options,
   note,
+  mention,
 }: Draft): Attempt & ReturnType<typeof asDates> {
   if (options.dateOrder) return asDates(cells, options.dateOrder, Boolean(asked));
   const dayFirst = asDates(cells, "dmy", Boolean(asked));
   if (fits(dayFirst) && !dayFirst.hints.has("ordered")) return dayFirst;
   const monthFirst = asDates(cells, "mdy", Boolean(asked));
   if (fits(dayFirst) !== fits(monthFirst)) {
-    note(`dates have the ${fits(dayFirst) ? "day" : "month"} first.`);
+    mention(`dates have the ${fits(dayFirst) ? "day" : "month"} first.`);
   }
   const row = fits(dayFirst) && fits(monthFirst) ? firstDifference(dayFirst, monthFirst) : -1;
   if (row < 0) return further(dayFirst, monthFirst);

@@ -53,9 +53,17 @@ export function parseBareDate(text: string): string | undefined {
   if (/^\d{8}$/.test(text))
     return parseDate(text.replace(/(....)(..)/, "$1-$2-"), "ymd", new Set());
   if (!/^\d{5}(\.\d+)?$/.test(text)) return;
-  const time = Date.UTC(1899, 11, 30) + Math.round(Number(text) * 86_400) * 1000;
-  return new Date(time).toISOString().replace(/(T00:00:00)?\.000Z/, "");
+  // Fewer decimals than this cannot tell milliseconds.
+  const isRough = text.length < "46106.123456789".length;
+  return dayToIso(isRough ? Math.round(Number(text) * 86_400) / 86_400 : Number(text));
 }
+
+/** A spreadsheet counts days from 30 December 1899. */
+export const DAY_ZERO = Date.UTC(1899, 11, 30);
+export const DAY_MS = 86_400_000;
+
+export const dayToIso = (days: number): string =>
+  new Date(DAY_ZERO + Math.round(days * DAY_MS)).toISOString().replace(/((T00:00:00)?\.000)?Z/, "");
 
 function splitDate(text: string, order: DateOrder, hints: Set<DateHint>): Parts {
   const iso = YEAR_FIRST.exec(text);

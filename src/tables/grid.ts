@@ -4,6 +4,14 @@ import { isBlank, type Value } from "./table";
 export type Grid = Value[][];
 export type PlaceOf = (row: number) => string;
 
+/** A grid, and what its file knows about it. */
+export interface Sheet {
+  grid: Grid;
+  /** Such as "line 7". */
+  placeOf: PlaceOf;
+  formulaAt?(row: number, column: number): string | undefined;
+}
+
 /** Of equally common ones, the first. */
 export function commonest(numbers: number[]): number | undefined {
   const groups = new Map<number, number>();

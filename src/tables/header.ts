@@ -1,11 +1,13 @@
 import { parseDate } from "./dates";
-import { commonest, contentOf, extent, type Grid, type PlaceOf } from "./grid";
+import { commonest, contentOf, extent, type Grid, type PlaceOf, type Sheet } from "./grid";
 import type { ReadOptions } from "./options";
 import { isMissing } from "./readings";
-import { badTable, isBlank, type Note, quoted, textOf, type Value } from "./table";
+import { badTable, isBlank, KEEP_RAGGED, type Note, quoted, textOf, type Value } from "./table";
+import { isUnit } from "./units";
 
 const SAMPLE_ROWS = 100;
 const MAX_SUMMARY_ROWS = 20;
+const MAX_UNIT_LENGTH = 16;
 
 /** Not a year, which names columns too. */
 const isAmount = (cell: Value): boolean =>
@@ -26,31 +28,23 @@ export function chooseHeader(
   }
   const [first] = filled;
   if (first === undefined) return -1;
-  const sample = filled.slice(0, SAMPLE_ROWS);
-  let header = Math.max(findHeader(grid, sample) ?? first, belowSummary(grid, sample) ?? first);
-  if (header === first && option !== true && isTransaction(grid[first] ?? [])) {
+  const sample = belowComments(grid, filled).slice(0, SAMPLE_ROWS);
+  const [top = first] = sample;
+  let header = Math.max(findHeader(grid, sample) ?? top, belowSummary(grid, sample) ?? top);
+  if (header === first && option !== true && isData(sample.map((index) => grid[index] ?? []))) {
     notes.push({
-      text: `There is no header: ${placeOf(first)} holds a date and an amount.`,
+      text: `There is no header: ${placeOf(first)} holds dates or figures, as a row does.`,
       choices: [{ label: `Header in row ${first + 1}`, options: { header: first + 1 } }],
     });
     return -1;
   }
   const below = sample.filter((index) => index > header);
   const [next = 0] = below;
-  if (isHeading(grid, below, 2)) {
+  if (isHeading(grid, below, 2) && !isUnits(grid, below)) {
     const [upper, lower] = [contentOf(grid[header]).length, contentOf(grid[next]).length];
     const namesGroups = upper < lower && upper + 1 < extent(grid[next] ?? []);
     const isTitle = upper <= lower && next > header + 1 && below[1] === next + 1;
     if (namesGroups || isTitle) header = next;
-    else {
-      notes.push({
-        text: `The first row (${placeOf(next)}) has words where the others have figures. It may hold units or more names.`,
-        choices: [
-          { label: "Leave it out", options: { skipRows: [next + 1] } },
-          { label: "Use it as the header", options: { header: next + 1 } },
-        ],
-      });
-    }
   }
   if (header > first) {
     notes.push({
@@ -67,10 +61,81 @@ export function chooseHeader(
   return header;
 }
 
-/** Names may be dates or numbers, but are not both. */
-const isTransaction = (row: Value[]): boolean =>
-  row.some((cell) => isAmount(cell) && /[.,]\d\d$/.test(textOf(cell)) && !isDate(cell)) &&
-  row.some(isDate);
+/** Leaves out a row of units under the header. Other words above figures are pointed out. */
+export function withoutUnits({ grid, placeOf }: Sheet, body: number[], notes: Note[]): number[] {
+  const sample = body.slice(0, SAMPLE_ROWS);
+  const [first = 0] = sample;
+  const asHeader = { label: "Use it as the header", options: { header: first + 1 } };
+  if (isUnits(grid, sample)) {
+    notes.push({
+      text: `Left out the row of units in ${placeOf(first)}: ${quoted(contentOf(grid[first]).map(textOf).join(", "), 200)}.`,
+      choices: [KEEP_RAGGED, asHeader],
+    });
+    return body.slice(1);
+  }
+  if (isHeading(grid, sample, 2)) {
+    notes.push({
+      text: `The first row (${placeOf(first)}) has words where the others have figures. It may hold units or more names.`,
+      choices: [{ label: "Leave it out", options: { skipRows: [first + 1] } }, asHeader],
+    });
+  }
+  return body;
+}
+
+/** Whether all that a row has above figures are units, or it has no name and nothing but short words. */
+function isUnits(grid: Grid, sample: number[]): boolean {
+  if (!isHeading(grid, sample, 1)) return false;
+  const [row = [], ...below] = sample.map((index) => grid[index] ?? []);
+  const filled = [...row.keys()].filter((column) => isValue(row[column]));
+  const overFigures = filled.filter((column) => hasFigures(below, column, 1));
+  const marks = overFigures.map((column) => textOf(row[column]).trim());
+  // A letter beside a name may be a grade, or stand for "absent".
+  const isLetters = marks.every((mark) => /^[A-Za-z]$/.test(mark) && mark === marks[0]);
+  if (marks.every(isUnit) && (!isLetters || filled.length === marks.length)) return true;
+  const isNameless =
+    overFigures.length === filled.length &&
+    isBlank(row[0]) &&
+    !below.some(([cell]) => isBlank(cell));
+  return isNameless && filled.every((column) => textOf(row[column]).length <= MAX_UNIT_LENGTH);
+}
+
+/** Lines that begin with #, unless the last of them is the header. */
+function belowComments(grid: Grid, filled: number[]): number[] {
+  const count = filled.findIndex((index) => !/^\s*#/.test(textOf(grid[index]?.[0])));
+  if (count <= 0) return filled;
+  const [last = [], next = []] = filled
+    .slice(count - 1, count + 1)
+    .map((index) => grid[index] ?? []);
+  const isAsWide = contentOf(last).length >= contentOf(next).length && contentOf(last).length > 1;
+  const isProse = /^\s*#\s+\S/.test(textOf(last[0])) && !next.some(isFigure);
+  const isHeader =
+    isAsWide && !isProse && !isHeading(grid, filled.slice(count, count + SAMPLE_ROWS), 1);
+  return filled.slice(isHeader ? count - 1 : count);
+}
+
+/** Names may be dates or numbers. But they are not both, and are not like what stands below them. */
+function isData([row = [], ...below]: Value[][]): boolean {
+  const isMoney = (cell: Value) =>
+    isAmount(cell) && /[.,]\d\d$/.test(textOf(cell)) && !isDate(cell);
+  if (row.some(isMoney) && row.some(isDate)) return true;
+  const typed = [...row.keys()].filter((column) => hasFigures(below, column, 1));
+  if (typed.length === 0 || !typed.every((column) => isFigure(row[column] ?? null))) return false;
+  if (typed.some((column) => isDate(row[column] ?? null) && isDate(below[0]?.[column] ?? null)))
+    return true;
+  // Sizes, months and pandas's own names run up or down, side by side.
+  const figures = typed.map((column) => Number.parseFloat(textOf(row[column]).replace(/^\D/, "")));
+  const steps = new Set(
+    figures.slice(1).map((figure, at) => Math.sign(figure - (figures[at] ?? 0))),
+  );
+  const isSeries =
+    steps.size === 1 && !steps.has(0) && (typed.at(-1) ?? 0) - (typed[0] ?? 0) < typed.length;
+  return (
+    !isSeries &&
+    typed.some((column) => isAmount(row[column] ?? null)) &&
+    !row.some(isDate) &&
+    row.length > 1
+  );
+}
 
 const isDate = (cell: Value): boolean =>
   (["dmy", "mdy"] as const).some((order) => parseDate(textOf(cell), order, new Set()));
@@ -126,14 +191,17 @@ function findHeader(grid: Grid, sample: number[]): number | undefined {
   return sample[isLine ? position : position - 1];
 }
 
+const isFigure = (cell: Value): boolean => /^[-+−(\p{Sc}]*\d[^\p{L}]*$/u.test(textOf(cell).trim());
+const isValue = (cell: Value = null): boolean => !isBlank(cell) && !isMissing(textOf(cell).trim());
+
+function hasFigures(rows: Value[][], column: number, least: number): boolean {
+  const cells = rows.map((row) => row[column] ?? null).filter(isValue);
+  return cells.length >= least && cells.every(isFigure);
+}
+
 /** Whether a row has no figure, but has words above a column of figures, as names and units do. */
-function isHeading(grid: Grid, [index, ...below]: number[], leastFigures: number): boolean {
-  const isFigure = (cell: Value) => /^[-+$€£(]?\d[^\p{L}]*$/u.test(textOf(cell).trim());
-  const isValue = (cell: Value = null) => !isBlank(cell) && !isMissing(textOf(cell).trim());
-  const row = grid[index ?? -1] ?? [];
+function isHeading(grid: Grid, indexes: number[], leastFigures: number): boolean {
+  const [row = [], ...below] = indexes.map((index) => grid[index] ?? []);
   if (row.some(isFigure)) return false;
-  return row.some((cell, column) => {
-    const cells = below.map((index) => grid[index]?.[column] ?? null).filter(isValue);
-    return isValue(cell) && cells.length >= leastFigures && cells.every(isFigure);
-  });
+  return row.some((cell, column) => isValue(cell) && hasFigures(below, column, leastFigures));
 }

@@ -1,30 +1,33 @@
-import { contentOf, extent, type Grid, type PlaceOf } from "./grid";
-import { chooseHeader } from "./header";
+import { withoutFooter } from "./footer";
+import { extent, type Grid, type PlaceOf, type Sheet } from "./grid";
+import { chooseHeader, withoutUnits } from "./header";
 import type { ReadOptions } from "./options";
 import {
   badTable,
   type Cells,
   counted,
   isBlank,
+  KEEP_RAGGED,
   listed,
   type Note,
   quoted,
   textOf,
   type Value,
 } from "./table";
+import { withoutTotals } from "./totals";
 
-const MAX_FOOTER_ROWS = 10;
+const MAX_OFFERED_ROWS = 10;
 const MAX_CELLS = 100_000_000;
-const TOTAL = /^\s*((grand|sub) ?)?(totals?|sum|summe|gesamt)\s*:?\s*$/i;
-const KEEP_RAGGED = { label: "Keep every row", options: { ragged: true } };
 
-/** Finds the header and the rows among titles, empty rows and footnotes. */
-export function findTable(
-  grid: Grid,
-  placeOf: PlaceOf,
-  options: ReadOptions,
-  notes: Note[],
-): Cells {
+interface Found extends Cells {
+  /** Where the rows are in the grid, and how many columns come before them. */
+  body: number[];
+  margin: number;
+}
+
+/** Finds the header and the rows among titles, empty rows, totals and footnotes. */
+export function findTable(sheet: Sheet, options: ReadOptions, notes: Note[]): Found {
+  const { grid, placeOf } = sheet;
   const at = (index: number) => grid[index] ?? [];
   const filled: number[] = [];
   const skipped = new Set(options.skipRows);
@@ -39,7 +42,7 @@ export function findTable(
   let body = filled.filter((index) => index > header);
   const empty = (body.at(-1) ?? header) - header - body.length;
   if (empty > 0 && skipped.size === 0)
-    notes.push({ text: `Skipped ${counted(empty, "empty row")}.` });
+    notes.push({ text: `Skipped ${counted(empty, "empty row")}.`, isMinor: true });
 
   const repeated = options.ragged ? undefined : body.find((index) => isLabels(at(index)));
   if (repeated !== undefined) {
@@ -50,16 +53,11 @@ export function findTable(
     });
   }
   if (!options.ragged && header >= 0) {
-    body = withoutFooter(grid, body, extent(labels), placeOf, notes);
+    body = withoutUnits(sheet, body, notes);
+    body = withoutFooter(sheet, body, extent(labels), notes);
     checkWidths(grid, header, body, placeOf);
   }
-  const last = body.at(-1) ?? -1;
-  if (TOTAL.test(textOf(at(last).find((cell) => !isBlank(cell))))) {
-    notes.push({
-      text: `The last row (${placeOf(last)}) looks like a total, which sums would count twice.`,
-      choices: [{ label: "Leave it out", options: { skipRows: [...skipped, last + 1] } }],
-    });
-  }
+  body = withoutTotals(sheet, body, options, notes);
 
   // Margins are no columns: they have neither a name nor a value.
   let rows = body.map(at);
@@ -71,7 +69,14 @@ export function findTable(
   }
   if (margin > 0) rows = rows.map((row) => row.slice(margin));
   const given = Array.from({ length: width - margin }, (_, index) => labels[margin + index]);
-  return { names: nameColumns(given, notes), rows, placeOf: (row) => placeOf(body[row] ?? 0) };
+  return {
+    names: nameColumns(given, notes),
+    rows,
+    placeOf: (row) => placeOf(body[row] ?? 0),
+    body,
+    margin,
+    leftOut: filled.length + skipped.size - body.length - Number(header >= 0),
+  };
 }
 
 /** A few stray cells can span more than any memory holds. */
@@ -80,24 +85,6 @@ export function checkCellCount(rows: number, columns: number): void {
   throw badTable(
     `It spans ${counted(rows, "row")} and ${counted(columns, "column")}, and a table may have ${counted(MAX_CELLS, "cell")}. Remove stray cells, or split it.`,
   );
-}
-
-/** Leaves out lines of prose that an empty row sets apart from the end of the table. */
-function withoutFooter(grid: Grid, body: number[], width: number, placeOf: PlaceOf, notes: Note[]) {
-  const isProse = (index: number) => {
-    const [cell, ...others] = contentOf(grid[index]);
-    return others.length === 0 && /\p{L}.*\s\S/u.test(textOf(cell).slice(0, 200));
-  };
-  const tail = body.findLastIndex((index) => !isProse(index)) + 1;
-  if (width < 2 || tail === 0 || body.length - tail > MAX_FOOTER_ROWS) return body;
-  const start = body.findIndex((index, at) => at >= tail && body[at - 1] !== index - 1);
-  const index = body[start];
-  if (index === undefined) return body;
-  notes.push({
-    text: `Skipped the text below the table, from ${placeOf(index)}: ${quoted(contentOf(grid[index])[0])}.`,
-    choices: [KEEP_RAGGED],
-  });
-  return body.slice(0, start);
 }
 
 /** Empty cells at the end of a row or of the header make no difference. */
@@ -115,7 +102,7 @@ function checkWidths(grid: Grid, header: number, body: number[], placeOf: PlaceO
   throw badTable(
     `There ${row.length === 1 ? "is" : "are"} ${counted(row.length, "cell")} in ${placeOf(first)} (${quoted(row.map(textOf).join(" | "), 60)}), but the header (${placeOf(header)}) has ${labels.length}.${others} A cell may lack quotes, or the header or the delimiter may be another.`,
     KEEP_RAGGED,
-    ...(ragged.length <= MAX_FOOTER_ROWS && ragged.length < body.length
+    ...(ragged.length <= MAX_OFFERED_ROWS && ragged.length < body.length
       ? [
           {
             label: "Leave out uneven rows",

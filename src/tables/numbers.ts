@@ -27,13 +27,23 @@ const PLAIN = { ".": /^-?\d+(?:\.\d+)?$/, ",": /^-?\d+$/ };
 export const halfWidth = (text: string): string =>
   text.replace(/[\uFF01-\uFF5E]+/g, (wide) => wide.normalize("NFKC"));
 
-/** An integer that a number would round. */
-export const isInexact = (text: string): boolean =>
-  text.length > 15 && /^-?\d+$/.test(text) && !Number.isSafeInteger(Number(text));
+const digitsOf = (text: string): string => text.replace(/e.*|\D/gi, "").replace(/^0+/, "");
 
-/** Digits that name something: a leading zero, a telephone number, or more than a number holds. */
-export const isCode = (text: string): boolean =>
-  /^(?:0\d|０[０-９]|\+\d{8,}$)/.test(text) || isInexact(text);
+/** Whether a number would lose some of these digits. Programs may print all that a number has. */
+export function isInexact(text: string): boolean {
+  if (text.length <= 15 && !(text.length > 5 && text.at(-4) === "-")) return false;
+  const value = Number(text);
+  if (/^-?\d+$/.test(text)) return !Number.isSafeInteger(value);
+  if (String(value) === text) return false;
+  const digits = digitsOf(text);
+  if (!Number.isFinite(value) || digits === "") return false;
+  const shortest = digitsOf(String(value));
+  if (digits.replace(/0+$/, "") === shortest.replace(/0+$/, "")) return false;
+  return digits.length > 100 || digitsOf(value.toPrecision(digits.length)) !== digits;
+}
+
+/** Digits that name something: a leading zero, a telephone number, or more than a spreadsheet holds. */
+export const isCode = (text: string): boolean => /^(?:0\d|０[０-９]|\+\d{8,}$|\d{16,}$)/.test(text);
 
 /** Reads "-1.5", "1,234.50", "(12)", "€ 3" or "12%". Adds its unit, or "", to `units`. */
 export function parseNumber(
@@ -43,7 +53,7 @@ export function parseNumber(
 ): number | undefined {
   if (PLAIN[decimal].test(text)) {
     units.add("");
-    return finite(Number(text));
+    return isInexact(text) ? undefined : finite(Number(text));
   }
   const zero = DASH.exec(text);
   if (zero) {

@@ -2,7 +2,7 @@ import { Failure } from "../base/failure";
 
 const COLUMN_TYPES = ["text", "number", "date", "boolean"] as const;
 const DATE_ORDERS = ["dmy", "mdy", "ymd"] as const;
-const FORMATS = ["csv", "tsv", "xlsx", "json", "jsonl"] as const;
+const FORMATS = ["csv", "tsv", "xlsx", "xls", "xlsb", "ods", "json", "jsonl"] as const;
 
 export type ColumnType = (typeof COLUMN_TYPES)[number];
 export type DateOrder = (typeof DATE_ORDERS)[number];
@@ -20,11 +20,17 @@ export interface ReadOptions {
   decimal?: DecimalMark;
   dateOrder?: DateOrder;
   types?: Record<string, ColumnType>;
+  totals?: "keep";
   ragged?: boolean;
   raw?: boolean;
   columns?: string[];
   offset?: number;
   limit?: number;
+}
+
+export interface Viewing {
+  /** Leaves text as the file has it, with what guards it against a spreadsheet. */
+  showsGuards?: boolean;
 }
 
 export interface WriteOptions {
@@ -78,6 +84,7 @@ const READ_RULES: Record<keyof ReadOptions, Rule> = {
   encoding: ['a name such as "windows-1252"', isText],
   quote: oneOf(['"', "'", ""]),
   format: oneOf(FORMATS),
+  totals: oneOf(["keep"]),
   ragged: FLAG,
   raw: FLAG,
   offset: COUNT,

@@ -1,8 +1,8 @@
 import Papa from "papaparse";
-import { unescapeFormula } from "./formulas";
+import { unguarded } from "./formulas";
 import { commonest } from "./grid";
 import { findTable } from "./layout";
-import type { ReadOptions } from "./options";
+import type { ReadOptions, Viewing } from "./options";
 import { badTable, type Cells, counted, type Note, quoted } from "./table";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
@@ -12,13 +12,17 @@ const MAX_ROWS = 5_000_000;
 /** Excel's hint, which it pads with delimiters when it saves the file again. */
 const SEP_LINE = /^"?sep=([^\r\n])"?[,;\t ]*(?=[\r\n]|$)/i;
 
-export function readCsv(whole: string, usual: string, options: ReadOptions, notes: Note[]): Cells {
+export function readCsv(
+  whole: string,
+  usual: string,
+  options: ReadOptions & Viewing,
+  notes: Note[],
+): Cells {
   if (whole.slice(0, 8).includes("\0")) {
-    throw badTable(
-      "It holds NUL bytes, so it is not text in this encoding. It may have the wrong extension.",
-      { label: "UTF-16", options: { encoding: "utf-16le" } },
-      { label: "Workbook", options: { format: "xlsx" } },
-    );
+    throw badTable("It holds NUL bytes, so it is not text in this encoding.", {
+      label: "UTF-16",
+      options: { encoding: "utf-16le" },
+    });
   }
   // The line stays, empty, so that the others keep their numbers.
   const text = whole.replace(SEP_LINE, "");
@@ -26,7 +30,7 @@ export function readCsv(whole: string, usual: string, options: ReadOptions, note
   const delimiter =
     options.delimiter ?? SEP_LINE.exec(whole)?.[1] ?? findDelimiter(text, quote) ?? usual;
   if (delimiter !== usual && !options.delimiter) {
-    notes.push({ text: `The delimiter is ${quoted(delimiter)}.` });
+    notes.push({ text: `The delimiter is ${quoted(delimiter)}.`, isMinor: true });
   }
 
   const { source, trimmed, rows, errors } = parse(text, { delimiter, quote, raw }, MAX_ROWS + 2);
@@ -47,12 +51,13 @@ export function readCsv(whole: string, usual: string, options: ReadOptions, note
       options: { quote: "" },
     });
   }
-  if (trimmed) notes.push({ text: "Spaces around cells without quotes were removed." });
-  if (!raw && /'[=+\-@\t\r]|="/.test(source)) unescapeFormulas(rows, notes);
+  if (trimmed)
+    notes.push({ text: "Spaces around cells without quotes were removed.", isMinor: true });
+  if (!raw && /'\s*[=+\-@＝＋－＠]|="/.test(source)) removeGuards(rows, options, notes);
 
   const placeOf = (row: number) =>
     `line ${rows.slice(0, row).reduce((line, cells) => line + 1 + lineBreaksIn(cells.join()), 1)}`;
-  return { ...findTable(rows, placeOf, options, notes), delimiter };
+  return { ...findTable({ grid: rows, placeOf }, options, notes), delimiter };
 }
 
 const lineBreaksIn = (text: string): number => text.match(/\r\n?|\n/g)?.length ?? 0;
@@ -114,13 +119,19 @@ function findDelimiter(text: string, quote: string): string | undefined {
   return fits.sort((a, b) => b.score - a.score || b.width - a.width)[0]?.delimiter;
 }
 
-function unescapeFormulas(rows: string[][], notes: Note[]): void {
-  let found = false;
+function removeGuards(rows: string[][], { showsGuards }: Viewing, notes: Note[]): void {
+  let first: string | undefined;
   for (const row of rows) {
     for (const [index, cell] of row.entries()) {
-      row[index] = unescapeFormula(cell);
-      found ||= row[index] !== cell;
+      const text = unguarded(cell);
+      if (text !== cell) first ??= cell;
+      if (!showsGuards) row[index] = text;
     }
   }
-  if (found) notes.push({ text: `What guards text such as '=A1 or ="007" was removed.` });
+  if (first === undefined) return;
+  const result = showsGuards ? "Code reads it without the guard" : "The guard was removed";
+  notes.push({
+    text: `Text such as ${quoted(first)} is guarded against a spreadsheet. ${result}.`,
+    isMinor: showsGuards,
+  });
 }

@@ -3,6 +3,7 @@ import { checkCellCount, findTable, nameColumns } from "./layout";
 import { isInexact } from "./numbers";
 import { isRecord, type ReadOptions } from "./options";
 import { badTable, type Cells, listed, type Note, quoted, type Value } from "./table";
+import { withoutTotals } from "./totals";
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|NaN|-?Infinity/g;
 
@@ -20,7 +21,7 @@ export function readJson(
   const { items, placeOf, sheets } =
     byLine && !/^\s*\[\s*\{/.test(text) ? readLines(text) : readWhole(text, options, notes);
   if (items.length > 0 && items.every(Array.isArray)) {
-    return { ...findTable(items, placeOf, options, notes), sheets, typing: "json" };
+    return { ...findTable({ grid: items, placeOf }, options, notes), sheets, typing: "json" };
   }
   const keys = new Set<string>();
   const records = items.map((item, index) => {
@@ -36,7 +37,15 @@ export function readJson(
   const rows = records.map((record) =>
     labels.map((key) => (Object.hasOwn(record, key) ? (record[key] ?? null) : null)),
   );
-  return { names: nameColumns(labels, notes), rows, placeOf, sheets, typing: "json" };
+  const all = [...rows.keys()].filter((index) => !options.skipRows?.includes(index + 1));
+  const body = withoutTotals({ grid: rows, placeOf }, all, options, notes);
+  return {
+    names: nameColumns(labels, notes),
+    rows: body.map((index) => rows[index] ?? []),
+    placeOf: (row) => placeOf(body[row] ?? 0),
+    sheets,
+    typing: "json",
+  };
 }
 
 function readLines(text: string): Items {
@@ -75,13 +84,17 @@ function readWhole(text: string, { sheet }: ReadOptions, notes: Note[]): Items {
   const names = lists.map(({ name }) => name);
   const list = lists[typeof sheet === "string" ? names.indexOf(sheet) : (sheet ?? 1) - 1];
   if (!list) throw badTable(`It has no list ${quoted(sheet)}. Its lists are ${listed(names)}.`);
-  if (sheet === undefined) notes.push({ text: `The rows are the list ${quoted(list.name)}.` });
+  if (sheet === undefined)
+    notes.push({
+      text: `The rows are the list ${quoted(list.name)}.`,
+      isMinor: names.length === 1,
+    });
   return { items: list.items, placeOf, sheets: { names, chosen: list.name } };
 }
 
-/** Keeps as text an integer that a number would round, and the NaN and Infinity that Python writes. */
+/** Keeps as text digits that a number would lose, and the NaN and Infinity that Python writes. */
 function parseExactly(text: string): unknown {
-  if (!/\d{16}|NaN|Infinity/.test(text)) return JSON.parse(text);
+  if (!/[\d.]{16}|NaN|Infinity/.test(text)) return JSON.parse(text);
   const isKept = (part: string) => isInexact(part) || /^-?[NI]/.test(part);
   return JSON.parse(text.replace(STRING_OR_NUMBER, (part) => (isKept(part) ? `"${part}"` : part)));
 }

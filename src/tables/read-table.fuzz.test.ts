@@ -82,6 +82,7 @@ const ROWS = [
   { id: 1, sum: "(1,234.50)", day: "2026-03-25", at: "3 May 2026 1:05 pm +02:00", ok: true },
   { id: 2, sum: "7.5", day: "2024-02-29", at: "2026-12-31T23:59:59.5-11:30", ok: false },
 ];
+const CSV = strFromU8((await writeTable("a.csv", ROWS)).bytes);
 const TOKENS = [..."09,.;:'\"-+%€e\t\r\n", "99", "1e999", "sep=", "NaN", "１"];
 
 const options = fc.record(
@@ -102,7 +103,7 @@ const options = fc.record(
 const anyOptions = fc.oneof(fc.constant({}), options);
 
 test("a damaged CSV is refused or sound, whatever the options", patience, () => {
-  const text = damagedText(fc.constant(strFromU8(writeTable("a.csv", ROWS))), TOKENS);
+  const text = damagedText(fc.constant(CSV), TOKENS);
   return holds(120, text, anyOptions, (text, given) => expectSound(strToU8(text), "a.csv", given));
 });
 
@@ -119,7 +120,7 @@ test("an uneven row is quoted, whatever its objects hold", () =>
     "3 cells in item 3",
   ));
 
-const PARTS = unzipSync(writeTable("a.xlsx", ROWS));
+const PARTS = unzipSync((await writeTable("a.xlsx", ROWS)).bytes);
 const SHEET = "xl/worksheets/sheet1.xml";
 const workbookWith = (path, xml) => zipSync({ ...PARTS, [path]: strToU8(xml) }, { level: 0 });
 
@@ -136,13 +137,4 @@ test("a damaged workbook is refused or sound", patience, () => {
       parts[(2 * at + 1) % (parts.length - (parts.length % 2))] = value;
     return expectSound(workbookWith(path, parts.join("")), "a.xlsx");
   });
-});
-
-test.each([
-  ['<row r="99999999999"/>', "names no place"],
-  ["<row r='9'><c r='ZZZZZZ9'><v>1</v></c></row>", "names no place"],
-  ['<row r="999999"><c r="XFD9"><v>1</v></c></row>', "16,384 columns"],
-])("a workbook with %s is refused before it fills the memory", (row, reason) => {
-  const xml = strFromU8(PARTS[SHEET]).replace("</sheetData>", `${row}$&`);
-  return expect(readTable(workbookWith(SHEET, xml), "a.xlsx")).rejects.toThrow(reason);
 });

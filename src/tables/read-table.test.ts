@@ -51,14 +51,37 @@ describe("layout", () => {
     expect((await rows("Sales, Q1\n\nname,sum\nAnn,1\nBob,2"))[0]).toEqual({ name: "Ann", sum: 1 });
   });
 
-  test("a row of groups is passed over, and units and totals are pointed out", async () => {
+  test("a row of groups is passed over, and so is a row of units", async () => {
     expect(await rows("Who,,Money,\na,b,c,d\nx,y,1,2\nx,y,3,4")).toHaveLength(2);
-    const text = "a,b\nname,kg\nx,1\ny,2\nTotal,3";
-    expect(await notes(text)).toMatch(/"skipRows":\[2\].*"skipRows":\[5\]/s);
-    expect(await rows(text, { skipRows: [2, 5] })).toEqual([
-      { a: "x", b: 1 },
-      { a: "y", b: 2 },
-    ]);
+    for (const units of [",m,°C", "name,kg,m/s²", "-,[bar],(1000 t)", ",furlongs,"]) {
+      const text = `a,b,c\n${units}\nx,10,4.5\ny,9,5.5`;
+      expect((await rows(text)).map(({ b }) => b)).toEqual([10, 9]);
+      expect(await notes(text)).toContain("Left out the row of units in line 2");
+      expect(await rows(text, { ragged: true })).toHaveLength(3);
+    }
+    for (const word of ["absent", "A", "(none)"]) {
+      expect(await rows(`a,b\nAnn,${word}\nBob,1\nCy,2`)).toHaveLength(3);
+    }
+  });
+
+  test.each([
+    [
+      "# Report for X,,,\n# Monday,,,\n# from a site,,,\nday,n,1.4,1.40\n30/01/2026,5,2,3",
+      "day",
+      1,
+    ],
+    ["# made today\n# by a, b\nname,city\nAnn,Rome", "name", 1],
+    ["# made today\n#id,n\n1,5\n2,6", "#id", 2],
+    ["#,name\n1,Ann\n2,Bob", "#", 2],
+    ["2026-03-01,Tea,shop\n2026-03-02,Bus,travel", "column_1", 2],
+    ["5.1,3.5,4.4,setosa\n4.9,3.0,1.4,setosa", "column_1", 2],
+    ["Region,2024,2025\nNorth,1,2", "Region", 1],
+    ["size,10,20,30\nsmall,1,2,3", "size", 1],
+    ["name,n\nAnn Lee,5\nBo Ek,7\n\nCy Fox,", "name", 3],
+    ["name,n\nAnn Lee,5\nBo Ek,7\n\nAll figures are provisional.,", "name", 2],
+    ["name,n\nAnn Lee,5\nBo Ek,7\n* estimated,", "name", 2],
+  ])("%j begins with the column %j, and has %d rows", async (text, name, rowCount) => {
+    expect(await read(text)).toMatchObject({ rowCount, columns: { 0: { name } } });
   });
 
   test("a statement with no header loses no row, and a stray row can be left out", async () => {
@@ -157,6 +180,49 @@ describe("types", () => {
     expect(await column([cell], options)).toEqual([value]);
   });
 
+  // biome-ignore format: a table
+  test.each([
+    [["1.1", "1.10", "1.9"], "would be the same"],
+    [["2", "2.0"], "would be the same"],
+    [["1E5", "2E3"], "may be a code"],
+    [["20-11-33", "30-10-45"], "may be a code"],
+    [["4.00 DR", "900.00 CR"], 'end in "DR", "CR"'],
+    [["1", "0.12345678901234567890123"], "more digits than a number holds"],
+    [["1", "$123,456,789,012,345,678.01"], "kept as text"],
+    [["1", "1e-400"], "more digits than a number holds"],
+  ])("%j would lose something, and stay text", async (cells, note) => {
+    expect(await column(cells)).toEqual(cells);
+    expect(await notes(withColumn(cells))).toContain(note);
+  });
+
+  test("what loses nothing is a number, and a time keeps its fraction", async () => {
+    expect(await column(["0", "0.0", "-0.0", "1.50"])).toEqual([0, 0, -0, 1.5]);
+    expect(await column(["0.30000000000000004", "1.000000000000000056e-01"])).toEqual([
+      0.1 + 0.2,
+      0.1,
+    ]);
+    expect(await column(["46106.500002894"], { types: { v: "date" } })).toEqual([
+      "2026-03-25T12:00:00.250",
+    ]);
+    expect(await rows("date\n25-03-26")).toEqual([{ date: "2026-03-25" }]);
+  });
+
+  test("different digits never become one number", async () => {
+    const cell = fc.stringMatching(/^[12][01]{0,17}(\.[01]{1,3})?(e[01])?$/);
+    const property = fc.asyncProperty(fc.uniqueArray(cell, { minLength: 2 }), async (cells) => {
+      expect(new Set(await column(cells)).size).toBe(cells.length);
+    });
+    await fc.assert(property, { seed: 7, numRuns: 500 });
+  });
+
+  test.each([
+    ["shipped", true],
+    ["Lieferung", true],
+    ["salary", false],
+  ])("46106 under %j may be a date: %s", async (name, mayBe) =>
+    expect((await notes(`item,${name}\nA,46106\nB,46107`)).includes("may be dates")).toBe(mayBe),
+  );
+
   test("a year that may lead, and an id that was rounded, are pointed out", async () => {
     expect(await notes(withColumn(["26/03/25", "26/03/28"]))).toContain('{"dateOrder":"ymd"}');
     expect(await notes(withColumn(["1.23457E+18"]))).toContain("may be an id");
@@ -211,6 +277,17 @@ describe("bad input", () => {
     expect(rowsOf(await readTable(bytes, "a.csv", { encoding: "windows-1252" }))).toEqual([
       { a: "é" },
     ]);
+  });
+
+  test("UTF-16 is read by its mark, and a PDF or a database is called that", async () => {
+    const little = Buffer.from("\uFEFFKeyword\tClicks\r\nthé\t5\r\n", "utf16le");
+    for (const bytes of [little, Buffer.from(little).swap16()]) {
+      expect(rowsOf(await readTable(bytes, "a.csv"))).toEqual([{ Keyword: "thé", Clicks: 5 }]);
+    }
+    await expect(read("%PDF-1.7\n")).rejects.toThrow(
+      /^a.csv: It is a PDF, which cannot be read as a table.$/,
+    );
+    await expect(read("SQLite format 3\0", {}, "a.db")).rejects.toThrow("a SQLite database");
   });
 
   test("any text gives a whole table or a Failure", async () => {

@@ -1,9 +1,11 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
 import { Failure } from "../base/failure";
+import { kindOfBytes, nameOfKind } from "../workspace/file-kinds";
 import { typeColumns } from "./columns";
-import { checkReadOptions, type ReadOptions } from "./options";
+import { isWorkbookPath } from "./formats";
+import { checkReadOptions, type ReadOptions, type Viewing } from "./options";
 import { readCsv } from "./read-csv";
 import { readJson } from "./read-json";
-import { readXlsx } from "./read-xlsx";
 import { badTable, type Cells, type Note, type Table, TableFailure } from "./table";
 
 export { rowsOf, type Table } from "./table";
@@ -14,7 +16,7 @@ const ENCODINGS = [
 ];
 
 /**
- * Reads CSV, TSV, xlsx, JSON or JSON Lines, by the extension of `path`. `options` are checked here
+ * Reads CSV, TSV, a workbook, JSON or JSON Lines, by the extension of `path`. `options` are checked here
  * against `ReadOptions`. The table is held by column: `rowsOf(table)` gives its rows as objects.
  * It blocks the thread, so call it in a worker. A bad file throws a `Failure` that names the place.
  */
@@ -22,11 +24,12 @@ export async function readTable(
   bytes: Uint8Array,
   path: string,
   options?: unknown,
+  viewing?: Viewing,
 ): Promise<Table> {
   const checked = checkReadOptions(options);
   const notes: Note[] = [];
   try {
-    const cells = await readCells(bytes, path, checked, notes);
+    const cells = await readCells(bytes, path, { ...checked, ...viewing }, notes);
     const columns = typeColumns(cells, checked, notes);
     const table = { columns, rowCount: cells.rows.length, notes, sheets: cells.sheets };
     return partOf(table, checked);
@@ -49,25 +52,35 @@ export function partOf(table: Table, { offset = 0, limit = Infinity }: ReadOptio
   };
 }
 
-function readCells(
+export async function readCells(
   bytes: Uint8Array,
   path: string,
-  options: ReadOptions,
+  options: ReadOptions & Viewing,
   notes: Note[],
-): Cells | Promise<Cells> {
+): Promise<Cells> {
   const format = options.format ?? /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
-  if (format === "xlsx" || format === "xlsm") return readXlsx(bytes, options, notes);
-  if (/^(xlsb?|ods|numbers|parquet|pdf)$/.test(format)) {
-    throw badTable(`A .${format} file cannot be read. Save it as .xlsx or CSV.`);
+  const kind = kindOfBytes(bytes);
+  const asWorkbook = async (file: Uint8Array | string) =>
+    (await import("./read-workbook")).readWorkbook(file, options, notes);
+  if (kind === "zip" || kind === "office") return asWorkbook(bytes);
+  if (kind) throw badTable(`It is ${nameOfKind(kind)}, which cannot be read as a table.`);
+  // What web sites export as .xls is often a page with a table, or plain text.
+  if (format !== "xls" && isWorkbookPath(`.${format}`)) {
+    throw badTable("It is damaged or not a workbook. Save it again as .xlsx.", {
+      label: "Read it as CSV",
+      options: { format: "csv" },
+    });
   }
   const text = decode(bytes, options.encoding);
+  if (format === "xls" && /^\s*</.test(text)) return asWorkbook(text);
   if (/^(json|jsonl|ndjson)$/.test(format))
     return readJson(text, format !== "json", options, notes);
   if (options.sheet !== undefined) throw badTable("It has no sheets. Leave out the option sheet.");
   return readCsv(text, format === "tsv" ? "\t" : ",", options, notes);
 }
 
-function decode(bytes: Uint8Array, encoding = "utf-8"): string {
+function decode(bytes: Uint8Array, given = "utf-8"): string {
+  const encoding = getBOMEncoding(bytes) ?? given;
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch (error) {

@@ -23,6 +23,8 @@ export interface Table {
 export interface Note {
   text: string;
   choices?: Choice[];
+  /** It involved no guess and left nothing out, so the viewer keeps it folded. */
+  isMinor?: boolean;
 }
 
 /** Another way to read the file: a button for the user, and options for the model. */
@@ -31,16 +33,28 @@ export interface Choice {
   options: ReadOptions;
 }
 
+export const KEEP_RAGGED: Choice = { label: "Keep every row", options: { ragged: true } };
+
 /** A file's cells, before they have types. */
 export interface Cells {
   names: string[];
   rows: Value[][];
   /** Such as "line 7", for an index of `rows`. */
   placeOf(row: number): string;
-  /** JSON tells text from numbers and booleans. An exact workbook tells it from dates too. */
-  typing?: "json" | "exact";
+  /** JSON and workbooks tell text from numbers. A sheet that `writeTable` made tells it from dates too. */
+  typing?: "json" | "workbook" | "exact";
+  /** The currency that a cell's format shows. */
+  unitAt?(row: number, column: number): string | undefined;
   delimiter?: string;
+  /** How many rows that are not empty were not taken, beside the header. */
+  leftOut?: number;
   sheets?: Table["sheets"];
+}
+
+export interface Written {
+  bytes: Uint8Array;
+  /** What differs from the rows that were given, or from the file that was there. */
+  notes: string[];
 }
 
 export class TableFailure extends Failure {

@@ -1,117 +1,169 @@
-// What read-excel-file does not tell about a workbook, or must be spared.
-import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+// Opens a workbook of any kind with SheetJS, as scripts/sheetjs-fixes.ts has mended it.
+import { type CellObject, CFB, parse_zip, read, type WorkBook, type WorkSheet } from "@e965/xlsx";
 import { messageOf } from "../base/failure";
-import { spellOut } from "./cell-formats";
-import { checkCellCount } from "./layout";
-import { badTable, type Note, TableFailure } from "./table";
-import { attribute, tags } from "./xml";
+import { kindOfBytes } from "../workspace/file-kinds";
+import { MEGABYTE } from "../workspace/files";
+import { zipEntries } from "../workspace/transfer/read-zip";
+import { badTable, TableFailure } from "./table";
+import { BOOK, EXACT_TYPES_MARK, Parts } from "./xlsx-parts";
 
-/** `writeTable` leaves this in a workbook, whose text is then known not to be mistyped numbers or dates. */
-export const EXACT_TYPES_MARK = "<!-- Cell types are exact. -->";
+declare module "@e965/xlsx" {
+  /** Reads parts that are already unpacked. */
+  export function parse_zip(zip: unknown, options: ParsingOptions): WorkBook;
+}
 
 const MAX_UNPACKED_MEGABYTES = 500;
-/** A row or a cell with its place, whose two parts are missing if it is not one that a sheet has. */
-const PLACED =
-  /<(?:\w+:)?(row|c)(?=\s)[^<>]*?\sr\s*=\s*["'](?:([A-Z]{0,3})(\d{1,7})["'])?[^<>]*>(?:<\/)?/g;
-const UNCOMPUTED =
-  /<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>(?:[^<]*<\/f>)?(?:<v ?\/>|<v><\/v>)?<\/c>/;
+const HOLDS_CELLS = /\.(xml|rels|bin)$/i;
+
+const READING = {
+  dense: true,
+  cellNF: true,
+  cellText: false,
+  cellHTML: false,
+  // A formula with no result is a stub.
+  sheetStubs: true,
+  // Writers get a sheet's stated size wrong.
+  nodim: true,
+  // The cells of a web page are typed as a CSV's are.
+  raw: true,
+};
+
+/** The code pages that are not named windows-N. */
+const CODE_PAGES: Record<number, string> = {
+  367: "windows-1252",
+  866: "ibm866",
+  932: "shift_jis",
+  936: "gbk",
+  949: "euc-kr",
+  950: "big5",
+  10000: "macintosh",
+  32768: "macintosh",
+  32769: "windows-1252",
+};
+
+export type Cell = CellObject;
 
 export interface Workbook {
-  isExact: boolean;
   /** In the order of the tabs. */
-  sheets: { isHidden: boolean; path?: string }[];
-  /** A workbook for the library, with the cells of one sheet or of none. */
-  pack(sheet?: { path?: string; notes: Note[] }): ArrayBuffer;
+  sheets: { name: string; isHidden: boolean }[];
+  /** Defined names, and the cells that each stands for. */
+  names: { name: string; formula: string }[];
+  /** What a day's number counts from. */
+  calendar: "excel" | "1904" | "ods";
+  /** Its writer asks that formulas be worked out when it opens, and may not have done so itself. */
+  needsCalculating: boolean;
+  /** Throws if the sheet is damaged. Rows and cells may be missing. */
+  read(index: number): { rows: Cell[][]; merged?: WorkSheet["!merges"]; firstHidden: number };
+  /** Whether `writeTable` made the sheet. */
+  isExact(index: number): boolean;
 }
 
-export function openWorkbook(bytes: Uint8Array): Workbook {
-  const parts = unpack(bytes);
-  const textAt = (path: string) => strFromU8(parts[path] ?? new Uint8Array());
-  const index = textAt("xl/workbook.xml");
-  const relations = tags(textAt("xl/_rels/workbook.xml.rels"), "Relationship");
-  const targets = new Map(relations.map((tag) => [attribute(tag, "Id"), attribute(tag, "Target")]));
-  const sheets = tags(index, "sheet").map((tag) => ({
-    isHidden: /hidden/i.test(attribute(tag, "state") ?? ""),
-    path: targets.get(attribute(tag, "\\w+:id"))?.replace(/^(\/xl\/)?/, "xl/"),
-  }));
-  const sheetPaths = new Set(sheets.map(({ path }) => path));
-  const shared = Object.entries(parts).filter(([path]) => !sheetPaths.has(path));
-
-  function pack(sheet?: { path?: string; notes: Note[] }): ArrayBuffer {
-    const files = Object.fromEntries(shared);
-    if (sheet?.path) {
-      const xml = prepare(textAt(sheet.path), sheet.notes);
-      files[sheet.path] = strToU8(spellOut(xml, textAt("xl/styles.xml")));
-    }
-    // Given packed parts, the library starts workers of its own, and hangs where a page forbids them.
-    return zipSync(files, { level: 0 }).buffer as ArrayBuffer;
-  }
-  return { isExact: index.includes(EXACT_TYPES_MARK), sheets, pack };
-}
-
-function prepare(xml: string, notes: Note[]): string {
-  if (!/<\/(\w+:)?(work|chart|dialog)sheet>\s*$/.test(xml.slice(-1000))) {
-    throw new Error("its XML is missing or cut short");
-  }
-  checkExtent(xml);
-
-  const formula = UNCOMPUTED.exec(xml)?.[1];
-  if (formula) {
-    notes.push({
-      text: `Formulas with no stored result, as in ${formula}, are empty. A spreadsheet stores results when it saves.`,
-    });
-  }
-  const merged = /<mergeCell ref="([\w:]+)"/.exec(xml)?.[1];
-  if (merged)
-    notes.push({ text: `Of merged cells, such as ${merged}, only the first has the value.` });
-  const hidden = /<row r="(\d+)"[^<>]* hidden="(?:1|true)"/.exec(xml)?.[1];
-  if (hidden)
-    notes.push({
-      text: `Rows that are hidden or filtered out, such as row ${hidden}, are read too.`,
-    });
-  // The library would make an error such as #DIV/0! empty, and say nothing.
-  return xml.replace(/ t="e"(?=[^<>]*>)/g, ' t="str"');
-}
-
-/** The library fills the whole rectangle, and makes every row up to the last. */
-function checkExtent(xml: string): void {
-  let [current, rows, last] = [0, 0, ""];
-  for (const [tag, kind, column = "", row] of xml.matchAll(PLACED)) {
-    if (!row) throw new Error(`${tag.slice(0, 40)} names no place in a sheet`);
-    if (kind === "row") current = Number(row);
-    else if (!tag.endsWith("/>") && !tag.endsWith("</")) {
-      rows = Math.max(rows, current, Number(row));
-      if ((column.length - last.length || Number(column > last)) > 0) last = column;
-    }
-  }
-  checkCellCount(
-    rows,
-    [...last].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0),
+/** Text is a web page with tables, or Excel's old XML. */
+export async function openWorkbook(file: Uint8Array | string): Promise<Workbook> {
+  const isText = typeof file === "string";
+  if (!isText && kindOfBytes(file) === "zip") return openParts(await unpack(file, HOLDS_CELLS));
+  return workbookOf(
+    parsed(() =>
+      read(isText ? file.trim() : file, { ...READING, type: isText ? "string" : "array" }),
+    ),
+    () => false,
   );
 }
 
-function unpack(bytes: Uint8Array): Record<string, Uint8Array> {
-  // Both are compound files, not zips.
-  if (bytes[0] === 0xd0 && bytes[1] === 0xcf) {
-    throw badTable(
-      "It is encrypted with a password, or is an old .xls workbook. Save a copy as .xlsx with no password.",
-    );
+export function openParts(parts: Parts): Workbook {
+  function only(sheets: number[]): WorkBook {
+    const zip = CFB.utils.cfb_new();
+    // SheetJS keeps its place on the array, so each parse gets a new view of it.
+    for (const [path, bytes] of parts.files)
+      CFB.utils.cfb_add(zip, path, bytes.subarray(), { unsafe: true });
+    return parsed(() => parse_zip(zip, { ...READING, sheets }));
   }
-  let size = 0;
+  const isExact = (index: number) =>
+    [BOOK, parts.sheetPaths()[index]].some((path) => parts.endsWith(path, EXACT_TYPES_MARK));
+  return workbookOf(only([]), isExact, (index) => only([index]));
+}
+
+/** SheetJS does not look at checksums, and unpacks without a limit. */
+export async function unpack(bytes: Uint8Array, wanted = /./): Promise<Parts> {
+  const files = new Map<string, Uint8Array>();
   try {
-    return unzipSync(bytes, {
-      filter({ name, originalSize }) {
-        if (!/\.(xml|rels)$/.test(name)) return false;
-        size += originalSize;
-        if (size <= MAX_UNPACKED_MEGABYTES * 2 ** 20) return true;
-        throw badTable(`It unpacks to over ${MAX_UNPACKED_MEGABYTES} MB. Save the sheet as CSV.`);
-      },
+    const entries = await zipEntries(bytes, {}, (_, size) => {
+      if (size <= MAX_UNPACKED_MEGABYTES * MEGABYTE) return;
+      throw badTable(`It unpacks to over ${MAX_UNPACKED_MEGABYTES} MB. Save the sheet as CSV.`);
     });
+    for (const { path, problem, read } of entries.filter(({ path }) => wanted.test(path))) {
+      if (problem) throw new Error(problem);
+      files.set(path.replaceAll("\\", "/"), await read());
+    }
   } catch (error) {
     if (error instanceof TableFailure) throw error;
-    throw badTable(
-      `It is damaged, cut short or not a workbook (${messageOf(error)}). Save it again as .xlsx.`,
-      { label: "Read it as CSV", options: { format: "csv" } },
-    );
+    throw unreadable(Object(error).cause ?? error);
   }
+  return new Parts(files);
+}
+
+function parsed(parse: () => WorkBook): WorkBook {
+  try {
+    return parse();
+  } catch (error) {
+    throw unreadable(error);
+  }
+}
+
+const unreadable = (error: unknown): TableFailure =>
+  badTable(
+    /password|encrypt/i.test(messageOf(error))
+      ? "It is encrypted with a password. Save a copy without one."
+      : `It is damaged, cut short or not a workbook (${messageOf(error)}). Save it again as .xlsx.`,
+  );
+
+/** What SheetJS gives beyond its declared types. */
+interface Book extends WorkBook {
+  Workbook?: WorkBook["Workbook"] & { CalcPr?: { fullCalcOnLoad?: string } };
+  opts?: { biff?: number; codepage?: number };
+}
+
+/** A zip's sheets are parsed one at a time, by `load`. */
+function workbookOf(
+  book: Book,
+  isExact: Workbook["isExact"],
+  load = (_: number) => book,
+): Workbook {
+  const { Sheets = [], Names = [], WBProps, CalcPr } = book.Workbook ?? {};
+  const decode = decoderFor(book);
+  if (book.SheetNames.some((name) => String(name).includes("\0")))
+    throw unreadable("its list of sheets is garbled");
+  return {
+    sheets: book.SheetNames.map((name, index) => ({
+      name: decode?.(String(name)) ?? String(name),
+      isHidden: Boolean(Sheets[index]?.Hidden),
+    })),
+    names: Names.map(({ Name, Ref }) => ({ name: String(Name), formula: String(Ref) })),
+    calendar: WBProps?.date1904 ? "1904" : book.bookType === "ods" ? "ods" : "excel",
+    needsCalculating: /1|true/.test(CalcPr?.fullCalcOnLoad ?? ""),
+    isExact,
+    read(index) {
+      const name = book.SheetNames[index] ?? "";
+      const { Sheets } = Object.hasOwn(book.Sheets, name) ? book : load(index);
+      const sheet = Sheets[name];
+      if (!sheet || sheet["!error"]) throw sheet?.["!error"] ?? new Error("its cells are missing");
+      // A chart's sheet has a copy of the figures that it draws.
+      const rows: Cell[][] = (sheet["!type"] !== "chart" && sheet["!data"]) || [];
+      if (decode)
+        for (const cell of rows.flat()) if (cell.t === "s") cell.v = decode(String(cell.v));
+      const firstHidden = sheet["!rows"]?.findIndex((row) => row?.hidden) ?? -1;
+      return { rows, merged: sheet["!merges"], firstHidden };
+    },
+  };
+}
+
+/** Before Excel 97, text is in the code page that the file names. SheetJS gives its bytes. */
+function decoderFor({ opts: { biff = 8, codepage = 1252 } = {} }: Book) {
+  if (biff >= 8 || codepage === 1200) return undefined;
+  return (text: string): string =>
+    /^[\0-\x7f]*$/.test(text)
+      ? text
+      : new TextDecoder(CODE_PAGES[codepage] ?? `windows-${codepage}`).decode(
+          Uint8Array.from(text, (byte) => byte.charCodeAt(0)),
+        );
 }

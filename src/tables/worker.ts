@@ -11,7 +11,7 @@ const calls: TableCalls = {
   profile: async (bytes, path, options, hints) =>
     profile(await readTable(bytes, path, options), path, options, hints),
   async open(bytes, path, options) {
-    const table = await readTable(bytes, path, options);
+    const table = await readTable(bytes, path, options, { showsGuards: true });
     show = shower(table);
     return outlineOf(table);
   },

@@ -1,18 +1,56 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { readTable, rowsOf } from "./read-table";
-import { EXACT_TYPES_MARK } from "./workbook";
 import { writeTable } from "./write-table";
 
-const back = async (path, rows) => rowsOf(await readTable(writeTable(path, rows), path));
+const back = async (path, rows) =>
+  rowsOf(await readTable((await writeTable(path, rows)).bytes, path));
 
-test("formulas are guarded, and negative numbers are not", () => {
-  const rows = [{ "=a": "=1+1", b: -5, c: "-5", d: "@x", e: "-2+3", f: "x;=1" }];
-  expect(strFromU8(writeTable("a.csv", rows))).toBe(
-    `'=a,b,c,d,e,f\n'=1+1,-5,-5,'@x,'-2+3,"x;=1"\n`,
-  );
-  const sheet = strFromU8(unzipSync(writeTable("a.xlsx", rows))["xl/worksheets/sheet1.xml"]);
+test.each([
+  ...[
+    "=1+1",
+    "=A1",
+    " =A1",
+    "\t=A1",
+    "＝A1",
+    "'=A1",
+    "+SUM(1)",
+    "@SUM (1)",
+    "-A1",
+    "-2+$b$3",
+    "+A:A",
+  ],
+  ...["-2+3+cmd|' /C calc'!A0", "+Sheet!x", "-[1]x", "-R1C1"],
+])("%j is guarded in CSV, and reported", async (text) => {
+  const { bytes, notes } = await writeTable("a.csv", [{ a: text }]);
+  const shown = await readTable(bytes, "a.csv", {}, { showsGuards: true });
+  expect(rowsOf(shown)).toEqual([{ a: `'${text}` }]);
+  expect(notes).toEqual([expect.stringContaining("guards 1 cell")]);
+  expect(await back("a.csv", [{ a: text }])).toEqual([{ a: text }]);
+});
+
+test.each([
+  "+49 30 123456",
+  "+1 (555) 010-9999",
+  "-3.5%",
+  "@ann",
+  "-",
+  "-5",
+  "- buy milk",
+  "==",
+  "'@ann",
+])("%j is written as it is", async (text) => {
+  const { bytes, notes } = await writeTable("a.csv", [{ a: text }]);
+  expect([strFromU8(bytes), notes]).toEqual([`a\n${text}\n`, []]);
+});
+
+test("no text becomes a formula in a workbook, or after another delimiter", async () => {
+  const rows = [{ "=a": "=1+1", b: -5, c: "x;=1" }];
+  expect(strFromU8((await writeTable("a.csv", rows)).bytes)).toBe(`'=a,b,c\n'=1+1,-5,"x;=1"\n`);
+  const { bytes } = await writeTable("a.xlsx", rows);
+  const sheet = strFromU8(unzipSync(bytes)["xl/worksheets/sheet1.xml"]);
   expect(sheet).toContain('<c r="B2"><v>-5</v>');
   expect(sheet).not.toContain("<f>");
 });
@@ -46,6 +84,7 @@ test.each(["a.csv", "a.tsv", "a.xlsx"])("%s reads back as it was written", async
     number: maybe(fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0)),
     flag: maybe(fc.boolean()),
     day: maybe(date.map((date) => date.toISOString().slice(0, 10))),
+    instant: maybe(date.map((date) => date.toISOString().slice(0, -1))),
     time: maybe(date.map((date) => `${date.toISOString().slice(0, 17)}59`)),
   });
   const property = fc.asyncProperty(fc.array(row, { minLength: 1 }), async (rows) => {
@@ -66,82 +105,118 @@ test.each([
   ["a.csv", [], { sheet: "A" }, "no use for the option sheet"],
   ["a.xlsx", { "a/b": [] }, {}, "Sheets need"],
   ["a.xlsx", [{ a: "x".repeat(40_000) }], {}, "32,767 characters"],
-])("a mistake in writing %s is named", (path, rows, options, message) => {
-  expect(() => writeTable(path, rows, options)).toThrow(message);
+])("a mistake in writing %s is named", (path, rows, options, message) =>
+  expect(writeTable(path, rows, options)).rejects.toThrow(message),
+);
+
+test("what is read is written with its columns in order", async () => {
+  const header = async (rows, headers) =>
+    strFromU8((await writeTable("a.csv", rows, {}, { headers })).bytes).split("\n")[0];
+  const row = { Region: "North", 2025: 1, 2024: 2, Note: "x" };
+  const read = [
+    ["Region", "2025", "2024", "Note"],
+    ["2024", "other"],
+  ];
+  expect(await header([row], read)).toBe("Region,2025,2024,Note");
+  expect(await header([{ ...row, 2026: 3, Sum: 6 }], read)).toBe("Region,2025,2024,2026,Note,Sum");
+  expect(await header([{ Region: "North", 2024: 2, 2025: 1, Sum: 3 }])).toBe(
+    "Region,2024,2025,Sum",
+  );
 });
 
-describe("another program's workbook", () => {
-  const DATA = [
-    ["a", "b"],
-    ["1,234.50", 1],
-    ["7", 2],
-  ];
-  function workbook(sheets, edit = (xml) => xml) {
-    const parts = Object.entries(unzipSync(writeTable("a.xlsx", sheets))).map(([path, bytes]) => [
-      path,
-      strToU8(edit(strFromU8(bytes).replace(EXACT_TYPES_MARK, ""))),
-    ]);
-    return zipSync(Object.fromEntries(parts));
+test("an id of 16 digits is text in a workbook", async () => {
+  const read = rowsOf(await readTable(strToU8("id\n4111111111111111"), "a.csv"));
+  for (const rows of [read, [{ id: 4111111111111111 }]]) {
+    expect(await back("a.xlsx", rows)).toEqual([{ id: "4111111111111111" }]);
   }
-  const read = (bytes, options) => readTable(bytes, "a.xlsx", options);
-  const withCell = (cell) =>
-    workbook({ Data: DATA }, (xml) => xml.replace('<c r="B3"><v>2</v></c>', cell));
+});
 
-  test.each([
-    ["00000", 123, "00123"],
-    ["[h]:mm", 1.5, "36:00:00"],
-    ["#,##0", 123, 123],
-  ])("in the format %s, %d is %j", async (code, value, expected) => {
-    const styles = `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="${code}"/></numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs></styleSheet>`;
-    const bytes = workbook(
-      {
-        Data: [
-          ["a", "b"],
-          ["x", 2],
-        ],
-      },
-      (xml) =>
-        xml
-          .replace(/<styleSheet.*/s, styles)
-          .replace('<row r="2"', '<row r="2" hidden="1"')
-          .replace('<c r="B2"><v>2</v>', `<c r="B2" s="1"><f>C2</f><v>${value}</v>`),
+describe("over the file that it was read from", () => {
+  const TEXT =
+    "\uFEFFMarch\r\n\r\nitem;price;day;share\r\nTea;1,50;25.03.2026;12%\r\nJam;2,00;NA;8%\r\n";
+  const existing = strToU8(TEXT);
+  const write = async (change) => {
+    const rows = change(rowsOf(await readTable(existing, "a.csv")));
+    return writeTable("a.csv", rows, {}, { existing, readWith: {} });
+  };
+
+  test("the same rows leave its bytes", async () => {
+    expect((await write((rows) => rows)).bytes).toEqual(existing);
+  });
+
+  test("other rows keep its dialect and its spelling, and the lost title is reported", async () => {
+    const { bytes, notes } = await write((rows) =>
+      rows.map((row) => ({ ...row, net: row.price / 4 })),
     );
-    const table = await read(bytes);
-    expect(rowsOf(table)).toEqual([{ a: "x", b: expected }]);
-    expect(table.notes[0].text).toContain("hidden");
-  });
-
-  test("is read from its first visible table, or from any sheet", async () => {
-    const bytes = workbook({ Cover: [["Made today"]], Old: DATA, Data: DATA }, (xml) =>
-      xml.replace('name="Old"', 'name="Old" state="hidden"'),
+    expect(Buffer.from(bytes).toString()).toBe(
+      "\uFEFFitem;price;day;share;net\r\nTea;1,50;25.03.2026;12%;0,375\r\nJam;2,00;NA;8%;0,5\r\n",
     );
-    const table = await read(bytes);
-    expect(table.sheets).toEqual({ names: ["Cover", "Old", "Data"], chosen: "Data" });
-    expect(rowsOf(table)).toEqual([
-      { a: 1234.5, b: 1 },
-      { a: 7, b: 2 },
-    ]);
-    expect((await read(bytes, { sheet: 2 })).sheets.chosen).toBe("Old");
-    await expect(read(bytes, { sheet: "New" })).rejects.toThrow('"Cover", "Old", "Data"');
+    expect(notes).toEqual([expect.stringContaining("the 1 row that reading left out")]);
+  });
+});
+
+describe("into a workbook that is there", () => {
+  const budget = new Uint8Array(readFileSync("e2e/fixtures/tables/budget.xlsx"));
+  const write = (rows, options, existing = budget) =>
+    writeTable("a.xlsx", rows, options, { existing });
+  const sheet = async (bytes, sheet) => rowsOf(await readTable(bytes, "a.xlsx", { sheet }));
+  const changedParts = (bytes) =>
+    Object.entries(unzipSync(budget))
+      .filter(([path, part]) => strFromU8(part) !== strFromU8(unzipSync(bytes)[path]))
+      .map(([path]) => path);
+  const ROWS = [{ day: "2026-03-25", id: "007", n: 1 }];
+
+  test("a new sheet leaves the others as they are, however often it is written", async () => {
+    const { bytes, notes } = await write(ROWS, { sheet: "R&D" });
+    expect(await sheet(bytes, "R&D")).toEqual(ROWS);
+    expect(changedParts(bytes).filter((path) => /sheets\/|chart|drawing/.test(path))).toEqual([]);
+    expect(await sheet(bytes, "Orders")).toEqual(await sheet(budget, "Orders"));
+    expect(notes).toEqual(['Its other sheets were kept: "Summary", "Orders", "Assumptions".']);
+    expect((await write({ "r&d": ROWS }, {}, bytes)).bytes).toEqual(bytes);
+  });
+
+  test("a replaced sheet keeps its chart, and what it lost is reported", async () => {
+    const { bytes, notes } = await write(ROWS, { sheet: "Summary" });
+    expect(await sheet(bytes, "Summary")).toEqual(ROWS);
+    expect(changedParts(bytes)).toEqual(["xl/worksheets/sheet1.xml", "xl/styles.xml"]);
+    expect(strFromU8(unzipSync(bytes)["xl/worksheets/sheet1.xml"])).toContain(
+      '<drawing r:id="rId1"/>',
+    );
+    expect(notes[0]).toContain("without its formats and 9 formulas");
+  });
+
+  test("results that depend on a replaced sheet are not left stale", async () => {
+    const { bytes, notes } = await write([{ Name: "Tax", Value: 0.2 }], { sheet: "Assumptions" });
+    const [[before], [after]] = [await sheet(budget, "Orders"), await sheet(bytes, "Orders")];
+    expect(after).toEqual({ ...before, Gross: null });
+    expect(await sheet(bytes, "Summary")).toContainEqual({
+      Region: "North",
+      Gross: null,
+      Share: null,
+    });
+    expect(strFromU8(unzipSync(bytes)["xl/worksheets/sheet2.xml"])).toContain(
+      '<c r="F2" s="3"><f>E2*(1+Assumptions!$B$2)</f></c>',
+    );
+    expect(notes.join()).toMatch(/"Orders", \d+ formulas may depend.*"Summary", 9 formulas/);
+  });
+
+  test("a date is written in the workbook's own calendar", async () => {
+    const existing = new Uint8Array(readFileSync("e2e/fixtures/tables/date1904-true.xlsx"));
+    expect(await sheet((await write(ROWS, {}, existing)).bytes, 1)).toEqual(ROWS);
+  });
+
+  const withTable = zipSync({
+    ...unzipSync(budget),
+    "xl/worksheets/_rels/sheet2.xml.rels": strToU8(
+      '<Relationships><Relationship Id="a" Type="x/table" Target="t.xml"/></Relationships>',
+    ),
   });
 
   test.each([
-    ['<c r="B3" t="e"><v>#DIV/0!</v></c>', '"#DIV/0!" read as empty'],
-    ['<c r="B3"><f>1+1</f><v></v></c>', "no stored result, as in B3"],
-  ])("says why %s is empty", async (cell, note) => {
-    const { columns, notes } = await read(withCell(cell));
-    expect(columns[1].values).toEqual([1, null]);
-    expect(notes[0].text).toContain(note);
-  });
-
-  test.each([
-    [Uint8Array.of(0xd0, 0xcf, 0x11, 0xe0), /encrypted/],
-    [workbook({ Data: DATA }).slice(0, 500), /cut short/],
-    [zipSync({ "a.xml": strToU8("<a/>") }), /not a workbook/],
-    [workbook({ Data: DATA }, (xml) => xml.replace(/<row r="3".*/, "")), /"Data".*cut short/],
-    [withCell('<c r="B3" t="s"><v>99</v></c>'), /"Data".*row 3, col 2/],
-    [withCell('</row><row r="999999"><c r="XFD999999"><v>1</v></c>'), /16,384 columns/],
-  ])("is refused when broken: %#", (bytes, message) =>
-    expect(read(bytes)).rejects.toThrow(message),
+    [budget, {}, /"Summary", "Orders", "Assumptions".*Name the sheet/],
+    [withTable, { sheet: "Orders" }, /left as it is.*an Excel table/],
+    [budget.slice(0, 500), { sheet: "A" }, /left as it is.*damaged/],
+  ])("what would lose something is refused: %#", (existing, options, message) =>
+    expect(write(ROWS, options, existing)).rejects.toThrow(message),
   );
 });

@@ -1,70 +1,97 @@
-import { strToU8, zipSync } from "fflate";
-// The public entry zips in workers of its own, and hangs where a page forbids them.
-import generateParts from "../../node_modules/write-excel-file/modules/xlsx/generateXlsxFileContents.js";
-import { Failure } from "../base/failure";
-import { counted, textOf, type Value } from "./table";
-import { EXACT_TYPES_MARK } from "./workbook";
+// Puts sheets into a workbook, a new one or the one that is there. Its other parts keep their bytes.
+import { Failure, messageOf } from "../base/failure";
+import type { Grid } from "./grid";
+import { sheetXml } from "./sheet-xml";
+import { staleFormulas } from "./stale-formulas";
+import { counted, listed, quoted, type Written } from "./table";
+import { openParts, unpack, type Workbook } from "./workbook";
+import { refuse } from "./write-grid";
+import {
+  addSheet,
+  addStyles,
+  blankWorkbook,
+  clearResults,
+  drawingOf,
+  forgetCalculation,
+} from "./xlsx-edits";
+import type { Parts } from "./xlsx-parts";
 
-const MAX = { rows: 1_048_576, columns: 16_384, length: 32_767 };
-const MEASURED_ROWS = 200;
-/** Excel has no zones, and miscounts the days before March 1900. */
-const DATE = /^(?!1900|1[0-8]|0)\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d)?$/;
-/** What XML cannot hold or would change, and text that looks like the escape for it. */
-const NEEDS_ESCAPE = /(?![\t\n])[\p{Cc}\p{Cs}\uFDD0-\uFDEF\uFFFD-\uFFFF]|_(?=x[\da-f]{4})/giu;
+const DAYS_TO_1904 = 1462;
 
-/** The first row of each grid is its header. */
-export function writeXlsx(sheets: { name: string; grid: Value[][] }[]): Uint8Array {
-  const parts = generateParts(
-    sheets.map(({ name, grid }) => {
-      const width = grid.reduce((most, row) => Math.max(most, row.length), 0);
-      if (grid.length > MAX.rows || width > MAX.columns) {
-        throw tooLarge(
-          `A sheet holds ${counted(MAX.rows, "row")} and ${counted(MAX.columns, "column")}.`,
-        );
-      }
-      const sample = grid.slice(0, MEASURED_ROWS);
-      return {
-        sheet: name,
-        data: grid.map((row, index) =>
-          row.map((value) =>
-            index === 0
-              ? { ...toCell(textOf(value), 1, false), fontWeight: "bold" }
-              : toCell(value, index + 1),
-          ),
-        ),
-        columns: Array.from({ length: width }, (_, column) => ({
-          width: Math.min(60, 3 + Math.max(8, ...sample.map((row) => textOf(row[column]).length))),
-        })),
-        stickyRowsCount: 1,
-      };
-    }),
-  );
-  parts["xl/workbook.xml"] += EXACT_TYPES_MARK;
-  const files = Object.entries(parts).map(([path, xml]) => [path, strToU8(xml)]);
-  // With a fixed time, the same rows give the same bytes.
-  return zipSync(Object.fromEntries(files), { mtime: new Date(2000, 0) });
+interface NewSheet {
+  name?: string;
+  grid: Grid;
 }
 
-const tooLarge = (limit: string) => new Failure("bad_table", `${limit} Write a .csv file instead.`);
-
-/** Text is a string cell, which no spreadsheet runs. The Text format keeps it so when it is edited. */
-function toCell(value: Value, row: number, mayBeDate = true): object | null {
-  if (typeof value === "number" || typeof value === "boolean") return { value };
-  const text = textOf(value);
-  if (text === "") return null;
-  if (text.length > MAX.length) {
-    throw tooLarge(
-      `A cell holds ${counted(MAX.length, "character")}, and one in row ${row} has more.`,
+export async function writeXlsx(sheets: NewSheet[], existing?: Uint8Array): Promise<Written> {
+  if (!existing?.length) {
+    const parts = blankWorkbook();
+    const setting = { styles: addStyles(parts), firstDay: 0 };
+    for (const { name = "Sheet1", grid } of sheets) addSheet(parts, name, sheetXml(grid, setting));
+    return { bytes: parts.zip(), notes: [] };
+  }
+  try {
+    const parts = await unpack(existing);
+    const notes = putSheets(parts, openParts(parts), sheets);
+    return { bytes: parts.zip(), notes };
+  } catch (error) {
+    if (error instanceof Failure && !("note" in error)) throw error;
+    throw refuse(
+      `The workbook that is there was left as it is, since it cannot be changed safely: ${messageOf(error).replace(/\.?$/, ".")} Write to a new file, or delete this one first.`,
     );
   }
-  const date = mayBeDate && DATE.test(text) ? new Date(text.length > 10 ? `${text}Z` : text) : null;
-  if (date?.toJSON()?.startsWith(text)) {
-    return { value: date, format: text.length > 10 ? "yyyy-mm-dd hh:mm:ss" : "yyyy-mm-dd" };
-  }
-  // The library looks text up in a plain object, where "constructor" is always found.
-  const escaped = text.replace(
-    text in {} ? /^./ : NEEDS_ESCAPE,
-    (character) => `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`,
-  );
-  return { value: escaped, format: /^[=+\-@\d]/.test(text) ? "@" : undefined };
 }
+
+function putSheets(parts: Parts, workbook: Workbook, sheets: NewSheet[]): string[] {
+  const names = workbook.sheets.map(({ name }) => name);
+  const paths = parts.sheetPaths();
+  const setting = {
+    styles: addStyles(parts),
+    firstDay: workbook.calendar === "1904" ? DAYS_TO_1904 : 0,
+  };
+  const replaced = new Set<number>();
+  const notes: string[] = [];
+  for (const { name = onlySheetOf(workbook), grid } of sheets) {
+    const index = names.findIndex((other) => other.toLowerCase() === name.toLowerCase());
+    if (index < 0) {
+      addSheet(parts, name, sheetXml(grid, setting));
+      continue;
+    }
+    const path = paths[index];
+    if (!path) throw new Error(`it does not say where ${quoted(name)} is`);
+    replaced.add(index);
+    if (!workbook.isExact(index)) {
+      const formulas = formulaCount(workbook, index);
+      const lost = formulas > 0 ? ` and ${counted(formulas, "formula")}` : "";
+      notes.push(`The sheet ${quoted(name)} now holds plain values, without its formats${lost}.`);
+    }
+    parts.set(path, sheetXml(grid, { ...setting, drawing: drawingOf(parts, path, name) }));
+  }
+
+  const kept = names.filter((_, index) => !replaced.has(index));
+  if (kept.length > 0) notes.push(`Its other sheets were kept: ${listed(kept)}.`);
+  if (replaced.size === 0) return notes;
+  forgetCalculation(parts);
+  for (const [index, places] of staleFormulas(workbook, replaced)) {
+    clearResults(parts, paths[index] ?? "", places);
+    notes.push(
+      `In ${quoted(names[index])}, ${counted(places.size, "formula")} may depend on the change. They read as empty until a spreadsheet opens and saves the file.`,
+    );
+  }
+  return notes;
+}
+
+/** Without a name, only a sheet that is the whole workbook and has no formula is replaced. */
+function onlySheetOf(workbook: Workbook): string {
+  const names = workbook.sheets.map(({ name }) => name);
+  const [name] = names;
+  if (name !== undefined && names.length === 1 && formulaCount(workbook, 0) === 0) return name;
+  const holds =
+    names.length === 1 ? `formulas in its sheet ${quoted(name)}` : `the sheets ${listed(names)}`;
+  throw refuse(
+    `The workbook that is there has ${holds}, and was left as it is. Name the sheet to replace or add, as in { sheet: "Results" }, or write to a new file.`,
+  );
+}
+
+const formulaCount = (workbook: Workbook, index: number): number =>
+  workbook.read(index).rows.reduce((count, row) => count + row.filter(({ f }) => f).length, 0);

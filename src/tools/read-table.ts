@@ -8,7 +8,7 @@ export function readTable({ sandbox }: Surroundings): Tool {
   return builtInTool({
     name: "read_table",
     description:
-      "Profile a CSV, TSV, xlsx, JSON or JSONL table: columns, types, first rows and how to load it in code. Use it before analysing one.",
+      "Profile a CSV, TSV, workbook, JSON or JSONL table: columns, types, first rows and how to load it in code. Use it before analysing one.",
     // Loose, so that an option beside the path is used or refused, and never ignored.
     input: z.looseObject({
       path: z.string(),

@@ -2,6 +2,7 @@ import { Failure } from "../base/failure";
 import { pacer } from "../base/pace";
 import type { Hash, WorkspaceChange } from "../log/events";
 import type { Roots } from "../storage/storage";
+import { whyNotText } from "./file-kinds";
 import { checkFileSize, type FileChanges, toBytes, toText } from "./files";
 import { addObject, type NewObjects, type ReadObject } from "./objects";
 import { filePath, folderPath } from "./paths";
@@ -61,11 +62,12 @@ export class Snapshot {
 
   /** Exactly the file's text, with any byte-order mark. */
   async readText(path: string): Promise<string> {
-    const text = toText(await this.read(path));
+    const bytes = await this.read(path);
+    const text = toText(bytes);
     if (text !== undefined) return text;
     throw new Failure(
       "not_text",
-      `${JSON.stringify(path)} is not UTF-8 text: it has NUL bytes or another encoding. Code can read it as bytes, or name an encoding such as "latin1". Or save it again as UTF-8.`,
+      `${JSON.stringify(path)} is not UTF-8 text: ${whyNotText(bytes)}`,
     );
   }
 

@@ -1,5 +1,6 @@
 import type { RunRecord } from "../../storage/eval-records";
-import { writeTable } from "../../tables/write-table";
+import { writeCsv } from "../../tables/write-csv";
+import { toGrid } from "../../tables/write-grid";
 import type { Trial } from "./api";
 
 /** One row a trial. */
@@ -22,5 +23,5 @@ export function resultsCsv({ cases, variants }: RunRecord, trials: readonly Tria
         put_back: trial.restored.join("\n"),
       })),
   );
-  return writeTable("results.csv", rows, { bom: true });
+  return writeCsv(toGrid(rows), { bom: true }).bytes;
 }

@@ -41,7 +41,7 @@ function describe({ timeMs, memoryBytes, outputBytes }: Required<Limits>): strin
     "It has Node's built-in modules, except child_process, worker_threads, vm, zlib, sqlite, stream/web, v8, async_hooks and those for the network.",
     "There is no fetch, Blob, CompressionStream or WebAssembly, and crypto has only hashes, HMAC and random values.",
     "It can import or require workspace files and packages in node_modules, but cannot install any.",
-    'For CSV and xlsx, "fumehood:data" has await readTable(path, options?), which gives row objects, and await writeTable(path, rows), which writes plain values with no formats or styles.',
+    'For CSV and workbooks, "fumehood:data" has await readTable(path, options?), which gives row objects, and await writeTable(path, rows, { sheet }?), which writes plain values with no formats and keeps a workbook\'s other sheets.',
     "Files and top-level variables last between runs, and a name can be declared again.",
     "A run that is stopped changes neither.",
     "A module runs once until it is edited, so run scripts and tests with the shell's node.",

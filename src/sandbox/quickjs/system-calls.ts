@@ -42,7 +42,12 @@ export interface ModuleCalls {
 export interface TableHead {
   names: string[];
   notes: string[];
+  /** The file's absolute path. */
+  path: string;
 }
+
+/** A table that the guest has read. It outlasts the run, as the rows may. */
+export type PastRead = Omit<TableHead, "notes"> & { options: unknown };
 
 /** A call that starts work gives the id that its reply will carry. One table is handled at a time. */
 export interface TableCalls {
@@ -52,7 +57,12 @@ export interface TableCalls {
   takeRows(): string | undefined;
   giveRows(sheet: number, json: string): void;
   /** Writes the rows that were given. */
-  startTableWrite(path: string, sheets: string[] | null, options: unknown): number;
+  startTableWrite(
+    path: string,
+    sheets: string[] | null,
+    options: unknown,
+    reads: PastRead[],
+  ): number;
 }
 
 /** All that the guest can ask of the worker. Arguments are JSON, but the last may be bytes. */

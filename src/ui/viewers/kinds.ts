@@ -1,5 +1,5 @@
 import { isChartPath } from "../../charts/chart";
-import { isTablePath } from "../../tables/formats";
+import { isTablePath, isWorkbookPath } from "../../tables/formats";
 import { isPicturePath } from "../../workspace/pictures";
 import { extensionOf } from "../format";
 
@@ -22,5 +22,4 @@ export function kindOf(path: string): Kind | undefined {
   return isPicturePath(path) ? "picture" : BY_EXTENSION.get(extensionOf(path));
 }
 
-export const hasSource = (path: string): boolean =>
-  !isPicturePath(path) && extensionOf(path) !== "xlsx";
+export const hasSource = (path: string): boolean => !isPicturePath(path) && !isWorkbookPath(path);

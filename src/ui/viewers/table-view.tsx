@@ -94,6 +94,8 @@ function Viewer({ path, bytes, compact = false }: Props): ReactNode {
         )}
         {notes.length > 0 && (
           <Disclosure
+            key={JSON.stringify(options)}
+            openAtFirst={notes.some(({ isMinor }) => !isMinor)}
             className="table-notes"
             summary={`${plural(notes.length, "note")} on reading`}
           >

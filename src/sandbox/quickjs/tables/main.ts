@@ -1,12 +1,11 @@
 // A bundle of its own, which a worker imports for its first table.
 import { Failure } from "../../../base/failure";
-import { checkReadOptions } from "../../../tables/options";
+import { checkReadOptions, isRecord } from "../../../tables/options";
 import { partOf, readTable } from "../../../tables/read-table";
-import { counted, noteToText, type Table, textOf } from "../../../tables/table";
+import { counted, noteToText, type Table, textOf, type Written } from "../../../tables/table";
+import { writeTable } from "../../../tables/write-table";
 import { formatSize, MEGABYTE } from "../../../workspace/files";
 import type { TableHead } from "../system-calls";
-
-export { writeTable } from "../../../tables/write-table";
 
 const CELLS_PER_BATCH = 50_000;
 const CHARACTERS_PER_BATCH = MEGABYTE / 2;
@@ -16,7 +15,7 @@ const COST = { engine: 8 * MEGABYTE, row: 72, cell: 10, text: 28 };
 const USABLE_SHARE = 0.85;
 
 export interface Delivery {
-  head: TableHead;
+  head: Omit<TableHead, "path">;
   /** Each is the JSON of some rows, by column. */
   batches: Iterator<string, undefined>;
 }
@@ -42,6 +41,22 @@ export function tableReader() {
     const names = table.columns.map(({ name }) => name);
     return { head: { names, notes: table.notes.map(noteToText) }, batches: batchesOf(table) };
   };
+}
+
+/** `reads` comes from the guest, so it may be anything. */
+export function write(
+  file: { path: string; absolute: string; bytes?: Uint8Array },
+  rows: unknown,
+  options: unknown,
+  reads: unknown,
+): Promise<Written> {
+  const past = Array.isArray(reads) ? reads.filter(isRecord) : [];
+  const own = past.findLast(({ path }) => path === file.absolute);
+  return writeTable(file.path, rows, options, {
+    existing: file.bytes,
+    readWith: own && checkReadOptions(own.options),
+    headers: past.map(({ names }) => (Array.isArray(names) ? names.map(String) : [])),
+  });
 }
 
 function checkFit({ columns, rowCount }: Table, path: string, memoryBytes: number): void {

@@ -8,7 +8,23 @@ import { asInteger, asText, GuestError } from "./guest-error";
 import type { HostCalls } from "./host-calls";
 import type { Run } from "./run";
 
+const MAX_PRINTED_NOTES = 20;
+
 let failedLoads = 0;
+const printed = new WeakMap<Run, Set<string>>();
+
+/** Once a run, and past any redirection, so that no guess goes unseen. */
+function printNotes(run: Run, file: string, notes: string[]): void {
+  const seen = printed.get(run) ?? new Set();
+  printed.set(run, seen);
+  const more = notes.length - MAX_PRINTED_NOTES;
+  const shown =
+    more > 0 ? [...notes.slice(0, MAX_PRINTED_NOTES), `And ${more} more, in rows.notes.`] : notes;
+  for (const line of shown.map((note) => `[${file}: ${note}]\n`)) {
+    if (!seen.has(line)) run.print("stderr", line);
+    seen.add(line);
+  }
+}
 
 async function loadTables(url: string): Promise<typeof Tables> {
   try {
@@ -32,11 +48,13 @@ export function tableCalls(run: Run, hostCalls: HostCalls) {
   const handlers: Handlers<TableCalls> = {
     startTableRead(file, options) {
       const bytes = run.files.readBytes(file);
+      const absolute = path.resolve(run.cwd, asText(file));
       return hostCalls.startHere(async () => {
         read ??= (await loadTables(tablesUrl)).tableReader();
         const delivery = await read(bytes, asText(file), options, limits.memoryBytes);
         batches = delivery.batches;
-        return delivery.head;
+        printNotes(run, asText(file), delivery.head.notes);
+        return { ...delivery.head, path: absolute };
       });
     },
     takeRows() {
@@ -53,7 +71,7 @@ export function tableCalls(run: Run, hostCalls: HostCalls) {
       const index = asInteger(sheet);
       given[index] = [...(given[index] ?? []), JSON.parse(asText(json))];
     },
-    startTableWrite(file, sheets, options) {
+    startTableWrite(file, sheets, options, reads) {
       const rowsOf = (index: number) => given[index]?.flat() ?? [];
       const rows = Array.isArray(sheets)
         ? Object.fromEntries(sheets.map((name, index) => [name, rowsOf(index)]))
@@ -61,10 +79,14 @@ export function tableCalls(run: Run, hostCalls: HostCalls) {
       [given, givenLength] = [[], 0];
       const target = path.resolve(run.cwd, asText(file));
       return hostCalls.startHere(async (isAwaited) => {
-        const bytes = (await loadTables(tablesUrl)).writeTable(asText(file), rows, options);
+        const { write } = await loadTables(tablesUrl);
+        const existing = run.tree.get(target) ? run.files.readBytes(target) : undefined;
+        const place = { path: asText(file), absolute: target, bytes: existing };
+        const { bytes, notes } = await write(place, rows, options, reads);
         if (!isAwaited()) return;
         run.files.mkdir(path.dirname(target), true);
         run.files.write(target, "w", bytes);
+        printNotes(run, asText(file), notes);
       });
     },
   };

@@ -1,5 +1,5 @@
 // The module "fumehood:data". `worker/table-calls.ts` is the other half.
-import type { TableHead } from "../../../system-calls";
+import type { PastRead, TableHead } from "../../../system-calls";
 import { call } from "../../bridge";
 import { invalidArgument } from "../../errors";
 import type { inTurn as InTurn } from "../../host";
@@ -8,13 +8,19 @@ declare const require: (name: "node:internal/turns") => typeof InTurn;
 
 const inTurn = require("node:internal/turns");
 const ROWS_PER_BATCH = 2000;
+const MAX_PAST_READS = 20;
+
+/** Writing needs what objects do not keep: the order of the columns, and how the file was read. */
+let reads: PastRead[] = [];
 
 async function readTable(path: unknown, options?: unknown): Promise<object[]> {
   const file = toPath(path);
   return inTurn(
     () => call("startTableRead", file, options),
     (head) => {
-      const { names, notes } = head as TableHead;
+      const { names, notes, path } = head as TableHead;
+      const others = reads.filter((read) => read.path !== path || `${read.names}` !== `${names}`);
+      reads = [...others.slice(-MAX_PAST_READS), { names, path, options: { ...Object(options) } }];
       const rows: object[] = [];
       const addRows = rowMaker(names);
       for (let json = call("takeRows"); json; json = call("takeRows"))
@@ -52,7 +58,13 @@ async function writeTable(path: unknown, rows: unknown, options?: unknown): Prom
       for (const [sheet, texts] of batches.entries()) {
         for (const json of texts.splice(0)) call("giveRows", sheet, json);
       }
-      return call("startTableWrite", file, isList ? null : Object.keys(Object(rows)), options);
+      return call(
+        "startTableWrite",
+        file,
+        isList ? null : Object.keys(Object(rows)),
+        options,
+        reads,
+      );
     },
     () => {},
   );
