@@ -1,4 +1,5 @@
 // Charts as models write them, read back from the picture that the user sees.
+import { readFileSync } from "node:fs";
 import { expect, test } from "./support/app";
 import { call } from "./support/model-server.js";
 
@@ -49,6 +50,73 @@ test("dates, numbers and colours come out as meant, or the model is told", async
   ];
   await app.start();
   await app.addFile("t.csv", TABLE);
+  await expectCharts(app, model, cases);
+});
+
+test("a chart is drawn from the data that it names, or the model is told", async ({
+  app,
+  model,
+}) => {
+  const bar = (data, x, y, more) =>
+    chart({ field: x }, { data, mark: "bar", ...more }, { field: y, aggregate: "sum" });
+  const years = (transform, x, y = "value") =>
+    chart(x, { data: { url: "years.csv" }, transform }, { field: y, type: "quantitative" });
+  const fold = { fold: ["2024", "2026"] };
+  const number = (field) => ({ field, type: "quantitative" });
+  const book = { url: "budget.xlsx" };
+  const cases = [
+    [
+      bar({ ...book, sheet: "Orders", limit: 1 }, "Region", "Units"),
+      /drawn.*typed among formulas/s,
+      /Units: 37/,
+    ],
+    [bar({ ...book, format: { sheet: 2 }, limit: 1 }, "Region", "Units"), /user\.\]/, /Units: 37/],
+    [bar(book, "Region", "Gross"), /Left out 1 row of totals.*"Total"/, /^(?!.*Total).*North/s],
+    [bar({ ...book, totals: "keep" }, "Region", "Gross"), /drawn/, />Total</],
+    [bar({ ...book, tab: "Orders" }, "Region", "Gross"), /invalid. data has no key "tab".*sheet/],
+    [bar({ ...book, sheet: "May" }, "Region", "Gross"), /invalid.*no sheet "May"/],
+    [years([fold], when("key")), /drawn/, /^(?!.*>\.0\d\d<).*>2025</s],
+    [years([{ regression: "2026", on: "2024" }], number("2024"), "2026"), /drawn/],
+    [years([{ regression: "2027", on: "2024" }], number("2024"), "2027"), /no field "2027"/],
+    [years([{ fold: ["2024", "2025"] }], when("key")), /no field "2025"/],
+    [years([fold, { filter: "datum.Value > 1" }], when("key")), /no field "Value"/],
+    [
+      years(
+        [fold, { aggregate: [{ op: "sum", field: "value", as: "n" }], groupby: ["key"] }],
+        when("key"),
+      ),
+      /no field "value". It has "key", "n"/,
+    ],
+    [
+      years([fold, { pivot: "Region", value: "value", groupby: ["key"] }], when("key"), "East"),
+      /no field "East".*"North"/,
+    ],
+  ];
+  await app.start();
+  await app.addFile("years.csv", "Region,2024,2026\nNorth,1,2\nSouth,3,5");
+  await app.addFile("budget.xlsx", readFileSync("e2e/fixtures/tables/budget.xlsx"));
+  await expectCharts(app, model, cases);
+});
+
+test("a chart is checked again when only its data changes", async ({ app, model }) => {
+  const write = (path, content) => call("write_file", { path, content });
+  model.script(
+    write("t.csv", "Month,Amount\nMay,1"),
+    write("a.vl.json", JSON.stringify(chart({ field: "Month" }))),
+    write("other.csv", "a\n1"),
+    write("t.csv", "Month,Sum\nMay,1"),
+    { text: "Made." },
+  );
+  await app.start();
+  await app.say("Chart it");
+  await expect(app.chat.getByText("Made.")).toBeVisible();
+  const results = model.requests.at(-1).messages.filter(({ role }) => role === "tool");
+  expect(results[2].content).not.toContain("chart");
+  expect(results[3].content).toMatch(/"a.vl.json" is invalid.*no field "Amount"/);
+});
+
+/** Each case is a specification, what the model is told, and what is in the picture. */
+async function expectCharts(app, model, cases) {
   const calls = cases.flatMap(
     ([spec], index) =>
       call("write_file", { path: `chart-${index}.vl.json`, content: JSON.stringify(spec) }).calls,
@@ -65,4 +133,4 @@ test("dates, numbers and colours come out as meant, or the model is told", async
     const url = await card.locator("img[src]").getAttribute("src");
     expect.soft(decodeURIComponent(url.slice(url.indexOf(",") + 1))).toMatch(drawn);
   }
-});
+}

@@ -1,4 +1,5 @@
 // Tables in the built library and the app: "fumehood:data", read_table and the viewer.
+import { readFileSync } from "node:fs";
 import { mergeTests } from "@playwright/test";
 import { expectAccessible } from "./support/accessible";
 import { test as appTest, expect } from "./support/app";
@@ -14,6 +15,7 @@ const SALES_ROWS = [
   { id: "007", item: "Tea", price: 1234.5, day: "2026-03-25" },
   { id: "012", item: "Jam", price: null, day: null },
 ];
+const fixture = (name) => readFileSync(`e2e/fixtures/tables/${name}`);
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
 
 test.describe("fumehood:data", () => {
@@ -32,13 +34,57 @@ test.describe("fumehood:data", () => {
         },
       },
     ]);
-    for (const { stdout, stderr } of results) {
-      expect(stderr).toBe("");
-      expect(JSON.parse(stdout)).toEqual(SALES_ROWS);
-    }
+    for (const { stdout } of results) expect(JSON.parse(stdout)).toEqual(SALES_ROWS);
+    expect(results.map(({ stderr }) => stderr)).toEqual([
+      expect.stringMatching(/^(\[sales.csv: .*\]\n)+$/),
+      "",
+      "",
+    ]);
     expect(results[2].files).toEqual([
       ["out/b.csv", "id,item,price,day\n007,Tea,1234.5,2026-03-25\n012,Jam,,\n"],
     ]);
+  });
+
+  test("notes are printed once a run, also past a redirection", async ({ runAll }) => {
+    const code = `${IMPORT} for (const offset of [0, 1]) await readTable("a.csv", { offset });`;
+    const files = { "a.csv": "item,n\nA,10\nB,20\nTotal,30\n", "a.mjs": code };
+    const results = await runAll([
+      { code, files },
+      code,
+      { command: "node a.mjs >/dev/null 2>&1" },
+    ]);
+    for (const { stderr } of results) {
+      expect(stderr).toMatch(/^\[a.csv: Left out 1 row of totals.*line 4 \("Total"\).*\]\n$/);
+    }
+  });
+
+  test("reading and then writing changes nothing, also in a later run", async ({ runAll }) => {
+    const text = "Region,2025,2024,id,phone\nNorth,1,2,4111111111111111,+49 30 123456\n";
+    const [, copied, guarded] = await runAll([
+      { code: `${IMPORT} const rows = await readTable("a.csv")`, files: { "a.csv": text } },
+      `await writeTable("b.xlsx", rows.map((row) => ({ ...row })));
+       await writeTable("b.csv", await readTable("b.xlsx"));`,
+      'await writeTable("c.csv", [{ a: "=A1" }])',
+    ]);
+    expect(Object.fromEntries(copied.files)["b.csv"]).toBe(text);
+    expect(guarded.stderr).toMatch(/^\[c.csv: An apostrophe now guards 1 cell.*"=A1"/);
+  });
+
+  test("a sheet is written into a workbook that is there", async ({ library }) => {
+    const { stdout, stderr } = await library.evaluate(
+      async ([bytes, code]) => {
+        const sandbox = await fumehood.quickjs().create();
+        return sandbox.run({ code, files: { "a.xlsx": Uint8Array.from(bytes) } });
+      },
+      [
+        [...fixture("budget.xlsx")],
+        `${IMPORT} await writeTable("a.xlsx", [{ n: 1 }]).catch((error) => console.log(error.message));
+        await writeTable("a.xlsx", [{ n: 1 }], { sheet: "New" });
+        for (const sheet of ["Orders", "New"]) console.log((await readTable("a.xlsx", { sheet })).length);`,
+      ],
+    );
+    expect(stderr).toContain("[a.xlsx: Its other sheets were kept");
+    expect(stdout).toMatch(/Name the sheet.*\n200\n1\n$/);
   });
 
   test("calls at once keep their order, their rows and any column name", async ({ run }) => {
@@ -109,7 +155,8 @@ test.describe("fumehood:data", () => {
     context,
     run,
   }) => {
-    const hasLibraries = async (response) => (await response.text()).includes("sharedStrings");
+    const hasLibraries = async (response) =>
+      (await response.text()).includes("Cell types are exact");
     let [loads, isOffline] = [0, true];
     await context.route("**/*.js", async (route) => {
       const response = await route.fetch();
@@ -235,13 +282,43 @@ test.describe("the viewer", () => {
     await expectAccessible(app.page);
     await app.field("Encoding").selectOption("windows-1252");
     await expect(cells(table, 1)).toHaveText(["1", "thé", "03/04/2026"]);
-    await app.files.getByText("1 note on reading").click();
     for (const colorScheme of ["light", "dark"]) {
       await app.page.emulateMedia({ colorScheme });
       await expectAccessible(app.page);
     }
     await app.button("Day first").click();
     await expect(cells(table, 1)).toHaveText(["1", "thé", "2026-04-03"]);
+  });
+
+  test("shows what was left out, and what a file really holds", async ({ app }) => {
+    await app.open();
+    const table = await view(app, "a.csv", "item,n\n'=A1,10\nB,20\nTotal,30\n");
+    await expect(cells(table, 1)).toHaveText(["1", "'=A1", "10"]);
+    await app.button("Keep totals").click();
+    await expect(cells(table, 3)).toHaveText(["3", "Total", "30"]);
+    await expect(app.files.getByText("1 note on reading")).toBeVisible();
+    await expect(app.files.getByLabel("Notes on reading")).toBeHidden();
+  });
+
+  for (const name of ["kinds.xls", "kinds.ods"]) {
+    test(`shows ${name}`, async ({ app }) => {
+      await app.open();
+      const table = await view(app, name, fixture(name));
+      await expect(cells(table, 2)).toContainText(["Иван 😀", "1999-12-31", "36:00:00", "04567"]);
+    });
+  }
+
+  test("a zip whose names are not UTF-8 asks for their encoding", async ({ app }) => {
+    await app.open();
+    const file = { name: "sjis.zip", mimeType: "application/zip", buffer: fixture("sjis.zip") };
+    await app.page.getByLabel("Add files").setInputFiles(file);
+    const dialog = app.page.getByRole("dialog");
+    await expect(dialog).toContainText("not UTF-8");
+    await dialog.getByLabel("Encoding").selectOption("Japanese");
+    await expect(dialog.getByRole("status")).toHaveText("売上表.csv");
+    await expectAccessible(app.page);
+    await dialog.getByRole("button", { name: "Add" }).click();
+    await expect(app.files.getByRole("button", { name: /^売上表\.csv/ })).toBeVisible();
   });
 
   test("chooses a sheet of a workbook that code wrote", async ({ app, model }) => {

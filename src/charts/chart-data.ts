@@ -1,48 +1,77 @@
 // Puts a chart's data into its specification, and catches the mistakes that would draw an empty one.
 import { isJsonObject } from "../log/events";
 import { isTablePath } from "../tables/formats";
+import { READ_OPTION_NAMES } from "../tables/options";
 import { readTable, rowsOf } from "../tables/read-table";
+import { noteToText } from "../tables/table";
 import { toText } from "../workspace/files";
-import { type Job, partsOf, type Spec, unescaped } from "./chart";
+import { type Chart, type Job, partsOf, type Spec } from "./chart";
+import { checkFields } from "./chart-fields";
 import { fitValues, parsersFor } from "./chart-values";
 
 const MAX_SEQUENCE = 100_000;
-const ROWS_SAMPLED = 1000;
+const DATA_KEYS = ["url", "values", "name", "format", "sequence", "sphere", "graticule"];
+const FORMAT_KEYS = ["type", "parse", "property", "feature", "mesh", "delimiter"];
 
-/** These make fields whose names are not in the specification. */
-const OPAQUE = [
-  "pivot",
-  "lookup",
-  "density",
-  "quantile",
-  "regression",
-  "sequence",
-  "graticule",
-  "sphere",
-  "fold",
-];
-
-/** Gives warnings about values that will be left out or misread. */
-export async function inlineData({ spec, files }: Job): Promise<string[]> {
+/** The warnings are about values that will be left out or misread. */
+export async function inlineData({ spec, files }: Job): Promise<Pick<Chart, "warnings" | "notes">> {
+  const notes = new Map<string, Chart["notes"][number]>();
   for (const data of dataOf(spec)) {
     checkSequence(data.sequence);
+    const options = takeOptions(data);
     const file = typeof data.url === "string" && files.get(data.url);
-    if (!file) continue;
+    const { type, parse, delimiter } = Object(data.format) as Spec;
+    const isText = /^[cdt]sv$/.test(String(type));
+    const [option] = Object.keys(options);
+    if (!file) {
+      if (option) throw new Error(`The option ${option} is for a table that data.url names.`);
+      continue;
+    }
     delete data.url;
-    const { type, parse } = isJsonObject(data.format) ? data.format : ({} as Spec);
-    if (isTablePath(file.path)) {
-      const rows = rowsOf(await readTable(file.bytes, file.path));
-      Object.assign(data, { values: rows, format: { parse: parsersFor(rows, parse) } });
-    } else if (/^[cdt]sv$/.test(String(type))) data.values = toText(file.bytes);
-    else data.values = parseJson(file.path, file.bytes);
+    if (!isTablePath(file.path) && !isText && !option) {
+      data.values = parseJson(file.path, file.bytes);
+      continue;
+    }
+    const format = isText && !isTablePath(file.path) ? (type === "tsv" ? "tsv" : "csv") : undefined;
+    const table = await readTable(file.bytes, file.path, { format, delimiter, ...options });
+    const rows = rowsOf(table);
+    Object.assign(data, { values: rows, format: { parse: parsersFor(rows, parse) } });
+    for (const note of table.notes) {
+      const text = `${file.path}: ${noteToText(note)}`;
+      notes.set(text, { text, isMinor: note.isMinor });
+    }
   }
+  checkFields(spec);
   const tables = [
     ...dataOf(spec).flatMap(({ values }) => (values ? [values] : [])),
     ...Object.values(spec.datasets ?? {}),
   ];
-  const rows = tables.map((table) => (Array.isArray(table) ? table.filter(isJsonObject) : []));
-  if (rows.length > 0 && rows.every(({ length }) => length > 0)) checkFields(spec, rows);
-  return fitValues(spec, rows.flat());
+  const rows = tables.flatMap((table) => (Array.isArray(table) ? table.filter(isJsonObject) : []));
+  return { warnings: fitValues(spec, rows), notes: [...notes.values()] };
+}
+
+/** Takes the reader's options out of `data`, or out of its format. Vega-Lite would ignore them. */
+function takeOptions(data: Spec): Spec {
+  const options: Spec = {};
+  // The reader's own option of this name is text.
+  const format = isJsonObject(data.format) ? data.format : undefined;
+  const own = format ? DATA_KEYS : DATA_KEYS.filter((key) => key !== "format");
+  for (const [part, keys] of [
+    [format ?? {}, FORMAT_KEYS],
+    [data, own],
+  ] as const) {
+    for (const key of Object.keys(part).filter((key) => !keys.includes(key))) {
+      if (!READ_OPTION_NAMES.includes(key)) {
+        const known = [...new Set([...keys, ...READ_OPTION_NAMES])].join(", ");
+        throw new Error(
+          `${part === data ? "data" : "data.format"} has no key ${JSON.stringify(key)}. There are: ${known}.`,
+        );
+      }
+      options[key] = part[key];
+      delete part[key];
+    }
+  }
+  return options;
 }
 
 const dataOf = (spec: Spec): Spec[] =>
@@ -63,33 +92,4 @@ function checkSequence(sequence: unknown): void {
     throw new Error(
       `A sequence needs a start and a stop, and at most ${MAX_SEQUENCE.toLocaleString("en")} steps.`,
     );
-}
-
-function checkFields(spec: Spec, tables: Spec[][]): void {
-  const parts = [...partsOf(spec)].map(([, part]) => part);
-  if (parts.some((part) => OPAQUE.some((key) => key in part))) return;
-  const columns = new Set(
-    tables.flatMap((rows) => rows.slice(0, ROWS_SAMPLED).flatMap(Object.keys)),
-  );
-  const made = parts.flatMap(({ as }) => as ?? []).map(String);
-  for (const { field, aggregate } of parts) {
-    // A count reads no field.
-    if (aggregate === "count") continue;
-    if (typeof field !== "string" || field === "*" || made.some((name) => field.startsWith(name)))
-      continue;
-    // To Vega-Lite, a dot, a bracket or a quote leads into an object.
-    const [first = ""] = /^(?:\\.|[^.['"])*/.exec(field) ?? [];
-    if (first === "" || (columns.has(unescaped(first)) && !(first !== field && columns.has(field))))
-      continue;
-    const escaped = JSON.stringify(field.replace(/[.[\]'"]/g, "\\$&"));
-    const known = [...columns]
-      .slice(0, 40)
-      .map((name) => JSON.stringify(name))
-      .join(", ");
-    throw new Error(
-      columns.has(field)
-        ? `Write the field ${JSON.stringify(field)} as ${escaped}.`
-        : `Its data has no field ${JSON.stringify(field)}. It has ${known}.`,
-    );
-  }
 }

@@ -1,6 +1,6 @@
 // Vega reads dates and numbers as JavaScript does, and says nothing when that goes wrong.
 import { isJsonObject } from "../log/events";
-import { partsOf, type Spec, unescaped } from "./chart";
+import { objectsIn, partsOf, type Spec, unescaped, viewsIn } from "./chart";
 
 const BARE_DATE = /^\d{4}(-\d\d){0,2}$/;
 const ISO_DATE = /^\d{4}-\d\d-\d\d/;
@@ -40,6 +40,32 @@ export function parsersFor(rows: Spec[], parse: unknown): unknown {
       /^(date|utc):/.test(String(how)) && isRewritten(field) ? "date" : how,
     ]),
   );
+}
+
+/** Vega-Lite parses no date that a transform made, so the name of a folded column, "2026", would be 2 seconds. */
+export function parseMadeDates(view: Spec, made: unknown[] = [], shared: Spec = {}): void {
+  const transforms = objectsIn(view.transform);
+  const names = [
+    ...made,
+    ...transforms.flatMap(({ fold, calculate, as }) =>
+      fold ? [as ?? ["key", "value"]] : calculate ? [as] : [],
+    ),
+  ].flat();
+  const encoding = { ...shared };
+  for (const [channel, own] of Object.entries(Object(view.encoding))) {
+    encoding[channel] = isJsonObject(own) ? { ...Object(shared[channel]), ...own } : own;
+  }
+  for (const inner of viewsIn(view)) parseMadeDates(inner, names, encoding);
+  if (!view.mark) return;
+  const dates = [...partsOf(encoding)].flatMap(([, { field, type, timeUnit }]) =>
+    (type === "temporal" || timeUnit) && names.includes(field) ? String(field) : [],
+  );
+  const parsers = [...new Set(dates)].map((as) => {
+    const value = `datum[${JSON.stringify(as)}]`;
+    const isText = `isString(${value}) || (${value} >= 1000 && ${value} <= 9999)`;
+    return { as, calculate: `${isText} ? toDate(toString(${value})) : ${value}` };
+  });
+  if (parsers.length > 0) view.transform = [...transforms, ...parsers];
 }
 
 /** Makes years into dates, and gives a warning for each field whose values do not suit its type. */

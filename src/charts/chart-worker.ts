@@ -6,12 +6,13 @@ import { messageOf } from "../base/failure";
 import { isJsonObject } from "../log/events";
 import { type Chart, type Job, partsOf, type Spec } from "./chart";
 import { inlineData } from "./chart-data";
-import { readDatesAsLocal } from "./chart-values";
+import { parseMadeDates, readDatesAsLocal } from "./chart-values";
 import { inkFor } from "./ink";
 import { spotsIn } from "./spots";
 
 const WIDTH = 400;
 const MAX_SIDE = 8000;
+const MAX_NOTES = 20;
 const MARKS =
   "arc area bar boxplot circle errorband errorbar geoshape line point rect rule square text tick trail".split(
     " ",
@@ -98,7 +99,8 @@ async function draw(job: Job): Promise<Chart> {
   const { spec } = job;
   checkMarks(spec);
   readDatesAsLocal(spec);
-  const misread = await inlineData(job);
+  const { warnings: misread, notes } = await inlineData(job);
+  parseMadeDates(spec);
   for (const [key, part] of partsOf(spec)) {
     for (const side of ["width", "height"]) if (part[side] === "container") delete part[side];
     if (key === "encoding" || key === "mark") delete part.href;
@@ -129,6 +131,7 @@ async function draw(job: Job): Promise<Chart> {
     title: title.filter((each) => typeof each === "string").join(". "),
     spots,
     warnings: [...misread, ...warnings].slice(0, 5),
+    notes: notes.slice(0, MAX_NOTES),
   };
 }
 

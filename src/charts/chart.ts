@@ -1,3 +1,5 @@
+import { isJsonObject } from "../log/events";
+
 export const isChartPath = (path: string): boolean => /\.vl\.json$/i.test(path);
 
 export type Spec = Record<string, unknown>;
@@ -22,7 +24,15 @@ export interface Chart {
   spots: { x1: number; y1: number; x2: number; y2: number; text: string }[];
   /** What Vega-Lite ignored or changed. */
   warnings: string[];
+  /** What reading its tables assumed or left out. */
+  notes: { text: string; isMinor?: boolean }[];
 }
+
+export const objectsIn = (value: unknown): Spec[] => [value].flat().filter(isJsonObject);
+
+/** The views directly inside one. */
+export const viewsIn = (view: Spec): Spec[] =>
+  ["layer", "concat", "hconcat", "vconcat", "spec"].flatMap((key) => objectsIn(view[key]));
 
 export const unescaped = (field: string): string => field.replace(/\\(.)/g, "$1");
 

@@ -25,10 +25,8 @@ export async function drawChart(
   path: string,
   signal: AbortSignal,
 ): Promise<Chart> {
-  const { hash, size } = await workspace.require(path);
-  if (size > MAX_SPEC_BYTES)
-    throw invalid(`It is over ${MAX_SPEC_BYTES / MEGABYTE} MB. Put its data in a file.`);
-  const spec = parse(await workspace.readText(path));
+  const { hash } = await workspace.require(path);
+  const spec = await specAt(workspace, path);
   const sources = await Promise.all(
     urlsIn(spec).map(async (url) => ({ url, ...(await dataFile(workspace, path, url)) })),
   );
@@ -53,6 +51,23 @@ export async function drawChart(
     return chart;
   });
   return untilAborted(drawing, signal);
+}
+
+/** The workspace files that a chart draws. None, if it cannot be read. */
+export async function dataPathsOf(workspace: Snapshot, path: string): Promise<string[]> {
+  try {
+    const urls = urlsIn(await specAt(workspace, path));
+    const files = await Promise.all(urls.map((url) => linkedFile(workspace, path, url)));
+    return files.flatMap((file) => file?.path ?? []);
+  } catch {
+    return [];
+  }
+}
+
+async function specAt(workspace: Snapshot, path: string): Promise<Spec> {
+  if ((await workspace.require(path)).size > MAX_SPEC_BYTES)
+    throw invalid(`It is over ${MAX_SPEC_BYTES / MEGABYTE} MB. Put its data in a file.`);
+  return parse(await workspace.readText(path));
 }
 
 const invalid = (message: string): Failure => new Failure("bad_chart", message);

@@ -190,7 +190,10 @@ export interface Files extends ReadableFiles {
   asOf(seq: number): ReadableFiles;
   write(path: string, data: string | Uint8Array): Promise<void>;
   remove(path: string): Promise<void>;
-  /** Keeps paths as they are, and replaces files of the same name. */
-  importZip(archive: Uint8Array): Promise<{ skipped: { path: string; reason: string }[] }>;
+  /** Keeps paths as they are, and replaces files of the same name. `encoding` is that of names that are not UTF-8. */
+  importZip(
+    archive: Uint8Array,
+    options?: { encoding?: string },
+  ): Promise<{ skipped: { path: string; reason: string }[]; note?: string }>;
   exportZip(): Promise<Uint8Array>;
 }

@@ -54,11 +54,17 @@ export class ConversationFiles implements Files {
     await this.change(async (files) => (await files.require(path)) && { [path]: null });
   }
 
-  async importZip(archive: Uint8Array): Promise<{ skipped: Skipped[] }> {
+  async importZip(
+    archive: Uint8Array,
+    { encoding }: { encoding?: string } = {},
+  ): Promise<{ skipped: Skipped[]; note?: string }> {
     checkArchive(archive);
     const { listZip } = await import("../workspace/transfer/read-zip");
-    const { files, skipped } = await listZip(archive);
-    return { skipped: [...skipped, ...(await this.import(files))] };
+    const { files, guessedNames, ...listing } = await listZip(archive, {}, encoding);
+    const skipped = [...listing.skipped, ...(await this.import(files))];
+    if (encoding || !guessedNames) return { skipped };
+    const note = `Some names are not UTF-8, and were read as code page 437, such as ${JSON.stringify(guessedNames[0])}. If that is wrong, import it with an encoding such as "shift_jis".`;
+    return { skipped, note };
   }
 
   async exportZip(task?: Task): Promise<Uint8Array> {

@@ -27,7 +27,6 @@ describe("importZip", () => {
     ["UTF-8 with the flag", { name: "d/café.txt", flags: 0x800 }],
     ["UTF-8 without the flag (Linux)", { name: "d/café.txt" }],
     ["decomposed (macOS)", { name: "d/cafe\u0301.txt" }],
-    ["code page 437 (Windows)", { name: Buffer.from("d/caf\x82.txt", "latin1") }],
     ["backslashes (PowerShell)", { name: "d\\café.txt" }],
     ["a leading dot, uncompressed", { name: "./d/café.txt", method: 0 }],
   ])("reads a name written as %s", async (_name, entry) => {
@@ -39,6 +38,16 @@ describe("importZip", () => {
       skipped: [],
     });
     expect(await contents(files)).toEqual({ "d/café.txt": "x" });
+  });
+
+  test("names that are not UTF-8 are read in the given encoding, or else with a note", async () => {
+    const zip = (name) => makeZip([{ name: Buffer.from(name, "latin1"), data: "x" }]);
+    const files = await start();
+    expect((await files.importZip(zip("caf\x82.txt"))).note).toMatch(/not UTF-8.*"café.txt"/);
+    const japanese = zip("\x94\x84\x95\x5c.csv");
+    expect(await files.importZip(japanese, { encoding: "shift_jis" })).toEqual({ skipped: [] });
+    expect(await contents(files)).toEqual({ "café.txt": "x", "売表.csv": "x" });
+    await expect(files.importZip(japanese, { encoding: "jp" })).rejects.toThrow('no encoding "jp"');
   });
 
   test.each([

@@ -60,8 +60,7 @@ export interface TableCalls {
   startTableWrite(
     path: string,
     sheets: string[] | null,
-    options: unknown,
-    reads: PastRead[],
+    how: { options: unknown; reads: PastRead[] },
   ): number;
 }
 

@@ -11,7 +11,7 @@ import {
 export interface Bundle {
   name: string;
   zip?: File;
-  list(task: Task): Promise<Listing>;
+  list(task: Task, encoding?: string): Promise<Listing>;
 }
 
 export type Source = File | Bundle;
@@ -25,10 +25,10 @@ export function fromZip(file: File): Bundle {
   return {
     name: file.name,
     zip: file,
-    async list(task) {
+    async list(task, encoding) {
       checkImportSize(0, file.size);
       const { listZip } = await import("../../workspace/transfer/read-zip");
-      return listZip(new Uint8Array(await file.arrayBuffer()), task);
+      return listZip(new Uint8Array(await file.arrayBuffer()), task, encoding);
     },
   };
 }

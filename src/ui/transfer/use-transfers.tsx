@@ -4,10 +4,11 @@ import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import type { ConversationFiles } from "../../harness/conversation-files";
 import { toBytes } from "../../workspace/files";
-import { archiveFiles } from "../../workspace/transfer/incoming";
+import { archiveFiles, type Listing } from "../../workspace/transfer/incoming";
 import { download } from "../download";
 import { addFiles } from "./add-files";
 import { ArchiveOffer, type Choice, ImportChoices, SkippedFiles } from "./import-dialogs";
+import { NameEncoding } from "./name-encoding";
 import { OpenArchive } from "./open-archive";
 import type { Bundle, Source } from "./sources";
 import { JobProgress, useJobs } from "./use-jobs";
@@ -59,7 +60,18 @@ export function useTransfers({ existing, getFiles, onProblem }: Options): Transf
         openArchive(zip);
       return;
     }
-    const project = await asProject(listing, task.signal);
+    const named = listing.guessedNames
+      ? await ask<Listing>((answer) => (
+          <NameEncoding
+            name={name}
+            first={listing}
+            list={(encoding) => list({}, encoding)}
+            onDone={answer}
+          />
+        ))
+      : listing;
+    if (!named) return;
+    const project = await asProject(named, task.signal);
     const present = new Set(await existing?.list());
     const choice =
       project.packages.files.length > 0 || present.size > 0

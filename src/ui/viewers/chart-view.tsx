@@ -52,6 +52,8 @@ export default function ChartView({
     );
   }
   const name = path.replace(/\.vl\.json$/i, "");
+  const notes = chart.notes.flatMap(({ text, isMinor }) => (isMinor ? [] : text));
+  const remarks = compact ? [] : [...chart.warnings, ...notes];
   return (
     <span className="chart">
       <Drawing chart={chart} name={name} />
@@ -73,9 +75,7 @@ export default function ChartView({
           SVG
         </Button>
       </span>
-      {!compact && chart.warnings.length > 0 && (
-        <span className="note verbatim">{chart.warnings.join("\n")}</span>
-      )}
+      {remarks.length > 0 && <span className="note verbatim">{remarks.join("\n")}</span>}
     </span>
   );
 }

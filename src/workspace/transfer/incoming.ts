@@ -19,6 +19,8 @@ export interface Skipped {
 export interface Listing {
   files: Incoming[];
   skipped: Skipped[];
+  /** Some of a zip's names that are not UTF-8, as they were read. */
+  guessedNames?: string[];
 }
 
 const MAX_IMPORT_FILES = 50_000;

@@ -7,6 +7,7 @@ import { Failure, messageOf } from "../../base/failure";
 import { pacer, type Task } from "../../base/pace";
 import { checkImportSize, type Incoming, type Listing, vet } from "./incoming";
 
+const MAX_GUESSED_NAMES = 5;
 const STORED = 0;
 const DEFLATED = 8;
 const LOCAL_HEADER = { signature: 0x04034b50, nameLengthAt: 26, extraLengthAt: 28, length: 30 };
@@ -14,8 +15,34 @@ const LOCAL_HEADER = { signature: 0x04034b50, nameLengthAt: 26, extraLengthAt: 2
 /** Deflate can grow a thousandfold, so this bounds the work between two checks of the size. */
 const PIECE_BYTES = 8 * 1024;
 
-export async function listZip(archive: Uint8Array, task: Task = {}): Promise<Listing> {
-  return vet(await zipEntries(archive, task, checkImportSize), task.signal);
+/** `encoding` is that of the names that are not UTF-8. The zip format's own is code page 437. */
+export async function listZip(
+  archive: Uint8Array,
+  task: Task = {},
+  encoding?: string,
+): Promise<Listing> {
+  const entries = await zipEntries(archive, task, checkImportSize);
+  const decoder = decoderOf(encoding);
+  const guessedNames: string[] = [];
+  const named = entries.map(({ legacyName, ...entry }) => {
+    if (!legacyName) return entry;
+    const path = decoder?.decode(legacyName) ?? entry.path;
+    if (guessedNames.length < MAX_GUESSED_NAMES) guessedNames.push(path);
+    return { ...entry, path };
+  });
+  const listing = await vet(named, task.signal);
+  return guessedNames.length > 0 ? { ...listing, guessedNames } : listing;
+}
+
+function decoderOf(encoding = "cp437"): TextDecoder | undefined {
+  try {
+    return encoding === "cp437" ? undefined : new TextDecoder(encoding);
+  } catch {
+    throw new Failure(
+      "bad_option",
+      `There is no encoding ${JSON.stringify(encoding)}. Try "shift_jis", "gbk" or "cp437".`,
+    );
+  }
 }
 
 /** `checkSize` can refuse an archive by what it declares, before any of it is unpacked. */
@@ -23,7 +50,7 @@ export async function zipEntries(
   archive: Uint8Array,
   { signal, onProgress }: Task,
   checkSize: (files: number, bytes: number) => void,
-): Promise<(Incoming & { problem?: string })[]> {
+): Promise<(Incoming & { problem?: string; legacyName?: Uint8Array })[]> {
   const pace = pacer(signal);
   const reader = new ZipReader(new Uint8ArrayReader(archive), { filenameValidation: "tolerant" });
   const entries: FileEntry[] = [];
@@ -47,6 +74,10 @@ export async function zipEntries(
     path: entry.filename,
     size: entry.uncompressedSize,
     problem: problemWith(entry),
+    legacyName:
+      entry.filenameUTF8 || entry.rawFilename.every((byte) => byte < 128)
+        ? undefined
+        : entry.rawFilename,
     read: () =>
       unpack(archive, entry, pace).catch((cause: unknown) => {
         throw new Error(`It is damaged (${messageOf(cause)}).`, { cause });

@@ -37,6 +37,15 @@ async function loadTables(url: string): Promise<typeof Tables> {
   }
 }
 
+function bytesIfAny(run: Run, file: string): Uint8Array | undefined {
+  try {
+    return run.files.readBytes(file);
+  } catch (error) {
+    if (error instanceof GuestError && error.details.code === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
 /** One process's side of "fumehood:data". Files are parsed here, outside the guest. */
 export function tableCalls(run: Run, hostCalls: HostCalls) {
   const { tablesUrl, limits } = run.job;
@@ -71,7 +80,8 @@ export function tableCalls(run: Run, hostCalls: HostCalls) {
       const index = asInteger(sheet);
       given[index] = [...(given[index] ?? []), JSON.parse(asText(json))];
     },
-    startTableWrite(file, sheets, options, reads) {
+    startTableWrite(file, sheets, how) {
+      const { options, reads } = Object(how);
       const rowsOf = (index: number) => given[index]?.flat() ?? [];
       const rows = Array.isArray(sheets)
         ? Object.fromEntries(sheets.map((name, index) => [name, rowsOf(index)]))
@@ -80,8 +90,7 @@ export function tableCalls(run: Run, hostCalls: HostCalls) {
       const target = path.resolve(run.cwd, asText(file));
       return hostCalls.startHere(async (isAwaited) => {
         const { write } = await loadTables(tablesUrl);
-        const existing = run.tree.get(target) ? run.files.readBytes(target) : undefined;
-        const place = { path: asText(file), absolute: target, bytes: existing };
+        const place = { path: asText(file), absolute: target, bytes: bytesIfAny(run, target) };
         const { bytes, notes } = await write(place, rows, options, reads);
         if (!isAwaited()) return;
         run.files.mkdir(path.dirname(target), true);

@@ -58,13 +58,10 @@ async function writeTable(path: unknown, rows: unknown, options?: unknown): Prom
       for (const [sheet, texts] of batches.entries()) {
         for (const json of texts.splice(0)) call("giveRows", sheet, json);
       }
-      return call(
-        "startTableWrite",
-        file,
-        isList ? null : Object.keys(Object(rows)),
+      return call("startTableWrite", file, isList ? null : Object.keys(Object(rows)), {
         options,
         reads,
-      );
+      });
     },
     () => {},
   );
