@@ -28,7 +28,12 @@ test("dates, numbers and colours come out as meant, or the model is told", async
     [chart({ field: "Year", timeUnit: "year", type: "ordinal" }), /user\.\]/, />2024<.*>2025</],
     [chart(when("Day"), { data: { url: "t.csv", format } }), /user\.\]/, /Mar 13, 2024/],
     [chart({ field: "Name" }, { transform }), /user\.\]/, />Month 3<.*>Month 4</],
-    [chart(when("Either")), /"01\/02\/2026", are read with the month first/],
+    [chart(when("Either")), /invalid.*"01\/02\/2026" may have the day or the month first/],
+    [
+      chart(when("Either"), { data: { url: "t.csv", dateOrder: "dmy" } }),
+      /user\.\]/,
+      /Mar 0?1, 2026/,
+    ],
     [chart(when("Month")), /It draws nothing.*"Mar", are not dates/],
     [
       chart(name, {}, { field: "Mixed", aggregate: "sum" }),

@@ -4,7 +4,7 @@ import { objectsIn, partsOf, type Spec, unescaped, viewsIn } from "./chart";
 
 const BARE_DATE = /^\d{4}(-\d\d){0,2}$/;
 const ISO_DATE = /^\d{4}-\d\d-\d\d/;
-const YEAR_LAST = /^\d\d?[./-]\d\d?[./-]\d\d/;
+const YEAR_LAST = /^(\d\d?)[./-](\d\d?)[./-]\d\d/;
 
 /**
  * A bare date is read as UTC and drawn in local time, which west of Greenwich is the day before.
@@ -68,6 +68,16 @@ export function parseMadeDates(view: Spec, made: unknown[] = [], shared: Spec = 
   if (parsers.length > 0) view.transform = [...transforms, ...parsers];
 }
 
+/** JavaScript reads the month first, which is right only if some date shows it. */
+function checkDateOrder(name: string, texts: string[]): void {
+  const dates = texts.map((text) => YEAR_LAST.exec(text)).filter((match) => match !== null);
+  const isOver12 = (part: number) => dates.some((date) => Number(date[part]) > 12);
+  if (!dates[0] || (isOver12(2) && !isOver12(1))) return;
+  throw new Error(
+    `In ${JSON.stringify(name)}, dates such as ${JSON.stringify(dates[0].input.slice(0, 40))} may have the day or the month first. Put "dateOrder": "dmy" or "mdy" beside data.url, or write them as 2026-12-31.`,
+  );
+}
+
 /** Makes years into dates, and gives a warning for each field whose values do not suit its type. */
 export function fitValues(spec: Spec, rows: Spec[]): string[] {
   const parts = [...partsOf(spec)].map(([, part]) => part);
@@ -90,13 +100,11 @@ export function fitValues(spec: Spec, rows: Spec[]): string[] {
       // As a number, 2024 is two seconds into 1970.
       if (filled.every((row) => /^\d{4}$/.test(String(row[name]))))
         for (const row of filled) row[name] = String(row[name]);
-      return [
-        ...warn(
-          (text) => YEAR_LAST.test(text),
-          "are read with the month first. Write dates as 2026-12-31",
-        ),
-        ...warn((text) => Number.isNaN(Date.parse(text)), "are not dates and are left out"),
-      ];
+      checkDateOrder(
+        name,
+        filled.map((row) => String(row[name])),
+      );
+      return warn((text) => Number.isNaN(Date.parse(text)), "are not dates and are left out");
     }
     const counts = /^(count|distinct|valid|missing)$/.test(String(aggregate));
     if (

@@ -72,6 +72,11 @@ export function checkArithmetic(
       starts.length = starts.indexOf(start, -MAX_SECTIONS) + 1 || 1;
       return evidence;
     }
+    if (!label && at >= rows.length - 2 && columns.some(({ values }) => values[0] !== values[at])) {
+      const asAverage = { ...candidate, isAverage: true };
+      if (weigh(asAverage, columns, (index) => data[index]?.between(0, at)) === "strong")
+        return "strong";
+    }
     // A total may also come first, or be sorted among the rest. "Average" there is more likely a rating.
     if (at > 0 && (isAverage || !label)) return best;
     let end = at + 1;
@@ -156,7 +161,9 @@ const isRank = (values: Float64Array, at: number): boolean =>
 function isTotalOf(value: number, { sum, count }: Part, { label, isAverage }: Candidate): boolean {
   const halfDigit = 10 ** -(String(value).split(".")[1]?.length ?? 0) / 2;
   const noise = Math.abs(value) * 1e-9 + 1e-9;
-  if (isAverage) return Math.abs(sum / count - value) <= halfDigit + noise;
+  // With no label, a whole number that is near the average is no sign of one.
+  const isRounded = label !== "" || halfDigit < 0.01;
+  if (isAverage) return Math.abs(sum / count - value) <= (isRounded ? halfDigit : 0) + noise;
   const rounding = label ? Math.min(count * halfDigit, Math.abs(value) * ROUNDING) : 0;
   return Math.abs(sum - value) <= rounding + noise;
 }

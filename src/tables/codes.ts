@@ -3,6 +3,8 @@ import { parseBareDate } from "./dates";
 import { listed, quoted, textOf, type Value } from "./table";
 
 const SAMPLE_CELLS = 100;
+/** Only a last zero or an exponent gives a number a second spelling. */
+const PADDED = /0\s*$(?<=[.,]\d+\s*)|\de/i;
 export const NAMES_A_DATE =
   /date|datum|fecha|^(day|data|dato|dag|tag|jour|día|when|due|dob|start|end)$|birth|born|[ _](at|on)$|^[a-z]{3,}ed$|дата|日/i;
 const NAMES_A_CODE =
@@ -41,8 +43,7 @@ function wouldBeEqual(cells: Value[], values: Value[]): [Value, Value] | undefin
       .replace(/^0+/, "");
   const padded = new Map<Value, Value>();
   for (const [row, cell] of cells.entries()) {
-    if (typeof cell === "string" && values[row] && /[.,]\d*0\s*$|\de/i.test(cell))
-      padded.set(values[row], cell);
+    if (typeof cell === "string" && values[row] && PADDED.test(cell)) padded.set(values[row], cell);
   }
   if (padded.size === 0) return undefined;
   for (const [row, cell] of cells.entries()) {

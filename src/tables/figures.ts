@@ -2,23 +2,30 @@
 import { parseNumber } from "./numbers";
 import type { DecimalMark } from "./options";
 import { isMissing } from "./readings";
-import { isBlank, textOf, type Value } from "./table";
+import { textOf, type Value } from "./table";
 
 const SAMPLE_ROWS = 50;
 const MARKS = [".", ","] as const;
 const ignored = new Set<string>();
 
-const figureIn = (cell: Value | undefined, mark: DecimalMark): number =>
-  typeof cell === "number"
-    ? cell
-    : ((typeof cell === "string" ? parseNumber(cell.trim(), mark, ignored) : NaN) ?? NaN);
+const CLOCK = /^(\d+):([0-5]\d)(?::([0-5]\d))?$/;
+
+function figureIn(cell: Value | undefined, mark: DecimalMark): number {
+  if (typeof cell !== "string") return typeof cell === "number" ? cell : NaN;
+  const [, hours, minutes = 0, seconds = 0] = CLOCK.exec(cell) ?? [];
+  if (hours) return +hours * 3600 + +minutes * 60 + +seconds;
+  return parseNumber(cell.trim(), mark, ignored) ?? NaN;
+}
 
 export const isFigure = (cell: Value | undefined): boolean =>
   MARKS.some((mark) => !Number.isNaN(figureIn(cell, mark)));
 
+/** Empty, or a few dashes. */
+export const isNameless = (cell: Value | undefined): boolean => /^[\s\-–—=*]*$/.test(textOf(cell));
+
 /** Anything that can name a row, a date too. */
 export const isWord = (cell: Value | undefined): boolean =>
-  !isBlank(cell) && !isFigure(cell) && !isMissing(textOf(cell).trim());
+  !isNameless(cell) && !isFigure(cell) && !isMissing(textOf(cell).trim());
 
 /** One reading of a column. A cell that is no figure is NaN. */
 export interface Figures {

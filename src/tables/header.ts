@@ -3,11 +3,13 @@ import { commonest, contentOf, extent, type Grid, type PlaceOf, type Sheet } fro
 import type { ReadOptions } from "./options";
 import { isMissing } from "./readings";
 import { badTable, isBlank, KEEP_RAGGED, type Note, quoted, textOf, type Value } from "./table";
+import { namesTotal } from "./total-words";
 import { isUnit } from "./units";
 
 const SAMPLE_ROWS = 100;
 const MAX_SUMMARY_ROWS = 20;
 const MAX_UNIT_LENGTH = 16;
+const SAYS_UNITS = /^(units?|einheit|unité|unidad|eenheid|単位)/i;
 
 /** Not a year, which names columns too. */
 const isAmount = (cell: Value): boolean =>
@@ -28,7 +30,7 @@ export function chooseHeader(
   }
   const [first] = filled;
   if (first === undefined) return -1;
-  const sample = belowComments(grid, filled).slice(0, SAMPLE_ROWS);
+  const sample = belowTotals(grid, belowComments(grid, filled).slice(0, SAMPLE_ROWS));
   const [top = first] = sample;
   let header = Math.max(findHeader(grid, sample) ?? top, belowSummary(grid, sample) ?? top);
   if (header === first && option !== true && isData(sample.map((index) => grid[index] ?? []))) {
@@ -91,12 +93,24 @@ function isUnits(grid: Grid, sample: number[]): boolean {
   const marks = overFigures.map((column) => textOf(row[column]).trim());
   // A letter beside a name may be a grade, or stand for "absent".
   const isLetters = marks.every((mark) => /^[A-Za-z]$/.test(mark) && mark === marks[0]);
-  if (marks.every(isUnit) && (!isLetters || filled.length === marks.length)) return true;
+  if (
+    marks.every(isUnit) &&
+    (!isLetters || filled.length === marks.length || SAYS_UNITS.test(textOf(row[0])))
+  )
+    return true;
   const isNameless =
     overFigures.length === filled.length &&
     isBlank(row[0]) &&
     !below.some(([cell]) => isBlank(cell));
   return isNameless && filled.every((column) => textOf(row[column]).length <= MAX_UNIT_LENGTH);
+}
+
+/** A sheet may have its totals above the header, where they stay in view. */
+function belowTotals(grid: Grid, sample: number[]): number[] {
+  const isTotal = (row: Value[] = []) =>
+    row.some(isAmount) && namesTotal(textOf(contentOf(row)[0]));
+  const below = sample.slice(sample.findIndex((index) => !isTotal(grid[index])));
+  return isHeading(grid, below, 1) ? below : sample;
 }
 
 /** Lines that begin with #, unless the last of them is the header. */

@@ -53,7 +53,7 @@ describe("layout", () => {
 
   test("a row of groups is passed over, and so is a row of units", async () => {
     expect(await rows("Who,,Money,\na,b,c,d\nx,y,1,2\nx,y,3,4")).toHaveLength(2);
-    for (const units of [",m,°C", "name,kg,m/s²", "-,[bar],(1000 t)", ",furlongs,"]) {
+    for (const units of [",m,°C", "name,kg,m/s²", "-,[bar],(1000 t)", ",furlongs,", "Unit,m,m"]) {
       const text = `a,b,c\n${units}\nx,10,4.5\ny,9,5.5`;
       expect((await rows(text)).map(({ b }) => b)).toEqual([10, 9]);
       expect(await notes(text)).toContain("Left out the row of units in line 2");

@@ -7,7 +7,7 @@ const words = (spaced: string[], unspaced: string): string =>
 const SUMS = words(
   [
     "(?:grand|sub|sous|del|tussen|eind|hoved)?tot(?:al|aal|ale|ales|ali|als|alt|aux|ais|alen)",
-    "tot\\.|sums?|overall|all|alle|ensemble|cumul",
+    "[Σ∑]|tot\\.|sums?|overall|all|alle|ensemble|cumul",
     "(?:gesamt|zwischen|end|jahres|monats|del|slut)?summ[ea]|(?:teil|gesamt)?ergebnis|(?:ins)?gesamt\\p{L}{0,8}|zusammen",
     "somm[ea]|s[ou]ma|som|(?:del)?sum|i alt|samlet|yhteensä|kaikki",
     "razem|ogółem|łącznie|celkem|celkom|spolu|(?:mezi)?součet|(?:mind)?összesen|végösszeg|ukupno|skupaj|iš viso|kopā|kokku",

@@ -16,7 +16,7 @@ const notes = async (...args) => (await read(...args)).notes.map(noteToText).joi
 test.each([
   ...["Total", "TOTAL:", "Total_sales", "Grand_total", "Sub-total", "", "All", "Gesamtergebnis"],
   ...["Summe", "Total_général", "Totale", "Totaal", "Razem", "Итого", "Toplam", "合計", "总计"],
-  ...["합계", "المجموع", "कुल", "2026_Total"],
+  ...["합계", "المجموع", "कुल", "2026_Total", "Σ", "---"],
 ])("a sum labelled %j is left out, and named", async (label) => {
   const text = `item,n A,10 B,20 ${label},30`;
   expect(await last(text)).toEqual([10, 20]);
@@ -37,6 +37,9 @@ test.each([
   ["in a block at the end", "g,n N,10 S,1 N,20 S,4 N_total,30 S_total,5", [10, 1, 20, 4]],
   ["among the values of a column", "year,sex,n 2024,M,5 2024,F,6 2024,Total,11 2025,M,7 2025,F,8 2025,Total,15", [5, 6, 7, 8]],
   ["with an average", "item,n A,10 B,20 C,20 Total,50 Average,16.67", [10, 20, 20]],
+  ["with an average that has no label", "item,n A,10 B,20 ,15", [10, 20]],
+  ["above the header", "Total,,30 item,kind,n A,x,10 B,y,20", [10, 20]],
+  ["of hours", "item,t A,1:45 B,2:30 Total,4:15", ["1:45", "2:30"]],
   ["of an invoice", "item,n A,10 B,20 Subtotal,30 Tax,3 Total,33", [10, 20, 3]],
   ["beside a price", "item,price,n A,2.5,10 B,4.5,20 Total,3.83,30", [10, 20]],
   ["of rounded shares", "item,n A,33.3% B,33.3% C,33.3% Total,100%", [0.333, 0.333, 0.333]],

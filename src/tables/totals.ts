@@ -1,6 +1,6 @@
 // A total is known by two things together: a label or the lack of one, and its arithmetic or formula.
 import { type Candidate, checkArithmetic, type Evidence } from "./arithmetic";
-import { figuresOf, isFigure, isWord } from "./figures";
+import { figuresOf, isFigure, isNameless, isWord } from "./figures";
 import type { Sheet } from "./grid";
 import type { ReadOptions } from "./options";
 import { counted, isBlank, type Note, quoted, textOf, type Value } from "./table";
@@ -123,7 +123,7 @@ function findCandidates(rows: Value[][], worked: Map<number, number>): Candidate
       const isOwn = (cell: Value, left: number) => isWord(cell) && cell !== rows[at - 1]?.[left];
       const isRating = isAverage && !worked.has(at) && row.slice(0, column).some(isOwn);
       if (!isRating) candidates.push({ at, label, subject, isAverage });
-    } else if ((isBlank(row[naming]) || worked.get(at) === naming) && !row.some(isWord)) {
+    } else if ((isNameless(row[naming]) || worked.get(at) === naming) && !row.some(isWord)) {
       candidates.push({ at, label: "", subject: "", isAverage: false });
     }
   }

@@ -45,20 +45,18 @@ export function NameEncoding({ name, first, list, onDone }: Props): ReactNode {
 
   return (
     <Dialog title={`Add ${name}`} onClose={() => onDone()}>
-      <div className="dialog-body">
+      <div className="dialog-body name-encoding">
         <p>Its file names are not UTF-8. Choose the encoding that makes them read right.</p>
-        <select
-          aria-label="Encoding"
-          data-first
-          value={encoding}
-          onChange={({ target }) => setEncoding(target.value)}
-        >
-          {Object.entries(ENCODINGS).map(([value, label]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </select>
+        <label>
+          Encoding
+          <select data-first value={encoding} onChange={({ target }) => setEncoding(target.value)}>
+            {Object.entries(ENCODINGS).map(([value, label]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </select>
+        </label>
         <code className="inset verbatim" role="status">
           {read.problem ?? read.listing?.guessedNames?.join("\n")}
         </code>

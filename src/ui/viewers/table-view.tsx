@@ -27,6 +27,10 @@ const ENCODINGS = {
 };
 const MAX_NOTES = 50;
 
+/** What the user can change comes first. */
+const weightOf = ({ choices, isMinor }: Note): number => (isMinor ? 2 : choices?.length ? 0 : 1);
+const byWeight = (one: Note, other: Note): number => weightOf(one) - weightOf(other);
+
 interface Props {
   path: string;
   bytes: Uint8Array;
@@ -101,11 +105,14 @@ function Viewer({ path, bytes, compact = false }: Props): ReactNode {
           >
             {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
             <ul tabIndex={0} aria-label="Notes on reading">
-              {notes.slice(0, MAX_NOTES).map(({ text, choices }) => (
-                <li key={text}>
-                  {text} <Choices choices={choices} onChoose={choose} />
-                </li>
-              ))}
+              {notes
+                .toSorted(byWeight)
+                .slice(0, MAX_NOTES)
+                .map(({ text, choices }) => (
+                  <li key={text}>
+                    {text} <Choices choices={choices} onChoose={choose} />
+                  </li>
+                ))}
               {notes.length > MAX_NOTES && <li>And {notes.length - MAX_NOTES} more.</li>}
             </ul>
           </Disclosure>
