@@ -8,6 +8,7 @@ import { declarations } from "./scripts/declarations.ts";
 import { guestBundles } from "./scripts/guest-bundles.ts";
 import { isolationHeaders } from "./scripts/isolation-headers.ts";
 import { licenses, notePackages } from "./scripts/licenses.ts";
+import { patchedEngine } from "./scripts/patched-engine.ts";
 import { sheetjsFixes } from "./scripts/sheetjs-fixes.ts";
 import { nodeBundles, previewBundles } from "./scripts/text-bundles.ts";
 import { widgetBuild } from "./scripts/widget-build.ts";
@@ -75,6 +76,7 @@ export default defineConfig(({ mode }) => ({
     react(),
     isolationHeaders(),
     guestBundles(),
+    patchedEngine(),
     nodeBundles(),
     previewBundles(),
     sheetjsFixes(),
@@ -99,7 +101,7 @@ export default defineConfig(({ mode }) => ({
   // A bundler that consumes the library copies a worker's file but not what that file imports.
   worker: {
     format: "es",
-    plugins: () => [guestBundles(), sheetjsFixes(), keepExports, notePackages],
+    plugins: () => [guestBundles(), patchedEngine(), sheetjsFixes(), keepExports, notePackages],
     rolldownOptions: { output: { codeSplitting: false } },
   },
   preview: {

@@ -1,5 +1,6 @@
 // The built app, widget and lab in a second browser. The model is scripted, and its code really runs.
 import { writeFileSync } from "node:fs";
+import { DEEP_RUNS } from "./support/depth.js";
 import { expect, test } from "./support/firefox";
 import { call, lastText } from "./support/model-server.js";
 import { listen } from "./support/site.js";
@@ -130,4 +131,17 @@ test("the matrix agrees with what the server received, and frames can freeze the
     ["WebContainer", N, N, N, N, N, N, N],
   ]);
   expect(askers.filter(Boolean)).toEqual(matrix.flatMap((row) => (row[3] === O ? row[0] : [])));
+});
+
+test("calls go as deep as in Node, and an overflow loses nothing", async ({ tab }) => {
+  await tab.page.goto(tab.site.url);
+  const outputs = await tab.page.evaluate(
+    async (runs) => {
+      const sandbox = await (await import(`${location.origin}/lib/index.js`)).quickjs().create();
+      const results = await Promise.all(runs.map((code) => sandbox.run({ code })));
+      return results.map(({ stdout, stderr }) => stdout + stderr);
+    },
+    DEEP_RUNS.map(([code]) => code),
+  );
+  expect(outputs).toEqual(DEEP_RUNS.map(([, output]) => expect.stringMatching(output)));
 });

@@ -1,3 +1,4 @@
+import { DEEP_RUNS } from "./support/depth.js";
 import { expect, test } from "./support/sandbox";
 
 const MB = 1024 * 1024;
@@ -20,6 +21,7 @@ const HOSTILE = {
     "BigInt printing": "const n = 7n ** 300000n; for (;;) n.toString()",
     "a huge indexOf": "Array.prototype.indexOf.call({ length: 2 ** 53 - 1 }, 1)",
     "a huge join": "Array(2 ** 32 - 1).join('')",
+    "a loop far down the stack": "(function f(n) { if (n) f(n - 1); else for (;;); })(2000)",
     "an interval": "setInterval(() => {}, 1)",
     "a host call": "await host.never()",
     "endless host calls": "for (;;) await host.echo(1)",
@@ -28,6 +30,8 @@ const HOSTILE = {
     "small objects": "const a = []; for (;;) a.push({})",
     strings: "const a = []; for (;;) a.push('x'.repeat(1e6) + a.length)",
     "typed arrays, caught": "const a = []; for (;;) try { a.push(new Uint8Array(1e6)) } catch {}",
+    "a flood far down the stack":
+      "(function f(n) { if (n) f(n - 1); else for (const a = []; ; ) a.push(new Uint8Array(1e6)) })(2000)",
     "one 2 GB request": "new ArrayBuffer(2 ** 31 - 1)",
     "reading a big file":
       "for (let n = 0; n < 30; n++) fs.appendFileSync('b', new Uint8Array(1e6).fill(97)); fs.readFileSync('b', 'utf8')",
@@ -186,4 +190,13 @@ test("a paused clock does not run out, and runs again afterwards", async ({ libr
     return sandbox.run({ code: "console.log(await host.ask()); for (;;);" });
   });
   expect(result).toMatchObject({ stdout: "approved\n", stoppedBy: "time" });
+});
+
+test("calls go as deep as in Node, and past a limit say what to write and lose nothing", async ({
+  runAll,
+}) => {
+  const results = await runAll(DEEP_RUNS.map(([code]) => code));
+  expect(results.map(({ stdout, stderr }) => stdout + stderr)).toEqual(
+    DEEP_RUNS.map(([, output]) => expect.stringMatching(output)),
+  );
 });

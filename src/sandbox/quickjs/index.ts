@@ -46,7 +46,7 @@ function describe({ timeMs, memoryBytes, outputBytes }: Required<Limits>): strin
     "A run that is stopped changes neither.",
     "A module runs once until it is edited, so run scripts and tests with the shell's node.",
     `A run may use ${timeMs / 1000} s and ${formatSize(memoryBytes)} of memory,`,
-    `print ${formatSize(outputBytes)}, and nest about 600 calls.`,
+    `print ${formatSize(outputBytes)}, and nest about ${"promising" in WebAssembly ? "15,000" : "500"} calls.`,
     `A file may hold ${formatSize(MAX_FILE_BYTES)}.`,
   ].join(" ");
 }

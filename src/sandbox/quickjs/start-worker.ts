@@ -2,7 +2,6 @@ import enginePath from "@jitl/quickjs-wasmfile-release-sync/wasm?url&no-inline";
 import crc32 from "crc-32";
 import { Failure, messageOf } from "../../base/failure";
 import { startWorker as startModuleWorker, workerAdvice } from "../../base/worker";
-import { exportTable } from "./export-table";
 import type { ToWorker, Wasm } from "./protocol";
 import shellPath from "./shell/main?worker&url";
 import tablesPath from "./tables/main?worker&url";
@@ -43,7 +42,9 @@ async function compileEngine(): Promise<Wasm> {
   try {
     const response = await fetch(url);
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    const bytes = exportTable(new Uint8Array(await response.arrayBuffer()));
+    const bytes = new Uint8Array(await response.arrayBuffer());
+    if (new TextDecoder().decode(bytes.subarray(0, 4)) !== "\0asm")
+      throw new Error("the file is not the engine");
     // Streaming would fail on hosts that serve wasm with the wrong content type.
     return { module: await WebAssembly.compile(bytes), checksum: crc32.buf(bytes) };
   } catch (cause) {

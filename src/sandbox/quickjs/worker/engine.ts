@@ -7,6 +7,7 @@ import {
 } from "quickjs-emscripten-core";
 import runtimeSource from "../guest/runtime.ts?guest";
 import type { Job } from "../protocol";
+import { type EngineExports, limitCallStack } from "./call-stack";
 import { GuestError } from "./guest-error";
 import { newText } from "./new-text";
 import { trackRejections } from "./rejections";
@@ -14,8 +15,6 @@ import { type Difference, evaluateOrRestore, writeDifference } from "./start-ima
 
 const PAGE_BYTES = 64 * 1024;
 const INITIAL_BYTES = 256 * PAGE_BYTES;
-/** With more, the worker's own stack runs out before QuickJS notices. */
-const STACK_BYTES = 128 * 1024;
 /** Emscripten asks for less spare room each time, and then lets the allocation fail. */
 const GROW_ATTEMPTS = 3;
 const JOBS_PER_BATCH = 100;
@@ -66,9 +65,9 @@ export async function startEngine(
     isOutOfMemory = true;
     engine.hooks.onOutOfMemory();
   });
-  const { context, table } = await instantiate(wasmModule, memory, () => isOutOfMemory);
+  const { context, exports } = await instantiate(wasmModule, memory, () => isOutOfMemory);
   const { runtime } = context;
-  const takeRejection = trackRejections(context, memory, table);
+  const takeRejection = trackRejections(context, memory, exports.table);
 
   function callGuest(entry: Entry, args: QuickJSHandle[] = []): number {
     const result = context.callMethod(entries, entry, args).unwrap();
@@ -101,7 +100,7 @@ export async function startEngine(
     },
   };
 
-  runtime.setMaxStackSize(STACK_BYTES);
+  limitCallStack(runtime, exports);
   runtime.setInterruptHandler(() => engine.hooks.shouldInterrupt());
   const module = context.newObject();
   const bundleArguments = [newBridge(context, engine), context.undefined, module];
@@ -132,7 +131,10 @@ async function instantiate(
   const wasm = await newQuickJSWASMModuleFromVariant(
     newVariant(variant, { wasmMemory, emscriptenModule: { instantiateWasm } }),
   );
-  return { context: wasm.newContext(), table: (await exports.promise).table as WebAssembly.Table };
+  return {
+    context: wasm.newContext(),
+    exports: (await exports.promise) as unknown as EngineExports,
+  };
 }
 
 /**
