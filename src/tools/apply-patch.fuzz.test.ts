@@ -69,11 +69,7 @@ test(
         expect(message).toMatch(/^Line \d+ of the patch: /);
         expect(message).not.toMatch(CRASH);
       });
-      const after = await files.with(changes ?? {}).catch(({ message }) => {
-        expect(message).toContain("both a file and a folder");
-        return files;
-      });
-      await expectSound(after);
+      await expectSound(await files.with(changes ?? {}));
     });
   },
 );

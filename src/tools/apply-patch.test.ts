@@ -119,6 +119,49 @@ test.each([
   expect(apply({ f: "a\nb\n", "folder/x": "" }, patch)).rejects.toThrow(message),
 );
 
+const move = (from, to) => `*** Update File: ${from}\n*** Move to: ${to}`;
+const THREE = { a: "A\n", b: "B\n", "folder/c": "C\n" };
+
+test.each([
+  ["a file", [move("a", "b")], "Line 2 of the patch: b already exists"],
+  ["a file, with changes", [`${move("a", "./b")}\n-A\n+Z`], "b already exists"],
+  ["a file that is deleted later", [move("a", "b"), "*** Delete File: b"], "before the move"],
+  ["a file that was added", ["*** Add File: n\n+N", move("a", "n")], "Line 4 of the patch: n al"],
+  ["a file that was moved there", [move("a", "n"), move("b", "n")], "n already exists"],
+  ["a folder", [move("a", "folder")], "folder is a folder"],
+  ["a folder that was added", ["*** Add File: n/x", move("a", "n")], "n is a folder"],
+  ["a path under a file", [move("a", "b/a")], /^Line 2 .*both a file and a folder/],
+  ["itself", [move("a", "./a")], "changes nothing"],
+])("refuses a move onto %s", (_name, sections, message) =>
+  expect(apply(THREE, wrap(sections.join("\n")))).rejects.toThrow(message),
+);
+
+test("moves onto a name that the patch has freed", async () => {
+  const swap = [move("a", "t"), move("b", "a"), move("t", "b")];
+  const patch = wrap([...swap, "*** Delete File: folder/c", move("a", "folder")].join("\n"));
+  const bytes = (text) => new TextEncoder().encode(text);
+  expect((await apply(THREE, patch)).files).toEqual({
+    a: null,
+    t: null,
+    b: bytes("A\n"),
+    folder: bytes("B\n"),
+    "folder/c": null,
+  });
+});
+
+test("an add says whether it replaced a file, and never replaces a folder", async () => {
+  const sections = ["a", "n", "n"].map((path) => `*** Add File: ${path}\n+new`);
+  const patch = wrap([...sections, "*** Delete File: b", "*** Add File: b"].join("\n"));
+  expect((await apply(THREE, patch)).output.split("\n")).toEqual([
+    "Replaced a, which already existed",
+    "Added n",
+    "Replaced n, which already existed",
+    "Deleted b",
+    "Added b",
+  ]);
+  await expect(apply(THREE, wrap("*** Add File: folder"))).rejects.toThrow(/^Line 2 .*folder/);
+});
+
 test("turns any text into any other, given their diff", () => {
   const text = fc
     .array(fc.constantFrom("a", " a", "", "+", "@@", "*** End of File"), { minLength: 1 })

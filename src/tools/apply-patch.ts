@@ -1,13 +1,11 @@
 import * as z from "zod";
 import { Failure, messageOf } from "../base/failure";
-import { toText } from "../workspace/files";
+import { type FileChanges, toText } from "../workspace/files";
 import { filePath } from "../workspace/paths";
 import type { Snapshot } from "../workspace/snapshot";
-import { parsePatch, patchFailure, type Section } from "./patch-format";
+import { type Chunk, parsePatch, patchFailure, type Section } from "./patch-format";
 import { applyChunks } from "./patch-text";
 import { builtInTool } from "./tool";
-
-type Staged = Map<string, string | Uint8Array | null>;
 
 export const applyPatch = builtInTool({
   name: "apply_patch",
@@ -25,39 +23,65 @@ export const applyPatch = builtInTool({
 *** End Patch
 Added lines with no kept line beside them go at the end of the file.`,
   input: z.object({ patch: z.string() }),
-  async run({ patch }, { files }) {
-    const staged: Staged = new Map();
+  async run({ patch }, context) {
+    let { files } = context;
+    const staged: FileChanges = Object.create(null);
     const done: string[] = [];
+    // A section sees what the earlier ones did.
     for (const section of parsePatch(patch)) {
       try {
-        done.push(await stage(section, files, staged));
+        const { changes, summary } = await carryOut(section, files, staged);
+        files = await files.with(changes);
+        Object.assign(staged, changes);
+        done.push(summary);
       } catch (error) {
         const placed = error instanceof Failure && error.code === "bad_patch";
         throw placed ? error : patchFailure(section.lineNumber, messageOf(error));
       }
     }
-    return { output: done.join("\n"), files: Object.fromEntries(staged) };
+    return { output: done.join("\n"), files: { ...staged } };
   },
 });
 
-/** A section sees what the earlier ones did. Says what it changed. */
-async function stage(section: Section, files: Snapshot, staged: Staged): Promise<string> {
+async function carryOut(
+  section: Section,
+  files: Snapshot,
+  staged: FileChanges,
+): Promise<{ changes: FileChanges; summary: string }> {
   const path = filePath(section.path);
   if (section.type === "Add") {
-    staged.set(path, section.lines.map((line) => `${line}\n`).join(""));
-    return `Added ${path}`;
+    return {
+      changes: { [path]: section.lines.map((line) => `${line}\n`).join("") },
+      summary: (await files.stat(path))
+        ? `Replaced ${path}, which already existed`
+        : `Added ${path}`,
+    };
   }
-  const current = staged.has(path) ? staged.get(path) : await files.read(path);
-  if (current == null) throw new Error(`${path} was removed earlier in this patch.`);
-  staged.set(path, null);
-  if (section.type === "Delete") return `Deleted ${path}`;
+  if (staged[path] === null) throw new Error(`${path} was removed earlier in this patch.`);
+  const current = staged[path] ?? (await files.read(path));
+  if (section.type === "Delete") return { changes: { [path]: null }, summary: `Deleted ${path}` };
 
-  const target = filePath(section.moveTo ?? path);
-  if (section.chunks.length === 0) staged.set(target, current);
-  else {
-    const text = typeof current === "string" ? current : toText(current);
-    if (text === undefined) throw new Error(`${path} is not UTF-8 text.`);
-    staged.set(target, applyChunks(path, text, section.chunks));
-  }
-  return target === path ? `Updated ${path}` : `Moved ${path} to ${target}`;
+  const { moveTo = path, chunks } = section;
+  const target = filePath(moveTo);
+  if (target !== path) await checkIsFree(target, files);
+  else if (chunks.length === 0) throw new Error(`Moving ${path} onto itself changes nothing.`);
+  return {
+    changes: { [path]: null, [target]: chunks.length > 0 ? edit(path, current, chunks) : current },
+    summary: target === path ? `Updated ${path}` : `Moved ${path} to ${target}`,
+  };
+}
+
+async function checkIsFree(target: string, files: Snapshot): Promise<void> {
+  if (!(await files.has(target))) return;
+  throw new Error(
+    (await files.stat(target))
+      ? `${target} already exists, and the move would overwrite it. Choose another name, or put "*** Delete File: ${target}" before the move.`
+      : `${target} is a folder. Give the file's whole new path.`,
+  );
+}
+
+function edit(path: string, content: string | Uint8Array, chunks: Chunk[]): string {
+  const text = typeof content === "string" ? content : toText(content);
+  if (text === undefined) throw new Error(`${path} is not UTF-8 text.`);
+  return applyChunks(path, text, chunks);
 }
