@@ -143,7 +143,7 @@ import { even } from "tools/even";
 import data from "/data.json" with { type: "json" };
 import raw from "./note.txt?raw";
 import styles from "./a.module.css";
-say([even(4), data.n, raw, styles.big, import.meta.env.DEV, process.env.NODE_ENV]);
+say([even(4), data.n, raw, styles.big.split("_")[0], import.meta.env.DEV, process.env.NODE_ENV]);
 say((await import("./lib")).name);
 for (const name of ["one"]) say((await import(\`./parts/\${name}.js\`)).default);
 const path = "./lib/odd.js";
@@ -196,6 +196,79 @@ test("styles, pictures, workers and fetch find workspace files", async ({ previe
   expect((await preview(ASSETS)).output).toBe(
     `Page: index.html\nNo errors.\n\nVisible text:\n${ASSETS_TEXT}\n\nPictures:\nimg "set" 11×5\nimg "late" 22×5`,
   );
+});
+
+test("files that are still loading are waited for, or named", async ({ preview }) => {
+  const page = (script) => ({
+    "index.html": `<p id="p">Trips 0</p><button>More</button><script type="module">
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const show = (count) => (p.textContent = "Trips " + count);
+const part = (n) => String.fromCharCode(100, 47) + n;
+${script}</script>`,
+    ...Object.fromEntries([...Array(30).keys()].map((n) => [`d/${n}`, "1"])),
+    "d/big": "trip\n".repeat(3e6),
+  });
+  const chain = `let sum = 0;
+    for (let n = 0; n < 7; n++) { await sleep(400); sum += await (await fetch(part(n))).json() }
+    show(sum)`;
+  expect((await preview(page(`(async () => { ${chain} })()`))).output).toContain("Trips 7\n");
+
+  const large = `document.querySelector("button").onclick = async () => {
+    let bytes = 0;
+    for await (const chunk of (await fetch(part("big"))).body) bytes += chunk.length;
+    const request = new XMLHttpRequest();
+    request.open("GET", part("big"));
+    request.onload = () => show(bytes + request.responseText.length);
+    request.send();
+  }`;
+  expect((await preview(page(large), [{ click: "More" }])).output).toContain("Trips 30000000\n");
+
+  const polling = "setInterval(async () => show(await (await fetch(part(0))).text()), 50)";
+  expect((await preview(page(polling))).output).not.toContain("still loading");
+  const endless =
+    "(async () => { for (let n = 0; n < 30; n++) await fetch(part(n)), await sleep(600) })()";
+  expect((await preview(page(endless))).output).toMatch(/was still loading "d\/\d+"/);
+  const blocking = 'new XMLHttpRequest().open("GET", part(0), false)';
+  expect((await preview(page(blocking))).output).toContain("A synchronous request cannot load d/0");
+});
+
+test("CSS modules keep their classes apart", async ({ preview }) => {
+  const files = {
+    "App.jsx": `import a from "./a.module.css"; import b from "./b.module.css";
+export default () => <><p className={a.note}>hidden</p><p className={b.note}>loud</p><p className="note">plain</p><p className="all">every</p></>`,
+    "a.module.css":
+      "/* .x { */ @media (min-width: 1.5px) { p.note:not([title='.y']) { display: none } }",
+    "b.module.css": ".note, :global(.all) { margin: .5em; text-transform: uppercase }",
+  };
+  expect((await preview(files)).output).toContain("Visible text:\nLOUD\nplain\nEVERY");
+  expect(await preview({ ...files, "b.module.css": ".a {\n composes: b }" })).toMatchObject({
+    failed: true,
+    output: expect.stringMatching(/b.module.css:2.*no composes/),
+  });
+});
+
+test("a covered control cannot be clicked", async ({ preview }) => {
+  const files = {
+    "index.html": `<label style="position: relative"><input type="checkbox" id="box"><i style="position: absolute; inset: -9px"></i>Agree</label>
+<button onclick="veil.hidden = false">Veil</button><button onclick="ask.showModal()">Ask</button>
+<button style="display: block; margin-top: 2000px">Save</button>
+<div id="veil" hidden style="position: fixed; inset: 0"></div><dialog id="ask"><button onclick="ask.close()">Close</button></dialog>`,
+  };
+  const clicking = (...targets) =>
+    preview(
+      files,
+      targets.map((click) => ({ click })),
+    );
+  expect(await clicking("#box", "Ask", "Close", "Save")).toMatchObject({ failed: false });
+  for (const [opener, cover] of [
+    ["Veil", "div#veil"],
+    ["Ask", "a dialog"],
+  ]) {
+    expect(await clicking(opener, "Save")).toMatchObject({
+      failed: true,
+      output: expect.stringContaining(`"Save" is covered by ${cover}`),
+    });
+  }
 });
 
 const PAGES = {

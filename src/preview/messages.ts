@@ -16,6 +16,8 @@ const entry = z.object({
 export const reading = z.object({
   title: line,
   text: z.string().max(LIMITS.text),
+  /** The files that the page was not done with. */
+  loading: z.array(line).max(LIMITS.controls),
   controls: z.array(line).max(LIMITS.controls + 1),
   graphics: z.array(line).max(LIMITS.controls),
 });

@@ -17,6 +17,9 @@ const MAX_TEXT_LENGTH = 4000;
 
 const BLOCKED = `A preview cannot reach the web, CDNs included. Use workspace files, plain CSS, and inline SVG or a canvas. The only packages are ${PACKAGES.join(", ")}.`;
 
+const stillLoading = (names: string[]): string =>
+  `The page was still loading ${names.slice(0, 5).join(", ")}${names.length > 5 ? " and more" : ""}, so what follows may be unfinished. A wait action gives it longer.`;
+
 /** What the model is told. */
 export function describeVisit(
   { page, entries, steps, seen, problem }: Visit,
@@ -29,6 +32,7 @@ export function describeVisit(
 
   const opening = [
     problem ?? `Page: ${page}${seen?.title ? `, titled ${JSON.stringify(seen.title)}` : ""}`,
+    ...(seen?.loading.length ? [stillLoading(seen.loading)] : []),
     ...(blank ? ["The page is blank: it shows no text, control or picture."] : []),
     ...steps.map(({ text }, index) => `${index + 1}. ${text}`),
     ...(seen && problems.length === 0 ? ["No errors."] : []),

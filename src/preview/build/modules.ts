@@ -4,9 +4,10 @@ import { moduleName, SOURCE_PREFIX, SUPPORT } from "../app";
 import { scriptUrl } from "../data-url";
 import type { Assets } from "./assets";
 import { compile } from "./compiler";
+import { scopeClasses } from "./css-module";
 import { resolveImport } from "./resolve";
 import type { Script, Source } from "./script";
-import { buildFailure, type Place, type Sources } from "./sources";
+import { buildFailure, lineAt, type Place, type Sources } from "./sources";
 
 const SCRIPT = /\.[cm]?[jt]sx?$/i;
 const NEEDS_COMPILER = /\.(s[ac]ss|less|styl|vue|svelte|astro|mdx)$/i;
@@ -97,9 +98,15 @@ export class Modules {
     }
     if (!/\.css$/i.test(path)) return exporting(await sources.url(path));
 
-    const css = await assets.css(await sources.text(path), start, [path]);
+    const text = await sources.text(path);
+    const refuse = (index: number, problem: string) =>
+      buildFailure({ path, line: lineAt(text, index) }, problem);
+    const { css: own, names } = /\.module\.css$/i.test(path)
+      ? scopeClasses(text, path, refuse)
+      : { css: text, names: {} };
+    const css = await assets.css(own, start, [path]);
     if (form === "?inline") return exporting(css);
-    return `export default ${SUPPORT}.addStyle(${JSON.stringify(css)});`;
+    return `${SUPPORT}.addStyle(${JSON.stringify(css)}); export default ${JSON.stringify(names)};`;
   }
 
   /** What a computed `import()` may ask for. A fault in one matters only if it is asked for. */

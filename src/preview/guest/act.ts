@@ -1,6 +1,7 @@
 import type { Action } from "../app";
 import type { Acted } from "../messages";
 import { controls, find, isField, kindOf, namesOf, tidy } from "./controls";
+import { coverOf } from "./cover";
 import { focused } from "./manners";
 import { sleep } from "./settle";
 
@@ -52,6 +53,9 @@ export async function act({ click, type, into, press, wait }: Action): Promise<A
     if (click !== undefined) {
       const target = choose(click, () => true, "visible");
       const list = target instanceof HTMLOptionElement && target.closest("select");
+      const cover = coverOf(list || target);
+      if (cover)
+        throw new Refusal(`${quote(click)} is covered by ${cover}, so no one could click it.`);
       if (list) fill(list, target.value);
       told.push(`Clicked ${quote(click)}.${list ? "" : await clickOn(target)}`);
     }

@@ -22,7 +22,7 @@ export function urlFor(reference: string): string | Promise<string | undefined> 
     if (launch.frame) tell({ type: "file", id: waiting.push(resolve) - 1, paths });
     else resolve(undefined);
   });
-  return awaited(answer).then((url) => {
+  return awaited(reference, answer).then((url) => {
     if (url) files[paths[0]] = url;
     else report("missing", paths[0], stack);
     return url && url + hash;

@@ -2,6 +2,7 @@
 import { addressOf, locate, spellingsOf } from "../addresses";
 import { moduleName } from "../app";
 import { launch } from "./owner";
+import { awaited } from "./settle";
 
 export const env = {
   MODE: "development",
@@ -22,14 +23,12 @@ export const importFrom =
       .flatMap(spellingsOf)
       .map(moduleName)
       .find((name) => Object.hasOwn(launch.app.modules, name));
-    if (name) return import(name);
+    if (name) return awaited(String(specifier), import(name));
     throw new Error(
       `Cannot import "${specifier}". It must be a workspace file, and a computed path must start with its folder, such as "./pages/" + name.`,
     );
   };
 
-/** Gives what a CSS module exports. Class names are kept as they are. */
-export function addStyle(css: string): object {
+export function addStyle(css: string): void {
   document.head.append(Object.assign(document.createElement("style"), { textContent: css }));
-  return new Proxy({}, { get: (_, name) => name });
 }

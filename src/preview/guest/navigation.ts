@@ -23,7 +23,9 @@ function goToPage(paths: string[], search: string, hash: string): void {
   if (hash && paths[0] === launch.page && search === address.search) go(hash);
   else if (launch.frame) {
     // After what the page stores in this same step.
-    void awaited(sleep(0)).then(() => tell({ type: "go", paths, suffix: search + hash }));
+    void awaited(paths[0] ?? "", sleep(0)).then(() =>
+      tell({ type: "go", paths, suffix: search + hash }),
+    );
   } else {
     const page = paths.find((path) => Object.hasOwn(launch.app.pages, path));
     if (page) location.assign(`?${new URLSearchParams({ page, query: search })}${hash}`);

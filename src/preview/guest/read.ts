@@ -15,7 +15,7 @@ import {
 const MAX_PICTURES = 10;
 const quote = (text: string): string => JSON.stringify(text.slice(0, 100));
 
-export function read(): Reading {
+export function read(loading: string[]): Reading {
   const shown = everyElement().filter(isVisible);
   const shadowed = shown.filter(({ parentNode }) => parentNode instanceof ShadowRoot);
   // Of an element that is not rendered, `innerText` gives the hidden text.
@@ -46,6 +46,7 @@ export function read(): Reading {
   return {
     title: tidy(document.title).slice(0, 200),
     text: text.slice(0, LIMITS.text),
+    loading: loading.slice(0, LIMITS.controls).map(quote),
     controls: listed,
     graphics: painted > 0 ? [`${painted} coloured boxes`] : pictures.slice(0, MAX_PICTURES),
   };

@@ -32,9 +32,11 @@ export function provideRequests(): void {
     const failure = new TypeError("Failed to fetch");
     const url = await urlFor(reference);
     if (!url) return new Response("Not found", { status: 404, statusText: "Not Found" });
-    return awaited(fetch(url, { signal: options?.signal })).catch((error: Error) => {
+    const loading = fetch(url, { signal: options?.signal });
+    const response = await awaited(reference, loading).catch((error: Error) => {
       throw error instanceof TypeError ? failure : error;
     });
+    return new Response(response.body && awaitedBody(reference, response.body), response);
   };
 
   Response.prototype.json = async function () {
@@ -49,18 +51,33 @@ export function provideRequests(): void {
   };
 
   window.XMLHttpRequest = class extends XMLHttpRequest {
+    #reference = "";
     #opened?: Promise<void>;
 
     override open(method: string, reference: string | URL, async = true): void {
-      const url = urlFor(String(reference));
+      this.#reference = String(reference);
+      this.#opened = undefined;
+      const url = urlFor(this.#reference);
+      if (typeof url !== "string" && !async) {
+        throw new Error(
+          `A synchronous request cannot load ${reference}. Name its file in one whole string, or use fetch.`,
+        );
+      }
       super.open(method, typeof url === "string" ? url : NOTHING, async);
       if (typeof url === "string") return;
       this.#opened = url.then((found) => super.open(method, found ?? "about:invalid"));
     }
 
     override send(): void {
-      if (this.#opened) void this.#opened.then(() => super.send());
-      else super.send();
+      if (this.#opened) void this.#opened.then(() => this.#send());
+      else this.#send();
+    }
+
+    #send(): void {
+      super.send();
+      if (this.readyState === this.DONE) return;
+      const ended = new Promise((end) => this.addEventListener("loadend", end, { once: true }));
+      void awaited(this.#reference, ended);
     }
   };
 
@@ -82,4 +99,17 @@ export function provideRequests(): void {
       });
     }
   };
+}
+
+/** However the page reads the body, it is waited for. One that is never read holds nothing up. */
+function awaitedBody(name: string, body: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
+  const reader = body.getReader();
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await awaited(name, reader.read());
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: (reason) => reader.cancel(reason),
+  });
 }

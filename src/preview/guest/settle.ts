@@ -1,25 +1,39 @@
-const QUIET_MS = 120;
+const TICK_MS = 30;
+/** Counted, not timed: what a long task has queued, such as a render, must get its turn. */
+const QUIET_TICKS = 4;
 const MAX_MS = 2000;
+/** For a page that is still loading files. */
+const MAX_LOADING_MS = 10_000;
 
 /** A longer timer is more often the end of a notice than the start of the content. */
 const SHORT_TIMER_MS = 1000;
 
 const { setTimeout: startTimer, clearTimeout: stopTimer } = window;
-const pending = new Set<unknown>();
-let lastChange = 0;
+const timers = new Set<number>();
+/** Each with the file's name. */
+const loads = new Map<Promise<unknown>, string>();
+const known = new Set<string>();
+let lastLoad = { name: "", end: -Infinity };
+let quietTicks = 0;
 
 function changed(): void {
-  lastChange = performance.now();
+  quietTicks = 0;
 }
 
 export const sleep = (ms: number): Promise<void> =>
   new Promise((resolve) => startTimer(resolve, ms));
 
-/** The page has not settled until this has. */
-export function awaited<Value>(work: Promise<Value>): Promise<Value> {
-  pending.add(work);
+/** The page has not settled until this step in loading a file has. */
+export function awaited<Value>(name: string, work: Promise<Value>): Promise<Value> {
+  const start = performance.now();
+  loads.set(work, name);
   return work.finally(() => {
-    pending.delete(work);
+    loads.delete(work);
+    const [file = ""] = name.split("?");
+    const end = performance.now();
+    // A page that polls would never be done, so a quick step counts only for a new file.
+    if (!known.has(file) || end - start > TICK_MS * QUIET_TICKS) lastLoad = { name, end };
+    known.add(file);
     changed();
   });
 }
@@ -28,15 +42,15 @@ export function watchActivity(): void {
   const everything = { subtree: true, childList: true, characterData: true, attributes: true };
   new MutationObserver(changed).observe(document, everything);
   const stop = (id: number): void => {
-    pending.delete(id);
+    timers.delete(id);
     stopTimer(id);
   };
   Object.assign(window, {
     setTimeout(handler: TimerHandler, ms = 0, ...values: unknown[]) {
       const id = startTimer(handler, ms, ...values);
       if (ms > SHORT_TIMER_MS) return id;
-      pending.add(id);
-      startTimer(() => pending.delete(id) && changed(), ms);
+      timers.add(id);
+      startTimer(() => timers.delete(id) && changed(), ms);
       return id;
     },
     clearTimeout: stop,
@@ -57,14 +71,23 @@ const isFading = (): boolean =>
         playState === "running" && Number(effect?.getComputedTiming().endTime) <= MAX_MS,
     );
 
-/** Resolves when the page has loaded and stopped changing, or has gone on changing for too long. */
-export async function settled(): Promise<void> {
+/**
+ * Resolves when the page has loaded and stopped changing, or has gone on changing for too long.
+ * That time starts again with each file. Gives the names of those that it is still loading.
+ */
+export async function settled(): Promise<string[]> {
   while (document.readyState !== "complete") await sleep(10);
   changed();
-  const end = performance.now() + MAX_MS;
-  do await sleep(QUIET_MS / 4);
-  while (
-    performance.now() < end &&
-    (pending.size > 0 || performance.now() - lastChange < QUIET_MS || isFading())
-  );
+  const start = performance.now();
+  while (true) {
+    await sleep(TICK_MS);
+    const now = performance.now();
+    const isQuiet = ++quietTicks > QUIET_TICKS;
+    if (loads.size === 0) {
+      if (isQuiet && timers.size === 0 && !isFading()) return [];
+      if (now > Math.max(start, lastLoad.end) + MAX_MS) return [];
+    }
+    if (now > start + MAX_LOADING_MS)
+      return loads.size > 0 ? [...new Set(loads.values())] : [lastLoad.name];
+  }
 }
