@@ -79,7 +79,8 @@ test("a sort asks the worker about each text, not about each pair", async ({ run
     const texts = Array.from({ length: 5000 }, (_, n) => "é" + ((n * 7919) % 5000));
     let calls = 0;
     Array.prototype.toJSON = function () { calls += Number(this[1] === "compare"); return this; };
-    texts.sort((a, b) => a.localeCompare(b));
+    // The shortcut keeps the sort from learning the texts beforehand.
+    texts.sort((a, b) => (a === b ? 0 : a.localeCompare(b)));
     delete Array.prototype.toJSON;
     calls`);
   expect(Number(stdout)).toBeGreaterThan(0);
@@ -99,4 +100,47 @@ test("the worker's services refuse what would swell outside the memory cap", asy
   expect(results.map(({ stderr }) => stderr)).toEqual(
     Object.values(cases).map((text) => expect.stringContaining(text)),
   );
+});
+
+test("what a workspace cannot know or do fails, and gives no wrong answer", async ({ runAll }) => {
+  const cases = {
+    'Date.now() - fs.statSync("given").mtimeMs > 1e9': "does not keep the times",
+    'fs.statSync("given").mtime.toISOString()': "does not keep the times",
+    'fs.chownSync("given", 1, 1)': "fs.chownSync is absent",
+    'const fd = fs.openSync("given"); fs.rmSync("given"); fs.writeFileSync("given", "new"); fs.readFileSync(fd)':
+      "ESTALE",
+  };
+  const results = await runAll(Object.keys(cases).map((code) => ({ code, files: { given: "" } })));
+  expect(results.map(({ stderr }) => stderr)).toEqual(
+    Object.values(cases).map((text) => expect.stringContaining(text)),
+  );
+});
+
+test("a long sort by text calls the code's function about twice an item", async ({ run }) => {
+  const { stdout } = await run(`
+    const texts = Array.from({ length: 5000 }, (_, n) => "é" + ((n * 7919) % 5000));
+    let calls = 0;
+    texts.sort((a, b) => (calls++, b.localeCompare(a, "de")));
+    calls`);
+  expect(Number(stdout)).toBeGreaterThan(5000);
+  expect(Number(stdout)).toBeLessThan(3 * 5000);
+});
+
+test("in a module package, only require takes a file with no extension for CommonJS", async ({
+  runAll,
+}) => {
+  const files = {
+    "package.json": '{ "type": "module" }',
+    old: "module.exports = 1",
+    "old.txt": "module.exports = 2",
+    modern: "export default 3",
+    either: "console.log(typeof require)",
+  };
+  const results = await runAll([
+    { files, code: '[require("./old"), require("./old.txt"), require("./modern").default].join()' },
+    'await import("./either"); void 0',
+    { command: "node either; node old" },
+  ]);
+  expect(results.map(({ stdout }) => stdout)).toEqual(["1,2,3\n", "undefined\n", "undefined\n"]);
+  expect(results[2].stderr).toMatch(/^ReferenceError: .*module/);
 });

@@ -98,3 +98,20 @@ test("an error in a function of an earlier run does not quote this one", async (
     "",
   ]);
 });
+
+test("within a run, const and let keep their rules", async ({ runAll }) => {
+  const results = await runAll([
+    "const total = rate * 2; const rate = 3",
+    "const a = 1; [0].forEach(() => { a += 1 })",
+    "const b = 1; b++",
+    "const c = 1; for (let c = 0; c < 2; c++); ((c) => (c = 5))(); let d; d = c; d",
+    "const c = c + 1; c",
+  ]);
+  expect(printed(results).map((text) => text.split("\n")[0])).toEqual([
+    "ReferenceError: Cannot access 'rate' before initialization",
+    "TypeError: Assignment to constant variable.",
+    "TypeError: Assignment to constant variable.",
+    "1",
+    "2",
+  ]);
+});

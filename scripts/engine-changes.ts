@@ -24,6 +24,7 @@ const IMPORTED_FUNCTIONS = 19;
 const [THROW_RANGE_ERROR, THROW_INTERNAL_ERROR, THROW_STACK_OVERFLOW] = [50, 54, 116];
 const [CALL, CALL_TYPE, BUILD_ARGUMENT_LIST] = [221, 80, 535];
 const [PARSE_JSON_VALUE, WRITE_JSON_VALUE, FLATTEN] = [472, 473, 663];
+const COMPARE_BIGINT_WITH_NUMBER = 707;
 /** The globals. The first is the engine's own. */
 const [STACK_POINTER, MARK, DETOUR] = [0, 1, 2];
 
@@ -73,6 +74,12 @@ export function patchEngine(wasm: Uint8Array): Uint8Array<ArrayBuffer> {
         [i32(4474), i32(TOO_DEEP_AT)],
         [call(THROW_INTERNAL_ERROR), call(THROW_RANGE_ERROR)],
       ),
+      // It takes the smaller exponent for the smaller number, so that `-1n < -0.5` is false.
+      // This adds `^ sign` between the comparison and the choice.
+      [COMPARE_BIGINT_WITH_NUMBER]: replace([
+        [0x20, 2, 0x48, 0x1b],
+        [0x20, 2, 0x48, 0x20, 3, 0x73, 0x1b],
+      ]),
       [PARSE_JSON_VALUE]: widenFrame(16, 48),
       [WRITE_JSON_VALUE]: widenFrame(16, 64),
       [FLATTEN]: widenFrame(48, 64),

@@ -11,6 +11,8 @@ const sharedBuiltins = {
     if (source.startsWith("node:")) return { id: source, external: true };
     if (!importer.includes("node_modules")) return;
     if (source === "abort-controller") return { id: "node:internal/event-target", external: true };
+    if (source === "./internal/util/comparisons")
+      return { id: "node:internal/comparisons", external: true };
     const name = source.replace(/\/$/, "");
     if (STAND_INS.has(name)) return { id: `node:${name}`, external: true };
   },

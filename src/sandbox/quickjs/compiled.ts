@@ -17,11 +17,13 @@ export interface Support {
   import(specifier: unknown): Promise<object>;
   meta: object;
   thrown(value: unknown): unknown;
+  stackKey(owner: unknown): "stack";
 }
 
 export interface CodeSupport extends Support {
   /** The top-level statement that is running. */
   line: number;
+  refuseAssignment(): never;
   /** Loads a module and puts the imported names among the variables. */
   bind(request: Request): Promise<void>;
 }
@@ -29,6 +31,8 @@ export interface CodeSupport extends Support {
 export interface CompiledCode {
   /** The variables that it declares. It reaches them, and earlier ones, through `scope`. */
   names: string[];
+  /** Those of them that cannot be read before their declaration. */
+  lexicalNames: string[];
   body(scope: object): (support: CodeSupport) => Promise<unknown>;
 }
 

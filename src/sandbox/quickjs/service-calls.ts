@@ -33,7 +33,11 @@ export type IntlArgument = string | string[] | { number: string };
 
 /** The most text that one `Intl` call takes. */
 export const MAX_INTL_TEXT_LENGTH = 4_000_000;
-export const MAX_RANKED_TEXTS = 250_000;
+/** The most texts that are ranked at once, and their length together. */
+export const MAX_RANKED_TEXTS = 1_000_000;
+export const MAX_RANKED_LENGTH = 32_000_000;
+/** A list up to this long is not worth ranking before it is sorted. */
+export const SHORT_SORT = 200;
 export const MAX_RANDOM_BYTES = 65_536;
 
 export interface TextCalls {
@@ -63,16 +67,31 @@ export interface CryptoCalls {
 /** A `recipe` is the JSON of `[kind, locales, options]`, so the guest holds no handle. */
 export interface IntlCalls {
   intl(recipe: string, method: string, args: IntlArgument[]): unknown;
-  /** Each text's place in the collator's order. Equal texts share one. */
-  rank(recipe: string, texts: string[]): number[];
+  /** How many texts come before each, as 32-bit integers. A `direction` of -1 reverses the order. */
+  rank(recipe: string, texts: string[], direction: number): Uint8Array<ArrayBuffer>;
   /** Where each segment starts, and whether it is a word. */
   segment(recipe: string, text: string): { starts: number[]; words: boolean[] };
   intlList(name: string, argument: string | string[]): string[];
   changeCase(text: string, locales: string[], upper: boolean): string;
 }
 
+/** A time zone's offsets are fetched for this long at once, which is about a year. */
+export const ZONE_BLOCK_MS = 2 ** 35;
+
+/** From `start` on, the clocks are `offset` milliseconds ahead of UTC. */
+export type Span = { start: number; offset: number };
+
+/** A `zone` of null is the browser's. */
+export interface ZoneCalls {
+  zoneSpans(zone: string | null, block: number): Span[];
+  /** Such as "Central European Summer Time". */
+  zoneTitle(zone: string | null, time: number): string;
+  /** With `isWall`, the text is a local time that was read as UTC. */
+  parseDate(zone: string | null, text: string): { time: string; isWall: boolean };
+}
+
 /** What QuickJS lacks and the browser has. Each is a function of plain data. */
-export interface ServiceCalls extends TextCalls, UrlCalls, CryptoCalls, IntlCalls {
+export interface ServiceCalls extends TextCalls, UrlCalls, CryptoCalls, IntlCalls, ZoneCalls {
   /** Milliseconds since 1970, with a fraction. */
   now(): number;
 }

@@ -3,6 +3,9 @@ import type { ServiceCalls } from "./service-calls";
 
 export type Data = string | Uint8Array;
 export type FileInfo = { folder: boolean; size: number };
+/** In milliseconds. One that is not known is left out. */
+export type FileTimes = Partial<Record<"atime" | "mtime" | "ctime" | "birthtime", number>>;
+export type FileDetails = FileInfo & { id: number; mode: number; times: FileTimes };
 
 export interface FileCalls {
   readBytes(path: string): Uint8Array<ArrayBuffer>;
@@ -11,7 +14,9 @@ export interface FileCalls {
   readAt(path: string, position: number, length: number): Uint8Array<ArrayBuffer>;
   writeAt(path: string, position: number, data: Uint8Array): void;
   truncate(path: string, length: number): void;
-  stat(path: string, syscall: string): FileInfo;
+  stat(path: string, syscall: string): FileDetails;
+  chmod(path: string, mode: number): void;
+  utimes(path: string, atime: number, mtime: number): void;
   /** Paths are relative to the folder. */
   list(path: string, recursive: boolean): (FileInfo & { path: string })[];
   /** Gives the first folder that a recursive call made. */

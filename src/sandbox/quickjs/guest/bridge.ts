@@ -5,7 +5,8 @@ type Reply = undefined | string | ArrayBuffer | { json: string };
 // `worker/engine.ts` puts these in scope of every guest bundle.
 declare const bridge: {
   call(name: string, json: string, bytes?: ArrayBufferLike): Reply;
-  load(name: string): unknown;
+  load(name: string, kind: string): unknown;
+  peek(promise: unknown): { fulfilled?: unknown; rejected?: unknown };
 };
 
 const { parse, stringify } = JSON;
@@ -24,9 +25,12 @@ export function call<Name extends keyof SystemCalls>(
 }
 
 /** Evaluates a run's code, a file or a built-in module, as the worker compiled it. */
-export function load(name: string): unknown {
-  return bridge.load(name);
+export function load(name: string, kind: "import" | "require" = "require"): unknown {
+  return bridge.load(name, kind);
 }
+
+/** Has neither property while the promise is pending. */
+export const peek = (promise: unknown) => bridge.peek(promise);
 
 export function loadBundle(name: string, require: (name: string) => unknown): unknown {
   return (load(name) as (...scope: unknown[]) => unknown)(bridge, require, {});

@@ -13,16 +13,24 @@ export const loadPath = () => require("node:path");
 export interface Options {
   encoding?: BufferEncoding | null;
   flag?: string;
+  mode?: number | string;
   recursive?: boolean;
   force?: boolean;
   withFileTypes?: boolean;
   throwIfNoEntry?: boolean;
-  filter?(source: string, destination: string): boolean;
+  errorOnExist?: boolean;
+  bigint?: boolean;
+  signal?: AbortSignal;
+  filter?(source: string, destination: string): unknown;
 }
 export type OptionsOrEncoding = Options | BufferEncoding | null;
 
 export const constants = {
   ...{ F_OK: 0, X_OK: 1, W_OK: 2, R_OK: 4, COPYFILE_EXCL: 1 },
+  ...{ S_IFMT: 0o170000, S_IFREG: 0o100000, S_IFDIR: 0o40000, S_IFLNK: 0o120000 },
+  ...{ S_IRWXU: 0o700, S_IRUSR: 0o400, S_IWUSR: 0o200, S_IXUSR: 0o100 },
+  ...{ S_IRWXG: 0o70, S_IRGRP: 0o40, S_IWGRP: 0o20, S_IXGRP: 0o10 },
+  ...{ S_IRWXO: 7, S_IROTH: 4, S_IWOTH: 2, S_IXOTH: 1 },
   ...{
     O_RDONLY: 0,
     O_WRONLY: 1,
@@ -45,6 +53,14 @@ export function toPath(path: unknown): string {
 
 export function toOptions<Given extends Options>(options?: Given | BufferEncoding | null): Given {
   return (typeof options === "string" ? { encoding: options } : (options ?? {})) as Given;
+}
+
+/** A name, in the encoding that the options ask for. */
+export function toName(name: string, options?: OptionsOrEncoding): string | Uint8Array {
+  const encoding: string = toOptions(options).encoding ?? "utf8";
+  if (isUtf8(encoding)) return name;
+  const bytes = loadBuffer().from(name);
+  return encoding === "buffer" ? bytes : bytes.toString(encoding as BufferEncoding);
 }
 
 export function toData(data: unknown, encoding?: BufferEncoding | null): Data {

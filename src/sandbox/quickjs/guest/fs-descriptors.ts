@@ -1,9 +1,10 @@
 import { call } from "./bridge";
 import { viewBytes } from "./bytes";
+import { withCode } from "./errors";
 import { constants, loadBuffer, loadPath, toData, toPath } from "./fs-arguments";
 
 /** The worker knows nothing of descriptors: each is a path and a position, kept here. */
-type OpenFile = { path: string; mode: number; position: number };
+type OpenFile = { path: string; mode: number; position: number; isGone?: boolean };
 type Position = number | bigint | null;
 type Range = { offset?: number; length?: number; position?: Position };
 
@@ -22,12 +23,28 @@ export function descriptorOf(file: unknown): number | undefined {
 
 function find(fd: number, syscall: string, forbiddenAccess?: number): OpenFile {
   const file = openFiles.get(fd);
+  if (file?.isGone && syscall !== "close") {
+    const message = `ESTALE: ${file.path} was removed or replaced while it was open, ${syscall}. Finish with a file before removing it.`;
+    throw withCode(new Error(message), "ESTALE");
+  }
   if (file && (file.mode & (O_WRONLY | O_RDWR)) !== forbiddenAccess) return file;
   const error = new Error(`EBADF: bad file descriptor, ${syscall}`);
   throw Object.assign(error, { errno: -9, code: "EBADF", syscall });
 }
 
 export const pathOf = (fd: number, syscall: string): string => find(fd, syscall).path;
+
+/** Keeps descriptors with their files, when a file or a folder was moved or, with no `to`, removed. */
+export function relocate(from: string, to?: string): void {
+  if (openFiles.size === 0) return;
+  const { resolve } = loadPath();
+  const [source, target] = [resolve(from), to && resolve(to)];
+  for (const file of openFiles.values()) {
+    if (!`${file.path}/`.startsWith(`${source}/`)) file.isGone ||= file.path === target;
+    else if (target) file.path = target + file.path.slice(source.length);
+    else file.isGone = true;
+  }
+}
 
 function toMode(flags: string): number {
   const access = flags.includes("+") ? O_RDWR : flags.includes("r") ? O_RDONLY : O_WRONLY;
@@ -74,6 +91,10 @@ function writeBytes(fd: number, bytes: Uint8Array, position?: Position): void {
 function slice(buffer: unknown, [first, length, position]: unknown[]) {
   const range = (first instanceof Object ? first : { offset: first, length, position }) as Range;
   const bytes = viewBytes(buffer).subarray(range.offset ?? 0);
+  if ((range.length ?? 0) > bytes.length) {
+    const message = `The value of "length" is out of range. It must be <= ${bytes.length}. Received ${range.length}`;
+    throw withCode(new RangeError(message), "ERR_OUT_OF_RANGE");
+  }
   return { bytes: bytes.subarray(0, range.length ?? undefined), position: range.position };
 }
 

@@ -1,4 +1,4 @@
-import { loadBuffer, type OptionsOrEncoding } from "./fs-arguments";
+import { loadBuffer, type Options, type OptionsOrEncoding } from "./fs-arguments";
 import { operations } from "./fs-operations";
 import type streams from "./modules/internal/fs-streams";
 
@@ -36,8 +36,8 @@ export class FileHandle {
     operations.appendFile(this.fd, data, options);
   }
 
-  async stat(): Promise<object> {
-    return operations.fstat(this.fd);
+  async stat(options?: Options): Promise<object> {
+    return operations.fstat(this.fd, options);
   }
 
   async truncate(length?: number): Promise<void> {

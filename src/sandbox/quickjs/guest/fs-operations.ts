@@ -1,6 +1,6 @@
-import type { FileInfo } from "../system-calls";
+import type { FileDetails } from "../system-calls";
 import { call } from "./bridge";
-import { withCode } from "./errors";
+import { abortError, invalidArgument, withCode } from "./errors";
 import {
   constants,
   isUtf8,
@@ -9,67 +9,33 @@ import {
   type Options,
   type OptionsOrEncoding,
   toData,
+  toName,
   toOptions,
   toPath,
 } from "./fs-arguments";
-import { descriptorOf, descriptorOperations, pathOf, readRest } from "./fs-descriptors";
+import { descriptorOf, descriptorOperations, pathOf, readRest, relocate } from "./fs-descriptors";
+import { Dirent, Stats } from "./fs-stats";
 
-class Entry {
-  readonly #folder: boolean;
+const toPermissions = (mode: number | string): number =>
+  typeof mode === "string" ? Number.parseInt(mode, 8) : mode;
 
-  constructor({ folder }: FileInfo) {
-    this.#folder = folder;
-  }
-
-  isFile(): boolean {
-    return !this.#folder;
-  }
-
-  isDirectory(): boolean {
-    return this.#folder;
-  }
-}
-
-for (const kind of ["SymbolicLink", "BlockDevice", "CharacterDevice", "FIFO", "Socket"]) {
-  Object.defineProperty(Entry.prototype, `is${kind}`, { value: () => false });
-}
-
-/** A workspace keeps no times, so they are all the epoch. */
-export class Stats extends Entry {
-  constructor(info: FileInfo) {
-    super(info);
-    Object.assign(this, { size: info.size, mode: info.folder ? 0o40755 : 0o100644 });
-    for (const time of ["atime", "mtime", "ctime", "birthtime"]) {
-      Object.assign(this, { [time]: new Date(0), [`${time}Ms`]: 0 });
-    }
-  }
-}
-
-export class Dirent extends Entry {
-  constructor(
-    info: FileInfo,
-    readonly name: string,
-    readonly parentPath: string,
-  ) {
-    super(info);
-  }
-
-  /** The older name. */
-  get path(): string {
-    return this.parentPath;
-  }
-}
+/** A number is in seconds. */
+const toMilliseconds = (time: unknown): number =>
+  Math.round(Number(time) * (time instanceof Date ? 1 : 1000));
 
 function writer(defaultFlag: string) {
   return (path: unknown, data: unknown, options?: OptionsOrEncoding): void => {
-    const { encoding, flag = defaultFlag } = toOptions(options);
+    const { encoding, flag = defaultFlag, mode, signal } = toOptions(options);
+    if (signal?.aborted) throw abortError(signal);
     const fd = descriptorOf(path);
-    if (fd === undefined) call("write", toPath(path), flag, toData(data, encoding));
-    else descriptorOperations.write(fd, toData(data, encoding));
+    if (fd !== undefined) return void descriptorOperations.write(fd, toData(data, encoding));
+    const setsMode = mode !== undefined && !lookUp(path, "open", false);
+    call("write", toPath(path), flag, toData(data, encoding));
+    if (setsMode) call("chmod", toPath(path), toPermissions(mode) & ~process.umask());
   };
 }
 
-function lookUp(path: unknown, syscall: string, mustExist: boolean): FileInfo | undefined {
+function lookUp(path: unknown, syscall: string, mustExist: boolean): FileDetails | undefined {
   try {
     return call("stat", toPath(path), syscall);
   } catch (error) {
@@ -81,7 +47,7 @@ function lookUp(path: unknown, syscall: string, mustExist: boolean): FileInfo | 
 function statter(syscall: string) {
   return (path: unknown, options?: Options): object | undefined => {
     const info = lookUp(path, syscall, options?.throwIfNoEntry !== false);
-    return info && new Stats(info);
+    return info && new Stats(info, options?.bigint);
   };
 }
 
@@ -94,7 +60,8 @@ function needsRecursive(path: unknown): Error {
 export const operations = {
   ...descriptorOperations,
   readFile(path: unknown, options?: OptionsOrEncoding): string | Uint8Array {
-    const { encoding } = toOptions(options);
+    const { encoding, signal } = toOptions(options);
+    if (signal?.aborted) throw abortError(signal);
     const fd = descriptorOf(path);
     if (fd === undefined && encoding && isUtf8(encoding)) return call("readText", toPath(path));
     const bytes = fd === undefined ? call("readBytes", toPath(path)) : readRest(fd);
@@ -105,12 +72,16 @@ export const operations = {
   appendFile: writer("a"),
   stat: statter("stat"),
   lstat: statter("lstat"),
-  fstat: (fd: number) => new Stats(call("stat", pathOf(fd, "fstat"), "fstat")),
-  access: (path: unknown) => void lookUp(path, "access", true),
-  // A workspace keeps no modes, owners or times.
-  chmod: (path: unknown) => void lookUp(path, "chmod", true),
-  chown: (path: unknown) => void lookUp(path, "chown", true),
-  utimes: (path: unknown) => void lookUp(path, "utime", true),
+  fstat: (fd: number, options?: Options) =>
+    new Stats(call("stat", pathOf(fd, "fstat"), "fstat"), options?.bigint),
+  access(given: unknown, wanted = 0): void {
+    const path = toPath(given);
+    if (((call("stat", path, "access").mode >> 6) & wanted) === wanted) return;
+    throw withCode(new Error(`EACCES: permission denied, access '${path}'`), "EACCES");
+  },
+  chmod: (path: unknown, mode: number | string) => call("chmod", toPath(path), toPermissions(mode)),
+  utimes: (path: unknown, atime: unknown, mtime: unknown) =>
+    call("utimes", toPath(path), toMilliseconds(atime), toMilliseconds(mtime)),
   truncate: (path: unknown, length = 0) => call("truncate", toPath(path), length),
 
   mkdtemp(prefix: unknown): string {
@@ -134,15 +105,15 @@ export const operations = {
     };
   },
 
-  realpath(path: unknown): string {
+  realpath(path: unknown, options?: OptionsOrEncoding): string | Uint8Array {
     lookUp(path, "lstat", true);
-    return loadPath().resolve(toPath(path));
+    return toName(loadPath().resolve(toPath(path)), options);
   },
 
   readdir(path: unknown, options?: OptionsOrEncoding): (string | object)[] {
     const { recursive = false, withFileTypes } = toOptions(options);
     const entries = call("list", toPath(path), recursive);
-    if (!withFileTypes) return entries.map((entry) => entry.path);
+    if (!withFileTypes) return entries.map((entry) => toName(entry.path, options));
     return entries.map((entry) => {
       const { dir, base } = loadPath().parse(entry.path);
       return new Dirent(entry, base, dir ? loadPath().join(toPath(path), dir) : toPath(path));
@@ -150,37 +121,55 @@ export const operations = {
   },
 
   mkdir: (path: unknown, options?: Options) => call("mkdir", toPath(path), !!options?.recursive),
-  rmdir: (path: unknown, options?: Options) => call("rmdir", toPath(path), !!options?.recursive),
-  unlink: (path: unknown) => call("unlink", toPath(path)),
-  rename: (from: unknown, to: unknown) => call("rename", toPath(from), toPath(to)),
+  rmdir(path: unknown, options?: Options): void {
+    call("rmdir", toPath(path), !!options?.recursive);
+    relocate(toPath(path));
+  },
+  unlink(path: unknown): void {
+    call("unlink", toPath(path));
+    relocate(toPath(path));
+  },
+  rename(from: unknown, to: unknown): void {
+    call("rename", toPath(from), toPath(to));
+    relocate(toPath(from), toPath(to));
+  },
   copyFile: (from: unknown, to: unknown, mode = 0) =>
     call("copy", toPath(from), toPath(to), (mode & constants.COPYFILE_EXCL) !== 0),
 
   rm(path: unknown, options?: Options): void {
     const info = lookUp(path, "lstat", !options?.force);
     if (!info) return;
-    if (!info.folder) call("unlink", toPath(path));
-    else if (options?.recursive) call("rmdir", toPath(path), true);
+    if (!info.folder) operations.unlink(path);
+    else if (options?.recursive) operations.rmdir(path, options);
     else throw needsRecursive(path);
   },
 
-  cp(from: unknown, to: unknown, options?: Options): void {
-    const [source, destination] = [toPath(from), toPath(to)];
-    if (options?.filter && !options.filter(source, destination)) return;
-    if (!lookUp(source, "lstat", true)?.folder) {
-      call("mkdir", loadPath().dirname(destination), true);
-      const keep = options?.force === false && lookUp(destination, "lstat", false);
-      if (!keep) call("copy", source, destination, false);
-      return;
-    }
-    if (!options?.recursive) throw needsRecursive(from);
-    const { join, resolve } = loadPath();
-    if (`${resolve(destination)}/`.startsWith(`${resolve(source)}/`)) {
-      throw withCode(new Error(`Cannot copy ${source} into itself.`), "ERR_FS_CP_EINVAL");
-    }
-    call("mkdir", destination, true);
-    for (const { path } of call("list", source, false)) {
-      operations.cp(join(source, path), join(destination, path), options);
+  cp(from: unknown, to: unknown, options: Options = {}): void {
+    const copying = copy(toPath(from), toPath(to), options);
+    for (let step = copying.next(); !step.done; step = copying.next(step.value)) {
+      if (step.value instanceof Promise) throw invalidArgument("filter", "boolean", step.value);
     }
   },
 };
+
+/** Yields what the filter says, and takes it back once it is settled. */
+export function* copy(source: string, destination: string, options: Options): Generator {
+  if (options.filter && !(yield options.filter(source, destination))) return;
+  const { dirname, join, resolve } = loadPath();
+  if (!lookUp(source, "lstat", true)?.folder) {
+    call("mkdir", dirname(destination), true);
+    if (options.force !== false || !lookUp(destination, "lstat", false))
+      call("copy", source, destination, false);
+    else if (options.errorOnExist)
+      throw withCode(new Error(`Target already exists: ${destination}`), "ERR_FS_CP_EEXIST");
+    return;
+  }
+  if (!options.recursive) throw needsRecursive(source);
+  if (`${resolve(destination)}/`.startsWith(`${resolve(source)}/`)) {
+    throw withCode(new Error(`Cannot copy ${source} into itself.`), "ERR_FS_CP_EINVAL");
+  }
+  call("mkdir", destination, true);
+  for (const { path } of call("list", source, false)) {
+    yield* copy(join(source, path), join(destination, path), options);
+  }
+}

@@ -1,4 +1,8 @@
 // This runs at every start, so it only says where things are.
+import { SHORT_SORT } from "../service-calls";
+import { originals } from "./originals";
+
+type Compare = (a: unknown, b: unknown) => number;
 
 /** As in Node's REPL: small models often forget the import. */
 const MODULES =
@@ -10,6 +14,7 @@ const EXPORTS = {
   perf_hooks: "performance",
   "internal/absent": "fetch WebSocket XMLHttpRequest",
   "internal/clone": "structuredClone",
+  "internal/date": "Date",
   "internal/event-target": "AbortController AbortSignal CustomEvent DOMException Event EventTarget",
   "internal/intl": "Intl",
   "internal/text": "TextDecoder TextEncoder atob btoa",
@@ -44,15 +49,30 @@ export function installLazyGlobals(require: (name: string) => unknown): void {
   for (const name of MODULES.split(" ")) {
     defineLazily(globalThis, name, () => require(`node:${name}`));
   }
-  for (const [module, names] of Object.entries(EXPORTS)) {
-    for (const name of names.split(" ")) defineLazily(globalThis, name, () => from(module, name));
-  }
   for (const [type, names] of Object.entries(LOCALE_METHODS)) {
     const { prototype } = globalThis[type as keyof typeof LOCALE_METHODS];
     for (const name of names.split(" ")) {
       defineLazily(prototype, name, () => from("internal/intl", `${type}.${name}`));
     }
   }
+  for (const [module, names] of Object.entries(EXPORTS)) {
+    for (const name of names.split(" ")) defineLazily(globalThis, name, () => from(module, name));
+  }
+  defineLazily(BigInt, "asUintN", () => from("internal/language", "asUintN"));
   defineLazily(Array, "fromAsync", () => from("internal/language", "fromAsync"));
   defineLazily(Error, "captureStackTrace", () => from("internal/language", "captureStackTrace"));
+
+  function sortList(list: unknown[], compare?: Compare): unknown[] {
+    const isLong = typeof compare === "function" && Array.isArray(list) && list.length > SHORT_SORT;
+    if (!isLong) return originals.sort.call(list, compare);
+    return (from("internal/intl", "sortLong") as typeof sortList)(list, compare);
+  }
+  Object.assign(Array.prototype, {
+    sort(this: unknown[], compare?: Compare) {
+      return sortList(this, compare);
+    },
+    toSorted(this: unknown[], compare?: Compare) {
+      return sortList(Array.from(this), compare);
+    },
+  });
 }

@@ -4,9 +4,6 @@ declare module "assert/" {
   const assert: typeof import("node:assert");
   export default assert;
 }
-declare module "assert/build/internal/util/comparisons" {
-  export function isDeepStrictEqual(a: unknown, b: unknown): boolean;
-}
 declare module "events/" {
   export { EventEmitter } from "node:events";
 }
@@ -31,8 +28,4 @@ declare module "unenv/node/url" {
 }
 declare module "@pkgjs/parseargs" {
   export { parseArgs } from "node:util";
-}
-declare module "@ungap/structured-clone" {
-  export function serialize(value: unknown): unknown;
-  export function deserialize(record: unknown): unknown;
 }

@@ -76,7 +76,9 @@ export const process = Object.assign(lifecycle, {
   argv0: "node",
   execArgv: [],
   execPath: EXEC_PATH,
-  env: {} as Record<string, string>,
+  env: new Proxy({} as Record<string, string>, {
+    set: (env, name, value) => Reflect.set(env, name, String(value)),
+  }),
   title: "node",
   pid: 1,
   ppid: 0,

@@ -3,7 +3,7 @@ import { CODE_FILE, type Launch } from "../system-calls";
 import { call, load } from "./bridge";
 import { console } from "./console";
 import { newModuleObject } from "./loader/commonjs";
-import { bindImports, EsModule } from "./loader/es-module";
+import { bindImports, EsModule, refuseAssignment } from "./loader/es-module";
 import { createRequire, createSupport, findModule, importModule, setMain } from "./loader/loader";
 import { process } from "./process";
 import { exit } from "./process-events";
@@ -31,7 +31,7 @@ let current: Program;
 export function startProgram(launch: Launch): void {
   // A run that failed early must not leave `undefined` in front of a global.
   if (!current?.result) {
-    for (const name of newNames) if (variables[name] === undefined) delete variables[name];
+    for (const name of newNames) if (storedValue(name) === undefined) delete variables[name];
   }
   newNames = [];
   const program: Program = { launch, place: () => "" };
@@ -69,22 +69,37 @@ function runCode(program: Program): Promise<unknown> {
   const name = `run${++runCount}/${CODE_FILE}`;
   const path = `${process.cwd()}/[code]`;
   if (runCount === 1) declareCommonJsNames(path);
-  const { names, body } = load(name) as CompiledCode;
+  const { names, lexicalNames, body } = load(name) as CompiledCode;
   newNames = names.filter((name) => !(name in variables));
-  for (const name of names) {
-    // Defined anew, as it may have been an import.
-    const value = Object.getOwnPropertyDescriptor(variables, name)?.value;
-    Object.defineProperty(variables, name, { value, writable: true, configurable: true });
-  }
+  // Defined anew, as it may have been an import.
+  for (const name of names) store(name, storedValue(name));
+  for (const name of lexicalNames) if (newNames.includes(name)) awaitDeclaration(name);
   const support: CodeSupport = {
     ...createSupport(path),
     line: 0,
+    refuseAssignment,
     async bind(request) {
       bindImports(variables, request, await importModule(request.specifier, path));
     },
   };
   program.place = () => `    at ${name}:${support.line}`;
   return body(variables)(support);
+}
+
+const storedValue = (name: string): unknown =>
+  Object.getOwnPropertyDescriptor(variables, name)?.value;
+
+function store(name: string, value: unknown): void {
+  Object.defineProperty(variables, name, { value, writable: true, configurable: true });
+}
+
+function awaitDeclaration(name: string): void {
+  Object.defineProperty(variables, name, {
+    get() {
+      throw new ReferenceError(`Cannot access '${name}' before initialization`);
+    },
+    set: (value) => store(name, value),
+  });
 }
 
 /** These are not globals, or ES modules would see them. */

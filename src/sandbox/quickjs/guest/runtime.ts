@@ -5,17 +5,21 @@ import { installLazyGlobals } from "./globals";
 import { abandonHostCalls, deliverHostReply, host, inTurn, nameHostFunctions } from "./host";
 import { createRequire } from "./loader/loader";
 import { forgetStaleModules } from "./loader/registry";
+import { originals } from "./originals";
 import { process, startProcess } from "./process";
 import { emit, exitCode } from "./process-events";
 import { finishProgram, startProgram } from "./program";
 import { builtinNames, provide, require } from "./require";
-import { abandonTimers, runDueTimer, runTask, timers } from "./timers";
+import { abandonTimers, runDueTimer, runTask, runTicks, timers } from "./timers";
 import { onUnhandledRejection } from "./uncaught";
 
 const loader = { createRequire, builtinNames };
 export type Loader = typeof loader;
 provide("internal/loader", loader);
 provide("internal/turns", inTurn);
+provide("internal/originals", originals);
+const zoneSpans = new Map();
+provide("internal/zone-spans", zoneSpans);
 
 Object.assign(globalThis, timers, { global: globalThis, console, process, host });
 
@@ -29,6 +33,7 @@ export default {
     abandonHostCalls();
     nameHostFunctions(launch.hostNames);
     closeGroups();
+    zoneSpans.clear();
     startProcess(launch);
     runTask(() => {
       forgetStaleModules();
@@ -37,6 +42,7 @@ export default {
   },
   /** Runs one task, or gives the time until there is one. */
   step: (): number => (deliverHostReply() ? 0 : runDueTimer()),
+  ticks: runTicks,
   rejected: (reason: unknown, promise: unknown) =>
     runTask(() => onUnhandledRejection(reason, promise)),
   beforeExit: () => runTask(() => emit("beforeExit", exitCode())),

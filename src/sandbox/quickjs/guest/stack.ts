@@ -9,3 +9,12 @@ export function ownFrames(stack: unknown): string[] {
     .split("\n")
     .filter((line) => OWN_FRAME.test(line));
 }
+
+/** QuickJS's stacks lack the error's name and message, so compiled code reads `stack` through this. */
+export function stackKey(owner: unknown): "stack" {
+  if (owner instanceof Error && /^( {4}at |$)/.test(String(owner.stack))) {
+    const heading = Error.prototype.toString.call(owner);
+    Reflect.set(owner, "stack", [heading, ...ownFrames(owner.stack)].join("\n"));
+  }
+  return "stack";
+}

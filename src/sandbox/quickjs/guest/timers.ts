@@ -2,6 +2,7 @@ import { NO_TIMER } from "../system-calls";
 import { failWith } from "./uncaught";
 
 type Task = () => void;
+type Kind = "timeout" | "interval" | "immediate";
 
 const MAX_DELAY_MS = 2 ** 31 - 1;
 const { now } = Date;
@@ -11,38 +12,43 @@ const schedule: Timeout[] = [];
 const byId = new Map<number, Timeout>();
 const ticks: Task[] = [];
 let lastId = 0;
+/** When the task that is running began. The main script is in no turn of the loop. */
+let turnStart = Infinity;
 
 class Timeout {
   readonly #id = ++lastId;
   readonly #task: Task;
   readonly #delayMs: number;
-  readonly #repeats: boolean;
+  readonly #kind: Kind;
   #due = 0;
   #keepsRunAlive = true;
 
-  constructor(task: Task, delay: unknown, repeats: boolean) {
+  constructor(task: Task, delay: unknown, kind: Kind) {
     const delayMs = Math.trunc(Number(delay));
     this.#task = task;
-    this.#delayMs = delayMs >= 1 && delayMs <= MAX_DELAY_MS ? delayMs : Number(repeats);
-    this.#repeats = repeats;
+    this.#delayMs = delayMs >= 1 && delayMs <= MAX_DELAY_MS ? delayMs : Number(kind === "interval");
+    this.#kind = kind;
     this.refresh();
   }
 
   static runDue(): number {
+    turnStart = now();
     const [next] = schedule;
     if (!next) return NO_TIMER;
     if (!schedule.some((timer) => timer.hasRef())) return NO_TIMER;
-    const waitMs = next.#due - now();
+    const waitMs = next.#due - turnStart;
     if (waitMs > 0) return waitMs;
-    if (next.#repeats) next.refresh();
+    if (next.#kind === "interval") next.refresh();
     else next.close();
-    runTask(next.#task);
+    runTask(() => next.#task());
     return 0;
   }
 
   refresh(): this {
     this.close();
     this.#due = now() + this.#delayMs;
+    // It goes before the timeouts of its own turn.
+    if (this.#kind === "immediate") this.#due = Math.min(this.#due, turnStart - 0.5);
     let low = 0;
     for (let high = schedule.length; low < high; ) {
       const middle = (low + high) >> 1;
@@ -87,6 +93,7 @@ export const runDueTimer = Timeout.runDue;
 export function abandonTimers(): void {
   schedule.length = ticks.length = 0;
   byId.clear();
+  turnStart = Infinity;
 }
 
 /** Runs a task and the ticks that it queued. An error that escapes ends the run. */
@@ -100,12 +107,22 @@ export function runTask(task?: Task): void {
 }
 
 export function nextTick(callback: unknown, ...args: unknown[]): void {
-  // A tick queued from a promise job has no task to follow.
-  if (ticks.push(toTask(callback, args)) === 1) Promise.resolve().then(() => runTask());
+  ticks.push(toTask(callback, args));
+}
+
+/** Runs the ticks that promise jobs queued. Gives how many there were. */
+export function runTicks(): number {
+  const { length } = ticks;
+  runTask();
+  return length;
 }
 
 function toTask(callback: unknown, args: unknown[]): Task {
-  if (typeof callback === "function") return () => callback(...args);
+  if (typeof callback === "function") {
+    return function (this: unknown) {
+      callback.apply(this, args);
+    };
+  }
   const error = new TypeError('The "callback" argument must be of type function.');
   throw Object.assign(error, { code: "ERR_INVALID_ARG_TYPE" });
 }
@@ -116,11 +133,11 @@ function clear(timer: unknown): void {
 
 export const timers = {
   setTimeout: (callback: unknown, delay?: unknown, ...args: unknown[]): object =>
-    new Timeout(toTask(callback, args), delay, false),
+    new Timeout(toTask(callback, args), delay, "timeout"),
   setInterval: (callback: unknown, delay?: unknown, ...args: unknown[]): object =>
-    new Timeout(toTask(callback, args), delay, true),
+    new Timeout(toTask(callback, args), delay, "interval"),
   setImmediate: (callback: unknown, ...args: unknown[]): object =>
-    new Timeout(toTask(callback, args), 0, false),
+    new Timeout(toTask(callback, args), 0, "immediate"),
   clearTimeout: clear,
   clearInterval: clear,
   clearImmediate: clear,

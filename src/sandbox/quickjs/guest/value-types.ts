@@ -1,3 +1,5 @@
+import { absent } from "./errors";
+
 type Check = (value: unknown) => boolean;
 
 const tagged =
@@ -31,7 +33,7 @@ export const types: Record<string, Check> = {
   isMapIterator: tagged("Map Iterator"),
   isModuleNamespaceObject: tagged("Module"),
   isNativeError: instanceOf(Error),
-  isProxy: () => false,
+  isProxy: absent("util.types.isProxy"),
   isSetIterator: tagged("Set Iterator"),
   isTypedArray: instanceOf(Object.getPrototypeOf(Uint8Array)),
 };

@@ -24,20 +24,20 @@ const MAX_DISCARDED_JOBS = 10_000;
 export interface EngineHooks {
   /** Carries out a system call. */
   call(name: string, args: unknown[]): unknown;
-  /** The text of a script that the guest asks to have evaluated. */
-  source(name: string): string;
+  /** The text of a script that the guest asks to have evaluated, to "import" or to "require". */
+  source(name: string, kind: string): string;
   /** Called often while the guest computes. True interrupts it. */
   shouldInterrupt(): boolean;
   onOutOfMemory(): void;
 }
 
 /** The functions that `guest/runtime.ts` exports. */
-type Entry = "start" | "step" | "beforeExit" | "finish" | "rejected";
+type Entry = "start" | "step" | "ticks" | "beforeExit" | "finish" | "rejected";
 
 export interface Engine {
   hooks: EngineHooks;
   readonly memory: WebAssembly.Memory;
-  /** Calls the guest, runs the promise jobs after that, and hands it what they left unhandled. */
+  /** Calls the guest, runs the promise jobs and ticks after that, and hands it what they left unhandled. */
   enter(entry: Entry): number;
   /** Gets rid of the jobs of a process that has ended. False if they will not end. */
   discardJobs(): boolean;
@@ -82,7 +82,7 @@ export async function startEngine(
       const result = callGuest(entry);
       while (!engine.hooks.shouldInterrupt()) {
         if (runtime.hasPendingJob()) runtime.executePendingJobs(JOBS_PER_BATCH).unwrap();
-        else {
+        else if (callGuest("ticks") === 0) {
           const rejection = takeRejection();
           if (!rejection) break;
           callGuest("rejected", rejection);
@@ -213,13 +213,22 @@ function newBridge(context: QuickJSContext, engine: Engine): QuickJSHandle {
       return envelope({ error: { message: error.message, details: error.details } });
     }
   });
-  const load = context.newFunction("load", (handle) => {
+  const load = context.newFunction("load", (handle, kind) => {
     const name = context.getString(handle);
-    return context.evalCode(engine.hooks.source(name), name, 0);
+    return context.evalCode(engine.hooks.source(name, context.getString(kind)), name, 0);
+  });
+  const peek = context.newFunction("peek", (promise) => {
+    const state = context.getPromiseState(promise);
+    const result = context.newObject();
+    if (state.type === "pending" || ("notAPromise" in state && state.notAPromise)) return result;
+    const value = state.type === "rejected" ? state.error : state.value;
+    value.consume((value) => context.defineProp(result, state.type, { value }));
+    return result;
   });
 
   const bridge = context.newObject();
   context.setProp(bridge, "call", call);
   context.setProp(bridge, "load", load);
+  context.setProp(bridge, "peek", peek);
   return bridge;
 }

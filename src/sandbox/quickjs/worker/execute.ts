@@ -107,7 +107,7 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
       if (!Object.hasOwn(handlers, name)) throw new GuestError("Unknown system call.");
       return handlers[name as keyof SystemCalls](...args.slice(0, 3));
     },
-    source: (name) => sources.compiled(name),
+    source: (name, kind) => sources.compiled(name, kind === "import"),
     shouldInterrupt() {
       output.flushIfDue();
       return hasEnded();

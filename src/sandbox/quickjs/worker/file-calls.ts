@@ -4,6 +4,7 @@ import { folderPath, WORKSPACE_ROOT } from "../../../workspace/paths";
 import { MAX_WRITTEN_BYTES } from "../../limits";
 import { type Content, type FileTree, parentOf } from "../file-tree";
 import type { FileCalls, FileInfo, Handlers } from "../system-calls";
+import { Details } from "./file-details";
 import { asData, asInteger, asText, GuestError } from "./guest-error";
 
 type Bytes = Uint8Array<ArrayBuffer>;
@@ -42,6 +43,7 @@ export function fileCalls(
   onTooMuchWritten: () => void,
   cwd: () => string,
 ): Handlers<FileCalls> {
+  const details = new Details();
   let writtenBytes = 0;
 
   function put(path: string, content: Content, newBytes = 0): void {
@@ -50,6 +52,7 @@ export function fileCalls(
       onTooMuchWritten();
       throw new GuestError("The run wrote too much.");
     }
+    details.written(path, tree.get(path) === null);
     tree.set(path, content);
   }
 
@@ -128,7 +131,17 @@ export function fileCalls(
       put(find("open", given).path, content, Math.max(0, content.length - kept.length));
     },
 
-    stat: (given, syscall) => describe(find(asText(syscall), given).content),
+    stat(given, syscall) {
+      const { path, content } = find(asText(syscall), given);
+      return details.of(path, describe(content));
+    },
+
+    chmod: (given, mode) => details.change(find("chmod", given).path, asInteger(mode) & 0o7777, {}),
+
+    utimes(given, atime, mtime) {
+      const times = { atime: asInteger(atime), mtime: asInteger(mtime) };
+      details.change(find("utime", given).path, undefined, times);
+    },
 
     list(given, recursive) {
       const { path, content, refuse } = find("scandir", given);
@@ -178,9 +191,12 @@ export function fileCalls(
       if (tree.children(to).length > 0) throw refuse("ENOTEMPTY");
       // Every new path is checked before anything moves: one may have become too long.
       const moves = [from, ...tree.descendants(from)].map(
-        (path) => [locate(to + path.slice(from.length), refuse), tree.get(path)] as const,
+        (path) => [locate(to + path.slice(from.length), refuse), path] as const,
       );
-      for (const [path, moved] of moves) put(path, moved);
+      for (const [path, old] of moves) {
+        put(path, tree.get(old));
+        details.moved(old, path);
+      }
       tree.set(from, null);
     },
 

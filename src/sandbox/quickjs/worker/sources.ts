@@ -27,9 +27,9 @@ export class Sources {
     return name === this.codeName ? this.code : new TextDecoder().decode(this.#bytes(name));
   }
 
-  compiled(name: string): string {
+  compiled(name: string, isImported = false): string {
     try {
-      if (name.startsWith("/")) return this.#compileFile(name);
+      if (name.startsWith("/")) return this.#compileFile(name, isImported);
       if (!name.endsWith(CODE_FILE)) return wrapBundle(asText(builtins.get(name)));
       this.codeName = name;
       return compileCode(this.code);
@@ -46,8 +46,10 @@ export class Sources {
     return hash(this.#bytes(path)) * 65_537 + hash(this.#bytes(`${folder}/package.json`));
   }
 
-  #compileFile(path: string): string {
-    const type = nearestPackage(this.tree, parentOf(path))?.manifest.type;
+  #compileFile(path: string, isImported: boolean): string {
+    // As in Node, `require` goes by the syntax of a file with no extension, or an unknown one.
+    const obeysPackage = isImported || /\.[jt]s$/.test(path);
+    const type = obeysPackage && nearestPackage(this.tree, parentOf(path))?.manifest.type;
     const bytes = this.#bytes(path) ?? new Uint8Array();
     const key = `${type} ${path}`;
     const cached = compiledFiles.get(bytes);

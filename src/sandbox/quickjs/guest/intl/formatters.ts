@@ -84,7 +84,7 @@ const FORMATS = { format: 1, formatToParts: 1 };
 const RANGES = { ...FORMATS, formatRange: 2, formatRangeToParts: 2 };
 
 export const intl = {
-  Collator: defineClass("Collator", (recipe) => ({ compare: comparerFor(recipe) })),
+  Collator: defineClass("Collator", (recipe) => ({ compare: comparerFor(recipe).compare })),
   DateTimeFormat: defineClass(
     "DateTimeFormat",
     forwarding(RANGES, (date = Date.now()) => date),
@@ -95,7 +95,10 @@ export const intl = {
     forwarding(FORMATS, (list = []) => list),
   ),
   Locale,
-  NumberFormat: defineClass("NumberFormat", forwarding(RANGES)),
+  NumberFormat: defineClass(
+    "NumberFormat",
+    forwarding(RANGES, (value) => (Array.isArray(value) ? String(value) : value)),
+  ),
   PluralRules: defineClass("PluralRules", forwarding({ select: 1, selectRange: 2 })),
   RelativeTimeFormat: defineClass(
     "RelativeTimeFormat",

@@ -156,6 +156,6 @@ function bind(scope: object, name: string, get: Getters[string]): void {
   Object.defineProperty(scope, name, { configurable: true, get, set: refuseAssignment });
 }
 
-function refuseAssignment(): never {
+export function refuseAssignment(): never {
   throw new TypeError("Assignment to constant variable.");
 }

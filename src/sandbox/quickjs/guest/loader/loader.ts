@@ -1,10 +1,13 @@
 import type { CompiledModule, Support } from "../../compiled";
 import { call, load } from "../bridge";
 import { require as requireBuiltin } from "../require";
+import { stackKey } from "../stack";
 import { thrown } from "../uncaught";
 import { CommonJsModule, type ModuleObject } from "./commonjs";
 import { EsModule } from "./es-module";
 import { folderOf, type Module, modules, register } from "./registry";
+
+type Kind = "import" | "require";
 
 let main: { id: string; object?: ModuleObject } | undefined;
 
@@ -14,9 +17,9 @@ export function setMain(id: string, object?: ModuleObject): void {
 }
 
 /** The module that a specifier means to the file at `from`. It may not have run yet. */
-export function findModule(specifier: unknown, from: string, kind: "import" | "require"): Module {
+export function findModule(specifier: unknown, from: string, kind: Kind): Module {
   const id = call("resolve", String(specifier), folderOf(from), kind);
-  const module = modules.get(id)?.module ?? createModule(id);
+  const module = modules.get(id)?.module ?? createModule(id, kind);
   modules.get(from)?.module.dependencies.add(module);
   return module;
 }
@@ -35,6 +38,7 @@ export function createSupport(path: string): Support {
   return {
     import: async (specifier) => (await importModule(specifier, path)).namespace(),
     thrown,
+    stackKey,
     meta: {
       url: toUrl(path),
       filename: path,
@@ -67,14 +71,14 @@ const cache = new Proxy(Object.create(null), {
   deleteProperty: (_, id) => modules.delete(String(id)) || true,
 });
 
-function createModule(id: string): Module {
-  const module = id.startsWith("node:") ? valueModule(id, requireBuiltin) : fileModule(id);
+function createModule(id: string, kind: Kind): Module {
+  const module = id.startsWith("node:") ? valueModule(id, requireBuiltin) : fileModule(id, kind);
   register(module);
   return module;
 }
 
-function fileModule(path: string): Module {
-  const compiled = load(path) as CompiledModule;
+function fileModule(path: string, kind: Kind): Module {
+  const compiled = load(path, kind) as CompiledModule;
   if (compiled.format === "json") return valueModule(path, readJson);
   if (compiled.format === "module") {
     const find = (specifier: string) => findModule(specifier, path, "import");

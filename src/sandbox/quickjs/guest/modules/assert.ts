@@ -89,6 +89,16 @@ function comparing(operator: "strictEqual" | "deepStrictEqual" | "deepEqual") {
   };
 }
 
+/** The package takes NaN to differ from itself. */
+const withNaN =
+  (operator: "equal" | "notEqual") =>
+  (actual: unknown, expected: unknown, message?: Message): void => {
+    if (!(Number.isNaN(actual) && Number.isNaN(expected)))
+      Reflect.apply(library[operator], library, [actual, expected, message]);
+    else if (operator === "notEqual")
+      fail(message, "NaN != NaN", { actual, expected, operator: "!=" });
+  };
+
 const strictEqual = comparing("strictEqual");
 const deepStrictEqual = comparing("deepStrictEqual");
 const updates = { ok, throws, rejects, strictEqual, deepStrictEqual };
@@ -100,4 +110,9 @@ Object.assign(strict, library.strict, updates, {
   deepEqual: deepStrictEqual,
 });
 
-export default Object.assign(ok, library, updates, { strict, deepEqual: comparing("deepEqual") });
+export default Object.assign(ok, library, updates, {
+  strict,
+  equal: withNaN("equal"),
+  notEqual: withNaN("notEqual"),
+  deepEqual: comparing("deepEqual"),
+});

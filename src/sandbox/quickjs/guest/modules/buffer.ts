@@ -7,7 +7,9 @@ const WORTH_A_CALL = 64;
 
 const isUtf8 = (encoding: unknown = "utf8") => /^utf-?8$/i.test(String(encoding));
 /** The package lacks base64url, but its base64 reads both alphabets. */
-const known = (encoding: unknown) => (encoding === "base64url" ? "base64" : encoding);
+const isUrlSafe = (encoding: unknown) =>
+  typeof encoding === "string" && /^base64url$/i.test(encoding);
+const known = (encoding: unknown) => (isUrlSafe(encoding) ? "base64" : encoding);
 
 function encodeInWorker(value: unknown, encoding: unknown): Uint8Array | undefined {
   if (typeof value !== "string" || value.length < WORTH_A_CALL) return undefined;
@@ -16,7 +18,7 @@ function encodeInWorker(value: unknown, encoding: unknown): Uint8Array | undefin
 }
 
 const { from, byteLength, isEncoding } = Buffer;
-const { toString: decode, write } = Buffer.prototype;
+const { toString: decode, write, writeFloatLE, writeFloatBE } = Buffer.prototype;
 
 Object.assign(Buffer, {
   isEncoding: (encoding: unknown) => isEncoding(known(encoding) as string),
@@ -28,6 +30,15 @@ Object.assign(Buffer, {
     encodeInWorker(value, encoding)?.length ?? byteLength(value, known(encoding) as string),
 });
 
+// The package rounds a half up, where IEEE 754 rounds it to even.
+for (const [name, writeFloat] of Object.entries({ writeFloatLE, writeFloatBE })) {
+  Object.assign(Buffer.prototype, {
+    [name](this: Buffer, value: number, offset = 0) {
+      return writeFloat.call(this, Math.fround(value), offset);
+    },
+  });
+}
+
 Object.assign(Buffer.prototype, {
   write(this: Buffer, text: string, ...rest: unknown[]): number {
     return Reflect.apply(write, this, [text, ...rest.map(known)]);
@@ -36,19 +47,22 @@ Object.assign(Buffer.prototype, {
     const isLong = this.length >= WORTH_A_CALL;
     // Unlike `subarray`, `toString` does not count from the end.
     const part = () => this.subarray(Math.max(start ?? 0, 0), Math.max(end ?? this.length, 0));
-    if (isLong && isUtf8(encoding))
-      return service("decodeText", "utf-8", { ignoreBOM: true }, part());
+    const decodeInWorker = () => service("decodeText", "utf-8", { ignoreBOM: true }, part());
+    if (isLong && isUtf8(encoding)) return decodeInWorker();
     const text =
       isLong && known(encoding) === "base64"
         ? service("toBase64", part())
         : decode.call(this, known(encoding) as string, start, end);
-    if (encoding !== "base64url") return text;
+    // The package counts broken characters differently.
+    if (isUtf8(encoding) && text.includes("\ufffd")) return decodeInWorker();
+    if (!isUrlSafe(encoding)) return text;
     return text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   },
 });
 
 export default {
   Buffer,
+  kMaxLength: 2 ** 31 - 1,
   constants: { MAX_LENGTH: 2 ** 31 - 1, MAX_STRING_LENGTH: 2 ** 30 - 1 },
   atob: (text: string) => atob(text),
   btoa: (text: string) => btoa(text),

@@ -35,11 +35,11 @@ class Hash {
     return new Hash(this.#algorithm, this.#key).update(Buffer.concat(this.#input()));
   }
 
-  digest(encoding?: BufferEncoding): Buffer | string {
+  digest(encoding?: BufferEncoding | "buffer"): Buffer | string {
     const bytes = service("digest", this.#algorithm, this.#key, Buffer.concat(this.#input()));
     this.#chunks = undefined;
     const digest = Buffer.from(bytes.buffer);
-    return encoding ? digest.toString(encoding) : digest;
+    return encoding && encoding !== "buffer" ? digest.toString(encoding) : digest;
   }
 
   #input(): Buffer[] {
@@ -121,11 +121,12 @@ export default {
   createHmac: (algorithm: string, key: unknown) =>
     new Hash(algorithm, toBuffer(key).toString("hex")),
   hash: (algorithm: string, data: unknown, encoding: BufferEncoding | "buffer" = "hex") =>
-    new Hash(algorithm).update(data).digest(encoding === "buffer" ? undefined : encoding),
+    new Hash(algorithm).update(data).digest(encoding),
   getHashes: () => [...HASH_NAMES],
   randomBytes: (size: number, callback?: Callback<Buffer>) => deliver(random(size), callback),
   randomFillSync(target: unknown, offset = 0, size = Infinity): unknown {
-    getRandomValues(viewBytes(target).subarray(offset, offset + size));
+    const unit = (target as Partial<Uint8Array>).BYTES_PER_ELEMENT ?? 1;
+    getRandomValues(viewBytes(target).subarray(unit * offset, unit * (offset + size)));
     return target;
   },
   randomInt,

@@ -79,7 +79,16 @@ function on(source: Source, name: string, options: Options = {}): AsyncIterable<
   })();
 }
 
+const errorMonitor = Symbol("events.errorMonitor");
+const { emit } = EventEmitter.prototype;
+
+EventEmitter.prototype.emit = function (name, ...args) {
+  if (name === "error") emit.call(this, errorMonitor, ...args);
+  return emit.call(this, name, ...args);
+};
+
 export default Object.assign(EventEmitter, {
+  errorMonitor,
   once,
   on,
   getEventListeners: (emitter: EventEmitter, name: string) => emitter.listeners(name),

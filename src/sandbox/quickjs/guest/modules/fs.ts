@@ -1,11 +1,21 @@
 import { absentMembers, withCode } from "../errors";
-import { constants, type OptionsOrEncoding, toOptions } from "../fs-arguments";
+import {
+  constants,
+  type Options,
+  type OptionsOrEncoding,
+  toOptions,
+  toPath,
+} from "../fs-arguments";
 import { FileHandle, loadStreams } from "../fs-handle";
-import { Dirent, operations, Stats } from "../fs-operations";
+import { copy, operations } from "../fs-operations";
+import { Dirent, Stats } from "../fs-stats";
 
 type Operation = (...args: unknown[]) => unknown;
 
-const ABSENT = ["glob", "link", "readlink", "statfs", "symlink", "watch", "watchFile"];
+const ABSENT = "chown fchmod fchown futimes glob link readlink readv statfs symlink writev".split(
+  " ",
+);
+const WATCHING = ["watch", "watchFile"];
 const PROMISIFIED = Symbol.for("nodejs.util.promisify.custom");
 
 // Every form does its work at once, so that an error's stack leads to the caller.
@@ -48,9 +58,20 @@ async function writeFile(file: unknown, data: unknown, options?: OptionsOrEncodi
   for await (const chunk of data as unknown[]) operations.appendFile(file, chunk, encoding);
 }
 
-const promises: Record<string, unknown> = { constants, ...absentMembers("fs.promises", ABSENT) };
+/** Unlike the synchronous form, this one waits for the filter. */
+async function cp(from: unknown, to: unknown, options: Options = {}): Promise<void> {
+  const copying = copy(toPath(from), toPath(to), options);
+  for (let step = copying.next(); !step.done; ) step = copying.next(await step.value);
+}
+
+const { F_OK, R_OK, W_OK, X_OK } = constants;
+const promises: Record<string, unknown> = {
+  constants,
+  ...absentMembers("fs.promises", [...ABSENT, ...WATCHING]),
+};
 const fs: Record<string, unknown> = {
-  ...absentMembers("fs", [...ABSENT, "globSync", "linkSync", "readlinkSync", "symlinkSync"]),
+  ...absentMembers("fs", [...ABSENT, ...ABSENT.map((name) => `${name}Sync`), ...WATCHING]),
+  ...{ F_OK, R_OK, W_OK, X_OK },
   constants,
   promises,
   Dirent,
@@ -71,7 +92,22 @@ for (const [name, operation] of Object.entries(operations) as [string, Operation
   fs[name] = withCallback(operation);
   promises[name] = async (...args: unknown[]) => operation(...args);
 }
-promises.writeFile = writeFile;
+Object.assign(promises, { writeFile, cp });
+fs.cp = (from: unknown, to: unknown, ...rest: unknown[]) => {
+  const callback = rest.pop() as Operation;
+  cp(from, to, rest[0] as Options).then(
+    () => setImmediate(callback, null),
+    (error) => setImmediate(callback, error),
+  );
+};
+for (const name of ["realpath", "realpathSync"])
+  Object.assign(fs[name] as object, { native: fs[name] });
+for (const name of ["read", "write"] as const) {
+  Object.assign(fs[name] as object, {
+    [PROMISIFIED]: (fd: number, data: unknown, ...rest: unknown[]) =>
+      new FileHandle(fd)[name](data, ...rest),
+  });
+}
 promises.open = async (path: unknown, flags?: string) =>
   new FileHandle(operations.open(path, flags));
 

@@ -1,5 +1,6 @@
 import type { Declaration, FunctionDeclaration, Node, VariableDeclaration } from "acorn";
 import { ancestor as walk } from "acorn-walk";
+import { guardConstants } from "./constants";
 import { declaredNames, nameDefault, namedDefault, requestOf } from "./declarations";
 import { Script, SUPPORT, stripTypes } from "./script";
 
@@ -15,10 +16,13 @@ export function compileCode(code: string): string {
   });
   const { program, source, edits } = script;
   const names: string[] = [];
+  const lexicalNames: string[] = [];
   let prologue = "";
 
   function declare(declaration: Declaration): void {
     names.push(...declaredNames(declaration));
+    const isHoisted = "kind" in declaration ? declaration.kind === "var" : "params" in declaration;
+    if (!isHoisted) lexicalNames.push(...declaredNames(declaration));
     if (declaration.type === "FunctionDeclaration") prologue += assignFunction(script, declaration);
     else if (declaration.type === "ClassDeclaration")
       script.wrap(declaration, `${declaration.id.name} = `, ";");
@@ -26,6 +30,7 @@ export function compileCode(code: string): string {
   }
 
   script.detachCalls((name) => name !== "eval");
+  guardConstants(script);
   // A `var` belongs to the top level from inside any block.
   walk(program, {
     VariableDeclaration(node, _, ancestors) {
@@ -58,7 +63,7 @@ export function compileCode(code: string): string {
     edits.prependRight(start, `;${SUPPORT}.line = ${statement.loc?.start.line};`);
   }
   const body = `async function (${SUPPORT}) {${prologue}${edits}\n}`;
-  return `({ names: ${JSON.stringify(names)}, body(${SUPPORT}) { with (${SUPPORT}) return (0, ${body}) } })`;
+  return `({ ...${JSON.stringify({ names, lexicalNames })}, body(${SUPPORT}) { with (${SUPPORT}) return (0, ${body}) } })`;
 }
 
 function assignVariables(script: Script, node: VariableDeclaration, parent?: Node): void {

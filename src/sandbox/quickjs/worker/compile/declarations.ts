@@ -19,7 +19,7 @@ export function declaredNames(declaration: Declaration): string[] {
   return declaration.declarations.flatMap(({ id }) => boundNames(id));
 }
 
-function boundNames(pattern: Pattern | null): string[] {
+export function boundNames(pattern: Pattern | null): string[] {
   switch (pattern?.type) {
     case "Identifier":
       return [pattern.name];

@@ -46,6 +46,12 @@ export class Script {
       MetaProperty: ({ meta, start, end }) => {
         if (meta.name === "import") this.replace(start, end, `${SUPPORT}.meta`);
       },
+      MemberExpression: ({ object, property, computed, optional, end }) => {
+        const isStack = !computed && property.type === "Identifier" && property.name === "stack";
+        const dot = property.start - 1;
+        if (!isStack || object.type !== "Identifier" || source[dot] !== ".") return;
+        this.replace(dot, end, `${optional ? "." : ""}[${SUPPORT}.stackKey(${object.name})]`);
+      },
       BlockStatement: ({ body }) => this.markDestructuring(body),
       ThrowStatement: ({ argument }) => this.wrap(argument, ` ${SUPPORT}.thrown((`, "))"),
     });

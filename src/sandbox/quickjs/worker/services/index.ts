@@ -4,6 +4,7 @@ import { GuestError } from "../guest-error";
 import { cryptoCalls } from "./crypto";
 import { intlCalls } from "./intl";
 import { textCalls } from "./text";
+import { zoneCalls } from "./time-zone";
 import { urlCalls } from "./url";
 
 type Handler = (...args: unknown[]) => unknown;
@@ -14,6 +15,7 @@ export function services(): Handlers<ServiceCalls> {
     ...urlCalls,
     ...cryptoCalls,
     ...intlCalls(),
+    ...zoneCalls,
     now: () => performance.timeOrigin + performance.now(),
   };
   const entries = Object.entries<Handler>(handlers);

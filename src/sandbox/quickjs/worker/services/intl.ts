@@ -2,6 +2,7 @@ import {
   INTL_KINDS,
   type IntlCalls,
   MAX_INTL_TEXT_LENGTH,
+  MAX_RANKED_LENGTH,
   MAX_RANKED_TEXTS,
 } from "../../service-calls";
 import type { Handlers } from "../../system-calls";
@@ -26,6 +27,9 @@ const METHODS = [
   "select",
   "selectRange",
 ] as const;
+
+const LOCALE_FIELDS =
+  "baseName language script region calendar caseFirst collation hourCycle numberingSystem numeric";
 
 type Formatter = Record<(typeof METHODS)[number], (...args: unknown[]) => unknown>;
 
@@ -52,15 +56,19 @@ export function intlCalls(): Handlers<IntlCalls> {
       return result instanceof Intl.Locale ? String(result) : result;
     },
 
-    rank(recipe, value) {
+    rank(recipe, value, direction) {
       const { compare } = formatter<Intl.Collator>(recipe);
-      const entries = asTexts(value, MAX_RANKED_TEXTS).map((text) => ({ text, rank: 0 }));
-      const sorted = entries.toSorted((a, b) => compare(a.text, b.text));
-      for (const [index, entry] of sorted.entries()) {
-        const previous = sorted[index - 1];
-        entry.rank = previous && compare(previous.text, entry.text) === 0 ? previous.rank : index;
+      const texts = asTexts(value, MAX_RANKED_TEXTS, MAX_RANKED_LENGTH);
+      const entries = texts.map((text, index) => ({ text, index }));
+      entries.sort((a, b) => compare(a.text, b.text));
+      if (direction === -1) entries.reverse();
+      const ranks = new Int32Array(texts.length);
+      let rank = 0;
+      for (const [place, { text, index }] of entries.entries()) {
+        if (compare(entries[rank]?.text ?? "", text) !== 0) rank = place;
+        ranks[index] = rank;
       }
-      return entries.map(({ rank }) => rank);
+      return new Uint8Array(ranks.buffer);
     },
 
     segment(recipe, text) {
@@ -89,9 +97,9 @@ export function intlCalls(): Handlers<IntlCalls> {
 const asIntlText = (value: unknown) => asShortText(value, MAX_INTL_TEXT_LENGTH);
 const asLocales = (value: unknown) => asTexts(value, 1000);
 
-function asTexts(value: unknown, maxCount: number): string[] {
+function asTexts(value: unknown, maxCount: number, maxLength = MAX_INTL_TEXT_LENGTH): string[] {
   const texts = asList(value, maxCount).map(asText);
-  asIntlText(texts.join(""));
+  asShortText(texts.join(""), maxLength);
   return texts;
 }
 
@@ -102,7 +110,6 @@ function fromArgument(value: unknown): unknown {
 }
 
 function fieldsOf(locale: Intl.Locale): object {
-  const { baseName, language, script, region, calendar, hourCycle, numberingSystem } = locale;
-  const tag = String(locale);
-  return { tag, baseName, language, script, region, calendar, hourCycle, numberingSystem };
+  const fields = LOCALE_FIELDS.split(" ").map((name) => [name, Reflect.get(locale, name)]);
+  return { tag: String(locale), ...Object.fromEntries(fields) };
 }

@@ -1,4 +1,5 @@
 import type { InspectOptions } from "node:util";
+import { peek } from "../../bridge";
 import { ownFrames } from "../../stack";
 
 type Library = typeof import("node-inspect-extracted") & {
@@ -23,7 +24,10 @@ function loadLibrary(): Library {
 const library = loadLibrary();
 const { inspect } = library;
 
-function teach(prototype: object, value: (depth: number, options: InspectOptions) => unknown) {
+function teach(
+  prototype: object,
+  value: (depth: number | null, options: InspectOptions) => unknown,
+) {
   Object.defineProperty(prototype, inspect.custom, { configurable: true, writable: true, value });
 }
 
@@ -32,6 +36,15 @@ teach(Error.prototype, function (this: Error) {
   const heading = Error.prototype.toString.call(this);
   Reflect.set(this, "stack", [heading, ...ownFrames(this.stack).slice(0, MAX_FRAMES)].join("\n"));
   return this;
+});
+
+teach(Promise.prototype, function (this: unknown, depth, options) {
+  const state = peek(this);
+  const [outcome] = Object.getOwnPropertyNames(state);
+  if (!outcome || (depth !== null && depth < 0)) return this;
+  const text = inspect(Reflect.get(state, outcome), { ...options, depth: (depth ?? Infinity) - 1 });
+  const body = outcome === "rejected" ? `<rejected> ${text}` : text;
+  return body.includes("\n") ? `Promise {\n${body.replace(/^/gm, "  ")}\n}` : `Promise { ${body} }`;
 });
 
 // Only the engine can look into an iterator, so this uses it up and makes it replay the items.

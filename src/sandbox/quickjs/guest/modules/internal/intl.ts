@@ -1,6 +1,7 @@
 import { comparerFor } from "../../intl/collation";
 import { intl } from "../../intl/formatters";
 import { invoke, type Locales, recipeFor, toLocaleList } from "../../intl/recipe";
+import { sortLong } from "../../intl/sorting";
 import { service } from "../../service";
 
 type Options = Record<string, unknown>;
@@ -28,7 +29,7 @@ function formatNumber(this: number | bigint, locales?: Locales, options?: Option
   return invoke(recipe, "format", this.valueOf());
 }
 
-const plainCompare = comparerFor(recipeFor("Collator", []));
+const plainCompare = comparerFor(recipeFor("Collator", [])).compare;
 /** A sort passes the same settings a million times, and a recipe costs more than a comparison. */
 let last = {
   locales: undefined as Locales,
@@ -47,13 +48,14 @@ function isAsLast(locales: Locales, options?: Options): boolean {
 }
 
 function localeCompare(this: string, other: unknown, locales?: Locales, options?: Options): number {
+  if (this == null) throw new TypeError("localeCompare was called on null or undefined");
   if (locales === undefined && options === undefined) return plainCompare(this, other);
   if (!isAsLast(locales, options)) {
     last = {
       locales: Array.isArray(locales) ? `${locales}` : locales,
       options: { ...options },
       size: Object.keys(options ?? {}).length,
-      compare: comparerFor(recipeFor("Collator", locales, options)),
+      compare: comparerFor(recipeFor("Collator", locales, options)).compare,
     };
   }
   return last.compare(this, other);
@@ -69,6 +71,7 @@ function caseMethod(upper: boolean) {
 // `globals.ts` puts each of these in its place.
 export default {
   Intl: intl,
+  sortLong,
   "Array.toLocaleString"(this: Localizable[], ...args: unknown[]): string {
     return Array.from(this, (item) => item?.toLocaleString(...args)).join();
   },

@@ -18,4 +18,10 @@ function captureStackTrace(target: object, above?: { name: string }): void {
   Object.defineProperty(target, "stack", { value, writable: true, configurable: true });
 }
 
-export default { fromAsync, captureStackTrace };
+/** The engine's own leaves a negative number as it is at some widths. Its `asIntN` is sound. */
+function asUintN(bits: number, value: bigint): bigint {
+  const signed = BigInt.asIntN(bits, value);
+  return signed < 0n ? signed + (1n << BigInt(Math.trunc(bits))) : signed;
+}
+
+export default { asUintN, fromAsync, captureStackTrace };
