@@ -40,6 +40,6 @@ export const guestBundles = (): Plugin =>
   textBundles(
     "?guest",
     { plugins: [sharedBuiltins, nativeForms] },
-    // The console prints the names of classes.
-    { format: "cjs", exports: "default", keepNames: true },
+    // The console prints the names of classes. Without `strict`, a string as `this` would be boxed.
+    { format: "cjs", exports: "default", keepNames: true, strict: true },
   );

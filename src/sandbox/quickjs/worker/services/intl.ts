@@ -10,6 +10,7 @@ import { asText } from "../guest-error";
 import { asList, asOneOf, asShortText } from "./arguments";
 
 const MAX_RECIPE_LENGTH = 2000;
+const PLAIN_COLLATOR = JSON.stringify(["Collator", [], {}]);
 const MAX_LIST_LENGTH = 100_000;
 /** Each holds native memory that the garbage collector is slow to notice. */
 const MAX_FORMATTERS = 2000;
@@ -57,17 +58,21 @@ export function intlCalls(): Handlers<IntlCalls> {
     },
 
     rank(recipe, value, direction) {
-      const { compare } = formatter<Intl.Collator>(recipe);
       const texts = asTexts(value, MAX_RANKED_TEXTS, MAX_RANKED_LENGTH);
-      const entries = texts.map((text, index) => ({ text, index }));
-      entries.sort((a, b) => compare(a.text, b.text));
-      if (direction === -1) entries.reverse();
+      const { compare } = formatter<Intl.Collator>(recipe);
+      // Chromium's `localeCompare` is quicker than a collator, but only with no options.
+      const byText =
+        recipe === PLAIN_COLLATOR
+          ? (a: number, b: number) => (texts[a] as string).localeCompare(texts[b] as string)
+          : (a: number, b: number) => compare(texts[a] as string, texts[b] as string);
+      const order = [...texts.keys()].sort(byText);
+      if (direction === -1) order.reverse();
       const ranks = new Int32Array(texts.length);
       let rank = 0;
-      for (const [place, { text, index }] of entries.entries()) {
-        if (compare(entries[rank]?.text ?? "", text) !== 0) rank = place;
+      order.forEach((index, place) => {
+        if (byText(order[rank] as number, index) !== 0) rank = place;
         ranks[index] = rank;
-      }
+      });
       return new Uint8Array(ranks.buffer);
     },
 
