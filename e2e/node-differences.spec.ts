@@ -106,6 +106,7 @@ test("what a workspace cannot know or do fails, and gives no wrong answer", asyn
   const cases = {
     'Date.now() - fs.statSync("given").mtimeMs > 1e9': "does not keep the times",
     'fs.statSync("given").mtime.toISOString()': "does not keep the times",
+    '/(a)/.test("a") && RegExp.$1': "Use what exec or match returns",
     'fs.chownSync("given", 1, 1)': "fs.chownSync is absent",
     'const fd = fs.openSync("given"); fs.rmSync("given"); fs.writeFileSync("given", "new"); fs.readFileSync(fd)':
       "ESTALE",

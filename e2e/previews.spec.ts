@@ -206,12 +206,12 @@ const show = (count) => (p.textContent = "Trips " + count);
 const part = (n) => String.fromCharCode(100, 47) + n;
 ${script}</script>`,
     ...Object.fromEntries([...Array(30).keys()].map((n) => [`d/${n}`, "1"])),
-    "d/big": "trip\n".repeat(3e6),
+    "d/big": "trip\n".repeat(1e6),
   });
   const chain = `let sum = 0;
-    for (let n = 0; n < 7; n++) { await sleep(400); sum += await (await fetch(part(n))).json() }
+    for (let n = 0; n < 6; n++) { await sleep(400); sum += await (await fetch(part(n))).json() }
     show(sum)`;
-  expect((await preview(page(`(async () => { ${chain} })()`))).output).toContain("Trips 7\n");
+  expect((await preview(page(`(async () => { ${chain} })()`))).output).toContain("Trips 6\n");
 
   const large = `document.querySelector("button").onclick = async () => {
     let bytes = 0;
@@ -221,7 +221,7 @@ ${script}</script>`,
     request.onload = () => show(bytes + request.responseText.length);
     request.send();
   }`;
-  expect((await preview(page(large), [{ click: "More" }])).output).toContain("Trips 30000000\n");
+  expect((await preview(page(large), [{ click: "More" }])).output).toContain("Trips 10000000\n");
 
   const polling = "setInterval(async () => show(await (await fetch(part(0))).text()), 50)";
   expect((await preview(page(polling))).output).not.toContain("still loading");

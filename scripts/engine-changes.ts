@@ -24,7 +24,7 @@ const IMPORTED_FUNCTIONS = 19;
 const [THROW_RANGE_ERROR, THROW_INTERNAL_ERROR, THROW_STACK_OVERFLOW] = [50, 54, 116];
 const [CALL, CALL_TYPE, BUILD_ARGUMENT_LIST] = [221, 80, 535];
 const [PARSE_JSON_VALUE, WRITE_JSON_VALUE, FLATTEN] = [472, 473, 663];
-const COMPARE_BIGINT_WITH_NUMBER = 707;
+const [COMPARE_BIGINT_WITH_NUMBER, COMPARE_FOR_SORT] = [707, 1043];
 /** The globals. The first is the engine's own. */
 const [STACK_POINTER, MARK, DETOUR] = [0, 1, 2];
 
@@ -59,6 +59,14 @@ export function patchEngine(wasm: Uint8Array): Uint8Array<ArrayBuffer> {
     ...[0, 1, 2, 3, 4, 5, 6].flatMap((parameter) => [0x20, parameter]),
     ...[...global(DETOUR), 0x11, CALL_TYPE, 0, 0x0f, 0x0b], // return table[detour](...parameters)
   ];
+  // Node asks a sort's function about the later item first. That decides the order when the function
+  // never gives 0, as with `a.n < b.n ? -1 : 1`.
+  const openSortFrame = [...global(STACK_POINTER), ...i32(32)];
+  const askLaterFirst = [
+    ...[0x20, 0, 0x29, 3, 16, 0x20, 1, 0x29, 3, 16, 0x53, 0x04, 0x40], // if (a.place < b.place)
+    ...[...i32(0), 0x20, 1, 0x20, 0, 0x20, 2, ...call(COMPARE_FOR_SORT)],
+    ...[0x6b, 0x0f, 0x0b], // return 0 - compare(b, a)
+  ];
   return editSections(wasm, {
     [SECTION.globals]: append(variable(), variable()),
     [SECTION.exports]: append(
@@ -80,6 +88,7 @@ export function patchEngine(wasm: Uint8Array): Uint8Array<ArrayBuffer> {
         [0x20, 2, 0x48, 0x1b],
         [0x20, 2, 0x48, 0x20, 3, 0x73, 0x1b],
       ]),
+      [COMPARE_FOR_SORT]: replace([openSortFrame, [...askLaterFirst, ...openSortFrame]]),
       [PARSE_JSON_VALUE]: widenFrame(16, 48),
       [WRITE_JSON_VALUE]: widenFrame(16, 64),
       [FLATTEN]: widenFrame(48, 64),

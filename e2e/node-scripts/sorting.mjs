@@ -25,6 +25,10 @@ const ORDERS = {
   oneAhead: (a, b) => (b.id === 700) - (a.id === 700) || a.name.localeCompare(b.name),
   guarded: (a, b) => (a === b ? 0 : a.town.localeCompare(b.town)),
   neverZero: (a, b) => (a.name.localeCompare(b.name) < 0 ? -1 : 1),
+  neverZeroNumbers: (a, b) => (a.age > b.age ? -1 : 1),
+  manyGroups: (a, b) => (a.id >> 1) - (b.id >> 1) || b.town.localeCompare(a.town),
+  lengthThenTwo: (a, b) =>
+    b.name.length - a.name.length || a.name.localeCompare(b.name) || a.town.localeCompare(b.town),
   noText: (a, b) => a.age - b.age,
 };
 for (const [name, order] of Object.entries(ORDERS)) {

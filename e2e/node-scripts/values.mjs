@@ -82,10 +82,17 @@ try {
   console.log(failure.stack.split(":")[0], failure?.stack.includes(failure.message));
 }
 
+const result = { error: new TypeError("held") };
+console.log([result.error.stack, new Error("new").stack].map((text) => text.split("\n")[0]));
+
 const float = Buffer.alloc(4);
 float.writeFloatBE(16777217);
 console.log(float, Buffer.from([0xe2, 0x82, 97, 0xf0, 0x9f]).toString());
-console.log(path.format({ name: "a", ext: "txt" }), Buffer.from("-_8", "BASE64URL"));
+console.log(
+  path.format({ name: "a", ext: "txt" }),
+  Buffer.from("-_8", "BASE64URL"),
+  Buffer.from("ab1g", "hex"),
+);
 process.env.COUNT = 1;
 console.log(
   [process.env.COUNT],
@@ -109,6 +116,7 @@ console.log(
 
 await new Promise((resolve) => {
   setTimeout(() => {
+    setTimeout(() => console.log("first"), 1);
     setTimeout(() => resolve(console.log("timeout")));
     setImmediate(() => console.log("immediate"));
   });

@@ -17,7 +17,7 @@ export interface Support {
   import(specifier: unknown): Promise<object>;
   meta: object;
   thrown(value: unknown): unknown;
-  stackKey(owner: unknown): "stack";
+  withStack(owner: unknown): unknown;
 }
 
 export interface CodeSupport extends Support {

@@ -30,6 +30,9 @@ const LOCALE_METHODS = {
   String: "localeCompare toLocaleLowerCase toLocaleUpperCase",
 };
 
+/** QuickJS lacks these, so they would be undefined. */
+const LAST_MATCH = "$1 $2 $3 $4 $5 $6 $7 $8 $9 lastMatch lastParen leftContext rightContext";
+
 function defineLazily(owner: object, name: string, load: () => unknown): void {
   function set(this: object, value: unknown): void {
     Object.defineProperty(this, name, { value, writable: true, configurable: true });
@@ -57,6 +60,11 @@ export function installLazyGlobals(require: (name: string) => unknown): void {
   }
   for (const [module, names] of Object.entries(EXPORTS)) {
     for (const name of names.split(" ")) defineLazily(globalThis, name, () => from(module, name));
+  }
+  for (const name of LAST_MATCH.split(" ")) {
+    defineLazily(RegExp, name, () => {
+      throw new Error(`RegExp.${name} is absent here. Use what exec or match returns.`);
+    });
   }
   defineLazily(BigInt, "asUintN", () => from("internal/language", "asUintN"));
   defineLazily(Array, "fromAsync", () => from("internal/language", "fromAsync"));

@@ -11,10 +11,10 @@ export function ownFrames(stack: unknown): string[] {
 }
 
 /** QuickJS's stacks lack the error's name and message, so compiled code reads `stack` through this. */
-export function stackKey(owner: unknown): "stack" {
+export function withStack(owner: unknown): unknown {
   if (owner instanceof Error && /^( {4}at |$)/.test(String(owner.stack))) {
     const heading = Error.prototype.toString.call(owner);
     Reflect.set(owner, "stack", [heading, ...ownFrames(owner.stack)].join("\n"));
   }
-  return "stack";
+  return owner;
 }

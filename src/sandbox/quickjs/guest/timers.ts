@@ -37,7 +37,8 @@ class Timeout {
     if (!next) return NO_TIMER;
     if (!schedule.some((timer) => timer.hasRef())) return NO_TIMER;
     const waitMs = next.#due - turnStart;
-    if (waitMs > 0) return waitMs;
+    // Node makes a delay of 0 into 1 ms. That sets its place, but is not worth waiting for.
+    if (waitMs > 0 && next.#delayMs > 0) return waitMs;
     if (next.#kind === "interval") next.refresh();
     else next.close();
     runTask(() => next.#task());
@@ -46,9 +47,9 @@ class Timeout {
 
   refresh(): this {
     this.close();
-    this.#due = now() + this.#delayMs;
+    this.#due = now() + Math.max(this.#delayMs, 1);
     // It goes before the timeouts of its own turn.
-    if (this.#kind === "immediate") this.#due = Math.min(this.#due, turnStart - 0.5);
+    if (this.#kind === "immediate") this.#due = Math.min(this.#due, turnStart);
     let low = 0;
     for (let high = schedule.length; low < high; ) {
       const middle = (low + high) >> 1;

@@ -1,7 +1,7 @@
 import type { CompiledModule, Support } from "../../compiled";
 import { call, load } from "../bridge";
 import { require as requireBuiltin } from "../require";
-import { stackKey } from "../stack";
+import { withStack } from "../stack";
 import { thrown } from "../uncaught";
 import { CommonJsModule, type ModuleObject } from "./commonjs";
 import { EsModule } from "./es-module";
@@ -38,7 +38,7 @@ export function createSupport(path: string): Support {
   return {
     import: async (specifier) => (await importModule(specifier, path)).namespace(),
     thrown,
-    stackKey,
+    withStack,
     meta: {
       url: toUrl(path),
       filename: path,

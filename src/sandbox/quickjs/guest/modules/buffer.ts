@@ -23,6 +23,9 @@ const { toString: decode, write, writeFloatLE, writeFloatBE } = Buffer.prototype
 Object.assign(Buffer, {
   isEncoding: (encoding: unknown) => isEncoding(known(encoding) as string),
   from(value: unknown, encoding?: unknown, length?: unknown): Buffer {
+    // The package reads "1g" as a byte, where Node stops.
+    if (encoding === "hex" && typeof value === "string")
+      return from(value.split(/[^\da-f]/i, 1).join(), "hex");
     const bytes = encodeInWorker(value, encoding);
     return Reflect.apply(from, Buffer, bytes ? [bytes.buffer] : [value, known(encoding), length]);
   },

@@ -1,10 +1,12 @@
-import { type Node, type Options, type Program, parse } from "acorn";
+import { type MemberExpression, type Node, type Options, type Program, parse } from "acorn";
 import { simple as walk } from "acorn-walk";
 import MagicString from "magic-string";
 import { transform } from "sucrase";
 
 /** The parameter through which compiled text reaches its `Support`. */
 export const SUPPORT = "__fumehood";
+
+const PLAIN_PATH = /^(?!super\b|import\b)[\w$]+(\??\.[\w$]+)*$/;
 
 export class CompileError extends Error {
   override readonly name = "SyntaxError";
@@ -46,12 +48,7 @@ export class Script {
       MetaProperty: ({ meta, start, end }) => {
         if (meta.name === "import") this.replace(start, end, `${SUPPORT}.meta`);
       },
-      MemberExpression: ({ object, property, computed, optional, end }) => {
-        const isStack = !computed && property.type === "Identifier" && property.name === "stack";
-        const dot = property.start - 1;
-        if (!isStack || object.type !== "Identifier" || source[dot] !== ".") return;
-        this.replace(dot, end, `${optional ? "." : ""}[${SUPPORT}.stackKey(${object.name})]`);
-      },
+      MemberExpression: (node) => this.#completeStack(node),
       BlockStatement: ({ body }) => this.markDestructuring(body),
       ThrowStatement: ({ argument }) => this.wrap(argument, ` ${SUPPORT}.thrown((`, "))"),
     });
@@ -82,6 +79,17 @@ export class Script {
         if (detached.has(start)) this.edits.prependRight(start, "0,");
       },
     });
+  }
+
+  /** Has an error's `stack` put right before it is read. */
+  #completeStack({ object, property, optional, end }: MemberExpression): void {
+    const dot = property.start - 1;
+    if (this.source.slice(dot, end) !== ".stack") return;
+    const owner = this.source.slice(object.start, object.end);
+    // A call around the owner would break `new a.stack()` and `a?.b.stack`, so it goes in the key.
+    if (PLAIN_PATH.test(owner))
+      this.replace(dot, end, `${optional ? "." : ""}[${SUPPORT}.withStack(${owner}), "stack"]`);
+    else if (object.type === "NewExpression") this.wrap(object, ` ${SUPPORT}.withStack(`, ")");
   }
 
   /** QuickJS records no position for destructuring, and would blame the statement before. */

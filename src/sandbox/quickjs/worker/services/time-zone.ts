@@ -9,6 +9,9 @@ const MAX_TEXT_LENGTH = 10_000;
 const ISO_DAY = /^([+-]\d\d)?\d{4}(-\d\d){0,2}$/;
 const NAMES_ZONE = /(\b|\d)(Z|UTC?|GMT|[ECMP][SD]T)\b|:\d\d(\.\d+)?\s*([AP]M)?\s*[+-]\d/i;
 
+/** A format is slow to make, and holds native memory. */
+let latest: { timeZone: string; timeZoneName: string; format: Intl.DateTimeFormat } | undefined;
+
 export const zoneCalls: Handlers<ZoneCalls> = {
   zoneSpans(zone, block) {
     const read = zone === null ? browserOffset : namedOffset(zone);
@@ -59,7 +62,12 @@ function namedOffset(zone: unknown): (date: Date) => number {
 }
 
 function formatFor(zone: unknown, timeZoneName: "long" | "longOffset"): Intl.DateTimeFormat {
-  return new Intl.DateTimeFormat("en-US", { timeZone: asShortText(zone, 100), timeZoneName });
+  const timeZone = asShortText(zone, 100);
+  if (latest?.timeZone !== timeZone || latest.timeZoneName !== timeZoneName) {
+    const format = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName });
+    latest = { timeZone, timeZoneName, format };
+  }
+  return latest.format;
 }
 
 const titleIn = (format: Intl.DateTimeFormat, date: Date): string =>
