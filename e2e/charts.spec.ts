@@ -32,7 +32,7 @@ test("dates, numbers and colours come out as meant, or the model is told", async
     [
       chart(when("Either"), { data: { url: "t.csv", dateOrder: "dmy" } }),
       /user\.\]/,
-      /Mar 0?1, 2026/,
+      /Feb 0?1, 2026/,
     ],
     [chart(when("Month")), /It draws nothing.*"Mar", are not dates/],
     [
@@ -83,6 +83,17 @@ test("a chart is drawn from the data that it names, or the model is told", async
     [years([fold], when("key")), /drawn/, /^(?!.*>\.0\d\d<).*>2025</s],
     [years([{ regression: "2026", on: "2024" }], number("2024"), "2026"), /drawn/],
     [years([{ regression: "2027", on: "2024" }], number("2024"), "2027"), /no field "2027"/],
+    [years([fold, { timeUnit: "year", field: "key", as: "Y" }], when("Y")), /drawn/, />2025</],
+    [years([fold, { filter: { and: ["datum.nope > 1"] } }], when("key")), /no field "nope"/],
+    [
+      years([fold, { calculate: "isValid(datum.z) ? datum.z : 1", as: "n" }], when("key"), "n"),
+      /drawn/,
+    ],
+    [years([fold, { pivot: "key", value: "value" }], number("2024"), "2025"), /no field "2025"/],
+    [
+      chart(number("a"), { data: { values: "a,b\n1,2", format: { type: "csv" } } }),
+      /no field "Amount"/,
+    ],
     [years([{ fold: ["2024", "2025"] }], when("key")), /no field "2025"/],
     [years([fold, { filter: "datum.Value > 1" }], when("key")), /no field "Value"/],
     [

@@ -42,6 +42,11 @@ const CELLS: Fix[] = [
     "rowpeat = +rowtag[",
     "if(rowtag.visibility && rowtag.visibility != 'visible') rowinfo[R] = { hidden: true };",
   ),
+  // In a shared formula, the name of the sheet 'Q1' was moved down as if it were a cell.
+  [
+    "return shift_formula_str(f, delta);",
+    `return f.replace(/'[^']*'|"[^"]*"|([^'"]+)/g, (all, code) => code ? shift_formula_str(code, delta) : all);`,
+  ],
   // A length of time in .ods lost its fraction and its sign.
   ["sec += mt * parseInt(m[i], 10);", 'sec += mt * parseFloat(m[i]) * (s[0] == "-" ? -1 : 1);'],
 ];

@@ -1,4 +1,5 @@
 // Vega takes a field that is missing for an empty one. So the fields are followed through each view.
+import { read } from "vega";
 import { isJsonObject } from "../log/events";
 import { objectsIn, partsOf, type Spec, unescaped, viewsIn } from "./chart";
 
@@ -10,15 +11,19 @@ const READS =
   );
 const IN_EXPRESSION = /\bdatum(?:\.([\p{L}\d_$]+)|\[\s*(["'])((?:(?!\2)[^\\])*)\2\s*\])/gu;
 
-/** The rows that a view starts from, and its fields after transforms. Undefined if they cannot be told. */
-type Flow = { rows: Spec[]; fields: Set<string> } | undefined;
+/** The rows that a view starts from, and its fields after transforms, with the values of those that were
+ * `made`, where they are known. Undefined if the fields cannot be told. */
+type Flow = { rows: Spec[]; fields: Set<string>; made?: Map<string, string[]> } | undefined;
 
 const textsIn = (...values: unknown[]): string[] =>
   values.flat().filter((value) => typeof value === "string");
 
 export function checkFields(spec: Spec): void {
   function flowOf(data: Spec): Flow {
-    const values = data.values ?? Object(spec.datasets)[String(data.name)];
+    const given = data.values ?? Object(spec.datasets)[String(data.name)];
+    const { type, property, delimiter } = Object(data.format);
+    const isPacked = given && type !== "topojson" && (property || typeof given === "string");
+    const values = isPacked ? read(given, { type: type ?? "json", property, delimiter }) : given;
     const rows = Array.isArray(values) ? values.filter(isJsonObject) : [];
     const fields = new Set<string>();
     for (const row of rows) for (const key in row) fields.add(key);
@@ -44,7 +49,8 @@ export function checkFields(spec: Spec): void {
       [view.facet, joined([flow, drawn])],
       [view.encoding, drawn],
     ] as const) {
-      for (const [, { field, aggregate, op }] of partsOf(part)) {
+      for (const [, { field, aggregate, op, test }] of partsOf(part)) {
+        checkExpressions(test, source);
         // A count reads no field.
         if (aggregate === "count" || op === "count") continue;
         const names = isJsonObject(field) ? repeated[String(field.repeat)] : field;
@@ -73,10 +79,17 @@ function checkInputs({ from: _, ...transform }: Spec, flow: Flow): void {
     ),
   ];
   for (const field of read) checkField(field, flow);
-  const expressions = textsIn(transform.calculate, transform.filter).join("\n");
-  for (const [, plain, , inQuotes] of expressions.matchAll(IN_EXPRESSION)) {
+  checkExpressions([transform.calculate, transform.filter], flow);
+}
+
+/** An expression that asks whether a field is there may do without it. */
+function checkExpressions(value: unknown, flow: Flow): void {
+  const nested = [...partsOf(value)].flatMap(([, { and, or, not }]) => textsIn(and, or, not));
+  const code = [...textsIn(value), ...nested].join("\n");
+  for (const [whole, plain, , inQuotes] of code.matchAll(IN_EXPRESSION)) {
     const name = plain ?? inQuotes ?? "";
-    if (flow && !flow.fields.has(name)) throw missing(name, flow.fields);
+    const isAsked = ["isValid", "isDefined"].some((ask) => code.includes(`${ask}(${whole})`));
+    if (flow && !flow.fields.has(name) && !isAsked) throw missing(name, flow.fields);
   }
 }
 
@@ -88,8 +101,15 @@ function after(transform: Spec, flow: Flow): Flow {
   const inner = [transform.aggregate, transform.joinaggregate, transform.window]
     .flatMap(objectsIn)
     .flatMap(({ as, op, field }) => textsIn(as ?? [op, field].filter(Boolean).join("_")));
+  const [key = "key"] = textsIn(as);
+  const keys = has("fold") ? [[key, textsIn(transform.fold).map(unescaped)] as const] : [];
   const only = (made: string[]): Flow => ({
     rows: flow.rows,
+    made: new Map([
+      ...(flow.made ?? []),
+      ...textsIn(as).map((name) => [name, []] as [string, string[]]),
+      ...keys,
+    ]),
     fields: new Set([...textsIn(groupby), ...made].flatMap((name) => [name, unescaped(name)])),
   });
 
@@ -99,7 +119,9 @@ function after(transform: Spec, flow: Flow): Flow {
   if (has("density")) return only(named("value", "density"));
   if (has("quantile")) return only(named("prob", "value"));
   if (has("pivot")) {
-    const values = flow.rows.flatMap((row) => row[String(pivot)] ?? []).map(String);
+    const values =
+      flow.made?.get(String(pivot)) ??
+      flow.rows.flatMap((row) => row[String(pivot)] ?? []).map(String);
     return values.length > 0 ? only(values) : undefined;
   }
   const looked = textsIn(Object(from).fields);

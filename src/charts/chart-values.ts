@@ -42,30 +42,43 @@ export function parsersFor(rows: Spec[], parse: unknown): unknown {
   );
 }
 
+/** The fields that transforms made, with their values where those are known. */
+type Made = Map<unknown, string[]>;
+
 /** Vega-Lite parses no date that a transform made, so the name of a folded column, "2026", would be 2 seconds. */
-export function parseMadeDates(view: Spec, made: unknown[] = [], shared: Spec = {}): void {
-  const transforms = objectsIn(view.transform);
-  const names = [
-    ...made,
-    ...transforms.flatMap(({ fold, calculate, as }) =>
-      fold ? [as ?? ["key", "value"]] : calculate ? [as] : [],
-    ),
-  ].flat();
+export function parseMadeDates(view: Spec, above: Made = new Map(), shared: Spec = {}): void {
+  const made = new Map(above);
+  function parsersOf(part: Spec): Spec[] {
+    return [...partsOf(part)].flatMap(([, { field, type, timeUnit }]) => {
+      const texts = made.get(field);
+      if (!texts || !(type === "temporal" || timeUnit)) return [];
+      checkDateOrder(String(field), texts);
+      const value = `datum[${JSON.stringify(field)}]`;
+      const isText = `isString(${value}) || (${value} >= 1000 && ${value} <= 9999)`;
+      return { as: field, calculate: `${isText} ? toDate(toString(${value})) : ${value}` };
+    });
+  }
+  const transforms = objectsIn(view.transform).flatMap((transform) => {
+    const parsers = parsersOf(transform);
+    const { fold, calculate, as } = transform;
+    const [key = "key", value = "value"] = [as ?? []].flat();
+    if (Array.isArray(fold))
+      made
+        .set(
+          key,
+          fold.map((name) => unescaped(String(name))),
+        )
+        .set(value, []);
+    if (calculate) made.set(key, []);
+    return [...parsers, transform];
+  });
   const encoding = { ...shared };
   for (const [channel, own] of Object.entries(Object(view.encoding))) {
     encoding[channel] = isJsonObject(own) ? { ...Object(shared[channel]), ...own } : own;
   }
-  for (const inner of viewsIn(view)) parseMadeDates(inner, names, encoding);
-  if (!view.mark) return;
-  const dates = [...partsOf(encoding)].flatMap(([, { field, type, timeUnit }]) =>
-    (type === "temporal" || timeUnit) && names.includes(field) ? String(field) : [],
-  );
-  const parsers = [...new Set(dates)].map((as) => {
-    const value = `datum[${JSON.stringify(as)}]`;
-    const isText = `isString(${value}) || (${value} >= 1000 && ${value} <= 9999)`;
-    return { as, calculate: `${isText} ? toDate(toString(${value})) : ${value}` };
-  });
-  if (parsers.length > 0) view.transform = [...transforms, ...parsers];
+  for (const inner of viewsIn(view)) parseMadeDates(inner, made, encoding);
+  if (view.mark) transforms.push(...parsersOf(encoding));
+  if (transforms.length > 0) view.transform = transforms;
 }
 
 /** JavaScript reads the month first, which is right only if some date shows it. */
@@ -74,7 +87,7 @@ function checkDateOrder(name: string, texts: string[]): void {
   const isOver12 = (part: number) => dates.some((date) => Number(date[part]) > 12);
   if (!dates[0] || (isOver12(2) && !isOver12(1))) return;
   throw new Error(
-    `In ${JSON.stringify(name)}, dates such as ${JSON.stringify(dates[0].input.slice(0, 40))} may have the day or the month first. Put "dateOrder": "dmy" or "mdy" beside data.url, or write them as 2026-12-31.`,
+    `In ${JSON.stringify(name)}, dates such as ${JSON.stringify(dates[0].input.slice(0, 40))} may have the day or the month first. Write them as 2026-12-31 or, for a column's values, put "dateOrder": "dmy" or "mdy" beside data.url.`,
   );
 }
 

@@ -42,7 +42,7 @@ export function* partsOf(value: unknown, key = ""): Generator<[key: string, part
   else if (typeof value === "object" && value !== null) {
     yield [key, value as Spec];
     for (const [inner, each] of Object.entries(value)) {
-      if (inner !== "values" && inner !== "datasets") yield* partsOf(each, inner);
+      if (!["values", "datasets", "usermeta"].includes(inner)) yield* partsOf(each, inner);
     }
   }
 }

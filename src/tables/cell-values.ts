@@ -1,7 +1,7 @@
 // Most formats only dress a number. Some say what it is: a date, a length of time, a code or money.
 import { SSF } from "@e965/xlsx";
 import { DAY_MS, dayToIso } from "./dates";
-import { isInexact } from "./numbers";
+import { CURRENCY, isInexact } from "./numbers";
 import type { Value } from "./table";
 import type { Cell, Workbook } from "./workbook";
 
@@ -49,8 +49,7 @@ export function valueIn({ t, v, w, z }: Cell, calendar: Calendar, isExact: boole
 export const currencyOf = once((format: string): string | undefined => {
   const [shown = ""] = format.split(";");
   return (
-    /\[\$([^\]-]+)/.exec(shown)?.[1] ??
-    /\p{Sc}|(?<=" ?)[A-Z]{3}(?= ?")/u.exec(shown.replace(/\[.*?\]|_./g, ""))?.[0]
+    /\[\$([^\]-]+)/.exec(shown)?.[1] ?? CURRENCY.exec(shown.replace(/\[.*?\]|_.|["\\]/g, ""))?.[0]
   );
 });
 

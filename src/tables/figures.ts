@@ -20,12 +20,12 @@ function figureIn(cell: Value | undefined, mark: DecimalMark): number {
 export const isFigure = (cell: Value | undefined): boolean =>
   MARKS.some((mark) => !Number.isNaN(figureIn(cell, mark)));
 
-/** Empty, or a few dashes. */
-export const isNameless = (cell: Value | undefined): boolean => /^[\s\-–—=*]*$/.test(textOf(cell));
+/** Empty, a few dashes, or a word such as NULL. */
+export const isNameless = (cell: Value | undefined): boolean =>
+  /^[\s\-–—=*]*$/.test(textOf(cell)) || isMissing(textOf(cell).trim());
 
 /** Anything that can name a row, a date too. */
-export const isWord = (cell: Value | undefined): boolean =>
-  !isNameless(cell) && !isFigure(cell) && !isMissing(textOf(cell).trim());
+export const isWord = (cell: Value | undefined): boolean => !isNameless(cell) && !isFigure(cell);
 
 /** One reading of a column. A cell that is no figure is NaN. */
 export interface Figures {

@@ -4,7 +4,7 @@ const START = /^'*\s*([=+\-@＝＋－＠])(.*)/s;
 
 /** A function, a program (cmd|…!A0), another sheet or file, a cell, or a range of columns or rows. */
 const REACHES_OUT =
-  /[\p{L}_][\p{L}\d_.]*\s*\(|\|.*!|[\w'\]]![\w$]|\[|(?<![\p{L}\d])(?:[a-z]{1,3}\$?\d+|r\d*c\d*|[a-z]{1,3}:\$?[a-z]{1,3})(?![\p{L}\d])/isu;
+  /[\p{L}_][\p{L}\d_.]*\s*\(|\|.*!|[\w'\]]![\w$]|\[|(?:^|[-+*/^&=<>,;:(@])\s*\$?(?:[a-z]{1,3}\$?\d+|r\d*c\d*|[a-z]{1,3}:\$?[a-z]{1,3})(?![\p{L}\d])/isu;
 const MAX_SEARCHED = 1000;
 
 function needsGuard(text: string): boolean {

@@ -91,13 +91,15 @@ function isUnits(grid: Grid, sample: number[]): boolean {
   const filled = [...row.keys()].filter((column) => isValue(row[column]));
   const overFigures = filled.filter((column) => hasFigures(below, column, 1));
   const marks = overFigures.map((column) => textOf(row[column]).trim());
-  // A letter beside a name may be a grade, or stand for "absent".
-  const isLetters = marks.every((mark) => /^[A-Za-z]$/.test(mark) && mark === marks[0]);
-  if (
-    marks.every(isUnit) &&
-    (!isLetters || filled.length === marks.length || SAYS_UNITS.test(textOf(row[0])))
-  )
-    return true;
+  // Letters beside a name may be grades, or stand for "absent".
+  const mayBeGrades =
+    marks.every((mark) => mark.length === 1 && /[a-z]/i.test(mark)) &&
+    filled.length > marks.length &&
+    !SAYS_UNITS.test(textOf(row[0]));
+  const unknown = marks.filter((mark) => !isUnit(mark));
+  const areUnits =
+    unknown.length * 2 < marks.length && unknown.every((mark) => mark.length <= MAX_UNIT_LENGTH);
+  if (areUnits && !mayBeGrades) return true;
   const isNameless =
     overFigures.length === filled.length &&
     isBlank(row[0]) &&
@@ -136,13 +138,14 @@ function isData([row = [], ...below]: Value[][]): boolean {
   if (typed.length === 0 || !typed.every((column) => isFigure(row[column] ?? null))) return false;
   if (typed.some((column) => isDate(row[column] ?? null) && isDate(below[0]?.[column] ?? null)))
     return true;
-  // Sizes, months and pandas's own names run up or down, side by side.
+  // Sizes, months and product numbers stand side by side, and are whole or run up or down.
   const figures = typed.map((column) => Number.parseFloat(textOf(row[column]).replace(/^\D/, "")));
   const steps = new Set(
     figures.slice(1).map((figure, at) => Math.sign(figure - (figures[at] ?? 0))),
   );
+  const isSideBySide = typed.length > 1 && (typed.at(-1) ?? 0) - (typed[0] ?? 0) < typed.length;
   const isSeries =
-    steps.size === 1 && !steps.has(0) && (typed.at(-1) ?? 0) - (typed[0] ?? 0) < typed.length;
+    isSideBySide && (figures.every(Number.isInteger) || (steps.size === 1 && !steps.has(0)));
   return (
     !isSeries &&
     typed.some((column) => isAmount(row[column] ?? null)) &&

@@ -71,6 +71,7 @@ export function findTable(sheet: Sheet, options: ReadOptions, notes: Note[]): Fo
   const given = Array.from({ length: width - margin }, (_, index) => labels[margin + index]);
   return {
     names: nameColumns(given, notes),
+    labels: header < 0 ? undefined : given,
     rows,
     placeOf: (row) => placeOf(body[row] ?? 0),
     body,

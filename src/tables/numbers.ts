@@ -2,6 +2,7 @@ import type { DecimalMark } from "./options";
 
 const UNIT =
   "\\p{Sc}|(?:US|R|A|C|CA|NZ|HK|MX)\\$|USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|CNY|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|ZAR|kr\\.?|zł|Kč|Ft|lei|円|%";
+export const CURRENCY = new RegExp(`(?<!\\p{L})(?!%)(?:${UNIT})(?!\\p{L})`, "u");
 const SIGN = "[-+−–]";
 /** A sign or brackets, and a unit on either side, around the digits. */
 const AMOUNT = new RegExp(

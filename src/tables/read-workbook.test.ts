@@ -173,6 +173,14 @@ test.each([
   expect(notesOf(table)).toContain(note);
 });
 
+test("rows that a formula numbers are no totals", async () => {
+  const bytes = await workbook(
+    [1, 2, 3].map((n) => ({ invoice: 1000 + n, amount: 7 })),
+    (xml) => xml.replace(/<c r="A([34])">/g, (tag, row) => `${tag}<f>MAX($A$2:A${row - 1})+1</f>`),
+  );
+  expect((await read(bytes)).rowCount).toBe(3);
+});
+
 test("a formula whose result is 0 keeps it", async () => {
   const table = await read(await withCell('<c r="B3"><f>1-1</f><v>0</v></c>'));
   expect(table.columns[1].values).toEqual([1, 0]);

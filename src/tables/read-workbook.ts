@@ -67,6 +67,14 @@ export async function readWorkbook(
   };
 }
 
+/** Whether a sheet is a header in its first row and column, and the rows below it, with nothing else. */
+export function isBareTable(workbook: Workbook, index: number): boolean {
+  const { cells, grid } = load(workbook, index);
+  const sheet = { grid, placeOf: String, formulaAt: (r: number, c: number) => cells[r]?.[c]?.f };
+  const { body, margin, leftOut } = findTable(sheet, { ragged: true }, []);
+  return margin === 0 && !leftOut && (body.at(-1) ?? 0) <= body.length;
+}
+
 /** Passes over hidden and empty sheets, and over a cover with a few lines of text. */
 function firstWithTable(workbook: Workbook): Loaded {
   const all = [...workbook.sheets.keys()];

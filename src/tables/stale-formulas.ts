@@ -4,11 +4,11 @@ import { utils } from "@e965/xlsx";
 import type { Workbook } from "./workbook";
 
 const LAST_COLUMN = 16_383;
-const SHEET = "'((?:[^']|'')+)'|([\\p{L}\\d_.:]+)";
+const SHEET = "'((?:[^']|'')+)'|([^-\\s()+*/^&=<>,;'!{}%@]+)";
 const COLUMN = "\\$?([A-Z]{1,3})\\$?\\d*";
 /** A range of columns or rows, or else a name, with its sheet if it has one. */
 const REFERENCE = new RegExp(
-  `(?:(?:${SHEET})!)?(?:(?=[$A-Z]+[\\d:])${COLUMN}(?::${COLUMN})?(?![\\p{L}\\d_.(])|(\\$?\\d+:\\$?\\d+)|([\\p{L}_\\\\][\\p{L}\\d_.]*))`,
+  `(?:(?:${SHEET})!)?(?:(?=[$A-Z]+[\\d:])${COLUMN}(?::${COLUMN})?(?![\\p{L}\\d_.(])|(\\$?\\d+:\\$?\\d+)|([\\p{L}_\\\\][\\p{L}\\p{M}\\d_.]*))`,
   "gu",
 );
 /** These reach cells that the formula does not spell out. */
@@ -24,7 +24,7 @@ export function staleFormulas(workbook: Workbook, replaced: Set<number>): Map<nu
   const columns = names.map(() => new Set<number>());
 
   function dependsOnChange(formula: string, home: number, depth = 0): boolean {
-    const code = formula.replace(/"[^"]*"/g, "");
+    const code = formula.replace(/('[^']*')|"[^"]*"/g, "$1");
     if (REACHES_ANYWHERE.test(code) || depth > 10) return true;
     return [...code.matchAll(REFERENCE)].some(([, inQuotes, bare, from, to = from, , name]) => {
       if (name) {
@@ -35,6 +35,7 @@ export function staleFormulas(workbook: Workbook, replaced: Set<number>): Map<nu
       // It may span sheets, as in Jan:Mar!B2.
       const [first = home, last = first] =
         given?.split(":").map((each) => names.indexOf(each)) ?? [];
+      if (first < 0 || last < 0) return true;
       const [left, right] =
         from && to ? [utils.decode_col(from), utils.decode_col(to)] : [0, LAST_COLUMN];
       return columns.some(

@@ -38,6 +38,8 @@ export const KEEP_RAGGED: Choice = { label: "Keep every row", options: { ragged:
 /** A file's cells, before they have types. */
 export interface Cells {
   names: string[];
+  /** The header as the file has it, if it has one. */
+  labels?: (Value | undefined)[];
   rows: Value[][];
   /** Such as "line 7", for an index of `rows`. */
   placeOf(row: number): string;

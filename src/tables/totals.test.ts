@@ -16,7 +16,19 @@ const notes = async (...args) => (await read(...args)).notes.map(noteToText).joi
 test.each([
   ...["Total", "TOTAL:", "Total_sales", "Grand_total", "Sub-total", "", "All", "Gesamtergebnis"],
   ...["Summe", "Total_général", "Totale", "Totaal", "Razem", "Итого", "Toplam", "合計", "总计"],
-  ...["합계", "المجموع", "कुल", "2026_Total", "Σ", "---"],
+  ...[
+    "합계",
+    "المجموع",
+    "कुल",
+    "2026_Total",
+    "Σ",
+    "合　計",
+    "ΣΥΝΟΛΟ",
+    "Rechnungssumme",
+    "Totaalbedrag",
+    "NULL",
+    "---",
+  ],
 ])("a sum labelled %j is left out, and named", async (label) => {
   const text = `item,n A,10 B,20 ${label},30`;
   expect(await last(text)).toEqual([10, 20]);
@@ -40,6 +52,10 @@ test.each([
   ["with an average that has no label", "item,n A,10 B,20 ,15", [10, 20]],
   ["above the header", "Total,,30 item,kind,n A,x,10 B,y,20", [10, 20]],
   ["of hours", "item,t A,1:45 B,2:30 Total,4:15", ["1:45", "2:30"]],
+  ["that name only their group", "g,item,n N,A,10 N,B,20 N,,30 S,A,5 S,B,7 S,,12 ,,42", [10, 20, 5, 7]],
+  ["that count their rows", "item,what,n A,tea,10 B,jam,20 ,2_items,30", [10, 20]],
+  ["after a discount", "item,n A,10 B,20 Subtotal,30 Discount,5 Total,25", [10, 20, 5]],
+  ["with an average for each group", "item,n A,10 B,20 N_average,15 C,5 D,7 S_average,6", [10, 20, 5, 7]],
   ["of an invoice", "item,n A,10 B,20 Subtotal,30 Tax,3 Total,33", [10, 20, 3]],
   ["beside a price", "item,price,n A,2.5,10 B,4.5,20 Total,3.83,30", [10, 20]],
   ["of rounded shares", "item,n A,33.3% B,33.3% C,33.3% Total,100%", [0.333, 0.333, 0.333]],
@@ -56,6 +72,11 @@ test.each([
   ["that firm in third place", "rank,firm,n 1,Shell,50 2,BP,40 3,Total,35"],
   ["a row that lacks its name", "item,n A,10 ,10 B,5 ,7"],
   ["a rating", "name,rating,n Ann,Good,4 Bob,Poor,2 Cy,Average,3"],
+  ["a rating among others", "rating,n Poor,5 Fair,15 Average,10 Good,30 Excellent,2"],
+  ["a survey's ratings", `rating,stars ${"Good,4 Poor,2 Average,3 ".repeat(9).trim()}`],
+  ["a name with an everyday word", "item,n Print,100 Radio,300 Social_Media,200 Dim_sum,600 All_Blacks,1200"],
+  ["a small chance under a name", "item,n Eggs,2 Milk,1 Colgate_Total,3 Sugar,1"],
+  ["a reading that is missing", "temp,n 20.5,1 21.0,2 ,3 22.1,1"],
   ["what was measured", "what,n Total_births,10 Total_deaths,20 Total_moves,30"],
   ["a column of figures alone", "n 10 20 30"],
   ["a chance among many", "firm,n A,1 B,2 Total,3 A,5 B,6 Total,4 A,7 B,9 Total,2"],

@@ -1,5 +1,5 @@
 // A total is known by two things together: a label or the lack of one, and its arithmetic or formula.
-import { type Candidate, checkArithmetic, type Evidence } from "./arithmetic";
+import { type Candidate, checkArithmetic, NONE, STRONG, SURE } from "./arithmetic";
 import { figuresOf, isFigure, isNameless, isWord } from "./figures";
 import type { Sheet } from "./grid";
 import type { ReadOptions } from "./options";
@@ -12,9 +12,13 @@ const MAX_LABEL_LENGTH = 80;
 const SAMPLE_ROWS = 20;
 /** A column that says "total" in more of its rows tells what was measured. */
 const MOST_TOTALS = 0.75;
+/** Among more rows, even a sum of many digits is met by chance. */
+const MAX_ROWS_FOR_CHANCE = 200;
 
-const SUMMARISES =
-  /^[^A-Z]*(?:ROUND\()?(?:SUM|SUBTOTAL|AGGREGATE|AVERAGE|MEDIAN|MIN|MAX|COUNTA?|STDEV[.A-Z]*)\(/i;
+const SUMS_UP =
+  /^[^A-Z]*(?:ROUND\(|IFERROR\()?(?:SUM|SUBTOTAL|AGGREGATE|AVERAGE|MEDIAN|MIN|MAX|COUNTA?|STDEV[.A-Z]*)\(/i;
+/** As in MAX(A$2:A2)+1, which numbers rows. */
+const COUNTS_ON = /[+-]\s*\d+$/;
 const RANGE = /(?<![!\w$])\$?([A-Z]{1,3})\$?\d+[:,;]\$?\1\$?\d+|SUBTOTAL\(\d+,[\w.]*\[/i;
 
 /** Gives `body`, which has indexes of the grid, without its total, subtotal and average rows. */
@@ -33,7 +37,7 @@ export function withoutTotals(
   const evidence =
     candidates.length > 0
       ? checkArithmetic(rows, figuresOf(rows, options.decimal), candidates, startsSection)
-      : new Map<Candidate, Evidence>();
+      : new Map<Candidate, number>();
   const totals = decide(candidates, evidence, worked, rows.length);
   const left = new Set(totals.map(({ at }) => at));
 
@@ -82,11 +86,13 @@ function rowsWithFormulas({ grid, formulaAt }: Sheet, body: number[]): Map<numbe
     );
     if (column !== undefined && column >= 0) found.set(at, column);
   }
-  return found;
+  // In most rows, it is how the column is made, as a moving average is.
+  return found.size > 2 && found.size > body.length * MOST_TOTALS ? new Map() : found;
 }
 
 function summarises(formula: string | undefined, column: number): boolean {
-  const range = formula && SUMMARISES.test(formula) ? RANGE.exec(formula) : null;
+  const range =
+    formula && SUMS_UP.test(formula) && !COUNTS_ON.test(formula) ? RANGE.exec(formula) : null;
   if (!range) return false;
   const letters = [...(range[1]?.toUpperCase() ?? "")];
   const number = letters.reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
@@ -101,11 +107,19 @@ function findCandidates(rows: Value[][], worked: Map<number, number>): Candidate
     sample.filter((row) => test(row[column])).length / sample.length;
   const columns = [...Array(Math.max(...sample.map((row) => row.length))).keys()];
   const labelled = columns.filter((column) => shareOf(column, saysTotal) <= MOST_TOTALS);
-  // What a total lacks: the row's name, or where there are only figures, the first.
-  const naming =
+  // What a total lacks: a name that rows have, or where there are only figures, the first.
+  const first =
     columns.find((column) => shareOf(column, isWord) > 0) ??
     columns.find((column) => shareOf(column, isBlank) < 1) ??
     0;
+  const naming = [first, ...columns.filter((column) => shareOf(column, isWord) > 1 / 2)];
+  function lacksName(row: Value[], at: number): boolean {
+    if (worked.get(at) !== first && !naming.some((column) => isNameless(row[column]))) return false;
+    // It may still name its group, or count its rows, as in "3 items".
+    const isOwn = (cell: Value, column: number) =>
+      cell !== rows[at - 1]?.[column] && isWord(cell) && !/^\d+ \p{L}+$/u.test(textOf(cell));
+    return !row.some(isOwn);
+  }
 
   const candidates: Candidate[] = [];
   for (let at = 0; at < rows.length; at++) {
@@ -123,7 +137,7 @@ function findCandidates(rows: Value[][], worked: Map<number, number>): Candidate
       const isOwn = (cell: Value, left: number) => isWord(cell) && cell !== rows[at - 1]?.[left];
       const isRating = isAverage && !worked.has(at) && row.slice(0, column).some(isOwn);
       if (!isRating) candidates.push({ at, label, subject, isAverage });
-    } else if ((isNameless(row[naming]) || worked.get(at) === naming) && !row.some(isWord)) {
+    } else if (lacksName(row, at)) {
       candidates.push({ at, label: "", subject: "", isAverage: false });
     }
   }
@@ -133,23 +147,34 @@ function findCandidates(rows: Value[][], worked: Map<number, number>): Candidate
 /** Rows with one label are of one kind: a firm named Total is not dropped where it adds up by chance. */
 function decide(
   candidates: Candidate[],
-  evidence: Map<Candidate, Evidence>,
+  evidence: Map<Candidate, number>,
   worked: Map<number, number>,
   rowCount: number,
 ): Candidate[] {
-  const isStrong = (each: Candidate) => worked.has(each.at) || evidence.get(each) === "strong";
-  const hasStrong = candidates.some(isStrong);
+  const weightOf = (each?: Candidate) =>
+    each && worked.has(each.at) ? SURE : ((each && evidence.get(each)) ?? NONE);
   const isEnd = ({ at }: Candidate) => at === rowCount - 1;
-  const endsInTotal = candidates.some((each) => isEnd(each) && each.label && evidence.has(each));
-  const isShown = (each: Candidate) =>
-    isStrong(each) || (evidence.has(each) && (hasStrong || endsInTotal));
+  // Weak evidence is enough in a table that has other totals.
+  const hasTotals = candidates.some(
+    (each) => weightOf(each) >= STRONG || (isEnd(each) && each.label && weightOf(each) > NONE),
+  );
+  const shown = candidates.map((each, index) => {
+    if (weightOf(each) >= STRONG) return true;
+    const above = candidates[index - 1];
+    const mayBeRating =
+      each.isAverage && !each.subject && !(above?.at === each.at - 1 && !above.isAverage);
+    return weightOf(each) > NONE && hasTotals && !mayBeRating;
+  });
   const tally = new Map<string, number>();
-  for (const each of candidates) {
-    tally.set(each.label, (tally.get(each.label) ?? 0) + (isShown(each) ? 1 : -1));
+  for (const [index, { label }] of candidates.entries()) {
+    tally.set(label, (tally.get(label) ?? 0) + (shown[index] ? 1 : -1));
   }
-  return candidates.filter((each) => {
+  return candidates.filter((each, index) => {
     const lead = tally.get(each.label) ?? 0;
-    if (worked.has(each.at) || (isEnd(each) && isStrong(each))) return true;
-    return isShown(each) ? lead >= 0 : lead > 1 && each.label !== "";
+    // Rows that merely lack a name may well outnumber the subtotals.
+    if (!each.label && weightOf(each) === SURE && rowCount < MAX_ROWS_FOR_CHANCE) return true;
+    if (worked.has(each.at) || (isEnd(each) && !each.isAverage && weightOf(each) >= STRONG))
+      return true;
+    return shown[index] ? lead >= 0 : lead > 1 && each.label !== "" && !each.isAverage;
   });
 }

@@ -40,6 +40,8 @@ test.each([
   "-5",
   "- buy milk",
   "==",
+  "@ann_b2",
+  "-10 m2",
   "'@ann",
 ])("%j is written as it is", async (text) => {
   const { bytes, notes } = await writeTable("a.csv", [{ a: text }]);
@@ -155,6 +157,25 @@ describe("over the file that it was read from", () => {
   });
 });
 
+test.each([
+  ["k,p\na,N/A\nb,6\nc,#DIV/0!\n", {}, { k: "z" }, "k,p\nz,N/A\nb,6\nc,#DIV/0!\n"],
+  ["a,1\nb,2\n", { header: false }, { column_1: "z" }, "z,1\nb,2\n"],
+  ["k,k,\na,b,c\nd,e,f\n", {}, { k: "z" }, "k,k,\nz,b,c\nd,e,f\n"],
+  ["k;p\na;1.234,00\nb;2.500,00\n", {}, { p: 1.125 }, "k;p\na;1,125\nb;2500\n"],
+  ["k;p\na;1\n", { decimal: "," }, { p: 1.5 }, "k;p\na;1,5\n"],
+  ["k,p\na,1\nb,2\n", { limit: 1, columns: ["k"] }, {}, "k\na\n", /not read: "p".*1 of its 2 rows/],
+])(
+  "%j, read with %j and given %j, is written back as %j",
+  async (text, readWith, change, expected, note = /^$/) => {
+    const existing = strToU8(text);
+    const rows = rowsOf(await readTable(existing, "a.csv", readWith));
+    Object.assign(rows[0], change);
+    const { bytes, notes } = await writeTable("a.csv", rows, {}, { existing, readWith });
+    expect(strFromU8(bytes)).toBe(expected);
+    expect(notes.join()).toMatch(note);
+  },
+);
+
 describe("into a workbook that is there", () => {
   const budget = new Uint8Array(readFileSync("e2e/fixtures/tables/budget.xlsx"));
   const write = (rows, options, existing = budget) =>
@@ -198,6 +219,38 @@ describe("into a workbook that is there", () => {
       '<c r="F2" s="3"><f>E2*(1+Assumptions!$B$2)</f></c>',
     );
     expect(notes.join()).toMatch(/"Orders", \d+ formulas may depend.*"Summary", 9 formulas/);
+  });
+
+  /** A workbook whose sheet Sum has two rows of one shared formula. */
+  async function withFormulas(name, data, formula) {
+    const { bytes } = await writeTable("a.xlsx", { [name]: data, Sum: [{ n: 1 }, { n: 1 }] });
+    const parts = unzipSync(bytes);
+    const xml = strFromU8(parts["xl/worksheets/sheet2.xml"])
+      .replace('<c r="A2">', `$&<f t="shared" ref="A2:A3" si="0">${formula}</f>`)
+      .replace('<c r="A3">', '$&<f t="shared" si="0"/>');
+    return zipSync({ ...parts, "xl/worksheets/sheet2.xml": strToU8(xml) });
+  }
+
+  test.each([
+    ["डेटा", "SUM(डेटा!A2:A3)"],
+    ["売上・原価", "1+売上・原価!A2"],
+    ['Sales "EU"', `'Sales "EU"'!A2`],
+    ["Q1", "'Q1'!A2*2"],
+  ])("results that refer to the sheet %s are cleared", async (name, formula) => {
+    const existing = await withFormulas(name, [{ n: 5 }], formula);
+    const { notes } = await write([{ n: 6 }], { sheet: name }, existing);
+    expect(notes.at(-1)).toContain('In "Sum", 2 formulas');
+  });
+
+  test("cells that other sheets refer to are not moved", async () => {
+    const existing = await withFormulas(
+      "Data",
+      [["Sales in March"], [], ["item", "n"], ["A", 1]],
+      "Data!B4",
+    );
+    await expect(write([{ item: "A", n: 2 }], { sheet: "Data" }, existing)).rejects.toThrow(
+      "would move",
+    );
   });
 
   test("a date is written in the workbook's own calendar", async () => {

@@ -1,7 +1,7 @@
 import type { Grid } from "./grid";
 import { checkWriteOptions, isRecord, isSheetName, type ReadOptions } from "./options";
 import { listed, quoted, type Written } from "./table";
-import { aboutLostRows, isUnchanged, readOriginal, respelled, styleOf } from "./write-back";
+import { aboutLosses, isUnchanged, readOriginal, respelled, styleOf } from "./write-back";
 import { writeCsv } from "./write-csv";
 import { refuse, toGrid } from "./write-grid";
 
@@ -52,7 +52,7 @@ export async function writeTable(
       : original && !isRestyled
         ? writeCsv(respelled(grid, original), styleOf(original))
         : writeCsv(grid, { delimiter: format === "tsv" ? "\t" : ",", ...style });
-  return { bytes, notes: [...notes, ...(original ? aboutLostRows(original) : [])] };
+  return { bytes, notes: [...notes, ...(original ? aboutLosses(grid, original) : [])] };
 }
 
 function checkNames(names: string[]): void {

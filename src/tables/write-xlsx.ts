@@ -1,6 +1,7 @@
 // Puts sheets into a workbook, a new one or the one that is there. Its other parts keep their bytes.
 import { Failure, messageOf } from "../base/failure";
 import type { Grid } from "./grid";
+import { isBareTable } from "./read-workbook";
 import { sheetXml } from "./sheet-xml";
 import { staleFormulas } from "./stale-formulas";
 import { counted, listed, quoted, type Written } from "./table";
@@ -59,13 +60,20 @@ function putSheets(parts: Parts, workbook: Workbook, sheets: NewSheet[]): string
     }
     const path = paths[index];
     if (!path) throw new Error(`it does not say where ${quoted(name)} is`);
+    if (!isBareTable(workbook, index) && staleFormulas(workbook, new Set([index])).size > 0) {
+      throw new Error(
+        `formulas in other sheets refer to ${quoted(name)}, whose title, totals or empty rows would go and whose cells would move. A sheet of another name can be added`,
+      );
+    }
     replaced.add(index);
     if (!workbook.isExact(index)) {
       const formulas = formulaCount(workbook, index);
       const lost = formulas > 0 ? ` and ${counted(formulas, "formula")}` : "";
       notes.push(`The sheet ${quoted(name)} now holds plain values, without its formats${lost}.`);
     }
-    parts.set(path, sheetXml(grid, { ...setting, drawing: drawingOf(parts, path, name) }));
+    const drawing = drawingOf(parts, path, name);
+    if (drawing) notes.push(`Charts in ${quoted(name)} were kept, and still draw the same cells.`);
+    parts.set(path, sheetXml(grid, { ...setting, drawing }));
   }
 
   const kept = names.filter((_, index) => !replaced.has(index));
