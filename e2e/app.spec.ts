@@ -263,7 +263,8 @@ test("dropped files are added, a namesake is kept beside, and a huge one is refu
   await expect(page.getByRole("alert")).toContainText(
     "huge.bin is 101 MB. A file may be at most 100 MB.",
   );
-  await expect(app.files.getByRole("listitem")).toHaveText([/a \(2\)\.csv/, /a\.csv/, /b\.csv/]);
+  const tree = app.files.getByRole("list").first();
+  await expect(tree.getByRole("listitem")).toHaveText([/a \(2\)\.csv/, /a\.csv/, /b\.csv/]);
   await expect(app.listed).toHaveCount(1);
 });
 
