@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import type { Plugin, UserConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
@@ -12,8 +11,6 @@ import { patchedEngine } from "./scripts/patched-engine.ts";
 import { sheetjsFixes } from "./scripts/sheetjs-fixes.ts";
 import { nodeBundles, previewBundles } from "./scripts/text-bundles.ts";
 import { widgetBuild } from "./scripts/widget-build.ts";
-
-const noZlib = fileURLToPath(new URL("src/sandbox/quickjs/shell/no-zlib.ts", import.meta.url));
 
 /** It must pass through its plugin. */
 const SHEETJS = "@e965/xlsx";
@@ -84,8 +81,6 @@ export default defineConfig(({ mode }) => ({
     mode === "lib" && [declarations(), licenses(), widgetBuild(), signInPage],
   ],
   resolve: {
-    // just-bash imports it. Unit tests run in Node, and use the real one.
-    alias: mode === "test" ? [] : [{ find: "node:zlib", replacement: noZlib }],
     // The bundler orders some imports by path, so a linked node_modules would change the output.
     preserveSymlinks: mode === "lib",
   },

@@ -74,6 +74,7 @@ const HOSTILE_COMMANDS = {
   time: {
     "a loop": "while :; do :; done",
     "an awk loop": "awk 'BEGIN { while (1); }'",
+    "a jq loop": "jq -n 'last(repeat(1))'",
     "a sleep": "sleep 100",
     "a loop in node": "node -e 'for (;;);'",
   },
@@ -83,11 +84,16 @@ const HOSTILE_COMMANDS = {
     "a growing array": `${BIG}; while :; do a[n++]=$big; done`,
     "many arrays": `${BIG}; for n in {1..60}; do eval "a$n"'=("$big")'; done`,
     "large values in an awk array": `awk 'BEGIN { for (s = "x"; length(s) < 1e6; ) s = s s; for (;;) a[n++] = s n }'`,
+    "an endless line": "grep a /dev/zero",
+    "sorting without end": "yes | sort",
+    "many awk arrays": `awk 'BEGIN { for (;;) { a[n++]; b[n]; c[n] } }'`,
     "a bomb in node": "node -e 'for (const a = []; ; ) a.push({})'",
   },
   output: {
     "a flood": "while :; do echo x; done",
     yes: "yes",
+    "a long count": "seq 999999999999",
+    "a flood from jq": "jq -n 'repeat(1)'",
     "a flood from node": `node -e 'for (;;) console.log("x")'`,
     "a flood into a pipe": `node -e 'for (;;) console.log("x".repeat(1e6))' | wc`,
     "endless copies": `${BIG}; echo "$big" > f; while :; do cp f f$((n++)); done`,
@@ -120,7 +126,7 @@ test("in the shell, recursion and one huge value are ordinary failures", async (
     "echo 'bash self' > self; bash self",
     `awk 'BEGIN { for (s = "x"; ; ) s = s s }'`,
     "jq -n '[range(1e9)]'",
-    "seq 999999999999",
+
     `echo ${"$(".repeat(5000)}${")".repeat(5000)}`,
   ];
   const files = { "package.json": '{ "scripts": { "again": "npm run -s again" } }' };

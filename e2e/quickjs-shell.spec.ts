@@ -62,7 +62,7 @@ test("npm runs scripts with their hooks and arguments, from the package's folder
 }) => {
   const results = await runAll([
     { command: `cd src; A=1 npm run -s args -- -- "a 'b" --c`, files: PROJECT },
-    ...commands("npm run -s broken", "npm start --silent | tr é e", "npm run none"),
+    ...commands("npm run -s broken", "npm start --silent | sed y/é/e/", "npm run none"),
   ]);
   expect(results).toMatchObject([
     { exitCode: 0, stdout: "pre\na 'b,--cargs1\n/workspace\n" },
@@ -131,7 +131,7 @@ test("awk, cut and sort take 200,000 lines", async ({ run }) => {
   expect(stdout.trim().split(/\s+/).join(" ")).toBe("19999900000 100000 k0 100000 k1 199999,k1");
 });
 
-test("printing as it goes changes no redirection", async ({ runAll }) => {
+test("redirections decide what is printed", async ({ runAll }) => {
   const results = await runAll(
     commands(
       "echo a >&2; echo b > /dev/null; none 2>&1; echo é; f() { echo c; return 2; }; f > f.txt; echo $?",

@@ -1,20 +1,15 @@
 // Vite's `build.license` sees neither workers nor the bundles that are imported as text.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { readdirSync, readFileSync } from "node:fs";
 import type { Plugin } from "vite";
 
 interface Manifest {
   name: string;
   version: string;
   license?: string;
-  dependencies?: Record<string, string>;
 }
 
 const PACKAGE_FOLDER = /^[^\0]*\/node_modules\/(@[^/]+\/)?[^/]+/;
 const LEGAL_FILE = /^(licen[cs]e|copying|notice)/i;
-
-/** These come bundled already, so the build does not see the packages inside them. */
-const PREBUNDLED = new Set(["just-bash"]);
 
 const folders = new Set<string>();
 
@@ -35,25 +30,11 @@ export function licenses(): Plugin {
     ...notePackages,
     name: "licenses",
     generateBundle() {
-      for (const folder of folders)
-        if (PREBUNDLED.has(manifest(folder).name)) noteDependencies(folder);
       const sections = [...new Set([...folders].map(section))].sort();
       const source = ["# Licences of the bundled packages", ...sections].join("\n\n");
       this.emitFile({ type: "asset", fileName: "LICENSES.md", source });
     },
   };
-}
-
-function noteDependencies(folder: string): void {
-  for (const name of Object.keys(manifest(folder).dependencies ?? {})) {
-    const found = createRequire(`${folder}/`)
-      .resolve.paths(`${name}/`)
-      ?.map((parent) => `${parent}/${name}`)
-      .find(existsSync);
-    if (!found || folders.has(found)) continue;
-    folders.add(found);
-    noteDependencies(found);
-  }
 }
 
 function manifest(folder: string): Manifest {

@@ -16,6 +16,8 @@ export interface CommandTask {
   shell?: ShellState;
   /** Where the worker finds the shell's code. */
   shellUrl: string;
+  /** And where it finds jq. */
+  jqUrl: string;
 }
 
 export interface CaptureTask {

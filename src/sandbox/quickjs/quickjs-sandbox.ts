@@ -8,7 +8,7 @@ import { stoppedResult } from "../stops";
 import { type Change, FileTree, packed } from "./file-tree";
 import { type Ask, restoreImage, saveImage } from "./images";
 import type { Job } from "./protocol";
-import { send, shellUrl, tablesUrl } from "./start-worker";
+import { jqUrl, send, shellUrl, tablesUrl } from "./start-worker";
 import { type Outcome, supervise } from "./supervise";
 import { borrow, endRun, giveBack, type Loan, release, warmUp } from "./worker-pool";
 
@@ -74,7 +74,7 @@ export async function createSandbox(
     const task =
       "code" in work
         ? { code: work.code }
-        : { command: work.command, shell: work.shell, shellUrl: shellUrl() };
+        : { command: work.command, shell: work.shell, shellUrl: shellUrl(), jqUrl: jqUrl() };
     const fresh = loan.heapBytes === 0;
     const { result, done } = await carryOut(loan, { task, limits }, options);
     if ("code" in work) result.fresh = fresh;

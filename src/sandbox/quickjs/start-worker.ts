@@ -1,5 +1,6 @@
 import enginePath from "@jitl/quickjs-wasmfile-release-sync/wasm?url&no-inline";
 import crc32 from "crc-32";
+import jqPath from "jq-wasm/jq.wasm?url&no-inline";
 import { Failure, messageOf } from "../../base/failure";
 import { startWorker as startModuleWorker, workerAdvice } from "../../base/worker";
 import type { ToWorker, Wasm } from "./protocol";
@@ -11,6 +12,8 @@ let compiledEngine: Promise<Wasm> | undefined;
 
 /** The shell is a bundle of its own, which a worker imports for its first command. */
 export const shellUrl = (): string => new URL(shellPath, import.meta.url).href;
+
+export const jqUrl = (): string => new URL(jqPath, import.meta.url).href;
 
 export const tablesUrl = (): string => new URL(tablesPath, import.meta.url).href;
 

@@ -1,28 +1,20 @@
 // A bundle of its own. It shares no class or state with the worker that imports it.
-import { Bash, type CommandName, getCommandNames } from "just-bash/browser";
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
 import type { ShellState } from "../../sandbox";
-import { absentCommands } from "./absent";
-import { withAdvice } from "./advice";
-import { awkCommand } from "./awk";
-import { cmpCommand } from "./cmp";
-import { odCommand, xxdCommand } from "./dumps";
-import { mountFiles } from "./file-system";
-import { headCommand, xargsCommand } from "./flags";
-import { keepStatus, restoreStatus } from "./last-status";
-import { excessOf, executionLimits, watchVariables } from "./limits";
-import { liveOutput } from "./live-output";
-import { longRanges } from "./long-ranges";
-import type { Machine, RunScript } from "./machine";
-import { compgenCommands, envCommand, yesCommand } from "./mends";
-import { nodeCommand } from "./node";
-import { npmCommand } from "./npm";
-import { sedCommand } from "./sed";
+import type { Stream } from "../protocol";
+import { builtins } from "./bash/builtins";
+import { evaluate } from "./bash/evaluate";
+import { invoke } from "./bash/programs";
+import { runText, runToEnd } from "./bash/scripts";
+import { Shell } from "./bash/shell";
+import type { Machine } from "./machine";
+import { Disk, Files } from "./system/files";
+import { Limits } from "./system/limits";
+import { Process } from "./system/process";
+import { Input, type Output } from "./system/streams";
+import { tools } from "./tools";
 
-/** These need zlib or a DOM. */
-const UNUSABLE = ["gzip", "gunzip", "zcat", "html-to-markdown"];
-/** What the shell sets for itself, and so is not carried to the next command. */
-const OWN_VARIABLE = /^(IFS|OPTIND|PWD|SHELLOPTS|BASHOPTS|OSTYPE|MACHTYPE|HOSTTYPE|HOSTNAME|_)$/;
+const DEFAULTS = { HOME: WORKSPACE_ROOT, PATH: "/usr/bin:/bin" };
 
 export async function runShell(
   command: string,
@@ -30,81 +22,22 @@ export async function runShell(
   machine: Machine,
 ): Promise<{ exitCode: number; shell: ShellState }> {
   const { run } = machine;
-  const outOfMemory = (): void => {
-    run.exceed("memory");
-    // The page may take seconds to end a busy worker.
-    throw new Error("out of memory");
-  };
-  const { limits } = run.job;
-  const fs = mountFiles(run);
-  const commands = getCommandNames().filter((name) => !UNUSABLE.includes(name)) as CommandName[];
+  const limits = new Limits(run);
+  const root = new Files(new Disk(run, limits), WORKSPACE_ROOT);
+  const terminal = (stream: Stream): Output => ({ write: (bytes) => run.print(stream, bytes) });
+  const nothing = Object.assign(new Input(limits), { isAbsent: true });
+  const streams = [nothing, terminal("stdout"), terminal("stderr")];
+  const files = state && root.isFolder(state.cwd) ? root.in(state.cwd) : root;
+  const process = new Process(limits, files, new Map(streams.entries()));
 
-  const runScript: RunScript = async (script, { cwd, env, live, depth, ...options }) => {
-    const bash = new Bash({
-      fs,
-      cwd,
-      env: { HOME: WORKSPACE_ROOT, ...env },
-      commands,
-      customCommands: [
-        nodeCommand(machine),
-        npmCommand(machine, runScript, depth),
-        envCommand,
-        sedCommand,
-        awkCommand(limits.memoryBytes, outOfMemory),
-        odCommand,
-        xxdCommand,
-        cmpCommand,
-        headCommand,
-        xargsCommand,
-        yesCommand(limits.outputBytes),
-        ...absentCommands,
-      ],
-      executionLimits: executionLimits(limits),
-      // It patches Node's globals, and has nothing to patch here.
-      defenseInDepth: false,
-    });
-    bash.registerTransformPlugin(compgenCommands);
-    bash.registerTransformPlugin(longRanges);
-    if (live) bash.registerTransformPlugin(liveOutput());
-    // `cd -` looks for OLDPWD only here.
-    const result = await bash.exec(script, {
-      ...options,
-      env,
-      stdinKind: "bytes",
-      rawScript: true,
-    });
-    const excess = excessOf(result);
-    if (excess) run.exceed(excess);
-    return { ...result, stderr: withAdvice(result.stderr) };
-  };
+  // `$?` travels from one command to the next among the variables.
+  const { "?": status = "0", ...given } = state?.env ?? {};
+  const system = { machine, tools, builtins, evaluate, invoke, running: 0 };
+  const shell = Shell.start(system, process, { ...DEFAULTS, ...given });
+  shell.status = Number(status);
+  const exitCode = await runToEnd(shell, () => runText(shell, command));
 
-  const isFolder = (path: string) =>
-    fs.stat(path).then(
-      ({ isDirectory }) => isDirectory,
-      () => false,
-    );
-  const cwd = state && (await isFolder(state.cwd)) ? state.cwd : WORKSPACE_ROOT;
-  const { script, env: given } = restoreStatus(command, state?.env);
-  const start = { cwd, env: given };
-  const stopWatching = watchVariables(limits.memoryBytes, outOfMemory);
-  try {
-    const { stdout, stderr, exitCode, env } = await runScript(script, {
-      ...start,
-      live: true,
-      depth: 0,
-    });
-    run.print("stdout", stdout);
-    run.print("stderr", stderr);
-    const variables = Object.entries(env).filter(
-      ([name]) => /^[a-z_]\w*$/i.test(name) && !OWN_VARIABLE.test(name),
-    );
-    const kept = keepStatus(Object.fromEntries(variables), exitCode);
-    return { exitCode, shell: { cwd: env.PWD ?? cwd, env: kept } };
-  } catch (error) {
-    // A redirect that cannot be written ends the script this way.
-    run.print("stderr", `bash: ${error instanceof Error ? error.message : error}\n`);
-    return { exitCode: 1, shell: { cwd, env: keepStatus(given, 1) } };
-  } finally {
-    stopWatching();
-  }
+  const { IFS, OPTIND, PWD, SECONDS, _, ...env } = shell.variables.scalars(false);
+  if (exitCode !== 0) env["?"] = `${exitCode}`;
+  return { exitCode, shell: { cwd: process.files.cwd, env } };
 }

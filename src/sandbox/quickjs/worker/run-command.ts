@@ -11,7 +11,7 @@ let failedLoads = 0;
 /** Runs a command in the shell, which is large and so loads on first use. */
 export async function runCommand(
   run: Run,
-  { command, shell: state, shellUrl }: CommandTask,
+  { command, shell: state, shellUrl, jqUrl }: CommandTask,
 ): Promise<Ending> {
   let shell: typeof Shell;
   try {
@@ -26,6 +26,7 @@ export async function runCommand(
   const turns = new Queue();
   return shell.runShell(command, state, {
     run,
+    jqUrl,
     syntaxErrorIn: (file, text) => syntaxErrorIn(run.tree, file, text),
     spawn: (process) => turns.run(async () => (await execute(run, process)).exitCode),
   });

@@ -1,0 +1,37 @@
+import { ELSEWHERE } from "../../elsewhere";
+import type { Tool } from "../system/call";
+import { StatusError } from "../system/endings";
+
+const PACKAGES =
+  "npm test, npm start and npm run work, and code can import packages that are already in node_modules.";
+
+export const NO_INSTALL = `this sandbox cannot install or fetch packages. ${PACKAGES} ${ELSEWHERE}`;
+
+/** What there is instead, for the commands that people try first. */
+const INSTEAD = {
+  "npx yarn pnpm bun": PACKAGES,
+  "jest vitest mocha ava tap jasmine playwright":
+    "Tests written with node:test and node:assert run with node --test.",
+  "tsc tsx ts-node": "node runs TypeScript files as they are, without checking their types.",
+  "eslint prettier vite webpack esbuild": "node runs JavaScript and TypeScript files.",
+  git: "Compare files with diff, and search them with grep or rg.",
+  "curl wget": "There is no network, so work with the files in the workspace.",
+  "python python3 pip pip3 perl ruby": "Use node, sed, awk or jq.",
+  "tar zip unzip gzip gunzip zcat": "Work with the files unpacked.",
+  "bc dc numfmt": "Calculate with awk or node -p.",
+  "file hexdump": "Look at the bytes with xxd or od.",
+  ln: "The workspace holds no links, so use cp.",
+  "alias unalias": "Define a function.",
+  "kill ps jobs": "Use timeout to end a command.",
+  "patch dd unexpand fmt cksum": "Use node.",
+};
+
+export const absentTools = Object.fromEntries(
+  Object.entries(INSTEAD).flatMap(([names, advice]) => {
+    const tool: Tool = () => {
+      throw new StatusError(`not available in this sandbox. ${advice} ${ELSEWHERE}`, 127);
+    };
+    tool.isAbsent = true;
+    return names.split(" ").map((name) => [name, tool]);
+  }),
+);

@@ -1,0 +1,51 @@
+// Every program that the shell has. To add one, write a `Tool` and name it here.
+import type { Tool } from "../system/call";
+import { absentTools } from "./absent";
+import { awk } from "./awk";
+import { cat, tac, tee } from "./cat";
+import { base64, checksums, iconv } from "./codes";
+import { cut, paste } from "./cut";
+import { date } from "./date";
+import { cmp, diff } from "./diff";
+import { od, xxd } from "./dumps";
+import { expr } from "./expr";
+import { find } from "./find";
+import { grep } from "./grep";
+import { head, tail } from "./head";
+import { comm, join } from "./join";
+import { jq } from "./jq";
+import { env, printenv, sleep, timeout, xargs } from "./launch";
+import { column, expand, fold, nl, rev, strings } from "./layout";
+import { du, ls, stat, tree } from "./ls";
+import { chmod, mkdir, mktemp, split, touch, truncate } from "./make";
+import { cp, mv, rm, rmdir } from "./move";
+import { node } from "./node";
+import { npm } from "./npm";
+import { basename, dirname, pwd, realpath } from "./paths";
+import { echo } from "./printf";
+import { rg } from "./rg";
+import { sed } from "./sed";
+import { seq, yes } from "./seq";
+import { shuf, sort, uniq } from "./sort";
+import { tr } from "./tr";
+import { wc } from "./wc";
+
+const ALL: Record<string, Tool> = {
+  ...absentTools,
+  ...checksums,
+  ...{ node, npm, jq, sed, awk, gawk: awk, grep, egrep: grep, fgrep: grep, rg, find },
+  ...{ cat, tac, tee, head, tail, wc, cut, paste, tr, sort, uniq, shuf, join, comm, diff, cmp },
+  ...{ column, expand, fold, nl, rev, strings, od, xxd, base64, iconv },
+  ...{ ls, tree, stat, du, mkdir, touch, truncate, mktemp, split, chmod, cp, mv, rm, rmdir },
+  ...{ basename, dirname, pwd, realpath, readlink: realpath, echo, seq, yes, expr, date },
+  ...{ xargs, env, printenv, timeout, sleep },
+  true() {},
+  false(call) {
+    call.status = 1;
+  },
+  clear: (call) => call.print("\x1b[2J\x1b[H"),
+  whoami: (call) => call.print("user\n"),
+  hostname: (call) => call.print("localhost\n"),
+};
+
+export const tools = new Map(Object.entries(ALL));
