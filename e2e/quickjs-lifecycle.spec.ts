@@ -57,6 +57,18 @@ test("the shell loads on first use, and a later try works if it cannot", async (
   expect((await run({ code: "kept" })).stdout).toBe("1\n");
 });
 
+test("jq loads on first use, and a later try works if it cannot", async ({ library }) => {
+  const run = (command) => library.evaluate((command) => sandbox.run({ command }), command);
+  await library.evaluate(async () => {
+    window.sandbox = await fumehood.quickjs().create();
+  });
+  await library.context().route("**/jq-*.wasm", (route) => route.fulfill({ status: 404 }));
+  expect(await run("echo a")).toMatchObject({ stdout: "a\n", stderr: "" });
+  expect((await run("jq -n 1")).stderr).toContain("jq: it did not load");
+  await library.context().unroute("**/jq-*.wasm");
+  expect((await run("jq -n 1")).stdout).toBe("1\n");
+});
+
 test("runs take turns, and a waiting one can be aborted", async ({ library }) => {
   const results = await library.evaluate(async () => {
     const gate = Promise.withResolvers();

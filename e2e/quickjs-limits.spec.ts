@@ -84,6 +84,7 @@ const HOSTILE_COMMANDS = {
     "a growing array": `${BIG}; while :; do a[n++]=$big; done`,
     "many arrays": `${BIG}; for n in {1..60}; do eval "a$n"'=("$big")'; done`,
     "large values in an awk array": `awk 'BEGIN { for (s = "x"; length(s) < 1e6; ) s = s s; for (;;) a[n++] = s n }'`,
+    "millions of words": "echo $(seq 2000000)",
     "an endless line": "grep a /dev/zero",
     "sorting without end": "yes | sort",
     "many awk arrays": `awk 'BEGIN { for (;;) { a[n++]; b[n]; c[n] } }'`,

@@ -9,12 +9,14 @@ const SIZE = 90 * MB;
 
 const BYTES = `const b = fs.readFileSync("log");`;
 const TEXT = `const t = fs.readFileSync("log", "utf8");`;
+const TAIL = `${BYTES} let s = b.length - 1; for (let n = 0; n < 3; n++) s = b.lastIndexOf(10, s - 1);
+  process.stdout.write(b.subarray(s + 1))`;
 /** Each command, and a quick way to do the same in the sandbox's node. */
 const WORK = {
   "head -3 log": `${BYTES} let e = 0; for (let n = 0; n < 3; n++) e = b.indexOf(10, e) + 1;
     process.stdout.write(b.subarray(0, e))`,
-  "tail -3 log": `${BYTES} let s = b.length - 1; for (let n = 0; n < 3; n++) s = b.lastIndexOf(10, s - 1);
-    process.stdout.write(b.subarray(s + 1))`,
+  "tail -3 log": TAIL,
+  "cat log | tail -3": TAIL,
   "wc -l < log": `${TEXT} let n = 0; for (let at = -1; (at = t.indexOf("\\n", at + 1)) >= 0; ) n++; console.log(n)`,
   "wc -w < log": `${TEXT} let n = 0; for (const line of t.split("\\n")) if (line) n += line.trim().split(" ").length; console.log(n)`,
   "grep ERROR log": `${TEXT} for (let at = 0; (at = t.indexOf("ERROR", at)) >= 0; )

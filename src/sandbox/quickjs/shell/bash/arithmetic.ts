@@ -2,7 +2,8 @@
 import { lower, upper } from "../text/characters";
 import type { Variables } from "./variables";
 
-const TOKEN = /\s*(\d[\w#@]*|[a-z_]\w*|\*\*|\+\+|--|&&|\|\||(?:<<|>>|[-+*/%&|^<>=!])=?|\S|$)/iy;
+const TOKEN =
+  /[ \t\n]*(\d[\w#@]*|[a-z_]\w*|\*\*|\+\+|--|&&|\|\||(?:<<|>>|[-+*/%&|^<>=!])=?|.|$)/isy;
 const LEVELS = ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %", "**"];
 const PRECEDENCE = new Map(
   LEVELS.flatMap((level, index) => level.split(" ").map((sign) => [sign, index] as const)),

@@ -39,11 +39,13 @@ async function expandElement(shell: Shell, word: Word) {
   return [{ subscript, value: value ? await expandText(shell, value) : "" }];
 }
 
-export function assign({ variables, options }: Shell, setting: Setting): void {
+export function assign({ variables, options, process }: Shell, setting: Setting): void {
   const { name, subscript, adds, value } = setting;
   if (typeof value === "string") {
     const key = subscript === undefined ? undefined : keyOf(variables, name, subscript);
     store(variables, name, value, key, adds);
+    if (/^(LANG|LC_[A-Z]+)$/.test(name) && !/^(|C|POSIX|C\.utf-?8)$/i.test(value))
+      process.complain(`bash: warning: there is no locale ${value}. Use C.UTF-8, or Intl in node.`);
     if (options.has("allexport")) variables.declare(name).flags += "x";
     return;
   }

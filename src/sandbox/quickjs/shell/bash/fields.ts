@@ -20,7 +20,7 @@ export const textOf = (spans: Span[]): string => spans.reduce((all, { text }) =>
 export const patternOf = (spans: Span[], protect = escapeGlob): string =>
   spans.map(({ kind, text }) => (kind === "quoted" ? protect(text) : text)).join("");
 
-export function splitFields(spans: Span[], separators: string): Span[][] {
+export function splitFields(shell: Shell, spans: Span[], separators = shell.separators): Span[][] {
   const fields: Span[][] = [];
   let field: Span[] = [];
   /** Spaces and one other separator next to them count as one. */
@@ -28,6 +28,8 @@ export function splitFields(spans: Span[], separators: string): Span[][] {
   function endField(): void {
     if (field.length > 0) fields.push(field);
     field = [];
+    // A field is several objects.
+    shell.process.limits.holdEntries(fields.length * 4);
   }
   for (const span of spans) {
     if (span.kind !== "expanded") {
@@ -67,7 +69,7 @@ export function matchFiles(shell: Shell, field: Span[]): string[] {
   return [textOf(field)];
 }
 
-function findNames({ process: { files }, options }: Shell, glob: string): string[] {
+function findNames({ process: { files, limits }, options }: Shell, glob: string): string[] {
   const steps = glob.split("/");
   const isShown = (name: string) => options.has("dotglob") || !/(^|\/)\.[^/]*$/.test(name);
   let found = [""];
@@ -86,7 +88,15 @@ function findNames({ process: { files }, options }: Shell, glob: string): string
         .filter((name) => (isShown(name) || step.startsWith(".")) && test(name))
         .map((name) => below(folder, name) + slash);
     };
-    found = found.flatMap(inside).filter((name) => (name === "" ? slash : files.exists(name)));
+    let count = 0;
+    found = found
+      .flatMap((folder) => {
+        const names = inside(folder);
+        count += names.length;
+        limits.holdEntries(count);
+        return names;
+      })
+      .filter((name) => (name === "" ? slash : files.exists(name)));
   }
   return found;
 }

@@ -176,18 +176,17 @@ const TRANSFORMS: Record<string, (value: string) => string> = {
 function remover(operator: string, glob: string): (value: string) => string {
   const fromStart = operator.startsWith("#");
   const longest = globRegex(glob, fromStart ? "^" : "$");
-  const test = globTest(glob, { extended: true });
+  // What ends first, or starts last, inside the longest match.
+  const shortest = new RegExp(
+    fromStart ? `(?<=${longest.source})` : `^[^]*(?=${longest.source})`,
+    "u",
+  );
   return (value) => {
-    let found = longest.find(value)?.[0] ?? "";
-    if (operator.length === 1) {
-      let shortest = "";
-      for (const character of fromStart ? found : [...found].reverse()) {
-        if (test(shortest)) break;
-        shortest = fromStart ? shortest + character : character + shortest;
-      }
-      found = shortest;
-    }
-    return fromStart ? value.slice(found.length) : value.slice(0, value.length - found.length);
+    const [found] = longest.find(value) ?? [];
+    if (found === undefined) return value;
+    const inner = operator.length === 1 ? shortest.exec(found) : null;
+    if (fromStart) return value.slice(inner?.index ?? found.length);
+    return value.slice(0, value.length - found.length + (inner?.[0].length ?? 0));
   };
 }
 

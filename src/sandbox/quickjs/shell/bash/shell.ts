@@ -46,6 +46,7 @@ export class Shell {
   /** How many calls and shells it runs inside. */
   depth = 0;
   loops = 0;
+  sourcing = 0;
   /** True where a failure is being tested for, so that `set -e` lets it pass. */
   isTested = false;
   folders: string[] = [];

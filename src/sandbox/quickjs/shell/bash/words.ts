@@ -24,9 +24,10 @@ export async function expandWords(shell: Shell, words: readonly Text[]): Promise
     for (const each of hasBraces ? expandBraces(word.text).flatMap(readWord) : [word]) {
       if (PLAIN.test(each.text)) results.push(each.text);
       else {
-        for (const field of splitFields(await expandWord(shell, each), shell.separators))
+        for (const field of splitFields(shell, await expandWord(shell, each)))
           for (const name of matchFiles(shell, field)) results.push(name);
       }
+      shell.process.limits.holdEntries(results.length);
     }
   }
   return results;
@@ -93,7 +94,7 @@ async function expandPart(shell: Shell, part: Part, quoted: boolean): Promise<Sp
     case "Literal":
       return quoted ? [{ kind, text: part.value }] : typed(part.text);
     case "SingleQuoted":
-      return [{ kind: "quoted", text: part.value }];
+      return [{ kind: "quoted", text: quoted ? part.text : part.value }];
     case "AnsiCQuoted": {
       const [text = ""] = unescaped(part.text.slice(2, -1), "$''").split("\0");
       return [{ kind: "quoted", text }];

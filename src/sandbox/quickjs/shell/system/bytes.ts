@@ -22,17 +22,16 @@ export function decode(bytes: Uint8Array): string {
 }
 
 function keepStrays(bytes: Uint8Array): string {
-  const pieces: string[] = [];
-  let start = 0;
+  let text = "";
+  const codes: number[] = [];
   for (let at = 0; at < bytes.length; ) {
     const length = characterLength(bytes, at);
-    if (length === 0) {
-      pieces.push(decoder.decode(bytes.subarray(start, at)), byteAsText(bytes[at] ?? 0));
-      start = at + 1;
-    }
-    at += length || 1;
+    const first = bytes[at++] ?? 0;
+    let code = length === 0 ? STRAY_BASE + first : length === 1 ? first : first & (0x7f >> length);
+    for (let left = length; left > 1; left--) code = (code << 6) | ((bytes[at++] ?? 0) & 63);
+    if (codes.push(code) === 4096) text += String.fromCodePoint(...codes.splice(0));
   }
-  return pieces.join("") + decoder.decode(bytes.subarray(start));
+  return text + String.fromCodePoint(...codes);
 }
 
 /** 0 if no character starts there. */
@@ -68,9 +67,15 @@ export const joinBytes = (text: string): string =>
 export const splitBytes = (text: string): string =>
   text.replace(/[^\0-\x7f]+/g, (run) => Array.from(encode(run), byteAsText).join(""));
 
+/** Pieces that already lie in a row, as those of a file do, are not copied. */
 export function concat(pieces: Bytes[]): Bytes {
-  if (pieces.length === 1 && pieces[0]) return pieces[0];
-  const all = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
+  const size = pieces.reduce((sum, { length }) => sum + length, 0);
+  const [first] = pieces;
+  const follows = ({ buffer, byteOffset }: Bytes, before?: Bytes) =>
+    !before || (buffer === before.buffer && byteOffset === before.byteOffset + before.length);
+  if (first && pieces.every((piece, index) => follows(piece, pieces[index - 1])))
+    return new Uint8Array(first.buffer, first.byteOffset, size);
+  const all = new Uint8Array(size);
   let end = 0;
   for (const piece of pieces) {
     all.set(piece, end);

@@ -99,6 +99,12 @@ export class Call {
     return this.each(names.length > 0 ? names : ["-"], (name) => act(this.open(name), name));
   }
 
+  /** For a tool that would go on reading what it writes. */
+  refuseOwnOutput(name: string): void {
+    if (this.process.output().file === this.files.resolve(name))
+      throw new Error(`${name}: input file is also the output`);
+  }
+
   lacks(name: string): boolean {
     return name !== "-" && !isDevice(name) && !this.files.exists(name);
   }

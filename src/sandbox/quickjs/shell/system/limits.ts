@@ -22,6 +22,11 @@ export class Limits {
     throw STOP;
   }
 
+  /** The same for a number of short strings. */
+  holdEntries(count: number): void {
+    this.hold(count * ENTRY_BYTES);
+  }
+
   /** Ends every command, as an ordinary failure. */
   stop(message: string): never {
     this.check();

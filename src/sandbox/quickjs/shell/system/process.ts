@@ -88,6 +88,6 @@ export class Process {
     if (SOURCES.has(name)) return { write() {} };
     const { files } = this;
     files.write(name, new Uint8Array(), flag);
-    return { write: (bytes) => files.write(name, bytes, "a") };
+    return { file: files.resolve(name), write: (bytes) => files.write(name, bytes, "a") };
   }
 }

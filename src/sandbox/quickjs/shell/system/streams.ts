@@ -10,6 +10,8 @@ const GRACE_MS = 50;
 const PIECE_BYTES = 100;
 
 export interface Output {
+  /** Its path, if it is a file. */
+  file?: string;
   write(bytes: Bytes): void;
   /** Something to wait for, if the reader is behind. */
   room?(): Promise<void> | undefined;

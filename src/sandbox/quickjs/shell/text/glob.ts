@@ -1,8 +1,8 @@
 // The shell's patterns, with the extended ones such as @(a|b). A backslash makes a character plain.
 import { unsupported } from "../system/endings";
-import { literal, readBracket } from "./brackets";
+import { readBracket } from "./brackets";
 import { Regex } from "./regex";
-import { type Piece, sourceOf } from "./regex-syntax";
+import { exactly, type Piece, sourceOf } from "./regex-syntax";
 
 const ANY: Piece = { type: "character", source: "[^]" };
 const COUNTS: Record<string, [number, number]> = {
@@ -35,14 +35,14 @@ function readGlob(glob: string, extended: boolean): Part[] {
     if (extended && "?*+@!".includes(sign) && glob[at] === "(" && glob.includes(")", at)) {
       const branches: Piece[][] = [];
       while (at < glob.length && glob[at++] !== ")") branches.push(plain(sequence(true)));
-      const piece: Piece = { type: "group", branches, captures: false };
+      const piece: Piece = { type: "group", branches };
       const [least, most] = COUNTS[sign] ?? [1, 1];
       return sign === "!" ? { type: "not", piece } : { type: "repeat", piece, least, most };
     }
     if (sign === "*") return { type: "repeat", piece: ANY, least: 0, most: Infinity };
     if (sign === "?") return ANY;
     const bracket = sign === "[" && readBracket(glob, at, "!^", readEscape);
-    if (!bracket) return { type: "character", source: literal(sign === "\\" ? character() : sign) };
+    if (!bracket) return exactly(sign === "\\" ? character() : sign);
     at = bracket.end;
     return { type: "character", source: `[${bracket.isNegated ? "^" : ""}${bracket.members}]` };
   }
@@ -63,7 +63,7 @@ function plain(parts: Part[]): Piece[] {
 export function globRegex(glob: string, tie?: "^" | "$"): Regex {
   const pieces = plain(readGlob(glob, true));
   if (tie) pieces.splice(tie === "^" ? 0 : pieces.length, 0, { type: "place", source: tie });
-  const tree: Piece = { type: "group", branches: [pieces], captures: false };
+  const tree: Piece = { type: "group", branches: [pieces] };
   return new Regex(sourceOf(tree), "", tree);
 }
 

@@ -4,8 +4,13 @@ import { literal, readBracket, SPACE, WORD } from "./brackets";
 import { CONTROLS } from "./escapes";
 
 export type Piece =
-  | { type: "character" | "place" | "reference"; source: string }
-  | { type: "group"; branches: Piece[][]; captures: boolean }
+  | { type: "reference"; source: string; index: number }
+  | {
+      type: "character" | "place";
+      source: string /** The text, if it matches only that. */;
+      only?: string;
+    }
+  | { type: "group"; branches: Piece[][] /** Its number, if it captures. */; index?: number }
   | { type: "repeat"; piece: Piece; least: number; most: number };
 
 export interface Syntax {
@@ -45,6 +50,12 @@ export function readCode(text: string, dialect?: "sed" | "awk"): [string, number
   return [CONTROLS[kind] ?? byteAsText(byte & 255), code.length];
 }
 
+export const exactly = (only: string): Piece => ({
+  type: "character",
+  source: literal(only),
+  only,
+});
+
 export function readRegex(text: string, syntax: Syntax): Piece {
   const { extended, escapes } = syntax;
   const sign = extended ? "" : "\\";
@@ -61,10 +72,10 @@ export function readRegex(text: string, syntax: Syntax): Piece {
     return found;
   }
 
-  function alternatives(captures: boolean): Piece {
+  function alternatives(index?: number): Piece {
     const branches = [branch()];
     while (take(`${sign}|`)) branches.push(branch());
-    return { type: "group", branches, captures };
+    return { type: "group", branches, index };
   }
 
   function branch(): Piece[] {
@@ -95,8 +106,7 @@ export function readRegex(text: string, syntax: Syntax): Piece {
   function atom(isFirst: boolean): Piece {
     if (take(`${sign}(`)) {
       depth++;
-      groups++;
-      const group = alternatives(true);
+      const group = alternatives(++groups);
       if (!take(`${sign})`)) throw new Error(`unmatched ${sign}(`);
       depth--;
       return group;
@@ -109,7 +119,7 @@ export function readRegex(text: string, syntax: Syntax): Piece {
     if ((extended || isFirst) && take("^")) return place(syntax.multiline ? "(?<![^\\n])" : "^");
     if (take("$"))
       return extended || endsBranch() ? place(syntax.multiline ? "(?![^\\n])" : "$") : one("\\$");
-    return isAt("\\") ? escapedAtom() : one(literal(character()));
+    return isAt("\\") ? escapedAtom() : exactly(character());
   }
 
   function character(): string {
@@ -137,10 +147,10 @@ export function readRegex(text: string, syntax: Syntax): Piece {
     if (members) return one(/[ws]/.test(letter) ? `[${members}]` : `[^${members}${strays}]`);
     if (/[1-9]/.test(letter)) {
       if (Number(letter) > groups) throw new Error(`invalid back reference \\${letter}`);
-      return { type: "reference", source: `(?:\\${letter})` };
+      return { type: "reference", source: `(?:\\${letter})`, index: Number(letter) };
     }
     if (letter === "d" && escapes !== "sed") syntax.warn?.("\\d matches the letter d. Use [0-9].");
-    return one(literal(letter));
+    return exactly(letter);
   }
 
   function bracket(): Piece {
@@ -155,13 +165,13 @@ export function readRegex(text: string, syntax: Syntax): Piece {
     return one(found.isNegated ? `[^${found.members}${strays}]` : `[${found.members}]`);
   }
 
-  return alternatives(false);
+  return alternatives();
 }
 
 export function sourceOf(piece: Piece): string {
   if (piece.type === "group") {
     const branches = piece.branches.map((branch) => branch.map(sourceOf).join(""));
-    return `(${piece.captures ? "" : "?:"}${branches.join("|")})`;
+    return `(${piece.index ? "" : "?:"}${branches.join("|")})`;
   }
   if (piece.type !== "repeat") return piece.source;
   return `(?:${sourceOf(piece.piece)}){${piece.least},${piece.most === Infinity ? "" : piece.most}}`;

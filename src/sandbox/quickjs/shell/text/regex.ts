@@ -1,3 +1,4 @@
+import { unsupported } from "../system/endings";
 import { after, lengthOf } from "./characters";
 import { type Piece, readRegex, type Syntax, sourceOf } from "./regex-syntax";
 
@@ -8,11 +9,15 @@ export type Match = RegExpExecArray;
  * longest. Given the pattern's tree, this looks for a longer match wherever there could be one.
  */
 export class Regex {
+  /** The groups whose text may differ from what POSIX gives. */
+  readonly unsure: number[] = [];
   readonly #search: RegExp;
   readonly #tester: RegExp;
   readonly #tree: Piece | undefined;
   readonly #sticky = new Map<string, RegExp>();
   readonly #flags: string;
+  /** Every match has this in it. Looking for it first spares `.*x` a search from every place. */
+  readonly #needed: string;
 
   constructor(
     readonly source: string,
@@ -22,7 +27,19 @@ export class Regex {
     this.#flags = `u${flags}`;
     this.#search = new RegExp(source, `g${this.#flags}`);
     this.#tester = new RegExp(source, this.#flags);
+    const runs = tree && !flags.includes("i") ? outlineOf(tree).split("\0") : [];
+    this.#needed = runs.reduce((best, run) => (run.length > best.length ? run : best), "");
     const pieces = tree ? piecesIn(tree) : [];
+    for (const piece of pieces) {
+      // JavaScript forgets a group's text on each round of a repeat, and POSIX does not.
+      if (piece.type === "repeat" && piece.most > 1) this.unsure.push(...optionalIn(piece.piece));
+      // And it lets a reference to a group that took no part match.
+      if (piece.type === "reference" && tree && optionalIn(tree, piece).includes(piece.index))
+        throw unsupported(
+          `\\${piece.index} for a group that may not match`,
+          "Put the ? inside the group.",
+        );
+    }
     const hasReference = pieces.some(({ type }) => type === "reference");
     this.#tree = pieces.some(offersChoice) && !hasReference ? tree : undefined;
   }
@@ -36,11 +53,17 @@ export class Regex {
     return (new RegExp(`${this.source}|`, "u").exec("")?.length ?? 1) - 1;
   }
 
+  /** False only if nothing in the text matches. */
+  mayMatch(text: string, from = 0): boolean {
+    return text.includes(this.#needed, from);
+  }
+
   test(text: string): boolean {
-    return this.#tester.test(text);
+    return this.mayMatch(text) && this.#tester.test(text);
   }
 
   find(text: string, from = 0): Match | null {
+    if (!this.mayMatch(text, from)) return null;
     this.#search.lastIndex = from;
     const first = this.#search.exec(text);
     if (!first || !this.#tree || endOf(first) === text.length) return first;
@@ -106,9 +129,27 @@ export class Regex {
 
 export const endOf = (match: Match): number => match.index + match[0].length;
 
+/** The characters that a piece always has, with a NUL for anything else. */
+function outlineOf(piece: Piece): string {
+  if (piece.type !== "group") return (piece.type === "character" && piece.only) || "\0";
+  return piece.branches.length === 1 ? piece.branches.flat().map(outlineOf).join("") : "\0";
+}
+
 function piecesIn(piece: Piece): Piece[] {
   if (piece.type === "group") return [piece, ...piece.branches.flat().flatMap(piecesIn)];
   return piece.type === "repeat" ? [piece, ...piecesIn(piece.piece)] : [piece];
+}
+
+/** The groups that a match of the piece may pass by, even one that reaches `reached`. */
+function optionalIn(piece: Piece, reached?: Piece): number[] {
+  const isReached = (part: Piece) => reached !== undefined && piecesIn(part).includes(reached);
+  const within = (parts: Piece[], isOptional: boolean) =>
+    isOptional && !parts.some(isReached)
+      ? parts.flatMap(piecesIn).flatMap((part) => (part.type === "group" && part.index) || [])
+      : parts.flatMap((part) => optionalIn(part, reached));
+  if (piece.type === "repeat") return within([piece.piece], piece.least === 0);
+  if (piece.type !== "group") return [];
+  return piece.branches.flatMap((branch) => within(branch, piece.branches.length > 1));
 }
 
 /** Where only single characters repeat, the greedy match is the longest. */

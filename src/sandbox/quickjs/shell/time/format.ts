@@ -8,7 +8,7 @@ export const MONTHS =
     " ",
   );
 
-const SHORTHANDS: Record<string, string> = {
+export const SHORTHANDS: Record<string, string> = {
   c: "%a %b %e %T %Y",
   D: "%m/%d/%y",
   F: "%Y-%m-%d",
@@ -22,7 +22,7 @@ const SHORTHANDS: Record<string, string> = {
   x: "%D",
 };
 
-const dayOfYear = (date: Date): number =>
+export const dayOfYear = (date: Date): number =>
   Math.floor((date.getTime() - Date.UTC(date.getUTCFullYear(), 0)) / DAY);
 
 export function formatTime(template: string, time: number, zone: Zone): string {

@@ -30,7 +30,8 @@ export const cat: Tool = (call) => {
     if (options.has("E", "A", "e")) text = text.replace(/(\r?)\n/, (_, cr) => `${cr && "^M"}$\n`);
     return isNumbered ? `${`${++number}`.padStart(6)}\t${text}` : text;
   }
-  return call.eachInput(options.operands, async (input) => {
+  return call.eachInput(options.operands, async (input, name) => {
+    if (input.size) call.refuseOwnOutput(name);
     if (options.given.length === 0)
       for await (const chunk of input.chunks()) await call.print(chunk);
     else

@@ -3,6 +3,7 @@ import { splitBytes } from "../system/bytes";
 import type { Tool } from "../system/call";
 import { unsupported } from "../system/endings";
 import { readOptions } from "../system/options";
+import type { Input } from "../system/streams";
 import { unescaped } from "../text/escapes";
 
 /** Tells whether a place, counted from 0, is in a list such as 1,3-5,7-. */
@@ -59,11 +60,24 @@ export const paste: Tool = async (call) => {
   const names = options.operands.length > 0 ? options.operands : ["-"];
   if (options.has("s"))
     return call.each(names, async (name) => call.printLines([join(await call.allLines(name))]));
-  const inputs = names.map((name) => call.open(name));
+  // Standard input may be named several times, and its lines then go to each in turn.
+  const sources = new Map<Input, { lines: string[]; batches: AsyncGenerator<string[]> }>();
+  const columns = names.map((name) => {
+    const input = call.open(name);
+    const source = sources.get(input) ?? { lines: [], batches: call.lines(input) };
+    sources.set(input, source);
+    return source;
+  });
+  const rows: string[] = [];
   for (;;) {
-    const cells: string[] = [];
-    for (const input of inputs) cells.push(call.decode((await input.line()) ?? new Uint8Array()));
-    if (cells.every((cell) => cell === "")) return;
-    await call.printLines([join(cells.map((cell) => cell.replace(/\n$/, "")))]);
+    const cells: (string | undefined)[] = [];
+    for (const source of columns) {
+      if (source.lines.length === 0)
+        source.lines = ((await source.batches.next()).value ?? []).reverse();
+      cells.push(source.lines.pop());
+    }
+    if (cells.every((cell) => cell === undefined)) return call.printLines(rows);
+    if (rows.push(join(cells.map((cell) => cell ?? ""))) >= 1000)
+      await call.printLines(rows.splice(0));
   }
 };

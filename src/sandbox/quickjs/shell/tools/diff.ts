@@ -12,7 +12,6 @@ import { changesOf, normalFormat, unifiedFormat } from "./diff-format";
 const GRAMMAR = `u unified? U= q|brief s|report-identical-files r|recursive N|new-file x|exclude= a|text
   i|ignore-case w|ignore-all-space b|ignore-space-change Z|ignore-trailing-space strip-trailing-cr
   label|L= color?`;
-const NO_TIME = "\t1970-01-01 00:00:00.000000000 +0000";
 
 function keyOf(options: Options): (line: string) => string {
   const steps: [string, (line: string) => string][] = [
@@ -44,17 +43,15 @@ async function compareFiles(call: Call, options: Options, from: string, to: stri
         .replaceAll("\r\n", options.has("strip-trailing-cr") ? "\n" : "\r\n")
         .match(/[^\n]*\n|[^\n]+/g) ?? [];
     const sides = isBinary ? undefined : ([linesOf(a), linesOf(b)] as const);
+    call.process.limits.holdEntries(2 * ((sides?.[0].length ?? 0) + (sides?.[1].length ?? 0)));
     const changes = sides && changesOf(sides, keyOf(options));
     if (changes?.length === 0) report = "";
     else if (options.has("q") || !changes)
       report = `${options.has("q") ? "Files" : "Binary files"} ${first} and ${second} differ\n`;
     else if (!options.has("u", "U", "unified")) report = title + normalFormat(sides, changes);
     else {
-      const [old, fresh] = [from, to].map(
-        (name, index) => options.all("label")[index] ?? name + NO_TIME,
-      );
       const context = options.count("U") ?? Number(options.get("unified") || 3);
-      report = `${title}--- ${old}\n+++ ${fresh}\n${unifiedFormat(sides, changes, context)}`;
+      report = `${title}--- ${first}\n+++ ${second}\n${unifiedFormat(sides, changes, context)}`;
     }
   }
   if (report) call.status ||= 1;

@@ -42,11 +42,10 @@ function compile(call: Call, options: Options, patterns: string[]): Regex {
     readRegex(kind === "F" ? text.replace(/[\\.[*^$]/g, "\\$&") : text, syntax),
   ]);
   const place = (source: string): Piece => ({ type: "place", source });
-  const any: Piece = { type: "group", branches, captures: false };
+  const any: Piece = { type: "group", branches };
   const tree: Piece = {
     type: "group",
     branches: [[place(start), any, place(end)]],
-    captures: false,
   };
   return new Regex(sourceOf(tree), ignoresCase ? "i" : "", tree);
 }
@@ -96,6 +95,7 @@ export const grep: Tool = async (call) => {
   await call.each(names, async (name) => {
     if (job.hasFound && options.has("q")) return;
     if (name !== "-" && !keepsFile(name)) return;
+    if (!options.has(..."qlLcm")) call.refuseOwnOutput(name);
     const isMissing = call.lacks(name) || files.isFolder(name);
     if (isMissing && options.has("s")) call.status = 2;
     else

@@ -1,8 +1,10 @@
 // head and tail. They look only at the end of a file that they print.
-import { type Bytes, NEWLINE } from "../system/bytes";
+import { type Bytes, concat, NEWLINE } from "../system/bytes";
 import type { Call, Tool } from "../system/call";
 import { readCount, readOptions } from "../system/options";
 import type { Input } from "../system/streams";
+
+const FIRST_ROOM = 1024 * 1024;
 
 interface Amount {
   count: number;
@@ -56,6 +58,25 @@ function startOfLast(bytes: Bytes, { count, delimiter }: Amount): number {
   return start;
 }
 
+/** Reads to the end, and drops on the way what can no longer be among the last. */
+async function last(call: Call, input: Input, amount: Amount): Promise<Bytes> {
+  let pieces: Bytes[] = [];
+  let [size, room] = [0, FIRST_ROOM];
+  function trim(): Bytes {
+    const bytes = concat(pieces);
+    const kept = bytes.subarray(startOfLast(bytes, amount));
+    call.process.limits.hold(kept.length);
+    [pieces, size, room] = [[kept], kept.length, FIRST_ROOM + 2 * kept.length];
+    return kept;
+  }
+  for (let chunk = await input.read(Infinity); chunk; chunk = await input.read(Infinity)) {
+    pieces.push(chunk);
+    size += chunk.length;
+    if (size > room) trim();
+  }
+  return trim();
+}
+
 async function printAll(call: Call, chunks: AsyncGenerator<Bytes>): Promise<void> {
   for await (const chunk of chunks) await call.print(chunk);
 }
@@ -75,10 +96,7 @@ export const tail: Tool = (call) => {
   return eachPart(call, async (input, amount) => {
     if (amount.sign === "+")
       for await (const _ of first(input, { ...amount, count: amount.count - 1 }));
-    else {
-      const bytes = await input.all();
-      input.unread(bytes.subarray(startOfLast(bytes, amount)));
-    }
+    else input.unread(await last(call, input, amount));
     await printAll(call, input.chunks());
   });
 };

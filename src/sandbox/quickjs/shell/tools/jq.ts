@@ -7,6 +7,10 @@ import { type Bytes, decode, encode } from "../system/bytes";
 import type { Call, Tool } from "../system/call";
 import { StatusError } from "../system/endings";
 
+import { dayOfYear } from "../time/format";
+import { scanTime } from "../time/scan";
+import { zoneOf } from "../time/zones";
+
 /** The arguments go on the program's stack. */
 const MAX_ARGUMENT_BYTES = 512 * 1024;
 const [EISDIR, ENOENT] = [31, 44];
@@ -25,6 +29,7 @@ function systemCalls(call: Call, program: () => Program, given: WebAssembly.Modu
   const { process } = call;
   const heap = () => new Uint8Array(program().memory.buffer);
   const view = () => new DataView(program().memory.buffer);
+  const textAt = (start: number) => decode(heap().subarray(start, heap().indexOf(0, start)));
   const env = Object.entries(call.env).map(([name, value]) => encode(`${name}=${value}\0`));
   /** What is left of each open file. */
   const open = new Map<number, Bytes>();
@@ -46,7 +51,7 @@ function systemCalls(call: Call, program: () => Program, given: WebAssembly.Modu
     return 0;
   }
   function openFile(_folder: number, path: number): number {
-    const name = decode(heap().subarray(path, heap().indexOf(0, path)));
+    const name = textAt(path);
     if (call.files.isFolder(name)) return -EISDIR;
     if (call.lacks(name)) return -ENOENT;
     open.set(++lastDescriptor, call.open(name).take());
@@ -83,6 +88,28 @@ function systemCalls(call: Call, program: () => Program, given: WebAssembly.Modu
     putStrings(program(), env, pointers, start);
     return 0;
   }
+  /** Fills a `struct tm`. */
+  function putTime(result: number, reading: number, offset = 0): void {
+    const date = new Date(reading);
+    const clock = [date.getUTCSeconds(), date.getUTCMinutes(), date.getUTCHours()];
+    const day = [date.getUTCDate(), date.getUTCMonth(), date.getUTCFullYear() - 1900];
+    const fields = [...clock, ...day, date.getUTCDay(), dayOfYear(date), 0, offset / 1000];
+    new Int32Array(program().memory.buffer, result, fields.length).set(fields);
+  }
+  /** The build's own ignores TZ. */
+  function localTime(seconds: bigint, result: number): void {
+    const time = Number(seconds) * 1000;
+    const offset = zoneOf(call.env.TZ).offset(time);
+    putTime(result, time + offset, offset);
+  }
+  /** The build's own misreads 12 PM, and any hour that the browser's zone skips. */
+  function readTime(start: number, template: number, result: number): number {
+    const text = textAt(start);
+    const found = scanTime(text, textAt(template));
+    if (!found) return 0;
+    putTime(result, found.reading);
+    return start + encode(text.slice(0, found.length)).length;
+  }
   function exit(status: number): never {
     throw new Exit(status);
   }
@@ -98,6 +125,8 @@ function systemCalls(call: Call, program: () => Program, given: WebAssembly.Modu
     D: statFile,
     l: sizeEnvironment,
     j: copyEnvironment,
+    s: localTime,
+    w: readTime,
     b: exit,
     k: grow,
   };

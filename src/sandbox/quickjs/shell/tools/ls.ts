@@ -50,8 +50,8 @@ export const ls: Tool = async (call) => {
     const width = sizes.reduce((most, { length }) => Math.max(most, length), 0);
     return names.map((name, index) => {
       const isFolder = files.isFolder(below(folder, name));
-      // The date is a stand-in, and keeps the columns where scripts expect them.
-      const details = `${isFolder ? "drwxr-xr-x" : "-rw-r--r--"} 1 user user ${sizes[index]?.padStart(width)} Jan  1  1970 `;
+      // There is no date, but its columns stay where scripts expect them.
+      const details = `${isFolder ? "drwxr-xr-x" : "-rw-r--r--"} 1 user user ${sizes[index]?.padStart(width)} ? ? ? `;
       return (
         (options.has("l") ? details : "") + name + (isFolder && options.has("F", "p") ? "/" : "")
       );

@@ -155,9 +155,12 @@ export const rg: Tool = async (call) => {
     replace: template === undefined ? undefined : filled(template),
   };
   await call.each(names, async (name) => {
+    if (call.process.output().file === files.resolve(name) && !operands.includes(name)) return;
     const input = call.open(name);
     const start = await input.read();
     const isBinary = start?.includes(0) && !options.has("a");
+    if (isBinary && /^(255,254|254,255)$/.test(`${start?.subarray(0, 2)}`))
+      throw unsupported(`${name}: UTF-16`, "Pipe it through iconv -f utf-16.");
     if (start) input.unread(start.subarray(decode(start.subarray(0, 3)) === "\ufeff" ? 3 : 0));
     if (!isBinary || name === "-" || operands.includes(name))
       await search(call, job, input, name === "-" ? "<stdin>" : name);

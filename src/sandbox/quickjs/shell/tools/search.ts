@@ -51,6 +51,8 @@ export async function search(call: Call, job: Search, input: Input, name: string
   const isSilent = options.has("q", "l", "L", "c");
   const most = options.has("q", "l", "L") ? 1 : (options.count("m") ?? Infinity);
   const hasContext = options.has("A", "B", "C") && !options.has("no-group-separator");
+  /** Lines that do not match need not even be counted. */
+  const skipsBlocks = !options.has(..."vnbABC");
   const label = (sign: string) => name + (options.has("Z") ? "\0" : sign);
   let [count, number, offset, owed, lastShown] = [0, 0, 0, 0, -1];
   let [isBinary, hasHidden] = [false, false];
@@ -86,6 +88,7 @@ export async function search(call: Call, job: Search, input: Input, name: string
     const text = call.decode(block);
     isBinary ||= !isText && delimiter === "\n" && text.includes("\0");
     if (isBinary && options.has("I")) break;
+    if (skipsBlocks && !regex.mayMatch(text)) continue;
     let passed = 0;
     for (const line of call.split(isBinary ? text.replaceAll("\0", "\n") : text)) {
       if (count >= most && owed === 0) {

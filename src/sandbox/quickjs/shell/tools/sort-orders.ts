@@ -35,11 +35,12 @@ function compareDecimals(a: Decimal, b: Decimal): number {
   return Number(x - y);
 }
 
-/** What is no number comes first. */
+/** What is no number comes first, and then NaN. */
 function readFloat(text: string): number {
-  const [found] = /^\s*[-+]?(0x[\da-f]+|inf|(\d+\.?\d*|\.\d+)(e[-+]?\d+)?)/i.exec(text) ?? [];
+  const [found] = /^\s*[-+]?(0x[\da-f]+|inf|nan|(\d+\.?\d*|\.\d+)(e[-+]?\d+)?)/i.exec(text) ?? [];
   if (!found) return -Infinity;
-  return /inf/i.test(found) ? Number.MAX_VALUE * (found.includes("-") ? -1 : 1) : Number(found);
+  if (/nan/i.test(found)) return -Number.MAX_VALUE;
+  return /inf/i.test(found) ? Number.MAX_VALUE * (found.includes("-") ? -0.5 : 1) : Number(found);
 }
 
 function readSize(text: string) {

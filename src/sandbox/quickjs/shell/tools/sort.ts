@@ -1,14 +1,14 @@
 // sort, uniq and shuf.
 import { compareText, splitBytes } from "../system/bytes";
 import type { Call, Tool } from "../system/call";
-import { ENTRY_BYTES } from "../system/limits";
+
 import { operandsOf, readOptions } from "../system/options";
 import { upperAscii } from "../text/characters";
 import { AS_TEXT, ORDERS } from "./sort-orders";
 
 const GRAMMAR = `n|numeric-sort g|general-numeric-sort h|human-numeric-sort V|version-sort M|month-sort
   R|random-sort r|reverse f|ignore-case b|ignore-leading-blanks d|dictionary-order k|key=
-  t|field-separator= u|unique s|stable o|output= c|check C m|merge z|zero-terminated S|buffer-size= T=`;
+  t|field-separator= u|unique s|stable o|output= c|check C z|zero-terminated S|buffer-size= T=`;
 const KEY =
   /^([1-9]\d*)(?:\.([1-9]\d*))?([bdfghMnRrV]*)(?:,([1-9]\d*)(?:\.(\d+))?([bdfghMnRrV]*))?$/;
 const BATCH = 2000;
@@ -157,7 +157,7 @@ export const shuf: Tool = async (call) => {
     const [, from, to] = /^(\d+)-(\d+)$/.exec(options.get("i") ?? "") ?? [];
     if (!from) throw new Error("invalid input range");
     const length = Number(to) - Number(from) + 1;
-    call.process.limits.hold(length * ENTRY_BYTES);
+    call.process.limits.holdEntries(length);
     lines = Array.from({ length }, (_, index) => `${Number(from) + index}`);
   } else if (!options.has("e")) lines = await call.allLines(...operandsOf(options, 0, 1));
   const shuffled = lines

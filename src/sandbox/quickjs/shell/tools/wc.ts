@@ -1,4 +1,4 @@
-import { type Bytes, NEWLINE, STRAY } from "../system/bytes";
+import { type Bytes, concat, NEWLINE, STRAY } from "../system/bytes";
 import type { Call, Tool } from "../system/call";
 import { readOptions } from "../system/options";
 import type { Input } from "../system/streams";
@@ -19,8 +19,9 @@ function countLines(bytes: Bytes): number {
 }
 
 /** What cannot be printed neither starts a word nor ends one. */
-function countWords(text: string): number {
-  let [words, isInWord] = [0, false];
+function countWords(text: string, state: { isInWord: boolean }): number {
+  let words = 0;
+  let { isInWord } = state;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code < 0xa0 ? code === 32 || (code >= 9 && code <= 13) : IS_SPACE.test(text.charAt(at)))
@@ -30,17 +31,32 @@ function countWords(text: string): number {
       isInWord = true;
     }
   }
+  state.isInWord = isInWord;
   return words;
+}
+
+/** Chunks that split no character, as one line may be the whole file. */
+async function* wholeCharacters(input: Input): AsyncGenerator<Bytes> {
+  let rest: Bytes = new Uint8Array();
+  for await (const chunk of input.chunks()) {
+    const bytes = rest.length > 0 ? concat([rest, chunk]) : chunk;
+    const lead = bytes.subarray(-3).findLastIndex((byte) => byte >= 0xc0);
+    const end = lead < 0 ? bytes.length : Math.max(0, bytes.length - 3) + lead;
+    yield bytes.subarray(0, end);
+    rest = bytes.subarray(end);
+  }
+  yield rest;
 }
 
 async function count(call: Call, input: Input, kinds: string[]): Promise<Counts> {
   const counts = { l: 0, w: 0, m: 0, c: 0, L: 0 };
   const readsText = kinds.some((kind) => "wmL".includes(kind));
-  for await (const bytes of readsText ? input.blocks() : input.chunks()) {
+  const state = { isInWord: false };
+  for await (const bytes of kinds.includes("L") ? input.blocks() : wholeCharacters(input)) {
     const text = readsText ? call.decode(bytes) : "";
     counts.c += bytes.length;
     if (kinds.includes("l")) counts.l += countLines(bytes);
-    if (kinds.includes("w")) counts.w += countWords(text);
+    if (kinds.includes("w")) counts.w += countWords(text, state);
     if (kinds.includes("m"))
       counts.m += call.bytewise ? bytes.length : lengthOf(text.replace(STRAYS, ""));
     for (const line of kinds.includes("L") ? text.split(/[\n\r\f]/) : [])

@@ -13,6 +13,8 @@ function numberIn({ args: [text] }: Call, otherwise: number): number {
 
 export const leave: Builtin = (call, shell) => {
   call.failure = 2;
+  if (call.name === "return" && !shell.variables.inFunction && shell.sourcing === 0)
+    throw new Error("can only return from a function or a sourced script");
   try {
     call.status = numberIn(call, shell.status) & 255;
   } catch (error) {
@@ -44,12 +46,14 @@ export const source: Builtin = async (call, shell) => {
   const callers = variables.entries("BASH_SOURCE").map(([, name]) => name);
   variables.setArray("BASH_SOURCE", [file, ...callers]);
   if (given.length > 0) shell.args = given;
+  shell.sourcing++;
   try {
     call.status = await runText(shell, text);
   } catch (error) {
     if (!(error instanceof Jump && error.kind === "return")) throw error;
     call.status = error.value;
   } finally {
+    shell.sourcing--;
     if (given.length > 0) shell.args = args;
     variables.setArray("BASH_SOURCE", callers);
   }

@@ -49,7 +49,7 @@ export const read: Builtin = async (call, shell) => {
     (text, index): Span => ({ kind: index % 2 ? "quoted" : "expanded", text }),
   );
   const separators = options.has("N") ? "" : shell.separators;
-  const fields = splitFields(spans, separators).map(textOf);
+  const fields = splitFields(shell, spans, separators).map(textOf);
   const [array, names] = [options.get("a"), options.operands];
   if (array) return shell.variables.setArray(array, fields);
   if (names.length === 0) return shell.variables.set("REPLY", textOf(spans));

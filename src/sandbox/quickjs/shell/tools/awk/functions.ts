@@ -75,7 +75,7 @@ export function builtIn(name: string, args: Term[], parsing: Parsing): Term {
             ? regex(2)
             : (args[2].regex ?? text(2));
         const parts = runtime.split(text(0), separator);
-        return table(1).fill(parts.map((part) => new Field(part)));
+        return table(1).fill(runtime.asFields(parts));
       };
     case "sub":
     case "gsub":

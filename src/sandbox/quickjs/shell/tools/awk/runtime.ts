@@ -116,8 +116,13 @@ export class Runtime {
   }
 
   get fields(): Value[] {
-    this.#fields ??= this.#splitRecord().map((text) => new Field(text));
+    this.#fields ??= this.asFields(this.#splitRecord());
     return this.#fields;
+  }
+
+  asFields(texts: string[]): Field[] {
+    this.call.process.limits.holdEntries(texts.length);
+    return texts.map((text) => new Field(text));
   }
 
   #splitRecord(): string[] {

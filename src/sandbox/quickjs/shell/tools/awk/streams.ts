@@ -1,6 +1,7 @@
 // The files and commands that an awk program names. A command runs once its input is complete.
 import { encode } from "../../system/bytes";
 
+import { unsupported } from "../../system/endings";
 import type { Output } from "../../system/streams";
 import { MainInput, Records } from "./records";
 import type { Runtime } from "./runtime";
@@ -57,6 +58,8 @@ export class Streams {
   /** Nothing at the file's end, and -1 if it cannot be read. */
   read(name: string): string | undefined | -1 {
     const { runtime } = this;
+    if (this.#closed.length > 0)
+      throw unsupported("getline after closing a command", "Use a pipeline.");
     if (runtime.call.lacks(name) || runtime.call.files.isFolder(name)) return -1;
     const records =
       this.#sources.get(name) ?? new Records(runtime, runtime.call.open(name)).finish();
@@ -72,6 +75,7 @@ export class Streams {
       const before = isAtExit ? "" : this.#stdout.text;
       this.#closed.push({ before, command: name, input: target.text });
       if (before) this.#stdout.text = "";
+      this.runtime.call.process.limits.holdEntries(this.#closed.length);
     }
     return this.#targets.delete(name) || this.#sources.delete(name) ? 0 : -1;
   }

@@ -29,7 +29,15 @@ export function toText(value: Value, format = "%.6g"): string {
   if (typeof value !== "number") return typeof value === "string" ? value : value.text;
   if (Number.isInteger(value)) return `${Number.isSafeInteger(value) ? value : BigInt(value)}`;
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "-nan" : value > 0 ? "+inf" : "-inf";
-  return sprintf(format, [value]);
+  return (format === "%.6g" && sixDigits(value)) || sprintf(format, [value]);
+}
+
+/** The quick way, unless it needs an exponent or may be a tie, which JavaScript rounds up. */
+function sixDigits(value: number): string | undefined {
+  const isPlain = Math.abs(value) >= 1e-4 && Math.abs(value) < 999_999;
+  return isPlain && !value.toPrecision(7).endsWith("5")
+    ? `${Number(value.toPrecision(6))}`
+    : undefined;
 }
 
 export const isTrue = (value: Value): boolean =>

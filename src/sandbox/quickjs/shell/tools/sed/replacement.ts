@@ -1,4 +1,6 @@
+import { unsupported } from "../../system/endings";
 import { lower, upper } from "../../text/characters";
+import type { Regex } from "../../text/regex";
 import { readCode } from "../../text/regex-syntax";
 
 export type Replacement = (match: (string | undefined)[]) => string;
@@ -7,15 +9,18 @@ type Piece = { text: string } | { group: number } | { casing: string };
 
 const TOKEN = /\\(?:x[\da-fA-F]{1,2}|o[0-7]{1,3}|d\d{1,3}|.)|&|[^\\&]+/gsu;
 
-/** The right side of `s`, for a regex with that many groups. */
-export function readReplacement(template: string, groups: number): Replacement {
+/** The right side of `s`, for a regex if that is known. */
+export function readReplacement(template: string, regex?: Regex): Replacement {
   const pieces = (template.match(TOKEN) ?? []).map((token): Piece => {
     if (token === "&") return { group: 0 };
     if (!token.startsWith("\\")) return { text: token };
     const body = token.slice(1);
     if (/^[LUluE]$/.test(body)) return { casing: body };
     if (!/^\d$/.test(body)) return { text: readCode(token, "sed")?.[0] ?? body };
-    if (Number(body) > groups) throw new Error(`invalid reference ${token} in the replacement`);
+    if (regex?.unsure.includes(Number(body)))
+      throw unsupported(`${token} for an optional group inside a repeat`);
+    if (regex && Number(body) > regex.groups)
+      throw new Error(`invalid reference ${token} in the replacement`);
     return { group: Number(body) };
   });
   return (match) => {

@@ -104,7 +104,7 @@ export function readScript(script: string, syntax: Syntax): Command[] {
     if (flags.includes("e")) throw unsupported("the flag e", "Pipe the output to bash.");
     const regex = regexOf(pattern, flags);
     const nth = Number(/\d+/.exec(flags)?.[0] ?? 1);
-    const replacement = readReplacement(template, regex?.groups ?? 9);
+    const replacement = readReplacement(template, regex);
     command.substitution = {
       regex,
       replacement,
