@@ -10,10 +10,7 @@ export function stoppedResult(cause: StopCause, limits: Required<Limits>): RunRe
     time: ["time", `took more than ${limits.timeMs / 1000} s`],
     memory: ["memory", `needed more than ${formatSize(limits.memoryBytes)} of memory`],
     printed: ["output", `printed more than ${formatSize(limits.outputBytes)}`],
-    piped: [
-      "output",
-      `sent more than ${formatSize(limits.memoryBytes)} through pipes and redirects`,
-    ],
+    piped: ["output", `held more than ${formatSize(limits.memoryBytes)} in a pipe`],
     written: ["output", `wrote more than ${formatSize(MAX_WRITTEN_BYTES)} to files`],
   } as const;
   const [stoppedBy, reason] = stops[cause];

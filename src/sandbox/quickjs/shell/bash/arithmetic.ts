@@ -1,4 +1,5 @@
 // $((…)), on 64-bit integers. The text comes with its `$` expansions already made.
+import { joinBytes, startsStray } from "../system/bytes";
 import { lower, upper } from "../text/characters";
 import type { Variables } from "./variables";
 
@@ -74,7 +75,7 @@ export function store(
   if (kind === "map" ? key === "" : key?.startsWith("-"))
     throw new Error(`${name}: bad array subscript`);
   const before = adds ? (variables.get(name, key) ?? "") : "";
-  let value = before + text;
+  let value = startsStray(text) ? joinBytes(before + text) : before + text;
   if (flags.includes("i")) value = `${calculate(variables, before) + calculate(variables, text)}`;
   if (flags.includes("u")) value = upper(value);
   if (flags.includes("l")) value = lower(value);

@@ -1,5 +1,6 @@
 import type { Assignment, Word } from "unbash";
 import { keyOf, store } from "./arithmetic";
+import { textOf } from "./fields";
 import type { Shell } from "./shell";
 import { expandQuoted, expandText, expandWord, expandWords, readWord } from "./words";
 
@@ -21,10 +22,11 @@ export async function expandAssignment(shell: Shell, node: Assignment): Promise<
   if (value.type === "Word") {
     // As in PATH=$PATH:~/bin.
     const home = shell.variables.get("HOME") ?? "~";
-    const spans = (await expandWord(shell, value)).map(({ kind, text }) =>
-      kind === "typed" ? text.replace(/(?<=:)~(?=[/:]|$)/g, () => home) : text,
-    );
-    return { ...start, value: spans.reduce((all, text) => all + text, "") };
+    const spans = (await expandWord(shell, value)).map(({ kind, text }) => ({
+      kind,
+      text: kind === "typed" ? text.replace(/(?<=:)~(?=[/:]|$)/g, () => home) : text,
+    }));
+    return { ...start, value: textOf(spans) };
   }
   const elements = [];
   for (const word of value.elements) elements.push(await expandElement(shell, word));

@@ -1,5 +1,5 @@
 // The last steps of expansion: splitting into fields, and matching file names.
-import { compareText } from "../system/bytes";
+import { compareText, joinBytes, startsStray } from "../system/bytes";
 import { below } from "../system/files";
 import { escapeGlob, globTest, hasWildcard, unescapeGlob } from "../text/glob";
 import type { Shell } from "./shell";
@@ -14,7 +14,11 @@ export interface Span {
   text: string;
 }
 
-export const textOf = (spans: Span[]): string => spans.reduce((all, { text }) => all + text, "");
+/** Bytes from several spans may make one character. */
+export function textOf(spans: Span[]): string {
+  const whole = spans.reduce((all, { text }) => all + text, "");
+  return spans.length > 1 && spans.some(({ text }) => startsStray(text)) ? joinBytes(whole) : whole;
+}
 
 /** The text, with what was quoted made plain by `protect`. */
 export const patternOf = (spans: Span[], protect = escapeGlob): string =>

@@ -134,7 +134,13 @@ export async function expandParameter(
 
 async function operate(shell: Shell, found: Found, operation: ParameterOperation, expand: Expand) {
   const { values } = found;
-  const glob = async (word: Word) => patternOf(await expand(word));
+  async function glob(word: Word): Promise<string> {
+    const pattern = patternOf(await expand(word));
+    // Elsewhere, a bare bracket is a syntax error unless it is part of an extended glob.
+    return shell.options.has("extglob")
+      ? pattern
+      : pattern.replace(/\\.|(\()/gs, (whole, open) => (open ? "\\(" : whole));
+  }
   switch (operation.type) {
     case "Remove":
       return values.map(remover(operation.operator, await glob(operation.operand)));

@@ -59,6 +59,8 @@ export function encode(data: Data): Bytes {
   return bytes.slice(0, end);
 }
 
+export const startsStray = (text: string): boolean => !text.charAt(0).isWellFormed();
+
 /** Makes characters of stray bytes that together spell them. */
 export const joinBytes = (text: string): string =>
   text.isWellFormed() ? text : decode(encode(text));

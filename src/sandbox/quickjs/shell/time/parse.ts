@@ -98,6 +98,7 @@ export function readTime(text: string, now: number, local: Zone): number {
   const { day, clock, weekday, offset, year: lateYear, steps } = readItems(text);
   const zone = offset === undefined ? local : fixedZone(offset);
   const invalid = new Error(`invalid date '${text}'`);
+  if (Math.abs(offset ?? 0) > DAY) throw invalid;
   const date = new Date(now + local.offset(now));
   if (day) {
     const { year = lateYear ?? `${date.getUTCFullYear()}`, month = "" } = day;

@@ -71,7 +71,7 @@ export function compareVersions(a: string, b: string): number {
   /** Nothing, then `.` and `..`, then hidden names, then the rest. */
   const rank = (text: string) =>
     /^\.{0,2}$/.test(text) ? text.length : text.startsWith(".") ? 3 : 4;
-  const stem = (text: string) => text.replace(/(?!^)(\.[a-z~][a-z\d~]*)*$/i, "");
+  const stem = (text: string) => text.replace(/(\.[a-z~][a-z\d~]*)*$/i, "");
   return rank(a) - rank(b) || comparePlain(stem(a), stem(b)) || comparePlain(a, b);
 }
 

@@ -23,9 +23,9 @@ function turn(shell: Shell, name: string, isOn: boolean, known: string[]): void 
 export function readSetOptions(shell: Shell, args: string[], callers = "") {
   const rest = [...args];
   let own = "";
-  while (/^[-+]./.test(rest[0] ?? "")) {
+  while (/^(-|\+.)/.test(rest[0] ?? "")) {
     const arg = rest.shift() ?? "";
-    if (arg === "--") return { own, operands: rest };
+    if (arg === "--" || arg === "-") return { own, operands: rest };
     for (const letter of arg.startsWith("--") ? [arg] : arg.slice(1)) {
       const name = letter === "o" ? rest.shift() : SET_LETTERS.get(letter);
       if (callers.includes(letter)) own += letter;
