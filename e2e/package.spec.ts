@@ -19,7 +19,7 @@ const ENTRIES = ["fumehood", "fumehood/widget", "fumehood/react"];
 async function runTurn(page, model, url, entry) {
   model.script(
     call("run_js", { code: 'fs.writeFileSync("n.txt", "got " + 6 * 7)' }),
-    call("shell", { command: "tr a-z A-Z < n.txt" }),
+    call("shell", { command: "jq -Rr . n.txt | tr a-z A-Z" }),
     (body) => ({ text: lastText(body) }),
   );
   await page.goto(`${url}?${new URLSearchParams({ entry, ...model.options })}`);
@@ -50,8 +50,8 @@ test("from a git URL it brings no other package, and the licences of those it bu
   expect(await readdir(root)).toEqual(["LICENSE", "README.md", "dist", "package.json"]);
   expect(await readdir(join(root, "dist"))).toEqual(["lib"]);
   const licenses = await readFile(join(root, "dist/lib/LICENSES.md"), "utf8");
-  // From the page, a worker, the guest, and inside the shell's own bundle.
-  for (const bundled of ["eventsource-parser", "vega", "readable-stream", "re2js"])
+  // From the page, a worker, the guest, and the shell.
+  for (const bundled of ["eventsource-parser", "vega", "readable-stream", "unbash"])
     expect(licenses).toMatch(new RegExp(`^## ${bundled} .*\n\n[^#]`, "m"));
 });
 
