@@ -11,6 +11,13 @@ interface Manifest {
 const PACKAGE_FOLDER = /^[^\0]*\/node_modules\/(@[^/]+\/)?[^/]+/;
 const LEGAL_FILE = /^(licen[cs]e|copying|notice)/i;
 
+/** What a package's own files do not tell. */
+const NOTICES: Record<string, string> = {
+  "@e965/xlsx": "Fumehood changes this code when it builds, to mend how some cells are read.",
+  "jq-wasm":
+    "Its wasm holds jq, by Stephen Dolan and others, under the terms in https://github.com/jqlang/jq/blob/master/COPYING, and Oniguruma, by K. Kosako, under those in https://github.com/kkos/oniguruma/blob/master/COPYING.",
+};
+
 const folders = new Set<string>();
 
 /** For every bundle that ends up in the library. */
@@ -48,5 +55,7 @@ function section(folder: string): string {
     .map((file) => readFileSync(`${folder}/${file.name}`, "utf8").trim());
   const none = `The package has no file with its terms. See https://www.npmjs.com/package/${name}.`;
   if (texts.length === 0) texts.push(none);
-  return [`## ${name} ${version} (${license})`, ...texts].join("\n\n");
+  return [`## ${name} ${version} (${license})`, ...texts, ...[NOTICES[name] ?? []].flat()].join(
+    "\n\n",
+  );
 }
