@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { normalizePath, type Plugin } from "vite";
@@ -14,11 +14,14 @@ export const patchedEngine = (): Plugin => ({
   enforce: "pre",
   resolveId(source) {
     if (!source.startsWith(`${WASM}?`)) return;
-    const published = readFileSync(createRequire(import.meta.url).resolve(WASM));
-    mkdirSync(FOLDER, { recursive: true });
-    // The unit tests and the build run side by side, and neither may find half a file.
-    writeFileSync(`${PATCHED}.${process.pid}`, patchEngine(published));
-    renameSync(`${PATCHED}.${process.pid}`, PATCHED);
+    const patched = patchEngine(readFileSync(createRequire(import.meta.url).resolve(WASM)));
+    // The dev server reloads the page when the file is written.
+    if (!existsSync(PATCHED) || !readFileSync(PATCHED).equals(patched)) {
+      mkdirSync(FOLDER, { recursive: true });
+      // The unit tests and the build run side by side, and neither may find half a file.
+      writeFileSync(`${PATCHED}.${process.pid}`, patched);
+      renameSync(`${PATCHED}.${process.pid}`, PATCHED);
+    }
     return source.replace(WASM, PATCHED);
   },
   // The engine's loader names the published file, which would be shipped and never used.
