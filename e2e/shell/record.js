@@ -1,5 +1,5 @@
 // Records what Bash and the real tools do with each command. It needs Linux, with the GNU tools,
-// gawk as awk, jq, ripgrep, tree, column and xxd.
+// gawk as awk, jq, ripgrep, tree, column, xxd, hexdump, file and envsubst.
 // Usage: node e2e/shell/record.js [SEED] [COMMANDS OF EACH GENERATED KIND]
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";

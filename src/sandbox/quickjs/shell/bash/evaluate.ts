@@ -6,7 +6,7 @@ import { Pipe } from "../system/streams";
 import { store } from "./arithmetic";
 import { holds, matches } from "./conditions";
 import { redirected } from "./redirects";
-import { runText, runToEnd } from "./scripts";
+import { runToEnd, runTrap } from "./scripts";
 import type { Shell } from "./shell";
 import { runSimple } from "./simple-command";
 import { expandArithmetic, expandText, expandWords } from "./words";
@@ -38,6 +38,8 @@ function startJob(shell: Shell, node: Node): void {
 async function run(shell: Shell, node: Node): Promise<number> {
   shell.process.check();
   shell.position = node.pos;
+  if (!shell.inTrap && node.type.endsWith("Command"))
+    shell.command = shell.source.slice(node.pos, node.end);
   const open = shell.closers.length;
   try {
     shell.status = await runNode(shell, node);
@@ -51,6 +53,7 @@ async function run(shell: Shell, node: Node): Promise<number> {
   if (node.type !== "Pipeline") shell.variables.setArray("PIPESTATUS", [`${status}`]);
   const isNegated =
     node.type === "Pipeline" && node.prefixes.some(({ type }) => type === "Negation");
+  shell.position = node.pos;
   if (status !== 0 && !shell.isTested && !isNegated) await onFailure(shell, status);
   return status;
 }
@@ -58,7 +61,8 @@ async function run(shell: Shell, node: Node): Promise<number> {
 async function onFailure(shell: Shell, status: number): Promise<void> {
   const trap = shell.traps.get("ERR");
   if (trap && (!shell.variables.inFunction || shell.options.has("errtrace")))
-    await tested(shell, () => runText(shell, trap));
+    // The empty lines make $LINENO that of the failure.
+    await tested(shell, () => runTrap(shell, "\n".repeat(shell.line - 1) + trap));
   if (shell.options.has("errexit")) throw new Jump("exit", status);
 }
 

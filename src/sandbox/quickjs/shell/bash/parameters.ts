@@ -50,7 +50,9 @@ function special(shell: Shell, name: string): string | undefined {
         .flatMap(([key, long]) => (shell.options.has(long) ? key : []))
         .join("");
     case "LINENO":
-      return `${shell.source.slice(0, shell.position).split("\n").length}`;
+      return `${shell.line}`;
+    case "BASH_COMMAND":
+      return shell.command;
     default:
       return shell.variables.get(name);
   }

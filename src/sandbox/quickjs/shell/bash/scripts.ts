@@ -26,6 +26,17 @@ export async function runText(shell: Shell, text: string): Promise<number> {
   }
 }
 
+/** The script goes on with the `$?` that it had. */
+export async function runTrap(shell: Shell, text: string): Promise<number> {
+  const { inTrap, status } = shell;
+  shell.inTrap = true;
+  try {
+    return await runText(shell, text);
+  } finally {
+    Object.assign(shell, { inTrap, status });
+  }
+}
+
 async function statusOf(shell: Shell, act: () => Promise<number>): Promise<number> {
   try {
     return await act();
@@ -52,7 +63,7 @@ export async function runToEnd(shell: Shell, act: () => Promise<number>): Promis
   const trap = shell.traps.get("EXIT");
   if (trap) {
     shell.status = status;
-    status = await statusOf(shell, () => runText(shell, trap).then(() => status));
+    status = await statusOf(shell, () => runTrap(shell, trap).then(() => status));
   }
   for (const close of shell.closers.splice(0)) await close();
   await Promise.all(shell.jobs.values());

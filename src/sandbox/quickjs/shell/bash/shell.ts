@@ -43,6 +43,9 @@ export class Shell {
   /** The script's text, and where the running command starts in it. */
   source = "";
   position = 0;
+  /** The text of the running command. A trap's own commands leave it as it is. */
+  command = "";
+  inTrap = false;
   /** How many calls and shells it runs inside. */
   depth = 0;
   loops = 0;
@@ -102,6 +105,10 @@ export class Shell {
     } finally {
       this.depth--;
     }
+  }
+
+  get line(): number {
+    return this.source.slice(0, this.position).split("\n").length;
   }
 
   get separators(): string {

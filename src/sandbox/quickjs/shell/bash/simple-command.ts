@@ -77,11 +77,14 @@ function trace(shell: Shell, text: string): void {
 async function callFunction(shell: Shell, found: ShellFunction, words: string[], runBody: RunBody) {
   const { args, source, loops, variables } = shell;
   const callers = variables.entries("FUNCNAME").map(([, name]) => name);
+  const lines = [`${shell.line}`, ...variables.entries("BASH_LINENO").map(([, line]) => line)];
   Object.assign(shell, { args: words.slice(1), source: found.source, loops: 0 });
   try {
     return await variables.scoped(true, () => {
       variables.makeLocal("FUNCNAME");
       variables.setArray("FUNCNAME", [words[0] ?? "", ...callers]);
+      variables.makeLocal("BASH_LINENO");
+      variables.setArray("BASH_LINENO", lines);
       return shell.nested(() => runBody(found.body));
     });
   } catch (error) {

@@ -14,6 +14,8 @@ export class Regex {
   readonly #search: RegExp;
   readonly #tester: RegExp;
   readonly #tree: Piece | undefined;
+  /** A back reference has no ends of its own to follow, so longer matches are found by trial. */
+  readonly #triesLonger: boolean;
   readonly #sticky = new Map<string, RegExp>();
   readonly #flags: string;
   /** Every match has this in it. Looking for it first spares `.*x` a search from every place. */
@@ -41,6 +43,8 @@ export class Regex {
         );
     }
     const hasReference = pieces.some(({ type }) => type === "reference");
+    this.#triesLonger =
+      hasReference && pieces.some((piece) => piece.type === "repeat" || offersChoice(piece));
     this.#tree = pieces.some(offersChoice) && !hasReference ? tree : undefined;
   }
 
@@ -66,6 +70,7 @@ export class Regex {
     if (!this.mayMatch(text, from)) return null;
     this.#search.lastIndex = from;
     const first = this.#search.exec(text);
+    if (first && this.#triesLonger) return this.#lengthened(first, text);
     if (!first || !this.#tree || endOf(first) === text.length) return first;
     const end = this.#ends(this.#tree, text, [first.index]).reduce((a, b) => Math.max(a, b), 0);
     if (end <= endOf(first)) return first;
@@ -95,6 +100,18 @@ export class Regex {
       if (++count >= most) break;
     }
     return { text: result + text.slice(end), count };
+  }
+
+  #lengthened(first: Match, text: string): Match {
+    // Places such as \b look back one character. Counting from there keeps long lines quick.
+    const start = Math.min(first.index, 2);
+    const rest = text.slice(first.index - start);
+    for (let match = first; ; ) {
+      const least = lengthOf(rest.slice(0, start + match[0].length)) + 1;
+      const longer = this.#matchAt(`(?:${this.source})(?<=[^]{${least}})`, rest, start);
+      if (!longer) return match;
+      match = Object.assign(longer, { index: first.index, input: text });
+    }
   }
 
   /** Every place where the piece can end, from any of the starts. */

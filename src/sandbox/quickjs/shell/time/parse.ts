@@ -59,7 +59,11 @@ function readItems(text: string) {
   const items: { day?: Groups; clock?: Groups; weekday?: Groups; offset?: number; year?: string } =
     {};
   const steps = { months: 0, days: 0, ms: 0 };
-  let rest = text.toLowerCase().trim();
+  // Python's logs put a comma before the fraction of a second.
+  let rest = text
+    .toLowerCase()
+    .trim()
+    .replace(/(?<=:\d\d:\d\d),(?=\d)/, ".");
   function take(...patterns: string[]): Groups | undefined {
     const found = patterns
       .map((pattern) => new RegExp(`^(?:${pattern})\\s*`, "i").exec(rest))

@@ -19,11 +19,11 @@ const INSTEAD = {
   "python python3 pip pip3 perl ruby": "Use node, sed, awk or jq.",
   "tar zip unzip gzip gunzip zcat": "Work with the files unpacked.",
   "bc dc numfmt": "Calculate with awk or node -p.",
-  "file hexdump": "Look at the bytes with xxd or od.",
+  "uname nproc free df": "This is a simulation in a browser, with no machine to describe.",
   ln: "The workspace holds no links, so use cp.",
   "alias unalias": "Define a function.",
   "kill ps jobs": "Use timeout to end a command.",
-  "patch dd unexpand fmt cksum": "Use node.",
+  "patch dd envsubst unexpand fmt cksum": "Use node.",
 };
 
 export const absentTools = Object.fromEntries(

@@ -1,5 +1,5 @@
-// od and xxd.
-import { hexToBytes } from "@noble/hashes/utils.js";
+// od, xxd and hexdump.
+import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
 import { type Bytes, concat } from "../system/bytes";
 import type { Call, Tool } from "../system/call";
 import { unsupported } from "../system/endings";
@@ -108,14 +108,28 @@ export const xxd: Tool = async (call) => {
   }
   const width = options.count("c") ?? (options.has("p") ? 30 : 16);
   const group = (options.count("g") ?? 2) || width;
-  const hex = (bytes: Bytes) =>
-    Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
   let at = options.count("s") ?? 0;
   for await (const row of readRows(call, names, width, at, options.count("l"))) {
-    const small = options.has("p") ? hex(row) : rowsOf(row, group).map(hex).join(" ");
+    const small = options.has("p") ? bytesToHex(row) : rowsOf(row, group).map(bytesToHex).join(" ");
     const digits = options.has("u") ? small.toUpperCase() : small;
     const line = `${at.toString(16).padStart(8, "0")}: ${digits.padEnd(width * 2 + Math.ceil(width / group))} ${printable(row)}`;
     await call.printLines([options.has("p") ? digits : line]);
     at += row.length;
   }
+};
+
+export const hexdump: Tool = async (call) => {
+  const options = readOptions(call.args, "C|canonical n|length= s|skip= v");
+  if (!options.has("C")) throw unsupported("a dump without -C", "Add -C, or use od.");
+  const address = (at: number) => at.toString(16).padStart(8, "0");
+  const spaced = (half: Bytes) => rowsOf(half, 1).map(bytesToHex).join(" ");
+  let [at, previous, repeats] = [options.count("s") ?? 0, "", 0];
+  for await (const row of readRows(call, options.operands, 16, at, options.count("n"))) {
+    const digits = rowsOf(row, 8).map(spaced).join("  ");
+    repeats = digits === previous && !options.has("v") ? repeats + 1 : 0;
+    const line = `${address(at)}  ${digits.padEnd(48)}  |${printable(row)}|`;
+    if (repeats < 2) await call.printLines([repeats === 0 ? line : "*"]);
+    [at, previous] = [at + row.length, digits];
+  }
+  if (at > 0) await call.printLines([address(at)]);
 };

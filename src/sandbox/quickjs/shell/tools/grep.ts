@@ -20,8 +20,12 @@ export function edgesOf(options: Options): [string, string] {
   return options.has("w") ? [`(?<![${WORD}])`, `(?![${WORD}])`] : ["", ""];
 }
 
-function compile(call: Call, options: Options, patterns: string[]): Regex {
-  const [start, end] = edgesOf(options);
+function compile(
+  call: Call,
+  options: Options,
+  patterns: string[],
+  [start, end] = edgesOf(options),
+): Regex {
   const [ignoresCase, kind] = [options.has("i"), options.last("E", "F", "G", "P")];
   if (patterns.length === 0) return new Regex("[]");
   if (kind === "P") {
@@ -48,6 +52,13 @@ function compile(call: Call, options: Options, patterns: string[]): Regex {
     branches: [[place(start), any, place(end)]],
   };
   return new Regex(sourceOf(tree), ignoresCase ? "i" : "", tree);
+}
+
+/** An empty match is a word only where the bare pattern has no longer one. */
+function hasWord(line: string, word: Regex, bare: Regex): boolean {
+  for (const match of word.findAll(line))
+    if (match[0] || !bare.find(line, match.index)?.[0]) return true;
+  return false;
 }
 
 /** The last --include or --exclude that matches decides. */
@@ -79,6 +90,10 @@ export const grep: Tool = async (call) => {
   if (options.has("F") && options.has("x") && !options.has("i")) {
     const wanted = new Set(patterns);
     job.test = (line) => wanted.has(line);
+  }
+  if (options.has("w") && !options.has("x", "P") && job.regex.test("")) {
+    const bare = compile(call, options, patterns, ["", ""]);
+    job.test = (line) => hasWord(line, job.regex, bare);
   }
 
   const keepsFile = fileFilter(options);

@@ -7,8 +7,9 @@ import { base64, checksums, iconv } from "./codes";
 import { cut, paste } from "./cut";
 import { date } from "./date";
 import { cmp, diff } from "./diff";
-import { od, xxd } from "./dumps";
+import { hexdump, od, xxd } from "./dumps";
 import { expr } from "./expr";
+import { file } from "./file";
 import { find } from "./find";
 import { grep } from "./grep";
 import { head, tail } from "./head";
@@ -35,7 +36,7 @@ const ALL: Record<string, Tool> = {
   ...checksums,
   ...{ node, npm, jq, sed, awk, gawk: awk, grep, egrep: grep, fgrep: grep, rg, find },
   ...{ cat, tac, tee, head, tail, wc, cut, paste, tr, sort, uniq, shuf, join, comm, diff, cmp },
-  ...{ column, expand, fold, nl, rev, strings, od, xxd, base64, iconv },
+  ...{ column, expand, fold, nl, rev, strings, od, xxd, hexdump, file, base64, iconv },
   ...{ ls, tree, stat, du, mkdir, touch, truncate, mktemp, split, chmod, cp, mv, rm, rmdir },
   ...{ basename, dirname, pwd, realpath, readlink: realpath, echo, seq, yes, expr, date },
   ...{ xargs, env, printenv, timeout, sleep },

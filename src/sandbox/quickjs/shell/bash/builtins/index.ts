@@ -5,7 +5,7 @@ import type { Builtin } from "../shell";
 import { calculateEach, declare, unset } from "./declare";
 import { evaluateArgs, exec, leave, leaveLoop, shift, source, trap, wait } from "./flow";
 import { cd, popd, pushd } from "./folders";
-import { command, compgen, type, which } from "./names";
+import { command, compgen, hash, type, which } from "./names";
 import { getopts, set, shopt } from "./options";
 import { mapfile, read, setReference } from "./read";
 
@@ -28,7 +28,7 @@ const BY_NAMES: Record<string, Builtin> = {
   eval: evaluateArgs,
   let: calculateEach,
   ...{ cd, compgen, exec, getopts, popd, printf, pushd, read, set, shift, shopt },
-  ...{ trap, type, unset, wait, which },
+  ...{ hash, trap, type, unset, wait, which },
 };
 
 export const builtins = new Map(

@@ -48,6 +48,12 @@ export const type: Builtin = (call, shell) => {
   });
 };
 
+/** Nothing is remembered, so it only tests that the commands exist. */
+export const hash: Builtin = (call, shell) =>
+  call.each(readOptions(call.args, "r").operands, (name) => {
+    if (!kindOf(shell, name)) throw new Error(`${name}: not found`);
+  });
+
 export const which: Builtin = (call, shell) => {
   const paths = readOptions(call.args, "a").operands.map((name) => pathOf(shell, name));
   call.status = Number(paths.length === 0 || paths.includes(undefined));

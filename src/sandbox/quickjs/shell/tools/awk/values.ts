@@ -15,14 +15,19 @@ export const UNSET = new Field("");
 
 const START = /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?/i;
 const WHOLE = new RegExp(`${START.source}\\s*$`, "i");
+/** gawk reads these only with a sign. */
+const SPECIAL = /^\s*[-+](inf|nan)\s*$/i;
 
 export const isNumeric = (value: Value): boolean =>
   typeof value === "number" ||
-  (typeof value !== "string" && (value === UNSET || WHOLE.test(value.text)));
+  (typeof value !== "string" &&
+    (value === UNSET || WHOLE.test(value.text) || SPECIAL.test(value.text)));
 
 export function toNumber(value: Value): number {
   if (typeof value === "number") return value;
-  return Number(START.exec(typeof value === "string" ? value : value.text)?.[0] ?? 0);
+  const text = typeof value === "string" ? value : value.text;
+  const start = START.exec(text)?.[0];
+  return Number(start ?? (SPECIAL.test(text) ? text.replace(/inf/i, "Infinity") : 0));
 }
 
 export function toText(value: Value, format = "%.6g"): string {

@@ -61,6 +61,7 @@ export function readScript(script: string, syntax: Syntax): Command[] {
   }
 
   function regexOf(text: string, flags: string): Regex | undefined {
+    if (!text && /[im]/i.test(flags)) throw new Error("cannot specify modifiers on empty regexp");
     const manner = { ...syntax, multiline: /m/i.test(flags) };
     return text ? Regex.posix(text, manner, /i/i.test(flags) ? "i" : "") : undefined;
   }
