@@ -112,6 +112,9 @@ test("a chart is drawn from the data that it names, or the model is told", async
   await app.addFile("years.csv", "Region,2024,2026\nNorth,1,2\nSouth,3,5");
   await app.addFile("budget.xlsx", readFileSync("e2e/fixtures/tables/budget.xlsx"));
   await expectCharts(app, model, cases);
+  const card = app.chat.getByRole("figure").nth(2);
+  await card.scrollIntoViewIfNeeded();
+  await expect(card).toContainText("Left out 1 row of totals");
 });
 
 test("a chart is checked again when only its data changes", async ({ app, model }) => {

@@ -95,6 +95,7 @@ refuses("node and npm say why an option fails", {
 
 refuses("a message says what can be done", {
   "echo 1 > /tmp/t.js; node /tmp/t.js": "node: cannot see /tmp/t.js",
+  "echo 1 > a; sort < a > ./a": "Write to another file",
   "echo {1..99999999999}": "Use seq",
   "f() { f; }; f": "exceeded. Use a loop",
   "bash -c 'f() { f; }; f'": "exceeded. Use a loop",

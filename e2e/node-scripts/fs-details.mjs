@@ -48,3 +48,9 @@ console.log(outcome(() => fs.cpSync("c", "b", { force: false, errorOnExist: true
 await fs.promises.cp("c", "d", { filter: async () => false });
 const aborted = fs.promises.writeFile("d", "", { signal: AbortSignal.abort() });
 console.log(await aborted.catch(({ name }) => name), fs.existsSync("d"));
+
+const appended = fs.openSync("appended", "a+");
+fs.writeSync(appended, "abc");
+console.log(fs.readSync(appended, Buffer.alloc(3)));
+fs.closeSync(appended);
+fs.rmSync("appended");

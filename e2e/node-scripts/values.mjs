@@ -123,3 +123,4 @@ await new Promise((resolve) => {
 });
 process.nextTick(() => console.log("tick"));
 Promise.resolve().then(() => console.log("promise"));
+console.log(Float64Array.of(1234.5, 2).toLocaleString("de"));

@@ -37,8 +37,8 @@ export async function inlineData({ spec, files }: Job): Promise<Pick<Chart, "war
     const rows = rowsOf(table);
     Object.assign(data, { values: rows, format: { parse: parsersFor(rows, parse) } });
     for (const note of table.notes) {
-      const text = `${file.path}: ${noteToText(note)}`;
-      notes.set(text, { text, isMinor: note.isMinor });
+      const named = { ...note, text: `${file.path}: ${note.text}` };
+      notes.set(named.text, { ...named, forModel: noteToText(named) });
     }
   }
   checkFields(spec);

@@ -1,4 +1,5 @@
 import { isJsonObject } from "../log/events";
+import type { Note } from "../tables/table";
 
 export const isChartPath = (path: string): boolean => /\.vl\.json$/i.test(path);
 
@@ -25,7 +26,7 @@ export interface Chart {
   /** What Vega-Lite ignored or changed. */
   warnings: string[];
   /** What reading its tables assumed or left out. */
-  notes: { text: string; isMinor?: boolean }[];
+  notes: (Note & { forModel: string })[];
 }
 
 export const objectsIn = (value: unknown): Spec[] => [value].flat().filter(isJsonObject);

@@ -39,7 +39,8 @@ export async function checkCharts(
       const { warnings, notes: assumed } = await drawChart(files, path, signal);
       const but = warnings.length > 0 ? ` Warnings: ${warnings.join(" ")}` : "";
       notes.push(`[The chart ${quoted(path)} is drawn for the user.${but}]`);
-      for (const { text } of assumed) if (!notes.includes(`[${text}]`)) notes.push(`[${text}]`);
+      for (const { forModel: text } of assumed)
+        if (!notes.includes(`[${text}]`)) notes.push(`[${text}]`);
     } catch (error) {
       const verdict = ["bad_chart", "not_text"].includes(codeOf(error))
         ? "is invalid"

@@ -40,11 +40,12 @@ describe("importZip", () => {
     expect(await contents(files)).toEqual({ "d/café.txt": "x" });
   });
 
-  test("names that are not UTF-8 are read in the given encoding, or else with a note", async () => {
+  test("names that are not UTF-8 are read in the given encoding, as Western with a note, or refused", async () => {
     const zip = (name) => makeZip([{ name: Buffer.from(name, "latin1"), data: "x" }]);
     const files = await start();
     expect((await files.importZip(zip("caf\x82.txt"))).note).toMatch(/not UTF-8.*"café.txt"/);
     const japanese = zip("\x94\x84\x95\x5c.csv");
+    await expect(files.importZip(japanese)).rejects.toThrow(/not UTF-8.*"shift_jis"/);
     expect(await files.importZip(japanese, { encoding: "shift_jis" })).toEqual({ skipped: [] });
     expect(await contents(files)).toEqual({ "café.txt": "x", "売表.csv": "x" });
     await expect(files.importZip(japanese, { encoding: "jp" })).rejects.toThrow('no encoding "jp"');

@@ -1,6 +1,6 @@
 // Most formats only dress a number. Some say what it is: a date, a length of time, a code or money.
 import { SSF } from "@e965/xlsx";
-import { DAY_MS, dayToIso } from "./dates";
+import { DAY_MS, DAYS_TO_1904, dayToIso } from "./dates";
 import { CURRENCY, isInexact } from "./numbers";
 import type { Value } from "./table";
 import type { Cell, Workbook } from "./workbook";
@@ -13,7 +13,6 @@ const ERRORS: Record<number, string> = {
   29: "#NAME?",
   36: "#NUM!",
 };
-const DAYS_TO_1904 = 1462;
 /** Of the years 1 and 10,000. */
 const [FIRST_DAY, LAST_DAY] = [-693_593, 2_958_466];
 /** Excel counts a 29 February 1900, so the days before it are one off. */

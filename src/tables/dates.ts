@@ -60,6 +60,8 @@ export function parseBareDate(text: string): string | undefined {
 
 /** A spreadsheet counts days from 30 December 1899. */
 export const DAY_ZERO = Date.UTC(1899, 11, 30);
+/** Some workbooks count from 1904 instead. */
+export const DAYS_TO_1904 = 1462;
 export const DAY_MS = 86_400_000;
 
 export const dayToIso = (days: number): string =>

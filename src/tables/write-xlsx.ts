@@ -1,5 +1,6 @@
 // Puts sheets into a workbook, a new one or the one that is there. Its other parts keep their bytes.
 import { Failure, messageOf } from "../base/failure";
+import { DAYS_TO_1904 } from "./dates";
 import type { Grid } from "./grid";
 import { isBareTable } from "./read-workbook";
 import { sheetXml } from "./sheet-xml";
@@ -16,8 +17,6 @@ import {
   forgetCalculation,
 } from "./xlsx-edits";
 import type { Parts } from "./xlsx-parts";
-
-const DAYS_TO_1904 = 1462;
 
 interface NewSheet {
   name?: string;

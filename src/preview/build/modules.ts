@@ -4,7 +4,7 @@ import { moduleName, SOURCE_PREFIX, SUPPORT } from "../app";
 import { scriptUrl } from "../data-url";
 import type { Assets } from "./assets";
 import { compile } from "./compiler";
-import { scopeClasses } from "./css-module";
+import { scopeNames } from "./css-module";
 import { resolveImport } from "./resolve";
 import type { Script, Source } from "./script";
 import { buildFailure, lineAt, type Place, type Sources } from "./sources";
@@ -102,7 +102,7 @@ export class Modules {
     const refuse = (index: number, problem: string) =>
       buildFailure({ path, line: lineAt(text, index) }, problem);
     const { css: own, names } = /\.module\.css$/i.test(path)
-      ? scopeClasses(text, path, refuse)
+      ? scopeNames(text, path, refuse)
       : { css: text, names: {} };
     const css = await assets.css(own, start, [path]);
     if (form === "?inline") return exporting(css);

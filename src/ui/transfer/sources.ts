@@ -25,7 +25,8 @@ export function fromZip(file: File): Bundle {
   return {
     name: file.name,
     zip: file,
-    async list(task, encoding) {
+    // The user is asked about any names that this does not settle.
+    async list(task, encoding = "cp437") {
       checkImportSize(0, file.size);
       const { listZip } = await import("../../workspace/transfer/read-zip");
       return listZip(new Uint8Array(await file.arrayBuffer()), task, encoding);

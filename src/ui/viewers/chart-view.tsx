@@ -53,7 +53,7 @@ export default function ChartView({
   }
   const name = path.replace(/\.vl\.json$/i, "");
   const notes = chart.notes.flatMap(({ text, isMinor }) => (isMinor ? [] : text));
-  const remarks = compact ? [] : [...chart.warnings, ...notes];
+  const remarks = compact ? notes : [...chart.warnings, ...notes];
   return (
     <span className="chart">
       <Drawing chart={chart} name={name} />

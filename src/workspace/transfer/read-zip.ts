@@ -8,6 +8,8 @@ import { pacer, type Task } from "../../base/pace";
 import { checkImportSize, type Incoming, type Listing, vet } from "./incoming";
 
 const MAX_GUESSED_NAMES = 5;
+/** What other code pages look like when read as 437: signs that are no Latin letters, or a run of accents. */
+const NOT_WESTERN = /[^ -~\p{Script=Latin}°]|[^ -~]{3}/u;
 const STORED = 0;
 const DEFLATED = 8;
 const LOCAL_HEADER = { signature: 0x04034b50, nameLengthAt: 26, extraLengthAt: 28, length: 30 };
@@ -27,6 +29,12 @@ export async function listZip(
   const named = entries.map(({ legacyName, ...entry }) => {
     if (!legacyName) return entry;
     const path = decoder?.decode(legacyName) ?? entry.path;
+    if (!encoding && NOT_WESTERN.test(path)) {
+      throw new Failure(
+        "bad_zip",
+        `Its file names are not UTF-8, and ${JSON.stringify(path)} does not read as code page 437 either. Import it with an encoding such as "shift_jis", or zip it again with UTF-8 names.`,
+      );
+    }
     if (guessedNames.length < MAX_GUESSED_NAMES) guessedNames.push(path);
     return { ...entry, path };
   });

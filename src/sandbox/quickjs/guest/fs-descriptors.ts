@@ -79,8 +79,10 @@ function writeBytes(fd: number, bytes: Uint8Array, position?: Position): void {
     return;
   }
   const file = find(fd, "write", O_RDONLY);
-  if (file.mode & O_APPEND) call("write", file.path, "a", bytes);
-  else if (isGiven(position)) call("writeAt", file.path, Number(position), bytes);
+  if (file.mode & O_APPEND) {
+    call("write", file.path, "a", bytes);
+    if (!isGiven(position)) file.position = call("stat", file.path, "write").size;
+  } else if (isGiven(position)) call("writeAt", file.path, Number(position), bytes);
   else {
     call("writeAt", file.path, file.position, bytes);
     file.position += bytes.length;

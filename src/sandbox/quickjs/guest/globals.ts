@@ -58,6 +58,8 @@ export function installLazyGlobals(require: (name: string) => unknown): void {
       defineLazily(prototype, name, () => from("internal/intl", `${type}.${name}`));
     }
   }
+  const typedArrays = Object.getPrototypeOf(Uint8Array.prototype);
+  defineLazily(typedArrays, "toLocaleString", () => from("internal/intl", "Array.toLocaleString"));
   for (const [module, names] of Object.entries(EXPORTS)) {
     for (const name of names.split(" ")) defineLazily(globalThis, name, () => from(module, name));
   }

@@ -21,8 +21,9 @@ export async function redirected(
   const undo: Change[] = [];
   try {
     try {
+      const inputs = new Set<string>();
       for (const redirect of redirects) {
-        for (const change of await changesOf(shell, redirect)) {
+        for (const change of await changesOf(shell, redirect, inputs)) {
           undo.unshift([change[0], streams.get(change[0])]);
           put(change);
         }
@@ -38,7 +39,12 @@ export async function redirected(
   }
 }
 
-async function changesOf(shell: Shell, redirect: Redirection): Promise<Change[]> {
+/** `inputs` has the files that the command's earlier redirections read. */
+async function changesOf(
+  shell: Shell,
+  redirect: Redirection,
+  inputs: Set<string>,
+): Promise<Change[]> {
   const { process } = shell;
   const { operator, descriptor: given } = redirect;
   if (given?.type === "FileDescriptorVariable")
@@ -66,8 +72,15 @@ async function changesOf(shell: Shell, redirect: Redirection): Promise<Change[]>
         ]
       : [[descriptor, stream]];
   }
-  if (operator.startsWith("<")) return [[descriptor, process.open(name)]];
+  const path = process.files.resolve(name);
+  if (operator.startsWith("<")) {
+    inputs.add(path);
+    return [[descriptor, process.open(name)]];
+  }
   const appends = operator.endsWith(">>");
+  // Bash would empty the file before it is read.
+  if (!appends && inputs.has(path) && process.files.isFile(name) && !path.startsWith("/dev/"))
+    throw unsupported(`< ${name} > ${name}`, "Write to another file, and use mv.");
   if (shell.options.has("noclobber") && !appends && operator !== ">|" && process.files.isFile(name))
     throw new Error(`${name}: cannot overwrite existing file`);
   const output = process.create(name, appends ? "a" : "w");
