@@ -1,8 +1,8 @@
 // One path for every call, whether the model or its code made it: check, ask, log, run, log.
 
 import { untilAborted } from "../base/abort";
-import { Failure, messageOf } from "../base/failure";
-import { type ConversationEvent, type EventOf, isJsonObject } from "../log/events";
+import { codeOf, Failure, messageOf } from "../base/failure";
+import { type ConversationEvent, type CutOff, type EventOf, isJsonObject } from "../log/events";
 import { isDeeper, MAX_VALUE_NESTING } from "../log/nesting";
 import { threadOf } from "../log/thread";
 import { callIdOf, callRecord } from "../log/tool-calls";
@@ -14,12 +14,16 @@ import { availableSkills } from "./briefing";
 import { delegate } from "./delegate";
 import { isHeld } from "./holding";
 import { checkPermission } from "./permissions";
-import { describeCutOff, describeHostCalls } from "./recovery";
+import { describeCutOff, describeHostCalls, fateOf } from "./recovery";
 import { warningFor } from "./repeats";
+import { isOvertaken, overtaken, untilOvertaken } from "./steering";
 import { maxOutputLength, recordResult, type Started } from "./tool-result";
 import type { TurnContext } from "./turn-context";
 
 type Request = EventOf<"tool_request">;
+
+/** By a failure's code. */
+const CUT_OFFS: Record<string, CutOff> = { overtaken: "stopped", outcome_unknown: "unknown" };
 
 /** Rejects only if storage fails or the call is held. Any other trouble is a result that the model can act on. */
 export async function callTool(context: TurnContext, request: Request): Promise<ToolResult> {
@@ -40,8 +44,11 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     const isHeld = context.inAttempt && tool.reach === "memory";
     if (isHeld && (tool.name !== "remember" || journal.state.role))
       throw new Failure("denied", "Within an attempt, this cannot change memory.");
-    await checkPermission(context, tool, request, call);
+    await untilOvertaken(context, request, (signal) =>
+      checkPermission({ ...context, signal }, tool, request, { ...call, signal }),
+    );
     signal.throwIfAborted();
+    if (isOvertaken(context, request)) throw overtaken();
     if (isHeld) return await holdBack(context, request);
 
     const sandbox = tool.reach === "sandbox" && { sandbox: journal.state.sandbox };
@@ -105,10 +112,13 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     const output = signal.aborted
       ? describeCutOff(record, messageOf(signal.reason))
       : (messageOf(error) || "The tool failed.") + describeHostCalls(record);
-    result = { output, failed: true };
+    result = { output, failed: true, cutOff: CUT_OFFS[codeOf(error)] };
   }
 
-  if (result.failed && !signal.aborted) result.output += warningFor(request, journal.state.turn);
+  if (result.failed && signal.aborted)
+    result.cutOff = fateOf(callRecord(journal.all, request), "stopped");
+  else if (result.failed && result.cutOff !== "stopped")
+    result.output += warningFor(request, journal.state.turn);
   await recordResult(context, request, result, started);
   if (started?.ranCode) context.sandbox.resultLogged();
   // Its siblings may take long yet.

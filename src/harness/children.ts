@@ -54,7 +54,10 @@ export function withFreshContext(
   return { journal, listed: { title: start.title, hidden: true } };
 }
 
-/** Runs it, or goes on with it. Rejects only if the parent's log cannot be saved. */
+const overheard = (text: string): string =>
+  `The user has just said this to the agent that gave you your task. Heed what bears on your task, and leave the rest to that agent:\n${text}`;
+
+/** Runs it, or goes on with it, and passes on what the user says meanwhile. Rejects only if the parent's log cannot be saved. */
 export async function runChild(
   context: TurnContext,
   start: ChildStart,
@@ -78,6 +81,12 @@ export async function runChild(
   family.unlogged.add(unlogged);
   let outcome: Outcome;
   let stopFollowing: (() => void) | undefined;
+  const stopForwarding = journal.onSaved.add((event) => {
+    if (event.type !== "user_message") return;
+    if (start.role === "attempt") child?.hear(event.text);
+    if (start.role === "subagent")
+      child?.hear(journal.state.role === "subagent" ? event.text : overheard(event.text));
+  });
   try {
     child = await context.openChild(start.key, make);
     children.set(start.key, child);
@@ -95,6 +104,7 @@ export async function runChild(
     };
   }
   stopFollowing?.();
+  stopForwarding();
   children.delete(start.key);
   family.unlogged.delete(unlogged);
 

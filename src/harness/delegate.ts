@@ -53,5 +53,6 @@ export async function delegate(
     outcome.text && `Its last words: ${outcome.text}`,
     effects.length > 0 && `[outside calls that it had made]\n${effects.join("\n")}`,
   ];
-  return { output: output.filter(Boolean).join("\n"), failed: true, from };
+  const cutOff = outcome.status === "stopped" ? "stopped" : undefined;
+  return { output: output.filter(Boolean).join("\n"), failed: true, cutOff, from };
 }

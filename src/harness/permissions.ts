@@ -21,6 +21,7 @@ export async function checkPermission(
   call: CallContext,
 ): Promise<void> {
   const { setup, rules, journal, sandbox, questions } = context;
+  call.signal.throwIfAborted();
   // Each attempt would have the same effect over again.
   const mustAsk = context.inAttempt && tool.reach === "host" && tool.needsApproval;
   // Asked again after each wait, during which the user may have changed the rule.

@@ -1,6 +1,6 @@
 // Settles calls that were cut off. An outside effect is never repeated, and never guessed at.
 import { describeEffect } from "../log/effects";
-import type { ConversationEvent, EventBody } from "../log/events";
+import type { ConversationEvent, CutOff, EventBody } from "../log/events";
 import { type CallRecord, callRecord } from "../log/tool-calls";
 import type { Journal } from "./journal";
 
@@ -18,6 +18,10 @@ export function closeCalls(
     journal.appendQuietly("harness", cutOff(record, reason));
   }
 }
+
+/** A run that is stopped ends with that. A host tool may go on, and so may a run that nobody stopped. */
+export const fateOf = ({ start }: CallRecord, how: "stopped" | "interrupted"): CutOff =>
+  start?.outside && !(start.sandbox && how === "stopped") ? "unknown" : how;
 
 export function describeCutOff(record: CallRecord, reason: string): string {
   const fate = record.start
@@ -50,5 +54,6 @@ export function cutOff(record: CallRecord, reason: string): EventBody {
     request: record.request.seq,
     output: describeCutOff(record, reason),
     failed: true,
+    cutOff: fateOf(record, "interrupted"),
   };
 }

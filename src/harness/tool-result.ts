@@ -30,7 +30,7 @@ export interface Started {
 export async function recordResult(
   context: TurnContext,
   request: EventOf<"tool_request">,
-  { output, failed = false, files: changes = {}, pictures, loaded, plan }: ToolResult,
+  { output, failed = false, cutOff, files: changes = {}, pictures, loaded, plan }: ToolResult,
   started: Started | undefined,
 ): Promise<void> {
   const { journal, files, signal } = context;
@@ -49,6 +49,7 @@ export async function recordResult(
       type: "tool_result",
       request: request.seq,
       failed,
+      ...(cutOff && { cutOff }),
       ...shown,
       ...edit?.change,
       ...(pictures && { pictures }),

@@ -66,7 +66,7 @@ export interface Cost {
 
 export interface ChatView {
   items: ChatItem[];
-  /** Messages sent during a step, which the model has yet to see. */
+  /** Messages sent while the model writes. They follow its reply, which began before them. */
   queued: EventOf<"user_message">[];
   usage: Usage;
   /** Some of the usage is an estimate, because a server reported none. */
@@ -99,7 +99,7 @@ export function chatView(log: readonly ConversationEvent[], prices: Prices = {})
   const calls = callRecords(events);
   const callItems = new Map<number, ChatItem & { type: "call" }>();
   let snapshot: Hash | undefined;
-  let inTurn = false;
+  let isWriting = false;
   let wasAgents = false;
   let answered: { message?: EventOf<"user_message">; model?: string } = {};
   /** The last attempt at a model call, if it failed. */
@@ -144,11 +144,11 @@ export function chatView(log: readonly ConversationEvent[], prices: Prices = {})
       case "model_reply":
         if (failed)
           view.items[view.items.lastIndexOf(failed)] = { ...failed, text: "", reasoning: "" };
-        failed = undefined;
-        view.items.push(event);
+        [isWriting, failed] = [false, undefined];
+        view.items.push(event, ...view.queued.splice(0));
         break;
       case "user_message":
-        (inTurn ? view.queued : view.items).push(event);
+        (isWriting ? view.queued : view.items).push(event);
         answered = { message: event };
         break;
       case "triggered":
@@ -216,7 +216,7 @@ export function chatView(log: readonly ConversationEvent[], prices: Prices = {})
         view.items.push(event);
         break;
       case "model_start":
-        inTurn = true;
+        isWriting = true;
         answered = { ...answered, model: event.model.name };
         view.items.push(...view.queued.splice(0));
         if (event.notice) view.items.push({ type: "limits", seq: event.seq, text: event.notice });
@@ -226,10 +226,11 @@ export function chatView(log: readonly ConversationEvent[], prices: Prices = {})
         if (failed) view.items.splice(view.items.lastIndexOf(failed), 1);
         // A reply that was not accepted is no answer. The trace has it.
         failed = { ...event, text: event.usage ? "" : event.text || (failed?.text ?? "") };
-        view.items.push(failed);
+        isWriting = false;
+        view.items.push(failed, ...view.queued.splice(0));
         break;
       case "turn_end":
-        [inTurn, failed] = [false, undefined];
+        [isWriting, failed] = [false, undefined];
         // A turn that only ran a processor's tools has nothing to close.
         if (!wasAgents && event.outcome.status === "done") break;
         wasAgents = false;

@@ -4,6 +4,7 @@ import * as z from "zod";
 import {
   APIS,
   type ConversationEvent,
+  CUT_OFFS,
   EFFORTS,
   type EventBody,
   PLACEMENTS,
@@ -217,6 +218,7 @@ export const BODIES: {
     request: seq,
     output: text,
     failed: z.boolean(),
+    cutOff: z.enum(CUT_OFFS).optional(),
     pictures: paths,
     loaded: z.array(text).optional(),
     plan: z.array(z.object({ step: text, status: z.enum(PLAN_STATUSES) })).optional(),

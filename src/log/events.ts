@@ -177,6 +177,10 @@ export interface SummaryBasis {
   checksum: number;
 }
 
+/** How a call ended that has no result of its own. With "unknown", it may have acted outside. */
+export const CUT_OFFS = ["stopped", "interrupted", "unknown"] as const;
+export type CutOff = (typeof CUT_OFFS)[number];
+
 /** The jobs of the harness's own conversations. */
 export type Role = "consolidation" | "review" | "subagent" | "verifier";
 
@@ -310,6 +314,7 @@ export type EventBody =
       request: number;
       output: string;
       failed: boolean;
+      cutOff?: CutOff;
       fullOutput?: Hash;
       image?: string;
       pictures?: string[];

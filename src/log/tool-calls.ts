@@ -1,4 +1,4 @@
-import type { ConversationEvent, EventOf } from "./events";
+import type { ConversationEvent, CutOff, EventOf } from "./events";
 
 /** Everything that the log says about one tool request. */
 export interface CallRecord {
@@ -44,6 +44,13 @@ export function callRecord(
 ): CallRecord {
   const later = log.slice(log.findLastIndex(({ seq }) => seq <= request.seq) + 1);
   return callRecords([request, ...later]).get(request.seq) as CallRecord;
+}
+
+/** Undefined if it ran to its own end. Results from before format 3 say it only in words. */
+export function cutOffOf({ cutOff, failed, output }: EventOf<"tool_result">): CutOff | undefined {
+  if (cutOff || !failed) return cutOff;
+  if (/^The run was stopped\. Its changes/m.test(output)) return "stopped";
+  return /^.*, so: outcome unknown\.($|\n\[)/.test(output) ? "unknown" : undefined;
 }
 
 /** A call that code made has no id from the model. */

@@ -1,6 +1,7 @@
 // A log as spans of time. It reads all of the log, since what a rewind undid was paid for too.
 import type {
   ConversationEvent,
+  CutOff,
   ErrorInfo,
   EventOf,
   Identity,
@@ -10,6 +11,7 @@ import type {
 } from "./events";
 import { addUsage, NO_USAGE } from "./events";
 import { threadOf } from "./thread";
+import { cutOffOf } from "./tool-calls";
 import { beginsTurn } from "./turn-state";
 
 export interface Log {
@@ -38,7 +40,7 @@ export interface Span {
   /** Missing while it is open. */
   end?: number;
   /** "unfinished" has no end of its own in the log, and ends with whatever came next. */
-  status: Outcome["status"] | "open" | "paused" | "denied" | "unfinished";
+  status: Outcome["status"] | "open" | "paused" | "denied" | "unfinished" | CutOff;
   first: ConversationEvent;
   last?: ConversationEvent;
   error?: ErrorInfo;
@@ -265,7 +267,7 @@ function spansOf({ id, events }: Log, after = 0): Span[] {
         const isDenied = call?.children.some(
           ({ kind, status }) => kind !== "host" && status === "denied",
         );
-        end(call, isDenied ? "denied" : event.failed ? "failed" : "done");
+        end(call, isDenied ? "denied" : (cutOffOf(event) ?? (event.failed ? "failed" : "done")));
         break;
       }
       case "review_start":

@@ -16,6 +16,8 @@ export interface TurnState {
   isHeld: boolean;
   /** Otherwise it only carries out what processors asked for, and the harness ends it. */
   isAgents: boolean;
+  /** The user has spoken since the model was last shown the log. */
+  hasUnread: boolean;
   steps: number;
   usage: Usage;
   /** The model's latest words. */
@@ -79,7 +81,7 @@ function failuresAfter(
   const request = open.find(({ seq }) => seq === result.request);
   if (result.snapshot) return NO_FAILURES;
   if (request?.type !== "tool_request" || request.author !== "agent") return failures;
-  if (!result.failed && failures.size === 0) return failures;
+  if (result.cutOff === "stopped" || (!result.failed && failures.size === 0)) return failures;
   const call = signatureOfCall(request);
   return new Map(failures).set(call, result.failed ? (failures.get(call) ?? 0) + 1 : 0);
 }
@@ -91,6 +93,7 @@ const newTurn = ({ type, seq, time }: ConversationEvent): TurnState => ({
   isUnattended: type === "triggered",
   isHeld: false,
   isAgents: false,
+  hasUnread: false,
   steps: 0,
   usage: NO_USAGE,
   text: "",
@@ -113,6 +116,8 @@ export function reduceTurn(
     case "model_request":
     case "tool_request":
       return { ...turn, open: [...turn.open, event] };
+    case "model_start":
+      return { ...turn, hasUnread: false };
     case "model_error":
       return {
         ...turn,
@@ -167,6 +172,7 @@ export function reduceTurn(
         asking: turn.asking === event.request ? undefined : turn.asking,
       };
     case "user_message":
+      return { ...turn, isAgents: true, hasUnread: true, failures: NO_FAILURES };
     case "retry":
     case "triggered":
       return { ...turn, isAgents: true, failures: NO_FAILURES };

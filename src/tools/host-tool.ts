@@ -33,7 +33,7 @@ export function fromHostTool(host: HostTool, source?: ToolSource): Tool {
         const late = new AbortController();
         const signal = AbortSignal.any([stop, late.signal]);
         const message = `${name} gave no answer in ${timeoutMs / 1000} s. It had started, so: outcome unknown.`;
-        const cancel = after(timeoutMs, () => late.abort(new Failure("tool_timeout", message)));
+        const cancel = after(timeoutMs, () => late.abort(new Failure("outcome_unknown", message)));
         const run = async (): Promise<unknown> =>
           host.run(structuredClone(input), { callId, conversationId, identity, signal });
         const json = toJson(name, await untilAborted(run(), signal).finally(cancel));

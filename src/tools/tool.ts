@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Failure } from "../base/failure";
-import type { ConversationEvent, PlanStep } from "../log/events";
+import type { ConversationEvent, CutOff, PlanStep } from "../log/events";
 import type { Memory } from "../memory/memory";
 import type { Guides } from "../memory/workspace-guides";
 import type { ToolSpec } from "../models/model";
@@ -54,6 +54,7 @@ export interface AvailableSkills {
 export interface ToolResult {
   output: string;
   failed?: boolean;
+  cutOff?: CutOff;
   /** The harness applies these, and saves them with the result. */
   files?: FileChanges;
   /** Workspace files that the model is to see. */

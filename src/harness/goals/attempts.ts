@@ -27,16 +27,12 @@ export async function runAttempts(context: TurnContext): Promise<Outcome> {
     );
   });
 
-  const stopForwarding = journal.onSaved.add((event) => {
-    if (event.type !== "user_message" || event.seq <= goal.seq + 1) return;
-    for (const child of context.children.values()) child.hear(event.text);
-  });
   const finished = await Promise.all(
     starts.map(async (start) => ({
       start,
       ...(await runChild(context, start, () => fork(context, start, goal))),
     })),
-  ).finally(stopForwarding);
+  );
 
   const rank = ({ journal }: Child): number => {
     const { goal: own, spent } = journal.state;

@@ -158,7 +158,7 @@ test("a rewind and a fork into a turn add no spans, and what was undone is marke
   expect(outline(await rootsOf(await conversation.fork({ at: seq })))).toEqual([
     "turn stopped",
     "  model done",
-    "  tool failed",
+    "  tool unknown",
   ]);
   await conversation.rewind({ to: seq });
   await conversation.send("More");

@@ -1,4 +1,4 @@
-import { messageOf } from "../../base/failure";
+import { Failure, messageOf } from "../../base/failure";
 import { formatSize, MEGABYTE } from "../../workspace/files";
 import type { HostTool } from "../api";
 import { webAddress } from "./address";
@@ -43,16 +43,19 @@ export const fetchTool = (origins: readonly string[]): HostTool => ({
       redirect: "manual",
     });
     const response = await fetch(request).catch(() => {
-      throw new Error(
+      throw new Failure(
+        "outcome_unknown",
         `${url.origin} is down, or does not allow requests from a page (CORS). It may have got the request, so: outcome unknown.`,
       );
     });
     if (response.type === "opaqueredirect") {
       // A server often redirects after it has done what a POST asked for.
-      const advice = ["GET", "HEAD"].includes(request.method)
+      const onlyReads = ["GET", "HEAD"].includes(request.method);
+      const advice = onlyReads
         ? "Use the final address."
         : "It got the request and may have acted on it, so: outcome unknown.";
-      throw new Error(
+      throw new Failure(
+        onlyReads ? "redirected" : "outcome_unknown",
         `${url.origin} answered with a redirect, which could lead anywhere and was not followed. ${advice}`,
       );
     }

@@ -1,9 +1,18 @@
-import { ChevronRight, CircleAlert, GitFork, ShieldCheck, ShieldX, Undo2 } from "lucide-react";
+import {
+  ChevronRight,
+  CircleAlert,
+  CircleHelp,
+  CirclePause,
+  GitFork,
+  ShieldCheck,
+  ShieldX,
+  Undo2,
+} from "lucide-react";
 import { Fragment, lazy, type ReactNode, use } from "react";
 import type { OpenConversation } from "../../harness/conversation";
-import type { Decision, Hash } from "../../log/events";
+import type { CutOff, Decision, Hash } from "../../log/events";
 import { savedOutputPath } from "../../log/saved-output";
-import type { CallRecord } from "../../log/tool-calls";
+import { type CallRecord, cutOffOf } from "../../log/tool-calls";
 import { CodeBlock } from "../code";
 import { Button, Disclosure, Spinner } from "../controls";
 import { download } from "../download";
@@ -33,6 +42,12 @@ const DECISIONS: Record<Decision, string> = {
   deny: "denied",
 };
 
+const CUT_OFFS: Record<CutOff, string> = {
+  stopped: "stopped",
+  interrupted: "interrupted",
+  unknown: "outcome unknown",
+};
+
 const REVIEWS = { allow: "allowed by review", deny: "denied by review", ask: undefined };
 
 interface Props {
@@ -50,10 +65,19 @@ export function ToolCall(props: Props): ReactNode {
   const showResult = use(ShowResult);
   const denied = (approval ?? review)?.decision === "deny";
   const isInReview = reviewStart && !review && !result && props.active;
+  const cutOff = result && cutOffOf(result);
+  const hasFailed = result?.failed && !cutOff;
+  const Mark = hasFailed
+    ? CircleAlert
+    : cutOff === "unknown"
+      ? CircleHelp
+      : cutOff
+        ? CirclePause
+        : Icon;
   const facts = [
     request.processor && `by ${request.processor}`,
     start?.identity?.standingAgent && describeIdentity(start.identity, label),
-    result?.failed && !denied && (start ? "failed" : "did not run"),
+    result?.failed && !denied && (!start ? "did not run" : cutOff ? CUT_OFFS[cutOff] : "failed"),
     review && REVIEWS[review.decision],
     approval && DECISIONS[approval.decision],
     hostCalls.length > 0 && plural(hostCalls.length, "host call"),
@@ -67,11 +91,11 @@ export function ToolCall(props: Props): ReactNode {
   return (
     <>
       <Disclosure
-        className={result?.failed ? "step call failed" : "step call"}
+        className={hasFailed || cutOff === "unknown" ? "step call failed" : "step call"}
         part="tool-call"
         summary={
           <>
-            {running ? <Spinner /> : result?.failed ? <CircleAlert /> : <Icon />}
+            {running ? <Spinner /> : <Mark />}
             <span className="step-title">{label(`tool:${request.name}`, title)}</span>
             <span className="step-facts">
               {facts.flatMap((fact) => (fact ? label(fact) : [])).join(" · ")}
@@ -82,7 +106,9 @@ export function ToolCall(props: Props): ReactNode {
       >
         <Details {...props} />
       </Disclosure>
-      {props.call.child && <ChildRow parent={props.conversation} start={props.call.child} />}
+      {props.call.child && (
+        <ChildRow parent={props.conversation} start={props.call.child} tried={props.call.tried} />
+      )}
       {!request.parent && <Reviews call={props.call} />}
       {!request.parent && <Sources call={props.call} />}
       {!request.parent &&

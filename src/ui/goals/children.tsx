@@ -4,8 +4,7 @@ import { Bot, ScanSearch } from "lucide-react";
 import { createContext, type ReactNode, use, useCallback } from "react";
 import type { OpenConversation } from "../../harness/conversation";
 import type { EventOf } from "../../log/events";
-import type { Spent } from "../../log/spending";
-import { tokensSpent } from "../../log/spending";
+import { type Spent, spentSince, tokensSpent } from "../../log/spending";
 import { describeCall } from "../chat/describe-call";
 import { Button, Spinner } from "../controls";
 import { plural } from "../format";
@@ -15,6 +14,8 @@ import { useLoaded } from "../use-loaded";
 export type ChildStart = EventOf<"child_start">;
 
 const NAMES = { subagent: "Subagent", verifier: "Verifier", attempt: "Attempt", trial: "Trial" };
+
+const FINISHED = "Finished";
 
 export const ShowChild = createContext<(child: OpenConversation, title: string) => void>(() => {});
 
@@ -51,15 +52,25 @@ export function describeChild({ journal, status }: OpenConversation): string {
         ? "Being verified"
         : "Thinking";
   const ending = goal?.outcome ?? outcome;
-  return ending?.error?.message ?? (ending?.status === "done" ? "Finished" : "Stopped");
+  return ending?.error?.message ?? (ending?.status === "done" ? FINISHED : "Stopped");
+}
+
+/** A trial's turn is only one of the things that it tries. */
+function describeTrial(tried: EventOf<"agent_tried"> | undefined, isOver: boolean): string {
+  if (!tried) return isOver ? "Stopped" : "Running your cases";
+  const [first, ...others] = tried.findings.filter(({ passed }) => !passed);
+  if (!first) return "Passed";
+  return `Failed “${first.name}”${others.length > 0 ? ` and ${others.length} more` : ""}`;
 }
 
 export function ChildRow({
   parent,
   start,
+  tried,
 }: {
   parent: OpenConversation;
   start: ChildStart;
+  tried?: EventOf<"agent_tried">;
 }): ReactNode {
   const show = use(ShowChild);
   const { child, isGone } = useChild(parent, start);
@@ -69,9 +80,16 @@ export function ChildRow({
     parent,
     ({ journal }) => !journal.savedState.turn?.open.some(({ seq }) => seq === start.request),
   );
-  const doing = isHeld && isOver ? "Left unanswered" : described;
+  const isTried = start.role === "trial" && (tried !== undefined || described === FINISHED);
+  const doing = isTried
+    ? describeTrial(tried, isOver === true)
+    : isHeld && isOver
+      ? "Left unanswered"
+      : described;
   const isAtWork = useConversation(child, ({ status }) => status === "running");
-  const spent = useConversation(child, ({ journal }) => journal.savedState.spent);
+  const total = useConversation(child, ({ journal }) => journal.savedState.spent);
+  // A fork's total begins with its parent's.
+  const spent = total && spentSince(parent.journal.stateAt(start.at ?? 0).spent, total);
   const name = NAMES[start.role];
   return (
     <div className="child-row">

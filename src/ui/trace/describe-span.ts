@@ -39,6 +39,8 @@ export const STATUSES: Record<Span["status"], string> = {
   paused: "Paused",
   denied: "Denied",
   unfinished: "Unfinished",
+  interrupted: "Interrupted",
+  unknown: "Outcome unknown",
 };
 
 const ICONS: Partial<Record<Span["kind"], LucideIcon>> = {
