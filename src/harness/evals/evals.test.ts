@@ -193,6 +193,22 @@ test("only the last run is kept, and a model's text stays text in its CSV", asyn
   ]);
 });
 
+test("a run that is stopped before its first result leaves the last results", async () => {
+  const { id } = await playground.evals.save(hidden);
+  model.script(done, { ...done, hold: gate().hold });
+  await playground.evals.start({ cases: [id] });
+  const { records } = playground.memory.stores;
+  const stored = async () => [await records.list("run"), await records.list("trial")];
+  const before = await stored();
+
+  const running = playground.evals.start({ cases: [id] });
+  await vi.waitFor(() => expect(model.requests).toHaveLength(2), 4000);
+  playground.evals.stop();
+  await running;
+  expect(await stored()).toEqual(before);
+  expect(before.flat()).toHaveLength(2);
+});
+
 test("bad input is refused with its cause", async () => {
   const { evals } = playground;
   const from = { conversation: (await playground.create()).id };

@@ -1,8 +1,9 @@
 // The last run is stored trial by trial, so a reload loses only those that were under way.
+// Earlier results stay until the first trial is there to replace them.
 import { Failure } from "../../base/failure";
 import type { Records } from "../../memory/records";
 import type { RunRecord } from "../../storage/eval-records";
-import { byId, type MemoryRecord } from "../../storage/memory-records";
+import type { MemoryRecord } from "../../storage/memory-records";
 import type { EvalOptions, Trial } from "./api";
 import type { Plan } from "./run";
 
@@ -25,9 +26,19 @@ export async function keepResults(
     repeats,
     verifier: verifier.name,
   };
-  const old = [...(await records.list("run")), ...(await records.list("trial"))];
-  const changes = new Map<string, MemoryRecord | null>(old.map(({ id }) => [id, null]));
-  await records.update([], () => changes.set(record.id, record));
+  const earlier = await records.list("run");
+  await records.put(record);
+  let hasTrials = false;
+
+  async function keep(trial: Trial): Promise<void> {
+    hasTrials = true;
+    const trials = await records.list("trial");
+    const old = [...earlier, ...trials.filter(({ run }) => earlier.some(({ id }) => id === run))];
+    const id = crypto.randomUUID();
+    const changes = new Map<string, MemoryRecord | null>(old.map(({ id }) => [id, null]));
+    changes.set(id, { kind: "trial", id, time: records.now(), run: record.id, trial });
+    await records.update([record.id], (kept) => (kept.size > 0 ? changes : new Map()));
+  }
 
   let failure: unknown;
   function fail(error: unknown): void {
@@ -40,10 +51,7 @@ export async function keepResults(
         fail(new Failure("replaced", "Another tab replaced or erased this run, so it stopped."));
     }, fail);
   });
-  await run((trial) => {
-    const id = crypto.randomUUID();
-    const added = byId([{ kind: "trial", id, time: records.now(), run: record.id, trial }]);
-    return records.update([record.id], (kept) => (kept.size > 0 ? added : new Map())).catch(fail);
-  }).finally(stopWatching);
+  await run((trial) => keep(trial).catch(fail)).finally(stopWatching);
+  if (!hasTrials) await records.remove(record.id);
   if (failure) throw failure;
 }
