@@ -99,11 +99,11 @@ test("a conversation becomes a case, whose results compare variants and outlast 
 
   const held = { ...done, hold: gate().hold };
   model.script(held, held);
-  await app.button("Run").click();
+  await app.button("Run").dblclick();
   await expect(dialog.getByRole("status")).toContainText("0 of 2 trials");
   await dialog.getByRole("button", { name: "Stop" }).click();
   await expect(app.button("Run")).toBeFocused();
-  await expect(cells).toHaveText(["No result", "No result"]);
+  await expect(cells).toHaveText([/^100%/, /^0%/]);
 
   await app.button("Delete Write the answer").click();
   await app.button("Delete for good").press("Enter");

@@ -311,6 +311,28 @@ test("on a phone, taking one side of every conflict names that side", async ({
   await expect(editor(app)).toContainText(/red.*v2/s);
 });
 
+test("a merge's own text outlasts Escape and a reload", async ({ app, page, model }) => {
+  await twoTurns(app, model);
+  await editSecond(app, model);
+  async function openMerge() {
+    await app.button("Timeline").click();
+    await point(app, "Green now.").click();
+    await app.button("Merge…").click();
+  }
+  await openMerge();
+  await app.button("Write my own").click();
+  await app.field("Merged lines").fill("amber");
+  await page.keyboard.press("Escape");
+  await app.button("Merge…").click();
+  await expect(app.field("Merged lines")).toHaveValue("amber\n");
+  await page.reload();
+  await openMerge();
+  await expect(app.field("Merged lines")).toHaveValue("amber\n");
+  await app.button("Merge").click();
+  await app.files.getByRole("button", { name: /^page\.txt/ }).click();
+  await expect(editor(app)).toContainText("amber");
+});
+
 test("an unsent draft is back after a reload, each in its own box, until it is sent", async ({
   app,
   page,

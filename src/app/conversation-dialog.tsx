@@ -60,6 +60,7 @@ function contentOf({ title, at, actions, draft, onClose, ...props }: Props): Rea
       return (
         <GoalDialog
           model={props.model}
+          conversation={conversation?.id}
           objective={draft.text}
           onPursue={pursue}
           onClose={onClose}

@@ -18,8 +18,8 @@ import { ContextMeter } from "../ui/chat/context-meter";
 import { History } from "../ui/chat/history-actions";
 import { TokenCount } from "../ui/chat/token-count";
 import { useChatView } from "../ui/chat/use-chat-view";
-import { useDraft } from "../ui/chat/use-draft";
 import { Button, IconButton } from "../ui/controls";
+import { useMessageDraft } from "../ui/drafts/use-message-draft";
 import { labelOf } from "../ui/format";
 import { OpenFile } from "../ui/open-file";
 import { PaneSwitch, usePanes } from "../ui/panes";
@@ -96,7 +96,7 @@ export function ConversationPage({
     useConversation(conversation, ({ journal }) => journal.savedState.usesMemory) ?? true;
   const provider = playground.setup.sandbox(sandbox);
   const [dialog, setDialog] = useState<Shown>();
-  const draft = useDraft(playground.storage, key, id !== undefined);
+  const draft = useMessageDraft(key, id !== undefined);
   const history = useHistory({
     actions,
     draft,

@@ -1,13 +1,30 @@
-import { type FormEvent, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
+import * as z from "zod";
 import type { Goal } from "../log/events";
 import { MAX_ATTEMPTS } from "../log/goal-schema";
-import { Button } from "../ui/controls";
+import { Button, Form } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
+import { useFormDraft } from "../ui/drafts/use-form-draft";
 import { connectionChanges } from "./connections/changes";
 import { Field } from "./settings/field";
 import { loadSettings, saveSettings } from "./settings/settings";
 
+const text = z.string();
+const STORED = {
+  objective: text,
+  check: text,
+  rubric: text,
+  attempts: text,
+  models: text,
+  steps: text,
+  tokens: text,
+  minutes: text,
+};
+
+type Name = keyof typeof STORED;
+
 interface Props {
+  conversation?: string;
   model?: { name: string };
   /** What is in the text box. */
   objective: string;
@@ -16,49 +33,64 @@ interface Props {
   onClose(): void;
 }
 
-export default function GoalDialog({ model, objective, onPursue, onClose }: Props): ReactNode {
+export default function GoalDialog({
+  conversation,
+  model,
+  objective,
+  onPursue,
+  onClose,
+}: Props): ReactNode {
   const [{ otherModels }] = useState(loadSettings);
-  const [attempts, setAttempts] = useState(1);
+  const initial = {
+    objective,
+    check: "",
+    rubric: "",
+    attempts: "1",
+    models: [model?.name, ...otherModels].join(", "),
+    steps: "200",
+    tokens: "",
+    minutes: "",
+  };
+  const { fields, change, discard } = useFormDraft("goal", initial, STORED, conversation);
+  const attempts = Number(fields.attempts);
   const [problem, setProblem] = useState<string>();
 
-  async function submit(event: FormEvent<HTMLFormElement>): Promise<void> {
-    event.preventDefault();
-    const form = new FormData(event.currentTarget);
-    const text = (name: string): string => String(form.get(name) ?? "");
-    const amount = (name: string, unit = 1): number | undefined =>
-      Number(text(name)) * unit || undefined;
-    const models = text("models")
-      .split(",")
-      .flatMap((name) => name.trim() || []);
+  async function submit(): Promise<void> {
+    const amount = (name: Name, unit = 1): number | undefined =>
+      Number(fields[name]) * unit || undefined;
+    const models = fields.models.split(",").flatMap((name) => name.trim() || []);
     if (attempts > 1) {
       saveSettings({ otherModels: [...new Set(models)].filter((name) => name !== model?.name) });
       connectionChanges.emit();
     }
-    setProblem(
-      await onPursue({
-        objective: text("objective"),
-        checkCommand: text("check"),
-        rubric: text("rubric"),
-        ...(attempts > 1 && { attempts, ...(models.length > 0 && { models }) }),
-        limits: {
-          steps: amount("steps"),
-          tokens: amount("tokens"),
-          timeMs: amount("minutes", 60_000),
-        },
-      }),
-    );
+    const problem = await onPursue({
+      objective: fields.objective,
+      checkCommand: fields.check,
+      rubric: fields.rubric,
+      ...(attempts > 1 && { attempts, ...(models.length > 0 && { models }) }),
+      limits: {
+        steps: amount("steps"),
+        tokens: amount("tokens"),
+        timeMs: amount("minutes", 60_000),
+      },
+    });
+    setProblem(problem);
+    if (!problem) discard();
   }
 
-  const limit = (name: string, label: string, usual?: number): ReactNode => (
+  const bound = (name: Name) => ({
+    value: fields[name],
+    onChange: ({ target }: { target: { value: string } }) => change({ [name]: target.value }),
+  });
+  const limit = (name: Name, label: string): ReactNode => (
     <Field label={label}>
       {(control) => (
         <input
           {...control}
-          name={name}
+          {...bound(name)}
           type="number"
           min={1}
-          required={usual !== undefined}
-          defaultValue={usual}
+          required={name === "steps"}
           placeholder="No limit"
         />
       )}
@@ -66,7 +98,7 @@ export default function GoalDialog({ model, objective, onPursue, onClose }: Prop
   );
   return (
     <Dialog wide title="Set a goal" onClose={onClose}>
-      <form onSubmit={submit}>
+      <Form onSubmit={submit}>
         <div className="dialog-body">
           <p className="note">
             The agent keeps working until something other than itself confirms the goal, or the
@@ -74,43 +106,32 @@ export default function GoalDialog({ model, objective, onPursue, onClose }: Prop
           </p>
           <Field label="Objective">
             {(control) => (
-              <textarea
-                {...control}
-                data-first
-                name="objective"
-                rows={3}
-                required
-                defaultValue={objective}
-              />
+              <textarea {...control} data-first {...bound("objective")} rows={3} required />
             )}
           </Field>
           <Field
             label="Check command"
             hint="Optional. It runs in the sandbox, and passes if it exits with 0."
           >
-            {(control) => <input {...control} name="check" placeholder="npm test" />}
+            {(control) => <input {...control} {...bound("check")} placeholder="npm test" />}
           </Field>
           <Field
             label="Rubric"
             hint="Optional. A verifier judges it from the files alone. With neither, it judges the objective."
           >
-            {(control) => <textarea {...control} name="rubric" rows={2} />}
+            {(control) => <textarea {...control} {...bound("rubric")} rows={2} />}
           </Field>
           <div className="field-grid goal-limits">
             <Field label="Attempts">
               {({ id }) => (
-                <select
-                  id={id}
-                  value={attempts}
-                  onChange={({ target }) => setAttempts(Number(target.value))}
-                >
+                <select id={id} {...bound("attempts")}>
                   {Array.from({ length: MAX_ATTEMPTS }, (_, index) => index + 1).map((count) => (
                     <option key={count}>{count}</option>
                   ))}
                 </select>
               )}
             </Field>
-            {limit("steps", "Steps, in all", 200)}
+            {limit("steps", "Steps, in all")}
             {limit("tokens", "Tokens, in all")}
             {limit("minutes", "Minutes")}
           </div>
@@ -119,13 +140,7 @@ export default function GoalDialog({ model, objective, onPursue, onClose }: Prop
               label="Models"
               hint="Names at your server, with commas. The attempts take them in turn, run at once, and share the budget. From now on, subagents can be given them too."
             >
-              {(control) => (
-                <input
-                  {...control}
-                  name="models"
-                  defaultValue={[model?.name, ...otherModels].join(", ")}
-                />
-              )}
+              {(control) => <input {...control} {...bound("models")} />}
             </Field>
           )}
           {problem && (
@@ -135,12 +150,19 @@ export default function GoalDialog({ model, objective, onPursue, onClose }: Prop
           )}
         </div>
         <footer>
-          <Button onClick={onClose}>Cancel</Button>
+          <Button
+            onClick={() => {
+              discard();
+              onClose();
+            }}
+          >
+            Cancel
+          </Button>
           <Button type="submit" kind="primary">
             Start
           </Button>
         </footer>
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -1,6 +1,9 @@
 import { type ReactNode, StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { messageOf } from "../base/failure";
+import { Drafts } from "../ui/drafts/drafts";
+import { DraftsContext } from "../ui/drafts/use-draft";
+import { ignoreRepeats } from "../ui/once";
 import "../ui/styles/index.css";
 import "./app.css";
 import { Enhanced } from "../ui/enhanced";
@@ -15,6 +18,8 @@ const fatal = (title: string, advice: string): ReactNode => (
     <p>{advice}</p>
   </main>
 );
+
+ignoreRepeats(document);
 
 // A file dropped beside the drop zone would otherwise replace the page.
 for (const type of ["dragover", "drop"] as const) {
@@ -32,7 +37,9 @@ startServices().then(
           plain={null}
           failed={fatal("Fumehood broke", "Your conversations are saved. Reload the page.")}
         >
-          <App services={services} />
+          <DraftsContext value={new Drafts(async () => services.playground.storage)}>
+            <App services={services} />
+          </DraftsContext>
         </Enhanced>
       </StrictMode>,
     ),

@@ -25,11 +25,11 @@ export interface Actions {
   pursue(goal: Goal): Promise<void>;
   retry(): void;
   resume(): void;
-  fork(at: number): void;
+  fork(at: number): Promise<boolean>;
   /** Says whether it was saved. */
   rewind(to: number): Promise<boolean>;
   /** Sends `text` in a fork made just before event `seq`, by default to this conversation's model. */
-  resend(seq: number, text: string, model?: SavedModel): void;
+  resend(seq: number, text: string, model?: SavedModel): Promise<boolean>;
   show(conversation: OpenConversation): void;
   transfers: Transfers;
   startEmpty(): void;
@@ -37,7 +37,7 @@ export interface Actions {
   setMemory(on: boolean): void;
   chooseSandbox(name: string): void;
   /** For a real model, the request is left in the box. */
-  start(name: StarterName, model: "real" | "scripted"): void;
+  start(name: StarterName, model: "real" | "scripted"): Promise<boolean>;
 }
 
 interface Options {

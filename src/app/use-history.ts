@@ -1,13 +1,13 @@
 import { useMemo, useRef } from "react";
 import type { HistoryActions } from "../ui/chat/history-actions";
-import type { Draft } from "../ui/chat/use-draft";
+import type { MessageDraft } from "../ui/drafts/use-message-draft";
 import { chosenModel } from "./settings/models";
 import type { SavedModel } from "./settings/settings";
 import type { Actions } from "./use-actions";
 
 interface Page {
   actions: Pick<Actions, "fork" | "rewind" | "resend">;
-  draft: Draft;
+  draft: MessageDraft;
   onSettings(onFork?: (model: SavedModel) => void): void;
   onTimeline(at: number): void;
   onTrace(at: number): void;
@@ -28,8 +28,11 @@ export function useHistory(page: Page): HistoryActions {
         const { actions, draft } = latest.current;
         if (await actions.rewind(seq - 1)) draft.prepend(text);
       },
-      resend: ({ seq }, text) =>
-        chosenModel() ? latest.current.actions.resend(seq, text) : resendToOtherModel(seq, text),
+      async resend({ seq }, text) {
+        if (chosenModel()) return latest.current.actions.resend(seq, text);
+        resendToOtherModel(seq, text);
+        return false;
+      },
       resendToOtherModel: ({ seq, text }) => resendToOtherModel(seq, text),
       showTimeline: (at) => latest.current.onTimeline(at),
       showTrace: (at) => latest.current.onTrace(at),

@@ -1,6 +1,7 @@
 import { AppWindow, Bug, ChartColumn, KeyRound } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { Button } from "../ui/controls";
+import { useOnce } from "../ui/once";
 import { STARTERS, type StarterName } from "./starters/starters";
 
 const CARDS = [
@@ -26,13 +27,14 @@ const CARDS = [
 
 interface Props {
   hasModel: boolean;
-  onStarter(name: StarterName, model: "real" | "scripted"): void;
+  onStarter(name: StarterName, model: "real" | "scripted"): Promise<unknown>;
   onSettings(): void;
   onPick(kind: "files" | "zip" | "folder"): void;
   onEmpty(): void;
 }
 
 export function Welcome({ hasModel, onStarter, onSettings, onPick, onEmpty }: Props): ReactNode {
+  const start = useOnce(onStarter);
   return (
     <div className="welcome">
       <img src="./icon.svg" alt="" />
@@ -46,7 +48,7 @@ export function Welcome({ hasModel, onStarter, onSettings, onPick, onEmpty }: Pr
           <button
             key={name}
             type="button"
-            onClick={() => onStarter(name, hasModel ? "real" : "scripted")}
+            onClick={() => start(name, hasModel ? "real" : "scripted")}
           >
             <Icon />
             <strong>{STARTERS[name].title}</strong>
@@ -62,7 +64,7 @@ export function Welcome({ hasModel, onStarter, onSettings, onPick, onEmpty }: Pr
           {CARDS.map(({ name, short }, index) => (
             <Fragment key={name}>
               {index > 0 && ", "}
-              <button type="button" className="link" onClick={() => onStarter(name, "scripted")}>
+              <button type="button" className="link" onClick={() => start(name, "scripted")}>
                 {short}
               </button>
             </Fragment>

@@ -1,6 +1,7 @@
 import { type ReactNode, StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { Enhanced } from "../ui/enhanced";
+import { ignoreRepeats } from "../ui/once";
 import "../ui/styles/index.css";
 import "./lab.css";
 
@@ -15,6 +16,7 @@ export function start(lab: URL, page: ReactNode): void {
   if (!import.meta.env.DEV)
     navigator.serviceWorker?.register(new URL("../service-worker.js", lab)).catch(() => {});
 
+  ignoreRepeats(document);
   createRoot(document.getElementById("root") as HTMLElement).render(
     <StrictMode>
       <Enhanced

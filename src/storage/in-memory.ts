@@ -1,5 +1,6 @@
 import { Queue } from "../base/queue";
 import type { ConversationEvent, Hash } from "../log/events";
+import { draftsOf } from "./draft-keys";
 import { ImageCache } from "./images";
 import { imagesInMemory } from "./images-in-memory";
 import { type Lineage, pointingToWriter, stretchesOf, trimUnlisted } from "./lineage";
@@ -61,7 +62,7 @@ export function inMemoryStorage(): Storage {
     deleteConversation: (id) =>
       reshaping.run(() => {
         conversations.delete(id);
-        drafts.delete(id);
+        for (const key of draftsOf(id, drafts.keys())) drafts.delete(key);
         return trimUnlisted(lineage, id, {
           eventsAfter: (id, seq) =>
             logs.get(id)?.splice(Math.max(0, seq - (forks.get(id)?.at ?? 0))),
@@ -125,8 +126,9 @@ export function inMemoryStorage(): Storage {
     // An index holds its own vectors for as long as this storage lasts.
     vectors: { read: async () => new Map(), write: async () => {} },
 
+    listDrafts: async () => [...drafts.keys()],
     getDraft: async (key) => drafts.get(key) ?? "",
-    setDraft: async (key, text) => void drafts.set(key, text),
+    setDraft: async (key, text) => void (text === "" ? drafts.delete(key) : drafts.set(key, text)),
 
     listRules: async () => [...grants.values()],
     async writeRules(rules, removed) {

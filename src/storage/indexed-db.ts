@@ -149,6 +149,7 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
     memory: memoryInDatabase(database, withRoom),
     vectors: vectorsInDatabase(database),
 
+    listDrafts: () => read(() => database.getAllKeys("drafts")),
     getDraft: async (key) => (await read(() => database.get("drafts", key))) ?? "",
     setDraft: (key, text) =>
       write(database, ["drafts"], (transaction) => {

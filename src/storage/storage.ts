@@ -107,8 +107,10 @@ export interface Storage {
   readonly memory: MemoryStore;
   readonly vectors: VectorStore;
 
-  /** What is typed and not yet sent. The empty text stores nothing. */
+  /** The keys of what is typed and not yet sent or saved. `draft-keys.ts` makes them. */
+  listDrafts(): Promise<string[]>;
   getDraft(key: string): Promise<string>;
+  /** The empty text stores nothing. */
   setDraft(key: string, text: string): Promise<void>;
 
   /** The user's rules for tools, by name. */

@@ -1,6 +1,8 @@
 // The transactions that span a conversation and its ancestors.
+
 import type { ConversationEvent } from "../log/events";
 import { type Database, write } from "./database";
+import { draftsOf } from "./draft-keys";
 import { pointingToWriter, type Stretch, stretchesOf, trimUnlisted } from "./lineage";
 import { type NewLog, noConversation } from "./storage";
 
@@ -62,7 +64,9 @@ export function deleteLog(database: Database, id: string): Promise<void> {
   return write(database, ["conversations", "forks", "events", "drafts"], async (transaction) => {
     const conversations = transaction.objectStore("conversations");
     const forks = transaction.objectStore("forks");
-    await Promise.all([conversations.delete(id), transaction.objectStore("drafts").delete(id)]);
+    const drafts = transaction.objectStore("drafts");
+    const typed = draftsOf(id, await drafts.getAllKeys());
+    await Promise.all([conversations.delete(id), ...typed.map((key) => drafts.delete(key))]);
     await trimUnlisted(
       {
         forkOf: (id) => forks.get(id),

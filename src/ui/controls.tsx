@@ -8,6 +8,7 @@ import {
   useState,
 } from "react";
 import { Label, useLabel } from "./labels";
+import { useOnce } from "./once";
 
 export function Button({
   kind = "plain",
@@ -18,11 +19,13 @@ export function Button({
   kind?: "plain" | "primary" | "quiet" | "danger";
   icon?: LucideIcon;
 }): ReactNode {
+  const onClick = useOnce(props.onClick, typeof children === "string" ? children : Icon);
   return (
     <button
       type="button"
       part="button"
       {...props}
+      onClick={onClick}
       className={`button ${kind} ${props.className ?? ""}`}
     >
       {Icon && <Icon />}
@@ -37,16 +40,35 @@ export function IconButton({
   ...props
 }: ComponentProps<"button"> & { label: string; icon: LucideIcon }): ReactNode {
   const text = useLabel()(label);
+  const onClick = useOnce(props.onClick, label);
   return (
     <button
       type="button"
       aria-label={text}
       title={text}
       {...props}
+      onClick={onClick}
       className={`icon-button ${props.className ?? ""}`}
     >
       <Icon />
     </button>
+  );
+}
+
+/** It is not submitted again while the promise that `onSubmit` gave is pending. */
+export function Form({
+  onSubmit,
+  ...props
+}: Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit(): unknown }): ReactNode {
+  const submit = useOnce(onSubmit);
+  return (
+    <form
+      {...props}
+      onSubmit={(event) => {
+        event.preventDefault();
+        submit();
+      }}
+    />
   );
 }
 

@@ -61,7 +61,7 @@ export function Paged<Item>({
     <>
       {render(items.slice(first, first + perPage))}
       {last > 0 && (
-        <fieldset ref={pager} className="pager" aria-label={text(label)}>
+        <fieldset ref={pager} className="pager" data-repeats aria-label={text(label)}>
           <IconButton label="Previous page" icon={ChevronLeft} {...step(page - 1)} />
           <select
             aria-label={text("Page")}

@@ -6,8 +6,8 @@ import { forkBefore, History, type HistoryActions } from "../ui/chat/history-act
 import { ShowResult } from "../ui/chat/show-result";
 import Transcript from "../ui/chat/transcript";
 import { useChatView } from "../ui/chat/use-chat-view";
-import type { Draft } from "../ui/chat/use-draft";
 import { LazyDialog } from "../ui/dialog";
+import type { MessageDraft } from "../ui/drafts/use-message-draft";
 import { type Citation, OpenMemory } from "../ui/memory/open-memory";
 import { OpenFile } from "../ui/open-file";
 import { OpenInbox } from "../ui/standing/use-held";
@@ -25,7 +25,7 @@ interface Props {
   playground: OpenPlayground;
   conversation: OpenConversation;
   settings: Settings;
-  draft: Draft;
+  draft: MessageDraft;
   /** Without a workbench to show it in, a file opens in a dialog. */
   onOpenFile?(path: string): void;
 }

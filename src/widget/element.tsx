@@ -4,6 +4,7 @@ import type { Conversation, SendOptions } from "../harness/api";
 import type { OpenPlayground } from "../harness/playground";
 import type { EmitOptions } from "../harness/standing/api";
 import type { Outcome } from "../log/events";
+import { ignoreRepeats } from "../ui/once";
 import type { Announce } from "./announce";
 import type { FumehoodAgentElement, WidgetProperties } from "./api";
 import { adoptStyles, keepTypingInside, rememberScrolling } from "./guest";
@@ -103,6 +104,7 @@ export class AgentElement extends Base implements FumehoodAgentElement {
     if (this.#root) return;
     this.#root = createRoot(this.#shadow);
     this.#listening = new AbortController();
+    ignoreRepeats(this.#shadow, this.#listening.signal);
     document.addEventListener("securitypolicyviolation", this.#onViolation, this.#listening);
   }
 

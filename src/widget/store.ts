@@ -1,4 +1,5 @@
 // A widget's playground and the conversation that it shows. Both are opened on first use.
+
 import { codeOf, Failure, loadFailure, messageOf } from "../base/failure";
 import { Listeners } from "../base/listeners";
 import { Queue } from "../base/queue";
@@ -6,6 +7,7 @@ import { endIdleWorkers } from "../base/worker";
 import type { OpenConversation } from "../harness/conversation";
 import type { OpenPlayground } from "../harness/playground";
 import type { ConversationEvent } from "../log/events";
+import { placeOfDraft } from "../storage/draft-keys";
 import type { Storage } from "../storage/storage";
 import { Approvals } from "../ui/chat/approvals";
 import type { FileMap } from "../workspace/files";
@@ -189,6 +191,8 @@ export class Store {
     const listed = await playground.list();
     const last = listed.find((each) => each.id === id) ?? listed[0];
     await this.#show(last && (await playground.open(last.id)));
+    // There may be a draft and no conversation.
+    if (!last) this.onChange.emit();
     return playground;
   }
 
@@ -238,7 +242,7 @@ export class Store {
   /** Shows what a trigger began, unless that would take the user away from something. */
   #offer(playground: OpenPlayground, id: string): Promise<void> {
     return this.#step(async () => {
-      if (playground !== this.playground || (await playground.storage.getDraft("")) !== "") return;
+      if (playground !== this.playground || (await isTyping(playground.storage))) return;
       const { status = "idle", journal } = this.conversation ?? {};
       const isUsers = !this.#isUntouched && journal?.events.slice(1).some(isUsersDeed);
       if (status === "idle" && !isUsers) await this.#show(await playground.open(id));
@@ -275,6 +279,9 @@ export class Store {
     this.setProblem(undefined);
   }
 }
+
+const isTyping = async (storage: Storage): Promise<boolean> =>
+  (await storage.listDrafts()).some((key) => placeOfDraft(key).name === "");
 
 const isUsersDeed = ({ type, author }: ConversationEvent): boolean =>
   author === "user" && (type === "user_message" || type === "files_changed");

@@ -1,12 +1,15 @@
 // All of the first render. What needs a conversation loads with one.
 
 import { CircleAlert, MessageCircle, SquarePen, X } from "lucide-react";
-import { lazy, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { lazy, type ReactNode, useEffect, useRef, useState } from "react";
 import type { OpenConversation } from "../harness/conversation";
 import { Composer } from "../ui/chat/composer";
-import { useDraft } from "../ui/chat/use-draft";
 import { IconButton } from "../ui/controls";
+import { Drafts } from "../ui/drafts/drafts";
+import { DraftsContext } from "../ui/drafts/use-draft";
+import { useMessageDraft } from "../ui/drafts/use-message-draft";
 import { GivenLabels, useLabel } from "../ui/labels";
+import { useOnce } from "../ui/once";
 import { PaneSwitch, usePanes } from "../ui/panes";
 import { InboxButton } from "../ui/standing/inbox-button";
 import { useHeld } from "../ui/standing/use-held";
@@ -35,13 +38,31 @@ interface Props {
 
 export function View(props: Props): ReactNode {
   const { labels = NO_LABELS, theme, launcher } = props.settings;
+  const drafts = useDrafts(props);
   return (
     <GivenLabels value={labels}>
       <div className="fumehood widget" data-theme={theme} data-launcher={launcher}>
-        <Panel {...props} />
+        <DraftsContext value={drafts}>
+          <Panel {...props} />
+        </DraftsContext>
       </div>
     </GivenLabels>
   );
+}
+
+/** Typing opens the storage, and what one user typed is never stored for the next. */
+function useDrafts({ element, store }: Props): Drafts {
+  const [drafts] = useState(() => {
+    const { era } = store;
+    return new Drafts(async (toWrite) => {
+      if (era !== store.era || !element.isConnected) return;
+      const playground = toWrite ? await store.open() : store.playground;
+      return era === store.era ? playground?.storage : undefined;
+    });
+  });
+  useEffect(() => drafts.reload(), [drafts, store.playground]);
+  useEffect(() => () => drafts.release(), [drafts]);
+  return drafts;
 }
 
 function Panel({ element, store, settings, mistakes }: Props): ReactNode {
@@ -70,24 +91,14 @@ function Panel({ element, store, settings, mistakes }: Props): ReactNode {
     getFiles: async () => (await ready()).files,
     onProblem: setProblem,
   });
-  const drafts = useMemo(
-    () => ({
-      getDraft: async (key: string) => (await playground?.storage.getDraft(key)) ?? "",
-      setDraft: async (key: string, text: string) => {
-        if (era !== store.era || !element.isConnected) return;
-        const { storage } = await store.open();
-        if (era === store.era) await storage.setDraft(key, text);
-      },
-    }),
-    [element, store, playground, era],
-  );
-  const draft = useDraft(drafts, "", false);
+  const draft = useMessageDraft("", false);
 
   const send = (text: string): Promise<boolean> =>
     attempt(async () => {
       await transfers.idle();
       await (await ready()).post(text);
     });
+  const sendStarter = useOnce(send);
 
   const [focusOn, setFocusOn] = useState<{ open: boolean }>();
   useEffect(() => {
@@ -157,9 +168,9 @@ function Panel({ element, store, settings, mistakes }: Props): ReactNode {
                     type="button"
                     className="button"
                     part="starter"
-                    onClick={({ detail }) => {
+                    onClick={() => {
                       box.current?.focus();
-                      if (detail < 2) void send(text);
+                      sendStarter(text);
                     }}
                   >
                     {text}

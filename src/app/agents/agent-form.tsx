@@ -1,10 +1,13 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import * as z from "zod";
 import { messageOf } from "../../base/failure";
 import { UNATTENDED_LIMITS } from "../../harness/setup";
-import { Button } from "../../ui/controls";
+import { heartbeatSchema, scheduleSchema } from "../../harness/standing/schemas";
+import { Button, Form } from "../../ui/controls";
+import { useFormDraft } from "../../ui/drafts/use-form-draft";
 import { Field, NumberField, TextField } from "../settings/field";
-import type { Agent, AgentTrigger } from "./agent-schema";
+import { type Agent, type AgentTrigger, agentsSchema } from "./agent-schema";
 import { saveAgent } from "./agents";
 import { TriggerFields } from "./trigger-fields";
 
@@ -21,35 +24,57 @@ const NEW_TRIGGERS: Record<string, AgentTrigger> = {
   "Add a heartbeat": { kind: "heartbeat", name: "", on: true, everyMinutes: 30, checklist: "" },
 };
 
+const { actsAs, unattendedLimits } = agentsSchema.element.shape;
+const text = z.string();
+const unfinished = { name: text, on: z.boolean() };
+const STORED = {
+  name: text,
+  instructions: text,
+  actsAs,
+  unattendedLimits,
+  rows: z.array(
+    z.object({
+      key: text,
+      trigger: z.discriminatedUnion("kind", [
+        scheduleSchema.extend({ ...unfinished, prompt: text }),
+        heartbeatSchema.extend({ ...unfinished, everyMinutes: z.number(), checklist: text }),
+      ]),
+    }),
+  ),
+};
+
 const withKey = (trigger: AgentTrigger) => ({ key: crypto.randomUUID(), trigger });
 
+export const draftNameOf = (agent?: Agent): string => (agent ? `agent ${agent.name}` : "new agent");
+
 export function AgentForm({ agent, onDone }: { agent?: Agent; onDone(): void }): ReactNode {
-  const [draft, setDraft] = useState(agent ?? EMPTY);
-  const [rows, setRows] = useState(() => draft.triggers.map(withKey));
+  const { triggers, ...saved } = agent ?? EMPTY;
+  const initial = { ...saved, rows: triggers.map((trigger) => ({ key: trigger.name, trigger })) };
+  const { fields, change, discard } = useFormDraft(draftNameOf(agent), initial, STORED);
+  const { rows, ...draft } = fields;
+  const setRows = (rows: typeof initial.rows): void => change({ rows });
   const [problem, setProblem] = useState<string>();
   const form = useRef<HTMLFormElement>(null);
   useEffect(() => form.current?.querySelector<HTMLElement>("input, textarea")?.focus(), []);
   const { steps, tokens, timeMs } = draft.unattendedLimits;
-  const limit = (change: Agent["unattendedLimits"]): void =>
-    setDraft({ ...draft, unattendedLimits: { ...draft.unattendedLimits, ...change } });
+  const limit = (limits: Agent["unattendedLimits"]): void =>
+    change({ unattendedLimits: { ...draft.unattendedLimits, ...limits } });
 
-  function save(): void {
+  function finish(): void {
+    discard();
+    onDone();
+  }
+
+  function save(): Promise<void> {
     const triggers = rows.map(({ trigger }) => ({ ...trigger, name: trigger.name.trim() }));
-    saveAgent({ ...draft, name: draft.name.trim(), triggers }, !agent).then(onDone, (error) =>
-      setProblem(messageOf(error)),
+    return saveAgent({ ...draft, name: draft.name.trim(), triggers }, !agent).then(
+      finish,
+      (error) => setProblem(messageOf(error)),
     );
   }
 
   return (
-    <form
-      ref={form}
-      className="connection"
-      aria-label={agent?.name ?? "New agent"}
-      onSubmit={(event) => {
-        event.preventDefault();
-        save();
-      }}
-    >
+    <Form ref={form} className="connection" aria-label={agent?.name ?? "New agent"} onSubmit={save}>
       {agent ? (
         <h3>{agent.name}</h3>
       ) : (
@@ -58,7 +83,7 @@ export function AgentForm({ agent, onDone }: { agent?: Agent; onDone(): void }):
           hint="It cannot be changed later."
           required
           value={draft.name}
-          onChange={(text) => setDraft({ ...draft, name: text })}
+          onChange={(text) => change({ name: text })}
         />
       )}
       <Field label="Instructions">
@@ -67,7 +92,7 @@ export function AgentForm({ agent, onDone }: { agent?: Agent; onDone(): void }):
             {...props}
             rows={3}
             value={draft.instructions}
-            onChange={({ target }) => setDraft({ ...draft, instructions: target.value })}
+            onChange={({ target }) => change({ instructions: target.value })}
           />
         )}
       </Field>
@@ -76,9 +101,7 @@ export function AgentForm({ agent, onDone }: { agent?: Agent; onDone(): void }):
           <select
             {...props}
             value={draft.actsAs}
-            onChange={({ target }) =>
-              setDraft({ ...draft, actsAs: target.value as Agent["actsAs"] })
-            }
+            onChange={({ target }) => change({ actsAs: target.value as Agent["actsAs"] })}
           >
             <option value="user">On your behalf, with your connections</option>
             <option value="itself">As itself, with its own connections</option>
@@ -134,8 +157,8 @@ export function AgentForm({ agent, onDone }: { agent?: Agent; onDone(): void }):
         <Button kind="primary" type="submit">
           Save
         </Button>
-        <Button onClick={onDone}>Cancel</Button>
+        <Button onClick={finish}>Cancel</Button>
       </div>
-    </form>
+    </Form>
   );
 }

@@ -1,9 +1,10 @@
 import { CircleAlert, Plus } from "lucide-react";
-import { lazy, type ReactNode, useEffect, useState } from "react";
+import { type ComponentProps, lazy, type ReactNode, useEffect, useState } from "react";
 import type { OpenPlayground } from "../../harness/playground";
 import { attempting } from "../../ui/attempt";
 import { Button } from "../../ui/controls";
 import { ConfirmDelete, Dialog, LazyDialog } from "../../ui/dialog";
+import { useEditing } from "../../ui/drafts/use-draft";
 import { ONLY_WHILE_OPEN } from "../../ui/standing/marks";
 import { connectionChanges } from "../connections/changes";
 import { McpSection } from "../connections/mcp-section";
@@ -11,7 +12,7 @@ import type { Listed } from "../conversation-list";
 import { goTo, useOpenId } from "../route";
 import { loadKey, loadSettings } from "../settings/settings";
 import { AgentCard, type Page } from "./agent-card";
-import { AgentForm } from "./agent-form";
+import { AgentForm, draftNameOf } from "./agent-form";
 import { loadAgents, removeAgent } from "./agents";
 
 const PermissionsDialog = lazy(() => import("../../ui/permissions/permissions-dialog"));
@@ -26,7 +27,8 @@ interface Props {
 export default function AgentsDialog(props: Props): ReactNode {
   const { playground, conversations, onMemory, onClose } = props;
   const [agents, setAgents] = useState(loadAgents);
-  const [shown, setShown] = useState<{ page: Page | "New"; name: string }>();
+  const [shown, setShown] = useState<{ page: Page; name: string }>();
+  const [isAdding, setAdding] = useEditing(draftNameOf());
   const [problem, setProblem] = useState<string>();
   useEffect(() => connectionChanges.add(() => setAgents(loadAgents())), []);
   const openId = useOpenId();
@@ -60,23 +62,19 @@ export default function AgentsDialog(props: Props): ReactNode {
               <p>{problem ?? warning}</p>
             </div>
           )}
-          {agents.map((agent) =>
-            shown?.page === "Edit" && shown.name === agent.name ? (
-              <AgentForm key={agent.name} agent={agent} onDone={back} />
-            ) : (
-              <AgentCard
-                key={agent.name}
-                {...{ playground, agent, attempt }}
-                canRun={model !== undefined}
-                onOpen={(page) => open(agent.name, page)}
-                onLeave={onClose}
-              />
-            ),
-          )}
-          {shown?.page === "New" ? (
-            <AgentForm onDone={back} />
+          {agents.map((agent) => (
+            <AgentEntry
+              key={agent.name}
+              {...{ playground, agent, attempt }}
+              canRun={model !== undefined}
+              onOpen={(page) => open(agent.name, page)}
+              onLeave={onClose}
+            />
+          ))}
+          {isAdding ? (
+            <AgentForm onDone={() => setAdding(false)} />
           ) : (
-            <Button icon={Plus} data-first onClick={() => setShown({ page: "New", name: "" })}>
+            <Button icon={Plus} data-first onClick={() => setAdding(true)}>
               Add an agent
             </Button>
           )}
@@ -116,6 +114,15 @@ export default function AgentsDialog(props: Props): ReactNode {
         </ConfirmDelete>
       )}
     </>
+  );
+}
+
+/** Its card, or its form. */
+function AgentEntry({ onOpen, ...props }: ComponentProps<typeof AgentCard>): ReactNode {
+  const [isEditing, setEditing] = useEditing(draftNameOf(props.agent));
+  if (isEditing) return <AgentForm agent={props.agent} onDone={() => setEditing(false)} />;
+  return (
+    <AgentCard {...props} onOpen={(page) => (page === "Edit" ? setEditing(true) : onOpen(page))} />
   );
 }
 

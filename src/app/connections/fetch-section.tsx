@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { messageOf } from "../../base/failure";
 import { Button } from "../../ui/controls";
+import { useFormDraft } from "../../ui/drafts/use-form-draft";
 import { Field } from "../settings/field";
 import { JobStatus } from "../settings/use-job";
 import { connectionChanges } from "./changes";
@@ -8,7 +9,8 @@ import { addOrigin, loadWeb, removeOrigin } from "./web";
 
 export function FetchSection(): ReactNode {
   const [{ origins }, setWeb] = useState(loadWeb);
-  const [typed, setTyped] = useState("");
+  // A pasted address may hold a key, so it is not stored.
+  const { fields, change, discard } = useFormDraft("origin", { typed: "" }, {});
   const [problem, setProblem] = useState<string>();
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => connectionChanges.add(() => setWeb(loadWeb())), []);
@@ -25,8 +27,8 @@ export function FetchSection(): ReactNode {
         onSubmit={(event) => {
           event.preventDefault();
           try {
-            addOrigin(typed);
-            setTyped("");
+            addOrigin(fields.typed);
+            discard();
             setProblem(undefined);
           } catch (error) {
             setProblem(messageOf(error));
@@ -57,8 +59,8 @@ export function FetchSection(): ReactNode {
                 required
                 inputMode="url"
                 placeholder="https://api.example.com"
-                value={typed}
-                onChange={({ target }) => setTyped(target.value)}
+                value={fields.typed}
+                onChange={({ target }) => change({ typed: target.value })}
               />
               <Button type="submit">Add</Button>
             </div>

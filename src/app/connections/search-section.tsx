@@ -1,18 +1,27 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { SEARCH_SERVICES, type SearchService } from "../../tools/web";
 import { Button } from "../../ui/controls";
+import { useFormDraft } from "../../ui/drafts/use-form-draft";
 import { Field, RememberKey, TextField } from "../settings/field";
 import { JobStatus, useJob } from "../settings/use-job";
 import { loadWeb, saveSearch, searchKeyOf, searchSource } from "./web";
 
+/** A key does not follow the choice to another service. */
+const choiceOf = (service?: SearchService) => ({
+  service: service ?? ("" as const),
+  key: searchKeyOf(service),
+});
+
 export function SearchSection(): ReactNode {
-  const [service, setService] = useState(loadWeb().service);
-  const [key, setKey] = useState(() => searchKeyOf(service));
+  const { fields, change, discard } = useFormDraft("web search", choiceOf(loadWeb().service), {});
+  const { key } = fields;
+  const service = fields.service || undefined;
   const job = useJob();
   const chosen = service && SEARCH_SERVICES[service];
 
   async function save(signal: AbortSignal): Promise<string> {
     saveSearch(service, key);
+    discard();
     if (!service) return "Web search is off, and its key is forgotten.";
     const tools = await searchSource(service).listTools({ signal });
     const search = tools.find(({ name }) => name === "web_search");
@@ -41,10 +50,7 @@ export function SearchSection(): ReactNode {
               {...props}
               value={service ?? ""}
               onChange={({ target }) => {
-                const next = (target.value || undefined) as SearchService | undefined;
-                setService(next);
-                // A key does not follow the choice to another service.
-                setKey(searchKeyOf(next));
+                change(choiceOf((target.value || undefined) as SearchService | undefined));
                 job.cancel();
               }}
             >
@@ -72,11 +78,11 @@ export function SearchSection(): ReactNode {
               required
               type="password"
               value={key.value}
-              onChange={(text) => setKey({ ...key, value: text })}
+              onChange={(text) => change({ key: { ...key, value: text } })}
             />
             <RememberKey
               checked={key.remembered}
-              onChange={(remembered) => setKey({ ...key, remembered })}
+              onChange={(remembered) => change({ key: { ...key, remembered } })}
             />
           </>
         )}

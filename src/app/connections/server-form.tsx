@@ -1,11 +1,19 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import * as z from "zod";
 import { messageOf } from "../../base/failure";
 import { Button, Checkbox, Disclosure } from "../../ui/controls";
+import { useFormDraft } from "../../ui/drafts/use-form-draft";
 import { TextField } from "../settings/field";
 import { RETURN_PAGE } from "../sign-in/return-page";
 import { type Draft, draftOf, type Server, saveServer } from "./servers";
 
 const EMPTY: Draft = { name: "", url: "", token: "", clientId: "", remembered: false };
+
+/** Not the token, nor the address, which may hold one. */
+const STORED = { name: z.string(), clientId: z.string() };
+
+export const draftNameOf = (standingAgent = "", server?: Server): string =>
+  `server ${standingAgent}/${server?.name ?? ""}`;
 
 interface Props {
   server?: Server;
@@ -17,13 +25,22 @@ interface Props {
 
 export function ServerForm({ server, standingAgent, needsClientId, onDone }: Props): ReactNode {
   const [saved] = useState(server ? draftOf(server) : EMPTY);
-  const [draft, setDraft] = useState(saved);
-  const [typedToken, setTypedToken] = useState<string>();
+  const { fields, change, discard } = useFormDraft<Draft & { typedToken?: string }>(
+    draftNameOf(standingAgent, server),
+    saved,
+    STORED,
+  );
+  const { typedToken, ...draft } = fields;
   const [problem, setProblem] = useState<string>();
   const first = useRef<HTMLInputElement>(null);
   useEffect(() => first.current?.focus(), []);
   // A saved token does not follow the server to another address.
   const token = typedToken ?? (draft.url === saved.url ? saved.token : "");
+
+  function finish(result?: Server): void {
+    discard();
+    onDone(result);
+  }
 
   return (
     <form
@@ -31,7 +48,7 @@ export function ServerForm({ server, standingAgent, needsClientId, onDone }: Pro
       onSubmit={(event) => {
         event.preventDefault();
         try {
-          onDone(saveServer({ ...draft, token }, server, standingAgent));
+          finish(saveServer({ ...draft, token }, server, standingAgent));
         } catch (error) {
           setProblem(messageOf(error));
         }
@@ -43,7 +60,7 @@ export function ServerForm({ server, standingAgent, needsClientId, onDone }: Pro
         ref={needsClientId ? undefined : first}
         required
         value={draft.name}
-        onChange={(text) => setDraft({ ...draft, name: text })}
+        onChange={(text) => change({ name: text })}
       />
       <TextField
         label="Address"
@@ -51,33 +68,33 @@ export function ServerForm({ server, standingAgent, needsClientId, onDone }: Pro
         inputMode="url"
         placeholder="https://example.com/mcp"
         value={draft.url}
-        onChange={(text) => setDraft({ ...draft, url: text })}
+        onChange={(text) => change({ url: text })}
       />
       <TextField
         label="Token"
         hint="It is sent only to the address above. Leave it empty to sign in, or if none is needed."
         type="password"
         value={token}
-        onChange={setTypedToken}
+        onChange={(typedToken) => change({ typedToken })}
       />
       <Checkbox
         checked={draft.remembered}
         hint="Otherwise they, and any query in the address, are forgotten when this tab closes."
-        onChange={(remembered) => setDraft({ ...draft, remembered })}
+        onChange={(remembered) => change({ remembered })}
       >
         Remember the token and sign-in on this device
       </Checkbox>
       <Disclosure
         className="advanced"
         summary="Sign in with a client ID"
-        openAtFirst={needsClientId || saved.clientId !== ""}
+        openAtFirst={needsClientId || draft.clientId !== ""}
       >
         <TextField
           label="Client ID"
           hint="Only if signing in asks for one. Enter the ID of an application that you registered with the service, or the https address of a client metadata document."
           ref={needsClientId ? first : undefined}
           value={draft.clientId}
-          onChange={(text) => setDraft({ ...draft, clientId: text })}
+          onChange={(text) => change({ clientId: text })}
         />
         <TextField
           label="Redirect address"
@@ -97,7 +114,7 @@ export function ServerForm({ server, standingAgent, needsClientId, onDone }: Pro
         <Button kind="primary" type="submit">
           Save and test
         </Button>
-        <Button onClick={() => onDone()}>Cancel</Button>
+        <Button onClick={() => finish()}>Cancel</Button>
       </div>
     </form>
   );

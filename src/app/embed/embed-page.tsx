@@ -1,22 +1,48 @@
 import { type ReactNode, useMemo, useState } from "react";
+import * as z from "zod";
 import { BUILT_IN_NAMES } from "../../tools/names";
 import { CodeBlock } from "../../ui/code";
 import { Checkbox } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
+import { useFormDraft } from "../../ui/drafts/use-form-draft";
 import { Field } from "../settings/field";
 import { chosenModel } from "../settings/models";
 import { allKeys } from "../settings/settings";
 import { LiveWidget, widgetUrl } from "./live-widget";
-import { type Choices, embeddingOf, htmlSnippet, reactSnippet, withoutKeys } from "./snippet";
+import {
+  bareAddress,
+  type Choices,
+  embeddingOf,
+  htmlSnippet,
+  reactSnippet,
+  withoutKey,
+  withoutKeys,
+} from "./snippet";
 import "./embed.css";
 
 const FORMS = ["HTML", "React"] as const;
 
 type TextChoice = "baseURL" | "model" | "storageKey" | "title" | "greeting";
 
+const text = z.string().transform((typed) => withoutKey(typed, allKeys()));
+const STORED = {
+  baseURL: text.transform(bareAddress),
+  model: text,
+  storageKey: text,
+  instructions: text,
+  title: text,
+  greeting: text,
+  starters: text,
+  theme: z.enum(["system", "light", "dark"]),
+  accent: text,
+  launcher: z.boolean(),
+  workbench: z.boolean(),
+  allowedTools: z.array(z.string()),
+};
+
 export default function EmbedPage({ onClose }: { onClose(): void }): ReactNode {
   const [model] = useState(chosenModel);
-  const [choices, setChoices] = useState<Choices>({
+  const [initial] = useState<Choices>({
     baseURL: "/api/model",
     model: model?.name ?? "my-model",
     storageKey: "",
@@ -29,7 +55,7 @@ export default function EmbedPage({ onClose }: { onClose(): void }): ReactNode {
     workbench: false,
   });
   const [form, setForm] = useState<(typeof FORMS)[number]>("HTML");
-  const choose = (change: Partial<Choices>): void => setChoices({ ...choices, ...change });
+  const { fields: choices, change: choose } = useFormDraft("embed", initial, STORED);
   const safe = useMemo(() => withoutKeys(choices, allKeys()), [choices]);
   const embedding = useMemo(() => embeddingOf(safe), [safe]);
   const tools = choices.allowedTools ?? BUILT_IN_NAMES;

@@ -27,19 +27,23 @@ const LOOKS_LIKE_KEY = /\b(?:sk-|gsk_|xai-|hf_|AIza)[\w-]{16,}/g;
 const given = <Value>(entries: Record<string, Value | "" | false | undefined>) =>
   Object.fromEntries(Object.entries(entries).filter(([, value]) => value)) as Record<string, Value>;
 
+export const withoutKey = (text: string, keys: readonly string[]): string =>
+  keys
+    // A few letters are a placeholder for a local server, and would be found in ordinary words.
+    .filter(({ length }) => length >= 8)
+    .flatMap((key) => [key, encodeURIComponent(key)])
+    .reduce((rest, key) => rest.replaceAll(key, ""), text)
+    .replace(LOOKS_LIKE_KEY, "");
+
+/** A key in an address can have any name and any form. */
+export const bareAddress = (address: string): string =>
+  address.replace(/[?#].*/s, "").replace(/\/\/[^/]*@/, "//");
+
 /** Whoever visits a page can read it, so `keys`, and whatever looks like one, are left out. */
 export function withoutKeys(choices: Choices, keys: readonly string[]): Choices {
-  const clean = (text: string): string =>
-    keys
-      // A few letters are a placeholder for a local server, and would be found in ordinary words.
-      .filter(({ length }) => length >= 8)
-      .flatMap((key) => [key, encodeURIComponent(key)])
-      .reduce((rest, key) => rest.replaceAll(key, ""), text)
-      .replace(LOOKS_LIKE_KEY, "");
-  // A key in an address can have any name and any form.
-  const baseURL = choices.baseURL.replace(/[?#].*/s, "").replace(/\/\/[^/]*@/, "//");
+  const baseURL = bareAddress(choices.baseURL);
   const texts = Object.entries({ ...choices, baseURL }).flatMap(([name, value]) =>
-    typeof value === "string" ? [[name, clean(value)]] : [],
+    typeof value === "string" ? [[name, withoutKey(value, keys)]] : [],
   );
   return { ...choices, ...Object.fromEntries(texts) };
 }

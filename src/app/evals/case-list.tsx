@@ -60,8 +60,7 @@ export function CaseList({ saved, chosen, onChoose, onDelete, onSaveCase }: Prop
                 kind="danger"
                 autoFocus
                 onBlur={() => setDeleting(undefined)}
-                // It appears under the pointer, so a double click must not count.
-                onClick={({ detail }) => detail < 2 && remove(each.id)}
+                onClick={() => remove(each.id)}
               >
                 Delete for good
               </Button>

@@ -1,29 +1,29 @@
 import { Download } from "lucide-react";
-import {
-  type FormEvent,
-  type ReactNode,
-  useEffect,
-  useRef,
-  useState,
-  useSyncExternalStore,
-} from "react";
+import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from "react";
+import * as z from "zod";
 import { messageOf } from "../../base/failure";
 import { BUILT_IN_CASES } from "../../harness/evals/built-in";
 import { MAX_REPEATS } from "../../harness/evals/schemas";
 import type { OpenPlayground } from "../../harness/playground";
 import type { ModelOptions } from "../../models/model";
-import type { CaseRecord, RunRecord } from "../../storage/eval-records";
-import { Button } from "../../ui/controls";
+import type { CaseRecord, RunRecord, TrialRecord } from "../../storage/eval-records";
+import { Button, Form } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
 import { download } from "../../ui/download";
+import { useFormDraft } from "../../ui/drafts/use-form-draft";
 import { formatDate, plural } from "../../ui/format";
 import { useRecords } from "../../ui/memory/use-records";
 import { Field } from "../settings/field";
 import { chosenModel } from "../settings/models";
 import { CaseList } from "./case-list";
 import { Results } from "./results";
-import { draftOf, Variants } from "./variants";
+import { Variants } from "./variants";
 import "./evals.css";
+
+const STORED = {
+  variants: z.array(z.object({ key: z.string(), model: z.string(), instructions: z.string() })),
+  repeats: z.string(),
+};
 
 interface Props {
   playground: OpenPlayground;
@@ -35,9 +35,10 @@ interface Props {
 export default function EvalsDialog(props: Props): ReactNode {
   const saved = useRecords(props.playground.memory.stores, "case");
   const runs = useRecords(props.playground.memory.stores, "run");
+  const allTrials = useRecords(props.playground.memory.stores, "trial");
   return (
     <Dialog title="Evals" full onClose={props.onClose}>
-      {saved && runs && <Evals {...props} saved={saved} run={runs.at(-1)} />}
+      {saved && runs && allTrials && <Evals {...props} {...{ saved, runs, allTrials }} />}
     </Dialog>
   );
 }
@@ -49,26 +50,31 @@ const beside = (model: ModelOptions, name: string): ModelOptions =>
 function Evals({
   playground,
   saved,
-  run,
+  runs,
+  allTrials,
   onSaveCase,
-}: Props & { saved: readonly CaseRecord[]; run?: RunRecord }): ReactNode {
+}: Props & {
+  saved: readonly CaseRecord[];
+  runs: readonly RunRecord[];
+  allTrials: readonly TrialRecord[];
+}): ReactNode {
   const { evals } = playground;
   const model = chosenModel();
   const state = useSyncExternalStore(evals.onChange.add, () => evals.state);
-  const trials = (useRecords(playground.memory.stores, "trial") ?? []).flatMap((each) =>
-    each.run === run?.id ? each.trial : [],
-  );
+  // A run that ended with no result does not hide the one before it.
+  const run = runs.findLast(({ id }) => state.running || allTrials.some(({ run }) => run === id));
+  const trials = allTrials.flatMap((each) => (each.run === run?.id ? each.trial : []));
   const [ticked, setTicked] = useState(() => {
     const mine = [...(run?.cases ?? []), ...saved.filter(({ time }) => time > (run?.time ?? 0))];
     return (mine.length > 0 ? mine : BUILT_IN_CASES).map(({ id }) => id);
   });
-  const [variants, setVariants] = useState(
-    () =>
-      run?.variants.map((each) => draftOf(each.model, each.instructions)) ?? [
-        draftOf(model?.name ?? ""),
-      ],
-  );
-  const [repeats, setRepeats] = useState(String(run?.repeats ?? 1));
+  const last = run?.variants ?? [{ model: model?.name ?? "", instructions: "" }];
+  const initial = {
+    variants: last.map((each, index) => ({ key: String(index), ...each })),
+    repeats: String(run?.repeats ?? 1),
+  };
+  const { fields, change } = useFormDraft("evals", initial, STORED);
+  const { variants, repeats } = fields;
   const [ownProblem, setProblem] = useState<string>();
   const heading = useRef<HTMLHeadingElement>(null);
   const runId = run?.id;
@@ -83,8 +89,7 @@ function Evals({
   const problem = ownProblem ?? state.problem;
   const report = (error: unknown): void => setProblem(messageOf(error));
 
-  function start(event: FormEvent): void {
-    event.preventDefault();
+  function start(): void {
     if (!model) return;
     setProblem(undefined);
     evals.start({
@@ -101,7 +106,7 @@ function Evals({
   }
 
   return (
-    <form className="evals evals-form" onSubmit={start}>
+    <Form className="evals evals-form" onSubmit={start}>
       <div className="evals-panes">
         <div>
           <CaseList
@@ -111,7 +116,7 @@ function Evals({
             onDelete={(id) => evals.remove(id).catch(report)}
             onSaveCase={onSaveCase}
           />
-          <Variants variants={variants} onChange={setVariants} />
+          <Variants variants={variants} onChange={(variants) => change({ variants })} />
           <Field label="Repeats" hint="A model's answers vary, so one try says little.">
             {(control) => (
               <input
@@ -121,7 +126,7 @@ function Evals({
                 min={1}
                 max={MAX_REPEATS}
                 value={repeats}
-                onChange={({ target }) => setRepeats(target.value)}
+                onChange={({ target }) => change({ repeats: target.value })}
               />
             )}
           </Field>
@@ -172,6 +177,6 @@ function Evals({
           {state.running ? "Stop" : "Run"}
         </Button>
       </footer>
-    </form>
+    </Form>
   );
 }

@@ -1,15 +1,27 @@
-import { type FormEvent, type ReactNode, useCallback, useState } from "react";
+import { type ReactNode, useCallback, useState } from "react";
+import * as z from "zod";
 import { messageOf } from "../../base/failure";
 import type { OpenConversation } from "../../harness/conversation";
 import { protectCheck } from "../../harness/evals/protect-check";
 import { type StartingPoint, startingPoints } from "../../harness/evals/starting-points";
 import type { OpenPlayground } from "../../harness/playground";
-import { Button, Checkbox } from "../../ui/controls";
+import { Button, Checkbox, Form } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
+import { useFormDraft } from "../../ui/drafts/use-form-draft";
 import { plural } from "../../ui/format";
 import { useLoaded } from "../../ui/use-loaded";
 import { Field } from "../settings/field";
 import "./evals.css";
+
+const text = z.string();
+const STORED = {
+  name: text,
+  at: z.int(),
+  message: text,
+  checkCommand: text,
+  rubric: text,
+  editable: z.array(text),
+};
 
 interface Props {
   playground: OpenPlayground;
@@ -51,12 +63,11 @@ function CaseForm({
   points: StartingPoint[];
   usual: StartingPoint;
 }): ReactNode {
-  const [name, setName] = useState(title);
-  const [point, setPoint] = useState(usual);
-  const [editable, setEditable] = useState<string[]>([]);
+  const initial = { name: title, checkCommand: "", rubric: "", editable: [] as string[] };
+  const { fields, change, discard } = useFormDraft("case", { ...initial, ...usual }, STORED, id);
+  const { name, at, message, checkCommand = "", rubric = "", editable } = fields;
   const [saving, setSaving] = useState(false);
   const [problem, setProblem] = useState<string>();
-  const { at, message, checkCommand = "", rubric = "" } = point;
   const { value: files } = useLoaded(
     useCallback(async () => {
       const start = conversation.files.after(at - 1);
@@ -71,25 +82,28 @@ function CaseForm({
 
   function choose(seq: number): void {
     const next = points.find((each) => each.at === seq) ?? usual;
-    setPoint({
+    change({
       ...next,
       checkCommand: next.checkCommand ?? checkCommand,
       rubric: next.rubric ?? rubric,
     });
   }
 
-  function save(event: FormEvent): void {
-    event.preventDefault();
-    if (saving) return;
+  async function save(): Promise<void> {
     setSaving(true);
-    playground.evals
-      .save({ name, from: { conversation: id, at }, message, checkCommand, rubric, editable })
-      .then(onSaved, (error: unknown) => setProblem(messageOf(error)))
-      .finally(() => setSaving(false));
+    try {
+      const from = { conversation: id, at };
+      await playground.evals.save({ name, from, message, checkCommand, rubric, editable });
+      discard();
+      onSaved();
+    } catch (error) {
+      setProblem(messageOf(error));
+    }
+    setSaving(false);
   }
 
   return (
-    <form className="evals-form" onSubmit={save}>
+    <Form className="evals-form" onSubmit={save}>
       <div className="dialog-body">
         <Field label="Name">
           {(control) => (
@@ -98,7 +112,7 @@ function CaseForm({
               data-first
               required
               value={name}
-              onChange={({ target }) => setName(target.value)}
+              onChange={({ target }) => change({ name: target.value })}
             />
           )}
         </Field>
@@ -126,7 +140,7 @@ function CaseForm({
               required
               rows={3}
               value={message}
-              onChange={({ target }) => setPoint({ ...point, message: target.value })}
+              onChange={({ target }) => change({ message: target.value })}
             />
           )}
         </Field>
@@ -139,7 +153,7 @@ function CaseForm({
               {...control}
               placeholder="node --test"
               value={checkCommand}
-              onChange={({ target }) => setPoint({ ...point, checkCommand: target.value })}
+              onChange={({ target }) => change({ checkCommand: target.value })}
             />
           )}
         </Field>
@@ -153,7 +167,9 @@ function CaseForm({
                 hint=""
                 checked={!editable.includes(path)}
                 onChange={(kept) =>
-                  setEditable(kept ? editable.filter((each) => each !== path) : [...editable, path])
+                  change({
+                    editable: kept ? editable.filter((each) => each !== path) : [...editable, path],
+                  })
                 }
               >
                 <code>{path}</code>
@@ -170,7 +186,7 @@ function CaseForm({
               {...control}
               rows={2}
               value={rubric}
-              onChange={({ target }) => setPoint({ ...point, rubric: target.value })}
+              onChange={({ target }) => change({ rubric: target.value })}
             />
           )}
         </Field>
@@ -181,11 +197,18 @@ function CaseForm({
             {problem}
           </p>
         )}
-        <Button onClick={onClose}>Cancel</Button>
+        <Button
+          onClick={() => {
+            discard();
+            onClose();
+          }}
+        >
+          Cancel
+        </Button>
         <Button kind="primary" type="submit" aria-disabled={saving}>
           Save
         </Button>
       </footer>
-    </form>
+    </Form>
   );
 }

@@ -12,10 +12,10 @@ export interface VariantDraft {
   instructions: string;
 }
 
-export const draftOf = (model: string, instructions = ""): VariantDraft => ({
+const draftOf = (model: string): VariantDraft => ({
   key: crypto.randomUUID(),
   model,
-  instructions,
+  instructions: "",
 });
 
 export function Variants({

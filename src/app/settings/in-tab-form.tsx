@@ -4,13 +4,13 @@ import { checkGguf } from "../../models/browser/gguf";
 import { CONTEXT_WINDOW, DEFAULT_SOURCE, nameOf, sourceUrl } from "../../models/browser/source";
 import { listStored, type StoredModel, storeFile } from "../../models/browser/store";
 import { Button } from "../../ui/controls";
+import { useFormDraft } from "../../ui/drafts/use-form-draft";
 import { formatSize } from "../../workspace/files";
 import { Field, NumberField } from "./field";
 import type { SavedModel } from "./settings";
 import { type Job, JobStatus, useJob } from "./use-job";
 
 interface Props {
-  /** The field that leads back to the hosted models. */
   /** The fields above its own. */
   children: ReactNode;
   current?: SavedModel;
@@ -23,7 +23,9 @@ export function InTabForm({ children, current, next, onChoose }: Props): ReactNo
   const [stored, setStored] = useState<StoredModel[]>([]);
   const [chosen, setChosen] = useState(saved?.baseURL);
   const [contextWindow, setContextWindow] = useState(saved?.contextWindow);
-  const [address, setAddress] = useState(DEFAULT_SOURCE);
+  // The address may hold a key, so it is not stored.
+  const { fields, change, discard } = useFormDraft("model file", { address: DEFAULT_SOURCE }, {});
+  const { address } = fields;
   const [size, setSize] = useState<number>();
   const { state, run: runJob, cancel } = useJob();
   const busy = state?.kind === "busy";
@@ -57,6 +59,7 @@ export function InTabForm({ children, current, next, onChoose }: Props): ReactNo
   };
 
   function save(baseURL: string): void {
+    discard();
     onChoose({ baseURL, name: nameOf(baseURL), contextWindow, inTab: true });
   }
 
@@ -124,7 +127,7 @@ export function InTabForm({ children, current, next, onChoose }: Props): ReactNo
                 disabled={busy}
                 value={address}
                 onChange={({ target }) => {
-                  setAddress(target.value.trim());
+                  change({ address: target.value.trim() });
                   setSize(undefined);
                 }}
               />

@@ -44,10 +44,7 @@ export function SavedModels({ current, onChoose, onChange }: Props): ReactNode {
               <IconButton
                 label={`Remove ${label}`}
                 icon={Trash2}
-                // The second click of two would remove the row that moves up.
-                onClick={({ detail, currentTarget }) =>
-                  detail < 2 && forget(model, currentTarget.closest("fieldset"))
-                }
+                onClick={({ currentTarget }) => forget(model, currentTarget.closest("fieldset"))}
               />
             )}
           </div>

@@ -10,6 +10,7 @@ import {
 } from "../../models/profiles";
 import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
+import { useFormDraft } from "../../ui/drafts/use-form-draft";
 import { OpenRouterSignIn } from "../sign-in/openrouter-sign-in";
 import { AdvancedFields } from "./advanced-fields";
 import { Field, RememberKey, TextField } from "./field";
@@ -21,15 +22,25 @@ import {
   isSameAddress,
   loadKey,
   loadSettings,
+  modelSchema,
   type SavedModel,
   type Settings,
   saveKey,
   saveSettings,
+  settingsSchema,
 } from "./settings";
 import { JobStatus } from "./use-job";
 import { useServerCheck } from "./use-server-check";
 
 const IN_THIS_TAB = "In this tab";
+
+/** Not the key, nor an address that was typed, which may hold one. */
+const STORED = {
+  model: modelSchema.transform((model) =>
+    PROFILES.some(({ baseURL }) => baseURL === model.baseURL) ? model : { ...model, baseURL: "" },
+  ),
+  limits: settingsSchema.shape.limits,
+};
 
 interface Props {
   /** The model that the form opens with. */
@@ -42,12 +53,18 @@ interface Props {
 }
 
 export function SettingsDialog(props: Props): ReactNode {
-  const { current, next, onChoose, onChange, onClose } = props;
+  const { current, next, onChange, onClose } = props;
   const [inTab, setInTab] = useState(current?.inTab === true);
-  const [model, setModel] = useState((!inTab && current) || { baseURL: "", name: "" });
-  const [limits, setLimits] = useState(() => loadSettings().limits);
-  // A key typed before any address belongs to the first address that is then completed.
-  const [typedKey, setTypedKey] = useState({ ...loadKey(model.baseURL), address: model.baseURL });
+  const [initial] = useState(() => {
+    const model = (!inTab && current) || { baseURL: "", name: "" };
+    // A key typed before any address belongs to the first address that is then completed.
+    const typedKey = { ...loadKey(model.baseURL), address: model.baseURL };
+    return { model, typedKey, limits: loadSettings().limits };
+  });
+  const { fields, isEdited, change, discard } = useFormDraft("settings", initial, STORED);
+  const { model, limits, typedKey } = fields;
+  const setModel = (model: SavedModel): void => change({ model });
+  const setTypedKey = (typedKey: typeof initial.typedKey): void => change({ typedKey });
   const keyAt = (address: string) =>
     (typedKey.address === "" && typedKey.value !== "") || isSameAddress(typedKey.address, address)
       ? typedKey
@@ -76,6 +93,11 @@ export function SettingsDialog(props: Props): ReactNode {
     if (typedKey.address === "") setTypedKey({ ...key, address: baseURL });
     if (key.value !== "" || !profile.keysURL)
       check.list({ baseURL, apiKey: key.value.trim(), api: model.api });
+  }
+
+  function onChoose(chosen: SavedModel): void {
+    discard();
+    props.onChoose(chosen);
   }
 
   function save(): void {
@@ -203,13 +225,25 @@ export function SettingsDialog(props: Props): ReactNode {
             facts={check.facts}
             limits={limits}
             onModel={setModel}
-            onLimits={setLimits}
+            onLimits={(limits) => change({ limits })}
           />
           <RememberedKeys except={current?.baseURL} />
         </div>
         <JobStatus state={check.result} />
         <footer>
           {next && <p className="note spacer">{next}</p>}
+          {isEdited && (
+            <Button
+              kind="quiet"
+              onClick={() => {
+                discard();
+                check.reset();
+                providerSelect.current?.focus();
+              }}
+            >
+              Discard
+            </Button>
+          )}
           {check.result?.kind === "busy" ? (
             <Button onClick={check.cancel}>Cancel the test</Button>
           ) : (

@@ -9,7 +9,7 @@ const SETTINGS = `${PREFIX}settings`;
 const KEYS = `${PREFIX}keys`;
 const ERASED = `${PREFIX}erased`;
 
-const modelSchema = z.object({
+export const modelSchema = z.object({
   baseURL: z.string(),
   name: z.string(),
   api: z.enum(APIS).optional(),

@@ -1,7 +1,9 @@
 // What a backup holds besides logs and objects. To add a kind, add it to the list at the end.
+
 import * as z from "zod";
 import type { Hash } from "../../log/events";
 import { identityOf, memoryRecordSchema, relinked } from "../../memory/portable";
+import { draftKey, placeOfDraft } from "../../storage/draft-keys";
 import { type CaseRecord, isEvalRecord } from "../../storage/eval-records";
 import { byId, type MemoryEntry } from "../../storage/memory-records";
 import { ownerOf, scoped } from "../../storage/scoped";
@@ -33,22 +35,31 @@ export interface RecordKind<Value = unknown> {
 
 const withFirstScreen = (ids: Ids): Ids => new Map(ids).set("", "");
 
-const drafts: RecordKind<{ log: string; text: string }[]> = {
+const drafts: RecordKind<{ log: string; name?: string; text: string }[]> = {
   name: "drafts",
-  schema: z.array(z.object({ log: z.string(), text: z.string() })),
-  async read(storage, { added: ids }) {
-    const all = [...withFirstScreen(ids)].map(async ([key, log]) => ({
-      log,
-      text: await storage.getDraft(key),
-    }));
-    return (await Promise.all(all)).filter(({ text }) => text !== "");
+  schema: z.array(z.object({ log: z.string(), name: z.string().optional(), text: z.string() })),
+  async read(storage, { added }) {
+    const ids = withFirstScreen(added);
+    const all = (await storage.listDrafts()).map(async (key) => {
+      const { conversation, name } = placeOfDraft(key);
+      const [log, text] = [ids.get(conversation), await storage.getDraft(key)];
+      return log === undefined || text === "" ? [] : [{ log, ...(name && { name }), text }];
+    });
+    return (await Promise.all(all)).flat();
   },
-  async restore(storage, value, { added: ids }) {
-    const keys = withFirstScreen(ids);
-    for (const { log, text } of value) {
-      const key = keys.get(log);
-      if (key !== undefined && (await storage.getDraft(key)) === "")
-        await storage.setDraft(key, text);
+  async restore(storage, value, { added }) {
+    const ids = withFirstScreen(added);
+    const here = (await storage.listDrafts()).map(placeOfDraft);
+    const used = new Set<string>();
+    for (const { log, name = "", text } of value) {
+      const conversation = ids.get(log);
+      if (conversation === undefined) continue;
+      if (here.some((each) => each.conversation === conversation && each.name === name)) continue;
+      // Several tabs may each have had one.
+      const key = draftKey({ conversation, name, tab: "" });
+      const tab = used.has(key) ? crypto.randomUUID() : "";
+      used.add(key);
+      await storage.setDraft(draftKey({ conversation, name, tab }), text);
     }
   },
 };

@@ -32,11 +32,7 @@ export function Approval({
 }: Props): ReactNode {
   const label = useLabel();
   const title = label(`tool:${request.name}`, "");
-  // The second click of a double click must not answer the next question, unread.
-  const decide =
-    (decision: Decision) =>
-    ({ detail }: { detail: number }) =>
-      detail < 2 && onDecide(decision);
+  const decide = (decision: Decision) => () => onDecide(decision);
   if (tried)
     return (
       <section className="approval" part="approval" aria-label={label("Approval")}>

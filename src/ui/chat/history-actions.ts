@@ -6,12 +6,12 @@ type Message = EventOf<"user_message">;
 
 /** What the chat can do with its own past. */
 export interface HistoryActions {
-  fork(at: number): void;
+  fork(at: number): Promise<unknown>;
   rewind(to: number): void;
   /** Rewinds to before the message, and puts it back in the text box. */
   takeBack(message: Message): void;
-  /** Forks just before the message, and sends `text` in its place. */
-  resend(message: Message, text: string): void;
+  /** Forks just before the message, and sends `text` in its place. Says whether it was sent. */
+  resend(message: Message, text: string): Promise<boolean>;
   resendToOtherModel?(message: Message): void;
   showTimeline?(at: number): void;
   showTrace?(at: number): void;

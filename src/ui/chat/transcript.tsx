@@ -85,7 +85,14 @@ export default function Transcript({
   function render(item: ChatItem | EventOf<"model_start">): ReactNode {
     switch (item.type) {
       case "user_message":
-        return <UserMessage key={item.seq} message={item} isLinked={item === linkedMessage} />;
+        return (
+          <UserMessage
+            key={item.seq}
+            conversation={conversation.id}
+            message={item}
+            isLinked={item === linkedMessage}
+          />
+        );
       case "triggered":
         return <TriggerMark key={item.seq} event={item} />;
       case "files_changed":

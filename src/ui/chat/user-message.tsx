@@ -1,46 +1,59 @@
 import { Ellipsis, Pencil } from "lucide-react";
 import { memo, type ReactNode, use, useRef, useState } from "react";
 import type { EventOf } from "../../log/events";
-import { Button, IconButton, Menu } from "../controls";
+import { Button, Form, IconButton, Menu } from "../controls";
+import { useDraft, useEditing } from "../drafts/use-draft";
 import { Label, useLabel } from "../labels";
 import { onEscape, submitOnEnter } from "./composer";
 import { History } from "./history-actions";
 
 export const UserMessage = memo(function UserMessage({
+  conversation,
   message,
   isLinked,
 }: {
+  conversation: string;
   message: EventOf<"user_message">;
   isLinked: boolean;
 }): ReactNode {
   const history = use(History);
   const label = useLabel();
-  const [edited, setEdited] = useState<string>();
+  const name = `message ${message.seq}`;
+  const [edited = message.text, setEdited] = useDraft(name, conversation);
+  const [isEditing, setEditing] = useEditing(name, conversation);
+  // One that comes back with its draft leaves the focus where it is.
+  const [takesFocus, setTakesFocus] = useState(false);
   const editButton = useRef<HTMLButtonElement>(null);
   if (message.text === "") return null;
 
-  function cancel(): void {
-    setEdited(undefined);
+  function close(): void {
+    setEditing(false);
     requestAnimationFrame(() => editButton.current?.focus());
   }
 
-  if (history && edited !== undefined) {
+  function cancel(): void {
+    setEdited(undefined);
+    close();
+  }
+
+  if (history && isEditing) {
     return (
-      <form
+      <Form
         className="composer editing"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (edited.trim() !== "") history.resend(message, edited);
+        onSubmit={async () => {
+          if (edited.trim() === "" || !(await history.resend(message, edited))) return;
+          setEdited(undefined);
+          setEditing(false);
         }}
       >
         <textarea
-          ref={focusAtEnd}
+          ref={takesFocus ? focusAtEnd : undefined}
           aria-label={label("New wording")}
           rows={Math.min(12, edited.split("\n").length + 1)}
           value={edited}
           onChange={({ target }) => setEdited(target.value)}
           onKeyDown={(event) => {
-            onEscape(event, cancel);
+            onEscape(event, close);
             submitOnEnter(event);
           }}
         />
@@ -55,7 +68,7 @@ export const UserMessage = memo(function UserMessage({
             Ask in a fork
           </Button>
         </div>
-      </form>
+      </Form>
     );
   }
 
@@ -70,7 +83,10 @@ export const UserMessage = memo(function UserMessage({
             ref={editButton}
             label="Edit"
             icon={Pencil}
-            onClick={() => setEdited(message.text)}
+            onClick={() => {
+              setEditing(true);
+              setTakesFocus(true);
+            }}
           />
           <Menu
             label="More"

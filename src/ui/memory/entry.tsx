@@ -1,12 +1,14 @@
 // The parts that every list on the memory page is made of.
+
 import { Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import { focusOnMount } from "../../base/focus";
 import type { MemoryEntry, Source } from "../../storage/memory-records";
-import { Button, IconButton } from "../controls";
+import { Button, Form, IconButton } from "../controls";
+import { useDraft, useEditing } from "../drafts/use-draft";
 import { formatDate } from "../format";
 import { Paged } from "../paged";
-import { usePage } from "./page";
+import { useDraftName, usePage } from "./page";
 
 /** A text box lays out all of its text, which stops the page for seconds at a few megabytes. */
 const MAX_EDITED_LENGTH = 200_000;
@@ -44,8 +46,9 @@ export function Entry({
   actions?: ReactNode;
   onSave(text: string): Promise<unknown>;
 }): ReactNode {
-  const { memory, drafts, run } = usePage();
-  const [editing, setEditing] = useState(drafts.has(record.id));
+  const { memory, run } = usePage();
+  const draft = useDraftName(record.id);
+  const [editing, setEditing] = useEditing(draft);
   const bodyId = useId();
   const remove = (): void =>
     run("Deleting", async () => {
@@ -64,13 +67,9 @@ export function Entry({
         <TextForm
           label={`Text of the ${record.kind}`}
           text={record.text}
-          draft={drafts.get(record.id)}
-          onEdit={(text) => drafts.set(record.id, text)}
+          draft={draft}
           onSave={onSave}
-          onDone={() => {
-            drafts.delete(record.id);
-            setEditing(false);
-          }}
+          onDone={() => setEditing(false)}
         />
       </li>
     );
@@ -119,28 +118,30 @@ export function Origin({
 export function TextForm({
   label,
   text,
-  draft = text,
-  onEdit,
+  draft,
   onSave,
   onDone,
 }: {
   label: string;
   text: string;
-  draft?: string;
-  onEdit?(text: string): void;
+  /** The name that its text is kept under. */
+  draft: string;
   onSave(text: string): Promise<unknown>;
   onDone(): void;
 }): ReactNode {
   const { attempt } = usePage();
-  const [edited, setEdited] = useState(draft);
+  const [edited = text, setEdited] = useDraft(draft);
   // One that comes back with its draft leaves the focus in the search box or the pager.
-  const [takesFocus] = useState(draft === text);
+  const [takesFocus] = useState(edited === text);
+  function finish(): void {
+    setEdited(undefined);
+    onDone();
+  }
   return (
-    <form
+    <Form
       className="text-form"
-      onSubmit={async (event) => {
-        event.preventDefault();
-        if (edited === text || (await attempt(() => onSave(edited)))) onDone();
+      onSubmit={async () => {
+        if (edited === text || (await attempt(() => onSave(edited)))) finish();
       }}
     >
       <textarea
@@ -148,25 +149,22 @@ export function TextForm({
         aria-label={label}
         rows={Math.min(16, 2 + text.slice(0, 2000).split("\n").length)}
         value={edited}
-        onChange={({ target }) => {
-          setEdited(target.value);
-          onEdit?.(target.value);
-        }}
+        onChange={({ target }) => setEdited(target.value)}
         onKeyDown={(event) => {
           // Escape would close the whole page.
           if (event.key !== "Escape") return;
           event.preventDefault();
-          if (edited === text) onDone();
+          if (edited === text) finish();
         }}
       />
       <div className="actions">
-        <Button kind="quiet" onClick={onDone}>
+        <Button kind="quiet" onClick={finish}>
           Cancel
         </Button>
         <Button type="submit" kind="primary">
           Save
         </Button>
       </div>
-    </form>
+    </Form>
   );
 }

@@ -1,28 +1,30 @@
 import { Pin } from "lucide-react";
-import { memo, type ReactNode, useMemo, useState } from "react";
+import { memo, type ReactNode, useMemo, useRef, useState } from "react";
 import type { FactRecord } from "../../storage/memory-records";
-import { Button, IconButton } from "../controls";
+import { Button, Form, IconButton } from "../controls";
+import { useDraft } from "../drafts/use-draft";
 import { Entries, Entry } from "./entry";
-import { usePage } from "./page";
+import { useDraftName, usePage } from "./page";
 import { useRecords } from "./use-records";
 
 export function FactsSection(): ReactNode {
   const { memory, attempt } = usePage();
   const facts = useRecords(memory, "fact");
   const newestFirst = useMemo(() => facts?.toReversed(), [facts]);
-  const [text, setText] = useState("");
+  const [text = "", setText] = useDraft(useDraftName("new fact"));
+  const latest = useRef(text);
+  latest.current = text;
   const [added, setAdded] = useState(0);
   return (
     <>
       <p className="note">
         The agent is offered the facts that bear on your message, and the pinned ones always.
       </p>
-      <form
+      <Form
         className="add-row"
-        onSubmit={async (event) => {
-          event.preventDefault();
+        onSubmit={async () => {
           if (!(await attempt(() => memory.facts.save(text)))) return;
-          setText((now) => (now === text ? "" : now));
+          if (latest.current === text) setText(undefined);
           setAdded((count) => count + 1);
         }}
       >
@@ -35,7 +37,7 @@ export function FactsSection(): ReactNode {
         <Button type="submit" disabled={text.trim() === ""}>
           Add
         </Button>
-      </form>
+      </Form>
       <Entries
         items={newestFirst}
         turnOn={added}

@@ -1,14 +1,16 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { InstructionsRecord } from "../../storage/memory-records";
 import { Button } from "../controls";
+import { useEditing } from "../drafts/use-draft";
 import { Entry, TextForm } from "./entry";
-import { usePage } from "./page";
+import { useDraftName, usePage } from "./page";
 import { useRecords } from "./use-records";
 
 export function InstructionsSection(): ReactNode {
   const { memory } = usePage();
   const [record] = useRecords(memory, "instructions") ?? [];
-  const [writing, setWriting] = useState(false);
+  const draft = useDraftName("new instructions");
+  const [writing, setWriting] = useEditing(draft);
   return (
     <>
       <div className="add-row">
@@ -24,6 +26,7 @@ export function InstructionsSection(): ReactNode {
         <TextForm
           label="Text of the instructions"
           text=""
+          draft={draft}
           onSave={(text) => memory.instructions.set(text)}
           onDone={() => setWriting(false)}
         />

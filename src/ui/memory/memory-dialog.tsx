@@ -16,7 +16,7 @@ import { useRecords } from "./use-records";
 
 const MAX_PROBLEMS_SHOWN = 20;
 
-export interface MemoryDialogProps extends Omit<Page, "attempt" | "drafts" | "run"> {
+export interface MemoryDialogProps extends Omit<Page, "attempt" | "run"> {
   title: string;
   section: Section;
   /** The controls that depend on the application's settings. */
@@ -35,14 +35,12 @@ export function MemoryDialog({
   const [typed, setTyped] = useState("");
   const query = useDeferredValue(typed.trim());
   const [report, setReport] = useState<Report>({});
-  const [drafts] = useState(() => new Map<string, string>());
   const onProblem = (problem?: string): void => setReport({ problems: problem ? [problem] : [] });
   const { start, progress } = useJobs(onProblem);
   const proposals = useRecords(shared.memory, "proposal")?.length ?? 0;
 
   const page: Page = {
     ...shared,
-    drafts,
     run: (title, job) => start(title, async (task) => setReport(await job(task))),
     attempt: attempting(onProblem),
   };

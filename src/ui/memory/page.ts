@@ -8,8 +8,6 @@ export interface Page {
   memory: Memory;
   /** Of the conversations that exist, by id. */
   titles: ReadonlyMap<string, string>;
-  /** The text of each entry that is being edited, by id, which outlasts its row. */
-  drafts: Map<string, string>;
   linkTo(conversation: string, seq: number): string;
   onLeave(): void;
   show(citation: Citation): void;
@@ -28,3 +26,6 @@ export interface Report {
 export const MemoryPage = createContext<Page | undefined>(undefined);
 
 export const usePage = (): Page => use(MemoryPage) as Page;
+
+/** Each standing agent's memory has drafts of its own. */
+export const useDraftName = (of: string): string => `memory ${usePage().memory.records.scope}${of}`;

@@ -1,15 +1,16 @@
 import { FileArchive, FolderOpen, Plus } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import type { Memory } from "../../memory/memory";
 import type { SkillRecord } from "../../storage/memory-records";
 import { Button } from "../controls";
+import { useEditing } from "../drafts/use-draft";
 import { plural } from "../format";
 import { pick } from "../transfer/pick";
 import { fromZip, listingOf, type Source } from "../transfer/sources";
 import { Entries, Entry, TextForm } from "./entry";
-import { type Report, usePage } from "./page";
+import { type Report, useDraftName, usePage } from "./page";
 import { useRecords } from "./use-records";
 
 const TEMPLATE = "---\nname: \ndescription: \n---\n\n";
@@ -17,7 +18,8 @@ const TEMPLATE = "---\nname: \ndescription: \n---\n\n";
 export function SkillsSection(): ReactNode {
   const { memory, run } = usePage();
   const skills = useRecords(memory, "skill");
-  const [writing, setWriting] = useState(false);
+  const draft = useDraftName("new skill");
+  const [writing, setWriting] = useEditing(draft);
   const add = (sources: Source[]): void =>
     run("Importing skills", (task) => importSkills(memory, sources, task));
   return (
@@ -41,6 +43,7 @@ export function SkillsSection(): ReactNode {
         <TextForm
           label="SKILL.md"
           text={TEMPLATE}
+          draft={draft}
           onSave={(text) => memory.skills.save(text)}
           onDone={() => setWriting(false)}
         />

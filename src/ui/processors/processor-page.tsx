@@ -2,18 +2,19 @@
 
 import { CircleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import * as z from "zod";
 import type { OpenConversation } from "../../harness/conversation";
 import { agentFiles, versionOf } from "../../harness/processors/agent-files";
 import { AGENT, type Version } from "../../log/processor-state";
 import type { AgentFiles } from "../../tools/tool";
 import { attempting } from "../attempt";
 import { Button } from "../controls";
+import { useFormDraft } from "../drafts/use-form-draft";
 import { AgentOptions, type Kept } from "./agent-options";
 import { SourceEditor } from "./source-editor";
 import { StateView } from "./state-view";
 
-/** What was typed and not installed outlasts the dialog. */
-const drafts = new Map<string, AgentFiles>();
+const STORED = { name: z.string(), "agent.ts": z.string(), "prompt.md": z.string() };
 
 export interface Chosen {
   name: string;
@@ -32,20 +33,23 @@ export function ProcessorPage({ conversation, kept, onInstalled, ...chosen }: Pr
   const isAgent = chosen.name === AGENT;
   const { installed } = conversation.journal.savedState.processors;
   const { versions = [], running, reason } = (!isNew && installed.get(chosen.name)) || {};
-  const [name, setName] = useState(chosen.name);
   /** 0 is the built-in agent. */
   const [picked, setPicked] = useState<number>();
   const [file, setFile] = useState<keyof AgentFiles>("agent.ts");
   const [problem, setProblem] = useState<string>();
   const [discards, setDiscards] = useState(0);
-  const [, setTyped] = useState<string>();
 
   const usual = running?.version.seq ?? (isAgent ? 0 : versions.at(-1)?.seq);
   const shown = versions.find(({ seq }) => seq === (picked ?? usual));
-  const key = [conversation.id, chosen.name, isNew, shown?.seq].join(" ");
+  const key = ["processor", chosen.name, isNew, shown?.seq].join(" ");
   const original = agentFiles(shown ?? { source: chosen.template });
-  const files = drafts.get(key) ?? original;
-  const isEdited = JSON.stringify(files) !== JSON.stringify(original);
+  const { fields, isEdited, loads, change, discard } = useFormDraft(
+    key,
+    { name: chosen.name, ...original },
+    STORED,
+    conversation.id,
+  );
+  const { name, ...files } = fields;
   const isRunning = !isNew && shown === running?.version;
 
   const attempt = attempting(setProblem);
@@ -57,7 +61,7 @@ export function ProcessorPage({ conversation, kept, onInstalled, ...chosen }: Pr
     const version = isAgent ? versionOf(files) : { source: files["agent.ts"] };
     if (Object.keys(version).length === 0) await conversation.processors.use(AGENT, null);
     else await conversation.processors.install({ name: given, ...version });
-    drafts.delete(key);
+    discard();
     setPicked(undefined);
     onInstalled(given);
   }
@@ -73,7 +77,7 @@ export function ProcessorPage({ conversation, kept, onInstalled, ...chosen }: Pr
             <input
               aria-label="Name"
               value={name}
-              onChange={({ target }) => setName(target.value)}
+              onChange={({ target }) => change({ name: target.value })}
             />
           ) : (
             <select
@@ -105,7 +109,7 @@ export function ProcessorPage({ conversation, kept, onInstalled, ...chosen }: Pr
             <Button
               kind="quiet"
               onClick={() => {
-                drafts.delete(key);
+                discard();
                 setDiscards(discards + 1);
               }}
             >
@@ -133,13 +137,10 @@ export function ProcessorPage({ conversation, kept, onInstalled, ...chosen }: Pr
           </div>
         )}
         <SourceEditor
-          key={[key, file, discards].join(" ")}
+          key={[key, file, discards, loads].join(" ")}
           path={isAgent ? file : "processor.ts"}
           text={files[file]}
-          onChange={(text) => {
-            drafts.set(key, { ...files, [file]: text });
-            setTyped(text);
-          }}
+          onChange={(text) => change({ [file]: text })}
         />
       </div>
       <div className="processor-facts">

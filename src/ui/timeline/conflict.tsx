@@ -9,53 +9,39 @@ import { Code } from "../code";
 import { Button } from "../controls";
 import { plural } from "../format";
 import { useLoaded } from "../use-loaded";
+import { contentOf, type Picked, SIDES, type Side } from "./picks";
 
-const SIDES = ["ours", "theirs"] as const;
 const CONTEXT_LINES = 3;
 const MAX_PREVIEW_BYTES = 20_000;
-
-type Side = (typeof SIDES)[number];
 
 interface Props {
   conflict: Disagreement;
   titles: Record<Side, string>;
   readObject: ReadObject;
-  /** Undefined while some part of the file is unsettled. */
-  onChoose(content: string | FileEntry | null | undefined): void;
+  picked?: Picked;
+  onPick(picked: Picked): void;
 }
 
-export function Conflict({ onChoose, ...props }: Props): ReactNode {
+export function Conflict(props: Props): ReactNode {
   const { path, regions } = props.conflict;
-  const [settled, setSettled] = useState(false);
-  const choose: Props["onChoose"] = (content) => {
-    setSettled(content !== undefined);
-    onChoose(content);
-  };
+  const settled = contentOf(props.conflict, props.picked) !== undefined;
   return (
     <section className="conflict" aria-label={path} data-settled={settled}>
       <h4>
         {settled ? <Check /> : <CircleAlert />}
         {path}
       </h4>
-      {regions ? (
-        <ByRegion {...props} regions={regions} onChoose={choose} />
-      ) : (
-        <AsAWhole {...props} onChoose={choose} />
-      )}
+      {regions ? <ByRegion {...props} regions={regions} /> : <AsAWhole {...props} />}
     </section>
   );
 }
 
-function ByRegion({ regions, titles, onChoose }: Props & { regions: Region[] }): ReactNode {
-  const [texts, setTexts] = useState(() =>
-    regions.map((region) => (typeof region === "string" ? region : undefined)),
-  );
-  function update(next: (string | undefined)[]): void {
-    setTexts(next);
-    onChoose(next.includes(undefined) ? undefined : next.join(""));
+function ByRegion({ regions, titles, picked, onPick }: Props & { regions: Region[] }): ReactNode {
+  const texts = typeof picked === "object" ? picked : {};
+  function takeAll(side: Side): void {
+    const all = regions.flatMap((each, at) => (typeof each === "string" ? [] : [[at, each[side]]]));
+    onPick(Object.fromEntries(all));
   }
-  const takeAll = (side: Side): void =>
-    update(regions.map((region) => (typeof region === "string" ? region : region[side])));
 
   return (
     <>
@@ -77,7 +63,7 @@ function ByRegion({ regions, titles, onChoose }: Props & { regions: Region[] }):
             versions={region}
             titles={titles}
             text={texts[at]}
-            onText={(text) => update(texts.with(at, text))}
+            onText={(text) => onPick({ ...texts, [at]: text })}
           />
         ),
       )}
@@ -110,10 +96,11 @@ interface ChoiceProps extends Pick<Props, "titles"> {
 
 function Choice({ versions, titles, text, onText }: ChoiceProps): ReactNode {
   const { base, ours, theirs } = versions;
-  const [editing, setEditing] = useState(false);
+  const [wantsOwn, setEditing] = useState(false);
   // A text area has only one kind of line ending.
   const lineEnd = /\r\n?|\n/.exec(ours + theirs + base)?.[0] ?? "\n";
   const both = ours + (/[^\r\n]$/.test(ours) ? lineEnd : "") + theirs;
+  const editing = wantsOwn || ![undefined, ours, theirs, both].includes(text);
   const pick = (picked: string): void => {
     setEditing(false);
     onText(picked);
@@ -167,6 +154,7 @@ function Choice({ versions, titles, text, onText }: ChoiceProps): ReactNode {
           rows={Math.min(12, both.split(lineEnd).length + 1)}
           defaultValue={text}
           onChange={({ target }) => {
+            setEditing(true);
             const typed = target.value.replaceAll("\n", lineEnd);
             // Without its last line ending, the text would run into the line that follows.
             onText(/[\r\n]$/.test(both) && /[^\r\n]$/.test(typed) ? typed + lineEnd : typed);
@@ -177,8 +165,7 @@ function Choice({ versions, titles, text, onText }: ChoiceProps): ReactNode {
   );
 }
 
-function AsAWhole({ conflict, titles, readObject, onChoose }: Props): ReactNode {
-  const [chosen, setChosen] = useState<Side>();
+function AsAWhole({ conflict, titles, readObject, picked, onPick }: Props): ReactNode {
   const { inTheWay } = conflict;
   return (
     <>
@@ -187,11 +174,8 @@ function AsAWhole({ conflict, titles, readObject, onChoose }: Props): ReactNode 
           <Version
             key={side}
             title={titles[side]}
-            chosen={side === chosen}
-            onChoose={() => {
-              setChosen(side);
-              onChoose(conflict[side] ?? null);
-            }}
+            chosen={side === picked}
+            onChoose={() => onPick(side)}
           >
             <Preview file={conflict[side]} readObject={readObject} />
           </Version>

@@ -8,12 +8,16 @@ import type { Changes, Snapshot } from "../../workspace/snapshot";
 import type { Difference } from "../../workspace/tree";
 import { Button, Spinner } from "../controls";
 import { Dialog } from "../dialog";
+import { useFormDraft } from "../drafts/use-form-draft";
 import { plural } from "../format";
 import { useLoaded } from "../use-loaded";
 import { Conflict } from "./conflict";
+import { contentOf, keyOf, type Picked, picksSchema } from "./picks";
 import { SideBySide } from "./side-by-side";
 
 const CONFLICTS_A_PAGE = 20;
+
+const STORED = { picks: picksSchema };
 
 export type MergeSides = Record<"into" | "from", { id: string; title?: string }>;
 
@@ -63,10 +67,14 @@ export function MergeDialog({ playground, onMerged, onClose, ...given }: Props):
           onClose={onClose}
           onMerge={(choices) =>
             value.merge.apply(choices).then(
-              () => onMerged(value.conversation),
+              () => {
+                onMerged(value.conversation);
+                return true;
+              },
               (error: unknown) => {
                 setProblem(messageOf(error));
                 if (codeOf(error) === "changed_meanwhile") setSides({ into, from });
+                return false;
               },
             )
           }
@@ -84,19 +92,28 @@ interface SettlingProps {
   /** Our files with the changes that need no decision, and those changes. */
   result: Snapshot;
   clean: Difference[];
-  onMerge(choices: Changes): void;
+  /** Says whether it was merged. */
+  onMerge(choices: Changes): Promise<boolean>;
   onClose(): void;
 }
 
 function Settling({ sides, merge, result, clean, onMerge, onClose }: SettlingProps): ReactNode {
   const { conflicts } = merge;
-  const [choices, setChoices] = useState<ReadonlyMap<string, Changes[string] | undefined>>(
-    new Map(),
+  const {
+    fields: { picks },
+    change,
+    discard,
+  } = useFormDraft<{ picks: Record<string, Picked> }>(
+    `merge ${sides.from.id}`,
+    { picks: {} },
+    STORED,
+    sides.into.id,
   );
   const [shown, setShown] = useState(CONFLICTS_A_PAGE);
-  const settled = [...choices].filter(
-    (choice): choice is [string, Changes[string]] => choice[1] !== undefined,
-  );
+  const settled = conflicts.flatMap((conflict) => {
+    const content = contentOf(conflict, picks[keyOf(conflict)]);
+    return content === undefined ? [] : [[conflict.path, content] as const];
+  });
   const open = conflicts.length - settled.length;
   const nothing = conflicts.length + clean.length === 0;
   const titles = { ours: sides.into.title ?? "", theirs: sides.from.title ?? "" };
@@ -112,7 +129,8 @@ function Settling({ sides, merge, result, clean, onMerge, onClose }: SettlingPro
             conflict={conflict}
             titles={titles}
             readObject={result.readObject}
-            onChoose={(content) => setChoices((all) => new Map(all).set(conflict.path, content))}
+            picked={picks[keyOf(conflict)]}
+            onPick={(picked) => change({ picks: { ...picks, [keyOf(conflict)]: picked } })}
           />
         ))}
         {conflicts.length > shown && (
@@ -132,11 +150,18 @@ function Settling({ sides, merge, result, clean, onMerge, onClose }: SettlingPro
             ? `${plural(open, "file")} left to settle`
             : "Only files are merged. The timeline can undo it."}
         </p>
-        <Button onClick={onClose}>Cancel</Button>
+        <Button
+          onClick={() => {
+            discard();
+            onClose();
+          }}
+        >
+          Cancel
+        </Button>
         <Button
           kind="primary"
           disabled={open > 0 || nothing}
-          onClick={() => onMerge(Object.fromEntries(settled))}
+          onClick={async () => (await onMerge(Object.fromEntries(settled))) && discard()}
         >
           Merge
         </Button>

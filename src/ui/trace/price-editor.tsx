@@ -1,6 +1,8 @@
 import { type FormEvent, type ReactNode, useId } from "react";
+import * as z from "zod";
 import { type Price, type Prices, priceOf, priceSchema } from "../../log/trace-prices";
 import { Button } from "../controls";
+import { useFormDraft } from "../drafts/use-form-draft";
 
 const PARTS: [keyof Price, string][] = [
   ["input", "Input"],
@@ -8,6 +10,8 @@ const PARTS: [keyof Price, string][] = [
   ["cacheWrite", "Cache write"],
   ["output", "Output"],
 ];
+
+const STORED = { typed: z.record(z.string(), z.string()) };
 
 interface Props {
   models: string[];
@@ -19,6 +23,11 @@ interface Props {
 
 export function PriceEditor({ models, prices, onSave, onCancel }: Props): ReactNode {
   const hint = useId();
+  const {
+    fields: { typed },
+    change,
+    discard,
+  } = useFormDraft<{ typed: Record<string, string> }>("prices", { typed: {} }, STORED);
 
   function save(event: FormEvent<HTMLFormElement>): void {
     event.preventDefault();
@@ -34,7 +43,9 @@ export function PriceEditor({ models, prices, onSave, onCancel }: Props): ReactN
         field.required = given.length > 0 && (part === "input" || part === "output");
       return [name, priceSchema.safeParse(Object.fromEntries(given)).data];
     });
-    if (form.reportValidity()) onSave(edited);
+    if (!form.reportValidity()) return;
+    discard();
+    onSave(edited);
   }
 
   return (
@@ -61,7 +72,10 @@ export function PriceEditor({ models, prices, onSave, onCancel }: Props): ReactN
                 type="number"
                 min={0}
                 step="any"
-                defaultValue={priceOf(prices, name)?.[part]}
+                value={typed[`${name} ${part}`] ?? priceOf(prices, name)?.[part] ?? ""}
+                onChange={({ target }) =>
+                  change({ typed: { ...typed, [`${name} ${part}`]: target.value } })
+                }
               />
             </label>
           ))}
@@ -71,7 +85,14 @@ export function PriceEditor({ models, prices, onSave, onCancel }: Props): ReactN
         <Button kind="primary" type="submit">
           Save prices
         </Button>
-        <Button onClick={onCancel}>Cancel</Button>
+        <Button
+          onClick={() => {
+            discard();
+            onCancel();
+          }}
+        >
+          Cancel
+        </Button>
       </div>
     </form>
   );
