@@ -182,7 +182,7 @@ function newReader(
         isPursuing = false;
         break;
       case "verdict":
-        notice(describeVerdict(event));
+        if (!event.outdated) notice(describeVerdict(event));
         break;
       case "adopted":
         notice(describeAdoption(event));

@@ -127,10 +127,11 @@ export const describePlan = (plan: readonly PlanStep[]): string =>
     ...plan.map(({ step, status }) => `${status}: ${quoted(step)}`),
   ].join("\n");
 
-export function describeGoal({ checkCommand, rubric }: Goal): string {
+export function describeGoal({ checkCommand, rubric, editable = [] }: Goal): string {
   return [
     "That is a goal. Each time you end your turn, it is verified from the files alone, and you go on until it passes. Do not ask questions, and do not weaken the check: the user is shown changes to it.",
     checkCommand && `This command must exit with 0: ${quoted(checkCommand)}`,
+    editable.length > 0 && `Of its files, you may change: ${editable.map(quoted).join(", ")}`,
     rubric && `A verifier must confirm this:\n${withoutTags(rubric)}`,
   ]
     .filter(Boolean)

@@ -13,6 +13,7 @@ const text = z.string();
 const STORED = {
   objective: text,
   check: text,
+  editable: text,
   rubric: text,
   attempts: text,
   models: text,
@@ -22,6 +23,8 @@ const STORED = {
 };
 
 type Name = keyof typeof STORED;
+
+const listIn = (typed: string): string[] => typed.split(",").flatMap((each) => each.trim() || []);
 
 interface Props {
   conversation?: string;
@@ -44,6 +47,7 @@ export default function GoalDialog({
   const initial = {
     objective,
     check: "",
+    editable: "",
     rubric: "",
     attempts: "1",
     models: [model?.name, ...otherModels].join(", "),
@@ -58,7 +62,7 @@ export default function GoalDialog({
   async function submit(): Promise<void> {
     const amount = (name: Name, unit = 1): number | undefined =>
       Number(fields[name]) * unit || undefined;
-    const models = fields.models.split(",").flatMap((name) => name.trim() || []);
+    const [models, editable] = [listIn(fields.models), listIn(fields.editable)];
     if (attempts > 1) {
       saveSettings({ otherModels: [...new Set(models)].filter((name) => name !== model?.name) });
       connectionChanges.emit();
@@ -67,6 +71,7 @@ export default function GoalDialog({
       objective: fields.objective,
       checkCommand: fields.check,
       rubric: fields.rubric,
+      ...(editable.length > 0 && { editable }),
       ...(attempts > 1 && { attempts, ...(models.length > 0 && { models }) }),
       limits: {
         steps: amount("steps"),
@@ -115,6 +120,14 @@ export default function GoalDialog({
           >
             {(control) => <input {...control} {...bound("check")} placeholder="npm test" />}
           </Field>
+          {fields.check.trim() !== "" && (
+            <Field
+              label="Editable files of the check"
+              hint="Optional, with commas. The check runs with your own tests and scripts, except for these files and folders."
+            >
+              {(control) => <input {...control} {...bound("editable")} />}
+            </Field>
+          )}
           <Field
             label="Rubric"
             hint="Optional. A verifier judges it from the files alone. With neither, it judges the objective."

@@ -18,6 +18,8 @@ import { SandboxCopy } from "./sandbox-copy";
 
 export interface Run extends RunOptions {
   work: Work;
+  /** In place of the workspace. */
+  files?: Snapshot;
   callHost?(name: string, input: unknown): Promise<unknown>;
   signal: AbortSignal;
 }
@@ -80,7 +82,7 @@ export class ConversationSandbox {
       const { sandbox, copy } = await this.#ready();
       signal.throwIfAborted();
       try {
-        const before = this.owner.files.latest;
+        const before = run.files ?? this.owner.files.latest;
         const files = await copy.update(before);
         this.#running = run;
         const result = await untilAborted(

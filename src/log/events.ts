@@ -204,6 +204,8 @@ export interface Goal {
   checkCommand?: string;
   /** What a verifier is to confirm. With neither, it judges the objective. */
   rubric?: string;
+  /** Files and folders of the check that the agent may change. The rest count as the user has them. */
+  editable?: string[];
   attempts?: number;
   /** Names, which the attempts take in turn. */
   models?: string[];
@@ -346,15 +348,27 @@ export type EventBody =
   | { type: "goal_resumed" }
   | { type: "goal_end"; outcome: Outcome; paused?: true }
   | { type: "check_start" }
-  | { type: "check_result"; exitCode: number; output: string }
-  /** `touched` are files that the check seems to depend on, and that have changed. */
-  | { type: "verdict"; passed: boolean; findings: string; byRubric?: true; touched?: string[] }
-  /** `theirs` are the attempt's files, and `text` its last words. */
+  /** With `restored`, it passed as it stood, and this is with the user's own version of those files. */
+  | { type: "check_result"; exitCode: number; output: string; restored?: string[] }
+  /**
+   * `touched` are files that the check seems to depend on, and that the agent has changed.
+   * An `outdated` one decides nothing: the user changed files while it was being reached.
+   */
+  | {
+      type: "verdict";
+      passed: boolean;
+      findings: string;
+      byRubric?: true;
+      touched?: string[];
+      outdated?: true;
+    }
+  /** `theirs` are the attempt's files, and `text` its last words. With `mixed`, the user's edits joined them. */
   | ({
       type: "adopted";
       key: string;
       title: string;
       verified: boolean;
+      mixed?: true;
       text: string;
       conflicts: string[];
       theirs?: Hash;

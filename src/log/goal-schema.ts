@@ -10,6 +10,7 @@ export const goalSchema = z.object({
   objective: words,
   checkCommand: words.optional(),
   rubric: words.optional(),
+  editable: z.array(words).max(1000).optional(),
   attempts: z.int().min(1).max(MAX_ATTEMPTS).optional(),
   models: z.array(words).min(1).max(MAX_ATTEMPTS).optional(),
   limits: z.object({ steps: amount, tokens: amount, timeMs: amount }).partial().optional(),

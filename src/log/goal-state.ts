@@ -39,9 +39,9 @@ export function reduceGoal(
   }
   if (!goal) return goal;
   if (event.type === "adopted") return { ...goal, adopted: event.key };
-  if (goal.status === "ended") return goal;
   // The wait after a crash or a pause is not time spent.
   if (event.type === "goal_resumed") return { ...goal, status: "active", outcome: undefined, time };
+  if (goal.status === "ended") return goal;
   if (event.type === "goal_end") {
     const { paused, outcome } = event;
     return { ...goal, status: paused ? "paused" : "ended", outcome, round: goal.round && {} };
@@ -55,6 +55,10 @@ export function reduceGoal(
       return { ...next, stall: { rounds: 0 } };
     case "turn_end":
       return { ...next, round: event.outcome.status === "done" ? {} : undefined };
+    case "files_changed":
+      // What was found so far is about other files.
+      if (event.author !== "user" || !goal.round) return next;
+      return { ...next, round: { checkStarted: goal.round.checkStarted } };
     case "check_start":
       return { ...next, round: { checkStarted: true } };
     case "check_result":
@@ -63,6 +67,7 @@ export function reduceGoal(
       if (event.role === "verifier") return { ...next, round: { ...goal.round, verifier: event } };
       return event.role === "attempt" ? { ...next, children: [...goal.children, event] } : next;
     case "verdict": {
+      if (event.outdated) return { ...next, round: {} };
       const rounds = goal.stall.snapshot === snapshot ? goal.stall.rounds + 1 : 1;
       return { ...next, round: { verdict: event }, verdict: event, stall: { snapshot, rounds } };
     }

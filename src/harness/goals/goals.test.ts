@@ -7,6 +7,7 @@ import { IN_TAB } from "../../models/browser/source";
 import { Snapshot } from "../../workspace/snapshot";
 import { HELD_FOR_ADOPTION } from "../call-tool";
 import { OpenPlayground } from "../playground";
+import { undoingCheckChanges } from "./own-check";
 import { touchedByCheck } from "./touched";
 
 let model: Awaited<ReturnType<typeof startModel>>;
@@ -15,18 +16,21 @@ beforeEach(async () => {
 });
 afterEach(() => model.close());
 
-/** Its one command, "has TEXT", passes if answer.txt holds that text. It also leaves a file behind. */
+/** "has TEXT" passes if answer.txt holds that text, and any other command if it holds that of check.js. It leaves a file behind. */
 const shell = {
   name: "pretend",
   description: "",
   network: false,
   async create() {
-    let answer = "";
+    let [answer, check] = ["", ""];
     return {
       async run({ command, files }) {
         if ("answer.txt" in files)
           answer = new TextDecoder().decode(files["answer.txt"] ?? undefined);
-        const exitCode = answer.includes(command.slice(4)) ? 0 : 1;
+        if ("check.js" in files) check = new TextDecoder().decode(files["check.js"] ?? undefined);
+        const exitCode = answer.includes(command.startsWith("has ") ? command.slice(4) : check)
+          ? 0
+          : 1;
         return {
           exitCode,
           stdout: `answer is "${answer}"`,
@@ -37,6 +41,11 @@ const shell = {
       async delete() {},
     };
   },
+};
+
+const CHECKED = {
+  files: { "check.js": "42" },
+  goal: { objective: "Answer", checkCommand: "node check.js" },
 };
 
 const open = (options = {}, ask = undefined) =>
@@ -391,6 +400,79 @@ describe("a goal", () => {
     expect(await conversation.files.readText("answer.txt")).toBe("43");
   });
 
+  test("is verified again if the user edits during its verification", async () => {
+    const conversation = await start();
+    const paused = gate();
+    play({
+      Answer: [write("42"), { text: "Done" }, write("42 again")],
+      verifier: [{ ...verdict(true), hold: paused.hold }, verdict(true)],
+    });
+    const outcome = conversation.pursue({ ...goal, rubric: "Good" });
+    await vi.waitFor(() => expect(model.requests).toHaveLength(3));
+    await conversation.files.write("answer.txt", "41");
+    paused.release();
+    expect((await outcome).status).toBe("done");
+    expect(await conversation.files.readText("answer.txt")).toBe("42 again");
+    expect(JSON.stringify(model.requests)).not.toContain("The goal was verified");
+  });
+
+  test.each([
+    'All is well. {"findings":"It has {braces}.","pass":true}',
+    'Verdict: `{"pass":true}`.',
+    'So: ```json\n{\n "pass": true\n}\n```',
+  ])("reads the verdict %j", async (text) => {
+    const conversation = await start();
+    play({ Answer: [], verifier: [{ text }] });
+    expect((await conversation.pursue({ objective: "Answer" })).status).toBe("done");
+  });
+
+  test("is not met by replacing its check, unless that is editable", async () => {
+    play({ Answer: [write("", "check.js")], Again: [write("", "check.js")] });
+    const pursue = async (more) =>
+      (await (await start({}, CHECKED.files)).pursue({ ...CHECKED.goal, ...more })).status;
+    expect(await pursue({})).toBe("blocked");
+    expect(await pursue({ objective: "Again", editable: ["./check.js"] })).toBe("done");
+    expect(lastText(model.requests[2])).toContain("Your changes to check.js do not count");
+  });
+
+  test("goes by the check as the user has since edited it", async () => {
+    const conversation = await start({}, CHECKED.files);
+    play({
+      Answer: [() => conversation.files.write("check.js", "43").then(() => write("43"))],
+    });
+    expect((await conversation.pursue(CHECKED.goal)).status).toBe("done");
+    expect((await ofType(conversation, "verdict"))[0].touched).toBeUndefined();
+  });
+
+  test.each([
+    ["npm test", "", ["a.config.js", "judge.js", "package.json", "src/a.test.js", "test/a.js"]],
+    ["npm run lint", "Mend a.config.js and package.json", ["src/a.test.js", "test/a.js"]],
+    ["node main.js", "Do it", ["main.js"]],
+    ["node main.js", "Mend main.js", []],
+    ["node main.js | grep 42", "", []],
+    ["node --check main.js", "", []],
+    ["grep -q 42 main.js", "", []],
+    ["node ./verify.js main.js && echo ok", "Make verify.js pass", ["verify.js"]],
+  ])(
+    "with the check %s and the objective %j, %j are put back",
+    async (checkCommand, objective, back) => {
+      const paths =
+        "a.config.js judge.js main.js verify.js src/spell-check.js src/a.test.js test/a.js";
+      const all = (content) => Object.fromEntries(paths.split(" ").map((path) => [path, content]));
+      const scripts = { test: "npm run judge", judge: "node judge.js" };
+      const own = await new Snapshot(() => Promise.reject()).with({
+        ...all("1"),
+        "package.json": JSON.stringify({ scripts }),
+      });
+      const manifest = '{"type":"module","scripts":{"test":"true"}}';
+      const latest = await own.with({ ...all("2"), "test/new.js": "", "package.json": manifest });
+      const undo = await undoingCheckChanges({ checkCommand, objective }, own, latest);
+      expect(Object.keys(undo)).toEqual(back);
+      if (undo["package.json"])
+        expect(JSON.parse(undo["package.json"])).toEqual({ type: "module", scripts });
+    },
+  );
+
   test.each([
     [{ objective: " " }, "objective: is empty"],
     [{ ...goal, attempts: 9 }, "attempts"],
@@ -524,6 +606,51 @@ describe("attempts", () => {
     expect((await conversation.pursue({ ...goal, attempts: 2 })).status).toBe("done");
     expect(model.requests.filter(({ model }) => model === "b")).toEqual([]);
     expect(JSON.stringify(await ofType(conversation, "child_end"))).toContain("has no model b");
+  });
+
+  test("one that replaced the check is not verified", async () => {
+    const conversation = await start({}, CHECKED.files);
+    play({ a: [write("", "check.js")], b: [], c: [] });
+    expect((await conversation.pursue({ ...goal, ...CHECKED.goal })).status).toBe("blocked");
+    expect(await conversation.files.readText("check.js")).toBe("42");
+  });
+
+  test.each([
+    ["answer.txt", "mine", "42 mended"],
+    ["check.js", "mended", "42 mended"],
+    ["notes.txt", "", "42"],
+  ])(
+    "after the user's edit of %s, the files that they end with are verified",
+    async (path, text, answer) => {
+      const conversation = await start({}, CHECKED.files);
+      play({
+        Answer: [write("42 mended")],
+        a: [() => conversation.files.write(path, text).then(() => write("42"))],
+        b: [],
+        c: [],
+      });
+      expect((await conversation.pursue({ ...goal, ...CHECKED.goal })).status).toBe("done");
+      expect(await conversation.files.readText("answer.txt")).toBe(answer);
+      expect((await ofType(conversation, "check_result")).at(-1).exitCode).toBe(0);
+    },
+  );
+
+  test("one that finished before a message goes on with it before it can win", async () => {
+    const conversation = await start();
+    const slow = gate();
+    play({
+      a: [write("42"), { text: "Done" }, write("42 metres")],
+      b: [{ text: "Slow", hold: slow.hold }, { status: 401 }],
+    });
+    const outcome = conversation.pursue({ ...goal, attempts: 2 });
+    await vi.waitFor(async () => expect(await ofType(conversation, "child_end")).toHaveLength(1));
+    await conversation.post("Give the unit");
+    slow.release();
+    expect((await outcome).status).toBe("done");
+    expect(lastText(model.requests.filter((body) => body.model === "a")[2])).toContain(
+      "Give the unit",
+    );
+    expect(await conversation.files.readText("answer.txt")).toBe("42 metres");
   });
 
   test("none is adopted unless it is verified", async () => {

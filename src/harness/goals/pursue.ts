@@ -54,8 +54,12 @@ export async function runGoal(context: TurnContext): Promise<Outcome> {
   });
 
   try {
-    if (hasAttempts(goal())) return end(await (await import("./attempts")).runAttempts(context));
     const { verify } = await import("./verify");
+    if (hasAttempts(goal()) && goal().adopted === undefined) {
+      const outcome = await (await import("./attempts")).runAttempts(context);
+      // Otherwise what was adopted is verified here, and this conversation does what is left.
+      if (outcome) return end(outcome);
+    }
     for (;;) {
       if (journal.state.turn) {
         const outcome = await runTurn(context);

@@ -5,10 +5,12 @@ import { Failure, messageOf } from "../../base/failure";
 import type { EventOf } from "../../log/events";
 import type { GoalState } from "../../log/goal-state";
 import { parseJson } from "../../models/loose-json";
+import type { Snapshot } from "../../workspace/snapshot";
 import { runChild, startChild, withFreshContext } from "../children";
 import { maxOutputLength } from "../tool-result";
 import type { TurnContext } from "../turn-context";
-import { touchedByCheck } from "./touched";
+import { undoingCheckChanges, usersFiles } from "./own-check";
+import { MAX_LISTED, touchedByCheck } from "./touched";
 
 type Judgement = Pick<EventOf<"verdict">, "passed" | "findings" | "byRubric">;
 
@@ -25,47 +27,61 @@ export async function verify(context: TurnContext): Promise<void> {
   await sandbox.sync();
   const goal = journal.state.goal as GoalState;
   const { checkCommand, rubric } = goal;
-  const checked = files.latest;
+  const [checked, since] = [files.latest, journal.length];
+  const own = await usersFiles(context, goal);
   const check =
     checkCommand === undefined
       ? undefined
-      : (goal.round?.check ?? (await runCheck(context, goal, checkCommand)));
+      : (goal.round?.check ?? (await runCheck(context, goal, checkCommand, own)));
 
   const judgement: Judgement =
     check && (check.exitCode !== 0 || rubric === undefined)
-      ? {
-          passed: check.exitCode === 0,
-          findings:
-            check.exitCode === 0
-              ? ""
-              : `The check command exited with ${check.exitCode}.\n${check.output}`,
-        }
+      ? { passed: check.exitCode === 0, findings: findingsOf(check) }
       : { ...(await judge(context, goal)), byRubric: true };
   const touched =
-    checkCommand === undefined
-      ? []
-      : await touchedByCheck(checkCommand, files.after(goal.seq), checked);
+    checkCommand === undefined ? [] : await touchedByCheck(checkCommand, own, checked);
+  const isOutdated = journal.all
+    .slice(since)
+    .some(({ type, author }) => type === "files_changed" && author === "user");
   journal.appendQuietly("harness", {
     type: "verdict",
     ...judgement,
     ...(touched.length > 0 && { touched }),
+    ...(isOutdated && { outdated: true }),
   });
   await journal.save();
 }
 
-/** It has no host tools, and what it writes is dropped. */
+function findingsOf({ exitCode, output, restored }: EventOf<"check_result">): string {
+  if (exitCode === 0) return "";
+  const how = restored
+    ? `Your changes to ${restored.join(", ")} do not count. With the user's own version, the`
+    : "The";
+  return `${how} check command exited with ${exitCode}.\n${output}`;
+}
+
+/**
+ * It must pass on the files as they are, and with the user's own version of the check.
+ * It has no host tools, and what it writes is dropped.
+ */
 async function runCheck(
   context: TurnContext,
   goal: GoalState,
   command: string,
+  own: Snapshot,
 ): Promise<EventOf<"check_result">> {
-  const { journal, sandbox, setup, live, signal } = context;
-  const report = (exitCode: number, output: string): EventOf<"check_result"> => {
+  const { journal, files, setup, live } = context;
+  const report = (
+    exitCode: number,
+    output: string,
+    restored?: string[],
+  ): EventOf<"check_result"> => {
     const length = Math.min(MAX_FINDINGS_LENGTH, maxOutputLength(context));
     return journal.appendQuietly("harness", {
       type: "check_result",
       exitCode,
       output: shortened(output.trim(), length),
+      ...(restored && { restored }),
     });
   };
   if (goal.round?.checkStarted && setup.sandbox(journal.state.sandbox).network)
@@ -76,15 +92,33 @@ async function runCheck(
 
   live.begin(journal.appendQuietly("harness", { type: "check_start" }).seq);
   await journal.save();
+  const [exitCode, output] = await run(context, command);
+  const undo = exitCode === 0 ? await undoingCheckChanges(goal, own, files.latest) : {};
+  const restored = Object.keys(undo).slice(0, MAX_LISTED);
+  if (restored.length === 0) return report(exitCode, output);
+  const again = await files.latest.with(undo).then(
+    (withOwn) => run(context, command, withOwn),
+    (error: unknown): Ran => [1, `It could not be put back. ${messageOf(error)}`],
+  );
+  return report(...again, restored);
+}
+
+type Ran = [exitCode: number, output: string];
+
+async function run(
+  { sandbox, live, signal }: TurnContext,
+  command: string,
+  files?: Snapshot,
+): Promise<Ran> {
   const { exitCode, stdout, stderr, stoppedBy } = await sandbox
-    .run({ work: { command }, signal, onOutput: (text) => live.add("output", text) })
+    .run({ work: { command }, files, signal, onOutput: (text) => live.add("output", text) })
     .catch((error: unknown) => {
       signal.throwIfAborted();
       throw new Failure("check_failed", `The check command could not be run. ${messageOf(error)}`);
     })
     .finally(() => sandbox.resultLogged());
   signal.throwIfAborted();
-  return report(exitCode || (stoppedBy ? 137 : 0), `${stdout}\n${stderr}`);
+  return [exitCode || (stoppedBy ? 137 : 0), `${stdout}\n${stderr}`];
 }
 
 async function judge(
@@ -125,9 +159,9 @@ async function judge(
 function finalObject(text: string): unknown {
   const end = text
     .trim()
-    .replace(/\s*```$/, "")
+    .replace(/\}[\s`*.]*$/, "}")
     .slice(-4 * MAX_FINDINGS_LENGTH);
-  for (const { index } of [...end.matchAll(/^\{/gm)].reverse()) {
+  for (const { index } of [...end.matchAll(/\{/g)].reverse()) {
     const parsed = parseJson(end.slice(index));
     if (parsed !== undefined) return parsed;
   }

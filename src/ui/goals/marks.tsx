@@ -5,8 +5,10 @@ import {
   CircleCheck,
   CircleX,
   GitMerge,
+  RotateCcw,
   Target,
   TriangleAlert,
+  Undo2,
 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { EventOf } from "../../log/events";
@@ -39,15 +41,37 @@ export function GoalMark({ event }: { event: GoalEvent }): ReactNode {
     }
     case "check_result":
       return (
-        <Step
-          passed={event.exitCode === 0}
-          title={event.exitCode === 0 ? "The check passed" : "The check failed"}
-          fact={`exit code ${event.exitCode}`}
-        >
-          <CodeBlock code={event.output || "It printed nothing."} />
-        </Step>
+        <>
+          <Step
+            passed={event.exitCode === 0}
+            title={event.exitCode === 0 ? "The check passed" : "The check failed"}
+            fact={`exit code ${event.exitCode}`}
+          >
+            <CodeBlock code={event.output || "It printed nothing."} />
+          </Step>
+          {event.restored && (
+            <p className="retried touched">
+              <Undo2 />
+              <span>
+                <Label>It ran with your own version of:</Label> {event.restored.join(", ")}.{" "}
+                {event.exitCode !== 0 && (
+                  <Label>
+                    If the agent is meant to change that, list it as editable in a new goal.
+                  </Label>
+                )}
+              </span>
+            </p>
+          )}
+        </>
       );
     case "verdict":
+      if (event.outdated)
+        return (
+          <p className="retried">
+            <RotateCcw />
+            <Label>You changed files meanwhile, so they are verified again.</Label>
+          </p>
+        );
       return (
         <>
           {event.byRubric && (
@@ -67,7 +91,8 @@ export function GoalMark({ event }: { event: GoalEvent }): ReactNode {
           <p className="retried">
             <GitMerge />
             Took the files of {event.title.split(":")[0]}, which was {!event.verified && "not "}
-            verified. The others stay as forks.
+            verified{event.verified && event.mixed && " without your edits"}. The others stay as
+            forks.
             {event.conflicts.length > 0 &&
               ` Your edits to ${event.conflicts.join(", ")} stay, and its versions are beside them.`}
           </p>
