@@ -78,7 +78,10 @@ export function SearchSection(): ReactNode {
               required
               type="password"
               value={key.value}
-              onChange={(text) => change({ key: { ...key, value: text } })}
+              onChange={(text) => {
+                change({ key: { ...key, value: text } });
+                job.cancel();
+              }}
             />
             <RememberKey
               checked={key.remembered}

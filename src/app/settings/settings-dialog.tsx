@@ -71,7 +71,7 @@ export function SettingsDialog(props: Props): ReactNode {
       : loadKey(address);
   const key = keyAt(model.baseURL);
   const profile = profileAt(model.baseURL);
-  const check = useServerCheck();
+  const check = useServerCheck([model, key.value]);
   const suggestions = useId();
   const providerSelect = useRef<HTMLSelectElement>(null);
   // Each form draws the field anew.

@@ -25,8 +25,8 @@ interface ServerCheck {
 
 const NOT_LISTED = { models: [], listing: "Choose one that can call tools." };
 
-/** Talks to a server for the settings. An answer to an outdated question is dropped. */
-export function useServerCheck(): ServerCheck {
+/** Talks to a server for the settings. A result lasts only while `subject`, all that it depends on, stays the same. */
+export function useServerCheck(subject?: unknown): ServerCheck {
   const [listed, setListed] = useState<Pick<ServerCheck, "models" | "listing">>(NOT_LISTED);
   const [result, setResult] = useState<JobState>();
   const [facts, setFacts] = useState<ModelFacts>();
@@ -45,6 +45,11 @@ export function useServerCheck(): ServerCheck {
     },
     [],
   );
+
+  useEffect(() => {
+    restart("test");
+    setResult(undefined);
+  }, [JSON.stringify(subject)]);
 
   async function list(server: Server): Promise<void> {
     if (pending.current.asked === JSON.stringify(server)) return;
