@@ -12,8 +12,8 @@ import type { Tool, ToolResult } from "../tools/tool";
 import type { Snapshot } from "../workspace/snapshot";
 import { availableSkills } from "./briefing";
 import { delegate } from "./delegate";
-import { isHeld } from "./holding";
-import { checkPermission } from "./permissions";
+import { isHeld, keepIfUndelivered } from "./holding";
+import { checkNotRefused, checkPermission } from "./permissions";
 import { describeCutOff, describeHostCalls, fateOf } from "./recovery";
 import { warningFor } from "./repeats";
 import { isOvertaken, overtaken, untilOvertaken } from "./steering";
@@ -38,6 +38,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
   let result: ToolResult;
 
   try {
+    checkNotRefused(context, request);
     const tool = findTool(context, request);
     const run = await tool.prepare(request.input);
     // An attempt may lose, and then must have left nothing in memory. Adoption reads only its own log.
@@ -108,6 +109,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
   } catch (error) {
     await journal.save();
     if (isHeld(error) && !signal.aborted) throw error;
+    if (!signal.aborted) keepIfUndelivered(context, request, error);
     const record = callRecord(journal.events, request);
     const output = signal.aborted
       ? describeCutOff(record, messageOf(signal.reason))

@@ -162,6 +162,22 @@ describe("a source", () => {
   });
 });
 
+test("a source whose every tool is denied, as earlier releases stored it, has its new tool denied", async () => {
+  const tools = [tool("mail_send"), tool("mail_delete")];
+  const source = { name: "mail", listTools: async () => tools };
+  const playground = await openPlayground({ model: model.options, tools: [source] });
+  await playground.rules.write(tools.map(({ name }) => ({ tool: name, rule: "deny" })));
+  const conversation = await playground.create();
+  model.script(echo, call("mail_forward"), echo);
+  await conversation.send("One");
+  tools.push(tool("mail_forward"));
+  expect((await conversation.send("Two")).text).toContain("permissions do not allow");
+  expect(offered()).not.toContain("mail_forward");
+
+  await playground.rules.forget("mail", "all");
+  expect(await playground.storage.listRules()).toEqual([]);
+});
+
 test("rules allow, ask and deny any tool, and the application's denial stands", async () => {
   const asked = [];
   const tools = ["free", "banned", "usual", "constructor"].map((name) => tool(name));

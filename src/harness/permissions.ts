@@ -4,7 +4,7 @@ import type { EventOf } from "../log/events";
 import type { TurnState } from "../log/turn-state";
 import type { CallContext } from "../tools/api";
 import type { Tool } from "../tools/tool";
-import { answerTo, hold, isUnattended } from "./holding";
+import { answerTo, checkUnchanged, hold, isUnattended } from "./holding";
 import { review } from "./review";
 import type { TurnContext } from "./turn-context";
 
@@ -13,7 +13,12 @@ type Request = EventOf<"tool_request">;
 /** Past these, the agent is not taking no for an answer. */
 const MAX_DENIALS = { inARow: 3, inAll: 10 };
 
-/** Resolves only if the call may go ahead. */
+/** A no from the inbox stands even if the tool is gone. */
+export function checkNotRefused(context: TurnContext, request: Request): void {
+  if (answerTo(context, request) === "deny") throw denied("the user said no");
+}
+
+/** Resolves only if the call may go ahead. It must have passed `checkNotRefused`. */
 export async function checkPermission(
   context: TurnContext,
   tool: Tool,
@@ -38,14 +43,14 @@ export async function checkPermission(
     return isAllowed();
   };
   const answer = answerTo(context, request);
-  if (answer === "deny") throw denied("the user said no");
+  if (answer) await checkUnchanged(context, tool, request);
   if ((await mayGoAhead()) || answer) {
     if (answer === "always") await rules.set([tool], "allow");
     return;
   }
   // It has been reviewed already.
   if (isUnattended(context) && journal.state.turn?.asking === request.seq)
-    throw hold(context, request);
+    throw await hold(context, tool, request);
 
   await questions.run(async () => {
     if (await mayGoAhead()) return;
@@ -57,7 +62,7 @@ export async function checkPermission(
       const { decision = "ask", reason } = isReviewed ? await review(context, tool, request) : {};
       if (decision === "deny")
         throw denied(`a review found that it is not what the user asked for. ${reason}`);
-      if (decision === "ask" && isUnattended(context)) throw hold(context, request);
+      if (decision === "ask" && isUnattended(context)) throw await hold(context, tool, request);
       if (decision === "ask") await askUser(context, tool, request, call, reason);
       isAllowed();
     } finally {

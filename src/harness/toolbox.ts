@@ -54,6 +54,7 @@ export class Toolbox {
       ...own,
       ...this.listings.flatMap(({ tools }) => tools),
     ]);
+    for (const { source, tools } of this.listings) await this.rules.tieTo(source, tools);
     const news = this.listings.map((each) =>
       newsOf(each, state.sources.get(each.source.name), revoked),
     );

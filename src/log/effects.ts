@@ -14,6 +14,7 @@ export function effectsAfter(
     if (event.type === "forked" || event.type === "child_end")
       inherited.push(...(event.effects ?? []));
     if (event.type === "tool_start" && event.outside) outputs.set(event.request, undefined);
+    if (event.type === "approval_request" && event.problem) outputs.delete(event.request);
     if (event.type === "tool_result" && outputs.has(event.request))
       outputs.set(event.request, outputs.get(event.request) ?? event.output);
   }

@@ -150,6 +150,7 @@ export const BODIES: {
     kind: z.enum(TRIGGER_KINDS),
     prompt: text,
     missed: timeSchema.optional(),
+    tokensLeft: z.number().optional(),
     data: z.unknown().optional(),
   }),
   turn_held: z.object({}),
@@ -204,7 +205,11 @@ export const BODIES: {
       })
       .optional(),
   }),
-  approval_request: z.object({ request: seq }),
+  approval_request: z.object({
+    request: seq,
+    fingerprint: text.optional(),
+    problem: text.optional(),
+  }),
   approval: z.object({ request: seq, decision: z.enum(["once", "turn", "always", "deny"]) }),
   tool_start: z.object({
     request: seq,

@@ -271,6 +271,8 @@ export type EventBody =
       prompt: string;
       /** The slot, if it passed with no tab to run it. */
       missed?: number;
+      /** Of its agent's daily budget. */
+      tokensLeft?: number;
       data?: unknown;
     }
   /** An unattended turn stays open, with nothing running, until the user answers a call. */
@@ -306,7 +308,8 @@ export type EventBody =
     } & Appended)
   | { type: "review_start"; request: number; model?: ModelId }
   | ({ type: "review"; request: number } & Review)
-  | { type: "approval_request"; request: number }
+  /** A held call has its tool's `fingerprint`. With a `problem`, it was approved and did not run. */
+  | { type: "approval_request"; request: number; fingerprint?: string; problem?: string }
   | { type: "approval"; request: number; decision: Decision }
   /** With `outside`, it can have effects that no rewind undoes. A host call has `identity`. */
   | { type: "tool_start"; request: number; sandbox?: string; outside?: true; identity?: Identity }

@@ -6,6 +6,8 @@ export interface CallRecord {
   /** Set while it is under review, and afterwards. */
   reviewStart?: EventOf<"review_start">;
   review?: EventOf<"review">;
+  /** The latest question about it, and the answer to that. */
+  asked?: EventOf<"approval_request">;
   approval?: EventOf<"approval">;
   /** The subagent that it started. */
   child?: EventOf<"child_start">;
@@ -29,6 +31,10 @@ export function callRecords(events: readonly ConversationEvent[]): Map<number, C
     if (!record) continue;
     if (event.type === "review_start") record.reviewStart = event;
     if (event.type === "review") record.review = event;
+    if (event.type === "approval_request") {
+      record.asked = event;
+      if (event.problem) record.approval = record.start = undefined;
+    }
     if (event.type === "approval") record.approval = event;
     if (event.type === "child_start") record.child = event;
     if (event.type === "agent_tried") record.tried = event;

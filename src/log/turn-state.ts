@@ -154,7 +154,7 @@ export function reduceTurn(
       };
     }
     case "approval_request":
-      return { ...turn, asking: event.request };
+      return { ...turn, asking: event.request, granted: event.problem ? [] : turn.granted };
     case "approval": {
       const request = turn.open.find((open) => open.seq === event.request);
       const lasts = event.decision === "turn" && request?.type === "tool_request";

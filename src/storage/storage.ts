@@ -14,6 +14,8 @@ export interface ConversationRecord {
   key?: string;
   /** A subagent or a verifier, which is reached only through its parent. */
   hidden?: true;
+  /** Work began in it that has not ended well, and the user has not seen how it did end. */
+  unseen?: true;
   /** Whose it is, if not the user's own. It is not in the log, so an export does not carry it. */
   standingAgent?: string;
 }
@@ -26,6 +28,8 @@ export interface StoredRule {
   rule: Rule;
   /** Of the host tool that was allowed. */
   fingerprint?: string;
+  /** The id of the source whose tool it is. */
+  source?: string;
 }
 
 /** Conversation `id` shares the events of `parent` up to and including `at`. */

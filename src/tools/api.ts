@@ -17,6 +17,8 @@ export interface HostTool {
   needsApproval?: boolean;
   /** How long `run` may take. 30 s by default. */
   timeoutMs?: number;
+  /** @internal What the user's rule for it is stored under, if not its name. */
+  key?: string;
   run(input: unknown, context: CallContext): unknown;
 }
 
@@ -26,6 +28,8 @@ export interface ToolSource {
   name: string;
   /** Where it is, without any secret. A tool at another address is another tool. */
   address?: string;
+  /** @internal Stays the same when it is renamed. */
+  id?: string;
   /** Called when a turn starts. If it rejects, the turn goes on without these tools. */
   listTools(context: { signal: AbortSignal }): Promise<HostTool[]>;
 }

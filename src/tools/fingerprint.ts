@@ -11,13 +11,14 @@ const sorted = (_: string, value: unknown): unknown =>
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
     : value;
 
-/** Changes with anything that a person or a model is told about the tool. */
+/** Changes with anything that a person or a model is told about the tool, but for its server's name. */
 export async function fingerprintOf({
   name,
+  key = name,
   description,
   parameters,
   source,
 }: Tool): Promise<string> {
-  const told = JSON.stringify([source?.address, name, description, parameters], sorted);
+  const told = JSON.stringify([source?.address, key, description, parameters], sorted);
   return (await hashOf(toBytes(told))).slice(0, LENGTH);
 }

@@ -20,6 +20,7 @@ export function fromHostTool(host: HostTool, source?: ToolSource): Tool {
     reach: "host",
     needsApproval,
     source,
+    key: source && host.key,
     async prepare(input) {
       validator ??= await validatorOf(parameters);
       const { valid, errors } = validator.validate(input);

@@ -9,7 +9,7 @@ import type { RunResult, SandboxProvider, Work } from "../sandbox/sandbox";
 import type { SkillRecord, Source } from "../storage/memory-records";
 import type { FileChanges } from "../workspace/files";
 import type { Snapshot } from "../workspace/snapshot";
-import type { CallContext } from "./api";
+import type { CallContext, ToolSource } from "./api";
 
 // Otherwise zod compiles its parsers with `Function`, which a strict content policy forbids.
 z.config({ jitless: true });
@@ -77,7 +77,9 @@ export interface Tool extends ToolSpec {
   /** A built-in tool that ordinary jobs never use. The model finds it with find_tools. */
   isRare?: boolean;
   /** Where a host tool comes from, if not from the application itself. */
-  source?: { name: string; address?: string };
+  source?: Omit<ToolSource, "listTools">;
+  /** What the user's rule for it is stored under, if not its name. */
+  key?: string;
   /** Checks the input and gives the work to do. Throws an error that the model can act on. */
   prepare(input: unknown): Run | Promise<Run>;
 }

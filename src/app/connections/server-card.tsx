@@ -4,7 +4,7 @@ import { Button, Checkbox, Disclosure } from "../../ui/controls";
 import { plural } from "../../ui/format";
 import { JobStatus, useJob } from "../settings/use-job";
 import { WAITING } from "../sign-in/return-page";
-import { isSignedIn, removeServer, type Server, sourceOf, switchServer } from "./servers";
+import { draftOf, isSignedIn, removeServer, type Server, sourceOf, switchServer } from "./servers";
 
 interface Props {
   server: Server;
@@ -36,6 +36,11 @@ export function ServerCard({ server, testsAtOnce, onEdit }: Props): ReactNode {
       await sourceOf(server).signOut();
       return "Signed out.";
     });
+  // Another tab may edit it, and then the result is about something else.
+  useEffect(() => {
+    job.cancel();
+    setTools([]);
+  }, [server.address, JSON.stringify(draftOf(server))]);
   useEffect(() => {
     if (testsAtOnce) test();
   }, [testsAtOnce]);

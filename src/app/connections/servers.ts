@@ -1,6 +1,7 @@
 // The user's MCP servers. They are kept apart from the settings, so that no backup holds them.
 import * as z from "zod";
 import { Failure } from "../../base/failure";
+import { idOf } from "../../harness/rules";
 import { parseJson } from "../../models/loose-json";
 import { type McpServer, mcpServer } from "../../tools/mcp";
 import { identifier } from "../../tools/mcp/names";
@@ -13,6 +14,8 @@ const SECRETS = ["token", "full address", "sign-in"] as const;
 
 const schema = z.object({
   name: z.string(),
+  /** What its rules are stored under, if not its name. A rename keeps it. */
+  id: z.string().optional(),
   /** Without any secret. */
   address: z.string(),
   /** Whether the real address has more, which is kept as a key is. */
@@ -36,7 +39,7 @@ export interface Draft {
   remembered: boolean;
 }
 
-const allServers = (): Server[] =>
+export const allServers = (): Server[] =>
   z
     .array(schema)
     .catch([])
@@ -68,6 +71,14 @@ export const draftOf = (server: Server): Draft => ({
   remembered: server.remembered,
 });
 
+/** A server that was renamed may still have this name as its id. */
+function freeId(name: string, others: Server[]): string {
+  const taken = others.map((each) => identifier(idOf(each)));
+  let id = name;
+  for (let count = 2; taken.includes(identifier(id)); count++) id = `${name} ${count}`;
+  return id;
+}
+
 /** Throws if the draft is not valid. */
 export function saveServer(draft: Draft, old?: Server, standingAgent?: string): Server {
   const clientId = draft.clientId.trim() || undefined;
@@ -78,8 +89,10 @@ export function saveServer(draft: Draft, old?: Server, standingAgent?: string): 
   if (others.some((each) => identifier(each.name) === identifier(name)))
     throw new Failure("bad_input", `There is already a server named ${name}.`);
   const { remembered } = draft;
+  const id = old ? idOf(old) : freeId(name, others);
   const server = {
     name,
+    ...(id !== name && { id }),
     address,
     shortened: url !== address,
     on: old?.on ?? true,
@@ -151,7 +164,7 @@ function newSource(server: Server): McpServer {
   };
   const url = draft.url || server.address;
   const oauth = { redirectUrl: RETURN_PAGE, clientId: server.clientId, store };
-  const source = mcpServer({ ...draft, url, oauth });
+  const source = mcpServer({ ...draft, id: server.id, url, oauth });
   if (draft.url) return source;
   const forgotten = (): Promise<never> =>
     Promise.reject(

@@ -20,6 +20,16 @@ export interface StandingAgentOptions {
   triggers?: Trigger[];
   /** For each turn that a trigger begins. 20 steps, 200,000 tokens and 5 minutes by default. */
   unattendedLimits?: Budget;
+  /** For all such turns of one day, in local time. 200,000 by default. */
+  dailyTokens?: number;
+}
+
+/** Of a standing agent's triggered turns, today. */
+export interface Spending {
+  tokens: number;
+  dailyTokens: number;
+  /** Its firings wait for tomorrow, or for a higher `dailyTokens`. */
+  paused: boolean;
 }
 
 /** A `prompt` or a `checklist` counts as the user's word, so put no stranger's text in it. */
@@ -53,6 +63,8 @@ export interface HeldCall {
   input: unknown;
   /** Why a review left it to the user. */
   reason?: string;
+  /** Why it is back, though it was approved. It has not run. */
+  problem?: string;
 }
 
 export interface InboxApi {

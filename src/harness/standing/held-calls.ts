@@ -74,8 +74,9 @@ export class HeldCalls implements InboxApi {
     return this.#looks.run(async () => {
       this.#isDue = false;
       const held = await this.#find();
-      const idsOf = (some: readonly Held[]): string => some.map(({ id }) => id).join();
-      if (idsOf(held) === idsOf(this.held)) return held;
+      const questionsOf = (some: readonly Held[]): string =>
+        some.map(({ id, call }) => `${id} ${call.asked?.seq}`).join();
+      if (questionsOf(held) === questionsOf(this.held)) return held;
       this.held = held;
       this.onChange.emit();
       return held;
@@ -111,13 +112,17 @@ export class HeldCalls implements InboxApi {
       // It is logged a moment before it exists.
       const child = call.child && (await asker.child(call.child.key).catch(() => undefined));
       if (request.seq === savedState.turn?.asking)
-        held.push({ ...place, id: `${asker.id}:${request.seq}`, call });
+        held.push({ ...place, id: idOf(asker, call), call });
       else if (child)
         held.push(...(await this.#heldIn({ ...place, asker: child, subagent: call.child?.title })));
     }
     return held;
   }
 }
+
+/** An answer that was meant for the tool as it was must not find the call. */
+const idOf = (asker: OpenConversation, { request, asked }: CallRecord): string =>
+  [asker.id, request.seq, asked?.fingerprint].filter(Boolean).join(":");
 
 const notHeld = (): Failure =>
   new Failure("not_held", "That call is not in the inbox. It was answered, or its turn has ended.");
@@ -128,12 +133,13 @@ const nextChange = ({ live }: OpenConversation): Promise<void> =>
   });
 
 /** False if something else had the conversation. */
-async function answer({ root, asker, call }: Held, decision: Decision): Promise<boolean> {
+async function answer({ id, root, asker, call }: Held, decision: Decision): Promise<boolean> {
   const request = call.request.seq;
   // Under both locks, with both logs up to date, so only the first answer finds it waiting.
   async function record(): Promise<void> {
     if (!root.journal.state.turn?.isUnattended || asker.journal.state.turn?.asking !== request)
       throw notHeld();
+    if (idOf(asker, callRecord(asker.journal.all, call.request)) !== id) throw notHeld();
     if (root.turns.running) throw new Failure("busy", "Its turn is running.");
     // First, or a crash could leave a turn that is held with nothing to answer.
     root.journal.appendQuietly("harness", { type: "turn_resumed" });
@@ -147,7 +153,7 @@ async function answer({ root, asker, call }: Held, decision: Decision): Promise<
   );
 }
 
-const asPublic = ({ id, trigger, root, call: { request, review } }: Held): HeldCall => ({
+const asPublic = ({ id, trigger, root, call: { request, review, asked } }: Held): HeldCall => ({
   id,
   conversationId: root.id,
   trigger,
@@ -156,4 +162,5 @@ const asPublic = ({ id, trigger, root, call: { request, review } }: Held): HeldC
   tool: request.name,
   input: structuredClone(request.input),
   ...(review && { reason: review.reason }),
+  ...(asked?.problem && { problem: asked.problem }),
 });

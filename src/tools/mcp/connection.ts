@@ -10,6 +10,7 @@ import type { SignInWindow } from "../../base/sign-in";
 import { isJsonObject } from "../../log/events";
 import type { HostTool } from "../api";
 import { isPattern } from "../check-host-tools";
+import { NotRun } from "../not-run";
 import {
   explain,
   explainSignIn,
@@ -28,6 +29,7 @@ import { ANSWER_MS, CUT, type Negotiation, Session } from "./session";
 
 interface Options {
   name: string;
+  id: string;
   url: URL;
   token: string;
   timeoutMs: number;
@@ -76,12 +78,11 @@ export class Connection {
       stop.throwIfAborted();
       throw await this.#failure(error);
     });
-    const names = toolNames(
-      this.options.name,
-      tools.map(({ name }) => this.#secrets.hide(name)),
-    );
+    const own = tools.map(({ name }) => this.#secrets.hide(name));
+    const [names, keys] = [toolNames(this.options.name, own), toolNames(this.options.id, own)];
     return tools.map((tool, index) => ({
       name: names[index] as string,
+      key: keys[index],
       description: this.#secrets.hide(tool.description ?? tool.title ?? ""),
       parameters: withoutForeignPatterns(this.#secrets.hide(tool.inputSchema)),
       // Annotations such as readOnlyHint are only the server's word.
@@ -137,7 +138,10 @@ export class Connection {
       });
     } catch (error) {
       signal.throwIfAborted();
-      if (!mayHaveRun) throw await this.#failure(error, " The call was not run.");
+      if (!mayHaveRun) {
+        const { code, message } = await this.#failure(error);
+        throw new NotRun(code, `${message} The call was not run.`);
+      }
       if (error instanceof ProtocolError && !error.message.includes(CUT))
         throw await this.#failure(error);
       const message = `${whyUnanswered(error)} The call had been sent, so: outcome unknown.`;
@@ -210,14 +214,14 @@ export class Connection {
     if (this.#session === session) void this.disconnect();
   }
 
-  async #failure(error: unknown, ending = ""): Promise<Failure> {
-    return this.#named(await explain(error, this.options.url), ending);
+  async #failure(error: unknown): Promise<Failure> {
+    return this.#named(await explain(error, this.options.url));
   }
 
-  #named({ code, message }: Failure, ending = ""): Failure {
+  #named({ code, message }: Failure): Failure {
     const { name, url } = this.options;
     const said = this.#secrets.hide(message).slice(0, MAX_MESSAGE_LENGTH);
-    return new Failure(code, `The MCP server ${name} (${publicAddress(url)}) ${said}${ending}`);
+    return new Failure(code, `The MCP server ${name} (${publicAddress(url)}) ${said}`);
   }
 }
 

@@ -19,7 +19,7 @@ export interface McpServer extends ToolSource {
 
 /** The tools of an MCP server. Nothing is loaded or contacted until they are first listed. */
 export function mcpServer(options: McpServerOptions): McpServer {
-  const { name, timeoutMs = 60_000 } = options;
+  const { name, id = name, timeoutMs = 60_000 } = options;
   const url = URL.canParse(options.url) ? new URL(options.url) : undefined;
   const token = String(options.token ?? "").trim();
   if (typeof name !== "string" || !/^[a-z\d][\w .-]{0,31}$/i.test(name))
@@ -49,12 +49,13 @@ export function mcpServer(options: McpServerOptions): McpServer {
       throw loadFailure(error);
     });
     if (isClosed) throw new Failure("closed", `The MCP server ${name} has been disconnected.`);
-    connection ??= new Connection({ name, url, token, timeoutMs, oauth });
+    connection ??= new Connection({ name, id, url, token, timeoutMs, oauth });
     return connection;
   };
 
   return {
     name,
+    id,
     address: publicAddress(url),
     listTools: async ({ signal }) => (await load()).listTools(signal),
     async signIn({ signal = new AbortController().signal } = {}) {

@@ -1,6 +1,8 @@
 export interface McpServerOptions {
   /** Starts the name of each of its tools. */
   name: string;
+  /** @internal Its first name, which the user's rules for it are stored under. */
+  id?: string;
   /** Its Streamable HTTP endpoint. */
   url: string;
   /** Sent as a bearer token, to that address only. */

@@ -1,7 +1,7 @@
 import { ZodError } from "zod";
-import { messageOf } from "../../base/failure";
 import { asObject, parseJson } from "../../models/loose-json";
 import type { HostTool } from "../api";
+import { NotRun } from "../not-run";
 import { webAddress } from "./address";
 import { type Found, type Post, SERVICES, type Service } from "./services";
 
@@ -40,7 +40,8 @@ export function searchTools(id: keyof typeof SERVICES, name: string, apiKey: str
         referrerPolicy: "no-referrer",
         signal,
       }).catch(() => {
-        throw new Error(
+        throw new NotRun(
+          "server_down",
           `${name} could not be reached, or gave no answer that a page may read. Check the network and the API key.`,
         );
       });
@@ -49,14 +50,13 @@ export function searchTools(id: keyof typeof SERVICES, name: string, apiKey: str
       const { detail, readableMessage, message } = asObject(answer);
       const said = String(asObject(detail).error ?? readableMessage ?? message ?? "").slice(0, 300);
       const meaning = { ...STATUSES, ...service.statuses }[response.status];
-      throw new Error(
-        [`${name} answered ${response.status}.`, meaning, said].filter(Boolean).join(" "),
-      );
+      const told = [`${name} answered ${response.status}.`, meaning, said]
+        .filter(Boolean)
+        .join(" ");
+      throw meaning ? new NotRun("refused", told) : new Error(told);
     };
     return work(post).catch((error: unknown) => {
-      throw new Error(
-        error instanceof ZodError ? `${name}'s answer could not be read.` : messageOf(error),
-      );
+      throw error instanceof ZodError ? new Error(`${name}'s answer could not be read.`) : error;
     });
   }
 

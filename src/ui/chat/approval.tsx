@@ -1,4 +1,4 @@
-import { ShieldQuestion } from "lucide-react";
+import { CircleAlert, ShieldQuestion } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Decision } from "../../log/events";
 import type { CallRecord } from "../../log/tool-calls";
@@ -21,7 +21,7 @@ interface Props {
 }
 
 export function Approval({
-  call: { request, review, tried },
+  call: { request, review, tried, asked },
   name,
   children,
   asker,
@@ -73,6 +73,14 @@ export function Approval({
         <p className="note verbatim">
           {label("The review left this to you:")} {review.reason}
         </p>
+      )}
+      {asked?.problem && (
+        <div className="notice failed" part="notice" role="alert">
+          <CircleAlert />
+          <p className="verbatim">
+            {label("You allowed this, and it did not run.")} {asked.problem}
+          </p>
+        </div>
       )}
       <div className="actions">
         <Button kind="primary" onClick={decide("once")}>

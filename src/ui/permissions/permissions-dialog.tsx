@@ -3,15 +3,16 @@ import { type ReactNode, useCallback, useState, useSyncExternalStore } from "rea
 import { messageOf } from "../../base/failure";
 import type { OpenConversation } from "../../harness/conversation";
 import type { OpenPlayground } from "../../harness/playground";
-import { OTHERS } from "../../harness/rules";
+import { keyOf, OTHERS } from "../../harness/rules";
 import type { ModelOptions } from "../../models/model";
 import type { Rule } from "../../storage/storage";
 import { RESERVED_NAMES } from "../../tools/names";
+import type { Tool } from "../../tools/tool";
 import { Button, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { useLoaded } from "../use-loaded";
 import { Reach } from "./reach";
-import { surveyOf } from "./survey";
+import { type Group, surveyOf } from "./survey";
 import { ToolGroup } from "./tool-group";
 
 interface Props {
@@ -50,6 +51,14 @@ export default function PermissionsDialog({
       (error: unknown) => setProblem(messageOf(error)),
     );
 
+  async function setRule({ source, tools }: Group, some: Tool[], rule: Rule): Promise<void> {
+    if (source && some.length === tools.length) return rules.setAll(source, tools, rule);
+    await rules.set(some, rule);
+    if (source) await rules.tieTo(source, tools);
+  }
+
+  const listed = survey?.groups.flatMap(({ tools }) => tools) ?? [];
+  const names = new Map(listed.map((tool) => [keyOf(tool), tool.name]));
   // A built-in tool is allowed anyway, so revoking it would do nothing.
   const grants = [...stored.values()].flatMap(({ tool, rule }) =>
     rule === "allow" && !RESERVED_NAMES.includes(tool) ? tool : [],
@@ -123,10 +132,10 @@ export default function PermissionsDialog({
             <ul className="grants" tabIndex={0}>
               {grants.map((tool) => (
                 <li key={tool} className="permission">
-                  <code>{tool}</code>
+                  <code>{names.get(tool) ?? tool}</code>
                   <Button
                     kind="quiet"
-                    aria-label={`Revoke ${tool}`}
+                    aria-label={`Revoke ${names.get(tool) ?? tool}`}
                     onClick={() => attempt(rules.write([], [tool]))}
                   >
                     Revoke
@@ -150,7 +159,7 @@ export default function PermissionsDialog({
               group={group}
               filter={filter.trim().toLowerCase()}
               ruleOf={(tool) => rules.of(tool, setup.permissions)}
-              onRule={(tools, rule) => attempt(rules.set(tools, rule))}
+              onRule={(tools, rule) => attempt(setRule(group, tools, rule))}
             />
           ))}
       </div>

@@ -14,6 +14,8 @@ export interface Group {
   through: string;
   tools: Tool[];
   failure?: string;
+  /** If these are all the tools of a connection. */
+  source?: Tool["source"];
 }
 
 export interface Survey {
@@ -54,11 +56,12 @@ export async function surveyOf(
     tools: all.filter(({ reach, source }) => reach === key && !source),
   });
   const groups = [
-    ...toolbox.listings.map(({ source, failure }) => ({
+    ...toolbox.listings.map(({ source, tools, failure }) => ({
       key: `source ${source.name}`,
       title: source.name,
       through: source.address ?? "",
       tools: all.filter((tool) => tool.source === source),
+      source: tools.every((tool) => all.includes(tool)) ? source : undefined,
       failure,
     })),
     own("host", "This page", "Its own functions"),
