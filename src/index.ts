@@ -10,7 +10,7 @@ export type {
 } from "./harness/api";
 export type { Fact } from "./harness/memory-api";
 export type { ConversationEvent } from "./harness/public-events";
-export type { HeldCall, StandingAgentOptions, Trigger } from "./harness/standing/api";
+export type { HeldCall, Spending, StandingAgentOptions, Trigger } from "./harness/standing/api";
 export type { Goal, Identity, Outcome } from "./log/events";
 export { type BrowserModel, type BrowserModelOptions, browserModel } from "./models/browser";
 export type { ModelOptions } from "./models/model";

@@ -24,6 +24,7 @@ import { labelOf } from "../ui/format";
 import { OpenFile } from "../ui/open-file";
 import { PaneSwitch, usePanes } from "../ui/panes";
 import { InboxButton } from "../ui/standing/inbox-button";
+import { PausedAgents } from "../ui/standing/paused-agents";
 import { DropZone } from "../ui/transfer/drop-zone";
 import { pick } from "../ui/transfer/pick";
 import { fromFile } from "../ui/transfer/sources";
@@ -200,6 +201,7 @@ export function ConversationPage({
             </OpenFile>
           )}
           <div className="dock">
+            <PausedAgents triggers={playground.triggers} />
             {problem && (
               <div className="notice failed" role="alert">
                 <CircleAlert />

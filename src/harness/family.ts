@@ -48,6 +48,12 @@ export class Family {
       throw this.#reached("step", `${limits.steps} ${limits.steps === 1 ? "step" : "steps"}`);
     if (tokensSpent(spent) >= (limits.tokens ?? Number.POSITIVE_INFINITY))
       throw this.#reached("token", `${limits.tokens?.toLocaleString("en")} tokens`);
+    const first = this.root.eventAt(this.root.state.turn?.seq ?? 0);
+    if (
+      first?.type === "triggered" &&
+      tokensSpent(spent) >= (first.tokensLeft ?? Number.POSITIVE_INFINITY)
+    )
+      throw new Failure("token_limit_reached", "The agent has spent its daily budget.");
   }
 
   /** A call that is under way counts, or children would each take the last step. */

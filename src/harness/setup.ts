@@ -22,6 +22,9 @@ const DEFAULT_STEPS = 250;
 /** Nobody is there to press Stop. */
 export const UNATTENDED_LIMITS = { steps: 20, tokens: 200_000, timeMs: 300_000 };
 
+/** For all of an agent's triggered turns in a day. */
+export const DAILY_TOKENS = 200_000;
+
 /** One provider for every setup, so that a change of options does not restart a sandbox. */
 const DEFAULT_SANDBOXES = [quickjs()];
 

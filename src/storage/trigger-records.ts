@@ -28,8 +28,22 @@ export interface FiringRecord {
   state: "due" | "started" | "over";
   /** How often its turn was begun or taken up again since it last waited for the user. */
   tries: number;
+  /** What its turn has spent, as far as its agent's `SpentRecord` has been told. */
+  tokens?: number;
   /** With "silent", there was nothing to do, and no conversation is left. */
   result?: Outcome["status"] | "silent" | "interrupted";
 }
 
-export type TriggerRecord = ClockRecord | FiringRecord;
+/** What an agent's triggered turns took on the last day that it had any. */
+export interface SpentRecord {
+  kind: "spent";
+  id: string;
+  /** In local time. */
+  day: string;
+  tokens: number;
+}
+
+export type TriggerRecord = ClockRecord | FiringRecord | SpentRecord;
+
+export const isTriggerRecord = (record: { kind: string }): record is TriggerRecord =>
+  ["clock", "firing", "spent"].includes(record.kind);

@@ -12,6 +12,7 @@ import { GivenLabels, useLabel } from "../ui/labels";
 import { useOnce } from "../ui/once";
 import { PaneSwitch, usePanes } from "../ui/panes";
 import { InboxButton } from "../ui/standing/inbox-button";
+import { PausedAgents } from "../ui/standing/paused-agents";
 import { useHeld } from "../ui/standing/use-held";
 import { StatusMark } from "../ui/status-mark";
 import { DropZone } from "../ui/transfer/drop-zone";
@@ -193,6 +194,7 @@ function Panel({ element, store, settings, mistakes }: Props): ReactNode {
               </Loading>
             )}
             <div className="dock">
+              {playground && <PausedAgents triggers={playground.triggers} />}
               {problems.length > 0 && (
                 <div className="notice failed" part="notice" role="alert">
                   <CircleAlert />

@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback, useEffect, useState } from "react";
+import { type ReactNode, useCallback, useEffect, useState, useSyncExternalStore } from "react";
 import type { OpenPlayground } from "../../harness/playground";
 import { clockId } from "../../harness/standing/firings";
 import { slotsOf } from "../../harness/standing/slots";
@@ -35,7 +35,21 @@ interface Props {
 }
 
 export function AgentCard(props: Props): ReactNode {
-  const { name, actsAs, triggers } = props.agent;
+  const { playground, agent } = props;
+  const { name, actsAs, triggers } = agent;
+  const { onChange } = playground.triggers.firings.records;
+  const [changes, setChanges] = useState(0);
+  useEffect(() => onChange.add(() => setChanges((count) => count + 1)), [onChange]);
+  // A new day ends a pause, and changes no record.
+  const isPaused = useSyncExternalStore(playground.triggers.onPausedChange.add, () =>
+    playground.triggers.paused.includes(name),
+  );
+  const { value: spending } = useLoaded(
+    useCallback(
+      () => playground.triggers.spending(agent.name),
+      [playground, agent, changes, isPaused],
+    ),
+  );
   return (
     <article className="connection" aria-label={name}>
       <h3>
@@ -46,8 +60,15 @@ export function AgentCard(props: Props): ReactNode {
             : "acts as itself, with its own connections"}
         </span>
       </h3>
+      {spending && (triggers.length > 0 || spending.tokens > 0) && (
+        <p className={isPaused ? "check-result bad" : "note"}>
+          Spent unattended today: {spending.tokens.toLocaleString("en")} of{" "}
+          {plural(spending.dailyTokens, "token")}.
+          {isPaused && " It is paused until tomorrow. To go on now, raise the budget under Edit."}
+        </p>
+      )}
       {triggers.map((trigger) => (
-        <TriggerRow key={trigger.name} {...props} trigger={trigger} />
+        <TriggerRow key={trigger.name} {...props} {...{ trigger, changes, isPaused }} />
       ))}
       <div className="connection-actions">
         {PAGES.filter((page) => page !== "Connections" || actsAs === "itself").map((page) => (
@@ -64,11 +85,11 @@ export function AgentCard(props: Props): ReactNode {
   );
 }
 
-function TriggerRow(props: Props & { trigger: AgentTrigger }): ReactNode {
-  const { playground, agent, trigger, canRun, attempt, onLeave } = props;
+function TriggerRow(
+  props: Props & { trigger: AgentTrigger; changes: number; isPaused: boolean },
+): ReactNode {
+  const { playground, agent, trigger, changes, isPaused, canRun, attempt, onLeave } = props;
   const { firings } = playground.triggers;
-  const [changes, setChanges] = useState(0);
-  useEffect(() => firings.records.onChange.add(() => setChanges((count) => count + 1)), [firings]);
   const { next, last } =
     useLoaded(
       useCallback(async () => {
@@ -80,7 +101,8 @@ function TriggerRow(props: Props & { trigger: AgentTrigger }): ReactNode {
       }, [firings, agent, trigger, changes]),
     ).value ?? {};
   const isHeld = useHeld(playground.inbox).some(({ root }) => root.id === last?.conversation);
-  const outcome = last?.result ? RESULTS[last.result] : isHeld ? "waits for you" : "running";
+  const meanwhile = isPaused && last?.state === "due" ? "waits for the budget" : "running";
+  const outcome = last?.result ? RESULTS[last.result] : isHeld ? "waits for you" : meanwhile;
 
   const switchTo = (on: boolean): Promise<void> =>
     saveAgent({
@@ -103,22 +125,23 @@ function TriggerRow(props: Props & { trigger: AgentTrigger }): ReactNode {
       <Button
         kind="quiet"
         aria-label={`Run ${trigger.name} now`}
-        disabled={!trigger.on || !canRun}
+        disabled={!trigger.on || !canRun || isPaused}
         onClick={() => attempt(() => playground.triggers.fire(agent.name, trigger.name))}
       >
         Run now
       </Button>
       <p className="note">
-        {trigger.on ? next && `Next: ${formatDate(next)}. ` : "Off. "}
+        {trigger.on ? next && !isPaused && `Next: ${formatDate(next)}. ` : "Off. "}
         {last && `Last: ${formatDate(last.time)}, `}
         {last &&
-          (last.result === "silent" || outcome === "running" ? (
+          (last.result === "silent" || outcome === meanwhile ? (
             outcome
           ) : (
             <a href={linkTo(last.conversation)} onClick={onLeave}>
               {outcome}
             </a>
           ))}
+        {last?.tokens !== undefined && ` · ${plural(last.tokens, "token")}`}
       </p>
     </div>
   );

@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import * as z from "zod";
 import { messageOf } from "../../base/failure";
-import { UNATTENDED_LIMITS } from "../../harness/setup";
+import { DAILY_TOKENS, UNATTENDED_LIMITS } from "../../harness/setup";
 import { heartbeatSchema, scheduleSchema } from "../../harness/standing/schemas";
 import { Button, Form } from "../../ui/controls";
 import { useFormDraft } from "../../ui/drafts/use-form-draft";
@@ -24,7 +24,7 @@ const NEW_TRIGGERS: Record<string, AgentTrigger> = {
   "Add a heartbeat": { kind: "heartbeat", name: "", on: true, everyMinutes: 30, checklist: "" },
 };
 
-const { actsAs, unattendedLimits } = agentsSchema.element.shape;
+const { actsAs, unattendedLimits, dailyTokens } = agentsSchema.element.shape;
 const text = z.string();
 const unfinished = { name: text, on: z.boolean() };
 const STORED = {
@@ -32,6 +32,8 @@ const STORED = {
   instructions: text,
   actsAs,
   unattendedLimits,
+  // In an object, so that an emptied field is an edit too.
+  daily: z.object({ tokens: dailyTokens }),
   rows: z.array(
     z.object({
       key: text,
@@ -48,10 +50,14 @@ const withKey = (trigger: AgentTrigger) => ({ key: crypto.randomUUID(), trigger 
 export const draftNameOf = (agent?: Agent): string => (agent ? `agent ${agent.name}` : "new agent");
 
 export function AgentForm({ agent, onDone }: { agent?: Agent; onDone(): void }): ReactNode {
-  const { triggers, ...saved } = agent ?? EMPTY;
-  const initial = { ...saved, rows: triggers.map((trigger) => ({ key: trigger.name, trigger })) };
+  const { triggers, dailyTokens: dailyLimit, ...saved } = agent ?? EMPTY;
+  const initial = {
+    ...saved,
+    daily: { tokens: dailyLimit } as { tokens?: number },
+    rows: triggers.map((trigger) => ({ key: trigger.name, trigger })),
+  };
   const { fields, change, discard } = useFormDraft(draftNameOf(agent), initial, STORED);
-  const { rows, ...draft } = fields;
+  const { rows, daily, ...draft } = fields;
   const setRows = (rows: typeof initial.rows): void => change({ rows });
   const [problem, setProblem] = useState<string>();
   const form = useRef<HTMLFormElement>(null);
@@ -67,10 +73,10 @@ export function AgentForm({ agent, onDone }: { agent?: Agent; onDone(): void }):
 
   function save(): Promise<void> {
     const triggers = rows.map(({ trigger }) => ({ ...trigger, name: trigger.name.trim() }));
-    return saveAgent({ ...draft, name: draft.name.trim(), triggers }, !agent).then(
-      finish,
-      (error) => setProblem(messageOf(error)),
-    );
+    return saveAgent(
+      { ...draft, name: draft.name.trim(), triggers, dailyTokens: daily.tokens },
+      !agent,
+    ).then(finish, (error) => setProblem(messageOf(error)));
   }
 
   return (
@@ -145,6 +151,17 @@ export function AgentForm({ agent, onDone }: { agent?: Agent; onDone(): void }):
             label="Minutes"
             value={timeMs && timeMs / 60_000}
             onChange={(minutes) => limit({ timeMs: minutes && minutes * 60_000 })}
+          />
+        </fieldset>
+      )}
+      {rows.length > 0 && (
+        <fieldset className="agent-fields">
+          <legend>Budget for all of them</legend>
+          <NumberField
+            label="Tokens a day"
+            placeholder={String(DAILY_TOKENS)}
+            value={daily.tokens}
+            onChange={(tokens) => change({ daily: { tokens } })}
           />
         </fieldset>
       )}

@@ -24,6 +24,7 @@ export const agentsSchema = namedOnce(
       ]),
     ),
     unattendedLimits: z.object({ steps: amount, tokens: amount, timeMs: amount }),
+    dailyTokens: amount,
   }),
 );
 

@@ -8,6 +8,7 @@ import { type CaseRecord, isEvalRecord } from "../../storage/eval-records";
 import { byId, type MemoryEntry } from "../../storage/memory-records";
 import { ownerOf, scoped } from "../../storage/scoped";
 import type { Storage } from "../../storage/storage";
+import { isTriggerRecord } from "../../storage/trigger-records";
 import { caseRecordSchema } from "../evals/schemas";
 import { standingName } from "../standing/schemas";
 
@@ -66,7 +67,7 @@ const drafts: RecordKind<{ log: string; name?: string; text: string }[]> = {
 
 const entriesOf = async (storage: Storage): Promise<MemoryEntry[]> =>
   (await storage.memory.read()).flatMap((each) =>
-    isEvalRecord(each) || each.kind === "clock" || each.kind === "firing" ? [] : each,
+    isEvalRecord(each) || isTriggerRecord(each) ? [] : each,
   );
 
 /** The user's, or that standing agent's. */

@@ -9,7 +9,7 @@ import { resumeWork } from "../resume";
 import { titleFrom } from "../titles";
 import type { Trigger } from "./api";
 import type { Firings } from "./firings";
-import { conversationOf, type Site, triggersOf } from "./site";
+import { conversationOf, dailyTokensOf, type Site, tokensOf, triggersOf } from "./site";
 
 /** A hidden tab's timers can be a minute late. */
 const MISSED_AFTER_MS = 120_000;
@@ -62,7 +62,8 @@ async function begin(
 ): Promise<OpenConversation | undefined> {
   const { standingAgent, due, event } = firing;
   const trigger = triggersOf(site, standingAgent).find(({ name }) => name === firing.trigger);
-  if (!trigger) return undefined;
+  const tokensLeft = dailyTokensOf(site, standingAgent) - (await firings.spentToday(standingAgent));
+  if (!trigger || tokensLeft <= 0) return undefined;
   const prompt = await promptOf(trigger).catch(async (error: unknown) => {
     await firings.finish(firing, "failed");
     throw new Failure(
@@ -79,6 +80,7 @@ async function begin(
     kind: trigger.kind,
     prompt,
     ...(due !== undefined && firing.time - due > MISSED_AFTER_MS && { missed: due }),
+    ...(Number.isFinite(tokensLeft) && { tokensLeft }),
     ...(event && { data: event.data }),
   });
   const when = new Date(firing.time).toLocaleString(undefined, {
@@ -107,6 +109,7 @@ async function settle(
   const end = journal.events.find((event) => event.type === "turn_end");
   const isHeld = !end && journal.savedState.turn?.isHeld;
   if (!end && !isHeld && status !== "interrupted") return;
+  await firings.charge(firing, tokensOf(conversation));
 
   if (await isHidden(conversation)) {
     if (end && isSilent(conversation, end)) {

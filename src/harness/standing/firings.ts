@@ -1,7 +1,7 @@
 // A firing is recorded before it is delivered. Each record is one transaction, so only one tab makes it.
 import { Failure } from "../../base/failure";
 import { Records } from "../../memory/records";
-import { byId } from "../../storage/memory-records";
+import { byId, type MemoryRecord } from "../../storage/memory-records";
 import { scoped } from "../../storage/scoped";
 import type { Storage } from "../../storage/storage";
 import { type FiringRecord, TRIGGERS_SCOPE } from "../../storage/trigger-records";
@@ -18,6 +18,12 @@ const MAX_DUE = 100;
 /** With its timing in it, so that a new timing starts afresh. */
 export const clockId = (agent: string, trigger: Timed): string =>
   `${agent}/${trigger.name}/clock ${trigger.kind === "heartbeat" ? trigger.everyMinutes : `${trigger.cron} ${trigger.timeZone ?? ""}`}`;
+
+/** No trigger has the empty name. */
+const spentId = (agent: string): string => `${agent}//spent`;
+const today = (): string => new Date().toDateString();
+const tokensToday = (record?: MemoryRecord): number =>
+  record?.kind === "spent" && record.day === today() ? record.tokens : 0;
 
 export class Firings {
   readonly records: Records;
@@ -37,6 +43,25 @@ export class Firings {
   async read(id: string): Promise<FiringRecord | undefined> {
     const [record] = await this.#storage.memory.read([id]);
     return record?.kind === "firing" ? record : undefined;
+  }
+
+  /** As it is stored, like `read`. */
+  async spentToday(agent: string): Promise<number> {
+    return tokensToday((await this.#storage.memory.read([spentId(agent)]))[0]);
+  }
+
+  /** `tokens` is all that its turn has spent. However often that is said, each token counts once. */
+  async charge({ id, standingAgent }: FiringRecord, tokens: number): Promise<void> {
+    const spent = spentId(standingAgent);
+    await this.records.update([id, spent], (current) => {
+      const firing = current.get(id);
+      if (firing?.kind !== "firing" || tokens <= (firing.tokens ?? 0)) return new Map();
+      const total = tokensToday(current.get(spent)) + tokens - (firing.tokens ?? 0);
+      return byId([
+        { ...firing, tokens },
+        { kind: "spent", id: spent, day: today(), tokens: total },
+      ]);
+    });
   }
 
   /** However many slots have passed, it records one firing. Gives the time of the next slot. */

@@ -1,9 +1,11 @@
 import { codeOf } from "../../base/failure";
+import { NO_USAGE } from "../../log/events";
+import { tokensSpent } from "../../log/spending";
 import type { Storage } from "../../storage/storage";
 import type { FiringRecord } from "../../storage/trigger-records";
 import type { OpenConversation } from "../conversation";
 import type { Conversations } from "../conversations";
-import type { Setup } from "../setup";
+import { DAILY_TOKENS, type Setup } from "../setup";
 import type { Trigger } from "./api";
 
 /** The playground, as triggers and the inbox use it. */
@@ -16,6 +18,18 @@ export interface Site {
 
 export const triggersOf = ({ setup }: Site, agent: string): Trigger[] =>
   setup.standingAgents.get(agent)?.standing?.triggers ?? [];
+
+export const dailyTokensOf = ({ setup }: Site, agent: string): number =>
+  setup.standingAgents.get(agent)?.standing?.dailyTokens ?? DAILY_TOKENS;
+
+/** Of the turn that the trigger began, with its subagents. */
+export function tokensOf({ journal }: OpenConversation): number {
+  const end = journal.events.find((event) => event.type === "turn_end");
+  return tokensSpent({
+    steps: 0,
+    usage: (end?.outcome ?? journal.savedState.turn)?.usage ?? NO_USAGE,
+  });
+}
 
 /** Undefined if it is yet to be made, or was deleted. */
 export async function conversationOf(

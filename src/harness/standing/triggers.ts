@@ -4,10 +4,10 @@ import { codeOf, Failure, messageOf } from "../../base/failure";
 import { Listeners } from "../../base/listeners";
 import { Queue } from "../../base/queue";
 import type { FiringRecord } from "../../storage/trigger-records";
-import type { EmitOptions } from "./api";
+import type { EmitOptions, Spending } from "./api";
 import { clockId, Firings } from "./firings";
 import { checkedEvent } from "./payload";
-import { conversationOf, type Site, triggersOf } from "./site";
+import { conversationOf, dailyTokensOf, type Site, tokensOf, triggersOf } from "./site";
 import { isTimed, slotsOf } from "./slots";
 
 /** A timer stands still while the computer sleeps, so none is trusted for longer. */
@@ -19,6 +19,9 @@ export class Triggers {
   onProblem = (error: unknown): void => console.error(`Fumehood: ${messageOf(error)}`);
   /** A conversation that this tab began is now in the list. */
   readonly onBegun = new Listeners<string>();
+  /** The agents that have spent their daily budget. Replaced on each change. */
+  paused: readonly string[] = [];
+  readonly onPausedChange = new Listeners();
   readonly #ticks = new Queue();
   /** By agent, those being delivered for, and whether something has happened since it last looked. */
   readonly #delivering = new Map<string, { isStale: boolean }>();
@@ -37,6 +40,8 @@ export class Triggers {
 
   /** Catches up with the options and the time. */
   update(): void {
+    for (const agent of this.paused)
+      if (!this.#agents.includes(agent)) this.#setPaused(agent, false);
     if (this.#agents.length + this.#clocks.length === 0) return;
     this.#ticks.run(() => this.#tick()).catch(this.#report);
   }
@@ -51,6 +56,12 @@ export class Triggers {
       "unknown_event",
       `No standing agent has a trigger for the event ${JSON.stringify(name)}.${known && ` There are triggers for: ${known}.`}`,
     );
+  }
+
+  async spending(agent: string): Promise<Spending> {
+    const tokens = await this.firings.spentToday(agent);
+    const dailyTokens = dailyTokensOf(this.site, agent);
+    return { tokens, dailyTokens, paused: tokens >= dailyTokens };
   }
 
   /** Outside its schedule. */
@@ -121,6 +132,8 @@ export class Triggers {
     try {
       while (run.isStale && this.#pauses === 0) {
         run.isStale = false;
+        const { paused } = await this.spending(agent);
+        this.#setPaused(agent, paused && triggersOf(this.site, agent).length > 0);
         for (const firing of await this.firings.of(agent))
           if (await this.#needsWork(firing)) await this.#deliver(firing);
       }
@@ -132,15 +145,29 @@ export class Triggers {
     }
   }
 
+  #setPaused(agent: string, isPaused: boolean): void {
+    if (isPaused === this.paused.includes(agent)) return;
+    this.paused = isPaused ? [...this.paused, agent] : this.paused.filter((each) => each !== agent);
+    if (isPaused)
+      console.warn(`Fumehood paused ${agent} until tomorrow: it has spent its dailyTokens.`);
+    this.onPausedChange.emit();
+  }
+
   async #needsWork(firing: FiringRecord): Promise<boolean> {
     const { state, standingAgent, trigger } = firing;
     if (state === "over" || this.#pauses > 0) return false;
     const conversation = await conversationOf(this.site, firing);
+    // An answer from the inbox took it further, as far as another question.
+    if (
+      conversation?.journal.savedState.turn?.isHeld &&
+      tokensOf(conversation) > (firing.tokens ?? 0)
+    )
+      return true;
     if (conversation)
       return conversation.status === "interrupted" || conversation.status === "idle";
     // Another tab, with newer options, may have the trigger.
     const isKnown = triggersOf(this.site, standingAgent).some(({ name }) => name === trigger);
-    return state === "started" || isKnown;
+    return state === "started" || (isKnown && !this.paused.includes(standingAgent));
   }
 
   async #deliver({ id, standingAgent }: FiringRecord): Promise<void> {
