@@ -7,6 +7,7 @@ import { Paged } from "../ui/paged";
 import { StatusMark } from "../ui/status-mark";
 import { useSteady } from "../ui/use-steady";
 import { linkTo } from "./route";
+import { useProgress, useUnseen } from "./use-unseen";
 
 export interface Listed {
   id: string;
@@ -26,6 +27,7 @@ interface Props {
 
 export function ConversationList({ playground, conversations, openId, actions }: Props): ReactNode {
   const statuses = useSyncExternalStore(playground.onStatusChange.add, () => playground.statuses);
+  const unseen = useUnseen(playground, openId);
   const onAct = useSteady((action: keyof Actions, row: Listed) => actions[action](row));
   return (
     <Paged
@@ -42,6 +44,8 @@ export function ConversationList({ playground, conversations, openId, actions }:
               key={each.id}
               {...each}
               isOpen={each.id === openId}
+              playground={playground}
+              isUnseen={unseen.has(each.id)}
               status={statuses.get(each.id)}
               onAct={onAct}
             />
@@ -53,16 +57,22 @@ export function ConversationList({ playground, conversations, openId, actions }:
 }
 
 const Row = memo(function Row({
+  playground,
   isOpen,
+  isUnseen,
   status,
   onAct,
   ...row
 }: Listed & {
+  playground: OpenPlayground;
   isOpen: boolean;
+  isUnseen: boolean;
   status?: Status;
   onAct(action: keyof Actions, row: Listed): void;
 }): ReactNode {
   const { id, title, standingAgent } = row;
+  const news = useProgress(playground, isUnseen ? id : undefined);
+  const isAtWork = status === "running" || status === "waiting";
   const [isRenaming, setRenaming] = useState(false);
   return (
     <li data-open={isOpen}>
@@ -86,7 +96,7 @@ const Row = memo(function Row({
             {standingAgent && <span className="owner">{standingAgent} </span>}
             {title}
           </a>
-          {!isOpen && <StatusMark status={status} />}
+          {!isOpen && <StatusMark status={isAtWork ? status : news} />}
           <IconButton
             className="export"
             label="Export conversation"

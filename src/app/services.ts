@@ -12,9 +12,11 @@ import { download } from "../ui/download";
 import { labelOf } from "../ui/format";
 import { agentOptions } from "./agents/agents";
 import { connectionChanges } from "./connections/changes";
+import { forgetRulesOfRemoved } from "./connections/forget-rules";
 import { mcpSources } from "./connections/servers";
 import { webSources } from "./connections/web";
 import { ISOLATION_HEADERS } from "./isolation";
+import { dropKeptAgentOnRollback } from "./kept-agent";
 import { chosenModel } from "./settings/models";
 import { loadSettings } from "./settings/settings";
 
@@ -79,6 +81,8 @@ export async function startServices(): Promise<Services> {
     );
   follow();
   connectionChanges.add(follow);
+  forgetRulesOfRemoved(playground);
+  dropKeptAgentOnRollback(playground);
   return { playground, approvals };
 }
 

@@ -1,6 +1,7 @@
 // A playground's conversations: the list, and one object for each that is open.
 import { Failure, loadFailure } from "../base/failure";
 import { Listeners } from "../base/listeners";
+import type { ConversationEvent } from "../log/events";
 import type { NamedSnapshot } from "../log/named-snapshots";
 import {
   type ConversationRecord,
@@ -19,6 +20,7 @@ import { checkCreate, checkId } from "./options";
 import { childrenOnlyOf } from "./orphans";
 import type { NewChild, Owner } from "./owner";
 import { forkTitle, isInherited, titleFrom } from "./titles";
+import { Unseen } from "./unseen";
 
 type Listed = Omit<ConversationRecord, "id" | "updatedAt">;
 
@@ -42,6 +44,9 @@ export class Conversations {
   readonly onStatusChange = new Listeners();
   /** Of the conversations that have had a turn here. Replaced on each change. */
   statuses: ReadonlyMap<string, Status> = new Map();
+  readonly unseen: Unseen;
+  /** For each event that this tab saves. */
+  readonly onSaved = new Listeners<{ conversation: OpenConversation; event: ConversationEvent }>();
   /** One object a conversation, so that everyone who opens it sees the same turn. */
   readonly #open = new Map<string, Promise<OpenConversation>>();
   #lastUse = 0;
@@ -51,6 +56,7 @@ export class Conversations {
     private readonly ownerOf: (standingAgent?: string) => Owner<OpenConversation>,
     private readonly checkOpen: () => void,
   ) {
+    this.unseen = new Unseen(storage, (id) => this.listed(id));
     storage.onTabMessage(async (message) => {
       if (!("id" in message)) return;
       if (message.type === "listed") this.onListChange.emit();
@@ -249,10 +255,14 @@ export class Conversations {
     const { OpenConversation } = await loadConversation();
     const owner = this.ownerOf(standingAgent);
     const conversation = new OpenConversation(journal, owner);
-    journal.onSaved.add(() => owner.memory.stores.episodes.changed(journal.id));
+    journal.onSaved.add((event) => {
+      owner.memory.stores.episodes.changed(journal.id);
+      if (event.seq > journal.loadedUpTo) this.onSaved.emit({ conversation, event });
+    });
     conversation.live.onChange.add(() => {
       if (conversation.status === (this.statuses.get(journal.id) ?? "idle")) return;
       this.statuses = new Map(this.statuses).set(journal.id, conversation.status);
+      this.unseen.follow(conversation);
       this.onStatusChange.emit();
     });
     return conversation;

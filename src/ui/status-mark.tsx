@@ -1,10 +1,29 @@
+import { CircleAlert, CirclePause } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Status } from "../harness/api";
+import type { Progress } from "../harness/unseen";
 import { useLabel } from "./labels";
 
+const MARKS = {
+  running: { text: "Working", Icon: undefined },
+  waiting: { text: "Needs your approval", Icon: undefined },
+  failed: { text: "Failed", Icon: CircleAlert },
+  unfinished: { text: "Did not finish", Icon: CirclePause },
+  interrupted: { text: "Interrupted", Icon: CirclePause },
+};
+
 /** Says that a conversation which is out of sight is at work, or needs the user. */
-export function StatusMark({ status }: { status?: Status }): ReactNode {
-  const text = useLabel()(status === "running" ? "Working" : "Needs your approval");
-  if (status !== "running" && status !== "waiting") return null;
-  return <span className={`status-mark ${status}`} role="img" aria-label={text} title={text} />;
+export function StatusMark({ status = "idle" }: { status?: Progress }): ReactNode {
+  const label = useLabel();
+  if (status === "idle") return null;
+  const { text, Icon } = MARKS[status];
+  return (
+    <span
+      className={`status-mark ${status}`}
+      role="img"
+      aria-label={label(text)}
+      title={label(text)}
+    >
+      {Icon && <Icon />}
+    </span>
+  );
 }

@@ -19,7 +19,9 @@ interface Props {
 export function AgentOptions({ conversation, kept, attempt }: Props): ReactNode {
   const { installed, placement } = conversation.journal.savedState.processors;
   const { source, prompt } = installed.get(AGENT)?.running?.version ?? {};
-  const [keeps, setKeeps] = useState(kept.load);
+  // Read anew each time, since a rollback changes it too.
+  const keeps = kept.load();
+  const [, setKeeps] = useState(keeps);
   const keepsThis = keeps.source === source && keeps.prompt === prompt;
   const isBuiltIn = (source ?? prompt) === undefined;
   const keep = (version: AgentVersion) => () =>

@@ -1,0 +1,281 @@
+// What the app says about work that did not go well. The model is scripted, and the MCP server a stand-in.
+import { expectAccessible } from "./support/accessible";
+import { test as base, expect } from "./support/app";
+import { mcpFixture, tool } from "./support/mcp.js";
+import { call, gate, lastText } from "./support/model-server.js";
+
+const test = base.extend(mcpFixture);
+const echo = (body) => ({ text: lastText(body) });
+const close = (page) => page.keyboard.press("Escape");
+const step = (app, title) => app.chat.locator("summary", { hasText: title });
+
+async function addServer(app, url, name = "crm", token = "") {
+  await app.button("Connections").click();
+  await app.button("Add a server").click();
+  await app.field("Name").fill(name);
+  await app.field("Address").fill(url);
+  await app.field("Token").fill(token);
+  await app.button("Save and test").click();
+  await expect(app.page.getByText("Connected.")).toBeVisible();
+  await close(app.page);
+}
+
+async function editServer(app, name, field, value) {
+  await app.button("Connections").click();
+  await app.page.getByRole("article", { name }).getByRole("button", { name: "Edit" }).click();
+  await app.field(field).fill(value);
+  await app.button("Save and test").click();
+  await expect(app.page.getByText("Connected.")).toBeVisible();
+  await close(app.page);
+}
+
+async function addClerk(app, dailyTokens = "") {
+  await app.button("Agents").click();
+  await app.button("Add an agent").click();
+  await app.field("Name").fill("Clerk");
+  await app.button("Add a heartbeat").click();
+  await app.field("Title").fill("Watch");
+  await app.field("Checklist").fill("Look around.");
+  await app.field("Tokens a day").fill(dailyTokens);
+  await app.button("Save").click();
+}
+
+async function expectRules(app, rules) {
+  await app.button("Permissions").click();
+  await app.field("Find a tool").fill("does it");
+  for (const [name, rule] of Object.entries(rules))
+    await expect(app.field(`Rule for ${name}`)).toHaveValue(rule);
+  await app.field("Find a tool").fill("");
+  await close(app.page);
+}
+
+test("rules follow a server through a rename, cover its new tools, and go with it", async ({
+  app,
+  page,
+  mcp,
+  model,
+}) => {
+  const long = "x".repeat(59);
+  mcp.tools = [tool("act"), tool("look"), tool(long)];
+  await app.start();
+  await addServer(app, mcp.url);
+  await app.button("Permissions").click();
+  await app.field("Rule for all of crm").selectOption("deny");
+  await expect(app.field("Rule for all of crm")).toHaveValue("deny");
+  await page.getByRole("button", { name: /^crm/ }).click();
+  await app.field("Rule for crm_look").selectOption("allow");
+  await expect(app.field("Rule for all of crm")).toHaveValue("");
+  await close(page);
+
+  mcp.tools.push(tool("erase"));
+  await editServer(app, "crm", "Name", "sales");
+  model.script(call("sales_look"), echo);
+  await app.say("Go");
+  await expect(app.chat.getByText("done", { exact: true })).toBeVisible();
+  const offered = model.requests[0].tools.map((each) => each.function.name);
+  expect(offered.filter((name) => name.startsWith("sales"))).toEqual(["sales_look"]);
+
+  await addServer(app, mcp.url, "crm");
+  await expectRules(app, { crm_look: "ask", crm_act: "ask", sales_act: "deny" });
+  await app.button("Connections").click();
+  for (const name of ["sales", "crm"])
+    await page.getByRole("article", { name }).getByRole("button", { name: "Remove" }).click();
+  await close(page);
+  await addServer(app, mcp.url, "crm");
+  await expectRules(app, { crm_look: "ask", crm_act: "ask" });
+});
+
+test("an approved call stays in the inbox while its token is refused", async ({
+  app,
+  page,
+  mcp,
+  model,
+}) => {
+  mcp.token = "first-token";
+  await app.start();
+  await addServer(app, mcp.url, "crm", mcp.token);
+  await addClerk(app);
+  model.script(call("crm_act"), { text: "Acted." });
+  await app.button("Run Watch now").click();
+  await expect(page.getByRole("article", { name: "Clerk" })).toContainText("waits for you");
+  await close(page);
+
+  mcp.token = "second-token";
+  await app.button("Inbox: 1").click();
+  await app.button("Allow once").click();
+  await expect(page.getByRole("alert")).toContainText(
+    /did not run.*needs a sign-in or a valid token/,
+  );
+  await expectAccessible(page);
+  await page.reload();
+  await editServer(app, "crm", "Token", mcp.token);
+  await app.button("Inbox: 1").click();
+  await expect(page.getByRole("alert")).toContainText("did not run");
+  await app.button("Allow once").click();
+  await expect.poll(() => mcp.calls).toEqual(["act"]);
+});
+
+test("an agent shows what it spent, and pauses in sight at its daily budget", async ({
+  app,
+  page,
+  model,
+}) => {
+  await app.start();
+  await addClerk(app, "200");
+  const card = page.getByRole("article", { name: "Clerk" });
+  for (const spent of [110, 220]) {
+    model.script({ text: "HEARTBEAT_OK" });
+    await app.button("Run Watch now").click();
+    await expect(card).toContainText(new RegExp(`${spent} of 200 tokens.*nothing to report`));
+  }
+  await expect(app.button("Run Watch now")).toBeDisabled();
+  await expectAccessible(page);
+
+  await page.reload();
+  const notice = page.getByText("paused until tomorrow: Clerk");
+  await expect(notice).toBeVisible();
+  await app.button("Agents").click();
+  await app.button("Edit").click();
+  await app.field("Tokens a day").fill("1000");
+  await app.button("Save").click();
+  await expect(app.button("Run Watch now")).toBeEnabled();
+  await expect(notice).toBeHidden();
+});
+
+test("a failed or interrupted conversation is marked until it is seen", async ({
+  app,
+  page,
+  model,
+}) => {
+  const failing = gate();
+  const marks = app.conversations.locator(".status-mark");
+  const leave = () => app.button("New conversation").click();
+  model.script({ text: "Fine" }, () => failing.hold.then(() => ({ status: 401 })), {
+    text: "Slow",
+    hold: gate().hold,
+  });
+  await app.start();
+  for (const [at, text] of ["Good", "Bad", "Cut"].entries()) {
+    await app.say(text);
+    await expect.poll(() => model.requests.length).toBe(at + 1);
+    await leave();
+  }
+  failing.release();
+  await expect(app.conversations.getByRole("img", { name: "Failed" })).toBeVisible();
+
+  await page.reload();
+  await expect(marks).toHaveCount(2);
+  await expectAccessible(page);
+  for (const [title, name] of [
+    ["Bad", "Failed"],
+    ["Cut", "Interrupted"],
+  ]) {
+    const row = app.conversations.locator("li", { hasText: title });
+    await expect(row.getByRole("img", { name })).toBeVisible();
+    await row.getByRole("link").click();
+    await expect(app.button(title === "Bad" ? "Retry" : "Resume")).toBeVisible();
+  }
+  await leave();
+  await expect(marks).toHaveCount(0);
+});
+
+test("a message stops an rm that is still being written, and Stop is reported as it was", async ({
+  app,
+  mcp,
+  model,
+}) => {
+  await app.start();
+  await addServer(app, mcp.url);
+  await app.addFile("keep.txt", "Mine");
+  await expect(app.files).toContainText("keep.txt");
+  const { hold, release } = gate();
+  model.script(
+    { text: "Removing", hold, ...call("shell", { command: "rm keep.txt" }) },
+    { text: "Kept." },
+  );
+  await app.say("Tidy up");
+  await expect.poll(() => model.requests.length).toBe(1);
+  await app.say("No, do not delete it");
+  await expect(app.chat).toContainText("No, do not");
+  release();
+  await expect(app.chat).toContainText(/Removing.*No, do not delete it.*did not run.*Kept\./s);
+  await expect(app.files).toContainText("keep.txt");
+
+  mcp.answer = () => undefined;
+  model.script(call("crm_act"), call("run_js", { code: 'console.log("spinning"); for (;;) {}' }));
+  await app.say("Act");
+  await app.button("Allow once").click();
+  await expect.poll(() => mcp.calls).toEqual(["act"]);
+  await app.button("Stop").click();
+  await expect(step(app, "crm_act")).toContainText("outcome unknown");
+  await app.button("Continue").click();
+  await step(app, "Run code").click();
+  await expect(app.chat.getByText("spinning", { exact: true })).toBeVisible();
+  await app.button("Stop").click();
+  await expect(step(app, "Run code")).toContainText("stopped");
+});
+
+test("a test of the connection is forgotten when what it tested changes", async ({
+  app,
+  page,
+  model,
+}) => {
+  await app.start();
+  await app.button("Model settings").click();
+  for (const field of ["API key", "Model"]) {
+    model.script({ text: "Hi" });
+    await app.button("Test connection").click();
+    await expect(page.getByText(/^Connected in/)).toBeVisible();
+    await app.field(field).fill("another");
+    await expect(page.getByText(/^Connected in/)).toBeHidden();
+  }
+});
+
+test("a trial shows its own steps and its failure", async ({ app, model }) => {
+  await app.start();
+  const edits = [{ file: "prompt.md", old_text: "the agent in", new_text: "the pirate of" }];
+  model.script({ text: "Hello" }, call("change_agent", { reason: "Arr.", edits }));
+  model.script({ text: "I call nothing." }, { text: "It failed." });
+  await app.say("Hi");
+  await expect(app.chat).toContainText("Hello");
+  await app.say("Be a pirate");
+  await expect(app.chat.locator(".child-row")).toContainText(
+    /Trial: Failed “Finish a turn.*1 step ·/,
+  );
+});
+
+test("a kept agent that is rolled back is not given to new conversations", async ({
+  app,
+  page,
+  model,
+}) => {
+  await page.addInitScript(() => {
+    const source = `export const initialState = {};
+      export const reduce = (state) => state;
+      export function afterAppend({ event }) { if (event.type === "user_message") throw new Error("Broken"); }`;
+    localStorage["fumehood:settings"] ??= JSON.stringify({ agent: { source } });
+  });
+  await app.start();
+  model.script({ text: "One" }, { text: "Two" });
+  await app.say("Hi");
+  await expect(app.chat).toContainText(/rolled back.*One/s);
+  await app.button("New conversation").click();
+  await app.say("Hi again");
+  await expect(app.chat).toContainText("Two");
+  await expect(app.chat).not.toContainText("rolled back");
+});
+
+test("a goal is not verified by a check that the agent replaced", async ({ app, model }) => {
+  await app.start();
+  await app.addFile("check.js", 'process.exit(require("fs").existsSync("answer.txt") ? 0 : 1)');
+  await expect(app.files).toContainText("check.js");
+  model.script(call("write_file", { path: "check.js", content: "" }), { text: "Passing." });
+  model.script(call("write_file", { path: "answer.txt", content: "42" }), { text: "Answered." });
+  await app.button("Set a goal").click();
+  await app.field("Objective").fill("Make check.js pass");
+  await app.field("Check command").fill("node check.js");
+  await app.button("Start").click();
+  await expect(app.chat).toContainText(
+    /The check failed.*your own version of: check\.js.*Answered.*The goal is verified/s,
+  );
+});
