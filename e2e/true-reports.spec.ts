@@ -1,6 +1,7 @@
 // What the app says about work that did not go well. The model is scripted, and the MCP server a stand-in.
 import { expectAccessible } from "./support/accessible";
 import { test as base, expect } from "./support/app";
+import { test as widgetTest } from "./support/host-page";
 import { mcpFixture, tool } from "./support/mcp.js";
 import { call, gate, lastText } from "./support/model-server.js";
 
@@ -178,6 +179,25 @@ test("a failed or interrupted conversation is marked until it is seen", async ({
   await leave();
   await expect(marks).toHaveCount(0);
 });
+
+widgetTest(
+  "the widget names a failed conversation until it is seen",
+  async ({ host, page, model }) => {
+    const setUp = `<script>agent.options = {
+    standingAgents: [{ name: "Desk", actsAs: "user", triggers: [{ kind: "event", name: "email", prompt: "Answer." }] }],
+  };</script>`;
+    await host.serve(host.script + host.tag('storage-key="shop"') + setUp);
+    model.script({ text: "Hello" }, { status: 401 });
+    await page.evaluate(() => agent.send("Hi").then(() => agent.emit("email", {}, { id: "m1" })));
+    await host.button("Earlier conversations").click();
+    await host.button("Failed: email: m1").click();
+    await expect(host.button("Retry")).toBeVisible();
+    await host.button("Earlier conversations").click();
+    await host.button("Hi").click();
+    await host.button("Earlier conversations").click();
+    await expect(host.button("email: m1")).toBeVisible();
+  },
+);
 
 test("a message stops an rm that is still being written, and Stop is reported as it was", async ({
   app,

@@ -6,8 +6,8 @@ import { IconButton, InlineInput } from "../ui/controls";
 import { Paged } from "../ui/paged";
 import { StatusMark } from "../ui/status-mark";
 import { useSteady } from "../ui/use-steady";
+import { useProgress, useUnseen } from "../ui/use-unseen";
 import { linkTo } from "./route";
-import { useProgress, useUnseen } from "./use-unseen";
 
 export interface Listed {
   id: string;

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { Progress } from "../harness/unseen";
 import { useLabel } from "./labels";
 
-const MARKS = {
+export const MARKS = {
   running: { text: "Working", Icon: undefined },
   waiting: { text: "Needs your approval", Icon: undefined },
   failed: { text: "Failed", Icon: CircleAlert },

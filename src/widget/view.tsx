@@ -146,7 +146,7 @@ function Panel({ element, store, settings, mistakes }: Props): ReactNode {
               offersAlways={false}
               onShow={(shown) => attempt(() => store.show(shown))}
             />
-            <Earlier store={store} />
+            {playground && <Earlier {...{ store, playground, isVisible }} />}
             {hasMessages && (
               <IconButton
                 label="New conversation"

@@ -1,8 +1,8 @@
 import { useCallback, useEffect, useState, useSyncExternalStore } from "react";
 import type { OpenPlayground } from "../harness/playground";
 import { type Progress, progressOf } from "../harness/unseen";
-import { useConversation } from "../ui/use-conversation";
-import { useLoaded } from "../ui/use-loaded";
+import { useConversation } from "./use-conversation";
+import { useLoaded } from "./use-loaded";
 
 /** The ids of the conversations with news. The open one is seen once its work is over and the tab is in sight. */
 export function useUnseen(playground: OpenPlayground, openId?: string): ReadonlySet<string> {
