@@ -301,6 +301,63 @@ describe("a merge", () => {
     expect(await contents(fork.files)).toEqual({ ...merged, clean: "later" });
   });
 
+  describe("that a restore has undone", () => {
+    const ours = { text: "one\n2\n3\n" };
+    const both = { text: "one\n2\nthree\n", added: "theirs" };
+    async function merged() {
+      const [conversation, fork] = await diverged({ text: "1\n2\n3\n" }, ours, {
+        text: "1\n2\nthree\n",
+        added: "theirs",
+      });
+      await conversation.snapshots.save("Before");
+      await conversation.merge(fork);
+      await conversation.snapshots.save("After");
+      return [conversation, fork];
+    }
+
+    test.each([false, true])("can be made again (also merged back: %s)", async (back) => {
+      const [conversation, fork] = await merged();
+      if (back) await fork.merge(conversation);
+      await conversation.snapshots.restore("Before");
+      await conversation.files.write("later", "ours");
+      expect(await conversation.merge(fork)).toEqual({ conflicts: [] });
+      expect(await contents(conversation.files)).toEqual({ ...both, later: "ours" });
+    });
+
+    test.each([undefined, "text"])("deletes no work the other way (path: %s)", async (path) => {
+      const [conversation, fork] = await merged();
+      await conversation.snapshots.restore("Before", { path });
+      await fork.merge(conversation);
+      expect(await contents(fork.files)).toEqual(both);
+    });
+
+    test("for one file is made again for that file alone", async () => {
+      const [conversation, fork] = await merged();
+      await conversation.files.write("added", "edited here");
+      await conversation.snapshots.restore("Before", { path: "text" });
+      expect(await conversation.merge(fork)).toEqual({ conflicts: [] });
+      expect(await contents(conversation.files)).toEqual({ ...both, added: "edited here" });
+    });
+
+    test("stands again once its files are restored", async () => {
+      const [conversation, fork] = await merged();
+      await conversation.snapshots.restore("Before");
+      await conversation.snapshots.restore("After");
+      await fork.files.write("added", "later");
+      expect(await conversation.merge(fork)).toEqual({ conflicts: [] });
+      expect(await contents(conversation.files)).toEqual({ ...both, added: "later" });
+    });
+
+    test("can be made again into a workspace that was empty", async () => {
+      const [conversation, fork] = await diverged({}, {}, { a: "1", b: "2" });
+      await conversation.snapshots.save("Empty");
+      await conversation.merge(fork);
+      await conversation.snapshots.restore("Empty");
+      await conversation.merge(fork);
+      expect(await contents(conversation.files)).toEqual({ a: "1", b: "2" });
+    });
+  });
+
   test("never overwrites an edit made while it was being settled", async () => {
     const [conversation, fork] = await diverged({ a: "0" }, { a: "1" }, { a: "2" });
     const resolve = ({ theirs }) => conversation.files.write("a", "3").then(() => theirs);

@@ -1,18 +1,11 @@
 // Brings another conversation's files into this one.
-import { commonSnapshot } from "../log/common-point";
 import { noConversation, type Storage } from "../storage/storage";
 import type { Changes } from "../workspace/snapshot";
 import { changesOf, type MergePlan, planMerge } from "../workspace/three-way";
 import type { FileEntry } from "../workspace/tree";
 import type { MergeOptions } from "./api";
-import type { ConversationFiles } from "./conversation-files";
-import type { Journal } from "./journal";
+import { mergeBase, type Side } from "./merge-base";
 import { checkContent } from "./options";
-
-interface Side {
-  journal: Journal;
-  files: ConversationFiles;
-}
 
 export interface Merge extends MergePlan {
   /** `choices` has the content for each conflict. All or nothing. */
@@ -22,7 +15,7 @@ export interface Merge extends MergePlan {
 /** Holds no lock, so a person can take their time over the conflicts. */
 export async function prepareMerge(into: Side, from: Side, storage: Storage): Promise<Merge> {
   const plan = await planMerge({
-    base: into.files.at(commonSnapshot(into.journal.events, from.journal.events)),
+    base: await mergeBase(into, from),
     ours: into.files.saved,
     theirs: from.files.saved,
   });
