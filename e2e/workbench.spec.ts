@@ -272,3 +272,38 @@ test("leaving with unsaved typing is questioned, and the typing is then saved", 
   await page.clock.resume();
   await expect(app.files.getByText("Saved", { exact: true })).toBeVisible();
 });
+
+test("a file that is moved while it is typed in stays one file, and keeps the cursor", async ({
+  app,
+  page,
+  model,
+}) => {
+  await app.start();
+  await app.addFile("notes.txt", "");
+  await entry(app, "notes.txt").click();
+  await app.button("Rename or move").click();
+  await app.field("New path").fill("mine.txt");
+  // Leaving the name's box is what renames.
+  await editor(app).click();
+  await page.keyboard.type("One, ");
+  await expect(app.field("Text of mine.txt")).toBeFocused();
+
+  const paused = gate();
+  model.script(
+    { ...call("shell", { command: "mkdir docs && mv mine.txt docs/" }), hold: paused.hold },
+    { text: "Moved." },
+  );
+  await app.say("Tidy up");
+  await editor(app).click();
+  await page.keyboard.press("End");
+  await page.keyboard.type("two, ");
+  paused.release();
+  let typed = "One, two, ";
+  while (!(await app.chat.getByText("Moved.").isVisible())) {
+    await page.keyboard.type("and ", { delay: 20 });
+    typed += "and ";
+  }
+  await expect(app.field("Text of docs/mine.txt")).toBeFocused();
+  await page.keyboard.type("three");
+  await expect.poll(() => workspace(app)).toEqual({ "docs/mine.txt": `${typed}three` });
+});

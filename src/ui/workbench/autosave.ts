@@ -1,7 +1,9 @@
 import { messageOf } from "../../base/failure";
 import { Queue } from "../../base/queue";
-import type { ConversationFiles } from "../../harness/conversation-files";
+import type { OpenConversation } from "../../harness/conversation";
 import { toText } from "../../workspace/files";
+import { type Conflict, rebase } from "../../workspace/merge";
+import { type FileAt, followMoves } from "./follow-moves";
 
 const IDLE_MS = 800;
 const LONGEST_WAIT_MS = 2500;
@@ -16,7 +18,7 @@ export interface TextBuffer {
   onProblem(message: string): void;
 }
 
-/** Keeps an editor and its file alike, while the agent may be writing to the same file. */
+/** Keeps an editor and its file alike, while the agent may be writing to the same file, or moving it. */
 export class Autosave {
   readonly #steps = new Queue();
   /** The version that the editor's text grew from. */
@@ -26,8 +28,8 @@ export class Autosave {
   #dueBy: number | undefined;
 
   constructor(
-    private readonly files: ConversationFiles,
-    private readonly path: string,
+    private readonly conversation: OpenConversation,
+    private file: FileAt,
     private readonly buffer: TextBuffer,
   ) {
     this.#base = buffer.read();
@@ -50,20 +52,20 @@ export class Autosave {
     this.#dueBy = undefined;
     return this.#steps
       .run(async () => {
-        const { files, path, buffer } = this;
+        const { conversation, buffer } = this;
         const text = buffer.read();
         if (text !== this.#base) {
-          const [conflict] = await files.merge({ [path]: text }, (latest) =>
-            latest.with({ [path]: this.#base }),
-          );
+          const conflict = await this.#save(text);
           this.#base = text;
           if (conflict?.keptAs) {
             buffer.onProblem(
-              `${path} changed while you edited it. Your version stays, and the other is in ${conflict.keptAs}.`,
+              `${conflict.path} changed while you edited it. Your version stays, and the other is in ${conflict.keptAs}.`,
             );
           }
         }
-        const { saved } = files;
+        const { files, journal } = conversation;
+        this.file = await followMoves(conversation, this.file, journal.events.length);
+        const [{ path }, saved] = [this.file, files.after(this.file.seq)];
         const latest = (await saved.stat(path)) && toText(await saved.read(path));
         if (buffer.read() !== text) return;
         if (latest !== undefined && latest !== text) {
@@ -74,7 +76,20 @@ export class Autosave {
       })
       .catch((error: unknown) => {
         this.buffer.onState("failed");
-        this.buffer.onProblem(`${this.path} was not saved. ${messageOf(error)}`);
+        this.buffer.onProblem(`${this.file.path} was not saved. ${messageOf(error)}`);
       });
+  }
+
+  async #save(text: string): Promise<Conflict | undefined> {
+    const { conversation } = this;
+    let conflict: Conflict | undefined;
+    await conversation.files.change(async (latest) => {
+      const { path } = await followMoves(conversation, this.file, conversation.journal.length);
+      const base = await latest.with({ [path]: this.#base });
+      const merge = await rebase({ [path]: text }, base, latest, "changes");
+      [conflict] = merge.conflicts;
+      return merge.files;
+    });
+    return conflict;
   }
 }

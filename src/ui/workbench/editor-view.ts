@@ -1,7 +1,7 @@
 // CodeMirror, set up so that saving gives back the bytes that it was given.
 import { indentWithTab } from "@codemirror/commands";
 import { type LanguageSupport, syntaxHighlighting } from "@codemirror/language";
-import { Annotation, EditorState, StateEffect, Transaction } from "@codemirror/state";
+import { Annotation, Compartment, EditorState, Transaction } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
@@ -67,6 +67,8 @@ interface Options {
 export interface TextEditor {
   read(): string;
   show(text: string): void;
+  /** Keeps the text, the cursor and the focus. */
+  rename(path: string): void;
   destroy(): void;
 }
 
@@ -84,6 +86,7 @@ export function createEditor({
     onSave();
     return true;
   };
+  const [label, language] = [new Compartment(), new Compartment()];
   const view = new EditorView({
     parent,
     doc: form.body,
@@ -96,8 +99,9 @@ export function createEditor({
       EditorView.clipboardInputFilter.of((pasted) => pasted.replace(/\r\n?/g, "\n")),
       EditorState.readOnly.of(readOnly),
       keymap.of([...(keepsTab ? [indentWithTab] : []), { key: "Mod-s", run: save }]),
+      label.of([]),
+      language.of([]),
       EditorView.contentAttributes.of({
-        "aria-label": `Text of ${path}`,
         tabindex: "0",
         ...(keepsTab && {
           "aria-description": "Tab indents. To leave, press Escape and then Tab.",
@@ -109,12 +113,17 @@ export function createEditor({
       }),
     ],
   });
-  const [, load] = LANGUAGES.find(([extensions]) => extensions.test(extensionOf(path))) ?? [];
-  // Without its language the file is still editable.
-  load?.().then(
-    (language) => view.dispatch({ effects: StateEffect.appendConfig.of(language) }),
-    () => {},
-  );
+  function rename(name: string): void {
+    const attributes = EditorView.contentAttributes.of({ "aria-label": `Text of ${name}` });
+    view.dispatch({ effects: [label.reconfigure(attributes), language.reconfigure([])] });
+    const [, load] = LANGUAGES.find(([extensions]) => extensions.test(extensionOf(name))) ?? [];
+    // Without its language the file is still editable.
+    load?.().then(
+      (support) => view.dispatch({ effects: language.reconfigure(support) }),
+      () => {},
+    );
+  }
+  rename(path);
 
   return {
     read: () => form.mark + view.state.doc.toString().replaceAll("\n", form.ending),
@@ -126,6 +135,7 @@ export function createEditor({
         annotations: [notTyped.of(true), Transaction.addToHistory.of(false)],
       });
     },
+    rename,
     destroy: () => view.destroy(),
   };
 }

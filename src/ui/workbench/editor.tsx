@@ -1,11 +1,12 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
-import type { ConversationFiles } from "../../harness/conversation-files";
+import type { OpenConversation } from "../../harness/conversation";
 import { Autosave, type SaveState } from "./autosave";
-import { createEditor } from "./editor-view";
+import { createEditor, type TextEditor } from "./editor-view";
+import type { FileAt } from "./follow-moves";
 
-interface Props {
-  files: ConversationFiles;
-  path: string;
+/** `path` changes when the file is moved. Give it another key for another file. */
+interface Props extends FileAt {
+  conversation: OpenConversation;
   /** The file as it was last read. */
   text: string;
   readOnly: boolean;
@@ -14,8 +15,9 @@ interface Props {
 }
 
 export default function Editor({
-  files,
+  conversation,
   path,
+  seq,
   text,
   readOnly,
   onState,
@@ -23,22 +25,25 @@ export default function Editor({
 }: Props): ReactNode {
   const parent = useRef<HTMLDivElement>(null);
   const autosave = useRef<Autosave>(undefined);
-  const latestText = useEffectEvent(() => text);
+  const view = useRef<TextEditor>(undefined);
+  const latest = useEffectEvent(() => ({ path, seq, text }));
   const report = { onState: useEffectEvent(onState), onProblem: useEffectEvent(onProblem) };
 
   useEffect(() => {
     if (!parent.current) return;
+    const { path, seq, text } = latest();
     const sync = (): void => void saver.sync();
     const editor = createEditor({
       parent: parent.current,
       path,
-      text: latestText(),
+      text,
       readOnly,
       onType: () => saver.typed(),
       onSave: sync,
     });
-    const saver = new Autosave(files, path, { ...editor, ...report });
+    const saver = new Autosave(conversation, { path, seq }, { ...editor, ...report });
     autosave.current = saver;
+    view.current = editor;
     const mounted = new AbortController();
     // A save that starts as the page goes does not land, so the browser is asked to check first.
     const guard = (event: Event): void => {
@@ -52,7 +57,9 @@ export default function Editor({
       sync();
       editor.destroy();
     };
-  }, [files, path, readOnly]);
+  }, [conversation, readOnly]);
+
+  useEffect(() => view.current?.rename(path), [path]);
 
   useEffect(() => {
     if (text !== undefined) autosave.current?.sync();

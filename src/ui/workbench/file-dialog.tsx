@@ -17,9 +17,10 @@ export default function FileDialog({ conversation, path, onClose }: Props): Reac
   const [problem, setProblem] = useState<string>();
   const { value, error } = useLoaded(
     useCallback(async () => {
-      const workspace = conversation.files.at(snapshot);
+      const seq = conversation.journal.events.length;
+      const workspace = conversation.files.after(seq);
       const file = { path: inWorkspace(path), ...(await workspace.require(inWorkspace(path))) };
-      return { workspace, file };
+      return { workspace, seq, file };
     }, [conversation, snapshot, path]),
   );
   return (
@@ -31,6 +32,7 @@ export default function FileDialog({ conversation, path, onClose }: Props): Reac
       )}
       {value && (
         <FileViewer
+          key={path}
           conversation={conversation}
           {...value}
           isChosen

@@ -29,6 +29,8 @@ type Mode = (typeof MODES)[number];
 interface Props {
   conversation: OpenConversation;
   workspace: Snapshot;
+  /** The event that `workspace` is as of. */
+  seq: number;
   file: ListedFile;
   /** It is shown because the user chose it, and not just as the first file. */
   isChosen: boolean;
@@ -37,13 +39,15 @@ interface Props {
 }
 
 export function FileViewer({
-  conversation: { files, journal },
+  conversation,
   workspace,
+  seq,
   file,
   isChosen,
   onEdit,
   onProblem,
 }: Props): ReactNode {
+  const { files, journal } = conversation;
   const { path, size } = file;
   const [saveState, setSaveState] = useState<SaveState>();
   const readOnly = size > MAX_EDITED_BYTES;
@@ -108,8 +112,9 @@ export function FileViewer({
           {(text) => (
             <Loading>
               <Editor
-                files={files}
+                conversation={conversation}
                 path={path}
+                seq={seq}
                 text={text}
                 readOnly={readOnly}
                 onState={onState}

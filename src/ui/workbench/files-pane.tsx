@@ -1,17 +1,16 @@
 import { FolderOpen } from "lucide-react";
-import { type ReactNode, useCallback, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { messageOf } from "../../base/failure";
 import type { OpenConversation } from "../../harness/conversation";
 import { creation, move, removal } from "../../workspace/file-operations";
 import { filePath } from "../../workspace/paths";
-import type { Changes, Snapshot } from "../../workspace/snapshot";
+import type { Changes, ListedFile, Snapshot } from "../../workspace/snapshot";
 import { InlineInput } from "../controls";
 import { ConfirmDelete } from "../dialog";
 import { Label } from "../labels";
-import { useConversation } from "../use-conversation";
-import { useLoaded } from "../use-loaded";
 import { FileTree } from "./file-tree";
 import { FileViewer } from "./file-viewer";
+import { useListing } from "./use-listing";
 
 interface Props {
   conversation: OpenConversation;
@@ -33,27 +32,19 @@ export function FilesPane({
   onSelect,
   onProblem,
 }: Props): ReactNode {
-  const snapshot = useConversation(conversation, ({ journal }) => journal.savedState.snapshot);
-  const { value: { workspace, files } = {}, error } = useLoaded(
-    useCallback(async () => {
-      const workspace = conversation.files.at(snapshot);
-      return { workspace, files: await workspace.list() };
-    }, [conversation, snapshot]),
+  const { listing, error, open } = useListing(
+    conversation,
+    selected,
+    (files) => firstOf(files, preferred),
+    onSelect,
   );
+  const [files, path] = [listing?.files, open.path];
   const [deleting, setDeleting] = useState<string>();
 
-  const topLevel = files?.filter(({ path }) => !/^\.|\//.test(path));
-  const path =
-    selected ??
-    (
-      files?.find(({ path }) => path === preferred) ??
-      topLevel?.find(({ path }) => /^readme/i.test(path)) ??
-      topLevel?.[0]
-    )?.path;
   const file = files?.find((each) => each.path === path);
   const holdsSelected = (changed: string): boolean => `${path}/`.startsWith(`${changed}/`);
 
-  function change(changes: (files: Snapshot) => Promise<Changes>, then: () => void): void {
+  function change(changes: (files: Snapshot) => Promise<Changes>, then?: () => void): void {
     conversation.files.change(changes).then(then, (error: unknown) => onProblem(messageOf(error)));
   }
 
@@ -83,20 +74,20 @@ export function FilesPane({
             selected={path}
             onSelect={onSelect}
             onDelete={setDeleting}
-            onMove={(from, to) =>
-              change(
-                (files) => move(files, from, to),
-                () => holdsSelected(from) && onSelect(filePath(to) + path?.slice(from.length)),
-              )
-            }
+            onMove={(from, to) => {
+              // Only a file that was chosen is followed.
+              if (holdsSelected(from)) onSelect(path);
+              change((files) => move(files, from, to));
+            }}
           />
         </div>
       )}
-      {file && workspace ? (
+      {file && listing ? (
         <FileViewer
-          key={file.path}
+          key={open.key}
           conversation={conversation}
-          workspace={workspace}
+          workspace={listing.workspace}
+          seq={listing.seq}
           file={file}
           isChosen={selected !== undefined}
           onEdit={() => onSelect(file.path)}
@@ -127,6 +118,16 @@ export function FilesPane({
       )}
     </>
   );
+}
+
+/** The file that is open until the user chooses one. */
+function firstOf(files: ListedFile[], preferred: string | undefined): string | undefined {
+  const topLevel = files.filter(({ path }) => !/^\.|\//.test(path));
+  return (
+    files.find(({ path }) => path === preferred) ??
+    topLevel.find(({ path }) => /^readme/i.test(path)) ??
+    topLevel[0]
+  )?.path;
 }
 
 function emptyText(count: number | undefined, selected: string | undefined): string {
