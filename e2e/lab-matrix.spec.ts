@@ -127,6 +127,18 @@ test("a measurement can be cancelled", async ({ lab, page }) => {
   expect(page.frames()).toHaveLength(1);
 });
 
+test("measuring again and cancelling keeps the finished matrix", async ({ lab, page }) => {
+  await lab.open();
+  const finished = await measure(page);
+  await lab.button("Measure").click();
+  await expect(page.getByText("Worker: Outlast Stop")).toBeVisible();
+  await lab.button("Cancel").click();
+  await expect(page.getByRole("status")).toHaveText("Cancelled.");
+  expect(await read(page)).toEqual(finished);
+  await page.reload();
+  await expect.poll(() => read(page)).toEqual(finished);
+});
+
 test.describe("with the service worker", () => {
   test.use({ serviceWorkers: "allow" });
 

@@ -36,6 +36,7 @@ async function measure(measuring: Measuring): Promise<void> {
 function IsolatedPage(): ReactNode {
   const [agreed, setAgreed] = useState(false);
   const [rows, setRows] = useState<Rows>({});
+  const [measuring, setMeasuring] = useState<Rows>();
   const { largeType } = useProgress();
   return (
     <main className="fumehood lab alone" data-large={largeType}>
@@ -75,13 +76,14 @@ function IsolatedPage(): ReactNode {
           total={2 * PROBE_NAMES.length}
           disabled={!agreed}
           measure={measure}
-          onRows={(measured) => {
+          onRows={setMeasuring}
+          onMeasured={(measured) => {
             setRows(measured);
             const { WebContainer } = measured;
             if (WebContainer) saveProgress({ rows: { ...progress().rows, WebContainer } });
           }}
         />
-        <MatrixTable runners={["Page", "WebContainer"]} rows={rows} />
+        <MatrixTable runners={["Page", "WebContainer"]} rows={measuring ?? rows} />
       </article>
     </main>
   );

@@ -1,15 +1,23 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { labUrl } from "../address";
 import { progress, saveProgress, useProgress } from "../progress";
 import { localRunners, RUNNER_NAMES, RUNNERS } from "../runners/runners";
 import { MatrixTable } from "./matrix-table";
-import { measureRows } from "./measure";
+import { measureRows, type Rows } from "./measure";
 import { MeasureBar } from "./measure-bar";
 import { PROBE_NAMES } from "./probes";
 import { TradeOff } from "./trade-off";
 
+/** Its row is measured on another page. */
+function withWebContainer(rows: Rows): Rows {
+  const { WebContainer } = progress().rows;
+  return { ...rows, ...(WebContainer && { WebContainer }) };
+}
+
 export function MatrixPage(): ReactNode {
-  const { rows } = useProgress();
+  const saved = useProgress().rows;
+  const [measuring, setMeasuring] = useState<Rows>();
+  const rows = measuring ? withWebContainer(measuring) : saved;
   return (
     <article className="lab-page wide">
       <h1>What does a sandbox protect?</h1>
@@ -22,10 +30,8 @@ export function MatrixPage(): ReactNode {
         lab={labUrl()}
         total={(RUNNER_NAMES.length - 1) * PROBE_NAMES.length}
         measure={(measuring) => measureRows(localRunners(measuring.dummies), measuring)}
-        onRows={(measured) => {
-          const { WebContainer } = progress().rows;
-          saveProgress({ rows: { ...measured, ...(WebContainer && { WebContainer }) } });
-        }}
+        onRows={setMeasuring}
+        onMeasured={(measured) => saveProgress({ rows: withWebContainer(measured) })}
       />
       <MatrixTable runners={RUNNER_NAMES} rows={rows} />
       <p className="note">

@@ -11,11 +11,21 @@ interface Props {
   total: number;
   disabled?: boolean;
   measure(measuring: Measuring): Promise<void>;
-  onRows(rows: Rows): void;
+  /** As they fill in, and undefined when it ends, however it ends. */
+  onRows(rows?: Rows): void;
+  /** Only if it finished, so that one that is cancelled replaces nothing. */
+  onMeasured(rows: Rows): void;
 }
 
 /** The button, and while it works, its progress and Cancel. */
-export function MeasureBar({ lab, total, disabled, measure, onRows }: Props): ReactNode {
+export function MeasureBar({
+  lab,
+  total,
+  disabled,
+  measure,
+  onRows,
+  onMeasured,
+}: Props): ReactNode {
   const [step, setStep] = useState<{ text: string; done: number }>();
   const [ending, setEnding] = useState("");
   const stopper = useRef<AbortController>(undefined);
@@ -25,7 +35,9 @@ export function MeasureBar({ lab, total, disabled, measure, onRows }: Props): Re
     stopper.current = new AbortController();
     const { signal } = stopper.current;
     const began = performance.now();
+    let latest: Rows = {};
     function onProgress(rows: Rows, text = ""): void {
+      latest = rows;
       onRows(rows);
       setStep({
         text,
@@ -36,11 +48,13 @@ export function MeasureBar({ lab, total, disabled, measure, onRows }: Props): Re
     onProgress({}, "Planting dummy secrets");
     try {
       await withDummies(lab, signal, (dummies) => measure({ dummies, signal, onProgress }));
+      onMeasured(latest);
       setEnding(`Measured in ${((performance.now() - began) / 1000).toFixed(1)} s.`);
     } catch (error) {
       setEnding(signal.aborted ? "Cancelled." : `The lab could not measure: ${messageOf(error)}`);
     } finally {
       setStep(undefined);
+      onRows(undefined);
     }
   }
 
