@@ -41,6 +41,7 @@ for (const { way, opener, typed } of FORMS) {
     await page.reload();
     await expectTyped();
 
+    if (typed.Model) await expect(app.field("Base URL")).toHaveValue(/127.0.0.1/);
     if (!opener) return;
     await app.button("Cancel").click();
     await expect(app.button(opener)).toBeVisible();

@@ -1,4 +1,5 @@
-import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { type ReactNode, useEffect, useId, useMemo, useRef, useState } from "react";
+import * as z from "zod";
 import { checkedModel } from "../../harness/options";
 import { type ModelOptions, serverUrl } from "../../models/model";
 import {
@@ -36,9 +37,8 @@ const IN_THIS_TAB = "In this tab";
 
 /** Not the key, nor an address that was typed, which may hold one. */
 const STORED = {
-  model: modelSchema.transform((model) =>
-    PROFILES.some(({ baseURL }) => baseURL === model.baseURL) ? model : { ...model, baseURL: "" },
-  ),
+  baseURL: z.string().refine((typed) => PROFILES.some(({ baseURL }) => baseURL === typed)),
+  rest: modelSchema.omit({ baseURL: true }),
   limits: settingsSchema.shape.limits,
 };
 
@@ -56,14 +56,15 @@ export function SettingsDialog(props: Props): ReactNode {
   const { current, next, onChange, onClose } = props;
   const [inTab, setInTab] = useState(current?.inTab === true);
   const [initial] = useState(() => {
-    const model = (!inTab && current) || { baseURL: "", name: "" };
+    const { baseURL, ...rest }: SavedModel = (!inTab && current) || { baseURL: "", name: "" };
     // A key typed before any address belongs to the first address that is then completed.
-    const typedKey = { ...loadKey(model.baseURL), address: model.baseURL };
-    return { model, typedKey, limits: loadSettings().limits };
+    const typedKey = { ...loadKey(baseURL), address: baseURL };
+    return { baseURL, rest, typedKey, limits: loadSettings().limits };
   });
   const { fields, isEdited, change, discard } = useFormDraft("settings", initial, STORED);
-  const { model, limits, typedKey } = fields;
-  const setModel = (model: SavedModel): void => change({ model });
+  const { limits, typedKey } = fields;
+  const model = useMemo(() => ({ baseURL: fields.baseURL, ...fields.rest }), [fields]);
+  const setModel = ({ baseURL, ...rest }: SavedModel): void => change({ baseURL, rest });
   const setTypedKey = (typedKey: typeof initial.typedKey): void => change({ typedKey });
   const keyAt = (address: string) =>
     (typedKey.address === "" && typedKey.value !== "") || isSameAddress(typedKey.address, address)
