@@ -233,6 +233,9 @@ test("consolidation waits to be turned on, runs when idle, and can be undone", a
   await page.clock.fastForward("02:01");
   await expect(memory.locator(".added")).toHaveText("+ Keeps bees.\n");
   await expectAccessible(page);
+  await app.button("Delete this record").click();
+  await expect(page.getByText("can no longer be undone")).toBeVisible();
+  await page.keyboard.press("Escape");
   await app.button("Undo this pass").click();
   await expect(memory.getByText("Undone.")).toBeVisible();
   await app.button("Consolidate now").click();
@@ -416,4 +419,68 @@ test.describe("search by meaning, with the real model", () => {
     await memory.getByRole("button", { name: "Turn off and remove" }).click();
     await expect.poll(() => page.evaluate(() => caches.keys())).toEqual([]);
   });
+});
+
+test("a document or a skill of a name that is taken replaces nothing unasked", async ({
+  app,
+  page,
+}) => {
+  await app.start();
+  const dialog = await openMemory(page, "Documents");
+  const entries = dialog.getByRole("listitem");
+  await choose(app, "Add documents", "lease.md", "Old");
+  await expect(dialog.getByRole("status")).toHaveText("Added 1 document.");
+  await choose(app, "Add documents", "lease.md", "Newer");
+  await expect(app.button("Keep the old")).toBeFocused();
+  await expectAccessible(page);
+  await page.keyboard.press("Escape");
+  await expect(dialog.getByRole("status")).toHaveText("Already had 1 document.");
+  await choose(app, "Add documents", "lease.md", "Newer");
+  await app.button("Replace").click();
+  await expect(dialog.getByRole("status")).toContainText("Replaced 1 document.");
+  await expect(entries).toContainText(["5 characters"]);
+  await app.button("Undo").click();
+  await expect(entries).toContainText(["3 characters"]);
+  await choose(app, "Add documents", "lease.md", "Newer");
+  await app.button("Keep both").click();
+  await expect(entries).toContainText(["lease (2).md", "lease.md"]);
+
+  await app.button("Skills").click();
+  await choose(app, "Import a zip or file", "SKILL.md", skill("brew", "Tea"));
+  await expect(entries).toContainText(["Tea"]);
+  await choose(app, "Import a zip or file", "SKILL.md", skill("brew", "Coffee"));
+  await app.button("Keep the old").click();
+  await expect(dialog.getByRole("status")).toHaveText("Already had 1 skill.");
+  await expect(entries).toContainText(["Tea"]);
+  await choose(app, "Import a zip or file", "SKILL.md", skill("brew", "Coffee"));
+  await app.button("Replace").click();
+  await expect(entries).toContainText(["Coffee"]);
+  await app.button("Undo").click();
+  await expect(entries).toContainText(["Tea"]);
+});
+
+test("a subagent's facts, and its wish to pin one, show in the parent's chat", async ({
+  app,
+  page,
+  model,
+}) => {
+  await app.start();
+  await exchange(
+    app,
+    model,
+    "Look into it",
+    call("delegate", { task: "Read the notes" }),
+    call("remember", { text: "Reports go to Ann.", always: true }),
+    { text: "Read." },
+    { text: "All done." },
+  );
+  await page.reload();
+  await expect(app.chat).toContainText("Subagent · Remember: Reports go to Ann.");
+  const proposal = app.chat.getByRole("region", { name: "Pin this fact" });
+  await expectAccessible(page);
+  await proposal.getByRole("button", { name: "Accept" }).click();
+  await expect(proposal).toBeHidden();
+  const dialog = await openMemory(page, "Facts");
+  await expect(app.button("Offer it always")).toHaveAttribute("aria-pressed", "true");
+  await expect(dialog).toContainText("From a subagent");
 });

@@ -17,7 +17,7 @@ export interface MeaningOptions {
 export interface Consolidation {
   id: string;
   /** The texts of facts and proposals. Without `before` it is new, and without `after` removed. */
-  changes: { before?: string; after?: string }[];
+  changes: { before?: string; after?: string; isProposal?: true }[];
   usage: Usage;
 }
 
@@ -32,8 +32,11 @@ export interface MemoryApi {
   remove(id: string): Promise<void>;
 
   readonly documents: {
-    /** It replaces one of the same name. */
-    add(name: string, content: string | Uint8Array): Promise<{ id: string; name: string }>;
+    /** It replaces one of the same name, and says so. */
+    add(
+      name: string,
+      content: string | Uint8Array,
+    ): Promise<{ id: string; name: string; replaced: boolean }>;
     list(): Promise<{ id: string; name: string }[]>;
     search(
       query: string,
@@ -41,18 +44,28 @@ export interface MemoryApi {
     ): Promise<{ id: string; name: string; text: string; lines: [first: number, last: number] }[]>;
   };
   readonly skills: {
-    /** Every folder with a SKILL.md, from a zip or from files. Gives the names of those added. */
-    import(
-      files: Uint8Array | FileMap,
-    ): Promise<{ added: string[]; skipped: { path: string; reason: string }[] }>;
+    /** Every folder with a SKILL.md, from a zip or from files. `replaced` are those of `added` that took the place of a namesake. */
+    import(files: Uint8Array | FileMap): Promise<{
+      added: string[];
+      replaced: string[];
+      skipped: { path: string; reason: string }[];
+    }>;
     list(): Promise<{ id: string; name: string; description: string }[]>;
   };
   /** The user's own, which come after the playground's. */
   readonly instructions: { get(): Promise<string>; set(text: string): Promise<void> };
-  /** The agent's changes to a skill, or without `skill`, to the instructions. */
+  /** The agent's changes to a skill or a fact, or with neither, to the instructions. */
   readonly proposals: {
     list(): Promise<
-      { id: string; skill?: string; reason: string; before: string; after: string }[]
+      {
+        id: string;
+        skill?: string;
+        /** `always` is whether it would be pinned. With an empty `after` it would be forgotten. */
+        fact?: { id: string; always: boolean };
+        reason: string;
+        before: string;
+        after: string;
+      }[]
     >;
     accept(id: string): Promise<void>;
   };

@@ -30,6 +30,9 @@ async function turn(text, steps = [], conversation = undefined) {
   return used;
 }
 
+/** A fact that the agent wrote. */
+const agents = async (text) => (await memory.stores.facts.remember(text, {})).fact;
+
 async function resultOf(name, input, conversation = undefined) {
   await turn("Look", [call(name, input)], conversation);
   return lastText(last());
@@ -42,6 +45,7 @@ describe("facts", () => {
       call("remember", { text: "The user writes British English.", always: true }),
       call("remember", { text: "Their dog is called Biscuit." }),
     ]);
+    await memory.proposals.accept((await memory.proposals.list())[0].id);
     const friday = await turn("Write a report on sales");
     const offered = lastText(last());
     expect(offered).toMatch(
@@ -58,8 +62,8 @@ describe("facts", () => {
   });
 
   test("the tools replace, find and forget, and a rewind lists what stays", async () => {
-    const { id } = await memory.add("The user lives in Leeds.");
-    expect((await memory.add(" The user lives in Leeds.\n")).id).toBe(id);
+    const { id } = await agents("The user lives in Leeds.");
+    expect((await agents(" The user lives in Leeds.\n")).id).toBe(id);
     const conversation = await turn("I moved", [
       call("remember", { text: "The user lives in York.", replaces: id }),
     ]);
@@ -107,6 +111,7 @@ test("documents are kept apart from facts, and are cited by their lines", async 
   await expect(memory.documents.add("a.txt", new Uint8Array([0xe9, 0]))).rejects.toThrow(
     "a.txt is not UTF-8",
   );
+  expect(await memory.documents.add("handbook.md", "New")).toMatchObject({ id, replaced: true });
   await memory.remove(id);
   await turn("Again");
   expect(toolNames()).not.toContain("search_documents");
@@ -232,11 +237,12 @@ describe("instructions and skills", () => {
     });
     expect(await memory.skills.import(zip)).toEqual({
       added: ["charts"],
+      replaced: [],
       skipped: [
         { path: "repo/skills/bad/SKILL.md", reason: expect.stringContaining("not valid YAML") },
       ],
     });
-    await memory.skills.import(zip);
+    expect((await memory.skills.import(zip)).replaced).toEqual(["charts"]);
     expect(await memory.skills.list()).toMatchObject([
       { name: "charts", description: "Draw charts" },
     ]);
@@ -279,9 +285,9 @@ describe("consolidation", () => {
 
   test("is one change, which can be undone except where the user has edited since", async () => {
     const [old, twin, other] = [
-      await memory.add("Lives in Leeds."),
+      await agents("Lives in Leeds."),
       await memory.add("Likes tea."),
-      await memory.add("Tea is liked."),
+      await agents("Tea is liked."),
     ];
     const conversation = await turn("I moved to York, and I keep bees");
     model.script(
@@ -301,7 +307,7 @@ describe("consolidation", () => {
     expect(pass.changes).toEqual([
       { before: "Lives in Leeds.", after: "Lives in York." },
       { after: "Keeps bees." },
-      { after: skill("hive", "Log a hive") },
+      { after: skill("hive", "Log a hive"), isProposal: true },
       { before: "Tea is liked." },
     ]);
     expect((await memory.stores.facts.list()).at(-1).source.at.conversation).toBe(conversation.id);
@@ -311,10 +317,10 @@ describe("consolidation", () => {
     const bees = (await memory.search("bees"))[0];
     await memory.update(bees.id, "Keeps three hives.");
     await memory.undo(pass.id);
-    expect(await memory.list()).toEqual([
-      old,
+    expect(await memory.list()).toMatchObject([
+      { id: old.id, text: "Lives in Leeds." },
       twin,
-      other,
+      { id: other.id, text: "Tea is liked." },
       { id: bees.id, text: "Keeps three hives." },
     ]);
     expect(await memory.proposals.list()).toEqual([]);
@@ -401,7 +407,7 @@ describe("consolidation", () => {
   test("keeps nothing of a conversation that is deleted meanwhile, and yields to the user's edit", async () => {
     const doomed = await turn("Secret");
     await turn("Public");
-    const fact = await memory.add("Old.");
+    const fact = await agents("Old.");
     model.script(
       remember("A secret."),
       () => playground.delete(doomed.id).then(() => ({ text: "Kept." })),

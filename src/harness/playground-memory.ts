@@ -59,8 +59,10 @@ export class PlaygroundMemory implements MemoryApi {
   readonly documents: MemoryApi["documents"] = {
     add: async (given, content) => {
       checkContent(checkedName(given), content);
-      const { id, name } = await this.stores.documents.add(checkedName(given), content);
-      return { id, name };
+      const { documents } = this.stores;
+      const replaced = (await documents.named(checkedName(given))) !== undefined;
+      const { id, name } = await documents.add(checkedName(given), content);
+      return { id, name, replaced };
     },
     list: async () => (await this.stores.documents.list()).map(({ id, name }) => ({ id, name })),
     search: async (query, { limit } = {}) => {
@@ -78,8 +80,8 @@ export class PlaygroundMemory implements MemoryApi {
   readonly skills: MemoryApi["skills"] = {
     import: async (files) => {
       checkFiles(files);
-      const { added, skipped } = await this.stores.skills.import(await listingOf(files));
-      return { added: added.map(({ name }) => name), skipped };
+      const { added, replaced, skipped } = await this.stores.skills.import(await listingOf(files));
+      return { added: namesOf(added), replaced: namesOf(replaced), skipped };
     },
     list: async () =>
       (await this.stores.skills.list()).map(({ id, name, description }) => ({
@@ -98,10 +100,11 @@ export class PlaygroundMemory implements MemoryApi {
     list: async () => {
       const { proposals } = this.stores;
       const all = (await proposals.list()).map(async (proposal) => {
-        const { id, skill, reason, text: after } = proposal;
+        const { id, skill, fact, reason, text: after } = proposal;
         return {
           id,
           ...(skill && { skill }),
+          ...(fact && { fact: { ...fact } }),
           reason,
           before: await proposals.currentText(proposal),
           after,
@@ -122,6 +125,7 @@ export class PlaygroundMemory implements MemoryApi {
     const changes = pass.changes.map(({ before, after }) => ({
       before: before?.text,
       after: after?.text,
+      ...((after ?? before)?.kind === "proposal" && { isProposal: true as const }),
     }));
     return { id: pass.id, changes, usage: { ...pass.usage } };
   }
@@ -177,6 +181,8 @@ export class PlaygroundMemory implements MemoryApi {
     }
   }
 }
+
+const namesOf = (skills: { name: string }[]): string[] => skills.map(({ name }) => name);
 
 const asFact = ({ id, text }: FactRecord): Fact => ({ id, text });
 

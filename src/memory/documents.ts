@@ -30,19 +30,32 @@ export class Documents {
     return this.records.list("document");
   }
 
-  /** It replaces a document of the same name. */
-  async add(
-    name: string,
-    content: string | Uint8Array,
-    signal?: AbortSignal,
-  ): Promise<DocumentRecord> {
-    const text = checkedText(
+  async named(name: string): Promise<DocumentRecord | undefined> {
+    return (await this.list()).find((each) => each.name === name);
+  }
+
+  /** "name (2).md", or the next that is free. */
+  async freeName(name: string): Promise<string> {
+    for (let copy = 2; ; copy++) {
+      const candidate = name.replace(/(?<=[^/])(\.[^./]+)?$/, ` (${copy})$&`);
+      if (!(await this.named(candidate))) return candidate;
+    }
+  }
+
+  /** What would be kept of a file. */
+  async textOf(name: string, content: string | Uint8Array, signal?: AbortSignal): Promise<string> {
+    return checkedText(
       "document",
       typeof content === "string"
         ? content
         : await (await import("./document-text")).documentText(name, content, signal),
     );
-    const old = (await this.list()).find((each) => each.name === name);
+  }
+
+  /** It replaces a document of the same name. */
+  async add(name: string, content: string | Uint8Array): Promise<DocumentRecord> {
+    const text = await this.textOf(name, content);
+    const old = await this.named(name);
     const document: DocumentRecord = {
       kind: "document",
       id: old?.id ?? this.records.newId(),

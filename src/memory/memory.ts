@@ -35,7 +35,7 @@ export class Memory {
     this.episodes = new Episodes(storage, this.meaning);
     this.instructions = new Instructions(records);
     this.skills = new Skills(records, storage);
-    this.proposals = new Proposals(records, this.skills, this.instructions);
+    this.proposals = new Proposals(records, this.skills, this.instructions, this.facts);
     this.passes = new Passes(records);
   }
 
@@ -47,14 +47,16 @@ export class Memory {
 
   /** Any entry that a person can see. Its embeddings go with it. */
   async remove(id: string): Promise<void> {
-    for (const kind of ["cursor", "case", "run", "trial"] as const)
+    for (const kind of ["cursor", "retraction", "case", "run", "trial"] as const)
       if (await this.records.get(kind, id)) return;
-    await this.records.remove(id);
+    if (await this.records.get("fact", id)) await this.facts.remove(id);
+    else await this.records.remove(id);
     if (this.meaning.status.state !== "off") this.#refresh().catch(() => {});
   }
 
-  /** Takes back a removal. */
+  /** Takes back a removal or a replacement. */
   restore(record: MemoryRecord): Promise<void> {
+    if (record.kind === "fact") return this.facts.restore(record);
     return this.#storage.holdCollection(async () => {
       if (
         "snapshot" in record &&
@@ -64,6 +66,11 @@ export class Memory {
         throw new Failure("not_found", "Its files have been cleared since. Import it again.");
       await this.records.put(record);
     });
+  }
+
+  /** Also a subagent's or an attempt's, which is in no list. */
+  async hasConversation(conversation: string): Promise<boolean> {
+    return (await this.#storage.getConversation(conversation)) !== undefined;
   }
 
   close(): void {

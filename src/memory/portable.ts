@@ -20,16 +20,23 @@ const entry = <Kind extends string>(kind: Kind, maxLength: number) =>
     text: text.max(maxLength),
   });
 
-const fact = entry("fact", MAX_LENGTHS.fact).extend({ always: flag });
+const fact = entry("fact", MAX_LENGTHS.fact).extend({
+  always: flag,
+  author: z.enum(["user", "agent"]).optional(),
+});
 const proposal = entry("proposal", MAX_LENGTHS.skill).extend({
   reason: text,
   skill: text.optional(),
+  fact: z.object({ id: text, always: z.boolean() }).optional(),
 });
 const side = z.union([fact, proposal]).optional();
 
 export const memoryRecordSchema: z.ZodType<MemoryEntry> = z.discriminatedUnion("kind", [
   fact,
   proposal,
+  entry("retraction", 0)
+    .omit({ text: true })
+    .extend({ words: z.array(z.int()) }),
   entry("document", MAX_LENGTHS.document).extend({ name: text }),
   entry("skill", MAX_LENGTHS.skill).extend({
     name: text,

@@ -1,6 +1,8 @@
-// The agent cannot change its skills or instructions. It proposes, and the user decides.
+// The agent cannot change its skills, its instructions or the user's facts. It proposes, and the user decides.
+
 import { Failure } from "../base/failure";
 import type { ProposalRecord, Source } from "../storage/memory-records";
+import type { Facts } from "./facts";
 import type { Instructions } from "./instructions";
 import { checkedText } from "./limits";
 import type { Records } from "./records";
@@ -19,6 +21,7 @@ export class Proposals {
     private readonly records: Records,
     private readonly skills: Skills,
     private readonly instructions: Instructions,
+    private readonly facts: Facts,
   ) {}
 
   list(): Promise<readonly ProposalRecord[]> {
@@ -38,7 +41,7 @@ export class Proposals {
       reason: reason.slice(0, MAX_REASON_LENGTH).toWellFormed(),
       ...(skill && { skill }),
     };
-    const earlier = (await this.list()).filter((each) => each.skill === skill);
+    const earlier = (await this.list()).filter((each) => !each.fact && each.skill === skill);
     await this.records.update(
       [],
       () => new Map([...earlier.map(({ id }) => [id, null] as const), [proposal.id, proposal]]),
@@ -47,7 +50,8 @@ export class Proposals {
   }
 
   /** What it would replace. */
-  async currentText({ skill }: ProposalRecord): Promise<string> {
+  async currentText({ skill, fact }: ProposalRecord): Promise<string> {
+    if (fact) return (await this.records.get("fact", fact.id))?.text ?? "";
     return skill ? ((await this.skills.named(skill))?.text ?? "") : this.instructions.get();
   }
 
@@ -55,8 +59,11 @@ export class Proposals {
     const proposal = await this.records.get("proposal", id);
     if (!proposal)
       throw new Failure("not_found", "That proposal was settled or replaced meanwhile.");
-    const { skill, text, source } = proposal;
-    if (skill) await this.skills.save(text, { id: (await this.skills.named(skill))?.id, source });
+    const { skill, fact, text, source } = proposal;
+    if (fact && text === "") await this.facts.remove(fact.id);
+    else if (fact) await this.facts.save(text, { replaces: fact.id, always: fact.always, source });
+    else if (skill)
+      await this.skills.save(text, { id: (await this.skills.named(skill))?.id, source });
     else await this.instructions.set(text, source);
     await this.records.remove(id);
   }

@@ -61,12 +61,13 @@ export class Skills {
     return (await this.list()).find((skill) => skill.name === name);
   }
 
-  /** Each replaces a skill of the same name. `origin` names the folder or the zip. */
+  /** Each replaces a skill of the same name, unless `mayReplace` says no. `origin` names the folder or the zip. */
   async import(
     listing: Listing,
     origin?: string,
     task: Task = {},
-  ): Promise<{ added: SkillRecord[]; skipped: Skipped[] }> {
+    mayReplace = async (_names: string[]) => true,
+  ): Promise<{ added: SkillRecord[]; replaced: SkillRecord[]; skipped: Skipped[] }> {
     const files = listing.files.filter(({ path }) => !NOT_OF_THE_SKILL.test(path));
     const unread = listing.skipped.filter(({ path }) => !NOT_OF_THE_SKILL.test(`${path}/`));
     if (![...files, ...unread].some(({ path }) => isSkillPath(path)))
@@ -79,9 +80,16 @@ export class Skills {
       ),
     );
 
+    const namesakes = (await this.list()).filter((old) =>
+      skills.some(({ name }) => name === old.name),
+    );
+    const taken = namesakes.map(({ name }) => name);
+    const replaces = taken.length === 0 || (await mayReplace(taken));
+
     return this.storage.holdCollection(async () => {
       const added: SkillRecord[] = [];
       for (const { path, ...skill } of skills) {
+        if (!replaces && taken.includes(skill.name)) continue;
         const stored = await this.#store(neighboursOf(path, files), task);
         skipped.push(
           ...stored.skipped.map((each) => ({ ...each, path: folderPrefix(path) + each.path })),
@@ -91,7 +99,7 @@ export class Skills {
       }
       task.signal?.throwIfAborted();
       await this.records.put(...added);
-      return { added, skipped };
+      return { added, replaced: replaces ? namesakes : [], skipped };
     });
   }
 

@@ -20,8 +20,15 @@ interface Entry<Kind extends string> {
   text: string;
 }
 
-/** With `always`, it is offered in every conversation, relevant or not. */
-export type FactRecord = Entry<"fact"> & { always?: true };
+export type FactRecord = Entry<"fact"> & {
+  /** It is pinned: offered in every conversation, relevant or not. */
+  always?: true;
+  /** Who last wrote or approved its text. Without it, the agent wrote those that have `source.at`. */
+  author?: "user" | "agent";
+};
+
+/** A fact that the user deleted or corrected. It has hashes of the fact's words, and not its text. */
+export type RetractionRecord = Omit<Entry<"retraction">, "text"> & { words: number[] };
 
 export type DocumentRecord = Entry<"document"> & { name: string };
 
@@ -31,8 +38,13 @@ export type SkillRecord = Entry<"skill"> & { name: string; description: string; 
 /** There is one at most, and its id is its kind. */
 export type InstructionsRecord = Entry<"instructions">;
 
-/** The whole new text of a skill, or without `skill`, of the standing instructions. */
-export type ProposalRecord = Entry<"proposal"> & { reason: string; skill?: string };
+/** The whole new text of a skill or a fact, or with neither, of the standing instructions. */
+export type ProposalRecord = Entry<"proposal"> & {
+  reason: string;
+  skill?: string;
+  /** `always` is whether it would be pinned. With an empty `text` it would be forgotten. */
+  fact?: { id: string; always: boolean };
+};
 
 export interface PassChange {
   before?: FactRecord | ProposalRecord;
@@ -51,6 +63,7 @@ export interface CursorRecord {
 
 export type MemoryEntry =
   | FactRecord
+  | RetractionRecord
   | DocumentRecord
   | SkillRecord
   | InstructionsRecord

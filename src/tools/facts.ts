@@ -2,6 +2,8 @@ import * as z from "zod";
 import { describeFact } from "../agent/notices";
 import { builtInTool, type Tool } from "./tool";
 
+const AWAITS_USER = "The user is shown that as a proposal. It has no effect unless they accept it.";
+
 const remember = builtInTool({
   name: "remember",
   reach: "memory",
@@ -13,12 +15,18 @@ const remember = builtInTool({
     replaces: z.string().optional().describe("An outdated fact's id"),
   }),
   async run({ text, always, replaces }, { memory, source }) {
-    const { id } = await memory.facts.save(text, {
+    const { fact, proposal } = await memory.facts.remember(text, {
       always,
       source,
       replaces: replaces || undefined,
     });
-    return { output: `Remembered, with the id ${id}.` };
+    if (proposal && proposal.text !== fact.text)
+      return { output: `Not changed: only the user can change this fact. ${AWAITS_USER}` };
+    const remembered = `Remembered, with the id ${fact.id}.`;
+    if (!proposal) return { output: remembered };
+    return {
+      output: `${remembered} Only the user can ${always ? "pin" : "unpin"} it. ${AWAITS_USER}`,
+    };
   },
 });
 
@@ -28,8 +36,11 @@ const forget = builtInTool({
   reach: "memory",
   description: "Delete a remembered fact.",
   input: z.object({ id: z.string() }),
-  async run({ id }, { memory }) {
-    return { output: `Forgotten:\n${describeFact(await memory.facts.forget(id))}` };
+  async run({ id }, { memory, source }) {
+    const { fact, proposal } = await memory.facts.forget(id, source);
+    if (proposal)
+      return { output: `Not forgotten: only the user can delete this fact. ${AWAITS_USER}` };
+    return { output: `Forgotten:\n${describeFact(fact)}` };
   },
 });
 

@@ -37,7 +37,8 @@ export function Dialog({
       className={full ? "dialog full" : wide ? "dialog wide" : "dialog"}
       part="dialog"
       aria-labelledby={titleId}
-      onClose={onClose}
+      // React passes on the event of a dialog inside this one.
+      onClose={({ target, currentTarget }) => target === currentTarget && onClose()}
     >
       <header>
         <h2 id={titleId}>

@@ -1,4 +1,5 @@
 // A conversation of its own works on a copy of the facts, and what it changed there is committed.
+
 import { dateOf, describeFact, quoted } from "../../agent/notices";
 import { withinTokens } from "../../agent/tokens";
 import { codeOf, Failure } from "../../base/failure";
@@ -9,12 +10,14 @@ import type { SentState } from "../../log/trace-sent";
 import type { Memory } from "../../memory/memory";
 import type { FactRecord, PassChange, PassRecord, Source } from "../../storage/memory-records";
 import type { Storage } from "../../storage/storage";
+import { withoutOverruled } from "./overruled";
 import { portions, type Reading, readingsOf, readingsOfFacts } from "./readings";
 
 /** Of the window, and at most so many tokens. After a refusal, it is halved until it is `small`. */
 const MATERIAL = { share: 0.2, most: 16_000, small: 800 };
 const MAX_ACCOUNT_LENGTH = 400;
 const FACTS_PER_QUERY = 5;
+const OVERRULED = "What went against your own corrections and deletions was left out.";
 
 /** A playground that stores nothing, whose only tools are those for facts and proposals. */
 export interface Aside {
@@ -76,10 +79,14 @@ async function readAll(
     )
       return false;
 
-    const changes = changesBetween(before, await entriesOf(aside.memory), reading.source);
+    const made = changesBetween(before, await entriesOf(aside.memory), reading.source);
+    const changes = await withoutOverruled(made, reading, memory);
     await aside.memory.records.put(...changes.flatMap(({ after }) => after ?? []));
-    const account = text.slice(0, MAX_ACCOUNT_LENGTH).toWellFormed();
+    // The model would tell of changes that were not made.
+    const account =
+      changes.length < made.length ? OVERRULED : text.slice(0, MAX_ACCOUNT_LENGTH).toWellFormed();
     await memory.passes.commit(id, { changes, account, usage, cursors: reading.cursors });
+    if (changes.length < made.length) await restart(aside.memory, memory);
     return true;
   }
 

@@ -17,6 +17,10 @@ export interface Reading {
   queries: string[];
   /** Those that the material itself shows. */
   facts?: ReadonlySet<FactRecord>;
+  /** What the user says in it. */
+  said: Remark[];
+  /** The time that it reaches to. */
+  until: number;
   source: Source;
   /** Where reading goes on from, once this is done. */
   cursors: CursorRecord[];
@@ -25,7 +29,7 @@ export interface Reading {
 /** Only finished turns are read, and what forks share is read once. */
 export async function* readingsOf(
   id: string,
-  { passes }: Memory,
+  { passes, records }: Memory,
   storage: Storage,
   tokens: number,
 ): AsyncGenerator<Reading> {
@@ -42,11 +46,19 @@ export async function* readingsOf(
       async (stretch) => ({ ...stretch, read: await passes.readUpTo(stretch.id) }),
     ),
   );
+  // The turn that a retracted fact came from would teach it again.
+  const sources = (await records.list("retraction")).flatMap(({ source: { at } }) =>
+    at && stretches.some(({ id, end }) => id === at.conversation && at.seq <= end) ? at.seq : [],
+  );
+  const ends = log.filter(({ type }) => type === "turn_end");
+  const turnOf = (seq: number): number => ends.findIndex((each) => each.seq >= seq);
+  const withheld = new Set(sources.map(turnOf));
   // Results and events are left out: they are long, and are where a planted order would be.
   const unread = remarksOf(log).filter(
     ({ seq, by }) =>
       by !== "result" &&
       by !== "event" &&
+      (withheld.size === 0 || !withheld.has(turnOf(seq))) &&
       stretches.some(({ after, read, end }) => seq > Math.max(after, read) && seq <= end),
   );
   const describe = ({ by, time, text }: Remark): string =>
@@ -58,6 +70,8 @@ export async function* readingsOf(
     yield {
       material: ["New material, from a conversation:", ...portion.map(describe)].join("\n"),
       queries: said.map(({ text }) => text),
+      said,
+      until: portion.at(-1)?.time ?? 0,
       source: { at: { conversation: id, seq: (said[0] ?? portion[0]).seq } },
       cursors: stretches
         .filter(({ after }) => after < upTo)
@@ -87,6 +101,8 @@ export async function* readingsOfFacts(
       ].join("\n"),
       queries: portion.map(({ text }) => text),
       facts: new Set(portion),
+      said: [],
+      until: Number.POSITIVE_INFINITY,
       source: {},
       cursors: [cursor(FACTS_CURSOR, portion.at(-1)?.time ?? read)],
     };

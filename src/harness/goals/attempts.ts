@@ -172,6 +172,6 @@ export async function adopt(
     const replaces = (await memory.facts.list()).find((fact) => fact.id === id)?.id;
     const source = { at: { conversation: attempt.journal.id, seq: request.seq } };
     // A fact that memory refuses is no reason to fail the goal.
-    await memory.facts.save(text, { always, source, replaces }).catch(() => {});
+    await memory.facts.remember(text, { always, source, replaces }).catch(() => {});
   }
 }

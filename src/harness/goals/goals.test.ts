@@ -543,7 +543,7 @@ describe("attempts", () => {
     ["deny", ["Uses spaces"]],
   ])("the adopted one's facts obey the rule %s, and replace old ones", async (remember, facts) => {
     const playground = await open({ permissions: { remember } });
-    const { id } = await playground.memory.add("Uses spaces");
+    const { id } = (await playground.memory.stores.facts.remember("Uses spaces", {})).fact;
     const conversation = await playground.create({ files: { "held.txt": HELD_FOR_ADOPTION } });
     play({
       a: [

@@ -1,13 +1,16 @@
 // The places in a chat where memory came in, or the context was compacted.
+
 import { Brain, ChevronRight, CircleAlert, FoldVertical } from "lucide-react";
 import { lazy, type ReactNode, use } from "react";
 import type { EventOf } from "../../log/events";
+import type { CallRecord } from "../../log/tool-calls";
 import { Button, Disclosure } from "../controls";
 import { Enhanced } from "../enhanced";
 import { plural } from "../format";
 import { Label } from "../labels";
 import { OpenMemory } from "../memory/open-memory";
 import { useRecords } from "../memory/use-records";
+import { describeCall } from "./describe-call";
 
 const Proposal = lazy(() => import("../memory/proposal"));
 
@@ -62,6 +65,28 @@ export function MemoryMark({ event }: { event: Mark }): ReactNode {
         </Aside>
       );
   }
+}
+
+export const WRITES_MEMORY = ["remember", "forget", "propose"];
+
+/** What a call in a child's log did to memory, for its parent's chat. */
+export function ChildMemoryCall({
+  conversation,
+  call: { request, result },
+  by,
+}: {
+  conversation: string;
+  call: CallRecord;
+  by: string;
+}): ReactNode {
+  return (
+    <>
+      <Aside icon={<Brain />} title={`${by} · ${describeCall(request).title}`}>
+        <p className="verbatim">{result?.output}</p>
+      </Aside>
+      <ProposedBy conversation={conversation} request={request.seq} />
+    </>
+  );
 }
 
 /** For as long as what a call proposed is undecided. */

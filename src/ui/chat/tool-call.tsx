@@ -27,7 +27,7 @@ import { describeCall } from "./describe-call";
 import { Fields } from "./fields";
 import { StepFiles } from "./file-cards";
 import { History } from "./history-actions";
-import { ProposedBy } from "./memory-marks";
+import { ProposedBy, WRITES_MEMORY } from "./memory-marks";
 import { ShowResult } from "./show-result";
 import { Sources } from "./sources";
 
@@ -125,7 +125,7 @@ export function ToolCall(props: Props): ReactNode {
           changes={result.changes}
         />
       )}
-      {request.name === "propose" && (
+      {WRITES_MEMORY.includes(request.name) && (
         <ProposedBy conversation={props.conversation.id} request={request.seq} />
       )}
     </>

@@ -8,7 +8,14 @@ import { Button, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { Enhanced } from "../enhanced";
 import { useConversation } from "../use-conversation";
-import { type ChildStart, describeChild, describeCost, ShowChild, useChild } from "./children";
+import {
+  ChildMemory,
+  type ChildStart,
+  describeChild,
+  describeCost,
+  ShowChild,
+  useChild,
+} from "./children";
 import { Touched } from "./marks";
 
 const Diffs = lazy(() => import("../chat/diffs"));
@@ -91,6 +98,7 @@ function Attempt({ parent, start, number, withDiffs, onProblem }: AttemptProps):
         {isGone ? "It is not in this browser." : (doing ?? "Starting")}
       </p>
       <Touched paths={verdict?.touched} />
+      {isAdopted && <ChildMemory parent={parent} start={start} />}
       {child && (
         <div className="actions">
           <Button aria-label={`Open ${name}`} onClick={() => show(child, start.title)}>

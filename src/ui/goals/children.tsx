@@ -1,11 +1,13 @@
 // Subagents and verifiers, as their parent's chat shows them.
 
 import { Bot, ScanSearch } from "lucide-react";
-import { createContext, type ReactNode, use, useCallback } from "react";
+import { createContext, type ReactNode, use, useCallback, useMemo } from "react";
 import type { OpenConversation } from "../../harness/conversation";
 import type { EventOf } from "../../log/events";
 import { type Spent, spentSince, tokensSpent } from "../../log/spending";
+import { callRecords } from "../../log/tool-calls";
 import { describeCall } from "../chat/describe-call";
+import { ChildMemoryCall, WRITES_MEMORY } from "../chat/memory-marks";
 import { Button, Spinner } from "../controls";
 import { plural } from "../format";
 import { useConversation } from "../use-conversation";
@@ -92,22 +94,57 @@ export function ChildRow({
   const spent = total && spentSince(parent.journal.stateAt(start.at ?? 0).spent, total);
   const name = NAMES[start.role];
   return (
-    <div className="child-row">
-      {isAtWork ? <Spinner /> : start.role === "verifier" ? <ScanSearch /> : <Bot />}
-      <span className="child-doing">
-        {name}: {isGone ? "its steps are not in this browser" : (doing ?? "Starting")}
-      </span>
-      <span className="note">{describeCost(start.model, spent)}</span>
-      {child && (
-        <Button
-          kind="quiet"
-          aria-label={`Open ${start.title}`}
-          onClick={() => show(child, start.title)}
-        >
-          Open
-        </Button>
-      )}
-    </div>
+    <>
+      <div className="child-row">
+        {isAtWork ? <Spinner /> : start.role === "verifier" ? <ScanSearch /> : <Bot />}
+        <span className="child-doing">
+          {name}: {isGone ? "its steps are not in this browser" : (doing ?? "Starting")}
+        </span>
+        <span className="note">{describeCost(start.model, spent)}</span>
+        {child && (
+          <Button
+            kind="quiet"
+            aria-label={`Open ${start.title}`}
+            onClick={() => show(child, start.title)}
+          >
+            Open
+          </Button>
+        )}
+      </div>
+      <ChildMemory parent={parent} start={start} />
+    </>
+  );
+}
+
+/** What a child and its own children did to memory, which outlasts them all. */
+export function ChildMemory({
+  parent,
+  start,
+}: {
+  parent: OpenConversation;
+  start: ChildStart;
+}): ReactNode {
+  const { child } = useChild(parent, start);
+  const length = useConversation(child, ({ journal }) => journal.events.length);
+  const calls = useMemo(
+    () => [...callRecords(child?.journal.events.slice(start.at, length) ?? []).values()],
+    [child, start, length],
+  );
+  if (!child) return null;
+  return calls.map((call) =>
+    call.child ? (
+      <ChildMemory key={call.request.seq} parent={child} start={call.child} />
+    ) : (
+      WRITES_MEMORY.includes(call.request.name) &&
+      call.result?.failed === false && (
+        <ChildMemoryCall
+          key={call.request.seq}
+          conversation={child.id}
+          call={call}
+          by={NAMES[start.role]}
+        />
+      )
+    ),
   );
 }
 

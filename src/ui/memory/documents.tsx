@@ -3,19 +3,22 @@ import type { ReactNode } from "react";
 import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import type { Memory } from "../../memory/memory";
+import type { DocumentRecord } from "../../storage/memory-records";
 import { Button } from "../controls";
 import { plural } from "../format";
 import { pick } from "../transfer/pick";
 import { listingOf, type Source } from "../transfer/sources";
 import { Entries, Entry } from "./entry";
-import { type Report, usePage } from "./page";
+import { type AskAbout, useNamesakes } from "./namesakes";
+import { type Report, reportOn, usePage } from "./page";
 import { useRecords } from "./use-records";
 
 export function DocumentsSection(): ReactNode {
   const { memory, run, show } = usePage();
   const documents = useRecords(memory, "document");
+  const [ask, question] = useNamesakes("document");
   const add = (sources: Source[]): void =>
-    run("Adding documents", (task) => addDocuments(memory, sources, task));
+    run("Adding documents", (task) => addDocuments(memory, sources, task, ask));
   return (
     <>
       <div className="add-row">
@@ -43,13 +46,21 @@ export function DocumentsSection(): ReactNode {
           </Entry>
         )}
       </Entries>
+      {question}
     </>
   );
 }
 
-async function addDocuments(memory: Memory, sources: Source[], task: Task): Promise<Report> {
+async function addDocuments(
+  memory: Memory,
+  sources: Source[],
+  task: Task,
+  ask: AskAbout,
+): Promise<Report> {
+  const { documents } = memory;
   const problems: string[] = [];
-  let added = 0;
+  const counts = { Added: 0, "Already had": 0 };
+  const namesakes: { name: string; text: string }[] = [];
   for (const source of sources) {
     const { files, skipped } = await listingOf(source, task);
     problems.push(...skipped.map(({ path, reason }) => `${path}: ${reason}`));
@@ -57,8 +68,11 @@ async function addDocuments(memory: Memory, sources: Source[], task: Task): Prom
       task.signal?.throwIfAborted();
       task.onProgress?.(done, files.length);
       try {
-        await memory.documents.add(path, await read(), task.signal);
-        added++;
+        const text = await documents.textOf(path, await read(), task.signal);
+        const old = await documents.named(path);
+        if (!old) await documents.add(path, text);
+        if (old && old.text !== text) namesakes.push({ name: path, text });
+        else counts[old ? "Already had" : "Added"]++;
       } catch (error) {
         task.signal?.throwIfAborted();
         const message = messageOf(error);
@@ -66,5 +80,19 @@ async function addDocuments(memory: Memory, sources: Source[], task: Task): Prom
       }
     }
   }
-  return { done: added > 0 ? `Added ${plural(added, "document")}.` : undefined, problems };
+
+  const answer = namesakes.length > 0 && (await ask(namesakes.map(({ name }) => name)));
+  const replaced: DocumentRecord[] = [];
+  for (const { name, text } of namesakes) {
+    const old = await documents.named(name);
+    if (answer === "skip") counts["Already had"]++;
+    else if (answer === "replace" && old) {
+      await documents.add(name, text);
+      replaced.push(old);
+    } else {
+      await documents.add(await documents.freeName(name), text);
+      counts.Added++;
+    }
+  }
+  return { ...reportOn(memory, "document", counts, replaced), problems };
 }

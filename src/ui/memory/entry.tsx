@@ -1,13 +1,14 @@
 // The parts that every list on the memory page is made of.
 
 import { Pencil, Trash2 } from "lucide-react";
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useCallback, useId, useState } from "react";
 import { focusOnMount } from "../../base/focus";
 import type { MemoryEntry, Source } from "../../storage/memory-records";
 import { Button, Form, IconButton } from "../controls";
 import { useDraft, useEditing } from "../drafts/use-draft";
 import { formatDate } from "../format";
 import { Paged } from "../paged";
+import { useLoaded } from "../use-loaded";
 import { useDraftName, usePage } from "./page";
 
 /** A text box lays out all of its text, which stops the page for seconds at a few megabytes. */
@@ -41,7 +42,7 @@ export function Entry({
   actions,
   onSave,
 }: {
-  record: Exclude<MemoryEntry, { kind: "cursor" }>;
+  record: Exclude<MemoryEntry, { kind: "cursor" | "retraction" }>;
   children: ReactNode;
   actions?: ReactNode;
   onSave(text: string): Promise<unknown>;
@@ -90,12 +91,18 @@ export function Entry({
 export function Origin({
   source: { at, file },
   time,
+  author,
 }: {
   source: Source;
+  author?: string;
   time: number;
 }): ReactNode {
-  const { titles, linkTo, onLeave } = usePage();
+  const { memory, titles, linkTo, onLeave } = usePage();
   const title = at && titles.get(at.conversation);
+  const unlisted = title ? undefined : at?.conversation;
+  const { value: isChild } = useLoaded(
+    useCallback(async () => unlisted && memory.hasConversation(unlisted), [memory, unlisted]),
+  );
   return (
     <p className="note origin">
       {formatDate(time)} ·{" "}
@@ -103,10 +110,14 @@ export function Origin({
         <a href={linkTo(at.conversation, at.seq)} onClick={onLeave}>
           {title}
         </a>
+      ) : isChild ? (
+        "From a subagent or an attempt"
       ) : at ? (
         "From a conversation that was deleted"
       ) : file ? (
         `From ${file}`
+      ) : author === "agent" ? (
+        "From a consolidation"
       ) : (
         "Added directly"
       )}

@@ -1,6 +1,8 @@
 import { createContext, use } from "react";
 import type { Task } from "../../base/pace";
 import type { Memory } from "../../memory/memory";
+import type { MemoryRecord } from "../../storage/memory-records";
+import { plural } from "../format";
 import type { Citation } from "./open-memory";
 
 /** What every part of the memory page shares. */
@@ -29,3 +31,20 @@ export const usePage = (): Page => use(MemoryPage) as Page;
 
 /** Each standing agent's memory has drafts of its own. */
 export const useDraftName = (of: string): string => `memory ${usePage().memory.records.scope}${of}`;
+
+/** Says how many entries met each fate, and offers to bring back those that were `replaced`. */
+export function reportOn(
+  memory: Memory,
+  kind: string,
+  counts: Record<string, number>,
+  replaced: MemoryRecord[],
+): Report {
+  const lines = Object.entries({ ...counts, Replaced: replaced.length }).flatMap(([verb, count]) =>
+    count > 0 ? `${verb} ${plural(count, kind)}.` : [],
+  );
+  async function undo(): Promise<void> {
+    // One may have been replaced twice.
+    for (const old of replaced.toReversed()) await memory.restore(old);
+  }
+  return { done: lines.join(" "), ...(replaced.length > 0 && { undo }) };
+}

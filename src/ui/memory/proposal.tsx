@@ -2,6 +2,7 @@ import { diffLines } from "diff";
 import { type ReactNode, useState } from "react";
 import { messageOf } from "../../base/failure";
 import type { Memory } from "../../memory/memory";
+import type { RecordOf } from "../../memory/records";
 import type { ProposalRecord } from "../../storage/memory-records";
 import { Button } from "../controls";
 import { useRecords } from "./use-records";
@@ -18,21 +19,18 @@ export default function Proposal({
   proposal: ProposalRecord;
   children?: ReactNode;
 }): ReactNode {
-  const { id, skill, text, reason } = proposal;
-  const current = useRecords(memory, skill ? "skill" : "instructions");
+  const { id, skill, fact, reason } = proposal;
+  const current = useRecords(memory, fact ? "fact" : skill ? "skill" : "instructions");
   const [problem, setProblem] = useState<string>();
   const report = (error: unknown): void => setProblem(messageOf(error));
   if (!current) return null;
-  const before = current.find((each) => each.kind !== "skill" || each.name === skill)?.text ?? "";
-  const title = skill
-    ? `${before ? "A change to the skill" : "A new skill,"} ${skill}`
-    : "A change to the standing instructions";
+  const { title, before, after } = describe(proposal, current);
   return (
     <section className="proposal" aria-label={title}>
       <strong>{title}</strong>
-      <p className="verbatim">{reason}</p>
+      {reason && <p className="verbatim">{reason}</p>}
       {children}
-      <Changes pairs={[[before, text]]} />
+      <Changes pairs={[[before, after]]} />
       {problem && <p role="alert">{problem}</p>}
       <div className="actions">
         <Button onClick={() => memory.remove(id).catch(report)}>Reject</Button>
@@ -42,6 +40,28 @@ export default function Proposal({
       </div>
     </section>
   );
+}
+
+export const factLine = (text: string, always?: boolean): string =>
+  always ? `${text} (pinned)` : text;
+
+/** `current` are the entries of the kind that it would change. */
+function describe(
+  { skill, fact, text }: ProposalRecord,
+  current: readonly RecordOf<"fact" | "skill" | "instructions">[],
+): { title: string; before: string; after: string } {
+  if (fact) {
+    const old = current.find(({ id }) => id === fact.id);
+    const before = old?.kind === "fact" ? factLine(old.text, old.always) : "";
+    const pinning = fact.always ? "Pin this fact, for every conversation?" : "Unpin this fact?";
+    const title = !text ? "Forget this fact?" : text === old?.text ? pinning : "Change this fact?";
+    return { title, before, after: factLine(text, fact.always) };
+  }
+  const before = current.find((each) => each.kind !== "skill" || each.name === skill)?.text ?? "";
+  const title = skill
+    ? `${before ? "A change to the skill" : "A new skill,"} ${skill}`
+    : "A change to the standing instructions";
+  return { title, before, after: text };
 }
 
 export function Changes({ pairs }: { pairs: [before: string, after: string][] }): ReactNode {

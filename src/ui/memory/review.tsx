@@ -1,11 +1,12 @@
 import { Trash2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { PassRecord } from "../../storage/memory-records";
 import { Button, IconButton } from "../controls";
+import { ConfirmDelete } from "../dialog";
 import { formatDate, plural } from "../format";
 import { Entries, Origin } from "./entry";
 import { usePage } from "./page";
-import Proposal, { Changes } from "./proposal";
+import Proposal, { Changes, factLine } from "./proposal";
 import { useRecords } from "./use-records";
 
 /** `children` start a consolidation. */
@@ -36,6 +37,9 @@ function Pass({
   pass: PassRecord;
 }): ReactNode {
   const { memory, attempt, run } = usePage();
+  const canUndo = changes.length > 0 && !undone;
+  const [isConfirming, setConfirming] = useState(false);
+  const remove = () => attempt(() => memory.remove(id));
   const undo = (): void =>
     run("Undoing", async () => {
       const left = await memory.passes.undo(id);
@@ -57,12 +61,23 @@ function Pass({
         </strong>
         <p className="note">{facts.filter(Boolean).join(" · ")}</p>
       </div>
-      {changes.length > 0 && !undone && <Button onClick={undo}>Undo this pass</Button>}
+      {canUndo && <Button onClick={undo}>Undo this pass</Button>}
       <IconButton
         label="Delete this record"
         icon={Trash2}
-        onClick={() => attempt(() => memory.remove(id))}
+        onClick={canUndo ? () => setConfirming(true) : remove}
       />
+      {isConfirming && (
+        <ConfirmDelete
+          title="Delete this record?"
+          onDone={(confirmed) => {
+            setConfirming(false);
+            if (confirmed) remove();
+          }}
+        >
+          Its changes to memory stay, and can no longer be undone.
+        </ConfirmDelete>
+      )}
       {changes.length > 0 && (
         <div className="pass-body">
           <p className="note verbatim">{text}</p>
@@ -74,6 +89,8 @@ function Pass({
 }
 
 function lineFor(entry: PassRecord["changes"][number]["after"]): string {
+  if (entry?.kind === "proposal" && entry.fact)
+    return `Proposed: ${entry.text ? factLine(entry.text, entry.fact.always) : "to forget a fact"}`;
   if (entry?.kind === "proposal") return `Proposed: ${entry.skill ?? "new instructions"}`;
-  return entry ? `${entry.text}${entry.always ? " (pinned)" : ""}` : "";
+  return entry ? factLine(entry.text, entry.always) : "";
 }

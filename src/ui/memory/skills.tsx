@@ -6,11 +6,11 @@ import type { Memory } from "../../memory/memory";
 import type { SkillRecord } from "../../storage/memory-records";
 import { Button } from "../controls";
 import { useEditing } from "../drafts/use-draft";
-import { plural } from "../format";
 import { pick } from "../transfer/pick";
 import { fromZip, listingOf, type Source } from "../transfer/sources";
 import { Entries, Entry, TextForm } from "./entry";
-import { type Report, useDraftName, usePage } from "./page";
+import { type AskAbout, useNamesakes } from "./namesakes";
+import { type Report, reportOn, useDraftName, usePage } from "./page";
 import { useRecords } from "./use-records";
 
 const TEMPLATE = "---\nname: \ndescription: \n---\n\n";
@@ -20,8 +20,9 @@ export function SkillsSection(): ReactNode {
   const skills = useRecords(memory, "skill");
   const draft = useDraftName("new skill");
   const [writing, setWriting] = useEditing(draft);
+  const [ask, question] = useNamesakes("skill");
   const add = (sources: Source[]): void =>
-    run("Importing skills", (task) => importSkills(memory, sources, task));
+    run("Importing skills", (task) => importSkills(memory, sources, task, ask));
   return (
     <>
       <p className="note">
@@ -54,6 +55,7 @@ export function SkillsSection(): ReactNode {
       >
         {(skill) => <SkillEntry key={skill.id} skill={skill} />}
       </Entries>
+      {question}
     </>
   );
 }
@@ -68,24 +70,36 @@ export function SkillEntry({ skill }: { skill: SkillRecord }): ReactNode {
   );
 }
 
-async function importSkills(memory: Memory, sources: Source[], task: Task): Promise<Report> {
+async function importSkills(
+  memory: Memory,
+  sources: Source[],
+  task: Task,
+  ask: AskAbout,
+): Promise<Report> {
   const problems: string[] = [];
-  let count = 0;
+  const counts = { Imported: 0, "Already had": 0 };
+  const replaced: SkillRecord[] = [];
+  async function mayReplace(names: string[]): Promise<boolean> {
+    const replaces = (await ask(names)) === "replace";
+    if (!replaces) counts["Already had"] += names.length;
+    return replaces;
+  }
   for (const given of sources) {
     // A packaged skill is a zip by another name.
     const source = given instanceof File && /\.skill$/i.test(given.name) ? fromZip(given) : given;
     try {
-      const { added, skipped } = await memory.skills.import(
-        await listingOf(source, task),
-        source.name,
-        task,
-      );
-      count += added.length;
+      const {
+        added,
+        replaced: old,
+        skipped,
+      } = await memory.skills.import(await listingOf(source, task), source.name, task, mayReplace);
+      counts.Imported += added.length - old.length;
+      replaced.push(...old);
       problems.push(...skipped.map(({ path, reason }) => `${path}: ${reason}`));
     } catch (error) {
       task.signal?.throwIfAborted();
       problems.push(messageOf(error));
     }
   }
-  return { done: count > 0 ? `Imported ${plural(count, "skill")}.` : undefined, problems };
+  return { ...reportOn(memory, "skill", counts, replaced), problems };
 }
