@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import sirv from "sirv";
 import { expect, test } from "./support/fixtures";
 import { listen } from "./support/site.js";
@@ -177,4 +178,29 @@ test("instances that one worker starts in turn share nothing", async ({ library 
   }, names);
   expect(seen).toEqual(names.map((name) => [[name], "undefined", expect.any(Number)]));
   expect(new Set(seen.map(([, , random]) => random)).size).toBe(names.length);
+});
+
+test("the time that the tab is frozen does not count against a run", async ({
+  library,
+  browser,
+}) => {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  const signal = (name) => {
+    for (const { type, id } of processInfo) if (type === "renderer") process.kill(id, name);
+  };
+  await library.evaluate(async () => {
+    const sandbox = await fumehood.quickjs({ timeMs: 10_000 }).create();
+    const code = `console.log("Begun");
+      for (let n = 0; n < 10; n++) await new Promise((resolve) => setTimeout(resolve, 200));
+      fs.writeFileSync("a.txt", "kept")`;
+    await new Promise((onOutput) => {
+      window.running = sandbox.run({ code }, { onOutput });
+    });
+  });
+  signal("SIGSTOP");
+  await sleep(11_000);
+  signal("SIGCONT");
+  const outcome = ({ exitCode, files }) => [exitCode, Object.keys(files)];
+  expect(outcome(await library.evaluate(() => running))).toEqual([0, ["a.txt"]]);
 });

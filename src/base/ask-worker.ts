@@ -1,5 +1,7 @@
 // One job in a worker of its own, so that input which takes for ever can be ended.
+
 import { untilAborted } from "./abort";
+import { countDown } from "./countdown";
 import { Failure, loadFailure, messageOf } from "./failure";
 import { startWorker } from "./worker";
 
@@ -22,20 +24,18 @@ export function askWorker<Result>(
   const worker = startWorker(url, code);
   // A library may send messages of its own from the worker, as PDF.js does.
   const { port1, port2 } = new MessageChannel();
-  let timer: ReturnType<typeof setTimeout> | undefined;
+  let cancel: (() => void) | undefined;
   const answer = new Promise<Result>((resolve, reject) => {
     port1.onmessage = ({ data }: MessageEvent<Answer<Result>>) =>
       "error" in data ? reject(new Failure(code, data.error)) : resolve(data.result);
     worker.onerror = (event) => reject(loadFailure(event));
-    timer = setTimeout(
-      reject,
-      timeMs,
-      new Failure(code, `It took over ${timeMs / 1000} s. ${advice}`),
+    cancel = countDown(timeMs, () =>
+      reject(new Failure(code, `It took over ${timeMs / 1000} s. ${advice}`)),
     );
     worker.postMessage(request, [port2]);
   });
   return (signal ? untilAborted(answer, signal) : answer).finally(() => {
-    clearTimeout(timer);
+    cancel?.();
     port1.close();
     worker.terminate();
   });

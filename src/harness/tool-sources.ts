@@ -1,5 +1,7 @@
 // Asks each source for its tools as a turn starts. One that fails is named, and the turn goes on.
-import { after, untilAborted } from "../base/abort";
+
+import { untilAborted } from "../base/abort";
+import { countDown } from "../base/countdown";
 import { messageOf } from "../base/failure";
 import type { EventBody } from "../log/events";
 import type { ListedSource } from "../log/state";
@@ -58,7 +60,7 @@ export async function listSources(
 async function ask(source: ToolSource, stop: AbortSignal): Promise<HostTool[]> {
   const late = new AbortController();
   const signal = AbortSignal.any([stop, late.signal]);
-  const cancel = after(LIST_MS, () =>
+  const cancel = countDown(LIST_MS, () =>
     late.abort(new Error(`It did not list them in ${LIST_MS / 1000} s.`)),
   );
   try {

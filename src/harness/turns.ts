@@ -1,5 +1,5 @@
 // The ways into a conversation's turn, taken one at a time.
-import { after } from "../base/abort";
+import { countDown } from "../base/countdown";
 import { Failure } from "../base/failure";
 import { Queue } from "../base/queue";
 import { type Goal, NO_USAGE, type Outcome } from "../log/events";
@@ -263,7 +263,7 @@ async function work(context: TurnContext, stopper: AbortController): Promise<Out
   const { journal, family } = context;
   const isRoot = family.root === journal;
   const cancelTimer = isRoot
-    ? after(family.msLeft, () => stopper.abort(family.outOfTime))
+    ? countDown(family.msLeft, () => stopper.abort(family.outOfTime))
     : undefined;
   try {
     if (journal.state.goal?.status !== "active") return await runTurn(context);

@@ -1,5 +1,6 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { untilAborted } from "../base/abort";
+import { countDown } from "../base/countdown";
 import { cutFailure, notAModelFailure, stalledFailure, streamFailure } from "./failures";
 import { asObject, parseJson } from "./loose-json";
 import { type Assembler, ModelFailure } from "./model";
@@ -29,11 +30,11 @@ export async function readReply(
   const connection = new AbortController();
   const { signal } = connection;
   const hangUp = (): void => connection.abort(stop.reason);
-  let timer: ReturnType<typeof setTimeout> | undefined;
+  let cancelWait: (() => void) | undefined;
   const expectMore = (): void => {
     const ms = assembler.finished ? USAGE_WAIT_MS : isMidSentence() ? MID_SENTENCE_MS : STALL_MS;
-    clearTimeout(timer);
-    timer = setTimeout(() => connection.abort(stalledFailure(ms)), ms);
+    cancelWait?.();
+    cancelWait = countDown(ms, () => connection.abort(stalledFailure(ms)));
   };
 
   stop.throwIfAborted();
@@ -51,7 +52,7 @@ export async function readReply(
       assembler.finished && !(error instanceof ModelFailure && error.code !== "stalled");
     if (!onlyUsageLost) throw failure instanceof ModelFailure ? failure : cutFailure();
   } finally {
-    clearTimeout(timer);
+    cancelWait?.();
     stop.removeEventListener("abort", hangUp);
   }
 }

@@ -1,8 +1,10 @@
+import { countDown } from "../base/countdown";
+
 /** Counts down a run's time, except while someone holds a pause. */
 export class Clock {
   #pauses = 0;
   #countdown?: { remainingMs: number; onExpiry: () => void };
-  #ticking?: { since: number; timer: ReturnType<typeof setTimeout> };
+  #halt?: () => void;
 
   start(timeMs: number, onExpiry: () => void): void {
     this.#countdown = { remainingMs: timeMs, onExpiry };
@@ -28,14 +30,13 @@ export class Clock {
   }
 
   #update(): void {
-    const now = performance.now();
+    this.#halt?.();
+    this.#halt = undefined;
     const countdown = this.#countdown;
-    if (this.#ticking) {
-      clearTimeout(this.#ticking.timer);
-      if (countdown) countdown.remainingMs -= now - this.#ticking.since;
-      this.#ticking = undefined;
-    }
     if (!countdown || this.#pauses > 0) return;
-    this.#ticking = { since: now, timer: setTimeout(countdown.onExpiry, countdown.remainingMs) };
+    const cancel = countDown(countdown.remainingMs, countdown.onExpiry);
+    this.#halt = () => {
+      countdown.remainingMs = cancel();
+    };
   }
 }

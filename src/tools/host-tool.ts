@@ -1,5 +1,6 @@
 import type { Validator } from "@cfworker/json-schema";
-import { after, untilAborted } from "../base/abort";
+import { untilAborted } from "../base/abort";
+import { countDown } from "../base/countdown";
 import { Failure, loadFailure, messageOf } from "../base/failure";
 import type { HostTool, ToolSource } from "./api";
 import { invalidInput, type Tool } from "./tool";
@@ -34,7 +35,9 @@ export function fromHostTool(host: HostTool, source?: ToolSource): Tool {
         const late = new AbortController();
         const signal = AbortSignal.any([stop, late.signal]);
         const message = `${name} gave no answer in ${timeoutMs / 1000} s. It had started, so: outcome unknown.`;
-        const cancel = after(timeoutMs, () => late.abort(new Failure("outcome_unknown", message)));
+        const cancel = countDown(timeoutMs, () =>
+          late.abort(new Failure("outcome_unknown", message)),
+        );
         const run = async (): Promise<unknown> =>
           host.run(structuredClone(input), { callId, conversationId, identity, signal });
         const json = toJson(name, await untilAborted(run(), signal).finally(cancel));

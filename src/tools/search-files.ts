@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { untilAborted } from "../base/abort";
+import { countDown } from "../base/countdown";
 import { Failure } from "../base/failure";
 import { requestOfSavedOutput } from "../log/saved-output";
 import { toBytes } from "../workspace/files";
@@ -40,15 +41,15 @@ async function contentsOf(
 async function searchInWorker(search: Search, stop: AbortSignal): Promise<ToolResult> {
   const { default: SearchWorker } = await import("./search-worker?worker&inline");
   const worker = new SearchWorker();
-  let timer: ReturnType<typeof setTimeout> | undefined;
+  let cancel: (() => void) | undefined;
   const result = new Promise<ToolResult>((resolve, reject) => {
     const fail = (message: string): void => reject(new Failure("search", message));
     worker.onmessage = ({ data }: MessageEvent<ToolResult>) => resolve(data);
     worker.onerror = () => fail("The search could not run. The page may not allow workers.");
-    timer = setTimeout(
-      fail,
-      TIME_LIMIT_MS,
-      `The search hit its time limit of ${TIME_LIMIT_MS / 1000} s. Use a simpler pattern or a narrower path.`,
+    cancel = countDown(TIME_LIMIT_MS, () =>
+      fail(
+        `The search hit its time limit of ${TIME_LIMIT_MS / 1000} s. Use a simpler pattern or a narrower path.`,
+      ),
     );
     worker.postMessage(
       search,
@@ -56,7 +57,7 @@ async function searchInWorker(search: Search, stop: AbortSignal): Promise<ToolRe
     );
   });
   return untilAborted(result, stop).finally(() => {
-    clearTimeout(timer);
+    cancel?.();
     worker.terminate();
   });
 }

@@ -1,5 +1,7 @@
 // One run of the driver, as an exchange: the page gives an order, and the sandbox an answer.
-import { after, untilAborted } from "../../base/abort";
+
+import { untilAborted } from "../../base/abort";
+import { countDown } from "../../base/countdown";
 import { Failure } from "../../base/failure";
 import type { RunResult } from "../../sandbox/sandbox";
 import driver from "./driver.js?raw";
@@ -47,14 +49,14 @@ export class Line {
     this.#answer = answer;
     this.#giveOrder?.(order);
     const late = () => fault(`It gave no answer in ${ANSWER_MS / 1000} s, so it probably loops.`);
-    return this.#awaited(signal).finally(after(ANSWER_MS, () => answer.reject(late())));
+    return this.#awaited(signal).finally(countDown(ANSWER_MS, () => answer.reject(late())));
   }
 
   /** Lets the run end, so that its variables stay. */
   hangUp(): Promise<void> {
     this.isOpen = false;
     this.#giveOrder?.(null);
-    return this.#ended.finally(after(ANSWER_MS, () => this.#cut.abort()));
+    return this.#ended.finally(countDown(ANSWER_MS, () => this.#cut.abort()));
   }
 
   /** A shared place is entered at every step, which is too often to compile the driver again. */

@@ -1,5 +1,7 @@
 // A large or odd source can keep a parser busy for long, so it is compiled in a worker that can be ended.
-import { untilAborted } from "../../base/abort";
+
+import { after, untilAborted } from "../../base/abort";
+import { countDown } from "../../base/countdown";
 import { Failure, loadFailure } from "../../base/failure";
 import { Queue } from "../../base/queue";
 import { onEndIdle, startWorker } from "../../base/worker";
@@ -12,7 +14,7 @@ const IDLE_MS = 60_000;
 
 const queue = new Queue();
 let worker: Worker | undefined;
-let timer: ReturnType<typeof setTimeout> | undefined;
+let cancelTimer: (() => void) | undefined;
 
 function endWorker(): void {
   worker?.terminate();
@@ -24,7 +26,7 @@ onEndIdle.add(() => void queue.run(async () => endWorker()));
 export function compile(source: Source, signal: AbortSignal): Promise<Script> {
   const compiling = queue.run(async () => {
     signal.throwIfAborted();
-    clearTimeout(timer);
+    cancelTimer?.();
     try {
       const reply = await untilAborted(ask(source), signal).catch((error: unknown) => {
         endWorker();
@@ -33,8 +35,8 @@ export function compile(source: Source, signal: AbortSignal): Promise<Script> {
       if ("error" in reply) throw new Failure("bad_app", reply.error);
       return reply;
     } finally {
-      clearTimeout(timer);
-      timer = setTimeout(endWorker, IDLE_MS);
+      cancelTimer?.();
+      cancelTimer = after(IDLE_MS, endWorker);
     }
   });
   return untilAborted(compiling, signal);
@@ -46,7 +48,7 @@ function ask(source: Source): Promise<Script | { error: string }> {
     worker.onmessage = ({ data }) => resolve(data);
     worker.onerror = (event) => reject(loadFailure(event));
     const tooSlow = `This script took over ${TIME_LIMIT_MS / 1000} s to compile. Make it smaller, or less deeply nested.`;
-    timer = setTimeout(() => reject(buildFailure(source.start, tooSlow)), TIME_LIMIT_MS);
+    cancelTimer = countDown(TIME_LIMIT_MS, () => reject(buildFailure(source.start, tooSlow)));
     worker.postMessage(source);
   });
 }

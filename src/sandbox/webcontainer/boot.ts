@@ -1,7 +1,9 @@
 // The client keeps its state in its module and has no way out of a boot or a teardown that hangs.
 // So it lives in a frame of ours, and removing that frame always gives a clean start.
+
 import type { WebContainer } from "@webcontainer/api";
 import { untilAborted } from "../../base/abort";
+import { countDown } from "../../base/countdown";
 import { Failure, messageOf } from "../../base/failure";
 import type { Client } from "./webcontainer-client";
 import clientPath from "./webcontainer-client?worker&url";
@@ -27,12 +29,10 @@ export async function boot({ apiKey, coep }: BootOptions): Promise<Booted> {
   });
   document.body.append(frame);
   const deadline = new AbortController();
-  const timer = setTimeout(
-    () =>
-      deadline.abort(
-        `StackBlitz did not answer in ${BOOT_MS / 1000} s. Check the network, and that the browser allows third-party storage for it`,
-      ),
-    BOOT_MS,
+  const cancel = countDown(BOOT_MS, () =>
+    deadline.abort(
+      `StackBlitz did not answer in ${BOOT_MS / 1000} s. Check the network, and that the browser allows third-party storage for it`,
+    ),
   );
   try {
     const client = await untilAborted(loadClient(frame), deadline.signal);
@@ -48,7 +48,7 @@ export async function boot({ apiKey, coep }: BootOptions): Promise<Booted> {
       { cause },
     );
   } finally {
-    clearTimeout(timer);
+    cancel();
   }
 }
 

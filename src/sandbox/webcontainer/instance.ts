@@ -1,5 +1,6 @@
 import type { PreviewMessage, WebContainer } from "@webcontainer/api";
 import { untilAborted } from "../../base/abort";
+import { countDown } from "../../base/countdown";
 import { Failure } from "../../base/failure";
 import { Queue } from "../../base/queue";
 import { type Booted, type BootOptions, boot } from "./boot";
@@ -82,8 +83,7 @@ export class Instance {
 
   /** For a call that should be answered at once. If it is not, the runtime has died. */
   guard<T>(call: Promise<T>): Promise<T> {
-    const timer = setTimeout(() => this.reset(), ANSWER_MS);
-    return this.whileAlive(call).finally(() => clearTimeout(timer));
+    return this.whileAlive(call).finally(countDown(ANSWER_MS, () => this.reset()));
   }
 
   /** The only sure way to end a process. It ends every other one too. */

@@ -1,6 +1,7 @@
 import type { WebContainerProcess } from "@webcontainer/api";
 import * as z from "zod";
 import { untilAborted } from "../../base/abort";
+import { countDown } from "../../base/countdown";
 import { Failure } from "../../base/failure";
 import { Listeners } from "../../base/listeners";
 import { MEGABYTE } from "../../workspace/files";
@@ -89,10 +90,10 @@ export class Supervisor {
     const unsubscribe = this.onMessage.add(
       (message) => message.type === type && resolve(message as FromSupervisor & { type: Type }),
     );
-    const timer = setTimeout(() => reject(this.#failure("did not answer")), withinMs);
+    const cancel = countDown(withinMs, () => reject(this.#failure("did not answer")));
     return untilAborted(promise, this.dead).finally(() => {
       unsubscribe();
-      clearTimeout(timer);
+      cancel();
     });
   }
 

@@ -125,8 +125,8 @@ export class Connection {
           throw new Failure("tool_changed", `has ${change} this tool since the turn began.`);
         }
         const params = { name: tool.name, arguments: input as Record<string, unknown> };
-        // The caller's signal ends the wait first.
-        const timeout = Math.min(this.options.timeoutMs + 1000, 2 ** 31 - 1);
+        // The caller's signal ends the wait. The client's own timer would count a sleep too.
+        const timeout = 2 ** 31 - 1;
         mayHaveRun = true;
         // Not callTool, which may send again, and throws away a result that misses its schema.
         return session.client

@@ -1,0 +1,41 @@
+// Time limits on work. While a tab is frozen or the computer sleeps, work stands still and a plain
+// timer does not, so on waking it would end work that has hardly run.
+
+/** A sleep costs at most one of these parts of the limit. */
+const PARTS = 10;
+
+/** A hidden tab runs its timers once a second. One that is later than this was asleep. */
+const LATE_MS = 1500;
+
+/** The longest wait that `setTimeout` can hold. */
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** Counts only the time that the page is awake. The result cancels it, and gives what was left. */
+export function countDown(ms: number, onExpiry: () => void): () => number {
+  const partMs = Math.min(ms, MAX_TIMEOUT_MS) / PARTS;
+  let timers: ReturnType<typeof setTimeout>[] = [];
+  let [partsLeft, partBegan] = [PARTS, 0];
+
+  function cancel(): number {
+    for (const timer of timers) clearTimeout(timer);
+    return partsLeft * partMs - Math.min(performance.now() - partBegan, partMs);
+  }
+
+  // All at once, since a hidden tab runs a chain of timers only once a minute.
+  function start(): void {
+    partBegan = performance.now();
+    timers = Array.from({ length: partsLeft }, (_, n) => setTimeout(endPart, (n + 1) * partMs));
+  }
+
+  function endPart(): void {
+    partBegan += partMs;
+    if (--partsLeft === 0) onExpiry();
+    else if (performance.now() - partBegan > LATE_MS) {
+      cancel();
+      start();
+    }
+  }
+
+  start();
+  return cancel;
+}
