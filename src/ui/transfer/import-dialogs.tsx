@@ -13,6 +13,37 @@ const MAX_LISTED = 200;
 const describe = (files: Listing["files"]): string =>
   `${plural(files.length, "file")}, ${formatSize(totalSize(files))}`;
 
+const MAX_NAMED = 5;
+
+const named = (paths: string[]): string =>
+  paths.slice(0, MAX_NAMED).join(", ") +
+  (paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : "");
+
+const SECRETS_RISK =
+  "Files with such names hold passwords or keys. In the workspace, the model can read them, and every export and backup has them.";
+
+export function SecretsOffer({
+  names,
+  onDone,
+}: {
+  names: string[];
+  onDone(accepted?: true): void;
+}): ReactNode {
+  return (
+    <Dialog title={`Add ${named(names)}?`} onClose={() => onDone()}>
+      <p className="dialog-body">{SECRETS_RISK}</p>
+      <footer>
+        <Button data-first onClick={() => onDone()}>
+          Leave out
+        </Button>
+        <Button kind="danger" onClick={() => onDone(true)}>
+          Add anyway
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}
+
 interface ChoicesProps {
   name: string;
   project: Project;
@@ -22,13 +53,16 @@ interface ChoicesProps {
 }
 
 export function ImportChoices({ name, project, present, onDone }: ChoicesProps): ReactNode {
-  const { topFolder, packages } = project;
+  const { topFolder, packages, secrets } = project;
   const [keepPackages, setKeepPackages] = useState(false);
   const [keepFolder, setKeepFolder] = useState(false);
-  const files = [...project.files, ...(keepPackages ? packages.files : [])].map((file) =>
-    keepFolder ? { ...file, path: `${topFolder}/${file.path}` } : file,
-  );
-  const skipped = [...project.skipped, ...(keepPackages ? [] : packages.skipped)];
+  const [keepSecrets, setKeepSecrets] = useState(false);
+  const kept = [project, ...(keepPackages ? [packages] : []), ...(keepSecrets ? [secrets] : [])];
+  const files = kept
+    .flatMap((part) => part.files)
+    .map((file) => (keepFolder ? { ...file, path: `${topFolder}/${file.path}` } : file));
+  const leftOut = [packages, secrets].filter((part) => !kept.includes(part));
+  const skipped = [project, ...leftOut].flatMap((part) => part.skipped);
   const replaced = files.filter(({ path }) => present.has(path));
 
   return (
@@ -50,6 +84,11 @@ export function ImportChoices({ name, project, present, onDone }: ChoicesProps):
             hint={`${describe(packages.files)}. A .gitignore names it, but code needs it to import packages, since the sandbox cannot install them.`}
           >
             Keep node_modules
+          </Checkbox>
+        )}
+        {secrets.files.length > 0 && (
+          <Checkbox checked={keepSecrets} onChange={setKeepSecrets} hint={SECRETS_RISK}>
+            Keep secrets: {named(secrets.files.map(({ path }) => path))}
           </Checkbox>
         )}
         {topFolder && present.size > 0 && (

@@ -4,10 +4,17 @@ import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import type { ConversationFiles } from "../../harness/conversation-files";
 import { toBytes } from "../../workspace/files";
+import { isSecretPath } from "../../workspace/secrets";
 import { archiveFiles, type Listing } from "../../workspace/transfer/incoming";
 import { download } from "../download";
 import { addFiles } from "./add-files";
-import { ArchiveOffer, type Choice, ImportChoices, SkippedFiles } from "./import-dialogs";
+import {
+  ArchiveOffer,
+  type Choice,
+  ImportChoices,
+  SecretsOffer,
+  SkippedFiles,
+} from "./import-dialogs";
 import { NameEncoding } from "./name-encoding";
 import { OpenArchive } from "./open-archive";
 import type { Bundle, Source } from "./sources";
@@ -44,6 +51,15 @@ export function useTransfers({ existing, getFiles, onProblem }: Options): Transf
     );
   }
 
+  async function addLoose(files: File[], task: Task): Promise<void> {
+    const names = files.map(({ name }) => name).filter(isSecretPath);
+    const takesAll =
+      names.length === 0 ||
+      (await ask<true>((answer) => <SecretsOffer names={names} onDone={answer} />));
+    const taken = files.filter(({ name }) => takesAll || !isSecretPath(name));
+    await addFiles(taken, getFiles, task);
+  }
+
   async function addBundle({ name, zip, list }: Bundle, task: Task): Promise<void> {
     const { asProject } = await import("../../workspace/transfer/project");
     const listing = await list(task).catch((error: unknown) => {
@@ -74,7 +90,7 @@ export function useTransfers({ existing, getFiles, onProblem }: Options): Transf
     const project = await asProject(named, task.signal);
     const present = new Set(await existing?.list());
     const choice =
-      project.packages.files.length > 0 || present.size > 0
+      project.packages.files.length + project.secrets.files.length + present.size > 0
         ? await ask<Choice>((answer) => (
             <ImportChoices name={name} project={project} present={present} onDone={answer} />
           ))
@@ -96,7 +112,7 @@ export function useTransfers({ existing, getFiles, onProblem }: Options): Transf
       const files = sources.filter((source) => source instanceof File);
       if (files.length > 0)
         start(`Adding ${files.length === 1 ? files[0]?.name : "files"}`, (task) =>
-          addFiles(files, getFiles, task),
+          addLoose(files, task),
         );
       for (const source of sources) {
         if (!(source instanceof File))

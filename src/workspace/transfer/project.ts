@@ -2,6 +2,7 @@
 import ignore, { type Ignore } from "ignore";
 import { pacer } from "../../base/pace";
 import { foldersAbove } from "../paths";
+import { isSecretPath } from "../secrets";
 import type { Incoming, Listing, Skipped } from "./incoming";
 
 export interface Project extends Listing {
@@ -9,9 +10,13 @@ export interface Project extends Listing {
   topFolder?: string;
   /** The files of each `node_modules` that a .gitignore names. The user may want them after all. */
   packages: Listing;
+  /** Those that are secrets by their names, ignored or not. The user may want them too. */
+  secrets: Listing;
 }
 
 const PACKAGES = /(^|\/)node_modules$/;
+const IN_PACKAGE = /(^|\/)node_modules\//;
+const SECRET = "Its name says that it holds secrets.";
 
 export async function asProject(listing: Listing, signal?: AbortSignal): Promise<Project> {
   const topFolder = topFolderOf(listing.files);
@@ -28,11 +33,18 @@ export async function asProject(listing: Listing, signal?: AbortSignal): Promise
     files: [],
     skipped: listing.skipped.map(strip),
     packages: { files: [], skipped: [] },
+    secrets: { files: [], skipped: [] },
   };
   const listed = new Set<string>();
   for (const file of all) {
     await pace();
     const cause = firstLeftOut(file.path, isIgnored);
+    // A package's own test keys are no secret, and the rest of an ignored folder is not offered.
+    if (isSecretPath(file.path) && !cause?.path.endsWith("/") && !IN_PACKAGE.test(file.path)) {
+      project.secrets.files.push(file);
+      project.secrets.skipped.push({ path: file.path, reason: SECRET });
+      continue;
+    }
     const isPackage = cause !== undefined && PACKAGES.test(cause.path.slice(0, -1));
     if (!cause) project.files.push(file);
     else if (isPackage) project.packages.files.push(file);
@@ -67,7 +79,7 @@ async function ignoreRules(files: readonly Incoming[]): Promise<(path: string) =
   const rules = new Map<string, Ignore>();
   for (const { path, read } of files) {
     const [, folder] = /^(.*\/|)\.gitignore$/.exec(path) ?? [];
-    if (folder === undefined || /(^|\/)node_modules\//.test(folder)) continue;
+    if (folder === undefined || IN_PACKAGE.test(folder)) continue;
     // One that is damaged is listed as skipped when the files are read.
     const text = new TextDecoder().decode(await read().catch(() => undefined));
     rules.set(folder, ignore({ ignorecase: false, allowRelativePaths: true }).add(text));
