@@ -4,6 +4,7 @@ import { DEEP_RUNS } from "./support/depth.js";
 import { expect, test } from "./support/firefox";
 import { call, lastText } from "./support/model-server.js";
 import { listen } from "./support/site.js";
+import { listenForConnections, webRtcPages } from "./support/web-rtc.js";
 
 // In turn, so that one launch serves them all.
 test.describe.configure({ mode: "default", timeout: 180_000 });
@@ -103,6 +104,33 @@ test("a preview's faults name their files, and an endless loop is stopped", asyn
     expect.stringContaining("'b.js' doesn't provide an export named: 'c'"),
     expect.stringContaining("loop.html:2: Uncaught RangeError: This loop kept the page busy"),
   ]);
+});
+
+test("no preview reaches a listener over WebRTC", async ({ tab }) => {
+  test.slow();
+  const { page, site, model } = tab;
+  const listener = await listenForConnections();
+  const { code, pages } = webRtcPages(listener.port);
+  const files = Object.fromEntries(Object.values(pages).map((html, n) => [`${n}.html`, html]));
+  const calls = Object.keys(files).map((path) =>
+    call("preview", { path, actions: [{ wait: 150 }] }),
+  );
+  model.script(...calls, { text: "Done" });
+  await page.goto(site.url);
+  await page.evaluate(
+    async (model, files) => {
+      const { openPlayground } = await import(`${location.origin}/lib/index.js`);
+      await (await (await openPlayground({ model })).create({ files })).send("Go");
+    },
+    model.options,
+    files,
+  );
+  expect(model.requests).toHaveLength(calls.length + 1);
+  expect(lastText(model.requests[1])).toContain("Blocked web request: a WebRTC connection");
+  expect(listener.connections).toBe(0);
+  await page.evaluate(code);
+  await expect.poll(() => listener.connections).toBeGreaterThan(0);
+  listener.close();
 });
 
 test("the matrix agrees with what the server received, and frames can freeze the page", async ({

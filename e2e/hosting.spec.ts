@@ -1,8 +1,15 @@
-import { appendFileSync, cpSync, readFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer, preview } from "vite";
 import { ISOLATION_HEADERS } from "../src/app/isolation";
 import { drive, expect, test } from "./support/app";
-import { call, gate } from "./support/model-server.js";
+import { call, gate, lastText } from "./support/model-server.js";
 import { serveSite } from "./support/site.js";
 
 test.use({ serviceWorkers: "allow" });
@@ -92,5 +99,48 @@ test("an update is offered, and waits for the turn", async ({ page, model }, {
   await Promise.all([page.waitForEvent("load"), app.button("Update").click()]);
   await expect(app.chat.getByText("Slowly done")).toBeVisible();
   expect(await page.evaluate(async () => (await navigator.serviceWorker.ready).waiting)).toBeNull();
+  site.close();
+});
+
+test("a tab goes on with its own version when another tab updates", async ({
+  page,
+  model,
+  context,
+}, { outputDir: folder }) => {
+  cpSync("dist/app", `${folder}/app`, { recursive: true });
+  const site = await serveSite({ folder });
+  const other = await context.newPage();
+  const [app, updating] = [drive(page, site, model), drive(other, site, model)];
+  await app.start();
+  await installed(page);
+  await updating.open();
+
+  // The next version has none of the workers and no engine under their present names.
+  const assets = `${folder}/app/assets`;
+  const gone = readdirSync(assets).filter((name) => /^main-|\.wasm$/.test(name));
+  let worker = readFileSync(`${folder}/app/service-worker.js`, "utf8");
+  for (const name of gone) {
+    renameSync(`${assets}/${name}`, `${assets}/next-${name}`);
+    worker = worker.replace(name, `next-${name}`);
+  }
+  writeFileSync(`${folder}/app/service-worker.js`, worker);
+  await other.evaluate(() => dispatchEvent(new Event("focus")));
+  await Promise.all([other.waitForEvent("load"), updating.button("Update").click()]);
+
+  model.script(call("run_js", { code: "console.log(6 * 7)" }), { text: "Ran." });
+  await app.say("Go");
+  await expect(app.chat.getByText("Ran.")).toBeVisible();
+  expect(lastText(model.requests[1])).toContain("42");
+
+  await other.close();
+  await page.goto(site.url);
+  const old = `/app/assets/${gone.find((name) => name.startsWith("emscripten"))}`;
+  const isKept = () => page.evaluate(async (url) => (await caches.match(url)) !== undefined, old);
+  expect(await isKept()).toBe(true);
+  await expect(async () => {
+    await page.goto(site.url);
+    await page.goto(`${site.url}/app/lab/`);
+    expect(await isKept()).toBe(false);
+  }).toPass();
   site.close();
 });

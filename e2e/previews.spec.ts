@@ -7,6 +7,7 @@ import { drive } from "./support/app";
 import { test as base, expect } from "./support/fixtures";
 import { call, lastText } from "./support/model-server.js";
 import { listen } from "./support/site.js";
+import { listenForConnections, webRtcPages } from "./support/web-rtc.js";
 
 const test = base.extend({
   /** Has a scripted model call the tool, and gives its result. */
@@ -512,6 +513,57 @@ document.body.append("Reached " + reached.length + ", stored " + localStorage.ge
   expect(received).toEqual(["/control"]);
 });
 
+test("no page and no frame within it reaches a listener over WebRTC", async ({
+  preview,
+  library,
+}) => {
+  const listener = await listenForConnections();
+  const { code, pages } = webRtcPages(listener.port);
+  for (const [way, html] of Object.entries(pages)) {
+    const { output } = await preview({ "index.html": html }, [{ wait: 150 }]);
+    expect.soft([way, listener.connections]).toEqual([way, 0]);
+    if (way === "directly") expect(output).toContain("Blocked web request: a WebRTC connection");
+  }
+  await library.evaluate(code);
+  await expect.poll(() => listener.connections).toBeGreaterThan(0);
+  listener.close();
+});
+
+test("markup, eval and frames without scripts still work", async ({ preview, library }) => {
+  const { output } = await preview(
+    {
+      "index.html": `<p id="p"></p><button onclick="p.append(' clicked')">Go</button><iframe id="a" srcdoc="<b>Inner</b>"></iframe>
+<script>document.write("Items"); p.innerHTML = "srcdoc is " + eval("'text'"); setTimeout("p.append(' timed')");
+setTimeout(() => console.log(a.srcdoc.endsWith("<b>Inner</b>"), typeof trustedTypes), 50)</script>`,
+    },
+    [{ click: "Go" }],
+  );
+  expect(output).toContain("No errors.");
+  expect(output).toMatch(/srcdoc is text timed clicked.*Items.*true undefined/s);
+  expect(library.frames()).toHaveLength(1);
+});
+
+test("a file of secrets is never given to a page", async ({ preview }) => {
+  const { output } = await preview({
+    "index.html": `<img src="keys/a.pem"><script type="module">
+for (const path of [".env", "./x/../.e" + "nv", "/%2Eenv", "keys/" + "a.pem", ".env.example"])
+  document.body.append(await (await fetch(path)).text(), " ");</script>`,
+    ".env": "KEY=hunter2",
+    "keys/a.pem": "hunter2",
+    ".env.example": "KEY=yours",
+  });
+  expect(output).not.toContain("hunter2");
+  expect(output).toContain("KEY=yours");
+  expect(output).toContain("A preview is never given a file of secrets: .env");
+  const imported = await preview({
+    "index.html":
+      '<script type="module">import key from "./.env?raw"; document.write(key)</script>',
+    ".env": "KEY=hunter2",
+  });
+  expect(imported.failed).toBe(true);
+  expect(imported.output).not.toContain("hunter2");
+});
+
 const HELLO = { "index.html": "Hello" };
 const UNGUARDED = { "index.html": '<script>eval("for (;;);")</script>' };
 
@@ -648,6 +700,58 @@ test.describe("in the app", () => {
     await expect(view.getByLabel("Draft")).toHaveValue("");
   });
 
+  test("in a browser that leaves WebRTC open, a page runs only once the user agrees", async ({
+    page,
+    site,
+    model,
+  }) => {
+    // Stands in for a browser without Trusted Types.
+    await page.route("**/assets/*.js", async (route) => {
+      const response = await route.fetch();
+      const body = (await response.text()).replace("require-trusted-types-for 'script'; ", "");
+      await route.fulfill({ response, body });
+    });
+    const app = drive(page, site, model);
+    await app.start();
+    const view = await show(app, model, { "index.html": "<script>document.write('Ran')</script>" });
+    await write(app, model, { "a.txt": "" }, call("preview", { path: "index.html" }));
+    expect(lastText(model.requests.at(-1))).toContain("so the page was not run");
+    await expect(page.locator(".app-view iframe")).toHaveCount(0);
+    await expectAccessible(page);
+    await app.button("Run this page").click();
+    await expect(view.getByText("Ran")).toBeVisible();
+  });
+
+  test("a view's saved data stays with its conversation, until it is cleared", async ({
+    page,
+    site,
+    model,
+  }) => {
+    const app = drive(page, site, model);
+    await app.start();
+    const files = {
+      "index.html":
+        '<button onclick="localStorage.n = p.textContent = +p.textContent + 1">Add</button><p id="p"></p><script>p.textContent = localStorage.n ?? 0</script>',
+    };
+    const view = await show(app, model, files);
+    const count = view.locator("p");
+    await view.getByText("Add").click();
+    await expect(count).toHaveText("1");
+    await app.button("Source").click();
+    await app.button("View").click();
+    await expect(count).toHaveText("1");
+    await page.reload();
+    await app.files.getByRole("button", { name: /^index.html/ }).click();
+    await expect(count).toHaveText("1");
+    await app.button("Clear saved data").click();
+    await page.getByRole("dialog").getByRole("button", { name: "Clear" }).click();
+    await expect(count).toHaveText("0");
+
+    await view.getByText("Add").click();
+    await app.button("New conversation").click();
+    await expect((await show(app, model, files)).locator("p")).toHaveText("0");
+  });
+
   test("a stuck view holds up neither the app nor the agent's preview", async ({
     page,
     site,
@@ -719,6 +823,33 @@ test.describe("in the app", () => {
 
 test.describe("with a service worker", () => {
   test.use({ serviceWorkers: "allow" });
+
+  test("a page cannot make the browser so much as connect to a host", async ({
+    page,
+    site,
+    model,
+  }) => {
+    const listener = await listenForConnections();
+    const url = `http://127.0.0.1:${listener.port}/`;
+    const app = drive(page, site, model);
+    await app.start();
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    const files = {
+      "leave.html": `<script>eval('location.href = "${url}"')</script>`,
+      "refresh.html": `<meta http-equiv="refresh" content="0; url=${url}">`,
+      "frame.html": `Framed<iframe src="${url}"></iframe>`,
+    };
+    const previews = Object.keys(files).map((path) => call("preview", { path }));
+    await write(app, model, files, ...previews);
+    const results = model.requests.slice(-3).map(lastText);
+    expect(results).toEqual(
+      [/blocked/, /blocked/, /Framed/].map((text) => expect.stringMatching(text)),
+    );
+    expect(listener.connections).toBe(0);
+    await page.evaluate((url) => void fetch(url).catch(() => {}), url);
+    await expect.poll(() => listener.connections).toBeGreaterThan(0);
+    listener.close();
+  });
 
   test("previews work with the host gone", async ({ page, site, model }) => {
     const app = drive(page, site, model);

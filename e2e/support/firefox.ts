@@ -18,7 +18,12 @@ function launchFirefox() {
     timeout: 90_000,
     defaultViewport: { width: 1280, height: 800 },
     // With no names and no proxy, it reaches loopback alone.
-    extraPrefsFirefox: { "network.dns.disabled": true, "network.proxy.type": 0 },
+    extraPrefsFirefox: {
+      "network.dns.disabled": true,
+      "network.proxy.type": 0,
+      // Or WebRTC could not reach a test's listener, whatever the page did.
+      "media.peerconnection.ice.loopback": true,
+    },
   });
 }
 

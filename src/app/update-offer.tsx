@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useState } from "react";
+import { site } from "../preview/policy";
 import { Button } from "../ui/controls";
 
 /** Installs the service worker, and offers a new version once it has downloaded. Never forces one. */
@@ -9,6 +10,7 @@ export function UpdateOffer(): ReactNode {
   useEffect(() => {
     const { serviceWorker } = navigator;
     if (import.meta.env.DEV || !serviceWorker) return;
+    site.servesOuterPage = () => serviceWorker.controller !== null;
     async function register(): Promise<void> {
       const registration = await serviceWorker.register("./service-worker.js");
       const watch = (worker: ServiceWorker | null): void => {
@@ -29,7 +31,7 @@ export function UpdateOffer(): ReactNode {
   if (!update) return null;
 
   async function apply(worker: ServiceWorker): Promise<void> {
-    // The new version drops the old one's files, which a turn in any tab may yet need.
+    // Reloading ends this tab's turn, and a new format of the storage would end the others'.
     if (await isAnyTurnRunning()) return setBusy(true);
     if (worker.state !== "installed") return location.reload();
     worker.addEventListener("statechange", () => worker.state === "activated" && location.reload());
@@ -50,5 +52,5 @@ export function UpdateOffer(): ReactNode {
 
 async function isAnyTurnRunning(): Promise<boolean> {
   const { held = [] } = await navigator.locks.query();
-  return held.some(({ name }) => name?.includes(":conversation:"));
+  return held.some(({ name }) => /:conversation:(?!drafts of )/.test(name ?? ""));
 }

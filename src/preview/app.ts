@@ -9,7 +9,9 @@ export interface App {
   react?: string;
 }
 
-export type Stores = Record<"localStorage" | "sessionStorage", [string, string][]>;
+export type Items = [key: string, value: string][];
+
+export type Stores = Record<"localStorage" | "sessionStorage", Items>;
 
 export interface Launch {
   app: App;
@@ -17,7 +19,12 @@ export interface Launch {
   /** The query and the hash of the page's address. */
   suffix: string;
   /** Absent in a downloaded file. */
-  frame?: { stores: Stores; visible: boolean };
+  frame?: {
+    stores: Stores;
+    visible: boolean;
+    /** The user has agreed that it runs even if the browser leaves it WebRTC. */
+    trusted: boolean;
+  };
 }
 
 export interface Action {

@@ -1,3 +1,4 @@
+import { isSecretPath } from "../workspace/secrets";
 import { LIMITS } from "./app";
 import type { Entry } from "./messages";
 
@@ -11,8 +12,11 @@ const LABELS: Record<Entry["kind"], string> = {
   missing: "Missing file: ",
 };
 
-export const describeEntry = ({ kind, text, place }: Entry): string =>
-  `${place ? `${place}: ` : ""}${LABELS[kind]}${text}`;
+export function describeEntry({ kind, text, place }: Entry): string {
+  const isSecret = kind === "missing" && isSecretPath(text);
+  const label = isSecret ? "A preview is never given a file of secrets: " : LABELS[kind];
+  return `${place ? `${place}: ` : ""}${label}${text}`;
+}
 
 /** Each kind has its own room, so that a talkative page does not hide its errors. */
 export function isNews(entries: readonly Entry[], { kind, text, place }: Entry): boolean {

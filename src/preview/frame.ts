@@ -1,7 +1,8 @@
+import { countDown } from "../base/countdown";
 import { Failure } from "../base/failure";
 import type { Command, ToFrame } from "./app";
-import { PREAMBLE } from "./document";
 import { type FromFrame, fromFrame } from "./messages";
+import { OUTER_PAGE, PREAMBLE, site } from "./policy";
 
 const BEAT_MS = 500;
 
@@ -50,7 +51,9 @@ export class Frame {
     inner.sandbox = `allow-scripts allow-forms${visible ? " allow-modals allow-pointer-lock" : ""}`;
     inner.style.cssText = `${FILL};position:fixed;inset:0`;
 
-    const outer = Object.assign(this.#outer, { title, srcdoc: PREAMBLE });
+    const outer = Object.assign(this.#outer, { title });
+    if (site.servesOuterPage?.()) outer.src = OUTER_PAGE.path;
+    else outer.srcdoc = PREAMBLE;
     outer.style.cssText = FILL;
     outer.addEventListener("load", () => {
       outer.contentWindow?.addEventListener("message", ({ source, ports: [port] }) => {
@@ -72,11 +75,11 @@ export class Frame {
   async ask(command: Command): Promise<unknown> {
     const id = ++this.#lastId;
     const reply = new Promise((resolve) => this.#waiting.set(id, resolve));
-    const timer = setTimeout(() => {
+    const cancel = countDown(REPLY_MS, () => {
       this.#fail(new Failure("preview_silent", "The page did not answer, so it was closed."));
-    }, REPLY_MS);
+    });
     void this.#started.promise.then(() => this.send({ type: "command", id, command }));
-    return reply.finally(() => clearTimeout(timer));
+    return reply.finally(cancel);
   }
 
   send(message: ToFrame): void {

@@ -27,6 +27,7 @@ export const acted = z.object({ done: z.boolean(), text: line });
 export const fromFrame = z.discriminatedUnion("type", [
   z.object({ type: z.literal("alive") }),
   z.object({ type: z.literal("dialog") }),
+  z.object({ type: z.literal("unsealed") }),
   z.object({ type: z.literal("entry"), entry }),
   z.object({ type: z.literal("reply"), id: z.number(), value: z.unknown() }),
   z.object({ type: z.literal("file"), id: z.number(), paths: z.array(line).max(100) }),

@@ -1,6 +1,7 @@
+import { Failure } from "../base/failure";
 import type { Snapshot } from "../workspace/snapshot";
 import { isPage } from "./addresses";
-import { type Command, LIMITS, type Stores } from "./app";
+import { type Command, type Items, LIMITS, type Stores } from "./app";
 import { buildPreview, buildWhole, findEntry } from "./build/build";
 import { Sources } from "./build/sources";
 import { documentFor } from "./document";
@@ -11,35 +12,50 @@ import type { Entry, FromFrame } from "./messages";
 /** More loads than this, with no one at the page, are redirects without end. */
 const MAX_UNASKED_LOADS = 10;
 
+const UNSEALED =
+  "This browser cannot keep a page from sending the workspace's files out over WebRTC, so the page was not run. The user can open it in the workbench and choose to run it.";
+
 export interface PreviewState {
   page: string;
   loading: boolean;
   entries: readonly Entry[];
   /** Why there is no frame. */
   failure?: unknown;
+  /** Whether `localStorage` holds anything. */
+  hasData?: boolean;
 }
 
-/** A running app. It follows links between pages, and keeps what they store until it is closed. */
+interface Options {
+  visible: boolean;
+  onChange?(state: PreviewState): void;
+  /** Keeps `localStorage` for longer than this preview. */
+  data?: { load(): Promise<Items>; save(items: Items): void };
+}
+
+/** A running app. It follows links between pages, which share what they store. */
 export class Preview {
   state: PreviewState;
   readonly #stores: Stores = { localStorage: [], sessionStorage: [] };
   /** The pages and files that it has asked for while running. */
   readonly #seen = new Set<string>();
+  readonly #dataLoaded?: Promise<void>;
   #sources: Sources;
   #suffix = "";
   #frame?: Frame;
   #loading = new AbortController();
   #loaded = Promise.resolve();
   #unaskedLoads = 0;
+  #trusted = false;
 
   constructor(
     private readonly container: Element,
     private files: Snapshot,
     private readonly entry: string,
-    private readonly options: { visible: boolean; onChange?(state: PreviewState): void },
+    private readonly options: Options,
   ) {
     this.state = { page: entry, loading: true, entries: [] };
     this.#sources = new Sources(files);
+    this.#dataLoaded = options.data?.load().then((items) => this.#takeData(items));
     this.restart();
   }
 
@@ -47,6 +63,18 @@ export class Preview {
   restart(): void {
     this.#unaskedLoads = 0;
     this.#open(this.entry, "");
+  }
+
+  clearData(): void {
+    this.restart();
+    this.#takeData([]);
+    this.options.data?.save([]);
+  }
+
+  /** The user's answer to the failure `preview_unsealed`. */
+  runAnyway(): void {
+    this.#trusted = true;
+    this.restart();
   }
 
   /** Loads the page again if it uses a file that has changed. */
@@ -96,10 +124,11 @@ export class Preview {
   async #load(path: string, signal: AbortSignal): Promise<void> {
     const sources = this.#sources;
     const { visible } = this.options;
+    await this.#dataLoaded;
     const page = await findEntry(sources, path);
     const report = (entry: Entry): void => void (signal.aborted || this.#report(entry));
     const app = await buildPreview(sources, page, report, signal);
-    const frame = { stores: this.#stores, visible };
+    const frame = { stores: this.#stores, visible, trusted: this.#trusted };
     const html = await documentFor({ app, page, suffix: this.#suffix, frame });
     signal.throwIfAborted();
     this.#frame = new Frame(
@@ -120,10 +149,16 @@ export class Preview {
   async #receive(message: FromFrame, signal: AbortSignal): Promise<void> {
     const frame = this.#frame;
     if (message.type === "entry") this.#report(message.entry);
+    else if (message.type === "unsealed") throw new Failure("preview_unsealed", UNSEALED);
     else if (message.type === "moved") this.#suffix = message.suffix;
     else if (message.type === "store") {
       const size = message.items.reduce((sum, [key, value]) => sum + key.length + value.length, 0);
-      if (size <= LIMITS.stored) this.#stores[message.name] = message.items;
+      if (size > LIMITS.stored) return;
+      if (message.name === "sessionStorage") this.#stores.sessionStorage = message.items;
+      else {
+        this.#takeData(message.items);
+        this.options.data?.save(message.items);
+      }
     } else if (message.type === "file" || message.type === "go") {
       const file = await this.#sources.find(message.paths);
       if (file) this.#seen.add(file.path);
@@ -137,6 +172,12 @@ export class Preview {
         this.#follow(file.path, message.suffix);
       } else this.#report({ kind: "warning", text: `${file.path} is not a page to open.` });
     }
+  }
+
+  #takeData(items: Items): void {
+    this.#stores.localStorage = items;
+    const hasData = items.length > 0;
+    if (hasData !== this.state.hasData) this.#set({ hasData });
   }
 
   #follow(page: string, suffix: string): void {

@@ -1,6 +1,7 @@
 import { lookup } from "mrmime";
 import { codeOf, Failure } from "../../base/failure";
-import { folderPrefix } from "../../workspace/paths";
+import { filePath, folderPrefix } from "../../workspace/paths";
+import { isSecretPath } from "../../workspace/secrets";
 import type { ListedFile, Snapshot } from "../../workspace/snapshot";
 import { dataUrl } from "../data-url";
 
@@ -18,7 +19,7 @@ export const buildFailure = (place: Place, message: string): Failure =>
 export const lineAt = (text: string, index: number): number =>
   text.slice(0, Math.max(0, index)).split("\n").length;
 
-/** The workspace, and a record of what an app has looked for in it, found or not. */
+/** The workspace without its secrets, and a record of what an app has looked for in it, found or not. */
 export class Sources {
   readonly #paths = new Set<string>();
   readonly #folders = new Set<string>();
@@ -30,7 +31,7 @@ export class Sources {
     for (const path of paths) {
       this.#paths.add(path.normalize());
       const file = await this.files.stat(path).catch(unlessBadPath);
-      if (file) return { ...file, path };
+      if (file && !isSecretPath(filePath(path))) return { ...file, path };
     }
   }
 
@@ -39,7 +40,7 @@ export class Sources {
     this.#folders.add(start);
     const folder = folderPrefix(start);
     const files = (await this.files.list(folder).catch(unlessBadPath)) ?? [];
-    return files.filter(({ path }) => path.startsWith(start));
+    return files.filter(({ path }) => path.startsWith(start) && !isSecretPath(path));
   }
 
   /** As a browser reads it: with no byte-order mark, and with one kind of line ending. */

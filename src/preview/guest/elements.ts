@@ -2,6 +2,7 @@
 import { FILE_ATTRIBUTES, locate, NOTHING, replaceCssReferences } from "../addresses";
 import { urlFor } from "./files";
 import { launch } from "./owner";
+import { DEFUSED_SRCDOC } from "./seal";
 
 export function provideElements(): void {
   const { setAttribute } = Element.prototype;
@@ -62,6 +63,9 @@ export function provideElements(): void {
   function repair(element: Element): void {
     const style = element.localName === "style" ? element : element.getAttributeNode("style");
     if (style) void restyle(style);
+    const content = element.getAttribute(DEFUSED_SRCDOC);
+    if (content !== null && !element.hasAttribute("srcdoc"))
+      element.setAttribute("srcdoc", content);
     for (const name of FILE_ATTRIBUTES[element.localName] ?? []) {
       const reference = element.getAttribute(name) ?? "";
       if (reference.startsWith("data:")) continue;

@@ -1,5 +1,5 @@
-// Runs first in every preview and downloaded app. It is a convenience and guards nothing: the
-// page's own code can undo any of it.
+// Runs first in every preview and downloaded app. Apart from `seal`, it is a convenience and
+// guards nothing: the page's own code can undo it.
 import { SUPPORT, TURN } from "../app";
 import { act } from "./act";
 import { watchConsole } from "./console";
@@ -11,6 +11,7 @@ import { located, provideNavigation } from "./navigation";
 import { launch, listen, tell } from "./owner";
 import { read } from "./read";
 import { provideRequests } from "./requests";
+import { seal } from "./seal";
 import { settled, watchActivity } from "./settle";
 import { provideStorage } from "./storage";
 
@@ -26,6 +27,8 @@ function writePage(packages: Record<string, string> = {}): void {
 const support = { turn, located, env, meta, importFrom, addStyle, writePage };
 Object.defineProperty(window, SUPPORT, { value: support });
 
+// First, since the rest wraps what it guards.
+const mayRun = !frame || seal() || frame.trusted;
 watchConsole();
 provideStorage();
 provideRequests();
@@ -47,5 +50,6 @@ const constant = new Blob([`const ${TURN} = ${SUPPORT}.turn;`], { type: "text/ja
 document.write(`<script src="${URL.createObjectURL(constant)}"></script>`);
 
 // React's script writes the page, once it knows what its packages export.
-if (app.react) document.write(`<script src="${app.react}"></script>`);
+if (!mayRun) tell({ type: "unsealed" });
+else if (app.react) document.write(`<script src="${app.react}"></script>`);
 else writePage();

@@ -1,7 +1,7 @@
 import { LIMITS, type Stores } from "../app";
 import { launch, tell } from "./owner";
 
-/** A sandboxed frame has no storage, so its owner keeps the items in memory. */
+/** A sandboxed frame has no storage, so its owner keeps the items. */
 export function provideStorage(): void {
   if (!launch.frame) return;
   for (const name of ["localStorage", "sessionStorage"] as const) {

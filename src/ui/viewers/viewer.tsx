@@ -7,6 +7,7 @@ import { Loading } from "../workbench/loading";
 import { kindOf } from "./kinds";
 import { MarkdownView } from "./markdown-view";
 import { Picture } from "./picture";
+import type { DataPlace } from "./saved-data";
 
 const AppView = lazy(() => import("./app-view"));
 const ChartView = lazy(() => import("./chart-view"));
@@ -18,15 +19,17 @@ interface Props {
   file: ListedFile;
   /** For a card in the chat. */
   compact?: boolean;
+  /** Where an app keeps what it stores. */
+  dataPlace?: DataPlace;
 }
 
 export default function Viewer(props: Props): ReactNode {
-  const { files, file, compact } = props;
+  const { files, file, compact, dataPlace } = props;
   const kind = kindOf(file.path);
   return (
     <Loading>
       {kind === "app" ? (
-        <AppView files={files} path={file.path} />
+        <AppView files={files} path={file.path} dataPlace={dataPlace} />
       ) : kind === "chart" ? (
         <ChartView files={files} path={file.path} compact={compact} />
       ) : (

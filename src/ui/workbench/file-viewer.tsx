@@ -14,7 +14,7 @@ import { Loading } from "./loading";
 const Viewer = lazy(() => import("../viewers/viewer"));
 const Editor = lazy(() => import("./editor"));
 
-/** Every save stores the whole file. */
+/** Every save hashes the whole file. */
 const MAX_EDITED_BYTES = MEGABYTE;
 
 const SAVE_STATES: Record<SaveState, string> = {
@@ -47,7 +47,7 @@ export function FileViewer({
   onEdit,
   onProblem,
 }: Props): ReactNode {
-  const { files, journal } = conversation;
+  const { files, journal, owner } = conversation;
   const { path, size } = file;
   const [saveState, setSaveState] = useState<SaveState>();
   const readOnly = size > MAX_EDITED_BYTES;
@@ -105,7 +105,11 @@ export function FileViewer({
       </header>
       {mode === "View" ? (
         <Loading>
-          <Viewer files={workspace} file={file} />
+          <Viewer
+            files={workspace}
+            file={file}
+            dataPlace={{ storage: owner.storage, conversation: journal.id }}
+          />
         </Loading>
       ) : (
         <FileContent file={file} readObject={journal.readObject}>
