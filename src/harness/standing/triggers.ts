@@ -25,6 +25,7 @@ export class Triggers {
   readonly #ticks = new Queue();
   /** By agent, those being delivered for, and whether something has happened since it last looked. */
   readonly #delivering = new Map<string, { isStale: boolean }>();
+  readonly #followed = new WeakSet<object>();
   #clocks: string[] = [];
   #cancelTimer: (() => void) | undefined;
   #pauses = 0;
@@ -157,6 +158,11 @@ export class Triggers {
     const { state, standingAgent, trigger } = firing;
     if (state === "over" || this.#pauses > 0) return false;
     const conversation = await conversationOf(this.site, firing);
+    // Its status is "waiting" before the log says that it is held, and does not change then.
+    if (conversation && !this.#followed.has(conversation)) {
+      this.#followed.add(conversation);
+      conversation.journal.onSaved.add(({ type }) => type === "turn_held" && this.#deliverAll());
+    }
     // An answer from the inbox took it further, as far as another question.
     if (
       conversation?.journal.savedState.turn?.isHeld &&
