@@ -130,6 +130,30 @@ for (const source of Object.keys(SOURCES)) {
   });
 }
 
+for (const source of Object.keys(SOURCES)) {
+  test(`format 3's ${source} keeps its chunks, and knows what was dropped`, async ({
+    library: tab,
+    model,
+  }) => {
+    const bytes = fixture(source, 3);
+    if (source === "database.json") await tab.evaluate(loadDatabase, ["test", JSON.parse(bytes)]);
+    const found = await tab.evaluate(
+      async ([model, source, bytes]) => {
+        const playground = await fumehood.openPlayground({ model, storageKey: "test" });
+        if (source !== "database.json") await playground.restore(bytes);
+        await playground.collect();
+        const main = await playground.open((await playground.list())[0].id);
+        const changes = (await main.events()).filter(({ snapshot }) => snapshot);
+        const read = ({ seq }) => main.files.asOf(seq).readText("rows.txt");
+        return Promise.all(changes.map((event) => read(event).catch(({ code }) => code)));
+      },
+      [model.options, source, new Uint8Array(bytes)],
+    );
+    const rows = Array.from({ length: 2500 }, (_, n) => `row ${n}\n`).join("");
+    expect(found).toEqual(["missing_object", rows, `${rows}More\n`]);
+  });
+}
+
 const whole = (name) => fixture(name, "2-whole");
 const valuesIn = (store) =>
   readdirSync("e2e/fixtures")

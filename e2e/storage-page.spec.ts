@@ -186,3 +186,73 @@ test("saved variables are counted, and can be cleared", async ({ app, page, site
   await expect(page.getByText("Variables: 0 B")).toBeVisible();
   await expect(page.getByText("2 conversations")).toBeVisible();
 });
+
+test("a backup has the connections, without their secrets", async ({ app, page }) => {
+  const address = "http://127.0.0.1:1/mcp";
+  const stored = {
+    "fumehood:mcp-servers": JSON.stringify([
+      { name: "crm", address, shortened: true, on: false, remembered: true },
+    ]),
+    "fumehood:web": JSON.stringify({ origins: ["http://127.0.0.1:2"], service: "tavily" }),
+  };
+  const secrets = Object.fromEntries(
+    ["token", "full address", "sign-in"].map((kind) => [
+      `fumehood:keys:${address} (${kind} of crm)`,
+      `${address}?sk-${kind}`,
+    ]),
+  );
+  await app.open();
+  await page.evaluate((items) => void Object.assign(localStorage, items), {
+    ...stored,
+    ...secrets,
+  });
+  await openStorage(page);
+  const { bytes } = await downloadFrom(app.button("Back up everything"));
+  expect(textOf(bytes)).not.toContain("sk-");
+
+  await page.evaluate(() => localStorage.clear());
+  await choose(app, "Restore a backup", bytes);
+  await expect(page.getByRole("dialog", { name: "Apply the backup's settings?" })).toContainText(
+    /crm at http:.*tavily.*127.0.0.1:2/,
+  );
+  const kept = () => page.evaluate(() => ({ ...localStorage }));
+  expect(await kept()).toEqual({});
+  await page.getByLabel("I trust this backup").check();
+  await app.button("Apply settings").click();
+  await expect.poll(kept).toMatchObject(stored);
+});
+
+test("it shows what each conversation takes, and drops one's old versions", async ({
+  app,
+  page,
+}) => {
+  await app.open();
+  await page.evaluate(async () => {
+    const { openPlayground } = await import("/lib/index.js");
+    const model = { baseURL: "/", name: "none" };
+    const playground = await openPlayground({ model, storageKey: "fumehood" });
+    const rows = () => Array.from({ length: 30_000 }, () => crypto.randomUUID()).join("\n");
+    await playground.rename((await playground.create()).id, "Empty");
+    const sales = await playground.create({ files: { "a.csv": rows() } });
+    await playground.rename(sales.id, "Sales");
+    await sales.files.write("a.csv", rows());
+    await sales.files.write("a.csv", `${await sales.files.readText("a.csv")}\nLast`);
+    window.read = () => sales.files.readText("a.csv").then((text) => text.slice(-4));
+  });
+  await openStorage(page);
+  const rows = page
+    .getByRole("region", { name: "What each conversation takes" })
+    .getByRole("listitem");
+  await expect(rows).toHaveText([
+    /Sales2\.[12] MB, of which 1.1 MB is old versions/,
+    /Empty\d+ B$/,
+  ]);
+  await expectAccessible(page);
+  await app.button("Drop old versions of Sales").click();
+  await app.button("Drop").click();
+  await expect(page.getByText("Freed 1.1 MB.")).toBeVisible();
+  await expect(rows.first()).toHaveText("Sales1.1 MB");
+  await app.button("Collect garbage").click();
+  await expect(page.getByText("There was nothing to free.")).toBeVisible();
+  expect(await page.evaluate(() => read())).toBe("Last");
+});

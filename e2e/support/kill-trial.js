@@ -24,11 +24,19 @@ const FLAGS = [
   "--disable-component-update",
 ];
 
-/** `counted` lives in a variable and in a file, which must agree at the start of every run. */
+/**
+ * `counted` lives in a variable and in files, which must agree at the start of every run. Two of
+ * them are large enough for each size of chunk, and every run changes them.
+ */
 const counting = (payment) => `
   const fs = require("fs");
   const filed = fs.existsSync("count") ? Number(fs.readFileSync("count", "utf8")) : 0;
   if (filed !== (globalThis.counted ?? 0)) console.log("MISMATCH", filed, globalThis.counted);
+  const rows = (size, count) => String(count).repeat(50) + Array.from({ length: size / 50 }, (_, n) => (n + ",").padStart(50, "-")).join("") + count;
+  for (const size of [100_000, 1_200_000]) {
+    if (filed > 0 && fs.readFileSync(size + ".csv", "utf8") !== rows(size, filed)) console.log("MISMATCH", size);
+    fs.writeFileSync(size + ".csv", rows(size, filed + 1));
+  }
   ${payment ? `await host.pay({ payment: ${payment} });` : ""}
   fs.writeFileSync("count", String((globalThis.counted = filed + 1)));`;
 

@@ -15,6 +15,7 @@ import {
 } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from "react";
 import { messageOf } from "../base/failure";
+import { writtenBlob } from "../base/streams";
 import type { OpenPlayground } from "../harness/playground";
 import { Button, IconButton } from "../ui/controls";
 import { ConfirmDelete } from "../ui/dialog";
@@ -105,9 +106,10 @@ export function Sidebar({
         .trim()
         .slice(0, 60) || "Conversation"
     }.fumehood.zip`;
-    start(`Exporting ${title}`, async (task) =>
-      download(name.toWellFormed(), await (await playground.open(id)).export(task)),
-    );
+    start(`Exporting ${title}`, async (task) => {
+      const conversation = await playground.open(id);
+      download(name.toWellFormed(), await writtenBlob((to) => conversation.exportTo(to, task)));
+    });
   }
 
   function remove({ id }: Listed): void {

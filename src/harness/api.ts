@@ -74,6 +74,13 @@ export interface StandingAgent {
   erase(): Promise<void>;
 }
 
+/** What one conversation takes. What it shares with another counts for both. */
+export interface StorageUse {
+  bytes: number;
+  /** How many of those only earlier versions of its files take. */
+  oldVersions: number;
+}
+
 export interface Playground {
   readonly memory: MemoryApi;
   readonly evals: EvalsApi;
@@ -89,11 +96,16 @@ export interface Playground {
   rename(id: string, title: string): Promise<void>;
   delete(id: string): Promise<void>;
   /** Adds the conversation that `export()` packed. A damaged archive changes nothing. */
-  import(archive: Uint8Array): Promise<Conversation>;
+  import(archive: Uint8Array | Blob): Promise<Conversation>;
   /** Every conversation and draft, memory and cases, as one archive. */
   backup(): Promise<Uint8Array>;
+  /** The same, a part at a time, so it need not fit in memory. It closes the stream. */
+  backupTo(stream: WritableStream<Uint8Array>): Promise<void>;
   /** Adds the conversations that are not here already, and lists them. It overwrites nothing. */
-  restore(backup: Uint8Array): Promise<{ id: string; title: string }[]>;
+  restore(backup: Uint8Array | Blob): Promise<{ id: string; title: string }[]>;
+  storageUse(id: string): Promise<StorageUse>;
+  /** Keeps its present files and named snapshots. Gives the bytes that it freed. */
+  dropOldVersions(id: string): Promise<number>;
   /** Stops every turn, in other tabs too, and removes all that is stored. */
   erase(): Promise<void>;
   /** Stops every turn, and frees the sandboxes and the database. */
@@ -147,6 +159,8 @@ export interface Conversation {
   merge(other: Conversation, options?: MergeOptions): Promise<{ conflicts: string[] }>;
   /** The whole log and every version of the files, as a zip that `import()` takes. */
   export(): Promise<Uint8Array>;
+  /** The same, a part at a time, so it need not fit in memory. It closes the stream. */
+  exportTo(stream: WritableStream<Uint8Array>): Promise<void>;
   /** A trace for each turn or goal, as OpenTelemetry's OTLP JSON. */
   exportTrace(options?: TraceOptions): Promise<string>;
 }

@@ -1,3 +1,4 @@
+import { Failure } from "../base/failure";
 import type { Task } from "../base/pace";
 import { Queue } from "../base/queue";
 import type { Hash, Origin } from "../log/events";
@@ -143,11 +144,22 @@ export class ConversationFiles implements Files {
   /** Brings back all the files of an earlier point, or one. The messages stay. */
   restore({ at, name = "" }: { at: number; name?: string }, path?: string): Promise<void> {
     const earlier = this.after(at);
-    return this.change(
-      async (latest) =>
-        path === undefined ? latest.changesTo(earlier) : { [path]: await earlier.require(path) },
-      { restored: name },
-    );
+    const changes = async (latest: Snapshot): Promise<Changes> =>
+      path === undefined ? latest.changesTo(earlier) : { [path]: await earlier.require(path) };
+    return this.goingBack(at, () => this.change(changes, { restored: name }), path);
+  }
+
+  /** For `work` that needs the files of an earlier point, or one. They must not have been dropped. */
+  goingBack<T>(seq: number, work: () => Promise<T>, path?: string): Promise<T> {
+    return this.#storage.holdCollection(async () => {
+      const needed = new Map<Hash, string>();
+      for (const { path: each, after } of await this.saved.diff(this.after(seq)))
+        if (after && (path === undefined || each === filePath(path))) needed.set(after.hash, each);
+      const [dropped] = await this.#storage.missingObjects([...needed.keys()]);
+      if (!dropped) return work();
+      const message = `The old versions of this conversation's files were dropped, and that point needs one of ${JSON.stringify(needed.get(dropped))}. Nothing was changed.`;
+      throw new Failure("dropped", message);
+    });
   }
 
   /** Adds files for the next message. The model is shown those that are pictures. */

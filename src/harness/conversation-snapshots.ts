@@ -19,11 +19,14 @@ export class ConversationSnapshots<Started> {
   async save(givenName: string, options: { at?: number } = {}): Promise<void> {
     const { journal } = this;
     const name = checkedName(givenName);
-    await this.#naming(async () => {
-      if ((await this.list()).some((other) => other.name === name))
-        throw new Failure("exists", `There is a snapshot named "${name}" already.`);
-      return { name, at: checkedPoint(options.at ?? journal.events.length, journal.events) };
-    });
+    const naming = (): Promise<void> =>
+      this.#naming(async () => {
+        if ((await this.list()).some((other) => other.name === name))
+          throw new Failure("exists", `There is a snapshot named "${name}" already.`);
+        return { name, at: options.at ?? journal.events.length };
+      });
+    if (options.at === undefined) await naming();
+    else await this.files.goingBack(checkedPoint(options.at, journal.events), naming);
   }
 
   remove(name: string): Promise<void> {

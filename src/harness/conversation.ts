@@ -1,6 +1,7 @@
 import { Failure } from "../base/failure";
 import { tell } from "../base/listeners";
 import type { Task } from "../base/pace";
+import { writtenBytes } from "../base/streams";
 import type { ConversationEvent, Goal, Outcome } from "../log/events";
 import type { Spent } from "../log/spending";
 import { WorkspaceGuides } from "../memory/workspace-guides";
@@ -20,7 +21,7 @@ import { Live } from "./live";
 import { setMemory } from "./memory-switch";
 import type { Merge } from "./merging";
 import { leaveMissingSandbox } from "./missing-sandbox";
-import { checkedModel, checkedPoint, checkPlacement, checkSwitch } from "./options";
+import { checkedModel, checkedPoint, checkPlacement, checkStream, checkSwitch } from "./options";
 import { OtherTabs } from "./other-tabs";
 import type { Owner } from "./owner";
 import type { NewProcessor } from "./processors/api";
@@ -246,11 +247,9 @@ export class OpenConversation implements Conversation, Child {
   async fork({ at }: { at?: number } = {}): Promise<OpenConversation> {
     const { journal } = this;
     if (at === undefined && !this.turns.running) await this.sandbox.sync();
+    const point = checkedPoint(at ?? journal.events.length, journal.events);
     return this.#withModel(
-      this.owner.conversations.fork(
-        journal,
-        checkedPoint(at ?? journal.events.length, journal.events),
-      ),
+      this.files.goingBack(point, () => this.owner.conversations.fork(journal, point)),
     );
   }
 
@@ -262,10 +261,12 @@ export class OpenConversation implements Conversation, Child {
     await this.turns.queue.run(async () => {
       await stopping;
       await this.sandbox.sync();
-      await journal.write(async () => {
-        if (to < journal.events.length) await rewind(journal, this.files, to);
-        leaveMissingSandbox(journal, this.owner.setup);
-      });
+      await this.files.goingBack(to, () =>
+        journal.write(async () => {
+          if (to < journal.events.length) await rewind(journal, this.files, to);
+          leaveMissingSandbox(journal, this.owner.setup);
+        }),
+      );
     });
     await this.sandbox.sync();
   }
@@ -280,9 +281,14 @@ export class OpenConversation implements Conversation, Child {
     return prepareMerge(this, await this.owner.conversations.open(otherId), this.owner.storage);
   }
 
-  async export(task: Task = {}): Promise<Uint8Array> {
+  export(task?: Task): Promise<Uint8Array> {
+    return writtenBytes((stream) => this.exportTo(stream, task));
+  }
+
+  async exportTo(stream: WritableStream<Uint8Array>, task: Task = {}): Promise<void> {
+    checkStream(stream);
     const { exportConversation } = await import("./archive/export");
-    return exportConversation(this.journal, this.owner.storage, task);
+    return exportConversation(this.journal, this.owner.storage, stream, task);
   }
 
   async exportTrace(options: TraceOptions = {}): Promise<string> {

@@ -255,6 +255,6 @@ export async function readStored(storage: Storage, hash: Hash): Promise<Uint8Arr
   if (bytes) return bytes;
   throw new Failure(
     "missing_object",
-    "A stored file is missing. The browser may have cleared this site's data.",
+    "This version of the file is no longer stored. Old versions were dropped, or the browser cleared this site's data.",
   );
 }

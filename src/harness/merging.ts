@@ -1,5 +1,6 @@
 // Brings another conversation's files into this one.
 import { noConversation, type Storage } from "../storage/storage";
+import { unlessDropped } from "../workspace/objects";
 import type { Changes } from "../workspace/snapshot";
 import { changesOf, type MergePlan, planMerge } from "../workspace/three-way";
 import type { FileEntry } from "../workspace/tree";
@@ -38,7 +39,11 @@ export async function settle(merge: Merge, { resolve }: MergeOptions): Promise<s
     file ? merge.ours.readObject(file.hash) : null;
   const choices = new Map<string, Changes[string]>();
   for (const { path, base, ours, theirs } of merge.conflicts) {
-    const versions = { base: await read(base), ours: await read(ours), theirs: await read(theirs) };
+    const versions = {
+      base: (await read(base).catch(unlessDropped)) ?? null,
+      ours: await read(ours),
+      theirs: await read(theirs),
+    };
     const content = await resolve?.({ path, ...versions });
     if (content !== null) checkContent(path, content);
     choices.set(path, content);

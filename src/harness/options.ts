@@ -141,8 +141,11 @@ export const checkPlayground = (options: PlaygroundOptions): void =>
 export const checkCreate = (options: CreateOptions): void =>
   check(create, options, "The conversation's options");
 
-export const checkArchive = (archive: Uint8Array): void =>
-  check(z.instanceof(Uint8Array), archive, "The archive");
+export const checkArchive = (archive: Uint8Array | Blob): void =>
+  check(archive instanceof Blob ? z.unknown() : z.instanceof(Uint8Array), archive, "The archive");
+
+export const checkStream = (stream: WritableStream): void =>
+  check(z.instanceof(WritableStream), stream, "The stream");
 
 export const checkId = (id: string): void => check(z.string(), id, "The id");
 

@@ -3,14 +3,22 @@ import { Failure } from "../base/failure";
 import type { Listeners } from "../base/listeners";
 import type { Task } from "../base/pace";
 import { Queue } from "../base/queue";
-import type { Hash, Role } from "../log/events";
+import { writtenBytes } from "../base/streams";
+import type { Role } from "../log/events";
 import type { ModelOptions } from "../models/model";
 import { inMemoryStorage } from "../storage/in-memory";
 import { indexedDbStorage } from "../storage/indexed-db";
-import type { Storage } from "../storage/storage";
+import type { OnGarbage, Storage } from "../storage/storage";
 import { reachable } from "../workspace/snapshot";
-import type { CreateOptions, Playground, PlaygroundOptions, StandingAgent, Status } from "./api";
-import type { Restored } from "./archive/import";
+import type {
+  CreateOptions,
+  Playground,
+  PlaygroundOptions,
+  StandingAgent,
+  Status,
+  StorageUse,
+} from "./api";
+import type { Restored } from "./archive/restore";
 import type { Aside } from "./consolidation/consolidate";
 import type { OpenConversation } from "./conversation";
 import { Conversations } from "./conversations";
@@ -18,7 +26,7 @@ import type { Evals } from "./evals/evals";
 import { Home, unknownAgent } from "./home";
 import { readStored } from "./journal";
 import { newJournal } from "./new-journal";
-import { checkArchive, checkId } from "./options";
+import { checkArchive, checkId, checkStream } from "./options";
 import type { ChooseModel } from "./owner";
 import type { PlaygroundMemory } from "./playground-memory";
 import type { Rules } from "./rules";
@@ -156,7 +164,7 @@ export class OpenPlayground implements Playground {
     for (const { memory } of this.#homes.values()) await memory.stores.episodes.prune();
   }
 
-  async import(archive: Uint8Array, task: Task = {}): Promise<OpenConversation> {
+  async import(archive: Uint8Array | Blob, task: Task = {}): Promise<OpenConversation> {
     this.#checkOpen();
     checkArchive(archive);
     const { importConversation } = await import("./archive/import");
@@ -164,21 +172,30 @@ export class OpenPlayground implements Playground {
     return conversations.adopt(await importConversation(archive, this, conversations.now(), task));
   }
 
-  /** `records` are the caller's own, and come back from `restoreWithRecords`. */
-  async backup(task: Task = {}, records: Record<string, unknown> = {}): Promise<Uint8Array> {
-    this.#checkOpen();
-    const { backUp } = await import("./archive/export");
-    return backUp(this.storage, task, records);
+  backup(task?: Task): Promise<Uint8Array> {
+    return writtenBytes((stream) => this.backupTo(stream, task));
   }
 
-  async restore(backup: Uint8Array, task?: Task): Promise<Restored["added"]> {
+  /** `records` are the caller's own, and come back from `restoreWithRecords`. */
+  async backupTo(
+    stream: WritableStream<Uint8Array>,
+    task: Task = {},
+    records: Record<string, unknown> = {},
+  ): Promise<void> {
+    this.#checkOpen();
+    checkStream(stream);
+    const { backUp } = await import("./archive/export");
+    return backUp(this.storage, stream, task, records);
+  }
+
+  async restore(backup: Uint8Array | Blob, task?: Task): Promise<Restored["added"]> {
     return (await this.restoreWithRecords(backup, task)).added;
   }
 
-  async restoreWithRecords(backup: Uint8Array, task: Task = {}): Promise<Restored> {
+  async restoreWithRecords(backup: Uint8Array | Blob, task: Task = {}): Promise<Restored> {
     this.#checkOpen();
     checkArchive(backup);
-    const { restoreBackup } = await import("./archive/import");
+    const { restoreBackup } = await import("./archive/restore");
     const release = await this.storage.lock("restore").catch(() => {
       throw new Failure("busy", "Another backup is being restored. Wait for it to finish.");
     });
@@ -193,13 +210,22 @@ export class OpenPlayground implements Playground {
       });
   }
 
-  /** Removes the stored files that no kept event leads to. If `beforeSweep` throws, it removes none. */
-  collect(beforeSweep?: (live: ReadonlySet<Hash>) => Promise<void>): Promise<void> {
-    return this.storage.collect(async (roots) => {
-      const live = await reachable((hash) => readStored(this.storage, hash), roots);
-      await beforeSweep?.(live);
-      return live;
-    });
+  /** Removes the stored files that no kept event leads to. */
+  collect(onGarbage?: OnGarbage): Promise<void> {
+    const read = (hash: string): Promise<Uint8Array> => readStored(this.storage, hash);
+    return this.storage.collect((roots) => reachable(read, roots), onGarbage);
+  }
+
+  async storageUse(id: string, task: Task = {}): Promise<StorageUse> {
+    this.#checkOpen();
+    checkId(id);
+    return (await import("./old-versions")).storageUse(id, this.storage, task);
+  }
+
+  async dropOldVersions(id: string, task: Task = {}): Promise<number> {
+    this.#checkOpen();
+    checkId(id);
+    return (await import("./old-versions")).dropOldVersions(id, this.storage, task);
   }
 
   async erase({ signal = new AbortController().signal }: Task = {}): Promise<void> {

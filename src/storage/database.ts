@@ -9,6 +9,7 @@ import {
 } from "idb";
 import { Failure, messageOf } from "../base/failure";
 import type { ConversationEvent, Hash } from "../log/events";
+import type { ChunkList } from "./chunks";
 import type { ImageRecord } from "./images";
 import type { MemoryRecord } from "./memory-records";
 import { MIGRATIONS, migrateDatabase } from "./migrations";
@@ -24,6 +25,7 @@ export interface Schema extends DBSchema {
     indexes: { snapshot: Hash; fullOutput: Hash; image: string };
   };
   objects: { key: Hash; value: Uint8Array };
+  chunkLists: { key: Hash; value: ChunkList };
   drafts: { key: string; value: string };
   /** A record without a rule allows. */
   grants: { key: string; value: Pick<StoredRule, "tool"> & Partial<StoredRule> };

@@ -1,10 +1,11 @@
 import { Queue } from "../base/queue";
-import type { ConversationEvent, Hash } from "../log/events";
+import type { ConversationEvent } from "../log/events";
 import { draftsOf } from "./draft-keys";
 import { ImageCache } from "./images";
 import { imagesInMemory } from "./images-in-memory";
 import { type Lineage, pointingToWriter, stretchesOf, trimUnlisted } from "./lineage";
 import { byId, type MemoryRecord } from "./memory-records";
+import { ObjectsInMemory } from "./objects-in-memory";
 import {
   type ConversationRecord,
   type Fork,
@@ -17,7 +18,7 @@ import {
 export function inMemoryStorage(): Storage {
   const conversations = new Map<string, ConversationRecord>();
   const logs = new Map<string, ConversationEvent[]>();
-  const objects = new Map<Hash, Uint8Array>();
+  const objects = new ObjectsInMemory();
   const collections = new Queue();
   const grants = new Map<string, StoredRule>();
   const forks = new Map<string, Fork>();
@@ -47,7 +48,7 @@ export function inMemoryStorage(): Storage {
     },
     addConversations: (added, newObjects) =>
       reshaping.run(async () => {
-        for (const [hash, bytes] of newObjects) objects.set(hash, bytes);
+        await objects.put(newObjects);
         for (const { id, listed, from, events } of added) {
           if (from) {
             const fork = await pointingToWriter(lineage, { id, ...from });
@@ -80,31 +81,27 @@ export function inMemoryStorage(): Storage {
       const stretches = await stretchesOf(lineage, { id, after, end: Number.POSITIVE_INFINITY });
       return stretches.flatMap(({ id, after, end }) => ownEvents(id, after, end));
     },
-    async append(id, events, added) {
-      for (const [hash, bytes] of added) objects.set(hash, bytes);
-      const log = logs.get(id) ?? [];
-      for (const event of events) log.push(event);
-      logs.set(id, log);
-    },
-    readObject: async (hash) => objects.get(hash)?.slice(),
-    async putObjects(added) {
-      for (const [hash, bytes] of added) objects.set(hash, bytes);
-    },
+    append: (id, events, added) =>
+      objects.put(added, () => {
+        const log = logs.get(id) ?? [];
+        for (const event of events) log.push(event);
+        logs.set(id, log);
+      }),
+    readObject: objects.read,
+    readChunkList: objects.readChunkList,
+    missingObjects: objects.missing,
+    putObjects: (added) => objects.put(added),
     holdCollection: (work) => collections.run(work),
-    collect: (mark) =>
+    collect: (mark, onGarbage) =>
       collections.run(async () => {
-        const candidates = new Map(objects);
         const events = [...logs.values()].flat();
-        const live = await mark({
+        const roots = {
           snapshots: [...events, ...memory.values()].flatMap(
             (each) => ("snapshot" in each && each.snapshot) || [],
           ),
           outputs: events.flatMap((event) => ("fullOutput" in event && event.fullOutput) || []),
-        });
-        for (const [hash, bytes] of candidates) {
-          // Other bytes under the same hash were written during the marking, so they are live.
-          if (!live.has(hash) && objects.get(hash) === bytes) objects.delete(hash);
-        }
+        };
+        await objects.collect(() => mark(roots), onGarbage);
         await images.collect(async () => ({
           named: [...logs.values()]
             .flat()

@@ -7,11 +7,17 @@ import { ImageCache } from "./images";
 import { imagesInDatabase } from "./images-in-database";
 import { memoryInDatabase, vectorsInDatabase } from "./memory-in-database";
 import { objectReader } from "./object-reader";
+import {
+  batchesOf,
+  missingObjects,
+  OBJECT_STORES,
+  type ObjectRecord,
+  RECORDS_AT_ONCE,
+  recordsOf,
+  sweep,
+} from "./objects-in-database";
 import type { Objects, Storage } from "./storage";
 import { addLogs, deleteLog, readLog } from "./stored-logs";
-
-/** More in one transaction freezes the page and holds up other conversations. */
-const OBJECTS_PER_TRANSACTION = 250;
 
 const SMALL_CHANGE_BYTES = 256 * 1024;
 
@@ -22,7 +28,7 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
   const onLost = new Listeners();
   const database = await openDatabase(name, () => onLost.emit());
   const images = new ImageCache(imagesInDatabase(database), maxImageBytes);
-  const readObject = objectReader(database);
+  const { readObject, readChunkList } = objectReader(database);
   const objectsLock = `fumehood:${name}:objects`;
   const lockOf = (id: string): string => `fumehood:${name}:conversation:${id}`;
   let tabs: BroadcastChannel | undefined = new BroadcastChannel(`fumehood:${name}`);
@@ -41,21 +47,24 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
     }
   }
 
-  async function putObjects(objects: Objects): Promise<void> {
-    const waiting = [...objects];
-    while (waiting.length > 0) {
-      const batch = waiting.splice(0, OBJECTS_PER_TRANSACTION);
+  async function putRecords(records: readonly ObjectRecord[]): Promise<void> {
+    for (const batch of batchesOf(records)) {
       await withRoom(() =>
-        write(database, ["objects"], ({ store }) =>
-          Promise.all(batch.map(([hash, bytes]) => store.put(bytes, hash))),
+        write(database, OBJECT_STORES, (transaction) =>
+          Promise.all(
+            batch.map(({ store, hash, bytes }) => transaction.objectStore(store).put(bytes, hash)),
+          ),
         ),
       );
     }
   }
 
-  function afterObjects(objects: Objects, addEvents: () => Promise<void>): Promise<void> {
-    if (objects.size === 0) return withRoom(addEvents);
-    return writing.during(() => putObjects(objects).then(() => withRoom(addEvents)));
+  function withRecords(
+    objects: Objects,
+    save: (records: readonly ObjectRecord[]) => Promise<void>,
+  ): Promise<void> {
+    if (objects.size === 0) return save([]);
+    return writing.during(async () => save(await read(() => recordsOf(database, objects))));
   }
 
   /** Without this, a database that another tab has closed fails in the browser's words. */
@@ -89,7 +98,10 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
         const record = update(await store.get(id));
         if (record) await store.put(record);
       }),
-    addConversations: (logs, objects) => afterObjects(objects, () => addLogs(database, logs)),
+    addConversations: (logs, objects) =>
+      withRecords(objects, (records) =>
+        putRecords(records).then(() => withRoom(() => addLogs(database, logs))),
+      ),
     deleteConversation: (id) => deleteLog(database, id),
     listForks: () => read(() => database.getAll("forks")),
     lock: (id) =>
@@ -111,11 +123,11 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
 
     readEvents: (id, after) => read(() => readLog(database, id, after)),
     append(id, events, objects) {
-      const add = (along: Objects): Promise<void> =>
-        write(database, along.size > 0 ? ["events", "objects"] : ["events"], (transaction) => {
+      const add = (along: readonly ObjectRecord[]): Promise<void> =>
+        write(database, ["events", ...new Set(along.map(({ store }) => store))], (transaction) => {
           const written = Promise.all([
-            ...[...along].map(([hash, bytes]) =>
-              transaction.objectStore("objects").put(bytes, hash),
+            ...along.map(({ store, hash, bytes }) =>
+              transaction.objectStore(store).put(bytes, hash),
             ),
             ...events.map((event) => transaction.objectStore("events").add(event, [id, event.seq])),
           ]);
@@ -124,22 +136,24 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
           return written;
         });
       // A small change shares its event's transaction, which spares it a wait for the disk.
-      if (isSmall(objects)) return writing.during(() => withRoom(() => add(objects)));
-      return afterObjects(objects, () => add(new Map()));
+      return withRecords(objects, (records) =>
+        isSmall(records)
+          ? withRoom(() => add(records))
+          : putRecords(records).then(() => withRoom(() => add([]))),
+      );
     },
-    putObjects,
+    putObjects: (objects) => withRecords(objects, putRecords),
     holdCollection: (work) => writing.during(work),
     readObject: (hash) => read(() => readObject(hash)),
-    collect: (mark) =>
+    readChunkList: (hash) => read(() => readChunkList(hash)),
+    missingObjects: (hashes) => read(() => missingObjects(database, hashes)),
+    collect: (mark, onGarbage) =>
       navigator.locks.request(objectsLock, async () => {
         const live = await mark({
           snapshots: [...(await pointedTo("snapshot")), ...(await skillFiles())],
           outputs: await pointedTo("fullOutput"),
         });
-        const garbage = (await database.getAllKeys("objects")).filter((hash) => !live.has(hash));
-        await write(database, ["objects"], ({ store }) =>
-          Promise.all(garbage.map((hash) => store.delete(hash))),
-        );
+        await sweep(database, live, onGarbage);
         await images.collect(async () => ({
           named: await pointedTo("image"),
           conversations: await database.getAllKeys("conversations"),
@@ -187,10 +201,9 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
   };
 }
 
-function isSmall(objects: Objects): boolean {
-  if (objects.size === 0 || objects.size > OBJECTS_PER_TRANSACTION) return false;
-  return [...objects.values()].reduce((sum, { length }) => sum + length, 0) <= SMALL_CHANGE_BYTES;
-}
+const isSmall = (records: readonly ObjectRecord[]): boolean =>
+  records.length <= RECORDS_AT_ONCE &&
+  records.reduce((sum, { bytes }) => sum + bytes.length, 0) <= SMALL_CHANGE_BYTES;
 
 /** Resolves with the function that releases the lock. */
 function acquire(name: string, options: LockOptions): Promise<() => void> {

@@ -36,6 +36,10 @@ export const MIGRATIONS: readonly Migration[] = [
       database.createObjectStore("vectors");
     },
   },
+  {
+    // What is stored whole stays so.
+    stores: (database) => void database.createObjectStore("chunkLists"),
+  },
 ];
 
 /** Covers the stores, the events, the workspace's trees and archives. */

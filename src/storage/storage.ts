@@ -1,5 +1,6 @@
 import { Failure } from "../base/failure";
 import type { ConversationEvent, Hash } from "../log/events";
+import type { ChunkList } from "./chunks";
 import type { Images } from "./images";
 import type { MemoryStore, VectorStore } from "./memory-records";
 
@@ -10,6 +11,8 @@ export interface ConversationRecord {
   updatedAt: number;
   /** The events up to here came from an archive, so their words may not be this user's. */
   importedUpTo?: number;
+  /** It no longer needs the versions of its files from before this event. */
+  droppedUpTo?: number;
   /** What its parent's log calls it. That is its id too, unless it was restored from a backup. */
   key?: string;
   /** A subagent or a verifier, which is reached only through its parent. */
@@ -54,6 +57,9 @@ export interface Roots {
   snapshots: Hash[];
   outputs: Hash[];
 }
+
+/** Hears of each piece of garbage before any is removed. If it throws, none is. */
+export type OnGarbage = (bytes: number, done: number, total: number) => void;
 
 /** A piece of what is streaming since the event `start`. */
 export interface Delta {
@@ -101,11 +107,15 @@ export interface Storage {
   /** Saves all of the events or none, and never before the objects. */
   append(id: string, events: readonly ConversationEvent[], objects: Objects): Promise<void>;
   readObject(hash: Hash): Promise<Uint8Array | undefined>;
+  /** Undefined unless the object is stored in chunks, each of which `readObject` can read. */
+  readChunkList(hash: Hash): Promise<ChunkList | undefined>;
+  /** Those that are not stored. */
+  missingObjects(hashes: Hash[]): Promise<Hash[]>;
   /** Only under `holdCollection`: until an event points to them, these objects are garbage. */
   putObjects(objects: Objects): Promise<void>;
   holdCollection<T>(work: () => Promise<T>): Promise<T>;
   /** Removes every object that `mark` does not reach, and every image that no event names. */
-  collect(mark: (roots: Roots) => Promise<ReadonlySet<Hash>>): Promise<void>;
+  collect(mark: (roots: Roots) => Promise<ReadonlySet<Hash>>, onGarbage?: OnGarbage): Promise<void>;
 
   readonly images: Images;
   readonly memory: MemoryStore;

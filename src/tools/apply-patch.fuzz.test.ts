@@ -37,7 +37,8 @@ test("a diff in many chunks gives the new text, with the file's own line endings
 /** Every file can be read by the name that it is listed under, and an archive would take them. */
 async function expectSound(files) {
   for (const { path } of await files.list()) await files.read(path);
-  await treeChecker(files.readObject)(files.hash);
+  const fits = async ({ hash, size }) => (await files.readObject(hash)).length === size;
+  await treeChecker(files.readObject, fits)(files.hash);
 }
 
 test(

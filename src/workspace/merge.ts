@@ -1,4 +1,5 @@
 import { type FileChanges, toBytes, toText } from "./files";
+import { unlessDropped } from "./objects";
 import { filePath, foldersAbove } from "./paths";
 import type { Snapshot } from "./snapshot";
 
@@ -44,7 +45,10 @@ export async function rebase(
     } else if (!movedPaths.has(path)) {
       files.set(path, data);
     } else {
-      const [original, theirs] = await Promise.all([bytesIn(base, path), bytesIn(current, path)]);
+      const [original, theirs] = await Promise.all([
+        bytesIn(base, path).catch(unlessDropped),
+        bytesIn(current, path),
+      ]);
       const ours = data === null ? undefined : toBytes(data);
       if (sameBytes(theirs, ours)) continue;
       const merged = original && theirs && ours && (await mergedText(original, theirs, ours));

@@ -6,7 +6,7 @@ import { whyNotText } from "./file-kinds";
 import { checkFileSize, type FileChanges, toBytes, toText } from "./files";
 import { addObject, type NewObjects, type ReadObject } from "./objects";
 import { filePath, folderPath } from "./paths";
-import { type Difference, type FileEntry, fileOf, folderOf, Tree } from "./tree";
+import { type Contents, type Difference, type FileEntry, fileOf, folderOf, Tree } from "./tree";
 
 export type ListedFile = FileEntry & { path: string };
 
@@ -146,12 +146,17 @@ function sorted(differences: Difference[]): Difference[] {
   return differences.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
+export async function contentsOf(read: ReadObject, snapshots: Iterable<Hash>): Promise<Contents> {
+  const [tree, found] = [
+    new Tree(read),
+    { nodes: new Set<Hash>(), files: new Map<Hash, number>() },
+  ];
+  for (const snapshot of snapshots) await tree.mark(snapshot, found);
+  return found;
+}
+
 /** Every object that the roots lead to. */
-export async function reachable(readObject: ReadObject, roots: Roots): Promise<Set<Hash>> {
-  const tree = new Tree(readObject);
-  const reached = new Set(roots.outputs);
-  // Kept apart from `reached`, since a file may hold the very bytes of a folder's node.
-  const walked = new Set<Hash>();
-  for (const snapshot of roots.snapshots) await tree.mark(snapshot, reached, walked);
-  return reached;
+export async function reachable(read: ReadObject, roots: Roots): Promise<Set<Hash>> {
+  const { nodes, files } = await contentsOf(read, roots.snapshots);
+  return new Set([...nodes, ...files.keys(), ...roots.outputs]);
 }

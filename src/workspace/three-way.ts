@@ -2,6 +2,7 @@
 import { Failure } from "../base/failure";
 import { toText } from "./files";
 import { mergeLines, type Region, type Versions } from "./line-merge";
+import { unlessDropped } from "./objects";
 import { foldersAbove } from "./paths";
 import type { Changes, Snapshot } from "./snapshot";
 import type { FileEntry } from "./tree";
@@ -73,7 +74,7 @@ async function regionsOf(
 ): Promise<Region[] | undefined> {
   const [base, ours, theirs] = await Promise.all(
     [files.base, files.ours, files.theirs].map(async (file) =>
-      file ? toText(await readObject(file.hash)) : "",
+      file ? readObject(file.hash).then(toText, unlessDropped) : "",
     ),
   );
   if (base === undefined || ours === undefined || theirs === undefined) return undefined;

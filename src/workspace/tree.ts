@@ -26,6 +26,13 @@ export interface Difference {
   after?: FileEntry;
 }
 
+/** Kept apart, since a file may hold the very bytes of a folder's node. */
+export interface Contents {
+  nodes: Set<Hash>;
+  /** With their sizes. */
+  files: Map<Hash, number>;
+}
+
 export const MAX_ENTRIES = 64;
 export const BUCKETS = 16;
 const MAX_CACHED_NODES = 4096;
@@ -81,19 +88,18 @@ export class Tree {
     return this.#store(await this.#edit(await this.#load(root), edits, "", 0));
   }
 
-  /** Adds every object under `root` to `reached`. */
-  async mark(root: Hash, reached: Set<Hash>, walked: Set<Hash>): Promise<void> {
-    if (walked.has(root)) return;
-    walked.add(root);
-    reached.add(root);
+  /** Adds every object under `root`. */
+  async mark(root: Hash, found: Contents): Promise<void> {
+    if (found.nodes.has(root)) return;
+    found.nodes.add(root);
     const node = await this.#load(root);
     const children = "buckets" in node ? node.buckets : [];
     const folders = children.filter((bucket) => bucket !== null);
     for (const [, entry] of "entries" in node ? node.entries : []) {
       if ("folder" in entry) folders.push(entry.folder);
-      else reached.add(entry.hash);
+      else found.files.set(entry.hash, entry.size);
     }
-    await Promise.all(folders.map((folder) => this.mark(folder, reached, walked)));
+    await Promise.all(folders.map((folder) => this.mark(folder, found)));
   }
 
   async #edit(node: TreeNode, edits: Edits, prefix: string, depth: number): Promise<TreeNode> {

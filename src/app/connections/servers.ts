@@ -1,4 +1,4 @@
-// The user's MCP servers. They are kept apart from the settings, so that no backup holds them.
+// The user's MCP servers. Their secrets are kept apart, as keys are, so that no backup holds them.
 import * as z from "zod";
 import { Failure } from "../../base/failure";
 import { idOf } from "../../harness/rules";
@@ -12,7 +12,7 @@ import { connectionChanges } from "./changes";
 const SERVERS = "fumehood:mcp-servers";
 const SECRETS = ["token", "full address", "sign-in"] as const;
 
-const schema = z.object({
+export const serverSchema = z.object({
   name: z.string(),
   /** What its rules are stored under, if not its name. A rename keeps it. */
   id: z.string().optional(),
@@ -28,7 +28,7 @@ const schema = z.object({
   standingAgent: z.string().optional(),
 });
 
-export type Server = z.output<typeof schema>;
+export type Server = z.output<typeof serverSchema>;
 type Secret = (typeof SECRETS)[number];
 
 export interface Draft {
@@ -41,7 +41,7 @@ export interface Draft {
 
 export const allServers = (): Server[] =>
   z
-    .array(schema)
+    .array(serverSchema)
     .catch([])
     .parse(parseJson(localStorage.getItem(SERVERS) ?? "[]"));
 
@@ -111,6 +111,23 @@ export function saveServer(draft: Draft, old?: Server, standingAgent?: string): 
     standingAgent,
   );
   return server;
+}
+
+/** Adds a server from a backup, without its secrets, unless one here has its name or its id. */
+export function restoreServer(server: Server): void {
+  const here = loadServers(server.standingAgent);
+  const namesOf = (each: Server): string[] => [each.name, idOf(each)].map(identifier);
+  if (here.flatMap(namesOf).some((name) => namesOf(server).includes(name))) return;
+  saveServers([...here, server], server.standingAgent);
+}
+
+/** Whether a server from outside can be used as it is. One that cannot would keep the app from starting. */
+export function isUsable({ name, id, address }: Server): boolean {
+  try {
+    return mcpServer({ name, id, url: address }).address === address;
+  } catch {
+    return false;
+  }
 }
 
 export function switchServer({ name, standingAgent: owner }: Server, on: boolean): void {

@@ -1,4 +1,4 @@
-// Web search and the fetch tool's origins. They are kept apart from the settings, so that no backup holds them.
+// Web search and the fetch tool's origins. The key is kept apart, so that no backup holds it.
 import * as z from "zod";
 import { parseJson } from "../../models/loose-json";
 import type { ToolSource } from "../../tools/api";
@@ -9,7 +9,7 @@ import { connectionChanges } from "./changes";
 
 const WEB = "fumehood:web";
 
-const schema = z.object({
+export const webSchema = z.object({
   service: z
     .enum(Object.keys(SEARCH_SERVICES) as SearchService[])
     .optional()
@@ -18,7 +18,7 @@ const schema = z.object({
   origins: z.array(z.string().refine(isOrigin)).catch([]),
 });
 
-type Web = z.output<typeof schema>;
+type Web = z.output<typeof webSchema>;
 
 function isOrigin(text: string): boolean {
   try {
@@ -29,11 +29,18 @@ function isOrigin(text: string): boolean {
 }
 
 export const loadWeb = (): Web =>
-  schema.parse(Object(parseJson(localStorage.getItem(WEB) ?? "{}")));
+  webSchema.parse(Object(parseJson(localStorage.getItem(WEB) ?? "{}")));
 
 function saveWeb(change: Partial<Web>): void {
   localStorage.setItem(WEB, JSON.stringify({ ...loadWeb(), ...change }));
   connectionChanges.emit();
+}
+
+/** Adds what a backup has. A search service that is chosen here stays. */
+export function restoreWeb({ service, origins }: Web): void {
+  const here = loadWeb();
+  const all = [...new Set([...here.origins, ...origins])].sort();
+  saveWeb({ service: here.service ?? service, origins: all });
 }
 
 export const searchKeyOf = (service?: SearchService): Key =>

@@ -5,7 +5,7 @@ import { plural } from "../../ui/format";
 import type { Preferences } from "./preferences";
 
 export function PreferencesOffer({
-  preferences: { settings, grants },
+  preferences: { settings, grants, servers, web },
   onDone,
 }: {
   preferences: Preferences;
@@ -19,6 +19,9 @@ export function PreferencesOffer({
     Model: model?.name,
     "Other models": settings.models.map(({ name, baseURL }) => `${name} at ${baseURL}`).join(", "),
     Limits: `${plural(limits.steps, "step")}${tokens} a turn`,
+    "MCP servers": servers.map(({ name, address }) => `${name} at ${address}`).join(", "),
+    "Web search": web.service,
+    "Web requests to": web.origins.join(", "),
     Permissions: grants.map(({ tool, rule }) => `${tool}: ${rule}`).join(", "),
     "Terms agreed for": consented.join(", "),
     Memory: [
@@ -51,7 +54,7 @@ export function PreferencesOffer({
         <Checkbox
           checked={trusted}
           onChange={setTrusted}
-          hint="Your messages would go to that address, and those tools would run without asking."
+          hint="Your messages would go to those addresses, and those tools would run without asking."
         >
           I trust this backup and want its settings
         </Checkbox>

@@ -1,6 +1,8 @@
 // The app's own record in a backup. It never holds a key, and is applied only if the user says so.
 import * as z from "zod";
 import { RULES, type Storage } from "../../storage/storage";
+import { allServers, isUsable, restoreServer, serverSchema } from "../connections/servers";
+import { loadWeb, restoreWeb, webSchema } from "../connections/web";
 import { isSame, savedModels } from "../settings/models";
 import {
   loadKey,
@@ -12,11 +14,24 @@ import {
 } from "../settings/settings";
 
 const rule = z.union([
-  z.object({ tool: z.string(), rule: z.enum(RULES), fingerprint: z.string().optional() }),
+  z.object({
+    tool: z.string(),
+    rule: z.enum(RULES),
+    fingerprint: z.string().optional(),
+    source: z.string().optional(),
+  }),
   z.string().transform((tool) => ({ tool, rule: "allow" as const })),
 ]);
 
-const schema = z.object({ settings: settingsSchema, grants: z.array(rule) });
+const schema = z.object({
+  settings: settingsSchema,
+  grants: z.array(rule),
+  servers: z
+    .array(serverSchema)
+    .default([])
+    .transform((servers) => servers.filter(isUsable)),
+  web: webSchema.default({ origins: [] }),
+});
 
 export type Preferences = z.output<typeof schema>;
 
@@ -24,6 +39,8 @@ export async function currentPreferences(storage: Storage): Promise<Preferences>
   return {
     settings: withoutKeys(loadSettings()),
     grants: z.array(rule).parse(await storage.listRules()),
+    servers: allServers(),
+    web: loadWeb(),
   };
 }
 
@@ -40,7 +57,12 @@ export async function offeredPreferences(
 }
 
 export async function applyPreferences(
-  { settings: { model, models, consented, standingAgents, ...rest }, grants }: Preferences,
+  {
+    settings: { model, models, consented, standingAgents, ...rest },
+    grants,
+    servers,
+    web,
+  }: Preferences,
   storage: Storage,
 ): Promise<Settings> {
   await storage.writeRules(grants, []);
@@ -54,13 +76,19 @@ export async function applyPreferences(
       ...agent,
       triggers: agent.triggers.map((each) => ({ ...each, on: false })),
     }));
-  return saveSettings({
+  const settings = saveSettings({
     standingAgents: [...present, ...added],
     ...rest,
     ...(model && { model }),
     models: [...here, ...models.filter((each) => !here.some((own) => isSame(own, each)))],
     consented: [...new Set([...loadSettings().consented, ...consented])],
   });
+  for (const server of servers) {
+    const owner = server.standingAgent;
+    if (owner === undefined || added.some(({ name }) => name === owner)) restoreServer(server);
+  }
+  restoreWeb(web);
+  return settings;
 }
 
 function withoutKeys(settings: Settings): Settings {

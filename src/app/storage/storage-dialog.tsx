@@ -2,7 +2,7 @@ import { CircleAlert, CircleCheck } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { codeOf, messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
-import { checkLimit } from "../../harness/archive/format";
+import { writtenBlob } from "../../base/streams";
 import type { OpenPlayground } from "../../harness/playground";
 import { eraseStored } from "../../models/browser/store";
 import { Button } from "../../ui/controls";
@@ -14,7 +14,7 @@ import { JobProgress, useJobs } from "../../ui/transfer/use-jobs";
 import { formatSize } from "../../workspace/files";
 import { goTo, linkTo } from "../route";
 import { eraseSettings, type Settings } from "../settings/settings";
-import { collectGarbage } from "./collect-garbage";
+import { ConversationSizes } from "./conversation-sizes";
 import {
   applyPreferences,
   currentPreferences,
@@ -22,7 +22,7 @@ import {
   type Preferences,
 } from "./preferences";
 import { PreferencesOffer } from "./preferences-offer";
-import { type Measures, measure, Usage } from "./usage";
+import { formatSpace, type Measures, measure, Usage } from "./usage";
 import "./storage.css";
 
 interface Props {
@@ -59,32 +59,46 @@ export default function StorageDialog({
   }
 
   async function backUp(task: Task): Promise<string> {
-    const backup = await playground.backup(task, { app: await currentPreferences(storage) });
+    const app = await currentPreferences(storage);
+    const backup = await writtenBlob((stream) => playground.backupTo(stream, task, { app }));
     const name = `fumehood-backup-${new Date().toLocaleDateString("sv")}.zip`;
     download(name, backup);
-    return `The browser was given ${name} (${formatSize(backup.length)}) to download.`;
+    return `The browser was given ${name} (${formatSpace(backup.size)}) to download.`;
   }
 
   async function restore(file: File, task: Task): Promise<string> {
-    const { added, present, records } = await playground.restoreWithRecords(await read(file), task);
+    const { added, present, records } = await playground.restoreWithRecords(file, task);
     setOffered(await offeredPreferences(records.app, storage));
     const here = `${plural(present, "conversation")} ${present === 1 ? "was" : "were"} here already.`;
     return `Restored ${plural(added.length, "conversation")}. ${present > 0 ? here : ""}`;
   }
 
   async function importOne(file: File, task: Task): Promise<undefined> {
-    goTo((await playground.import(await read(file), task)).id);
+    goTo((await playground.import(file, task)).id);
     onClose();
   }
 
   async function apply(preferences: Preferences): Promise<string> {
     onSettings(await applyPreferences(preferences, storage));
-    return "The settings are applied. A backup holds no key, so enter yours in Settings.";
+    return "The settings are applied. A backup holds no key, so enter yours in Settings and Connections.";
   }
 
-  async function collect(task: Task): Promise<string> {
-    const freed = await collectGarbage(playground, task);
-    return freed > 0 ? `Freed ${formatSize(freed)}.` : "There was nothing to free.";
+  async function collect({ signal, onProgress }: Task): Promise<string> {
+    let freed = await storage.images.size();
+    await playground.collect((bytes, done, total) => {
+      signal?.throwIfAborted();
+      onProgress?.(done, total);
+      freed += bytes;
+    });
+    freed -= await storage.images.size();
+    return freed > 0 ? `Freed ${formatSpace(freed)}.` : "There was nothing to free.";
+  }
+
+  async function drop(id: string, task: Task): Promise<string> {
+    const freed = await playground.dropOldVersions(id, task);
+    const { oldVersions } = await playground.storageUse(id, task);
+    const shared = `${formatSpace(oldVersions)} stays, since a fork or another conversation has those versions too.`;
+    return `Freed ${formatSpace(freed)}. ${oldVersions > 0 ? shared : ""}`;
   }
 
   async function clearVariables(): Promise<string> {
@@ -141,7 +155,7 @@ export default function StorageDialog({
           <Usage measures={measures} />
           {row(
             "Backup",
-            "One zip with every conversation, its files, memory and your settings. It holds no key.",
+            "One zip with every conversation, its files, memory, your settings and connections. It holds no key.",
             "Back up everything",
             () => run("Backing up", backUp),
           )}
@@ -177,6 +191,11 @@ export default function StorageDialog({
             "Erase everything",
             () => setErasing(true),
           )}
+          <ConversationSizes
+            playground={playground}
+            busy={busy}
+            onDrop={(id) => run("Dropping old versions", (task) => drop(id, task))}
+          />
         </div>
         <div className="storage-outcome">
           {progress && <JobProgress {...progress} />}
@@ -229,9 +248,4 @@ export default function StorageDialog({
       )}
     </>
   );
-}
-
-async function read(file: File): Promise<Uint8Array> {
-  checkLimit("bytes", file.size);
-  return new Uint8Array(await file.arrayBuffer());
 }

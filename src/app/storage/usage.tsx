@@ -25,7 +25,7 @@ export async function measure(storage: Storage): Promise<Measures> {
 
 const GIGABYTE = 1024 * MEGABYTE;
 
-const formatSpace = (bytes: number): string =>
+export const formatSpace = (bytes: number): string =>
   bytes < GIGABYTE ? formatSize(bytes) : `${(bytes / GIGABYTE).toFixed(1)} GB`;
 
 export function Usage({ measures }: { measures?: Measures }): ReactNode {

@@ -12,19 +12,19 @@ function birthOf(log: Log): string | undefined {
   return birth && lineOf(birth);
 }
 
-/** The stored twin of each archived conversation that has one. It may have gone on since. */
-export async function findTwins(
-  logs: readonly ArchivedLog[],
+/**
+ * Gives a function that finds the stored twin of each archived conversation that has one. A twin may
+ * have gone on since. What is stored later is nobody's twin.
+ */
+export async function twinFinder(
   storage: Storage,
   pace: () => Promise<void>,
-): Promise<Map<ArchivedLog, string>> {
-  const longestFirst = logs
-    .filter(({ listed }) => listed)
-    .sort((a, b) => b.whole.length - a.whole.length);
-  const byBirth = new Map<string | undefined, ArchivedLog[]>();
-  for (const log of longestFirst) {
-    const birth = birthOf(log.whole);
-    byBirth.set(birth, [...(byBirth.get(birth) ?? []), log]);
+): Promise<(logs: readonly ArchivedLog[]) => Promise<Map<ArchivedLog, string>>> {
+  const byBirth = new Map<string | undefined, Set<string>>();
+  for (const { id } of await storage.listConversations()) {
+    await pace();
+    const birth = birthOf(await storage.readEvents(id, 0));
+    byBirth.set(birth, (byBirth.get(birth) ?? new Set<string>()).add(id));
   }
 
   async function beginsWith(stored: Log, archived: Log): Promise<boolean> {
@@ -36,15 +36,20 @@ export async function findTwins(
     return true;
   }
 
-  const twins = new Map<ArchivedLog, string>();
-  for (const { id } of await storage.listConversations()) {
-    await pace();
-    const stored = await storage.readEvents(id, 0);
-    for (const log of byBirth.get(birthOf(stored)) ?? []) {
-      if (twins.has(log) || !(await beginsWith(stored, log.whole))) continue;
-      twins.set(log, id);
-      break;
+  return async (logs) => {
+    const twins = new Map<ArchivedLog, string>();
+    const longestFirst = logs
+      .filter(({ listed }) => listed)
+      .sort((a, b) => b.whole.length - a.whole.length);
+    for (const log of longestFirst) {
+      const candidates = byBirth.get(birthOf(log.whole));
+      for (const id of candidates ?? []) {
+        if (!(await beginsWith(await storage.readEvents(id, 0), log.whole))) continue;
+        twins.set(log, id);
+        candidates?.delete(id);
+        break;
+      }
     }
-  }
-  return twins;
+    return twins;
+  };
 }

@@ -3,7 +3,6 @@ import * as z from "zod";
 import { Failure } from "../../base/failure";
 import { hashSchema, timeSchema } from "../../log/event-schema";
 import type { ConversationEvent, Hash } from "../../log/events";
-import type { NewLog, Roots } from "../../storage/storage";
 import { MEGABYTE } from "../../workspace/files";
 import { standingName } from "../standing/schemas";
 import { snapshotsIn } from "./records";
@@ -32,29 +31,24 @@ export const manifestSchema = z.object({
     }),
   ),
   records: z.record(name, hashSchema),
+  /** Old versions of files that the trees name, and that the user dropped. */
+  dropped: z.array(hashSchema).default([]),
 });
 
 export type Manifest = z.output<typeof manifestSchema>;
 
-/** All of an archive but its objects. Its ids mean nothing outside it. */
-export interface Contents {
-  kind: Manifest["kind"];
-  logs: readonly NewLog[];
-  records: Record<string, unknown>;
-}
-
 export const logPath = (id: string): string => `logs/${id}.jsonl`;
 export const recordPath = (name: string): string => `records/${name}.json`;
 export const objectPath = (hash: Hash): string => `objects/${hash}`;
+export const chunkListPath = (hash: Hash): string => `chunk-lists/${hash}`;
 
+/** Of what has to be in memory at once. The archive as a whole has no limit. */
 const LIMITS = {
-  entries: [250_000, "250,000 stored files"],
-  bytes: [1024 * MEGABYTE, "1 GB unpacked"],
+  bytes: [1024 * MEGABYTE, "1 GB in one file"],
   /** Those that a fork shares count again for it. */
-  events: [2_000_000, "2,000,000 events"],
+  events: [50_000_000, "50,000,000 events in one conversation and its forks"],
 } as const;
 
-/** Writing obeys the same limits as reading, so that no archive is made that cannot be opened. */
 export function checkLimit(what: keyof typeof LIMITS, amount: number): void {
   const [limit, words] = LIMITS[what];
   if (amount > limit)
@@ -72,13 +66,19 @@ export function portable<Event extends object>(event: Event): Event {
 
 export const lineOf = (event: ConversationEvent): string => JSON.stringify(portable(event));
 
-export function rootsOf(logs: readonly NewLog[], records: Contents["records"]): Roots {
-  const [snapshots, outputs] = [new Set(snapshotsIn(records)), new Set<Hash>()];
-  for (const { events } of logs) {
+/** What an archive's logs and records point to. */
+export class RootSet {
+  readonly snapshots = new Set<Hash>();
+  readonly outputs = new Set<Hash>();
+
+  addEvents(events: readonly ConversationEvent[]): void {
     for (const event of events) {
-      if ("snapshot" in event && event.snapshot) snapshots.add(event.snapshot);
-      if ("fullOutput" in event && event.fullOutput) outputs.add(event.fullOutput);
+      if ("snapshot" in event && event.snapshot) this.snapshots.add(event.snapshot);
+      if ("fullOutput" in event && event.fullOutput) this.outputs.add(event.fullOutput);
     }
   }
-  return { snapshots: [...snapshots], outputs: [...outputs] };
+
+  addRecords(records: Record<string, unknown>): void {
+    for (const hash of snapshotsIn(records)) this.snapshots.add(hash);
+  }
 }

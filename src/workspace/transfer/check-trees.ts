@@ -5,14 +5,14 @@ import type { Hash } from "../../log/events";
 import { checkFileSize } from "../files";
 import type { ReadObject } from "../objects";
 import { filePath, MAX_PATH_LENGTH } from "../paths";
-import { BUCKETS, bucketOf, MAX_ENTRIES } from "../tree";
+import { BUCKETS, bucketOf, type FileEntry, MAX_ENTRIES } from "../tree";
 
 /** A few folders that each hold the next one twice would list billions of files. */
 const MAX_FILES = 250_000;
 const MAX_BUCKET_DEPTH = 16;
 
 const entrySchema = z.union([
-  z.strictObject({ hash: hashSchema, size: z.int() }),
+  z.strictObject({ hash: hashSchema, size: z.int().min(0) }),
   z.strictObject({ folder: hashSchema }),
 ]);
 const nodeSchema = z.union([
@@ -32,8 +32,11 @@ interface Summary {
 
 const A_FILE: Summary = { count: 1, files: 1, longestPath: 0 };
 
-/** Gives a function that checks one snapshot. It reads every object that the snapshot reaches. */
-export function treeChecker(read: ReadObject): (snapshot: Hash) => Promise<unknown> {
+/** Gives a function that checks one snapshot. `fits` says whether a file has the size that is listed. */
+export function treeChecker(
+  read: ReadObject,
+  fits: (file: FileEntry) => Promise<boolean>,
+): (snapshot: Hash) => Promise<unknown> {
   const checked = new Map<string, Summary>();
 
   /** `place` is the buckets that lead to the node, inside its folder. */
@@ -72,8 +75,7 @@ export function treeChecker(read: ReadObject): (snapshot: Hash) => Promise<unkno
       previous = name;
       if ("hash" in entry) {
         checkFileSize(name, entry.size);
-        if ((await read(entry.hash)).length !== entry.size)
-          throw new Error(`the size of ${JSON.stringify(name)} is wrong`);
+        if (!(await fits(entry))) throw new Error(`the size of ${JSON.stringify(name)} is wrong`);
         parts.push({ ...A_FILE, longestPath: name.length });
       } else {
         const { files, longestPath } = await checkInner(entry.folder, [], false);

@@ -1,6 +1,11 @@
 // zip.js lists the entries, since it reads names and flags as each system writes them. fflate
 // unpacks them, since it is twenty times faster on many small files.
-import { type FileEntry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
+import {
+  BlobReader,
+  type FileEntry,
+  Uint8ArrayReader,
+  ZipReader,
+} from "@zip.js/zip.js/lib/zip-core-custom.js";
 import crc32 from "crc-32";
 import { Inflate } from "fflate";
 import { Failure, messageOf } from "../../base/failure";
@@ -17,12 +22,27 @@ const LOCAL_HEADER = { signature: 0x04034b50, nameLengthAt: 26, extraLengthAt: 2
 /** Deflate can grow a thousandfold, so this bounds the work between two checks of the size. */
 const PIECE_BYTES = 8 * 1024;
 
+/** Files lie side by side, so one read of a Blob serves many small ones. */
+const READ_BYTES = 256 * 1024;
+
+/** A Blob, such as a file that the user chose, is read a part at a time. */
+export type Zip = Uint8Array | Blob;
+
+export interface ZipEntry extends Incoming {
+  problem?: string;
+  legacyName?: Uint8Array;
+}
+
+/** All that unpacking needs. An entry of zip.js is too large to keep for each of many files. */
+type Place = Pick<
+  FileEntry,
+  "offset" | "compressedSize" | "uncompressedSize" | "compressionMethod" | "crc32"
+>;
+
+type ReadPart = (start: number, length: number) => Promise<Uint8Array>;
+
 /** `encoding` is that of the names that are not UTF-8. The zip format's own is code page 437. */
-export async function listZip(
-  archive: Uint8Array,
-  task: Task = {},
-  encoding?: string,
-): Promise<Listing> {
+export async function listZip(archive: Zip, task: Task = {}, encoding?: string): Promise<Listing> {
   const entries = await zipEntries(archive, task, checkImportSize);
   const decoder = decoderOf(encoding);
   const guessedNames: string[] = [];
@@ -55,20 +75,23 @@ function decoderOf(encoding = "cp437"): TextDecoder | undefined {
 
 /** `checkSize` can refuse an archive by what it declares, before any of it is unpacked. */
 export async function zipEntries(
-  archive: Uint8Array,
+  archive: Zip,
   { signal, onProgress }: Task,
-  checkSize: (files: number, bytes: number) => void,
-): Promise<(Incoming & { problem?: string; legacyName?: Uint8Array })[]> {
+  checkSize?: (files: number, bytes: number) => void,
+): Promise<ZipEntry[]> {
   const pace = pacer(signal);
-  const reader = new ZipReader(new Uint8ArrayReader(archive), { filenameValidation: "tolerant" });
-  const entries: FileEntry[] = [];
+  const source = archive instanceof Blob ? new BlobReader(archive) : new Uint8ArrayReader(archive);
+  const reader = new ZipReader(source, { filenameValidation: "tolerant" });
+  const read = partReader(archive);
+  const entries: ZipEntry[] = [];
   let bytes = 0;
   try {
     for await (const entry of reader.getEntriesGenerator({ onprogress: onProgress })) {
       await pace();
       if (entry.directory || /[/\\]$/.test(entry.filename)) continue;
       bytes += entry.uncompressedSize;
-      checkSize(entries.push(entry), bytes);
+      entries.push(entryOf(entry, read, pace));
+      checkSize?.(entries.length, bytes);
     }
   } catch (cause) {
     if (cause instanceof Failure || signal?.aborted) throw cause;
@@ -78,19 +101,36 @@ export async function zipEntries(
       { cause },
     );
   }
-  return entries.map((entry) => ({
+  return entries;
+}
+
+function entryOf(entry: FileEntry, read: ReadPart, pace: () => Promise<void>): ZipEntry {
+  const { offset, compressedSize, uncompressedSize, compressionMethod, crc32, rawFilename } = entry;
+  const place = { offset, compressedSize, uncompressedSize, compressionMethod, crc32 };
+  const isLegacy = !entry.filenameUTF8 && rawFilename.some((byte) => byte >= 128);
+  return {
     path: entry.filename,
-    size: entry.uncompressedSize,
+    size: uncompressedSize,
     problem: problemWith(entry),
-    legacyName:
-      entry.filenameUTF8 || entry.rawFilename.every((byte) => byte < 128)
-        ? undefined
-        : entry.rawFilename,
+    legacyName: isLegacy ? rawFilename : undefined,
     read: () =>
-      unpack(archive, entry, pace).catch((cause: unknown) => {
+      unpack(read, place, pace).catch((cause: unknown) => {
         throw new Error(`It is damaged (${messageOf(cause)}).`, { cause });
       }),
-  }));
+  };
+}
+
+function partReader(archive: Zip): ReadPart {
+  if (!(archive instanceof Blob))
+    return async (start, length) => archive.subarray(start, start + length);
+  let last = { start: 0, bytes: new Uint8Array() };
+  return async (start, length) => {
+    if (start < last.start || start + length > last.start + last.bytes.length) {
+      const part = archive.slice(start, start + READ_BYTES);
+      last = { start, bytes: new Uint8Array(await part.arrayBuffer()) };
+    }
+    return last.bytes.subarray(start - last.start, start - last.start + length);
+  };
 }
 
 function problemWith({ symlink, encrypted, compressionMethod }: FileEntry): string | undefined {
@@ -101,18 +141,17 @@ function problemWith({ symlink, encrypted, compressionMethod }: FileEntry): stri
 }
 
 async function unpack(
-  archive: Uint8Array,
-  entry: FileEntry,
+  read: ReadPart,
+  entry: Place,
   pace: () => Promise<void>,
 ): Promise<Uint8Array<ArrayBuffer>> {
-  const header = new DataView(archive.buffer, archive.byteOffset, archive.length);
-  if (header.getUint32(entry.offset, true) !== LOCAL_HEADER.signature) throw new Error("no header");
+  const header = new DataView(new Uint8Array(await read(entry.offset, LOCAL_HEADER.length)).buffer);
+  if (header.getUint32(0, true) !== LOCAL_HEADER.signature) throw new Error("no header");
   const start =
     entry.offset +
     LOCAL_HEADER.length +
-    header.getUint16(entry.offset + LOCAL_HEADER.nameLengthAt, true) +
-    header.getUint16(entry.offset + LOCAL_HEADER.extraLengthAt, true);
-  const packed = archive.subarray(start, start + entry.compressedSize);
+    header.getUint16(LOCAL_HEADER.nameLengthAt, true) +
+    header.getUint16(LOCAL_HEADER.extraLengthAt, true);
 
   const bytes = new Uint8Array(entry.uncompressedSize);
   let length = 0;
@@ -124,9 +163,10 @@ async function unpack(
     checksum = crc32.buf(piece, checksum);
   };
   const inflate = entry.compressionMethod === DEFLATED ? new Inflate(take) : undefined;
-  for (let at = 0; at < packed.length; at += PIECE_BYTES) {
-    const piece = packed.subarray(at, at + PIECE_BYTES);
-    if (inflate) inflate.push(piece, at + PIECE_BYTES >= packed.length);
+  for (let at = 0; at < entry.compressedSize; at += PIECE_BYTES) {
+    const piece = await read(start + at, Math.min(PIECE_BYTES, entry.compressedSize - at));
+    if (piece.length === 0) break;
+    if (inflate) inflate.push(piece, at + PIECE_BYTES >= entry.compressedSize);
     else take(piece);
     await pace();
   }

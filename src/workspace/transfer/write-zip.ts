@@ -1,5 +1,6 @@
 import { Failure } from "../../base/failure";
 import { pacer, type Task } from "../../base/pace";
+import { joinBytes } from "../../base/streams";
 import type { Snapshot } from "../snapshot";
 import { ZipWriter } from "./zip-writer";
 
@@ -18,7 +19,8 @@ export async function writeZip(
       `A zip can hold ${MAX_FILES} files, and this workspace has ${files.length}.`,
     );
   }
-  const zip = new ZipWriter(pacer(signal));
+  const [pace, pieces]: [() => Promise<void>, Uint8Array[]] = [pacer(signal), []];
+  const zip = new ZipWriter(async (piece) => void pieces.push(piece), pace);
 
   for (let first = 0; first < files.length; first += READ_AHEAD) {
     const batch = files
@@ -27,5 +29,6 @@ export async function writeZip(
     for (const { path, bytes } of await Promise.all(batch)) await zip.add(path, bytes);
     onProgress?.(first + batch.length, files.length);
   }
-  return zip.end();
+  await zip.end();
+  return joinBytes(pieces, pace);
 }
