@@ -12,7 +12,7 @@ import type { EvalsApi } from "./evals/api";
 import type { MeaningOptions, MemoryApi } from "./memory-api";
 import type { NewProcessor, ProcessorsApi } from "./processors/api";
 import type { ConversationEvent } from "./public-events";
-import type { EmitOptions, InboxApi, StandingAgentOptions } from "./standing/api";
+import type { EmitOptions, InboxApi, Spending, StandingAgentOptions } from "./standing/api";
 
 export type { Budget };
 
@@ -70,6 +70,7 @@ export interface StandingAgent {
   /** Its own. No other agent reads it, and it reads no other. */
   readonly memory: MemoryApi;
   create(options?: CreateOptions): Promise<Conversation>;
+  spending(): Promise<Spending>;
   /** Removes its conversations, memory and rules, and the firings that have not run. */
   erase(): Promise<void>;
 }

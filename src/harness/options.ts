@@ -81,6 +81,7 @@ const standingAgent = z.object({
   model: model.optional(),
   triggers: namedOnce(triggerSchema).optional(),
   unattendedLimits: limits,
+  dailyTokens: amount.optional(),
 });
 
 const playground = z.object({

@@ -123,6 +123,7 @@ export class OpenPlayground implements Playground {
       memory: this.homeOf(name).memory,
       create: (options?: CreateOptions) =>
         this.conversations.create(crypto.randomUUID(), options, name),
+      spending: () => this.triggers.spending(name),
       erase: async () => {
         this.#checkOpen();
         await this.triggers.without(name, () => this.homeOf(name).erase());

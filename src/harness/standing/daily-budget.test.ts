@@ -35,7 +35,7 @@ const start = async (dailyTokens = undefined) => {
   playground = await OpenPlayground.start(optionsWith(dailyTokens));
 };
 const eventually = (read) => expect.poll(read, { timeout: 10_000 });
-const spending = () => playground.triggers.spending("Clerk");
+const spending = () => playground.standingAgent("Clerk").spending();
 const endings = async () =>
   (await playground.triggers.firings.of("Clerk")).map(({ result, state }) => result ?? state);
 
