@@ -1,6 +1,8 @@
 // Knowledge that the user supplies. The agent searches and cites it, and cannot change it.
+
 import { pacer } from "../base/pace";
 import type { DocumentRecord } from "../storage/memory-records";
+import { unusedPath } from "../workspace/merge";
 import { Collection } from "./collection";
 import { checkedText } from "./limits";
 import type { Records } from "./records";
@@ -35,11 +37,8 @@ export class Documents {
   }
 
   /** "name (2).md", or the next that is free. */
-  async freeName(name: string): Promise<string> {
-    for (let copy = 2; ; copy++) {
-      const candidate = name.replace(/(?<=[^/])(\.[^./]+)?$/, ` (${copy})$&`);
-      if (!(await this.named(candidate))) return candidate;
-    }
+  freeName(name: string): Promise<string> {
+    return unusedPath({ has: async (each) => (await this.named(each)) !== undefined }, name);
   }
 
   /** What would be kept of a file. */
