@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { hashOf } from "../workspace/objects";
-import { chunksIn, join, split } from "./chunks";
+import { chunksIn, readChunks, split } from "./chunks";
 
 function noise(length, seed = 1) {
   let state = seed;
@@ -23,7 +23,9 @@ test("the chunks of any content join to it again", async () => {
       const bytes = isFlat ? new Uint8Array(length).fill(seed) : noise(length, seed);
       const { chunks, lists, whole } = await splitOne(bytes);
       expect(whole.size).toBe(0);
-      const joined = await join(lists.get("file"), async (hash) => chunks.get(hash));
+      const joined = Buffer.concat(
+        await readChunks(lists.get("file"), async (hash) => chunks.get(hash)),
+      );
       expect(await hashOf(joined)).toBe(await hashOf(bytes));
     }),
     { seed: 1, numRuns: 20 },
@@ -40,6 +42,24 @@ test("an edit anywhere changes only the chunks around it", async () => {
     }),
     { seed: 1, numRuns: 50 },
   );
+});
+
+test("a vast file has few chunks, and an append to it still changes little", async () => {
+  const bytes = noise(17_000_000);
+  const before = await splitOne(bytes);
+  const longer = spliced(bytes, bytes.length, 0, noise(80));
+  const { chunks, lists } = await splitOne(longer);
+  const fresh = [...chunks].flatMap(([hash, chunk]) => (before.chunks.has(hash) ? [] : [chunk]));
+  expect(chunks.size).toBeLessThan(60);
+  expect(Buffer.concat(fresh).length).toBeLessThan(65_000);
+  const joined = await readChunks(lists.get("file"), async (hash) => chunks.get(hash));
+  expect(Buffer.concat(joined).equals(longer)).toBe(true);
+  expect(joined.slice(0, 2).map(({ length }) => length)).toMatchInlineSnapshot(`
+    [
+      870524,
+      944697,
+    ]
+  `);
 });
 
 test("the cuts stay where stored files have them", async () => {
@@ -74,5 +94,5 @@ test("small objects stay whole, and so do an import's middling ones", async () =
 test("a list with a missing chunk gives nothing", async () => {
   const { chunks, lists } = await splitOne(noise(20_000));
   chunks.delete([...chunks.keys()][1]);
-  expect(await join(lists.get("file"), async (hash) => chunks.get(hash))).toBeUndefined();
+  expect(await readChunks(lists.get("file"), async (hash) => chunks.get(hash))).toBeUndefined();
 });

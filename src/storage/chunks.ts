@@ -26,11 +26,15 @@ interface Grain {
   max: number;
   /** Past `min`, one place in 2^bits is a cut. */
   bits: number;
+  /** How its last chunk is cut, since every append changes that one. */
+  tail?: Grain;
 }
 
 const KB = 1024;
 /** Chromium keeps a value over 64 kB in a file of its own, which is twice as slow to read. */
 const COARSE: Grain = { from: 1024 * KB, min: 40 * KB, max: 63 * KB, bits: 13 };
+/** Each record takes time to read, so a thousand of them take twice as long as their bytes. */
+const VAST: Grain = { from: 16_384 * KB, min: 768 * KB, max: 2048 * KB, bits: 18, tail: COARSE };
 const FINE: Grain = { from: 16 * KB, min: 2 * KB, max: 8 * KB, bits: 10 };
 
 /** More than this is an import. Few of its files will change, and cutting all finely would slow it. */
@@ -61,9 +65,17 @@ function endOfChunk(bytes: Uint8Array, start: number, { min, max, bits }: Grain)
   return last;
 }
 
+function* cut(bytes: Uint8Array, grain: Grain): Generator<Uint8Array> {
+  for (let start = 0; start < bytes.length; ) {
+    const chunk = bytes.subarray(start, endOfChunk(bytes, start, grain));
+    start += chunk.length;
+    yield* grain.tail && start === bytes.length ? cut(chunk, grain.tail) : [chunk];
+  }
+}
+
 /** The chunks are views of the objects. */
 export async function split(objects: ReadonlyMap<Hash, Uint8Array>): Promise<Split> {
-  const grains = objects.size > OBJECTS_IN_AN_EDIT ? [COARSE] : [COARSE, FINE];
+  const grains = objects.size > OBJECTS_IN_AN_EDIT ? [VAST, COARSE] : [VAST, COARSE, FINE];
   const result: Split = { whole: new Map(), chunks: new Map(), lists: new Map() };
   const pace = pacer();
   for (const [hash, bytes] of objects) {
@@ -73,13 +85,12 @@ export async function split(objects: ReadonlyMap<Hash, Uint8Array>): Promise<Spl
       continue;
     }
     const chunks: Chunk[] = [];
-    for (let start = 0; start < bytes.length; await pace()) {
-      const chunk = bytes.subarray(start, endOfChunk(bytes, start, grain));
+    for (const chunk of cut(bytes, grain)) {
       const digest = await crypto.subtle.digest("SHA-256", chunk as Uint8Array<ArrayBuffer>);
       const name = bytesToHex(new Uint8Array(digest));
       result.chunks.set(name, chunk);
       chunks.push({ hash: name, size: chunk.length });
-      start += chunk.length;
+      await pace();
     }
     result.lists.set(hash, listOf(chunks));
   }
@@ -108,20 +119,11 @@ export function chunksIn(list: ChunkList): Chunk[] {
 export const sizeOf = (chunks: readonly Chunk[]): number =>
   chunks.reduce((sum, { size }) => sum + size, 0);
 
-/** Undefined if a chunk is missing. */
-export async function join(
+/** Undefined if one is missing. */
+export async function readChunks(
   list: ChunkList,
   read: (hash: Hash) => Promise<Uint8Array | undefined>,
-): Promise<Uint8Array<ArrayBuffer> | undefined> {
-  const chunks = chunksIn(list);
-  const whole = new Uint8Array(sizeOf(chunks));
-  let end = 0;
-  const placed = chunks.map(async ({ hash, size }) => {
-    const start = end;
-    end += size;
-    const bytes = await read(hash);
-    if (bytes) whole.set(bytes, start);
-    return bytes !== undefined;
-  });
-  return (await Promise.all(placed)).every(Boolean) ? whole : undefined;
+): Promise<Uint8Array[] | undefined> {
+  const chunks = await Promise.all(chunksIn(list).map(({ hash }) => read(hash)));
+  return chunks.every((chunk) => chunk !== undefined) ? chunks : undefined;
 }

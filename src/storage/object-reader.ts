@@ -1,5 +1,6 @@
+import { joinBytes, lengthOf } from "../base/streams";
 import type { Hash } from "../log/events";
-import { type ChunkList, join } from "./chunks";
+import { type ChunkList, readChunks } from "./chunks";
 import type { Database } from "./database";
 
 /** Sandboxes that start together all ask for the same files. */
@@ -27,20 +28,22 @@ export function objectReader(database: Database): ObjectReader {
   const readWhole = (hash: Hash): Promise<Uint8Array | undefined> => get("objects", hash);
   const readChunkList = (hash: Hash): Promise<ChunkList | undefined> => get("chunkLists", hash);
 
-  const recent = new Map<Hash, Promise<Uint8Array | undefined>>();
+  const recent = new Map<Hash, Promise<Uint8Array[] | undefined>>();
   let recentBytes = 0;
   function forget(): void {
     recent.clear();
     recentBytes = 0;
   }
 
-  async function read(hash: Hash): Promise<Uint8Array | undefined> {
-    const bytes =
-      (await readWhole(hash)) ??
-      (await readChunkList(hash).then((list) => list && join(list, readWhole)));
-    recentBytes += bytes?.length ?? 0;
+  /** In pieces. Joining them gives each caller a copy of its own. */
+  async function read(hash: Hash): Promise<Uint8Array[] | undefined> {
+    const whole = await readWhole(hash);
+    const pieces = whole
+      ? [whole]
+      : await readChunkList(hash).then((list) => list && readChunks(list, readWhole));
+    recentBytes += lengthOf(pieces ?? []);
     if (recentBytes > SHARED.bytes) forget();
-    return bytes;
+    return pieces;
   }
 
   return {
@@ -48,11 +51,11 @@ export function objectReader(database: Database): ObjectReader {
     async readObject(hash) {
       // An object that was missing a moment ago may have been stored since.
       const known = recent.has(hash) && (await recent.get(hash)?.catch(() => undefined));
-      if (known) return known.slice();
+      if (known) return joinBytes(known);
       if (recent.size === 0) setTimeout(forget, SHARED.ms);
       const reading = read(hash);
       recent.set(hash, reading);
-      return (await reading)?.slice();
+      return reading.then((pieces) => pieces && joinBytes(pieces));
     },
   };
 }

@@ -1,5 +1,6 @@
+import { joinBytes } from "../base/streams";
 import type { Hash } from "../log/events";
-import { type ChunkList, chunksIn, join, split } from "./chunks";
+import { type ChunkList, chunksIn, readChunks, split } from "./chunks";
 import type { Objects, OnGarbage } from "./storage";
 
 export class ObjectsInMemory {
@@ -10,9 +11,9 @@ export class ObjectsInMemory {
 
   readonly read = async (hash: Hash): Promise<Uint8Array | undefined> => {
     const list = this.#lists.get(hash);
-    return list
-      ? join(list, async (each) => this.#objects.get(each))
-      : this.#objects.get(hash)?.slice();
+    if (!list) return this.#objects.get(hash)?.slice();
+    const chunks = await readChunks(list, async (each) => this.#objects.get(each));
+    return chunks && joinBytes(chunks);
   };
 
   readonly readChunkList = async (hash: Hash): Promise<ChunkList | undefined> =>
