@@ -137,7 +137,7 @@ test("a stalled stream keeps its words, says so, and the next message works", as
   await app.start();
   await app.say("Hello");
   await expect(app.chat.getByText("Half a thought")).toBeVisible();
-  await page.clock.fastForward("02:05");
+  await page.clock.runFor("02:05");
   await expect(page.getByRole("alert")).toContainText("stalled");
   await expect(app.chat.getByText("Half a thought")).toBeVisible();
   await app.say("Again");
