@@ -58,6 +58,15 @@ describe.each([
       return fact;
     },
   ],
+  [
+    "corrected in an earlier release, which left no trace",
+    async () => {
+      const source = { at: { conversation: "gone", seq: 3 } };
+      const fact = { kind: "fact", id: "old", time: 1, source, text: "Uses tabs." } as const;
+      await memory.stores.records.put(fact);
+      return fact;
+    },
+  ],
 ])("a fact that the user %s", (_, make) => {
   test("is changed only if they accept", async () => {
     const { id } = await make();

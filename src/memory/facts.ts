@@ -26,8 +26,7 @@ export interface Requested {
   proposal?: ProposalRecord;
 }
 
-const isUsers = ({ always, author, source }: FactRecord): boolean =>
-  always ?? (author ? author === "user" : !source.at);
+const isUsers = ({ always, author }: FactRecord): boolean => always ?? author !== "agent";
 
 export class Facts {
   readonly found: Collection<FactRecord>;

@@ -23,7 +23,7 @@ interface Entry<Kind extends string> {
 export type FactRecord = Entry<"fact"> & {
   /** It is pinned: offered in every conversation, relevant or not. */
   always?: true;
-  /** Who last wrote or approved its text. Without it, the agent wrote those that have `source.at`. */
+  /** Who last wrote or approved its text. Earlier releases did not say, so it may have been the user. */
   author?: "user" | "agent";
 };
 

@@ -10,7 +10,7 @@ export async function withoutOverruled(
   { records, facts }: Memory,
 ): Promise<PassChange[]> {
   const inForce = (await records.list("retraction")).filter(
-    (each) => !said.some(({ time, text }) => time > each.time && repeats(text, each)),
+    (each) => !said.some(({ time, text }) => time >= Math.floor(each.time) && repeats(text, each)),
   );
   const newer = (await facts.list()).filter(
     ({ author, time }) => author === "user" && time > until,
