@@ -10,6 +10,8 @@ import type { HeldCall, InboxApi } from "./api";
 import type { Firings } from "./firings";
 import { conversationOf, type Site } from "./site";
 
+const BACK_OFF_MS = { first: 1000, most: 60_000 };
+
 export interface Held {
   id: string;
   trigger: string;
@@ -56,18 +58,38 @@ export class HeldCalls implements InboxApi {
   async answer(id: string, allow: boolean): Promise<void> {
     if (typeof allow !== "boolean")
       throw new Failure("bad_input", "The answer must be true or false.");
+    if (allow) await this.#backOff(id);
     await this.decide(id, allow ? "once" : "deny");
+  }
+
+  /** A program may allow whatever it is shown, and a call whose server is down comes straight back. */
+  async #backOff(id: string): Promise<void> {
+    const held = await this.#require(id);
+    const { request, asked } = held.call;
+    if (!asked?.problem) return;
+    const returns = held.asker.journal.events.filter(
+      (event) =>
+        event.type === "approval_request" && event.request === request.seq && event.problem,
+    );
+    const ms = Math.min(BACK_OFF_MS.most, BACK_OFF_MS.first * 2 ** (returns.length - 1));
+    await new Promise((resolve) => setTimeout(resolve, Math.min(ms, asked.time + ms - Date.now())));
+    if ((await this.#require(id)).call.asked?.seq !== asked.seq) throw notHeld();
   }
 
   /** While another subagent of its turn is at work, it waits for that. */
   async decide(id: string, decision: Decision): Promise<void> {
     for (;;) {
-      const held = (await this.#look()).find((each) => each.id === id);
-      if (!held) throw notHeld();
+      const held = await this.#require(id);
       if (held.root.turns.running) await nextChange(held.root);
       else if (await answer(held, decision)) break;
     }
     await this.#look();
+  }
+
+  async #require(id: string): Promise<Held> {
+    const held = (await this.#look()).find((each) => each.id === id);
+    if (!held) throw notHeld();
+    return held;
   }
 
   #look(): Promise<readonly Held[]> {

@@ -113,3 +113,18 @@ test.each([
     expect(send.run).toHaveBeenCalledOnce();
   },
 );
+
+test("a program that allows everything does not hammer a server that is down", async () => {
+  const { send, held, conversation } = await holding();
+  const times = [];
+  send.run.mockImplementation(() => {
+    if (times.push(Date.now()) < 3) throw new NotRun("server_down", "It is down.");
+    return "Sent";
+  });
+  const allow = ({ id }) => playground.inbox.answer(id, true).catch(() => {});
+  playground.inbox.subscribe((calls) => calls.forEach(allow));
+  await allow(held);
+  expect(await lastWords(conversation)).toBe("Sent");
+  expect(times[1] - times[0]).toBeGreaterThan(900);
+  expect(times[2] - times[1]).toBeGreaterThan(1900);
+}, 20_000);
