@@ -16,6 +16,8 @@ export class Family {
     /** The conversation that the user is in. */
     readonly root: Journal,
     private readonly given: { limits: Budget; unattendedLimits: Budget },
+    /** Counts what an unattended turn has spent so far, and says whether its day has more. */
+    private readonly charge: (tokens: number) => Promise<boolean>,
   ) {}
 
   get limits(): Budget {
@@ -48,16 +50,12 @@ export class Family {
       throw this.#reached("step", `${limits.steps} ${limits.steps === 1 ? "step" : "steps"}`);
     if (tokensSpent(spent) >= (limits.tokens ?? Number.POSITIVE_INFINITY))
       throw this.#reached("token", `${limits.tokens?.toLocaleString("en")} tokens`);
-    const first = this.root.eventAt(this.root.state.turn?.seq ?? 0);
-    if (
-      first?.type === "triggered" &&
-      tokensSpent(spent) >= (first.tokensLeft ?? Number.POSITIVE_INFINITY)
-    )
-      throw new Failure("token_limit_reached", "The agent has spent its daily budget.");
   }
 
   /** A call that is under way counts, or children would each take the last step. */
   async step(callModel: () => Promise<void>): Promise<void> {
+    if (this.root.state.turn?.isUnattended && !(await this.charge(tokensSpent(this.spent))))
+      throw new Failure("token_limit_reached", "The agent has spent its daily budget.");
     this.check();
     this.#calling++;
     await callModel().finally(() => this.#calling--);

@@ -14,12 +14,14 @@ import type { AskAside, ChooseModel, Owner } from "./owner";
 import { PlaygroundMemory } from "./playground-memory";
 import { Rules } from "./rules";
 import type { Setup } from "./setup";
+import type { Triggers } from "./standing/triggers";
 
 /** What all homes share. */
 export interface Grounds {
   setup: Setup;
   storage: Storage;
   conversations: Conversations;
+  triggers: Triggers;
   chooseModel: ChooseModel;
   openAside(role: Role, model: ModelOptions): Aside & { close(): Promise<void> };
   openThrowaway: OpenThrowaway;
@@ -70,6 +72,11 @@ export class Home implements Owner<OpenConversation> {
     const names = [...this.grounds.setup.standingAgents.keys()];
     if (this.standingAgent === undefined || names.includes(this.standingAgent)) return;
     throw unknownAgent(this.standingAgent, names);
+  }
+
+  async charge(conversation: string, tokens: number): Promise<boolean> {
+    const agent = this.standingAgent;
+    return agent === undefined || this.grounds.triggers.charge(agent, conversation, tokens);
   }
 
   readonly chooseModel: ChooseModel = (...given) => this.grounds.chooseModel(...given);

@@ -83,6 +83,7 @@ export function turnContext(
   const { storage, memory, rules, askAside, evals } = owner;
   const { setup } = inherited ?? owner;
   const model = (): ModelOptions => chosenModel() ?? setup.model;
+  const charge = (tokens: number): Promise<boolean> => owner.charge(parts.journal.id, tokens);
   return {
     ...parts,
     setup,
@@ -94,7 +95,7 @@ export function turnContext(
     rules,
     askAside,
     evals,
-    family: inherited?.family ?? new Family(parts.journal, setup),
+    family: inherited?.family ?? new Family(parts.journal, setup, charge),
     inAttempt: inherited?.inAttempt ?? false,
     openChild: (key, make) => owner.conversations.openChild(parts.journal.id, key, make),
     signal,

@@ -150,7 +150,6 @@ export const BODIES: {
     kind: z.enum(TRIGGER_KINDS),
     prompt: text,
     missed: timeSchema.optional(),
-    tokensLeft: z.number().optional(),
     data: z.unknown().optional(),
   }),
   turn_held: z.object({}),

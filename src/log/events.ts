@@ -271,8 +271,6 @@ export type EventBody =
       prompt: string;
       /** The slot, if it passed with no tab to run it. */
       missed?: number;
-      /** Of its agent's daily budget. */
-      tokensLeft?: number;
       data?: unknown;
     }
   /** An unattended turn stays open, with nothing running, until the user answers a call. */

@@ -78,3 +78,29 @@ test("a turn that goes in and out of the inbox counts once, and the user's own c
   await eventually(endings).toEqual(["done"]);
   expect((await spending()).tokens).toBe(330);
 });
+
+test("turns that waited in the inbox share what is left of the day", async () => {
+  await start(400);
+  model.script(call("send"), call("send"), ...Array(4).fill(call("list_files")));
+  for (const id of ["1", "2"]) await playground.emit("email", {}, { id });
+  await eventually(spending).toMatchObject({ tokens: 220 });
+  const [first, second] = await playground.inbox.list();
+  await playground.inbox.answer(first.id, true);
+  await eventually(endings).toEqual(["limit", "started"]);
+  await playground.inbox.answer(second.id, true);
+  await eventually(endings).toEqual(["limit", "limit"]);
+  expect([(await spending()).tokens, model.requests.length]).toEqual([440, 4]);
+});
+
+test.each([
+  ["the next day's", () => vi.setSystemTime(new Date(2027, 0, 5, 9))],
+  ["a higher", () => playground.reconfigure(optionsWith(1000))],
+])("a turn that waited in the inbox goes on with %s budget", async (_, wait) => {
+  await start(100);
+  model.script(call("send"), { text: "Sent" });
+  await playground.emit("email");
+  await eventually(spending).toMatchObject({ paused: true });
+  wait();
+  await playground.inbox.answer((await playground.inbox.list())[0].id, true);
+  await eventually(endings).toEqual(["done"]);
+});

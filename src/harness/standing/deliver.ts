@@ -62,8 +62,8 @@ async function begin(
 ): Promise<OpenConversation | undefined> {
   const { standingAgent, due, event } = firing;
   const trigger = triggersOf(site, standingAgent).find(({ name }) => name === firing.trigger);
-  const tokensLeft = dailyTokensOf(site, standingAgent) - (await firings.spentToday(standingAgent));
-  if (!trigger || tokensLeft <= 0) return undefined;
+  const spent = await firings.spentToday(standingAgent);
+  if (!trigger || spent >= dailyTokensOf(site, standingAgent)) return undefined;
   const prompt = await promptOf(trigger).catch(async (error: unknown) => {
     await firings.finish(firing, "failed");
     throw new Failure(
@@ -80,7 +80,6 @@ async function begin(
     kind: trigger.kind,
     prompt,
     ...(due !== undefined && firing.time - due > MISSED_AFTER_MS && { missed: due }),
-    ...(Number.isFinite(tokensLeft) && { tokensLeft }),
     ...(event && { data: event.data }),
   });
   const when = new Date(firing.time).toLocaleString(undefined, {

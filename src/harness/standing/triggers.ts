@@ -65,6 +65,15 @@ export class Triggers {
     return { tokens, dailyTokens, paused: tokens >= dailyTokens };
   }
 
+  /** Before each model call, since turns that leave the inbox run beside each other. False at the limit. */
+  async charge(agent: string, conversation: string, tokens: number): Promise<boolean> {
+    const firing = (await this.firings.of(agent)).find(
+      (each) => each.conversation === conversation,
+    );
+    if (firing) await this.firings.charge(firing, tokens);
+    return !(await this.spending(agent)).paused;
+  }
+
   /** Outside its schedule. */
   async fire(agent: string, trigger: string): Promise<void> {
     await this.firings.record([agent], trigger);
@@ -163,10 +172,10 @@ export class Triggers {
       this.#followed.add(conversation);
       conversation.journal.onSaved.add(({ type }) => type === "turn_held" && this.#deliverAll());
     }
-    // An answer from the inbox took it further, as far as another question.
+    // A tab died as it was held, or an answer from the inbox took it as far as another question.
     if (
       conversation?.journal.savedState.turn?.isHeld &&
-      tokensOf(conversation) > (firing.tokens ?? 0)
+      (firing.tries > 0 || tokensOf(conversation) > (firing.tokens ?? 0))
     )
       return true;
     if (conversation)
