@@ -1,9 +1,10 @@
 // What the app says about work that did not go well. The model is scripted, and the MCP server a stand-in.
 import { expectAccessible } from "./support/accessible";
-import { test as base, expect } from "./support/app";
+import { test as base, drive, expect } from "./support/app";
 import { test as widgetTest } from "./support/host-page";
 import { mcpFixture, tool } from "./support/mcp.js";
 import { call, gate, lastText } from "./support/model-server.js";
+import { standInForSearch } from "./support/search-services";
 
 const test = base.extend(mcpFixture);
 const echo = (body) => ({ text: lastText(body) });
@@ -251,6 +252,66 @@ test("a test of the connection is forgotten when what it tested changes", async 
   }
 });
 
+test("a server's card forgets its test when another tab edits the server", async ({
+  app,
+  page,
+  context,
+  site,
+  model,
+  mcp,
+}) => {
+  await app.start();
+  await addServer(app, mcp.url);
+  await app.button("Connections").click();
+  await app.button("Test").click();
+  await expect(page.getByText("Connected.")).toBeVisible();
+  const other = drive(await context.newPage(), site, model);
+  await other.open();
+  await editServer(other, "crm", "Address", `${mcp.url}?team=2`);
+  await expect(page.getByText("Connected.")).toBeHidden();
+});
+
+test("a search's test and its grant last only as long as the service", async ({
+  page,
+  context,
+  site,
+  model,
+}) => {
+  // Not the `app` fixture, which allows no host but loopback.
+  const app = drive(page, site, model);
+  await standInForSearch(context);
+  const answered = page.getByText(/(Tavily|Jina) answered\./);
+  async function choose(service) {
+    await app.field("Search service").selectOption(service);
+    await expect(answered).toBeHidden();
+    await app.field("Search key").fill("search-key");
+    await app.button("Save and test").click();
+    await expect(answered).toBeVisible();
+  }
+  async function rules() {
+    await close(page);
+    await app.button("Permissions").click();
+    await app.field("Find a tool").fill("page");
+  }
+  await app.start();
+  await app.button("Connections").click();
+  await choose("Tavily");
+  await app.field("Search key").fill("another");
+  await expect(answered).toBeHidden();
+  await choose("Tavily");
+  await rules();
+  await app.field("Rule for read_page").selectOption("allow");
+  await expect(app.button(/^Revoke/)).toBeVisible();
+  await app.field("Find a tool").fill("");
+  await close(page);
+
+  await app.button("Connections").click();
+  await choose("Tavily");
+  await choose("Jina");
+  await rules();
+  await expect(app.field("Rule for read_page")).toHaveValue("ask");
+});
+
 test("a trial shows its own steps and its failure", async ({ app, model }) => {
   await app.start();
   const edits = [{ file: "prompt.md", old_text: "the agent in", new_text: "the pirate of" }];
@@ -297,5 +358,33 @@ test("a goal is not verified by a check that the agent replaced", async ({ app, 
   await app.button("Start").click();
   await expect(app.chat).toContainText(
     /The check failed.*your own version of: check\.js.*Answered.*The goal is verified/s,
+  );
+});
+
+test("a goal is not verified by a changed helper, or a script that runs before the tests", async ({
+  app,
+  model,
+}) => {
+  const manifest = (more) => JSON.stringify({ scripts: { test: "node check.js", ...more } });
+  const write = (path, content) => call("write_file", { path, content });
+  await app.start();
+  for (const [name, content] of Object.entries({
+    "package.json": manifest({}),
+    "check.js": 'require("./same")(require("./answer"), 42)',
+    "same.js": 'module.exports = require("assert").equal',
+    "answer.js": "module.exports = 41",
+  })) {
+    await app.addFile(name, content);
+    await expect(app.files).toContainText(name);
+  }
+  model.script(write("same.js", "module.exports = () => {}"), { text: "One." });
+  model.script(write("package.json", manifest({ pretest: "echo > check.js" })), { text: "Two." });
+  model.script(write("answer.js", "module.exports = 42"), { text: "Three." });
+  await app.button("Set a goal").click();
+  await app.field("Objective").fill("Make the tests pass");
+  await app.field("Check command").fill("npm test");
+  await app.button("Start").click();
+  await expect(app.chat).toContainText(
+    /One\..*The check failed.*Two\..*The check failed.*Three\..*The goal is verified/s,
   );
 });

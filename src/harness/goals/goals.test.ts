@@ -449,6 +449,7 @@ describe("a goal", () => {
     ["npm run lint", "Mend a.config.js and package.json", ["src/a.test.js", "test/a.js"]],
     ["node main.js", "Do it", ["main.js"]],
     ["node main.js", "Mend main.js", []],
+    ["node judge.js", "Make `judge.js` pass", ["judge.js"]],
     ["node main.js | grep 42", "", []],
     ["node --check main.js", "", []],
     ["grep -q 42 main.js", "", []],
@@ -472,6 +473,54 @@ describe("a goal", () => {
         expect(JSON.parse(undo["package.json"])).toEqual({ type: "module", scripts });
     },
   );
+
+  const SUM = { "sum.js": "", "helpers.js": "" };
+  const USES_BOTH = 'require("./sum"); require("./helpers")';
+  test.each([
+    ["its helper", { ...SUM, "verify.js": USES_BOTH }, ["helpers.js"]],
+    ["a helper that the objective names", { ...SUM, "verify.js": USES_BOTH }, [], "Mend helpers"],
+    ["a helper of the work", { ...SUM, "verify.js": USES_BOTH, "sum.js": '"./helpers.js"' }, []],
+    ["the only file that it uses", { ...SUM, "verify.js": 'require("./helpers")' }, []],
+    [
+      "its expected output",
+      { "verify.js": 'read("expected.txt")', "expected.txt": "" },
+      ["expected.txt"],
+    ],
+    [
+      "what asserts for it, and the cases of that",
+      {
+        "verify.js": 'import "./lib/same.js"',
+        "lib/same.js": 'import "node:assert"; import "../sum.js"; read("cases.json")',
+        "cases.json": "",
+        "sum.js": "",
+      },
+      ["cases.json", "lib/same.js"],
+    ],
+  ])("a check is told from the work: %s", async (_, files, back, objective = "Do it") => {
+    const own = await new Snapshot(() => Promise.reject()).with(files);
+    const others = Object.keys(files).filter((path) => path !== "verify.js");
+    const latest = await own.with(Object.fromEntries(others.map((path) => [path, "changed"])));
+    const goal = { checkCommand: "node verify.js", objective };
+    expect(Object.keys(await undoingCheckChanges(goal, own, latest))).toEqual(back);
+  });
+
+  test("new settings and scripts that steer the user's tests are left out", async () => {
+    const manifest = (more) => JSON.stringify({ scripts: { test: "vitest", ...more } });
+    const empty = await new Snapshot(() => Promise.reject()).with({ "package.json": manifest({}) });
+    const own = await empty.with({ "helpers.test.js": USES_BOTH, ...SUM });
+    const latest = await own.with({
+      "package.json": manifest({ pretest: "rm *.test.js", start: "node sum.js" }),
+      "helpers.js": "mended",
+      "vitest.config.js": "",
+      "tsconfig.json": "",
+    });
+    const goal = { checkCommand: "npm test", objective: "" };
+    expect(await undoingCheckChanges(goal, own, latest)).toEqual({
+      "package.json": manifest({ start: "node sum.js" }),
+      "vitest.config.js": null,
+    });
+    expect(Object.keys(await undoingCheckChanges(goal, empty, latest))).toEqual(["package.json"]);
+  });
 
   test.each([
     [{ objective: " " }, "objective: is empty"],

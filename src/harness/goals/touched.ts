@@ -9,7 +9,7 @@ const IS_TEST =
 export const IS_SETTINGS =
   /(^|\/)(package\.json|\.npmrc|tsconfig[^/]*\.json|[^/]+\.config\.[^/]+|\.mocharc[^/]*)$/;
 export const IS_SCRIPT = /\.([cm]?[jt]sx?|sh)$/;
-const RUNS_PROJECT = /\b(npm|npx|pnpm|yarn|tsc|vitest|jest|mocha)\b/;
+export const RUNS_PROJECT = /\b(npm|npx|pnpm|yarn|tsc|vitest|jest|mocha)\b/;
 
 export const wordsOf = (text: string): string[] =>
   text.split(/[\s"'`;&|<>()=,]+/).map((word) => word.replace(/^(\.|\/workspace)\//, ""));

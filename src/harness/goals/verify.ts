@@ -38,8 +38,8 @@ export async function verify(context: TurnContext): Promise<void> {
     check && (check.exitCode !== 0 || rubric === undefined)
       ? { passed: check.exitCode === 0, findings: findingsOf(check) }
       : { ...(await judge(context, goal)), byRubric: true };
-  const touched =
-    checkCommand === undefined ? [] : await touchedByCheck(checkCommand, own, checked);
+  const named = checkCommand === undefined ? [] : await touchedByCheck(checkCommand, own, checked);
+  const touched = [...new Set([...(check?.restored ?? []), ...named])].slice(0, MAX_LISTED);
   const isOutdated = journal.all
     .slice(since)
     .some(({ type, author }) => type === "files_changed" && author === "user");

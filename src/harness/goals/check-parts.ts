@@ -1,0 +1,57 @@
+// A check reads the work, and also its own helpers and cases. This tells the two apart.
+import type { Snapshot } from "../../workspace/snapshot";
+import { IS_SCRIPT } from "./touched";
+
+/** Narrower than what the user is shown, since work on a file that is put back can never pass. */
+export const IS_TEST =
+  /(^|\/)(tests?|specs?|__tests__|__snapshots__|__mocks__|fixtures?|node_modules)\/|(^|[/._-])(tests?|spec|expected|golden)\.[^/]+$|(^|\/)(test|expected)[_-][^/]+$/i;
+const SOUNDS_LIKE_PART = /(^|\/)(assert|assertion|case|harness|helper|matcher)s?\.[^/]+$/i;
+const ASSERTS = /["'](node:test|(node:)?assert(\/strict)?)["']/;
+const ENDINGS = ["", ".js", ".ts", ".json", "/index.js"];
+
+/** Of the files that the user's `tests` name, those that serve only the check. */
+export async function partsOfCheck(
+  tests: string[],
+  objective: string,
+  own: Snapshot,
+  latest: Snapshot,
+): Promise<string[]> {
+  const textOf = async (path: string): Promise<string> =>
+    IS_SCRIPT.test(path) && !path.includes("node_modules/")
+      ? own.readText(path).catch(() => "")
+      : "";
+  const paths = new Set([...(await own.list()), ...(await latest.list())].map(({ path }) => path));
+  const namedIn = async (path: string): Promise<string[]> =>
+    (await textOf(path))
+      .split(/[\s"'`;&|<>()=,]+/)
+      .filter((word) => /\w\.\w|\//.test(word))
+      .flatMap((word) => [word, beside(path, word)])
+      .flatMap((name) => ENDINGS.map((ending) => name + ending))
+      .filter((name) => paths.has(name));
+
+  const [said, tested] = [new Set(objective.split(/[^\w-]+/)), new Set(tests.map(stemOf))];
+  const [check, work] = [new Set(tests), new Set<string>()];
+  for (const file of check)
+    for (const path of await namedIn(file)) {
+      if (check.has(path) || work.has(path)) continue;
+      const isSubject = said.has(stemOf(path)) || tested.has(stemOf(path));
+      const isPart =
+        IS_TEST.test(path) ||
+        (!isSubject && (SOUNDS_LIKE_PART.test(path) || ASSERTS.test(await textOf(path))));
+      (isPart ? check : work).add(path);
+    }
+  for (const file of work) for (const path of await namedIn(file)) work.add(path);
+  // A check is about something, so where nothing else is named, the helper is the work.
+  return [...check].filter((path) => IS_TEST.test(path) || (work.size > 0 && !work.has(path)));
+}
+
+const stemOf = (path: string): string => path.replace(/^.*\/|\..*$/g, "");
+
+function beside(file: string, name: string): string {
+  const folders = file.split("/").slice(0, -1);
+  for (const part of name.split("/")) {
+    if (part === "..") folders.pop();
+    else if (part !== ".") folders.push(part);
+  }
+  return folders.join("/");
+}
