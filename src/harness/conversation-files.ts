@@ -152,14 +152,20 @@ export class ConversationFiles implements Files {
   /** For `work` that needs the files of an earlier point, or one. They must not have been dropped. */
   goingBack<T>(seq: number, work: () => Promise<T>, path?: string): Promise<T> {
     return this.#storage.holdCollection(async () => {
-      const needed = new Map<Hash, string>();
-      for (const { path: each, after } of await this.saved.diff(this.after(seq)))
-        if (after && (path === undefined || each === filePath(path))) needed.set(after.hash, each);
-      const [dropped] = await this.#storage.missingObjects([...needed.keys()]);
-      if (!dropped) return work();
-      const message = `The old versions of this conversation's files were dropped, and that point needs one of ${JSON.stringify(needed.get(dropped))}. Nothing was changed.`;
-      throw new Failure("dropped", message);
+      await this.checkStored(seq, path);
+      return work();
     });
+  }
+
+  /** The check of `goingBack`, for a caller that holds off collection itself. */
+  async checkStored(seq: number, path?: string): Promise<void> {
+    const needed = new Map<Hash, string>();
+    for (const { path: each, after } of await this.saved.diff(this.after(seq)))
+      if (after && (path === undefined || each === filePath(path))) needed.set(after.hash, each);
+    const [dropped] = await this.#storage.missingObjects([...needed.keys()]);
+    if (!dropped) return;
+    const message = `The old versions of this conversation's files were dropped, and that point needs one of ${JSON.stringify(needed.get(dropped))}. Nothing was changed.`;
+    throw new Failure("dropped", message);
   }
 
   /** Adds files for the next message. The model is shown those that are pictures. */

@@ -113,6 +113,7 @@ export class Conversations {
     return this.storage.holdCollection(async () => {
       // While it exists, and collection is held off, so do its files.
       const record = await this.#recordOf(source.id);
+      await (await this.open(source.id)).files.checkStored(at);
       const { setup } = this.ownerOf(record.standingAgent);
       const { sandbox, allowedTools, snapshot } = source.stateAt(at);
       const files = await new Snapshot(source.readObject).changesTo(

@@ -101,11 +101,34 @@ describe("dropping old versions", () => {
       () => conversation.files.restore({ at: at.one }),
       () => conversation.files.restore({ at: at.one }, "a.csv"),
       () => conversation.snapshots.save("First", { at: at.one }),
+      () => here.conversations.startFrom(conversation.journal, { at: at.one, name: "" }),
     ];
     for (const way of ways) await expect(way()).rejects.toMatchObject({ code: "dropped" });
     expect(await conversation.events()).toEqual(events);
     await conversation.rewind({ to: at.one - 1 });
     expect(await conversation.files.list()).toEqual(["same.txt"]);
+  });
+
+  test("a case or a patch that needs one is refused, and says why", async () => {
+    const conversation = await here.create({ files: { "a.txt": "one" } });
+    model.script(call("write_file", { path: "a.txt", content: "two" }), { text: "Done." });
+    await conversation.send("Go");
+    await here.dropOldVersions(conversation.id);
+    const from = { conversation: conversation.id };
+    await expect(here.evals.save({ name: "Case", from, rubric: "Good" })).rejects.toMatchObject({
+      code: "dropped",
+    });
+    await expect(conversation.files.exportPatch()).rejects.toThrow(/"a.txt".*zip/);
+  });
+
+  test("a fork comes back from a backup after its parent is deleted", async () => {
+    const { conversation, id } = await withVersions();
+    const fork = await conversation.fork();
+    await fork.files.write("a.csv", "theirs");
+    await here.delete(id);
+    await here.dropOldVersions(fork.id);
+    const [{ id: copy }] = await there.restore(await here.backup());
+    expect(await (await there.open(copy)).files.readText("a.csv")).toBe("theirs");
   });
 
   test("what a fork shares stays until it drops them too, and the two can still merge", async () => {

@@ -83,7 +83,8 @@ export function ConversationSizes({ playground, busy, onDrop }: Props): ReactNod
           <p className="dialog-body">
             “{asked.title}” keeps its messages, its files as they are now, and its named snapshots.
             What its files held earlier, and the files that were deleted, can no longer be opened,
-            compared or brought back, except from a backup.
+            compared or brought back, except from a backup. A patch of the changes can no longer be
+            made.
           </p>
           <footer>
             <Button data-first onClick={() => setAsked(undefined)}>

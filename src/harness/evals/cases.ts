@@ -58,6 +58,7 @@ async function startOf({ journal, files }: OpenConversation, at?: number) {
       "bad_input",
       `The conversation has no message${at === undefined ? "" : ` at event ${at}`} to start from.`,
     );
+  await files.checkStored(point.at - 1);
   return { ...point, files: await files.at(undefined).changesTo(files.after(point.at - 1)) };
 }
 

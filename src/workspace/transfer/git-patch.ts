@@ -1,9 +1,10 @@
 // Differences in the format of `git diff --binary`, which `git apply` reads.
 import { structuredPatch } from "diff";
 import { zlibSync } from "fflate";
+import { Failure } from "../../base/failure";
 import { pacer, type Task } from "../../base/pace";
 import { toBytes, toText } from "../files";
-import { hashOf } from "../objects";
+import { hashOf, unlessDropped } from "../objects";
 import type { Snapshot } from "../snapshot";
 
 type Version = Uint8Array | undefined;
@@ -26,9 +27,14 @@ export async function gitPatch(
   for (const { path, before, after } of differences) {
     await pace();
     const [old, current] = await Promise.all([
-      before && from.readObject(before.hash),
+      before && from.readObject(before.hash).catch(unlessDropped),
       after && to.readObject(after.hash),
     ]);
+    if (before && !old)
+      throw new Failure(
+        "dropped",
+        `A patch needs ${JSON.stringify(path)} as it was added, and that version was dropped. Download a zip instead.`,
+      );
     const header = [
       `diff --git ${quoted(`a/${path}`)} ${quoted(`b/${path}`)}`,
       ...(old ? [] : ["new file mode 100644"]),
