@@ -6,6 +6,7 @@ import { drive, expect, test } from "./support/app";
 import { textOf, unpack } from "./support/archive.js";
 import { dumpDatabase, loadDatabase } from "./support/database.js";
 import { downloadFrom } from "./support/download";
+import { call } from "./support/model-server.js";
 
 const fixture = (name) => readFileSync(new URL(`fixtures/format-1/${name}`, import.meta.url));
 const zip = (buffer) => ({ name: "archive.zip", mimeType: "application/zip", buffer });
@@ -255,4 +256,56 @@ test("it shows what each conversation takes, and drops one's old versions", asyn
   await app.button("Collect garbage").click();
   await expect(page.getByText("There was nothing to free.")).toBeVisible();
   expect(await page.evaluate(() => read())).toBe("Last");
+});
+
+test("what needs a dropped version says so, and the rest still shows", async ({
+  app,
+  page,
+  model,
+}) => {
+  await app.start();
+  await app.addFile("a.txt", "one");
+  model.script(call("shell", { command: "echo two > a.txt; echo fresh > b.txt" }), {
+    text: "Written.",
+  });
+  await app.say("Write");
+  await expect(app.chat).toContainText("Written.");
+  await expect(app.button("Stop")).toBeHidden();
+  await openStorage(page);
+  await page.getByRole("button", { name: /^Drop old versions of/ }).click();
+  await app.button("Drop").click();
+  await expect(page.getByText("Freed 3 B.")).toBeVisible();
+  await page.reload();
+
+  await app.chat.locator("summary").first().click();
+  await expect(app.chat.locator(".diff")).toHaveText([/a.txt.*no longer stored/, /b.txt.*fresh/s]);
+  await app.button("Ask again").click();
+  await expect(page.getByRole("alert")).toContainText("were dropped");
+
+  await app.button("Timeline").click();
+  const timeline = page.getByRole("dialog", { name: "Timeline" });
+  const button = (name) => timeline.getByRole("button", { name, exact: true });
+  await timeline.getByRole("option", { name: "Added a.txt" }).click();
+  await button("Files").click();
+  await button("Download").click();
+  await expect(timeline.getByText("Nothing was downloaded.")).toBeVisible();
+  await button("More actions").click();
+  await button("Start a conversation with these files").click();
+  await expect(timeline).toContainText("Nothing was changed.");
+  await expect(app.listed).toHaveCount(1);
+});
+
+test("on a phone, a long title leaves the buttons in view", async ({ app, page }) => {
+  await app.open();
+  await page.evaluate(async () => {
+    const { openPlayground } = await import("/lib/index.js");
+    const model = { baseURL: "/", name: "none" };
+    const playground = await openPlayground({ model, storageKey: "fumehood" });
+    await playground.rename((await playground.create()).id, "Quarterly revenue ".repeat(4));
+  });
+  await openStorage(page);
+  await page.setViewportSize({ width: 375, height: 700 });
+  const dialog = page.getByRole("dialog");
+  await expect(dialog).toContainText("Quarterly");
+  expect(await dialog.evaluate((each) => each.scrollWidth - each.clientWidth)).toBe(0);
 });

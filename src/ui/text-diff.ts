@@ -1,13 +1,13 @@
 import { type StructuredPatchHunk, structuredPatch } from "diff";
 import { formatSize, MEGABYTE, toText } from "../workspace/files";
-import type { ReadObject } from "../workspace/objects";
+import { type ReadObject, unlessDropped } from "../workspace/objects";
 import type { Difference, FileEntry } from "../workspace/tree";
 
 const MAX_DIFF_MS = 50;
 
 export interface TextDiff {
   summary: string;
-  /** None if the file is too large or not text. */
+  /** None if the file is too large, not text, or no longer stored. */
   hunks: StructuredPatchHunk[];
 }
 
@@ -17,7 +17,9 @@ export async function textDiff(
 ): Promise<TextDiff> {
   const textOf = async (file?: FileEntry): Promise<string | undefined> =>
     !file ? "" : file.size > MEGABYTE ? undefined : toText(await readObject(file.hash));
-  const [from, to] = await Promise.all([textOf(before), textOf(after)]);
+  const texts = await Promise.all([textOf(before), textOf(after)]).catch(unlessDropped);
+  if (!texts) return { summary: "An old version is no longer stored", hunks: [] };
+  const [from, to] = texts;
   const patch =
     from === undefined || to === undefined
       ? undefined

@@ -1,6 +1,7 @@
 import { Download, FolderOpen, History } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
-import { Snapshot } from "../../workspace/snapshot";
+import { messageOf } from "../../base/failure";
+import { type ListedFile, Snapshot } from "../../workspace/snapshot";
 import { Code } from "../code";
 import { Button } from "../controls";
 import { download } from "../download";
@@ -27,6 +28,13 @@ export function PointFiles({
   const [chosen, setChosen] = useState<string>();
   const path = chosen ?? files?.[0]?.path;
   const file = files?.find((each) => each.path === path);
+  const [failed, setFailed] = useState<{ file: ListedFile; message: string }>();
+
+  const save = (file: ListedFile): Promise<void> =>
+    readObject(file.hash).then(
+      (bytes) => download(file.path, bytes),
+      (error: unknown) => setFailed({ file, message: messageOf(error) }),
+    );
 
   return (
     <div className="point-files">
@@ -44,14 +52,15 @@ export function PointFiles({
                 Restore this file
               </Button>
             )}
-            <Button
-              kind="quiet"
-              icon={Download}
-              onClick={async () => download(file.path, await readObject(file.hash))}
-            >
+            <Button kind="quiet" icon={Download} onClick={() => save(file)}>
               Download
             </Button>
           </header>
+          {failed?.file === file && (
+            <p className="app-failure" role="alert">
+              Nothing was downloaded. {failed.message}
+            </p>
+          )}
           {hasSource(file.path) ? (
             <FileContent file={file} readObject={readObject}>
               {(text) => (
