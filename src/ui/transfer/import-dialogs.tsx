@@ -88,7 +88,7 @@ export function ImportChoices({ name, project, present, onDone }: ChoicesProps):
         )}
         {secrets.files.length > 0 && (
           <Checkbox checked={keepSecrets} onChange={setKeepSecrets} hint={SECRETS_RISK}>
-            Keep secrets: {named(secrets.files.map(({ path }) => path))}
+            Also add the secrets: {named(secrets.files.map(({ path }) => path))}
           </Checkbox>
         )}
         {topFolder && present.size > 0 && (

@@ -1,5 +1,6 @@
 // The forms in which a browser hands over files and folders.
 import type { Task } from "../../base/pace";
+import { isSecretPath } from "../../workspace/secrets";
 import {
   checkImportSize,
   type Incoming,
@@ -18,8 +19,20 @@ export type Source = File | Bundle;
 
 export const fromFile = (file: File): Source => (/\.zip$/i.test(file.name) ? fromZip(file) : file);
 
-export const listingOf = async (source: Source, task: Task): Promise<Listing> =>
-  source instanceof File ? vet([incoming(source.name, source)]) : source.list(task);
+const SECRET =
+  "Its name says that it holds secrets, so it was left out. If it holds none, rename it.";
+
+/** For memory, which reaches every conversation, so secrets are left out. */
+export async function listingOf(source: Source, task: Task): Promise<Listing> {
+  const { files, skipped } = await (source instanceof File
+    ? vet([incoming(source.name, source)])
+    : source.list(task));
+  const secrets = files.filter(({ path }) => isSecretPath(path));
+  return {
+    files: files.filter(({ path }) => !isSecretPath(path)),
+    skipped: [...skipped, ...secrets.map(({ path }) => ({ path, reason: SECRET }))],
+  };
+}
 
 export function fromZip(file: File): Bundle {
   return {
