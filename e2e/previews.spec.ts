@@ -543,6 +543,16 @@ setTimeout(() => console.log(a.srcdoc.endsWith("<b>Inner</b>"), typeof trustedTy
   expect(library.frames()).toHaveLength(1);
 });
 
+test("a style or a script that is set as markup keeps its last letter", async ({ preview }) => {
+  const { output } = await preview({
+    "index.html": `<body><script>const add = (tag, innerHTML) => document.body.appendChild(Object.assign(document.createElement(tag), { innerHTML }));
+add("script", "const cats = 3; window.count = cats");
+add("p", count + " " + add("style", "p { transition: 2s").textContent)</script>`,
+  });
+  expect(output).toContain("No errors.");
+  expect(output).toContain("3 p { transition: 2s");
+});
+
 test("a file of secrets is never given to a page", async ({ preview }) => {
   const { output } = await preview({
     "index.html": `<img src="keys/a.pem"><script type="module">

@@ -25,15 +25,16 @@ const REFERENCES: Record<string, string> = Object.fromEntries(
 
 /**
  * Writes the last letter of each "srcdoc" as a character reference, which reads the same in text and
- * makes it another attribute. So too where the markup ends within the word, as more may be written.
+ * makes it another attribute. So too where the markup ends within the word, unless it `isWhole`.
  */
-function defused(markup: string): string {
+function defused(markup: string, isWhole: boolean): string {
   let [result, from, matched] = ["", 0, 0];
   for (let at = 0; at < markup.length; at++) {
     const letter = markup[at] as string;
     if (letter === DOCUMENT.lower[matched] || letter === DOCUMENT.upper[matched]) matched++;
     else matched = letter === "s" || letter === "S" ? 1 : 0;
-    if (matched < DOCUMENT.lower.length && (matched === 0 || at < markup.length - 1)) continue;
+    const mayGoOn = !isWhole && matched > 0 && at === markup.length - 1;
+    if (matched < DOCUMENT.lower.length && !mayGoOn) continue;
     result += apply(slice, markup, [from, at]) + REFERENCES[letter];
     from = at + 1;
     matched = 0;
@@ -47,7 +48,9 @@ function checkedMarkup(markup: string, _type: string, sink: string): string | nu
       report("warning", "A frame within a preview runs no scripts. Put them in the page itself.");
     return NO_SCRIPTS + markup;
   }
-  return apply(includes, markup, [ENTITY]) ? null : defused(markup);
+  // `document.write` may add to it. A script or a style would not read a reference as its letter.
+  const isWhole = sink === "Element innerHTML";
+  return apply(includes, markup, [ENTITY]) ? null : defused(markup, isWhole);
 }
 
 function checkedScript(code: string, _type: string, sink: string): string {
@@ -80,8 +83,8 @@ function guardParsers(): void {
     function get(this: XMLHttpRequest): unknown {
       const value = apply(read, this, []);
       if (!value || (read !== documentOf && apply(typeOf, this, []) !== "document")) return value;
-      const markup = `${apply(serializeToString, serializer, [value])}>`;
-      return defused(markup) === markup ? value : null;
+      const markup = apply(serializeToString, serializer, [value]);
+      return defused(markup, true) === markup ? value : null;
     }
     Object.defineProperty(request, name, { get });
   }
