@@ -92,6 +92,33 @@ test("a message's new wording is kept, and is deleted with its conversation", as
   await expect.poll(() => stored(page)).not.toContain("Reworded");
 });
 
+test("a deleted agent's drafts go with it, and the user's stay", async ({ app, page }) => {
+  const card = (name) =>
+    page.getByRole("article", { name: "Bot" }).getByText(name, { exact: true });
+  await app.start();
+  await app.button("Memory").click();
+  await app.field("New fact").fill("Mine");
+  await page.keyboard.press("Escape");
+  await app.button("Agents").click();
+  await app.button("Add an agent").click();
+  await app.field("Name").fill("Bot");
+  await app.button("Save").click();
+  await card("Memory").click();
+  await app.field("New fact").fill("Half a fact");
+  await expect.poll(() => stored(page)).toContain("Half a fact");
+  await page.reload();
+
+  await app.button("Agents").click();
+  await card("Delete").click();
+  await page
+    .getByRole("dialog", { name: "Delete Bot?" })
+    .getByText("Delete", { exact: true })
+    .click();
+  await expect(card("Memory")).toBeHidden();
+  expect(await stored(page)).not.toContain("Half a fact");
+  expect(await stored(page)).toContain("Mine");
+});
+
 test("two tabs each keep their own draft, and a closed tab's is taken over", async ({
   app,
   page,

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { site } from "../preview/policy";
+import { DRAFTS_LOCK } from "../storage/draft-keys";
 import { Button } from "../ui/controls";
 
 /** Installs the service worker, and offers a new version once it has downloaded. Never forces one. */
@@ -52,5 +53,7 @@ export function UpdateOffer(): ReactNode {
 
 async function isAnyTurnRunning(): Promise<boolean> {
   const { held = [] } = await navigator.locks.query();
-  return held.some(({ name }) => /:conversation:(?!drafts of )/.test(name ?? ""));
+  return held.some(
+    ({ name = "" }) => name.includes(":conversation:") && !name.includes(DRAFTS_LOCK),
+  );
 }

@@ -18,3 +18,6 @@ export function placeOfDraft(key: string): DraftPlace {
 
 export const draftsOf = (conversation: string, keys: Iterable<string>): string[] =>
   [...keys].filter((key) => placeOfDraft(key).conversation === conversation);
+
+/** Begins the name of the lock that a tab holds while it has drafts. It guards no work. */
+export const DRAFTS_LOCK = "drafts of ";

@@ -3,7 +3,8 @@ import { byId, type MemoryStore } from "./memory-records";
 import type { ConversationRecord, Storage, StoredRule } from "./storage";
 
 /** No name has a slash, so no prefix begins another. The user's keys have none, and never an "@". */
-const prefixOf = (owner: string | undefined): string => (owner === undefined ? "" : `@${owner}/`);
+export const prefixOf = (owner: string | undefined): string =>
+  owner === undefined ? "" : `@${owner}/`;
 
 export const ownerOf = (key: string): string | undefined => /^@([^/]*)\//.exec(key)?.[1];
 

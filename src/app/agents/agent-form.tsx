@@ -47,7 +47,8 @@ const STORED = {
 
 const withKey = (trigger: AgentTrigger) => ({ key: crypto.randomUUID(), trigger });
 
-export const draftNameOf = (agent?: Agent): string => (agent ? `agent ${agent.name}` : "new agent");
+export const draftNameOf = (agent?: { name: string }): string =>
+  agent ? `agent ${agent.name}` : "new agent";
 
 export function AgentForm({ agent, onDone }: { agent?: Agent; onDone(): void }): ReactNode {
   const { triggers, dailyTokens: dailyLimit, ...saved } = agent ?? EMPTY;

@@ -1,13 +1,16 @@
 import { CircleAlert, Plus } from "lucide-react";
-import { type ComponentProps, lazy, type ReactNode, useEffect, useState } from "react";
+import { type ComponentProps, lazy, type ReactNode, use, useEffect, useState } from "react";
 import type { OpenPlayground } from "../../harness/playground";
+import { prefixOf } from "../../storage/scoped";
 import { attempting } from "../../ui/attempt";
 import { Button } from "../../ui/controls";
 import { ConfirmDelete, Dialog, LazyDialog } from "../../ui/dialog";
-import { useEditing } from "../../ui/drafts/use-draft";
+import { DraftsContext, useEditing } from "../../ui/drafts/use-draft";
+import { memoryDraftNameOf } from "../../ui/memory/page";
 import { ONLY_WHILE_OPEN } from "../../ui/standing/marks";
 import { connectionChanges } from "../connections/changes";
 import { McpSection } from "../connections/mcp-section";
+import { draftNameOf as serverDraftNameOf } from "../connections/server-form";
 import type { Listed } from "../conversation-list";
 import { goTo, useOpenId } from "../route";
 import { loadKey, loadSettings } from "../settings/settings";
@@ -36,6 +39,16 @@ export default function AgentsDialog(props: Props): ReactNode {
   const back = (): void => setShown(undefined);
 
   const attempt = attempting(setProblem);
+
+  const drafts = use(DraftsContext);
+
+  async function remove(name: string): Promise<void> {
+    const starts = [serverDraftNameOf(name), memoryDraftNameOf(prefixOf(name))];
+    await drafts.discard(
+      (each) => each === draftNameOf({ name }) || starts.some((start) => each.startsWith(start)),
+    );
+    await removeAgent(playground, name);
+  }
 
   function open(name: string, page: Page): void {
     if (page === "Memory") onMemory(name);
@@ -106,7 +119,7 @@ export default function AgentsDialog(props: Props): ReactNode {
             back();
             if (!confirmed) return;
             if (conversations.find(({ id }) => id === openId)?.standingAgent === shown.name) goTo();
-            attempt(() => removeAgent(playground, shown.name));
+            attempt(() => remove(shown.name));
           }}
         >
           Its conversations, memory, skills, permissions and connections will be erased from this

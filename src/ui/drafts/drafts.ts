@@ -1,7 +1,7 @@
 // What is typed and not yet sent or saved. Each tab stores its own, and holds a lock while it has any.
 // A box with no draft takes over one whose tab is gone, which is how text comes back after a reload.
 import { Listeners } from "../../base/listeners";
-import { type DraftPlace, draftKey, placeOfDraft } from "../../storage/draft-keys";
+import { DRAFTS_LOCK, type DraftPlace, draftKey, placeOfDraft } from "../../storage/draft-keys";
 import type { Storage } from "../../storage/storage";
 
 export type DraftStorage = Pick<
@@ -14,7 +14,7 @@ type Box = Omit<DraftPlace, "tab">;
 /** If the disk is full, the text is still in its box, and sending or saving it says so. */
 const ignore = (): undefined => {};
 
-const lockOf = (tab: string): string => `drafts of ${tab}`;
+const lockOf = (tab: string): string => DRAFTS_LOCK + tab;
 
 export class Drafts {
   readonly #tab = crypto.randomUUID();
@@ -36,6 +36,14 @@ export class Drafts {
   /** For when there is more in the storage than there was. */
   reload(): void {
     for (const draft of this.#all.values()) if (draft.isShown) draft.load();
+  }
+
+  /** Those of forms whose subject is deleted, whichever tab stored them. */
+  async discard(isGone: (name: string) => boolean): Promise<void> {
+    for (const [key, draft] of this.#all) if (isGone(placeOfDraft(key).name)) draft.set(undefined);
+    const storage = await this.storage(false);
+    for (const key of (await storage?.listDrafts()) ?? [])
+      if (isGone(placeOfDraft(key).name)) await storage?.setDraft(key, "");
   }
 
   /** Leaves what is stored to other tabs. */

@@ -30,7 +30,10 @@ export const MemoryPage = createContext<Page | undefined>(undefined);
 export const usePage = (): Page => use(MemoryPage) as Page;
 
 /** Each standing agent's memory has drafts of its own. */
-export const useDraftName = (of: string): string => `memory ${usePage().memory.records.scope}${of}`;
+export const memoryDraftNameOf = (scope: string, of = ""): string => `memory ${scope}${of}`;
+
+export const useDraftName = (of: string): string =>
+  memoryDraftNameOf(usePage().memory.records.scope, of);
 
 /** Says how many entries met each fate, and offers to bring back those that were `replaced`. */
 export function reportOn(
