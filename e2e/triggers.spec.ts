@@ -261,11 +261,11 @@ test("an unattended turn has a budget, which a hold does not refill", async ({
   model.script({ ...call("send"), hold: paused.hold }, { text: "…", hold: new Promise(() => {}) });
   await emit(tab);
   await expect.poll(() => model.requests).toHaveLength(3);
-  await context.clock.fastForward(55_000);
+  await context.clock.runFor(55_000);
   paused.release();
   await answer(tab, (await untilHeld(tab))[0].id, true);
   await expect.poll(() => model.requests).toHaveLength(4);
-  await context.clock.fastForward(55_000);
+  await context.clock.runFor(55_000);
   await expectEndings(tab, ["limit: time_limit_reached", "limit: step_limit_reached"]);
 
   // The user's own turn there has the usual limits.
@@ -274,6 +274,23 @@ test("an unattended turn has a budget, which a hold does not refill", async ({
     (await playground.open((await playground.list())[0].id)).send("On"),
   );
   await expectEndings(tab, ["done: Third step", "limit: step_limit_reached"]);
+});
+
+test("a sleep before a hold does not use up the time of the call that is allowed", async ({
+  openTab,
+  context,
+  model,
+}) => {
+  await context.clock.install();
+  const tab = await openTab({ triggers: [ON_EMAIL] });
+  const paused = gate();
+  model.script({ ...call("send"), hold: paused.hold }, { text: "Sent" });
+  await emit(tab);
+  await expect.poll(() => model.requests).toHaveLength(1);
+  await context.clock.fastForward(3_600_000);
+  paused.release();
+  await answer(tab, (await untilHeld(tab))[0].id, true);
+  await expectEndings(tab, ["done: Sent"]);
 });
 
 test("bad input is refused with its cause", async ({ openTab, model }) => {

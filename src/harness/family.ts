@@ -1,4 +1,5 @@
 // A turn or a goal, with every child that works for it. They have one budget.
+import { countDown } from "../base/countdown";
 import { Failure } from "../base/failure";
 import { addSpent, NOTHING_SPENT, type Spent, tokensSpent } from "../log/spending";
 import type { ModelOptions } from "../models/model";
@@ -11,6 +12,7 @@ export class Family {
   /** Judges every attempt, or a lenient model would pass its own work, and win. */
   verifier: ModelOptions | undefined;
   #calling = 0;
+  #stopCountdown: (() => number) | undefined;
 
   constructor(
     /** The conversation that the user is in. */
@@ -31,6 +33,16 @@ export class Family {
     const { turn = NOTHING_SPENT, earlier } = this.root.state;
     const logged = this.#goal?.spent ?? addSpent(earlier, turn);
     return [...this.unlogged].reduce((sum, spent) => addSpent(sum, spent()), logged);
+  }
+
+  startClock(onExpiry: () => void): void {
+    this.#stopCountdown = countDown(this.msLeft, onExpiry);
+  }
+
+  /** Gives the waking time that was used, if there is a limit to it. */
+  stopClock(): { ms?: number } {
+    const ms = (this.limits.timeMs ?? Number.NaN) - (this.#stopCountdown?.() ?? Number.NaN);
+    return Number.isFinite(ms) ? { ms: Math.round(ms) } : {};
   }
 
   get msLeft(): number {

@@ -41,7 +41,10 @@ export async function runTurn(context: TurnContext): Promise<Outcome> {
         await journal.save();
         if (!current()) return;
         const error: unknown = isHeld(thrown) && signal.aborted ? signal.reason : thrown;
-        if (isHeld(error)) journal.appendQuietly("harness", { type: "turn_held" });
+        if (isHeld(error)) {
+          const used = context.family.root === journal && context.family.stopClock();
+          journal.appendQuietly("harness", { type: "turn_held", ...used });
+        }
         if (isHeld(error) || codeOf(error) === "suspended") pause = error;
         else endTurn(journal, error);
       }

@@ -1,5 +1,4 @@
 // The ways into a conversation's turn, taken one at a time.
-import { countDown } from "../base/countdown";
 import { Failure } from "../base/failure";
 import { Queue } from "../base/queue";
 import { type Goal, NO_USAGE, type Outcome } from "../log/events";
@@ -262,9 +261,7 @@ export class Turns {
 async function work(context: TurnContext, stopper: AbortController): Promise<Outcome> {
   const { journal, family } = context;
   const isRoot = family.root === journal;
-  const cancelTimer = isRoot
-    ? countDown(family.msLeft, () => stopper.abort(family.outOfTime))
-    : undefined;
+  if (isRoot) family.startClock(() => stopper.abort(family.outOfTime));
   try {
     if (journal.state.goal?.status !== "active") return await runTurn(context);
     return await journal.write(() => runGoal(context));
@@ -272,6 +269,6 @@ async function work(context: TurnContext, stopper: AbortController): Promise<Out
     // Storage failed, so the log cannot say so. The goal stays in it as interrupted.
     return outcomeOf(error, undefined);
   } finally {
-    cancelTimer?.();
+    if (isRoot) family.stopClock();
   }
 }

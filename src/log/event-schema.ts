@@ -152,7 +152,7 @@ export const BODIES: {
     missed: timeSchema.optional(),
     data: z.unknown().optional(),
   }),
-  turn_held: z.object({}),
+  turn_held: z.object({ ms: z.number().optional() }),
   turn_resumed: z.object({}),
   model_request: z.object({ instructions: text.optional() }),
   model_start: z.object({ request: seq, model, sent, notice: text.optional() }),

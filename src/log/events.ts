@@ -274,7 +274,11 @@ export type EventBody =
       data?: unknown;
     }
   /** An unattended turn stays open, with nothing running, until the user answers a call. */
-  | { type: "turn_held" }
+  | {
+      type: "turn_held";
+      /** How long the turn has worked, without the time that its tab slept. */
+      ms?: number;
+    }
   /** An unattended turn goes on, after a hold or a crash. */
   | { type: "turn_resumed" }
   | ({ type: "model_request"; instructions?: string } & Appended)

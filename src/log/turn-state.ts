@@ -177,7 +177,11 @@ export function reduceTurn(
     case "triggered":
       return { ...turn, isAgents: true, failures: NO_FAILURES };
     case "turn_held":
-      return { ...turn, ms: msAt(turn, event.time), isHeld: true };
+      return {
+        ...turn,
+        ms: Math.min(msAt(turn, event.time), event.ms ?? Number.POSITIVE_INFINITY),
+        isHeld: true,
+      };
     case "turn_resumed":
       return { ...turn, time: event.time, isHeld: false };
     case "files_changed":
