@@ -249,8 +249,9 @@ test("deleting a conversation erases its files, but not those that another share
   );
   expect([kept, database.version, sizes]).toEqual([
     "shared",
-    2,
+    3,
     {
+      chunkLists: 0,
       conversations: 1,
       drafts: 0,
       events: 2,

@@ -20,6 +20,7 @@ import type { Objects, Storage } from "./storage";
 import { addLogs, deleteLog, readLog } from "./stored-logs";
 
 const SMALL_CHANGE_BYTES = 256 * 1024;
+const PARTS = 8;
 
 /** Long enough for another tab's write, too short to wait out its turn. */
 const LOCK_WAIT_MS = 3000;
@@ -48,7 +49,9 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
   }
 
   async function putRecords(records: readonly ObjectRecord[]): Promise<void> {
-    for (const batch of batchesOf(records)) {
+    // A write that a full disk refuses keeps its space for a while, so a large change goes in parts.
+    const count = isSmall(records) ? records.length : Math.ceil(records.length / PARTS);
+    for (const batch of batchesOf(records, Math.min(count, RECORDS_AT_ONCE))) {
       await withRoom(() =>
         write(database, OBJECT_STORES, (transaction) =>
           Promise.all(

@@ -17,9 +17,11 @@ export interface ObjectRecord {
   bytes: Uint8Array;
 }
 
-export function* batchesOf<Item>(items: readonly Item[]): Generator<Item[]> {
-  for (let first = 0; first < items.length; first += RECORDS_AT_ONCE)
-    yield items.slice(first, first + RECORDS_AT_ONCE);
+export function* batchesOf<Item>(
+  items: readonly Item[],
+  size = RECORDS_AT_ONCE,
+): Generator<Item[]> {
+  for (let first = 0; first < items.length; first += size) yield items.slice(first, first + size);
 }
 
 async function absent(database: Database, name: StoreName, hashes: Hash[]): Promise<Hash[]> {
