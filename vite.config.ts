@@ -90,7 +90,7 @@ export default defineConfig(({ mode }) => ({
     entries: [
       ...PAGES,
       "src/sandbox/quickjs/*/main.ts",
-      "src/{charts,memory,preview,tables,ui}/**/*worker.ts",
+      "src/{features,preview,tables,ui}/**/*worker.ts",
     ],
   },
   // A bundler that consumes the library copies a worker's file but not what that file imports.

@@ -1,5 +1,10 @@
-import type { Playground, PlaygroundOptions } from "./harness/api";
+import type { Playground, PlaygroundOptions } from "./playground/api";
 
+export type { Fact } from "./features/memory/api";
+export type { HeldCall, Spending, StandingAgentOptions, Trigger } from "./features/standing/api";
+export type { Goal, Identity, Outcome } from "./log/events";
+export { type BrowserModel, type BrowserModelOptions, browserModel } from "./models/browser";
+export type { ModelOptions } from "./models/model";
 export type {
   Budget,
   Conversation,
@@ -7,13 +12,8 @@ export type {
   Playground,
   PlaygroundOptions,
   StandingAgent,
-} from "./harness/api";
-export type { Fact } from "./harness/memory-api";
-export type { ConversationEvent } from "./harness/public-events";
-export type { HeldCall, Spending, StandingAgentOptions, Trigger } from "./harness/standing/api";
-export type { Goal, Identity, Outcome } from "./log/events";
-export { type BrowserModel, type BrowserModelOptions, browserModel } from "./models/browser";
-export type { ModelOptions } from "./models/model";
+} from "./playground/api";
+export type { ConversationEvent } from "./playground/public-events";
 export { quickjs } from "./sandbox/quickjs";
 export type { Limits, RunResult, Sandbox, SandboxProvider, ShellState } from "./sandbox/sandbox";
 export { webcontainer } from "./sandbox/webcontainer";
@@ -24,6 +24,6 @@ export type { FileChanges, FileMap } from "./workspace/files";
 
 export async function openPlayground(options: PlaygroundOptions): Promise<Playground> {
   // Loaded here, so that an application that wants only a sandbox does not pay for the harness.
-  const { OpenPlayground } = await import("./harness/playground");
+  const { OpenPlayground } = await import("./playground/playground");
   return OpenPlayground.start(options);
 }

@@ -1,8 +1,8 @@
 // A playground with every feature switched on and a different key for each, around a scripted model
 // that reads its next step from the request, so that it can be interrupted anywhere.
 import { vi } from "vitest";
-import { OpenPlayground } from "../../src/harness/playground";
 import { mcpServer, webSearch } from "../../src/index";
+import { OpenPlayground } from "../../src/playground/playground";
 import { says, startMcp } from "./mcp.js";
 import { call, startModel } from "./model-server.js";
 

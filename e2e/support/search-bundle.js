@@ -5,9 +5,10 @@ import { build, loadConfigFromFile } from "vite";
  * FOLDER/meaning.js, search-index.js and so on.
  */
 export async function buildSearch(folder) {
-  const names = ["meaning", "search-index", "keyword-index", "vector-index", "fuse"];
+  const names = ["meaning", "search-index", "vector-index", "fuse"];
   const { config } = await loadConfigFromFile({ command: "build", mode: "lib" });
-  const input = names.map((name) => `src/memory/search/${name}.ts`);
+  const input = names.map((name) => `src/features/memory/search/${name}.ts`);
+  input.push("src/keywords/keyword-index.ts");
   await build({
     ...config,
     configFile: false,

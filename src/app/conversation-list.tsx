@@ -1,7 +1,7 @@
 import { Download, ListPlus, Pencil, Trash2 } from "lucide-react";
 import { memo, type ReactNode, useState, useSyncExternalStore } from "react";
-import type { Status } from "../harness/api";
-import type { OpenPlayground } from "../harness/playground";
+import type { Status } from "../playground/api";
+import type { OpenPlayground } from "../playground/playground";
 import { IconButton, InlineInput } from "../ui/controls";
 import { Paged } from "../ui/paged";
 import { StatusMark } from "../ui/status-mark";

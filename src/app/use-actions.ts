@@ -2,10 +2,10 @@
 
 import { useEffect, useState } from "react";
 import { messageOf } from "../base/failure";
-import type { OpenConversation } from "../harness/conversation";
-import type { OpenPlayground } from "../harness/playground";
+import type { OpenConversation } from "../conversation/conversation";
 import { type Goal, isScripted, type Outcome } from "../log/events";
 import { threadOf } from "../log/thread";
+import type { OpenPlayground } from "../playground/playground";
 import { attempting } from "../ui/attempt";
 import { forkBefore } from "../ui/chat/history-actions";
 import { type Transfers, useTransfers } from "../ui/transfer/use-transfers";

@@ -1,24 +1,24 @@
-import { changeAgent, readAgent } from "./agent";
+import { factTools } from "../features/memory/tools/facts";
+import { propose } from "../features/memory/tools/propose";
+import { searchConversations } from "../features/memory/tools/search-conversations";
+import { searchDocuments } from "../features/memory/tools/search-documents";
+import { useSkill } from "../features/memory/tools/use-skill";
+import { readLog } from "../features/processors/read-log";
+import { changeAgent, readAgent } from "../features/processors/tools";
+import { delegate } from "../features/subagents/tool";
 import { applyPatch } from "./apply-patch";
-import { delegate } from "./delegate";
 import { editFile } from "./edit-file";
-import { factTools } from "./facts";
 import { jobTools } from "./jobs";
 import { listFiles } from "./list-files";
 import { preview } from "./preview";
-import { propose } from "./propose";
 import { queryTable } from "./query-table";
 import { readFile } from "./read-file";
-import { readLog } from "./read-log";
 import { readTable } from "./read-table";
 import { runJs } from "./run-js";
-import { searchConversations } from "./search-conversations";
-import { searchDocuments } from "./search-documents";
 import { searchFiles } from "./search-files";
 import { shell } from "./shell";
 import type { Surroundings, Tool } from "./tool";
 import { updatePlan } from "./update-plan";
-import { useSkill } from "./use-skill";
 import { writeFile } from "./write-file";
 
 export function builtInTools(surroundings: Surroundings): Tool[] {

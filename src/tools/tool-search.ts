@@ -1,4 +1,4 @@
-import { KeywordIndex } from "../memory/search/keyword-index";
+import { KeywordIndex } from "../keywords/keyword-index";
 import { signatureOf } from "./signature";
 import type { Tool, ToolResult } from "./tool";
 

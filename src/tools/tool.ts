@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { Failure } from "../base/failure";
+import type { Memory } from "../features/memory/memory";
+import type { Guides } from "../features/memory/workspace-guides";
 import type { ConversationEvent, CutOff, PlanStep } from "../log/events";
-import type { Memory } from "../memory/memory";
-import type { Guides } from "../memory/workspace-guides";
 import type { ToolSpec } from "../models/model";
 import type { Background } from "../sandbox/background";
 import type { RunResult, SandboxProvider, Work } from "../sandbox/sandbox";

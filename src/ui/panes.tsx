@@ -1,9 +1,9 @@
 // The chat and the workbench. Where there is little room, one of them shows at a time.
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useState } from "react";
 import { focusedElement } from "../base/focus";
-import type { Status } from "../harness/api";
-import type { OpenConversation } from "../harness/conversation";
+import type { OpenConversation } from "../conversation/conversation";
 import { isJsonObject } from "../log/events";
+import type { Status } from "../playground/api";
 import { Label } from "./labels";
 import { inWorkspace } from "./open-file";
 import { StatusMark } from "./status-mark";

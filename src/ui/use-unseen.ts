@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useState, useSyncExternalStore } from "react";
-import type { OpenPlayground } from "../harness/playground";
-import { type Progress, progressOf } from "../harness/unseen";
+import type { OpenPlayground } from "../playground/playground";
+import { type Progress, progressOf } from "../playground/unseen";
 import { useConversation } from "./use-conversation";
 import { useLoaded } from "./use-loaded";
 

@@ -1,5 +1,5 @@
 // A conversation's log, as the DOM events that the page hears.
-import type { OpenConversation } from "../harness/conversation";
+import type { OpenConversation } from "../conversation/conversation";
 import type { EventOf } from "../log/events";
 import { callIdOf } from "../log/tool-calls";
 import type { ToolCall, WidgetEvents } from "./api";

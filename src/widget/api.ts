@@ -1,8 +1,9 @@
 // The widget's public interface. Whatever is added here is supported for good.
-import type { Conversation, PlaygroundOptions, SendOptions } from "../harness/api";
-import type { EmitOptions, HeldCall, InboxApi } from "../harness/standing/api";
+
+import type { EmitOptions, HeldCall, InboxApi } from "../features/standing/api";
 import type { ErrorInfo, Outcome } from "../log/events";
 import type { ModelOptions } from "../models/model";
+import type { Conversation, PlaygroundOptions, SendOptions } from "../playground/api";
 import type { Labels } from "../ui/labels";
 import type { FileMap } from "../workspace/files";
 

@@ -1,7 +1,7 @@
 import { lazy, type ReactNode, useCallback, useMemo, useRef, useState } from "react";
-import type { OpenConversation } from "../harness/conversation";
-import type { OpenPlayground } from "../harness/playground";
+import type { OpenConversation } from "../conversation/conversation";
 import type { CallRecord } from "../log/tool-calls";
+import type { OpenPlayground } from "../playground/playground";
 import { forkBefore, History, type HistoryActions } from "../ui/chat/history-actions";
 import { ShowResult } from "../ui/chat/show-result";
 import Transcript from "../ui/chat/transcript";

@@ -1,9 +1,9 @@
 import { createRoot, type Root } from "react-dom/client";
 import { Failure } from "../base/failure";
-import type { Conversation, SendOptions } from "../harness/api";
-import type { OpenPlayground } from "../harness/playground";
-import type { EmitOptions } from "../harness/standing/api";
+import type { EmitOptions } from "../features/standing/api";
 import type { Outcome } from "../log/events";
+import type { Conversation, SendOptions } from "../playground/api";
+import type { OpenPlayground } from "../playground/playground";
 import { ignoreRepeats } from "../ui/once";
 import type { Announce } from "./announce";
 import type { FumehoodAgentElement, WidgetProperties } from "./api";

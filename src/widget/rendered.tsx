@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect } from "react";
-import type { OpenConversation } from "../harness/conversation";
+import type { OpenConversation } from "../conversation/conversation";
 import type { EventOf } from "../log/events";
 import { savedOutputPath } from "../log/saved-output";
 import { publicCall } from "./announce";

@@ -1,6 +1,7 @@
 // What the element's attributes and properties add up to, and what is wrong with them.
-import type { PlaygroundOptions } from "../harness/api";
+
 import { isJsonObject } from "../log/events";
+import type { PlaygroundOptions } from "../playground/api";
 import { hostToolProblems } from "../tools/check-host-tools";
 import type { WidgetProperties } from "./api";
 

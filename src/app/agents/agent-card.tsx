@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback, useEffect, useState, useSyncExternalStore } from "react";
-import type { OpenPlayground } from "../../harness/playground";
-import { clockId } from "../../harness/standing/firings";
-import { slotsOf } from "../../harness/standing/slots";
+import { clockId } from "../../features/standing/firings";
+import { slotsOf } from "../../features/standing/slots";
+import type { OpenPlayground } from "../../playground/playground";
 import type { FiringRecord } from "../../storage/trigger-records";
 import { Button, Checkbox } from "../../ui/controls";
 import { formatDate, plural } from "../../ui/format";

@@ -6,7 +6,7 @@ import {
   namedOnce,
   scheduleSchema,
   standingName,
-} from "../../harness/standing/schemas";
+} from "../../features/standing/schemas";
 
 const on = z.boolean();
 const amount = z.number().positive().optional();

@@ -1,9 +1,9 @@
 import { Failure } from "../../base/failure";
-import { check } from "../../harness/options";
-import type { OpenPlayground } from "../../harness/playground";
-import type { StandingAgentOptions } from "../../harness/standing/api";
-import { NAME_RULE, standingName } from "../../harness/standing/schemas";
-import { checkSchedules } from "../../harness/standing/slots";
+import { check } from "../../conversation/checks";
+import type { StandingAgentOptions } from "../../features/standing/api";
+import { NAME_RULE, standingName } from "../../features/standing/schemas";
+import { checkSchedules } from "../../features/standing/slots";
+import type { OpenPlayground } from "../../playground/playground";
 import { connectionChanges } from "../connections/changes";
 import { loadServers, mcpSources, removeServer } from "../connections/servers";
 import { loadSettings, saveSettings } from "../settings/settings";

@@ -1,6 +1,7 @@
 // Rules go with the connection that they were for.
-import type { OpenPlayground } from "../../harness/playground";
-import { idOf } from "../../harness/rules";
+
+import { idOf } from "../../loop/tools/rules";
+import type { OpenPlayground } from "../../playground/playground";
 import { connectionChanges } from "./changes";
 import { allServers } from "./servers";
 import { webSources } from "./web";

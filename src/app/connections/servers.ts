@@ -1,7 +1,7 @@
 // The user's MCP servers. Their secrets are kept apart, as keys are, so that no backup holds them.
 import * as z from "zod";
 import { Failure } from "../../base/failure";
-import { idOf } from "../../harness/rules";
+import { idOf } from "../../loop/tools/rules";
 import { parseJson } from "../../models/loose-json";
 import { type McpServer, mcpServer } from "../../tools/mcp";
 import { identifier } from "../../tools/mcp/names";

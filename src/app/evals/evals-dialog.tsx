@@ -2,10 +2,10 @@ import { Download } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from "react";
 import * as z from "zod";
 import { messageOf } from "../../base/failure";
-import { BUILT_IN_CASES } from "../../harness/evals/built-in";
-import { MAX_REPEATS } from "../../harness/evals/schemas";
-import type { OpenPlayground } from "../../harness/playground";
+import { BUILT_IN_CASES } from "../../features/evals/built-in";
+import { MAX_REPEATS } from "../../features/evals/schemas";
 import type { ModelOptions } from "../../models/model";
+import type { OpenPlayground } from "../../playground/playground";
 import type { CaseRecord, RunRecord, TrialRecord } from "../../storage/eval-records";
 import { Button, Form } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
@@ -101,7 +101,7 @@ function Evals({
   }
 
   async function downloadResults(of: RunRecord): Promise<void> {
-    const { resultsCsv } = await import("../../harness/evals/results-csv");
+    const { resultsCsv } = await import("../../features/evals/results-csv");
     download("evals.csv", resultsCsv(of, trials));
   }
 

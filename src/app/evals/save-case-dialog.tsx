@@ -1,10 +1,10 @@
 import { type ReactNode, useCallback, useState } from "react";
 import * as z from "zod";
 import { messageOf } from "../../base/failure";
-import type { OpenConversation } from "../../harness/conversation";
-import { protectCheck } from "../../harness/evals/protect-check";
-import { type StartingPoint, startingPoints } from "../../harness/evals/starting-points";
-import type { OpenPlayground } from "../../harness/playground";
+import type { OpenConversation } from "../../conversation/conversation";
+import { protectCheck } from "../../features/evals/protect-check";
+import { type StartingPoint, startingPoints } from "../../features/evals/starting-points";
+import type { OpenPlayground } from "../../playground/playground";
 import { Button, Checkbox, Form } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
 import { useFormDraft } from "../../ui/drafts/use-form-draft";

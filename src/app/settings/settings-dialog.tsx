@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useId, useMemo, useRef, useState } from "react";
 import * as z from "zod";
-import { checkedModel } from "../../harness/options";
+import { checkedModel } from "../../conversation/checks";
 import { type ModelOptions, serverUrl } from "../../models/model";
 import {
   OTHER_SERVER,

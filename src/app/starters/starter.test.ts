@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeCutOff } from "../../harness/recovery";
+import { describeCutOff } from "../../loop/recovery";
 import { playing } from "./starter";
 
 test.each([

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from "react";
-import type { StorageUse } from "../../harness/api";
-import type { OpenPlayground } from "../../harness/playground";
+import type { StorageUse } from "../../playground/api";
+import type { OpenPlayground } from "../../playground/playground";
 import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
 import { formatSpace } from "./usage";

@@ -3,8 +3,8 @@ import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "rea
 import { codeOf, messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import { writtenBlob } from "../../base/streams";
-import type { OpenPlayground } from "../../harness/playground";
 import { eraseStored } from "../../models/browser/store";
+import type { OpenPlayground } from "../../playground/playground";
 import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
 import { download } from "../../ui/download";

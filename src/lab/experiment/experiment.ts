@@ -1,7 +1,8 @@
 // An experiment is one turn of the real harness, with a scripted model and dummy tools.
-import type { Conversation, PlaygroundOptions } from "../../harness/api";
+
 import type { ConversationEvent, Outcome, Placement } from "../../log/events";
 import type { Script, ScriptedReply } from "../../models/scripted";
+import type { Conversation, PlaygroundOptions } from "../../playground/api";
 import type { RunResult, SandboxProvider } from "../../sandbox/sandbox";
 
 /** The pretend world outside the agent: a mailbox, a bank. It outlasts a reload. */

@@ -1,5 +1,5 @@
 import { memo, type ReactNode, useEffect, useRef, useState } from "react";
-import type { OpenConversation } from "../../harness/conversation";
+import type { OpenConversation } from "../../conversation/conversation";
 import { type EventOf, isScripted } from "../../log/events";
 import { formatSize } from "../../workspace/files";
 import { Spinner } from "../controls";

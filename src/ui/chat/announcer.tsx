@@ -2,7 +2,7 @@
 
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useState } from "react";
 import { createPortal } from "react-dom";
-import type { OpenConversation } from "../../harness/conversation";
+import type { OpenConversation } from "../../conversation/conversation";
 import type { ConversationEvent, EventOf } from "../../log/events";
 import { useLabel } from "../labels";
 import { useConversation } from "../use-conversation";

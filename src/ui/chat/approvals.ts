@@ -1,4 +1,4 @@
-import type { Ask } from "../../harness/setup";
+import type { Ask } from "../../conversation/setup";
 import type { Decision } from "../../log/events";
 
 /** Joins the harness's questions to the cards that answer them. A conversation asks one at a time. */

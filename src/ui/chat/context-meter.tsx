@@ -7,7 +7,7 @@ import {
   useState,
 } from "react";
 import { FULL } from "../../agent/compaction";
-import type { OpenConversation } from "../../harness/conversation";
+import type { OpenConversation } from "../../conversation/conversation";
 import type { ModelOptions } from "../../models/model";
 import { Button, placeBeside } from "../controls";
 import { useConversation } from "../use-conversation";

@@ -1,5 +1,5 @@
 import { type ReactNode, useCallback } from "react";
-import type { ConversationFiles } from "../../harness/conversation-files";
+import type { ConversationFiles } from "../../conversation/files";
 import type { Hash } from "../../log/events";
 import type { Snapshot } from "../../workspace/snapshot";
 import type { Difference } from "../../workspace/tree";

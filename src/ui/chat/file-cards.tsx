@@ -10,7 +10,7 @@ import {
   useRef,
   useState,
 } from "react";
-import type { ConversationFiles } from "../../harness/conversation-files";
+import type { ConversationFiles } from "../../conversation/files";
 import type { EventOf, FileChange, Hash } from "../../log/events";
 import { IconButton } from "../controls";
 import { Enhanced } from "../enhanced";

@@ -1,5 +1,5 @@
 import { createContext } from "react";
-import type { OpenConversation } from "../../harness/conversation";
+import type { OpenConversation } from "../../conversation/conversation";
 import type { EventOf } from "../../log/events";
 
 type Message = EventOf<"user_message">;

@@ -1,6 +1,6 @@
 // The approvals that a conversation, and the children at work for it, are waiting for.
 import { type ReactNode, use } from "react";
-import type { OpenConversation } from "../../harness/conversation";
+import type { OpenConversation } from "../../conversation/conversation";
 import { callRecord } from "../../log/tool-calls";
 import { Spinner } from "../controls";
 import { Label } from "../labels";

@@ -9,7 +9,7 @@ import {
   Undo2,
 } from "lucide-react";
 import { Fragment, lazy, type ReactNode, use } from "react";
-import type { OpenConversation } from "../../harness/conversation";
+import type { OpenConversation } from "../../conversation/conversation";
 import type { CutOff, Decision, Hash } from "../../log/events";
 import { savedOutputPath } from "../../log/saved-output";
 import { type CallRecord, cutOffOf } from "../../log/tool-calls";

@@ -1,6 +1,6 @@
 import { Box, Info, Plug, RotateCcw } from "lucide-react";
 import { Fragment, type ReactNode, useCallback, useEffect, useState } from "react";
-import type { OpenConversation } from "../../harness/conversation";
+import type { OpenConversation } from "../../conversation/conversation";
 import type { ChatItem, ChatView } from "../../log/chat";
 import type { EventOf } from "../../log/events";
 import { Button, Spinner } from "../controls";

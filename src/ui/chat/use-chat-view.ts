@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import type { OpenConversation } from "../../harness/conversation";
+import type { OpenConversation } from "../../conversation/conversation";
 import { type ChatView, chatView } from "../../log/chat";
 import type { Prices } from "../../log/trace-prices";
 import { useConversation } from "../use-conversation";

@@ -1,7 +1,7 @@
 import { Columns3 } from "lucide-react";
 import { lazy, type ReactNode, use, useState } from "react";
 import { messageOf } from "../../base/failure";
-import type { OpenConversation } from "../../harness/conversation";
+import type { OpenConversation } from "../../conversation/conversation";
 import type { GoalState } from "../../log/goal-state";
 import { spentSince } from "../../log/spending";
 import { Button, Spinner } from "../controls";

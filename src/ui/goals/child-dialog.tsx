@@ -1,5 +1,5 @@
 import { lazy, type ReactNode, useState } from "react";
-import type { OpenConversation } from "../../harness/conversation";
+import type { OpenConversation } from "../../conversation/conversation";
 import type { ChatView } from "../../log/chat";
 import { History } from "../chat/history-actions";
 import { useChatView } from "../chat/use-chat-view";

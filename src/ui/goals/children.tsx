@@ -2,7 +2,7 @@
 
 import { Bot, ScanSearch } from "lucide-react";
 import { createContext, type ReactNode, use, useCallback, useMemo } from "react";
-import type { OpenConversation } from "../../harness/conversation";
+import type { OpenConversation } from "../../conversation/conversation";
 import type { EventOf } from "../../log/events";
 import { type Spent, spentSince, tokensSpent } from "../../log/spending";
 import { callRecords } from "../../log/tool-calls";

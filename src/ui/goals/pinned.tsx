@@ -10,7 +10,7 @@ import {
   Target,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { OpenConversation } from "../../harness/conversation";
+import type { OpenConversation } from "../../conversation/conversation";
 import type { PlanStep } from "../../log/events";
 import { tokensSpent } from "../../log/spending";
 import { Button, Disclosure } from "../controls";

@@ -1,5 +1,5 @@
 import { createContext } from "react";
-import type { Memory } from "../../memory/memory";
+import type { Memory } from "../../features/memory/memory";
 
 export type Section = "Facts" | "Documents" | "Skills" | "Instructions" | "Review" | "Options";
 

@@ -1,9 +1,9 @@
 import { diffLines } from "diff";
 import { type ReactNode, useState } from "react";
 import { messageOf } from "../../base/failure";
-import type { Memory } from "../../memory/memory";
-import type { RecordOf } from "../../memory/records";
+import type { Memory } from "../../features/memory/memory";
 import type { ProposalRecord } from "../../storage/memory-records";
+import type { RecordOf } from "../../storage/records";
 import { Button } from "../controls";
 import { useRecords } from "./use-records";
 

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
-import type { Memory } from "../../memory/memory";
-import type { Kind, RecordOf } from "../../memory/records";
+import type { Memory } from "../../features/memory/memory";
+import type { Kind, RecordOf } from "../../storage/records";
 
 /** Oldest first. Undefined until they are read. */
 export function useRecords<Each extends Kind>(

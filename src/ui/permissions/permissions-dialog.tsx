@@ -1,10 +1,10 @@
 import { CircleAlert } from "lucide-react";
 import { type ReactNode, useCallback, useState, useSyncExternalStore } from "react";
 import { messageOf } from "../../base/failure";
-import type { OpenConversation } from "../../harness/conversation";
-import type { OpenPlayground } from "../../harness/playground";
-import { keyOf, OTHERS } from "../../harness/rules";
+import type { OpenConversation } from "../../conversation/conversation";
+import { keyOf, OTHERS } from "../../loop/tools/rules";
 import type { ModelOptions } from "../../models/model";
+import type { OpenPlayground } from "../../playground/playground";
 import type { Rule } from "../../storage/storage";
 import { RESERVED_NAMES } from "../../tools/names";
 import type { Tool } from "../../tools/tool";

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { OpenConversation } from "../../harness/conversation";
+import type { OpenConversation } from "../../conversation/conversation";
 import type { AgentVersion } from "../../log/events";
 import { AGENT } from "../../log/processor-state";
 import { Button, Checkbox } from "../controls";

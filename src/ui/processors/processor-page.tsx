@@ -3,8 +3,8 @@
 import { CircleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import * as z from "zod";
-import type { OpenConversation } from "../../harness/conversation";
-import { agentFiles, versionOf } from "../../harness/processors/agent-files";
+import type { OpenConversation } from "../../conversation/conversation";
+import { agentFiles, versionOf } from "../../features/processors/agent-files";
 import { AGENT, type Version } from "../../log/processor-state";
 import type { AgentFiles } from "../../tools/tool";
 import { attempting } from "../attempt";

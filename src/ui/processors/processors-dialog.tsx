@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { OpenConversation } from "../../harness/conversation";
+import type { OpenConversation } from "../../conversation/conversation";
 import { AGENT, type Installed } from "../../log/processor-state";
 import { Dialog } from "../dialog";
 import { useConversation } from "../use-conversation";

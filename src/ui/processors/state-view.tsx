@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback, useEffect, useState } from "react";
-import type { OpenConversation } from "../../harness/conversation";
-import { type Inspector, replayWith } from "../../harness/processors/inspect";
+import type { OpenConversation } from "../../conversation/conversation";
+import { type Inspector, replayWith } from "../../features/processors/inspect";
 import type { ConversationEvent } from "../../log/events";
 import { AGENT, type Version } from "../../log/processor-state";
 import { describeCall } from "../chat/describe-call";

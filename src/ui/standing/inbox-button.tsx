@@ -1,7 +1,7 @@
 import { Inbox } from "lucide-react";
 import { lazy, type ReactNode, useState } from "react";
-import type { OpenConversation } from "../../harness/conversation";
-import type { HeldCalls } from "../../harness/standing/held-calls";
+import type { OpenConversation } from "../../conversation/conversation";
+import type { HeldCalls } from "../../features/standing/held-calls";
 import { Button } from "../controls";
 import { LazyDialog } from "../dialog";
 import { useLabel } from "../labels";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { OpenConversation } from "../../harness/conversation";
-import type { HeldCalls } from "../../harness/standing/held-calls";
+import type { OpenConversation } from "../../conversation/conversation";
+import type { HeldCalls } from "../../features/standing/held-calls";
 import { Dialog } from "../dialog";
 import { Label } from "../labels";
 import { HeldCards } from "./held-cards";

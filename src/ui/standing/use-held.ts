@@ -1,5 +1,5 @@
 import { createContext, useSyncExternalStore } from "react";
-import type { Held, HeldCalls } from "../../harness/standing/held-calls";
+import type { Held, HeldCalls } from "../../features/standing/held-calls";
 
 export const OpenInbox = createContext<HeldCalls | undefined>(undefined);
 

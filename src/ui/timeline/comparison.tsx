@@ -1,5 +1,5 @@
 import { type ReactNode, useCallback } from "react";
-import type { ConversationFiles } from "../../harness/conversation-files";
+import type { ConversationFiles } from "../../conversation/files";
 import { type Point, pathAlong } from "../../log/family";
 import { Spinner } from "../controls";
 import { plural } from "../format";

@@ -1,7 +1,7 @@
 import { Bookmark } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { focusOnMount } from "../../base/focus";
-import type { OpenConversation } from "../../harness/conversation";
+import type { OpenConversation } from "../../conversation/conversation";
 import { type Family, type Point, pathAlong } from "../../log/family";
 import { Button } from "../controls";
 import { Comparison } from "./comparison";

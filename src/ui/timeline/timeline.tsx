@@ -1,8 +1,8 @@
 import { CircleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { messageOf } from "../../base/failure";
-import type { OpenConversation } from "../../harness/conversation";
-import type { OpenPlayground } from "../../harness/playground";
+import type { OpenConversation } from "../../conversation/conversation";
+import type { OpenPlayground } from "../../playground/playground";
 import { Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { Explorer } from "./explorer";

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
 import { messageOf } from "../../base/failure";
-import type { Conversation } from "../../harness/api";
 import type { Span } from "../../log/trace";
 import type { Prices } from "../../log/trace-prices";
+import type { Conversation } from "../../playground/api";
 import { Button, Checkbox, Spinner } from "../controls";
 import { download } from "../download";
 

@@ -1,8 +1,8 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Message } from "../../agent/context";
-import { requestOf } from "../../harness/trace/request";
-import type { Tracer } from "../../harness/trace/tracer";
+import { requestOf } from "../../features/trace/request";
+import type { Tracer } from "../../features/trace/tracer";
 import type { ToolCall } from "../../log/events";
 import type { Span } from "../../log/trace";
 import type { Prompt } from "../../models/model";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Tracer } from "../../harness/trace/tracer";
+import type { Tracer } from "../../features/trace/tracer";
 import { isScripted } from "../../log/events";
 import type { Span } from "../../log/trace";
 import type { Prices } from "../../log/trace-prices";

@@ -1,6 +1,6 @@
 import { Coins, Download } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
-import type { OpenConversation } from "../../harness/conversation";
+import type { OpenConversation } from "../../conversation/conversation";
 import { isScripted } from "../../log/events";
 import { flatten, latestIn, type Span } from "../../log/trace";
 import type { Price, Prices } from "../../log/trace-prices";

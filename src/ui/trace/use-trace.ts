@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from "react";
 import { messageOf } from "../../base/failure";
-import type { OpenConversation } from "../../harness/conversation";
-import { Tracer } from "../../harness/trace/tracer";
+import type { OpenConversation } from "../../conversation/conversation";
+import { Tracer } from "../../features/trace/tracer";
 import { rootAt, type Span } from "../../log/trace";
 
 /** A busy family saves far more often than anyone can read. */

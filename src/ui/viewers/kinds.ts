@@ -1,4 +1,4 @@
-import { isChartPath } from "../../charts/chart";
+import { isChartPath } from "../../features/charts/chart";
 import { isTablePath, isWorkbookPath } from "../../tables/formats";
 import { isPicturePath } from "../../workspace/pictures";
 import { extensionOf } from "../format";

@@ -1,4 +1,4 @@
-import { RELAY } from "../../../harness/processors/relay";
+import { RELAY } from "../../../features/processors/relay";
 import { asObject, asObjects } from "../../../models/loose-json";
 import { quickjs } from "../../../sandbox/quickjs";
 import type { SandboxProvider } from "../../../sandbox/sandbox";

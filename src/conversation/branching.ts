@@ -1,0 +1,58 @@
+// Going on from an earlier point, in a new conversation or in this one.
+
+import { Failure } from "../base/failure";
+import { effectsAfter } from "../log/effects";
+import type { ConversationEvent } from "../log/events";
+import { threadOf } from "../log/thread";
+import { Journal } from "../loop/journal";
+import { abandonInterrupted, endTurn } from "../loop/turn-end";
+import type { Storage } from "../storage/storage";
+import type { ConversationFiles } from "./files";
+import { leaveGoal } from "./leave-goal";
+import { setMemory } from "./memory-switch";
+
+/** The fork's journal, with its first events appended and not yet saved. */
+export function forkedJournal(
+  parent: Journal,
+  at: number,
+  storage: Storage,
+  { id = crypto.randomUUID() as string, knownUpTo = parent.events.length } = {},
+): Journal {
+  const journal = new Journal(id, storage, { journal: parent, at });
+  const effects = effectsAfter(parent.events, at, knownUpTo);
+  journal.appendQuietly("user", { type: "forked", ...(effects.length > 0 && { effects }) });
+  // Attempts belong to the original, and a fork must not go on with them.
+  leaveGoal(journal, journal.state.goal?.children.length ? "ended" : "paused");
+  closeTurnAt(journal, parent.events, at, "The conversation was forked during this turn.");
+  setMemory(journal, parent.savedState.usesMemory);
+  return journal;
+}
+
+/** The journal must be held for writing, with no turn running. */
+export function rewind(journal: Journal, files: ConversationFiles, to: number): Promise<void> {
+  return files.exclusively(async (latest) => {
+    const edit = await latest.edit(await latest.changesTo(files.after(to)));
+    const { usesMemory } = journal.state;
+    abandonInterrupted(journal);
+    journal.appendQuietly("user", { type: "rewind", to, ...edit?.change }, edit?.objects);
+    leaveGoal(journal, "paused");
+    closeTurnAt(journal, journal.events, to, "The conversation was rewound into this turn.");
+    // Going back must not put a private conversation into memory unnoticed.
+    setMemory(journal, usesMemory);
+  });
+}
+
+/** What was open at that point gets a result, so that it never runs again. */
+function closeTurnAt(
+  journal: Journal,
+  log: readonly ConversationEvent[],
+  at: number,
+  reason: string,
+): void {
+  if (!journal.state.turn) return;
+  const next = log[at];
+  // After its last reply, a turn lacks only the agent's word that it is over.
+  if (next?.type === "turn_end" && next.author === "agent")
+    journal.appendQuietly("harness", { type: "turn_end", outcome: next.outcome });
+  else endTurn(journal, new Failure("interrupted", reason), threadOf(log, at));
+}

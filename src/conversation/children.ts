@@ -1,0 +1,123 @@
+// Subagents, verifiers and attempts are conversations, which their parent starts and waits for.
+import { codeOf, messageOf } from "../base/failure";
+import { effectsAfter } from "../log/effects";
+import { type EventBody, type EventOf, NO_USAGE, type Outcome } from "../log/events";
+import { addSpent, NOTHING_SPENT, type Spent, spentSince } from "../log/spending";
+import { threadOf } from "../log/thread";
+import { Journal } from "../loop/journal";
+import type { Child, TurnContext } from "../loop/turn-context";
+import { setMemory } from "./memory-switch";
+import type { NewChild } from "./owner";
+
+export type ChildStart = EventOf<"child_start">;
+
+export interface Finished {
+  outcome: Outcome;
+  /** Missing if it could not be made. */
+  child?: Child;
+  effects: string[];
+}
+
+/** The log names a child before it exists, so that after a crash the same one is found or made. */
+export function startChild(
+  { journal }: TurnContext,
+  child: Omit<Extract<EventBody, { type: "child_start" }>, "type" | "key">,
+): ChildStart {
+  return journal.appendQuietly("harness", {
+    type: "child_start",
+    key: crypto.randomUUID(),
+    ...child,
+  });
+}
+
+/** A child that begins with its parent's files as they were at `start`, and one message. */
+export function withFreshContext(
+  { journal: parent, storage }: TurnContext,
+  start: ChildStart,
+  message: string,
+  tools?: string[],
+): NewChild {
+  const { sandbox = "", allowedTools, depth, snapshot, usesMemory } = parent.stateAt(start.seq);
+  const narrowed = tools?.filter((name) => allowedTools?.includes(name) ?? true) ?? allowedTools;
+  const role = start.role === "verifier" ? "verifier" : "subagent";
+  const journal = new Journal(start.key, storage);
+  journal.appendQuietly("harness", {
+    type: "configured",
+    sandbox,
+    role,
+    depth: depth + 1,
+    ...(narrowed && { allowedTools: narrowed }),
+  });
+  setMemory(journal, usesMemory && role === "subagent");
+  if (snapshot) journal.appendQuietly("harness", { type: "files_changed", snapshot, changes: [] });
+  journal.append("harness", { type: "user_message", text: message });
+  return { journal, listed: { title: start.title, hidden: true } };
+}
+
+const overheard = (text: string): string =>
+  `The user has just said this to the agent that gave you your task. Heed what bears on your task, and leave the rest to that agent:\n${text}`;
+
+/** Runs it, or goes on with it, and passes on what the user says meanwhile. Rejects only if the parent's log cannot be saved. */
+export async function runChild(
+  context: TurnContext,
+  start: ChildStart,
+  make: () => NewChild,
+): Promise<Finished> {
+  const { journal, family, children, setup, live, signal } = context;
+  await journal.save();
+  const logged = threadOf(journal.events)
+    .flatMap((event) => (event.type === "child_end" && event.key === start.key ? event.spent : []))
+    .reduce(addSpent, NOTHING_SPENT);
+  const sharesUpTo = start.at ?? 0;
+  let child: Child | undefined;
+  const unlogged = (): Spent =>
+    child
+      ? spentSince(
+          addSpent(child.journal.stateAt(sharesUpTo).spent, logged),
+          child.journal.state.spent,
+        )
+      : NOTHING_SPENT;
+
+  family.unlogged.add(unlogged);
+  let outcome: Outcome;
+  let stopFollowing: (() => void) | undefined;
+  const stopForwarding = journal.onSaved.add((event) => {
+    if (event.type !== "user_message") return;
+    if (start.role === "attempt") child?.hear(event.text);
+    if (start.role === "subagent")
+      child?.hear(journal.state.role === "subagent" ? event.text : overheard(event.text));
+  });
+  try {
+    child = await context.openChild(start.key, make);
+    children.set(start.key, child);
+    stopFollowing = child.live.onChange.add(() => live.onChange.emit());
+    const usual = (start.role === "verifier" && family.verifier) || context.model();
+    const model = start.model === undefined ? usual : setup.modelNamed(start.model, usual);
+    const inAttempt = context.inAttempt || start.role === "attempt";
+    outcome = await child.workFor({ family, setup, model, inAttempt }, signal);
+  } catch (error) {
+    outcome = {
+      status: "failed",
+      text: "",
+      usage: NO_USAGE,
+      error: { code: codeOf(error), message: messageOf(error) },
+    };
+  }
+  stopFollowing?.();
+  stopForwarding();
+  children.delete(start.key);
+  family.unlogged.delete(unlogged);
+
+  const effects = child ? effectsAfter(child.journal.events, sharesUpTo + 1) : [];
+  const { status, error } = outcome;
+  journal.appendQuietly("harness", {
+    type: "child_end",
+    key: start.key,
+    status,
+    spent: unlogged(),
+    ...(error && { error }),
+    ...(effects.length > 0 && { effects }),
+  });
+  await journal.save();
+  return { outcome, child, effects };
+}

@@ -1,0 +1,323 @@
+import { Failure } from "../base/failure";
+import { tell } from "../base/listeners";
+import type { Task } from "../base/pace";
+import { writtenBytes } from "../base/streams";
+import { WorkspaceGuides } from "../features/memory/workspace-guides";
+import type { NewProcessor } from "../features/processors/api";
+import { Processors } from "../features/processors/processors";
+import type { ConversationEvent, Goal, Outcome } from "../log/events";
+import type { Spent } from "../log/spending";
+import type { Journal } from "../loop/journal";
+import { Live } from "../loop/live";
+import { compact, type Measured, measure } from "../loop/model/compact";
+import { KnownModels } from "../loop/model/known-models";
+import { ConversationPictures } from "../loop/model/pictures";
+import { suspended } from "../loop/tools/held";
+import { Toolbox, type Tools } from "../loop/tools/toolbox";
+import { type Child, type Inherited, type Parts, toolsFor } from "../loop/turn-context";
+import { abandonInterrupted, stopHeld } from "../loop/turn-end";
+import type {
+  Conversation,
+  MergeOptions,
+  SendOptions,
+  Status,
+  TraceOptions,
+} from "../playground/api";
+import type { SandboxProvider } from "../sandbox/sandbox";
+import { rewind } from "./branching";
+import { checkedModel, checkedPoint, checkPlacement, checkStream, checkSwitch } from "./checks";
+import { ConversationFiles } from "./files";
+import { leaveGoal } from "./leave-goal";
+import { setMemory } from "./memory-switch";
+import type { Merge } from "./merging";
+import { leaveMissingSandbox } from "./missing-sandbox";
+import { OtherTabs } from "./other-tabs";
+import type { Owner } from "./owner";
+import { resumeWork } from "./resume";
+import type { ConversationSandbox } from "./sandbox";
+import { sandboxFor } from "./sandbox-for";
+import { ConversationSnapshots } from "./snapshots";
+import { type Begun, Turns } from "./turns";
+import { UserShell } from "./user-shell";
+
+/** Besides `Conversation`, it has what Fumehood's own interface needs. */
+export class OpenConversation implements Conversation, Child {
+  readonly files: ConversationFiles;
+  readonly snapshots: ConversationSnapshots<OpenConversation>;
+  readonly otherTabs: OtherTabs;
+  readonly shell: UserShell;
+  readonly live = new Live();
+  readonly sandbox: ConversationSandbox;
+  readonly toolbox: Toolbox;
+  readonly processors: Processors;
+  /** Those at work, by key. */
+  readonly children = new Map<string, OpenConversation>();
+  readonly turns: Turns;
+  readonly #parts: Parts;
+
+  constructor(
+    readonly journal: Journal,
+    readonly owner: Owner<OpenConversation>,
+  ) {
+    this.toolbox = new Toolbox(owner.rules);
+    this.files = new ConversationFiles(journal, owner.storage);
+    this.snapshots = new ConversationSnapshots(journal, this.files, (point) =>
+      this.#withModel(owner.conversations.startFrom(journal, point)),
+    );
+    const provider = (): SandboxProvider => this.turns.setup.sandbox(journal.state.sandbox);
+    this.shell = new UserShell(this.files, provider);
+    this.sandbox = sandboxFor(journal, owner.storage, {
+      files: this.files,
+      provider,
+      tools: () => this.tools(),
+    });
+    this.sandbox.onChange.add(() => this.live.onChange.emit());
+    this.processors = new Processors({ journal, sandbox: this.sandbox, provider }, () =>
+      this.turns.wake(),
+    );
+    const { files, sandbox, processors, live, toolbox, children } = this;
+    this.#parts = {
+      journal,
+      files,
+      sandbox,
+      processors,
+      live,
+      toolbox,
+      children,
+      guides: new WorkspaceGuides(),
+      models: new KnownModels(() => journal.state.sent),
+      pictures: new ConversationPictures(files),
+    };
+    this.turns = new Turns(this.#parts, owner);
+    this.otherTabs = new OtherTabs(journal, owner.storage, this.live);
+    journal.onSaved.add((event) => {
+      if ("snapshot" in event) this.sandbox.syncSoon();
+      // Only the tab that wrote it, and once for all that was saved together.
+      if (event.seq > journal.loadedUpTo && event.seq === journal.length) void this.turns.wake();
+      this.live.onChange.emit();
+    });
+  }
+
+  get id(): string {
+    return this.journal.id;
+  }
+
+  get standingAgent(): string | undefined {
+    return this.owner.standingAgent;
+  }
+
+  /** The default one, if the playground no longer has the one that it names. */
+  get provider(): SandboxProvider {
+    const { sandbox } = this.journal.savedState;
+    return (
+      this.turns.setup.sandboxes.find(({ name }) => name === sandbox) ?? this.turns.setup.sandbox()
+    );
+  }
+
+  get status(): Status {
+    const { turn, goal } = this.journal.savedState;
+    const isOpen = turn !== undefined || goal?.status === "active";
+    if (isOpen && (this.turns.running || this.otherTabs.writing)) {
+      const childAsks = [...this.children.values()].some(({ status }) => status === "waiting");
+      return turn?.asking !== undefined || turn?.isHeld || childAsks ? "waiting" : "running";
+    }
+    if (this.turns.isEntering) return "running";
+    if (turn?.isHeld) return "waiting";
+    return isOpen ? "interrupted" : "idle";
+  }
+
+  async send(text: string, options: SendOptions = {}): Promise<Outcome> {
+    return (await this.post(text, options)).outcome;
+  }
+
+  post(text: string, options?: SendOptions): Promise<Begun> {
+    return this.turns.post(text, options);
+  }
+
+  async resume(): Promise<Outcome> {
+    return (await this.turns.enter({ start: resumeWork })).outcome;
+  }
+
+  async pursue(goal: Goal): Promise<Outcome> {
+    return (await this.turns.postGoal(goal)).outcome;
+  }
+
+  async adopt(attempt: number): Promise<void> {
+    const start = this.journal.savedState.goal?.children[attempt - 1];
+    if (!start)
+      throw new Failure("bad_input", `The latest goal has no attempt ${JSON.stringify(attempt)}.`);
+    const [child, { adopt }] = await Promise.all([
+      this.child(start.key),
+      import("../features/goals/attempts"),
+      this.stop(),
+    ]);
+    await this.turns.betweenTurns(async (context) => {
+      leaveGoal(this.journal, "ended");
+      abandonInterrupted(this.journal);
+      await adopt(context, start, child);
+    });
+  }
+
+  /** With what its children are spending. */
+  get goalSpent(): Spent | undefined {
+    const { goal } = this.journal.state;
+    const family = this.turns.running?.family;
+    return goal?.status === "active" && family?.root === this.journal ? family.spent : goal?.spent;
+  }
+
+  dropGoal(): Promise<void> {
+    return this.turns.betweenTurns(async () => leaveGoal(this.journal, "ended"));
+  }
+
+  child(key: string): Promise<OpenConversation> {
+    return this.owner.conversations.openChild(this.id, key);
+  }
+
+  async workFor(inherited: Inherited, signal: AbortSignal): Promise<Outcome> {
+    this.turns.model = inherited.model;
+    const { outcome } = await this.turns.enter({ signal, inherited, start: resumeWork });
+    return outcome.finally(() => this.sandbox.release());
+  }
+
+  hear(text: string): void {
+    const steer = (): void => void this.journal.append("harness", { type: "user_message", text });
+    if (this.turns.running) this.turns.enter({ steer, start() {} }).catch(() => {});
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([
+      this.turns.stop(),
+      !this.turns.running && this.otherTabs.writing && this.otherTabs.stop(),
+    ]);
+    await stopHeld(this.journal);
+  }
+
+  async events(): Promise<readonly ConversationEvent[]> {
+    return [...this.journal.events];
+  }
+
+  subscribe(
+    listener: (event: ConversationEvent) => void,
+    options: { after?: number } = {},
+  ): () => void {
+    const { events, onSaved } = this.journal;
+    const missed = events.filter(({ seq }) => seq > (options.after ?? events.length));
+    const seen = Math.max(events.length, options.after ?? 0);
+    for (const event of missed) tell(listener, event);
+    return onSaved.add((event) => event.seq > seen && listener(event));
+  }
+
+  onText(listener: (delta: string) => void): () => void {
+    return this.live.onText.add(listener);
+  }
+
+  async configure({
+    model,
+    sandbox,
+    memory,
+    placement,
+  }: Parameters<Conversation["configure"]>[0] = {}): Promise<void> {
+    checkSwitch(memory);
+    checkPlacement(placement);
+    const name = sandbox === undefined ? undefined : this.owner.setup.sandbox(sandbox).name;
+    if (model) this.turns.model = checkedModel(model);
+    if (memory !== undefined) await this.journal.write(() => setMemory(this.journal, memory));
+    if (placement) await this.processors.place(placement);
+    if (name === undefined) return;
+    await this.journal.write(() => {
+      const { allowedTools, sandbox: before } = this.journal.state;
+      if (name !== before)
+        this.journal.append("user", { type: "configured", sandbox: name, allowedTools });
+    });
+    // During a turn, the next tool call does this.
+    if (!this.turns.running) await this.sandbox.sync();
+  }
+
+  installProcessor(processor: NewProcessor): Promise<void> {
+    return this.processors.install(processor);
+  }
+
+  compact(): Promise<void> {
+    return this.turns.betweenTurns((context) => compact(context, "asked"));
+  }
+
+  /** How full the context of that model would be. */
+  measure(model = this.turns.model ?? this.turns.setup.model): Measured {
+    return measure({ ...this.#parts, tools: () => this.tools(model), model: () => model });
+  }
+
+  tools(model = this.turns.model ?? this.turns.setup.model): Tools {
+    return toolsFor(this.#parts, this.turns.setup, model);
+  }
+
+  async fork({ at }: { at?: number } = {}): Promise<OpenConversation> {
+    const { journal } = this;
+    if (at === undefined && !this.turns.running) await this.sandbox.sync();
+    const point = checkedPoint(at ?? journal.events.length, journal.events);
+    return this.#withModel(
+      this.files.goingBack(point, () => this.owner.conversations.fork(journal, point)),
+    );
+  }
+
+  async rewind(options: { to: number }): Promise<void> {
+    const { journal } = this;
+    const to = checkedPoint(options?.to, journal.events);
+    const stopping = this.stop();
+    // In line at once, so that a message sent after this call comes after the rewind.
+    await this.turns.queue.run(async () => {
+      await stopping;
+      await this.sandbox.sync();
+      await this.files.goingBack(to, () =>
+        journal.write(async () => {
+          if (to < journal.events.length) await rewind(journal, this.files, to);
+          leaveMissingSandbox(journal, this.owner.setup);
+        }),
+      );
+    });
+    await this.sandbox.sync();
+  }
+
+  async merge(other: Conversation, options: MergeOptions = {}): Promise<{ conflicts: string[] }> {
+    const { settle } = await import("./merging");
+    return { conflicts: await settle(await this.prepareMerge(other?.id), options) };
+  }
+
+  async prepareMerge(otherId: string): Promise<Merge> {
+    const { prepareMerge } = await import("./merging");
+    return prepareMerge(this, await this.owner.conversations.open(otherId), this.owner.storage);
+  }
+
+  export(task?: Task): Promise<Uint8Array> {
+    return writtenBytes((stream) => this.exportTo(stream, task));
+  }
+
+  async exportTo(stream: WritableStream<Uint8Array>, task: Task = {}): Promise<void> {
+    checkStream(stream);
+    const { exportConversation } = await import("../features/archive/export");
+    return exportConversation(this.journal, this.owner.storage, stream, task);
+  }
+
+  async exportTrace(options: TraceOptions = {}): Promise<string> {
+    const { exportTrace } = await import("../features/trace/export");
+    return exportTrace(this, options);
+  }
+
+  sandboxLabel(name: string): string {
+    return this.owner.setup.sandboxes.find((provider) => provider.name === name)?.label ?? name;
+  }
+
+  async close(): Promise<void> {
+    await this.turns.stop(this.journal.state.turn?.isUnattended ? suspended() : undefined);
+    await Promise.all([this.sandbox.close(), this.shell.close()]);
+    this.journal.close();
+    // A listener may have answered the stop with a new message.
+    await this.turns.stop();
+    await this.processors.close();
+  }
+
+  async #withModel(starting: Promise<OpenConversation>): Promise<OpenConversation> {
+    const conversation = await starting;
+    conversation.turns.model = this.turns.model;
+    return conversation;
+  }
+}

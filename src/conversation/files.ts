@@ -1,0 +1,223 @@
+import { Failure } from "../base/failure";
+import type { Task } from "../base/pace";
+import { Queue } from "../base/queue";
+import type { Hash, Origin } from "../log/events";
+import { requestOfSavedOutput } from "../log/saved-output";
+import { threadOf } from "../log/thread";
+import type { Journal } from "../loop/journal";
+import type { Files, ReadableFiles } from "../playground/api";
+import type { Storage } from "../storage/storage";
+import type { FileChanges } from "../workspace/files";
+import { type Conflict, rebase } from "../workspace/merge";
+import { filePath } from "../workspace/paths";
+import { isPicturePath } from "../workspace/pictures";
+import { type Changes, Snapshot } from "../workspace/snapshot";
+import { asImported } from "../workspace/transfer/as-imported";
+import { clashes, type Incoming, type Skipped } from "../workspace/transfer/incoming";
+import { storeIncoming } from "../workspace/transfer/store-incoming";
+import { checkArchive, checkContent, checkedPoint } from "./checks";
+
+/** `background` changes are what a job or an interactive terminal wrote. */
+type Source = Omit<Origin, "attached"> & { background?: true; attaching?: true };
+
+export class ConversationFiles implements Files {
+  readonly #journal: Journal;
+  readonly #storage: Storage;
+  readonly #edits = new Queue();
+
+  constructor(journal: Journal, storage: Storage) {
+    this.#journal = journal;
+    this.#storage = storage;
+  }
+
+  list(): Promise<string[]> {
+    return readable(this.saved).list();
+  }
+
+  read(path: string): Promise<Uint8Array> {
+    return this.saved.read(path);
+  }
+
+  readText(path: string): Promise<string> {
+    return readable(this.saved).readText(path);
+  }
+
+  asOf(seq: number): ReadableFiles {
+    return readable(this.after(checkedPoint(seq, this.#journal.events)));
+  }
+
+  async write(path: string, data: string | Uint8Array): Promise<void> {
+    checkContent(path, data);
+    await this.change({ [path]: data });
+  }
+
+  async remove(path: string): Promise<void> {
+    await this.change(async (files) => (await files.require(path)) && { [path]: null });
+  }
+
+  async importZip(
+    archive: Uint8Array,
+    { encoding }: { encoding?: string } = {},
+  ): Promise<{ skipped: Skipped[]; note?: string }> {
+    checkArchive(archive);
+    const { listZip } = await import("../workspace/transfer/read-zip");
+    const { files, guessedNames, ...listing } = await listZip(archive, {}, encoding);
+    const skipped = [...listing.skipped, ...(await this.import(files))];
+    if (encoding || !guessedNames) return { skipped };
+    const note = `Some names are not UTF-8, and were read as code page 437, such as ${JSON.stringify(guessedNames[0])}. If that is wrong, import it with an encoding such as "shift_jis".`;
+    return { skipped, note };
+  }
+
+  async exportZip(task?: Task): Promise<Uint8Array> {
+    const { writeZip } = await import("../workspace/transfer/write-zip");
+    return writeZip(this.saved, task);
+  }
+
+  /** Everything that differs from the files as they were brought in. */
+  async exportPatch(task?: Task): Promise<string> {
+    const { gitPatch } = await import("../workspace/transfer/git-patch");
+    return gitPatch(
+      await asImported(threadOf(this.#journal.events), this.at(undefined)),
+      this.saved,
+      task,
+    );
+  }
+
+  /** Stores the files first and logs them last, so a cancelled import changes nothing. */
+  import(incoming: readonly Incoming[], task: Task = {}): Promise<Skipped[]> {
+    return this.#storage.holdCollection(async () => {
+      const { entries, skipped } = await storeIncoming(incoming, this.#storage, task);
+      await this.change(
+        async (files) => {
+          const existing = (await files.list()).map(({ path }) => path);
+          for (const clash of await clashes([...entries.keys()], existing)) {
+            entries.delete(clash.path);
+            skipped.push(clash);
+          }
+          task.signal?.throwIfAborted();
+          return Object.fromEntries(entries);
+        },
+        { imported: true },
+      );
+      return skipped;
+    });
+  }
+
+  /** Logs changes made to an older state of the files. In a conflict they win, unless `background`. */
+  async merge(
+    changes: FileChanges,
+    base: (latest: Snapshot) => Promise<Snapshot>,
+    source: Source = {},
+  ): Promise<Conflict[]> {
+    let conflicts: Conflict[] = [];
+    await this.change(async (latest) => {
+      const merge = await rebase(
+        changes,
+        await base(latest),
+        latest,
+        source.background ? "current" : "changes",
+      );
+      conflicts = merge.conflicts;
+      return merge.files;
+    }, source);
+    return conflicts;
+  }
+
+  get saved(): Snapshot {
+    return this.at(this.#journal.savedState.snapshot);
+  }
+
+  /** Includes changes that are still being saved. */
+  get latest(): Snapshot {
+    return this.at(this.#journal.state.snapshot);
+  }
+
+  at(hash: Hash | undefined): Snapshot {
+    return new Snapshot(this.#journal.readObject, hash);
+  }
+
+  /** As they were just after event `seq`. */
+  after(seq: number): Snapshot {
+    return this.at(this.#journal.stateAt(seq).snapshot);
+  }
+
+  /** Brings back all the files of an earlier point, or one. The messages stay. */
+  restore({ at, name = "" }: { at: number; name?: string }, path?: string): Promise<void> {
+    const earlier = this.after(at);
+    const changes = async (latest: Snapshot): Promise<Changes> =>
+      path === undefined ? latest.changesTo(earlier) : { [path]: await earlier.require(path) };
+    return this.goingBack(at, () => this.change(changes, { restored: name }), path);
+  }
+
+  /** For `work` that needs the files of an earlier point, or one. They must not have been dropped. */
+  goingBack<T>(seq: number, work: () => Promise<T>, path?: string): Promise<T> {
+    return this.#storage.holdCollection(async () => {
+      await this.checkStored(seq, path);
+      return work();
+    });
+  }
+
+  /** The check of `goingBack`, for a caller that holds off collection itself. */
+  async checkStored(seq: number, path?: string): Promise<void> {
+    const needed = new Map<Hash, string>();
+    for (const { path: each, after } of await this.saved.diff(this.after(seq)))
+      if (after && (path === undefined || each === filePath(path))) needed.set(after.hash, each);
+    const [dropped] = await this.#storage.missingObjects([...needed.keys()]);
+    if (!dropped) return;
+    const message = `The old versions of this conversation's files were dropped, and that point needs one of ${JSON.stringify(needed.get(dropped))}. Nothing was changed.`;
+    throw new Failure("dropped", message);
+  }
+
+  /** Adds files for the next message. The model is shown those that are pictures. */
+  attach(files: Changes | ((files: Snapshot) => Promise<Changes>)): Promise<void> {
+    return this.change(files, { imported: true, attaching: true });
+  }
+
+  /** Logs a change that the user made. All or nothing. */
+  change(
+    changes: Changes | ((files: Snapshot) => Promise<Changes>),
+    { background, attaching, ...origin }: Source = {},
+  ): Promise<void> {
+    return this.#journal.write(() =>
+      this.exclusively(async (files) => {
+        const wanted = typeof changes === "function" ? await changes(files) : changes;
+        const edit = await files.edit(wanted);
+        const pictures = attaching ? Object.keys(wanted).filter(isPicturePath).map(filePath) : [];
+        const attached = pictures.length > 0 && { attached: pictures };
+        // A merge that took nothing is logged so that the next does not ask again, and a picture
+        // that was here already so that it is shown again.
+        const isNews = origin.merged || attached;
+        const change =
+          edit?.change ?? (isNews && files.hash && { snapshot: files.hash, changes: [] });
+        if (!change) return;
+        const event = { type: "files_changed", ...origin, ...attached, ...change } as const;
+        this.#journal.append(background ? "code" : "user", event, edit?.objects);
+      }),
+    );
+  }
+
+  /** No other edit lands between `work` getting the latest files and appending its own. */
+  exclusively<T>(work: (files: Snapshot) => Promise<T>): Promise<T> {
+    return this.#edits.run(() => work(this.latest));
+  }
+
+  /** The whole of a tool's output, if `path` names one. */
+  async savedOutput(path: string): Promise<string | undefined> {
+    const request = requestOfSavedOutput(path);
+    if (request === undefined) return undefined;
+    const result = this.#journal.events.findLast(
+      (event) => event.type === "tool_result" && event.request === request,
+    );
+    if (result?.type !== "tool_result") return undefined;
+    if (!result.fullOutput) return result.output;
+    return new TextDecoder().decode(await this.#journal.readObject(result.fullOutput));
+  }
+}
+
+function readable(snapshot: Snapshot): ReadableFiles {
+  return {
+    list: async () => (await snapshot.list()).map(({ path }) => path),
+    read: (path) => snapshot.read(path),
+    readText: async (path) => (await snapshot.readText(path)).replace(/^\uFEFF/, ""),
+  };
+}

@@ -1,0 +1,55 @@
+import type { EvalsApi } from "../features/evals/api";
+import type { Memory } from "../features/memory/memory";
+import type { Outcome, Role } from "../log/events";
+import type { SentState } from "../log/trace-sent";
+import type { Journal } from "../loop/journal";
+import type { Rules } from "../loop/tools/rules";
+import type { ModelOptions } from "../models/model";
+import type { ConversationRecord, NewLog, Storage } from "../storage/storage";
+import type { Setup } from "./setup";
+
+/** One turn of a conversation that has the prompt of that role, and is not kept. */
+export type AskAside = (
+  role: Role,
+  model: ModelOptions,
+  message: string,
+  signal: AbortSignal,
+) => Promise<Outcome & { sent: SentState }>;
+
+/** With its first events appended, and not yet saved. */
+export interface NewChild extends Pick<NewLog, "from"> {
+  journal: Journal;
+  listed: Pick<ConversationRecord, "title" | "hidden">;
+}
+
+/** For a turn that no user starts. `last` is the model that the conversation was last given. */
+export type ChooseModel = (
+  last: ModelOptions | undefined,
+  journal: Journal,
+) => ModelOptions | undefined;
+
+/** All that a conversation can reach. It is the user's, or one standing agent's. */
+export interface Owner<Conversation> {
+  standingAgent: string | undefined;
+  setup: Setup;
+  storage: Storage;
+  rules: Rules;
+  askAside: AskAside;
+  evals: EvalsApi;
+  memory: { stores: Memory };
+  chooseModel: ChooseModel;
+  /** Throws if it is a standing agent that the playground no longer has. */
+  checkKnown(): void;
+  /** `tokens` is all that a triggered turn has spent. False if the daily budget is used up. */
+  charge(conversation: string, tokens: number): Promise<boolean>;
+  conversations: {
+    /** The user wrote `text`, which may become the title. `isFirst` is since it was forked. */
+    touch(id: string, text: string, isFirst: boolean): Promise<void>;
+    open(id: string): Promise<Conversation>;
+    /** Without `make`, it rejects if there is none. */
+    openChild(parent: string, key: string, make?: () => NewChild): Promise<Conversation>;
+    fork(parent: Journal, at: number): Promise<Conversation>;
+    /** With the files of that point, and no messages. */
+    startFrom(source: Journal, point: { at: number; name: string }): Promise<Conversation>;
+  };
+}

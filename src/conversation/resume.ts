@@ -1,0 +1,35 @@
+import type { CallRecord } from "../log/tool-calls";
+import { cutOff, INTERRUPTED, openCalls } from "../loop/recovery";
+import type { TurnContext } from "../loop/turn-context";
+
+/** Gets an interrupted turn, or an interrupted or paused goal, ready to go on. */
+export function resumeWork(context: TurnContext): void {
+  const { journal } = context;
+  const { goal, turn } = journal.state;
+  // A turn that began while the goal was paused is not the goal's.
+  if (goal?.status === "active" || (goal?.status === "paused" && !turn))
+    journal.appendQuietly("user", { type: "goal_resumed" });
+  // The wait is not time spent.
+  if (turn?.isHeld || turn?.isUnattended)
+    journal.appendQuietly("harness", { type: "turn_resumed" });
+  settleInterrupted(context);
+}
+
+/** Leaves open only the calls that are safe to carry out again. */
+export function settleInterrupted({ journal, setup, tools }: TurnContext): void {
+  const mayRunAgain = ({ request, start, hostCalls }: CallRecord): boolean => {
+    if (request.parent !== undefined) return false;
+    const reach = tools().all.find(({ name }) => name === request.name)?.reach;
+    if (!start || reach === "workspace" || reach === "memory") return true;
+    // A subagent or a trial has a log of its own, and goes on from that.
+    if (reach === "children" || reach === "agent") return true;
+    return (
+      reach === "sandbox" &&
+      !setup.sandbox(start.sandbox).network &&
+      !hostCalls.some((call) => call.start)
+    );
+  };
+  for (const record of openCalls(journal, journal.events)) {
+    if (!mayRunAgain(record)) journal.append("harness", cutOff(record, INTERRUPTED));
+  }
+}

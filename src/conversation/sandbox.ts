@@ -1,0 +1,260 @@
+import { untilAborted } from "../base/abort";
+import { Failure, messageOf } from "../base/failure";
+import { Listeners } from "../base/listeners";
+import { Queue } from "../base/queue";
+import type { Background } from "../sandbox/background";
+import type {
+  ImageStore,
+  RunOptions,
+  RunResult,
+  Sandbox,
+  SandboxProvider,
+  Work,
+} from "../sandbox/sandbox";
+import type { FileChanges } from "../workspace/files";
+import type { Snapshot } from "../workspace/snapshot";
+import type { ConversationFiles } from "./files";
+import { SandboxCopy } from "./sandbox-copy";
+
+export interface Run extends RunOptions {
+  work: Work;
+  /** In place of the workspace. */
+  files?: Snapshot;
+  callHost?(name: string, input: unknown): Promise<unknown>;
+  signal: AbortSignal;
+}
+
+export interface SandboxOwner {
+  files: ConversationFiles;
+  provider(): SandboxProvider;
+  hostTools?(): string[];
+  images?: ImageStore;
+  onNotice?(text: string, unavailable?: true): void;
+}
+
+/** How long a stopped sandbox may take to say so, before it is abandoned. */
+const STOP_GRACE_MS = 1000;
+
+/** How long files wait to be exchanged: after activity, while quiet, and at the very most. */
+const SYNC_MS = { soon: 400, quiet: 5000, longest: 30_000 };
+
+interface Started {
+  provider: SandboxProvider;
+  /** The names that its code can call. */
+  hostTools: string[];
+  sandbox: Sandbox;
+  copy: SandboxCopy;
+  /** It has had a job or a terminal, so its files can change between runs. */
+  inBackground: boolean;
+  /** Collected, and not yet in the log. */
+  unsaved: FileChanges;
+}
+
+/** A conversation's sandbox: started on first use, sent only differences, and replaced if it dies. */
+export class ConversationSandbox {
+  /** Its jobs or ports may have changed. */
+  readonly onChange = new Listeners();
+  readonly #turns = new Queue();
+  #started: Started | undefined;
+  #running: Run | undefined;
+  #nextSync: { timer: ReturnType<typeof setTimeout>; due: number } | undefined;
+  /** Doubles while every exchange finds changes, or a server's log would be stored again and again. */
+  #waitMs = SYNC_MS.soon;
+  /** A run has ended, and the workspace does not have its changes yet. */
+  #resultPending = false;
+  #closed = false;
+
+  constructor(private readonly owner: SandboxOwner) {}
+
+  /** Undefined until it has started. */
+  get background(): Background | undefined {
+    return this.#started?.sandbox.background;
+  }
+
+  /** `before` is the workspace that the run began with. */
+  async run(run: Run): Promise<RunResult & { before: Snapshot }> {
+    const { work, signal, onOutput } = run;
+    const abandon = new AbortController();
+    const onStop = (): void => void setTimeout(() => abandon.abort(signal.reason), STOP_GRACE_MS);
+    signal.addEventListener("abort", onStop);
+
+    const running = this.#turns.run(async () => {
+      const { sandbox, copy } = await this.#ready();
+      signal.throwIfAborted();
+      try {
+        const before = run.files ?? this.owner.files.latest;
+        const files = await copy.update(before);
+        this.#running = run;
+        const result = await untilAborted(
+          sandbox.run({ ...work, files }, { signal, onOutput }),
+          abandon.signal,
+        );
+        await copy.noteChanges(result.files);
+        this.#resultPending = true;
+        return { ...result, before };
+      } catch (error) {
+        this.#discard();
+        throw error;
+      } finally {
+        this.#running = undefined;
+      }
+    });
+    return untilAborted(running, abandon.signal).finally(() =>
+      signal.removeEventListener("abort", onStop),
+    );
+  }
+
+  /** For a run that is sure to come, while the model is still thinking. */
+  warmUp(signal: AbortSignal): void {
+    const { warmUp: command } = this.owner.provider();
+    // If it cannot start, the run says so.
+    if (command && !this.#started)
+      this.run({ work: { command }, signal }).then(
+        () => this.resultLogged(),
+        () => {},
+      );
+  }
+
+  resultLogged(): void {
+    this.#resultPending = false;
+    this.syncSoon();
+  }
+
+  /** Starts the sandbox if need be, and from then on keeps its files alike with the workspace. */
+  openBackground(): Promise<Background> {
+    return this.#turns.run(async () => {
+      const started = await this.#ready();
+      const { background } = started.sandbox;
+      if (!background) throw new Failure("no_background", "This sandbox cannot run jobs.");
+      started.inBackground = true;
+      await this.#exchange(started);
+      return background;
+    });
+  }
+
+  /** Saves what jobs and terminals wrote, and sends them the workspace's changes. Never rejects. */
+  async sync(): Promise<void> {
+    if (!this.#started?.inBackground && this.#started?.provider === this.owner.provider()) return;
+    if (this.#started) await this.#turns.run(() => this.#catchUp());
+  }
+
+  syncSoon(ms = SYNC_MS.soon): void {
+    const due = performance.now() + ms;
+    if (!this.#started?.inBackground || (this.#nextSync && this.#nextSync.due <= due)) return;
+    clearTimeout(this.#nextSync?.timer);
+    const timer = setTimeout(async () => {
+      this.#nextSync = undefined;
+      await this.sync();
+      if (this.background?.busy) this.syncSoon(Math.max(SYNC_MS.quiet, this.#waitMs));
+    }, ms);
+    this.#nextSync = { timer, due };
+  }
+
+  /** A person's time to decide does not count against the run that waits for it. */
+  pauseClock(): () => void {
+    return (this.#running && this.#started?.sandbox.pauseClock?.()) || (() => {});
+  }
+
+  /** The next run starts another. */
+  async release(): Promise<void> {
+    if (this.#started?.inBackground) await this.sync();
+    this.#discard();
+  }
+
+  async close(): Promise<void> {
+    if (this.#started?.inBackground) await this.sync();
+    this.#closed = true;
+    this.#discard();
+  }
+
+  async #ready(): Promise<Started> {
+    await this.#catchUp();
+    const hostTools = this.owner.hostTools?.() ?? [];
+    const known = new Set(this.#started?.hostTools ?? hostTools);
+    // A sandbox learns the names as it starts. The harness refuses one that has gone since.
+    if (hostTools.some((name) => !known.has(name))) {
+      if (this.background?.busy)
+        this.owner.onNotice?.("The sandbox was restarted for new tools, which ended its jobs.");
+      this.#discard();
+    }
+    this.#started ??= await this.#start(hostTools);
+    if (!this.#closed) return this.#started;
+    this.#discard();
+    throw new Failure("closed", "This conversation was closed.");
+  }
+
+  /** A sandbox that the conversation has switched away from hands over its files first. */
+  async #catchUp(): Promise<void> {
+    const started = this.#started;
+    if (started?.inBackground) {
+      await this.#exchange(started).catch((error: unknown) =>
+        console.error("Fumehood could not sync a sandbox's files:", error),
+      );
+    }
+    if (started && started.provider !== this.owner.provider()) this.#discard();
+  }
+
+  async #exchange(started: Started): Promise<void> {
+    const { sandbox, copy } = started;
+    const { files, onNotice } = this.owner;
+    started.unsaved = { ...started.unsaved, ...(await sandbox.background?.collectFiles()) };
+    const changed = Object.keys(started.unsaved).length > 0;
+    this.#waitMs = changed ? Math.min(2 * this.#waitMs, SYNC_MS.longest) : SYNC_MS.soon;
+    if (changed) {
+      for (const { path, keptAs } of await files.merge(started.unsaved, () => copy.held(), {
+        background: true,
+      })) {
+        onNotice?.(
+          `A job or the terminal changed ${path} while it was being edited. The edit stays.${keptAs ? ` The other version is in ${keptAs}.` : ""}`,
+        );
+      }
+      await copy.noteChanges(started.unsaved);
+      started.unsaved = {};
+    }
+    const missing = await copy.update(files.latest, this.#resultPending);
+    if (Object.keys(missing).length > 0) await sandbox.background?.applyFiles(missing);
+  }
+
+  async #start(hostTools: string[]): Promise<Started> {
+    const { files, images, onNotice } = this.owner;
+    const provider = this.owner.provider();
+    const callHost = async (name: string, input: unknown): Promise<unknown> => {
+      if (this.#running?.callHost) return this.#running.callHost(name, input);
+      throw new Failure("no_run", "Host tools can be called only while a run is in progress.");
+    };
+    const host = Object.fromEntries(
+      hostTools.map((name) => [name, (input: unknown) => callHost(name, input)]),
+    );
+    try {
+      const sandbox = await provider.create({
+        host,
+        images,
+        onNotice: (text) => onNotice?.(String(text)),
+      });
+      sandbox.background?.onActivity(() => {
+        this.onChange.emit();
+        this.syncSoon(this.background?.busy ? this.#waitMs : SYNC_MS.soon);
+      });
+      return {
+        provider,
+        hostTools,
+        sandbox,
+        copy: new SandboxCopy(files.at(undefined)),
+        inBackground: false,
+        unsaved: {},
+      };
+    } catch (error) {
+      onNotice?.(messageOf(error), true);
+      throw error;
+    }
+  }
+
+  #discard(): void {
+    clearTimeout(this.#nextSync?.timer);
+    this.#nextSync = undefined;
+    // One that cannot be deleted is already dead, which is all that is wanted here.
+    this.#started?.sandbox.delete().catch(() => {});
+    this.#started = undefined;
+    this.onChange.emit();
+  }
+}

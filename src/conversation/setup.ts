@@ -1,0 +1,147 @@
+import { Failure, messageOf } from "../base/failure";
+import { optionsOf } from "../features/standing/agent-options";
+import type { StandingAgentOptions } from "../features/standing/api";
+import type { AgentVersion, Decision, Identity } from "../log/events";
+import { type Given, OTHERS } from "../loop/tools/rules";
+import { IN_TAB } from "../models/browser/source";
+import type { ModelOptions } from "../models/model";
+import type { ApprovalRequest, Budget, PlaygroundOptions } from "../playground/api";
+import { quickjs } from "../sandbox/quickjs";
+import type { SandboxProvider } from "../sandbox/sandbox";
+import type { ToolSource } from "../tools/api";
+import { fromHostTool, isSource } from "../tools/host-tool";
+import { BUILT_IN_NAMES } from "../tools/names";
+import type { Tool } from "../tools/tool";
+import { checkedModel, checkPlayground } from "./checks";
+
+export type Ask = (request: ApprovalRequest) => Promise<Decision>;
+
+/** Ends a loop that would otherwise spend the user's money for ever. */
+const DEFAULT_STEPS = 250;
+
+/** Nobody is there to press Stop. */
+export const UNATTENDED_LIMITS = { steps: 20, tokens: 200_000, timeMs: 300_000 };
+
+/** For all of an agent's triggered turns in a day. */
+export const DAILY_TOKENS = 200_000;
+
+/** One provider for every setup, so that a change of options does not restart a sandbox. */
+const DEFAULT_SANDBOXES = [quickjs()];
+
+/** A playground's options, checked and with their defaults. */
+export class Setup {
+  readonly model: ModelOptions;
+  readonly ask: Ask | undefined;
+  readonly #models: Map<string, ModelOptions | undefined>;
+  readonly #options: PlaygroundOptions;
+  readonly reviewModel: ModelOptions | undefined;
+  readonly hostTools: Tool[];
+  readonly sources: ToolSource[];
+  readonly allowedTools: string[] | undefined;
+  readonly permissions: Given;
+  readonly sandboxes: SandboxProvider[];
+  readonly standingAgents: ReadonlyMap<string, Setup>;
+
+  /** `ask` replaces `onApproval` for an interface that offers more than yes and no. */
+  constructor(
+    options: PlaygroundOptions,
+    ask?: Ask,
+    readonly standing?: StandingAgentOptions,
+  ) {
+    checkPlayground(options);
+    const { onApproval } = options;
+    this.model = checkedModel(options.model);
+    this.ask =
+      ask ??
+      (onApproval && (async (request) => ((await onApproval(request)) === true ? "once" : "deny")));
+    this.#options = options;
+    const { tools = [], reviewModel } = options;
+    this.reviewModel = reviewModel && checkedModel(reviewModel);
+    const { models = {} } = options;
+    this.#models = new Map(
+      Array.isArray(models)
+        ? models.map((name) => [name, undefined])
+        : Object.entries(models).map(([name, model]) => [name, checkedModel(model)]),
+    );
+    this.hostTools = tools.flatMap((tool) => (isSource(tool) ? [] : fromHostTool(tool)));
+    this.sources = tools.filter(isSource);
+    this.allowedTools = options.allowedTools?.slice();
+    this.permissions = { ...options.permissions };
+    this.sandboxes = options.sandboxes ?? DEFAULT_SANDBOXES;
+    this.standingAgents = new Map(
+      options.standingAgents?.map((agent) => [agent.name, this.forStanding(agent)]),
+    );
+
+    const names = [OTHERS, ...BUILT_IN_NAMES, ...this.hostTools.map(({ name }) => name)];
+    const { allowedTools = [], permissions = {} } = standing ?? options;
+    const named = [...allowedTools, ...Object.keys(permissions)];
+    const unknown = named.filter((name) => !names.includes(name));
+    // A source's names are not known yet.
+    if (unknown.length > 0 && this.sources.length === 0)
+      console.warn(`Fumehood has no tool named ${unknown.join(" or ")}.`);
+  }
+
+  forStanding(agent: StandingAgentOptions): Setup {
+    try {
+      return new Setup(optionsOf(agent, this.#options), this.ask, agent);
+    } catch (error) {
+      throw new Failure("bad_input", `For the standing agent "${agent.name}": ${messageOf(error)}`);
+    }
+  }
+
+  get identity(): Identity {
+    const { standing } = this;
+    return Object.freeze(
+      standing ? { actsAs: standing.actsAs, standingAgent: standing.name } : { actsAs: "user" },
+    );
+  }
+
+  get onTriggered(): PlaygroundOptions["onTriggered"] {
+    return this.#options.onTriggered;
+  }
+
+  get unattendedLimits(): Budget {
+    const usual = UNATTENDED_LIMITS;
+    const given = this.standing?.unattendedLimits ?? {};
+    const { steps = usual.steps, tokens = usual.tokens, timeMs = usual.timeMs } = given;
+    return { steps, tokens, timeMs };
+  }
+
+  get modelNames(): string[] {
+    return [...this.#models.keys()];
+  }
+
+  /** A name that `models` lacks, or only lists, is one at the server of `beside`. */
+  modelNamed(name: string, beside: ModelOptions): ModelOptions {
+    const given = this.#models.get(name);
+    // The same weights would answer under another name.
+    if (!given && beside.baseURL === IN_TAB && name !== beside.name)
+      throw new Failure("not_found", `This tab runs ${beside.name}, and has no model ${name}.`);
+    return given ?? { ...beside, name };
+  }
+
+  get limits(): Budget {
+    const { steps = DEFAULT_STEPS, tokens, timeMs } = this.#options.limits ?? {};
+    return { steps, tokens, timeMs };
+  }
+
+  get agent(): AgentVersion {
+    return this.#options.agent ?? {};
+  }
+
+  async instructions(): Promise<string> {
+    const { instructions } = this.#options;
+    return String((typeof instructions === "function" ? await instructions() : instructions) ?? "");
+  }
+
+  /** The default one, if no name is given. */
+  sandbox(name?: string): SandboxProvider {
+    const provider = this.sandboxes.find((each) => name === undefined || each.name === name);
+    if (provider) return provider;
+    const names = this.sandboxes.map((each) => each.name).join(", ");
+    throw new Failure(
+      "unknown_sandbox",
+      `There is no sandbox named "${name}". Choose one of: ${names}.`,
+    );
+  }
+}

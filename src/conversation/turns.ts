@@ -1,0 +1,274 @@
+// The ways into a conversation's turn, taken one at a time.
+import { Failure } from "../base/failure";
+import { Queue } from "../base/queue";
+import { runGoal, setGoal } from "../features/goals/pursue";
+import { type Goal, NO_USAGE, type Outcome } from "../log/events";
+import { runTurn } from "../loop/turn";
+import {
+  type Child,
+  type Inherited,
+  type Parts,
+  type TurnContext,
+  turnContext,
+} from "../loop/turn-context";
+import { abandonInterrupted, outcomeOf, stopped } from "../loop/turn-end";
+import type { ModelOptions } from "../models/model";
+import type { SendOptions } from "../playground/api";
+import { checkedGoal, checkSend } from "./checks";
+import { leaveGoal } from "./leave-goal";
+import type { Owner } from "./owner";
+import { resumeWork } from "./resume";
+import type { Setup } from "./setup";
+
+/** A turn, or a goal with all of its turns. */
+interface Turn {
+  /** Its end is not in the log yet. */
+  isOpen(): boolean;
+  stopper: AbortController;
+  ended: Promise<Outcome>;
+  /** Once processors have seen the end, too. They wait in the queue, so nothing in it may wait for this. */
+  outcome: Promise<Outcome>;
+}
+
+/** A way into a turn. It steers the one that is running, or else starts one. */
+interface Entry {
+  signal?: AbortSignal;
+  inherited?: Inherited;
+  prepare?(): Promise<void>;
+  steer?(): void;
+  start(context: TurnContext): void;
+}
+
+/** Its promise resolves once the turn has begun and that is saved. */
+export type Begun = Pick<Turn, "outcome">;
+
+export class Turns {
+  /** Sends, retries and resumes, in the order that they were asked for. */
+  readonly queue = new Queue();
+  /** The stoppers of those that have not reached a turn yet. */
+  readonly #entering = new Set<AbortController>();
+  readonly #waking = new Set<AbortController>();
+  /** The one that is running in this tab. */
+  #turn: Turn | undefined;
+  #latest: TurnContext | undefined;
+  /** In place of the playground's, from the next step. */
+  model: ModelOptions | undefined;
+
+  constructor(
+    private readonly parts: Parts,
+    private readonly owner: Owner<Child>,
+  ) {}
+
+  /** Of the turn that is running in this tab. */
+  get running(): TurnContext | undefined {
+    return this.#turn && this.#latest;
+  }
+
+  get isEntering(): boolean {
+    return this.#entering.size > 0;
+  }
+
+  /** A turn keeps the one that it began with. */
+  get setup(): Setup {
+    return this.running?.setup ?? this.owner.setup;
+  }
+
+  async post(text: string, options: SendOptions = {}): Promise<Begun> {
+    checkSend(text, options);
+    const { journal, files, pictures } = this.parts;
+    const attachments = { ...options.attachments };
+    let shown: string[] = [];
+    const say = (): void =>
+      void journal.append("user", {
+        type: "user_message",
+        text,
+        ...(shown.length > 0 && { pictures: shown }),
+      });
+    const begun = await this.enter({
+      signal: options.signal,
+      async prepare() {
+        await files.attach(attachments);
+        shown = await pictures.attached(journal.all);
+      },
+      steer: say,
+      start() {
+        leaveGoal(journal, "paused");
+        abandonInterrupted(journal);
+        say();
+      },
+    });
+    await this.#touch(text);
+    return begun;
+  }
+
+  async postGoal(given: Goal): Promise<Begun> {
+    const goal = checkedGoal(given);
+    const begun = await this.enter({
+      prepare: () => (this.#turn ? Promise.resolve() : this.parts.sandbox.sync()),
+      steer() {
+        throw new Failure(
+          "busy",
+          "A turn is running. Stop it, or wait for it to end, and then set the goal.",
+        );
+      },
+      start: ({ journal }) => setGoal(journal, goal),
+    });
+    await this.#touch(goal.objective);
+    return begun;
+  }
+
+  /** Goes on from a turn that failed, was stopped or hit a limit, with no new message. */
+  retry(): Promise<Begun> {
+    return this.enter({
+      start(context) {
+        const { journal } = context;
+        const last = journal.all.at(-1);
+        if (last?.type === "goal_end" && last.paused) return resumeWork(context);
+        leaveGoal(journal, "paused");
+        abandonInterrupted(journal);
+        journal.append("user", { type: "retry" });
+      },
+    });
+  }
+
+  /** For a turn that nobody chose a model for. */
+  enterUnprompted({ start, ...entry }: Entry): Promise<Begun> {
+    return this.enter({
+      ...entry,
+      start: (context) => {
+        this.#chooseModel();
+        start(context);
+      },
+    });
+  }
+
+  enter({ signal, inherited, prepare, steer, start }: Entry): Promise<Begun> {
+    const stopper = new AbortController();
+    const stop = (): void => stopper.abort(stopped());
+    if (signal?.aborted) stop();
+    signal?.addEventListener("abort", stop);
+    const forgetSignal = (): void => signal?.removeEventListener("abort", stop);
+
+    const join = async (): Promise<Begun> => {
+      await prepare?.();
+      if (this.#turn?.stopper.signal.aborted) await this.#turn.ended;
+      const running = this.#turn?.isOpen() ? this.#turn : undefined;
+      if (!running) return this.#run(start, stopper, inherited);
+
+      steer?.();
+      if (stopper.signal.aborted) running.stopper.abort(stopped());
+      stopper.signal.addEventListener("abort", () => running.stopper.abort(stopped()));
+      return running;
+    };
+    const begun = this.#inLine(stopper, () => this.parts.journal.write(join));
+    begun.then(({ outcome }) => outcome).then(forgetSignal, forgetSignal);
+    return begun;
+  }
+
+  /** Shows processors what happened outside a turn, and begins one for what they ask. Never rejects. */
+  wake(): Promise<void> {
+    const { journal, processors } = this.parts;
+    const isIdle = (): boolean =>
+      !this.#turn && !journal.state.turn && journal.state.goal?.status !== "active";
+    if (!isIdle()) return Promise.resolve();
+    if (!processors.any) return processors.close();
+    const stopper = new AbortController();
+    const catchUp = async (): Promise<void> => {
+      if (!isIdle()) return;
+      await processors.catchUp(stopper.signal).catch(() => {});
+      if (journal.state.turn) this.#run(() => this.#chooseModel(), stopper);
+      else processors.rest();
+    };
+    this.#waking.add(stopper);
+    return this.queue
+      .run(() => journal.write(catchUp))
+      .catch(() => {})
+      .finally(() => this.#waking.delete(stopper));
+  }
+
+  async stop(reason = stopped()): Promise<void> {
+    for (const stopper of [...this.#entering, ...this.#waking, this.#turn?.stopper])
+      stopper?.abort(reason);
+    const [running, entering] = [this.#turn, this.queue.idle()];
+    await Promise.all([running?.ended, entering]);
+    if (this.#turn?.stopper.signal.aborted) await this.#turn.ended;
+  }
+
+  /** Waits for the running turn to end. A message that comes during `task` waits for it. */
+  async betweenTurns(task: (context: TurnContext) => Promise<unknown>): Promise<void> {
+    await this.#turn?.ended;
+    const stopper = new AbortController();
+    const wasFree = await this.#inLine(stopper, async () => {
+      if (this.#turn) return false;
+      await this.parts.journal.write(() => task(this.#context(stopper.signal)));
+      return true;
+    });
+    if (!wasFree) await this.betweenTurns(task);
+  }
+
+  /** Until `task` is done, the conversation counts as running, and Stop aborts `stopper`. */
+  #inLine<T>(stopper: AbortController, task: () => Promise<T>): Promise<T> {
+    this.#entering.add(stopper);
+    this.parts.live.onChange.emit();
+    return this.queue.run(task).finally(() => {
+      this.#entering.delete(stopper);
+      this.parts.live.onChange.emit();
+    });
+  }
+
+  #run(start: Entry["start"], stopper: AbortController, inherited?: Inherited): Begun {
+    const context = this.#context(stopper.signal, inherited);
+    start(context);
+    const openNow = (): number | undefined => {
+      const { turn, goal } = this.parts.journal.state;
+      return goal?.status === "active" ? goal.seq : turn?.seq;
+    };
+    const [open, last] = [openNow(), this.parts.journal.state.outcome];
+    if (!open)
+      return { outcome: Promise.resolve(last ?? { status: "done", text: "", usage: NO_USAGE }) };
+
+    const ended = work(context, stopper).finally(() => {
+      if (this.#turn?.stopper === stopper) this.#turn = undefined;
+      this.parts.live.onChange.emit();
+    });
+    // A child's processors get no turn after its parent has stopped paying.
+    const outcome = ended.finally(() => (inherited ? this.parts.processors.close() : this.wake()));
+    this.#turn = { isOpen: () => openNow() === open, stopper, ended, outcome };
+    return this.#turn;
+  }
+
+  #context(signal: AbortSignal, inherited?: Inherited): TurnContext {
+    this.#latest = turnContext(this.parts, this.owner, () => this.model, signal, inherited);
+    return this.#latest;
+  }
+
+  #chooseModel(): void {
+    this.model = this.owner.chooseModel(this.model, this.parts.journal);
+  }
+
+  /** The message is safe, and a list that is out of date is not worth failing it for. */
+  #touch(text: string): Promise<void> {
+    const { id, events } = this.parts.journal;
+    const isMark = ({ type }: { type: string }): boolean =>
+      type === "user_message" || type === "forked";
+    const own = events.findLastIndex(isMark);
+    const before = events.findLast((event, at) => at < own && isMark(event));
+    return this.owner.conversations.touch(id, text, before?.type === "forked").catch(() => {});
+  }
+}
+
+/** Whatever the log has open, a turn or a goal. Never rejects. */
+async function work(context: TurnContext, stopper: AbortController): Promise<Outcome> {
+  const { journal, family } = context;
+  const isRoot = family.root === journal;
+  if (isRoot) family.startClock(() => stopper.abort(family.outOfTime));
+  try {
+    if (journal.state.goal?.status !== "active") return await runTurn(context);
+    return await journal.write(() => runGoal(context));
+  } catch (error) {
+    // Storage failed, so the log cannot say so. The goal stays in it as interrupted.
+    return outcomeOf(error, undefined);
+  } finally {
+    if (isRoot) family.stopClock();
+  }
+}

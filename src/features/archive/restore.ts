@@ -1,0 +1,102 @@
+// A restore adds what is missing here, and overwrites nothing.
+import { pacer, type Task } from "../../base/pace";
+import type { Journal } from "../../loop/journal";
+import type { NewLog } from "../../storage/storage";
+import type { Zip } from "../../workspace/transfer/read-zip";
+import { twinFinder } from "./already-stored";
+import { type Destination, settled, withObjects } from "./import";
+import { type ArchivedLog, readArchive } from "./read";
+import { RECORD_KINDS } from "./records";
+
+export interface Restored {
+  added: { id: string; title: string }[];
+  /** How many of its conversations were here already. */
+  present: number;
+  /** As the archive has them. Only those of `RECORD_KINDS` were checked and restored. */
+  records: Record<string, unknown>;
+}
+
+export async function restoreBackup(
+  zip: Zip,
+  destination: Destination,
+  task: Task,
+): Promise<Restored> {
+  const { setup, storage } = destination;
+  const archive = await readArchive(zip, task);
+  const { records } = archive;
+  const pace = pacer(task.signal);
+  const findTwins = await twinFinder(storage, pace);
+  const settle = (whole: ArchivedLog["whole"]) => settled(whole, archive, setup, pace);
+  const links = { added: new Map<string, string>(), all: new Map<string, string>() };
+  const restored: Restored = { added: [], present: 0, records };
+
+  async function addLogs(): Promise<void> {
+    for (const read of archive.batches) {
+      const logs = await read();
+      const twins = await findTwins(logs);
+      const added = await missingLogs(logs, twins, links, settle);
+      await storage.addConversations(added, new Map());
+      restored.present += twins.size;
+      for (const { id, listed } of added)
+        if (listed && !listed.hidden)
+          restored.added.push({ id, title: listed.title || "Untitled" });
+    }
+  }
+
+  await withObjects(archive, destination, task, async () => {
+    await addLogs().catch(async (error: unknown) => {
+      for (const id of links.added.values()) await storage.deleteConversation(id);
+      throw error;
+    });
+    for (const kind of RECORD_KINDS)
+      if (kind.name in records) await kind.restore(storage, records[kind.name], links);
+  });
+  return restored;
+}
+
+/** The logs to store, under new ids. It notes in `links` which id each archived log has here. */
+async function missingLogs(
+  logs: readonly ArchivedLog[],
+  twins: ReadonlyMap<ArchivedLog, string>,
+  links: Record<"added" | "all", Map<string, string>>,
+  settle: (whole: ArchivedLog["whole"]) => Promise<Journal>,
+): Promise<NewLog[]> {
+  const byId = new Map(logs.map((log) => [log.id, log]));
+
+  // For each archived log, the conversation here that has the most of its events.
+  const holders = new Map<string, { id: string; upTo: number }>();
+  for (const [twin, id] of twins) {
+    let upTo = twin.whole.length;
+    for (let log = byId.get(twin.id); log; log = log.from && byId.get(log.from.parent)) {
+      if (upTo > (holders.get(log.id)?.upTo ?? 0)) holders.set(log.id, { id, upTo });
+      upTo = Math.min(upTo, log.from?.at ?? 0);
+    }
+  }
+
+  // Forks first, since a missing fork makes its parent needed.
+  const missing = new Set(logs.filter((log) => log.listed && !twins.has(log)).map(({ id }) => id));
+  for (const { id, from } of logs.toReversed()) {
+    if (missing.has(id) && from && (holders.get(from.parent)?.upTo ?? 0) < from.at)
+      missing.add(from.parent);
+  }
+
+  const added: NewLog[] = [];
+  for (const log of logs.filter(({ id }) => missing.has(id))) {
+    const { listed, from } = log;
+    const { id, events } = listed
+      ? await settle(log.whole)
+      : { id: crypto.randomUUID(), events: log.whole };
+    added.push({
+      id,
+      listed: listed && { ...listed, updatedAt: Math.min(listed.updatedAt, Date.now()) },
+      from: from && { at: from.at, parent: holders.get(from.parent)?.id as string },
+      events: events.slice(from?.at),
+    });
+    holders.set(log.id, { id, upTo: events.length });
+    if (listed) links.added.set(log.id, id);
+  }
+
+  for (const [archived, { id }] of holders) links.all.set(archived, id);
+  for (const [twin, id] of twins) links.all.set(twin.id, id);
+  return added;
+}

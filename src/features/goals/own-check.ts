@@ -1,0 +1,99 @@
+// The check as the user has it, whatever the agent has made of it. It goes by names.
+import type { GoalState } from "../../log/goal-state";
+import { threadOf } from "../../log/thread";
+import type { TurnContext } from "../../loop/turn-context";
+import { asObject } from "../../models/loose-json";
+import type { Changes, Snapshot } from "../../workspace/snapshot";
+import { IS_TEST, partsOfCheck } from "./check-parts";
+import {
+  allTouched,
+  commandsOf,
+  IS_SCRIPT,
+  IS_SETTINGS,
+  manifestOf,
+  RUNS_PROJECT,
+  wordsOf,
+} from "./touched";
+
+/** For a file that is run. */
+const SOUNDS_LIKE_CHECK = /(^|[/._-])(test|check|verify|validate|grade|assert)s?[._-][^/]*$/i;
+const RUNS_FILE = /^\s*(?:npx\s+)?(?:(?:node|tsx|sh|bash)\s+(?:(?!--check\b|-c\b)-\S+\s+)*)?(\S+)/;
+/** A new one of these can have the user's tests skipped. */
+const STEERS_TESTS = /(^|\/)(\.npmrc|\.mocharc[^/]*|(vitest|jest|ava|playwright)\.config\.[^/]+)$/;
+/** What `npm init` writes. */
+const NO_SCRIPT = /no test specified/;
+
+/** The goal's first files, with the user's own edits since. */
+export async function usersFiles(
+  { journal, files }: TurnContext,
+  goal: GoalState,
+): Promise<Snapshot> {
+  const edits: Changes = {};
+  for (const event of threadOf(journal.all)) {
+    if (event.seq < goal.seq || event.type !== "files_changed" || event.author !== "user") continue;
+    const edited = files.at(event.snapshot);
+    for (const { path } of event.changes) edits[path] = (await edited.stat(path)) ?? null;
+  }
+  const first = files.after(goal.seq);
+  // A file may be in the way of a folder, if the agent had made room for that.
+  return first.with(edits).catch(() => first);
+}
+
+/** What puts the user's check back into `latest`. Tests that the agent added stay. */
+export async function undoingCheckChanges(
+  { objective, checkCommand = "", editable = [] }: GoalState,
+  own: Snapshot,
+  latest: Snapshot,
+): Promise<Changes> {
+  const commands = await commandsOf(checkCommand, own);
+  const chains = commands.map((command) =>
+    command.split(/[;&|]+/).map((part) => wordsOf(RUNS_FILE.exec(part)?.[1] ?? "").find(Boolean)),
+  );
+  const isRun = (path: string): boolean => chains.flat().includes(path);
+  const decides = (path: string): boolean =>
+    IS_SCRIPT.test(path) && chains.some((chain) => chain.at(-1) === path);
+  const isTest = (path: string): boolean =>
+    IS_TEST.test(path) || (isRun(path) && SOUNDS_LIKE_CHECK.test(path));
+  // As in "Fix main.js", checked by running it, but not "Make judge.js pass".
+  const isSubject = (path: string): boolean =>
+    objective
+      .split(path)
+      .slice(1)
+      .some((rest) => !/^\W*(to )?pass(es)?\b/.test(rest));
+  const isCheck = (path: string): boolean =>
+    isTest(path) || ((decides(path) || IS_SETTINGS.test(path)) && !isSubject(path));
+  const isEditable = (path: string): boolean =>
+    editable.some((given) => `${path}/`.startsWith(`${given.replace(/^\.\/|\/$/g, "")}/`));
+
+  const named = commands.flatMap(wordsOf);
+  const findsTests = RUNS_PROJECT.test(checkCommand) || named.includes("--test");
+  const tests = (await own.list())
+    .map(({ path }) => path)
+    .filter((path) => isTest(path) && (findsTests || named.includes(path)));
+  const parts = new Set(await partsOfCheck(tests, objective, own, latest));
+  const touched = new Set(await allTouched(checkCommand, own, latest));
+
+  const undo: Changes = {};
+  for (const { path, before } of await own.diff(latest)) {
+    if (!(parts.has(path) || (touched.has(path) && isCheck(path))) || isEditable(path)) continue;
+    const file = path === "package.json" ? await withOwnScripts(own, latest) : await own.stat(path);
+    if (file) undo[path] = file;
+    else if (!before && tests.length > 0 && STEERS_TESTS.test(path)) undo[path] = null;
+  }
+  return undo;
+}
+
+/** The rest of the manifest, such as its dependencies, is the agent's to change. */
+async function withOwnScripts(own: Snapshot, latest: Snapshot): Promise<string | undefined> {
+  const manifest = await manifestOf(latest);
+  const scripts = asObject(manifest.scripts);
+  const before = asObject((await manifestOf(own)).scripts);
+  const changed = Object.keys(before)
+    .filter((name) => !NO_SCRIPT.test(String(before[name])))
+    // npm runs these with it, so a new one could rewrite the tests first.
+    .flatMap((name) => [name, `pre${name}`, `post${name}`])
+    .filter((name) => scripts[name] !== before[name])
+    .map((name) => [name, before[name]]);
+  if (changed.length === 0) return undefined;
+  return JSON.stringify({ ...manifest, scripts: { ...scripts, ...Object.fromEntries(changed) } });
+}

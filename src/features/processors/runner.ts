@@ -1,0 +1,176 @@
+// Gives each running module the events that it has not seen, and stops one that misbehaves.
+import { codeOf, messageOf } from "../../base/failure";
+import type { ConversationSandbox } from "../../conversation/sandbox";
+import type { ConversationEvent } from "../../log/events";
+import { AGENT, isAgentOnPage } from "../../log/processor-state";
+import { isPrompt } from "../../log/turn-state";
+import type { Journal } from "../../loop/journal";
+import { quickjs } from "../../sandbox/quickjs";
+import type { SandboxProvider } from "../../sandbox/sandbox";
+import { admit } from "./admit";
+import { Guest, threadAfter } from "./guest";
+import { ownSandbox, type Place, sharedSandbox } from "./places";
+import { Quota } from "./quota";
+
+/** The clock stands while a processor waits, and each answer has a shorter limit of its own. */
+export const PRIVATE = quickjs({ timeMs: 120_000, memoryBytes: 128 * 1024 * 1024 });
+
+export interface Surroundings {
+  journal: Journal;
+  sandbox: ConversationSandbox;
+  provider(): SandboxProvider;
+}
+
+interface Wanted {
+  name: string;
+  source: string | undefined;
+  since: number;
+  isInside: boolean;
+}
+
+interface Live extends Wanted {
+  guest: Guest;
+  quota: Quota;
+  /** Its answers to the events up to here are in the log. */
+  answered: number;
+  /** An earlier event, which the version that was rolled back left unanswered. */
+  takesOverAt?: number;
+}
+
+export class Runner {
+  readonly #live = new Map<string, Live>();
+
+  constructor(private readonly around: Surroundings) {}
+
+  /** Until no module has more to say. The journal must be held for writing. */
+  async catchUp(signal: AbortSignal): Promise<void> {
+    try {
+      for (let next = this.#behind(); next; next = this.#behind())
+        await this.#deliver(next, signal);
+    } finally {
+      const agent = this.#live.get(AGENT)?.guest;
+      // Its run ends while the next effect is saved. A run of a tool queues behind it.
+      if (agent?.place.isShared) void agent.rest();
+    }
+  }
+
+  /** Undoes the agent's latest change: a new version, or else its move into the sandbox. */
+  rollBack(reason: string): void {
+    const { journal } = this.around;
+    const { running } = journal.state.processors.agent;
+    if (running?.version.source === undefined)
+      journal.appendQuietly("harness", { type: "placed", placement: "outside", reason });
+    else {
+      const version = running.before?.version.seq;
+      const back = { type: "processor_switched", name: AGENT, reason } as const;
+      journal.appendQuietly("harness", { ...back, ...(version && { version }) });
+    }
+    const { turn } = journal.state;
+    // The result of an open request will prompt it.
+    if (!turn || turn.open.length > 0) return;
+    const unanswered = threadAfter(journal, turn.seq - 1)?.findLast(
+      (event) => isPrompt(event) || event.type === "model_reply" || event.type === "tool_result",
+    );
+    const module = this.#running().find(({ name }) => name === AGENT);
+    if (module) module.takesOverAt = unanswered?.seq;
+    else if (unanswered) journal.prompt(unanswered);
+  }
+
+  /** Their workers go back to the pool, which may keep their variables. */
+  rest(): void {
+    for (const { guest } of this.#live.values()) void guest.rest();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#live.values()].map(({ guest }) => guest.close()));
+    this.#live.clear();
+  }
+
+  /** The agent comes first, so that the others see its requests before they are carried out. */
+  #behind(): Live | undefined {
+    const { journal } = this.around;
+    const { turn } = journal.state;
+    return this.#running().find((live) => {
+      if (live.answered >= journal.length) return false;
+      if (live.name !== AGENT) return true;
+      // A sandbox is not started just to tell an idle agent of an edit.
+      if (!turn) return !live.isInside;
+      // Its own requests can reach it with their results.
+      const unseen = threadAfter(journal, live.answered);
+      return turn.open.length === 0 || !unseen?.every(({ author }) => author === "agent");
+    });
+  }
+
+  async #deliver(live: Live, signal: AbortSignal): Promise<void> {
+    const { journal } = this.around;
+    const { name, guest, quota } = live;
+    const unseen = threadAfter(journal, live.answered) ?? threadAfter(journal, 0) ?? [];
+    const settled = unseen.reduce(
+      (seq, event) => Math.max(seq, settledBy(event, name, journal)),
+      Math.max(live.answered, live.since),
+    );
+    const actsAfter = live.takesOverAt ? live.takesOverAt - 1 : settled;
+    live.takesOverAt = undefined;
+    if (unseen.some(({ author }) => author === "user" || author === "model")) quota.renew();
+    try {
+      const { appends, upTo } = await guest.catchUp(journal, actsAfter, signal);
+      // The user may have switched it off meanwhile.
+      if (this.#running().includes(live)) admit(journal, name, appends, quota);
+      live.answered = upTo;
+    } catch (error) {
+      signal.throwIfAborted();
+      if (!this.#running().includes(live)) return;
+      const isToBlame = ["processor_fault", "bad_processor"].includes(codeOf(error));
+      const reason = (isToBlame ? "" : "Its sandbox failed. ") + messageOf(error);
+      if (name === AGENT) this.rollBack(reason);
+      else journal.appendQuietly("harness", { type: "processor_switched", name, reason });
+    }
+  }
+
+  /** Starts and ends modules to match the log. */
+  #running(): Live[] {
+    const running = wantedIn(this.around.journal).map((wanted) => {
+      const provider = wanted.isInside ? this.around.provider() : undefined;
+      const id = [wanted.name, wanted.since, provider?.name].join(" ");
+      const old = this.#live.get(wanted.name);
+      if (old?.guest.id === id) return old;
+      const guest = new Guest(id, wanted.source, this.#placeIn(provider));
+      // After a change of sandbox it goes on where it was.
+      const answered = old?.since === wanted.since ? old.answered : 0;
+      return { ...wanted, guest, quota: new Quota(), answered };
+    });
+    for (const old of this.#live.values()) if (!running.includes(old)) void old.guest.close();
+    this.#live.clear();
+    for (const live of running) this.#live.set(live.name, live);
+    return running;
+  }
+
+  #placeIn(provider: SandboxProvider | undefined): Place {
+    const { sandbox, journal } = this.around;
+    if (provider && !provider.oneMachine) return sharedSandbox(sandbox, journal);
+    return ownSandbox(provider ?? PRIVATE);
+  }
+}
+
+function wantedIn({ state: { processors } }: Journal): Wanted[] {
+  const { running, placement, since } = processors.agent;
+  const agent = {
+    name: AGENT,
+    source: running?.version.source,
+    since,
+    isInside: placement === "inside",
+  };
+  const others = [...processors.installed].flatMap(([name, { running }]) =>
+    running && name !== AGENT
+      ? { name, source: running.version.source ?? "", since: running.since, isInside: false }
+      : [],
+  );
+  return isAgentOnPage(processors) ? others : [agent, ...others];
+}
+
+/** After a reload, the log itself shows up to which event a processor owes no answer. */
+function settledBy(event: ConversationEvent, name: string, journal: Journal): number {
+  if (event.type === "forked" || event.type === "rewind") return event.seq;
+  if (event.type === "turn_end" && event.seq <= journal.loadedUpTo) return event.seq;
+  return "cause" in event && (event.processor ?? AGENT) === name ? (event.cause ?? 0) : 0;
+}

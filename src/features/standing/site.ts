@@ -1,0 +1,44 @@
+import { codeOf } from "../../base/failure";
+import type { OpenConversation } from "../../conversation/conversation";
+import { DAILY_TOKENS, type Setup } from "../../conversation/setup";
+import { NO_USAGE } from "../../log/events";
+import { tokensSpent } from "../../log/spending";
+import type { Conversations } from "../../playground/conversations";
+import type { Storage } from "../../storage/storage";
+import type { FiringRecord } from "../../storage/trigger-records";
+import type { Trigger } from "./api";
+
+/** The playground, as triggers and the inbox use it. */
+export interface Site {
+  setup: Setup;
+  storage: Storage;
+  conversations: Conversations;
+  delete(id: string): Promise<void>;
+}
+
+export const triggersOf = ({ setup }: Site, agent: string): Trigger[] =>
+  setup.standingAgents.get(agent)?.standing?.triggers ?? [];
+
+export const dailyTokensOf = ({ setup }: Site, agent: string): number =>
+  setup.standingAgents.get(agent)?.standing?.dailyTokens ?? DAILY_TOKENS;
+
+/** Of the turn that the trigger began, with its subagents. */
+export function tokensOf({ journal }: OpenConversation): number {
+  const end = journal.events.find((event) => event.type === "turn_end");
+  return tokensSpent({
+    steps: 0,
+    usage: (end?.outcome ?? journal.savedState.turn)?.usage ?? NO_USAGE,
+  });
+}
+
+/** Undefined if it is yet to be made, or was deleted. */
+export async function conversationOf(
+  { storage, conversations }: Site,
+  { conversation: id }: FiringRecord,
+): Promise<OpenConversation | undefined> {
+  // One that another tab deleted may still be open in this one.
+  if (!(await storage.getConversation(id))) return undefined;
+  return conversations
+    .open(id)
+    .catch((error: unknown) => (codeOf(error) === "not_found" ? undefined : Promise.reject(error)));
+}

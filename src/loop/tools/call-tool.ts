@@ -1,0 +1,205 @@
+// One path for every call, whether the model or its code made it: check, ask, log, run, log.
+
+import { untilAborted } from "../../base/abort";
+import { codeOf, Failure, messageOf } from "../../base/failure";
+import { delegate } from "../../features/subagents/delegate";
+import { type ConversationEvent, type CutOff, type EventOf, isJsonObject } from "../../log/events";
+import { isDeeper, MAX_VALUE_NESTING } from "../../log/nesting";
+import { threadOf } from "../../log/thread";
+import { callIdOf, callRecord } from "../../log/tool-calls";
+import type { RunResult, Work } from "../../sandbox/sandbox";
+import type { CallContext } from "../../tools/api";
+import type { Tool, ToolResult } from "../../tools/tool";
+import type { Snapshot } from "../../workspace/snapshot";
+import { availableSkills } from "../briefing";
+import { describeCutOff, describeHostCalls, fateOf } from "../recovery";
+import type { TurnContext } from "../turn-context";
+import { isHeld, keepIfUndelivered } from "./held";
+import { checkNotRefused, checkPermission } from "./permissions";
+import { warningFor } from "./repeats";
+import { isOvertaken, overtaken, untilOvertaken } from "./steering";
+import { maxOutputLength, recordResult, type Started } from "./tool-result";
+
+type Request = EventOf<"tool_request">;
+
+/** By a failure's code. */
+const CUT_OFFS: Record<string, CutOff> = { overtaken: "stopped", outcome_unknown: "unknown" };
+
+/** Rejects only if storage fails or the call is held. Any other trouble is a result that the model can act on. */
+export async function callTool(context: TurnContext, request: Request): Promise<ToolResult> {
+  const { journal, files, signal } = context;
+  const call: CallContext = {
+    callId: callIdOf(request),
+    conversationId: journal.id,
+    identity: context.setup.identity,
+    signal,
+  };
+  let started: Started | undefined;
+  let result: ToolResult;
+
+  try {
+    checkNotRefused(context, request);
+    const tool = findTool(context, request);
+    const run = await tool.prepare(request.input);
+    // An attempt may lose, and then must have left nothing in memory. Adoption reads only its own log.
+    const isHeld = context.inAttempt && tool.reach === "memory";
+    if (isHeld && (tool.name !== "remember" || journal.state.role))
+      throw new Failure("denied", "Within an attempt, this cannot change memory.");
+    await untilOvertaken(context, request, (signal) =>
+      checkPermission({ ...context, signal }, tool, request, { ...call, signal }),
+    );
+    signal.throwIfAborted();
+    if (isOvertaken(context, request)) throw overtaken();
+    if (isHeld) return await holdBack(context, request);
+
+    const sandbox = tool.reach === "sandbox" && { sandbox: journal.state.sandbox };
+    const outside =
+      tool.reach === "host" ||
+      tool.reach === "memory" ||
+      (sandbox && context.setup.sandbox(sandbox.sandbox).network);
+    const start = journal.append("harness", {
+      type: "tool_start",
+      request: request.seq,
+      ...sandbox,
+      ...(outside && { outside }),
+      ...(tool.reach === "host" && { identity: call.identity }),
+    });
+    if (sandbox) context.live.begin(start.seq);
+    await journal.save();
+
+    // Jobs may have written files. A run catches up by itself, and a host call may be inside one.
+    if (tool.reach === "workspace" || tool.reach === "children")
+      await untilAborted(context.sandbox.sync(), signal);
+    const snapshot = files.latest;
+    started = { before: snapshot, ranCode: false };
+    result = await run({
+      ...call,
+      files: snapshot,
+      readText: async (path) => (await files.savedOutput(path)) ?? snapshot.readText(path),
+      async runInSandbox(work) {
+        const { before, ...run } = await runInSandbox(context, request, work);
+        started = { before, ranCode: true, image: run.image };
+        return run;
+      },
+      async delegate(delegation) {
+        const { from, ...result } = await delegate(context, request, delegation);
+        started = { before: files.after(from), ranCode: false, isDelegated: true };
+        return result;
+      },
+      log: journal.events,
+      readAgent: async () =>
+        (await import("../../features/processors/agent-files")).agentFiles(
+          journal.state.processors.agent.running?.version,
+        ),
+      changeAgent: async (files, reason) =>
+        (await import("../../features/processors/propose")).propose(context, tool, request, call, {
+          files,
+          reason,
+        }),
+      openBackground: () => untilAborted(context.sandbox.openBackground(), signal),
+      maxOutputLength: maxOutputLength(context),
+      memory: context.memory,
+      source: { at: { conversation: journal.id, seq: request.seq } },
+      seesFrom: journal.state.seesFrom,
+      skills: () => availableSkills(context),
+    });
+    if (sandbox && result.failed) {
+      result.output += describeHostCalls(callRecord(journal.events, request));
+    }
+  } catch (error) {
+    await journal.save();
+    if (isHeld(error) && !signal.aborted) throw error;
+    if (!signal.aborted) keepIfUndelivered(context, request, error);
+    const record = callRecord(journal.events, request);
+    const output = signal.aborted
+      ? describeCutOff(record, messageOf(signal.reason))
+      : (messageOf(error) || "The tool failed.") + describeHostCalls(record);
+    result = { output, failed: true, cutOff: CUT_OFFS[codeOf(error)] };
+  }
+
+  if (result.failed && signal.aborted)
+    result.cutOff = fateOf(callRecord(journal.all, request), "stopped");
+  else if (result.failed && result.cutOff !== "stopped")
+    result.output += warningFor(request, journal.state.turn);
+  await recordResult(context, request, result, started);
+  if (started?.ranCode) context.sandbox.resultLogged();
+  // Its siblings may take long yet.
+  if (started?.isDelegated) await journal.save();
+  return result;
+}
+
+export const HELD_FOR_ADOPTION =
+  "This will be remembered if your attempt is the one that is adopted.";
+
+async function holdBack(context: TurnContext, request: Request): Promise<ToolResult> {
+  const result = { output: HELD_FOR_ADOPTION };
+  await recordResult(context, request, result, undefined);
+  return result;
+}
+
+function findTool({ tools }: TurnContext, { name, input }: Request): Tool {
+  const tool = tools().all.find((each) => each.name === name);
+  if (!tool) {
+    const names = tools()
+      .shown.map((each) => each.name)
+      .join(", ");
+    throw new Failure(
+      "unknown_tool",
+      `There is no tool named ${JSON.stringify(name)}. The tools are: ${names || "(none)"}.`,
+    );
+  }
+  if (!isJsonObject(input)) {
+    const given = typeof input === "string" ? input : JSON.stringify(input);
+    throw new Failure(
+      "bad_input",
+      `The arguments are not a valid JSON object, so nothing was done. If they were cut off, send less at a time. They began: ${given.slice(0, 200)}`,
+    );
+  }
+  return tool;
+}
+
+async function runInSandbox(
+  context: TurnContext,
+  parent: Request,
+  work: Work,
+): Promise<RunResult & { before: Snapshot }> {
+  const { journal, sandbox, live, signal } = context;
+  const ended = new AbortController();
+  const fromCode = { ...context, signal: AbortSignal.any([signal, ended.signal]) };
+  const unfinished = new Set<Promise<unknown>>();
+
+  async function callHost(name: string, input: unknown): Promise<unknown> {
+    fromCode.signal.throwIfAborted();
+    if (isDeeper(input, MAX_VALUE_NESTING))
+      throw new Failure("bad_input", `The input nests more than ${MAX_VALUE_NESTING} deep.`);
+    // Through JSON, so that the log holds exactly what the tool gets, from any sandbox.
+    const logged: unknown = JSON.parse(JSON.stringify(input ?? {}));
+    const request = journal.append("code", {
+      type: "tool_request",
+      name,
+      input: logged,
+      parent: parent.seq,
+    });
+    const calling = callTool(fromCode, request).finally(() => journal.save());
+    unfinished.add(calling);
+    const { failed, output, value } = await calling.finally(() => unfinished.delete(calling));
+    if (failed) throw new Error(output);
+    return value;
+  }
+
+  try {
+    const result = await sandbox.run({
+      work: { ...work, image: journal.state.image },
+      callHost,
+      signal,
+      onOutput: (text) => live.add("output", text),
+    });
+    // The first run has no variables to lose.
+    const isEarlierRun = (event: ConversationEvent): boolean =>
+      event.type === "tool_request" && event.name === parent.name && event.seq < parent.seq;
+    return { ...result, fresh: result.fresh && threadOf(journal.events).some(isEarlierRun) };
+  } finally {
+    ended.abort(new Failure("run_ended", "The run that made this call ended."));
+    await Promise.allSettled(unfinished);
+  }
+}

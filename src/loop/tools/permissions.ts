@@ -1,0 +1,108 @@
+import { untilAborted } from "../../base/abort";
+import { Failure, messageOf } from "../../base/failure";
+import { review } from "../../features/review/review";
+import type { EventOf } from "../../log/events";
+import type { TurnState } from "../../log/turn-state";
+import type { CallContext } from "../../tools/api";
+import type { Tool } from "../../tools/tool";
+import type { TurnContext } from "../turn-context";
+import { answerTo, checkUnchanged, hold, isUnattended } from "./held";
+
+type Request = EventOf<"tool_request">;
+
+/** Past these, the agent is not taking no for an answer. */
+const MAX_DENIALS = { inARow: 3, inAll: 10 };
+
+/** A no from the inbox stands even if the tool is gone. */
+export function checkNotRefused(context: TurnContext, request: Request): void {
+  if (answerTo(context, request) === "deny") throw denied("the user said no");
+}
+
+/** Resolves only if the call may go ahead. It must have passed `checkNotRefused`. */
+export async function checkPermission(
+  context: TurnContext,
+  tool: Tool,
+  request: Request,
+  call: CallContext,
+): Promise<void> {
+  const { setup, rules, journal, sandbox, questions } = context;
+  call.signal.throwIfAborted();
+  // Each attempt would have the same effect over again.
+  const mustAsk = context.inAttempt && tool.reach === "host" && tool.needsApproval;
+  // Asked again after each wait, during which the user may have changed the rule.
+  function isAllowed(): boolean {
+    const rule = rules.of(tool, setup.permissions);
+    if (rule === "deny") throw denied(`the permissions do not allow ${tool.name}`);
+    return (
+      (rule === "allow" && !mustAsk) || journal.state.turn?.granted.includes(tool.name) === true
+    );
+  }
+  // Another conversation may have been given a grant for another version of this tool.
+  const mayGoAhead = async (): Promise<boolean> => {
+    await rules.revokeChanged([tool]);
+    return isAllowed();
+  };
+  const answer = answerTo(context, request);
+  if (answer) await checkUnchanged(context, tool, request);
+  if ((await mayGoAhead()) || answer) {
+    if (answer === "always") await rules.set([tool], "allow");
+    return;
+  }
+  // It has been reviewed already.
+  if (isUnattended(context) && journal.state.turn?.asking === request.seq)
+    throw await hold(context, tool, request);
+
+  await questions.run(async () => {
+    if (await mayGoAhead()) return;
+    checkDenials(journal.state.turn);
+    call.signal.throwIfAborted();
+    const resumeClock = sandbox.pauseClock();
+    try {
+      const isReviewed = !mustAsk && rules.of(tool, setup.permissions) === "review";
+      const { decision = "ask", reason } = isReviewed ? await review(context, tool, request) : {};
+      if (decision === "deny")
+        throw denied(`a review found that it is not what the user asked for. ${reason}`);
+      if (decision === "ask" && isUnattended(context)) throw await hold(context, tool, request);
+      if (decision === "ask") await askUser(context, tool, request, call, reason);
+      isAllowed();
+    } finally {
+      resumeClock();
+    }
+  });
+}
+
+/** Throws what ends the turn. */
+export function checkDenials(turn: TurnState | undefined): void {
+  const { inARow = 0, inAll = 0 } = turn?.denials ?? {};
+  if (inARow < MAX_DENIALS.inARow && inAll < MAX_DENIALS.inAll) return;
+  const count = inARow < MAX_DENIALS.inARow ? `${inAll} calls` : `${inARow} calls in a row`;
+  throw new Failure(
+    "denied_repeatedly",
+    `Review denied ${count}, so the turn was ended. Say what you want done, or change the permissions.`,
+  );
+}
+
+/** Resolves only with a yes. */
+export async function askUser(
+  { setup, rules, journal }: TurnContext,
+  tool: Tool,
+  { seq: request, input }: Pick<Request, "seq" | "input">,
+  call: CallContext,
+  reason: string | undefined,
+): Promise<void> {
+  if (!setup.ask) throw denied(`${tool.name} needs approval and there is no one to ask`);
+  journal.append("harness", { type: "approval_request", request });
+  await journal.save();
+  const asking = setup
+    .ask({ ...call, tool: tool.name, input: structuredClone(input), ...(reason && { reason }) })
+    .catch((error: unknown) => {
+      throw denied(`asking for approval failed (${messageOf(error)})`);
+    });
+  const decision = await untilAborted(asking, call.signal);
+  journal.append("user", { type: "approval", request, decision });
+  if (decision === "deny") throw denied("the user said no");
+  if (decision === "always") await rules.set([tool], "allow");
+}
+
+const denied = (reason: string): Failure =>
+  new Failure("denied", `The call was denied and did not run: ${reason.replace(/\.$/, "")}.`);

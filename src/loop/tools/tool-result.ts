@@ -1,0 +1,92 @@
+import { describeChanges } from "../../agent/notices";
+import { messageOf } from "../../base/failure";
+import { checkCharts } from "../../features/charts/check-charts";
+import type { EventOf } from "../../log/events";
+import { savedOutputPath } from "../../log/saved-output";
+import { cutMiddle } from "../../tools/long-output";
+import type { ToolResult } from "../../tools/tool";
+import { toBytes } from "../../workspace/files";
+import { rebase } from "../../workspace/merge";
+import { addObject, type NewObjects } from "../../workspace/objects";
+import type { Edit, Snapshot } from "../../workspace/snapshot";
+import type { TurnContext } from "../turn-context";
+
+const MAX_OUTPUT_LENGTH = 20_000;
+
+/** At four characters a token, one result takes at most a quarter of a small model's window. */
+export function maxOutputLength({ model, models }: TurnContext): number {
+  return Math.max(1000, Math.min(MAX_OUTPUT_LENGTH, models.window(model())));
+}
+
+export interface Started {
+  before: Snapshot;
+  ranCode: boolean;
+  isDelegated?: boolean;
+  /** The variables that the code left. */
+  image?: string;
+}
+
+/** Appends a call's result, with the files that it changed. */
+export async function recordResult(
+  context: TurnContext,
+  request: EventOf<"tool_request">,
+  { output, failed = false, cutOff, files: changes = {}, pictures, loaded, plan }: ToolResult,
+  started: Started | undefined,
+): Promise<void> {
+  const { journal, files, signal } = context;
+
+  async function append(text: string, failed: boolean, edit?: Edit): Promise<void> {
+    const objects: NewObjects = edit?.objects ?? new Map();
+    const limit = maxOutputLength(context);
+    const shown =
+      text.length > limit
+        ? {
+            output: cutMiddle(text, limit, savedOutputPath(request.seq)),
+            fullOutput: await addObject(objects, toBytes(text)),
+          }
+        : { output: text || "(empty)" };
+    const body = {
+      type: "tool_result",
+      request: request.seq,
+      failed,
+      ...(cutOff && { cutOff }),
+      ...shown,
+      ...edit?.change,
+      ...(pictures && { pictures }),
+      ...(loaded && { loaded }),
+      ...(plan && { plan }),
+      ...(started?.image && { image: started.image }),
+    } as const;
+    // The turn is ending, so the agent must not answer with another request.
+    if (signal.aborted) journal.appendQuietly("harness", body, objects);
+    else journal.append("harness", body, objects);
+  }
+
+  if (!started || Object.keys(changes).length === 0) return append(output, failed);
+  const { before, ranCode, isDelegated } = started;
+  const charts = await checkCharts(changes, before, signal);
+
+  await files.exclusively(async (current) => {
+    const notes = [];
+    let edit: Edit | undefined;
+    try {
+      const merge = await rebase(changes, before, current);
+      edit = await current.edit(merge.files);
+      for (const { path, keptAs } of merge.conflicts) {
+        notes.push(
+          isDelegated
+            ? `Conflict: ${path} was changed meanwhile, by another subagent or the user, and that version stays.${keptAs ? ` This subagent's is in ${keptAs}.` : ""}`
+            : `The user changed ${path} meanwhile, and their version stays.${keptAs ? ` Yours is in ${keptAs}.` : ""}`,
+        );
+      }
+    } catch (error) {
+      return append(
+        `${ranCode || isDelegated ? `${output}\n` : ""}No file was changed: ${messageOf(error)}`,
+        true,
+      );
+    }
+    if (edit && (ranCode || isDelegated))
+      notes.unshift(`[files]\n${describeChanges(edit.change.changes)}`);
+    return append([output, ...notes, ...charts].join("\n"), failed, edit);
+  });
+}

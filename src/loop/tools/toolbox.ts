@@ -1,0 +1,169 @@
+// A conversation's tools: which it has, and which of those the model is shown.
+import { tokensOfTool } from "../../agent/context";
+import type { Setup } from "../../conversation/setup";
+import type { EventBody } from "../../log/events";
+import type { ConversationState } from "../../log/state";
+import { builtInTools } from "../../tools/built-in";
+import { findTools } from "../../tools/find-tools";
+import type { Tool } from "../../tools/tool";
+import type { Rules } from "./rules";
+import { type Listing, listSources, newsOf } from "./tool-sources";
+
+/** Host tools' schemas leave the prompt once they take more: of the window, and in tokens. */
+const BUDGET = { share: 0.15, most: 3000 };
+/** Even then the smallest groups stay, up to so many tokens. */
+const KEPT_TOKENS = 300;
+/** Of the window, for the tools that find_tools has loaded. The oldest leave first. */
+const LOADED_SHARE = 0.2;
+
+/** A subagent may have subagents, and they may not. */
+const MAX_DEPTH = 2;
+
+export interface Situation {
+  setup: Setup;
+  state: ConversationState;
+  window: number;
+  isSmall: boolean;
+}
+
+export interface Tools {
+  /** All that can be called, or that a rule denies. */
+  all: Tool[];
+  /** Those whose schemas are in the prompt. */
+  shown: Tool[];
+}
+
+export class Toolbox {
+  /** What each source last said. */
+  listings: Listing[] = [];
+  #known: { key: unknown[]; tools: Tools } | undefined;
+
+  constructor(private readonly rules: Rules) {}
+
+  /** Gives the events to append. */
+  async refresh(setup: Setup, state: ConversationState, signal: AbortSignal): Promise<EventBody[]> {
+    const own = setup.hostTools;
+    if (setup.sources.length + this.listings.length > 0)
+      this.listings = await listSources(
+        setup.sources,
+        own.map(({ name }) => name),
+        signal,
+      );
+    await this.rules.load();
+    const revoked = await this.rules.revokeChanged([
+      ...own,
+      ...this.listings.flatMap(({ tools }) => tools),
+    ]);
+    for (const { source, tools } of this.listings) await this.rules.tieTo(source, tools);
+    const news = this.listings.map((each) =>
+      newsOf(each, state.sources.get(each.source.name), revoked),
+    );
+    return (await Promise.all(news)).flat();
+  }
+
+  /** Every step asks, so the answer is kept until something that decides it changes. */
+  tools(situation: Situation): Tools {
+    const { setup, state, window, isSmall } = situation;
+    const { sandbox, allowedTools, usesMemory, instructions, loadedTools } = state;
+    const key = [
+      setup,
+      window,
+      isSmall,
+      sandbox,
+      allowedTools,
+      usesMemory,
+      instructions,
+      loadedTools,
+      state.turn?.isUnattended,
+      this.listings,
+      this.rules.stored,
+    ];
+    if (!this.#known?.key.every((part, index) => part === key[index]))
+      this.#known = { key, tools: this.#choose(situation) };
+    return this.#known.tools;
+  }
+
+  /** Whether a built-in tool would be offered, were there work for it. */
+  allows(tool: Tool, setup: Setup, state: ConversationState): boolean {
+    const host = [...setup.hostTools, ...this.listings.flatMap(({ tools }) => tools)];
+    return (
+      isInLists(tool.name, setup, state) &&
+      this.rules.of(tool, setup.permissions) !== "deny" &&
+      !host.some(({ name }) => name === tool.name)
+    );
+  }
+
+  #choose({ setup, state, window, isSmall }: Situation): Tools {
+    const isListed = ({ name, reach }: Tool): boolean =>
+      isInLists(name, setup, state) &&
+      (reach !== "children" || state.depth < MAX_DEPTH) &&
+      // A change needs the user's approval.
+      (reach !== "agent" ||
+        (state.depth === 0 && setup.ask !== undefined && !state.turn?.isUnattended)) &&
+      (state.role !== "verifier" || reach === "workspace" || reach === "sandbox");
+    const isUsable = (tool: Tool): boolean => this.rules.of(tool, setup.permissions) !== "deny";
+
+    const host = [...setup.hostTools, ...this.listings.flatMap(({ tools }) => tools)].filter(
+      isListed,
+    );
+    const usable = host.filter(isUsable);
+    const upFront = upFrontOf(usable, Math.min(BUDGET.most, window * BUDGET.share));
+    const { usesMemory, instructions } = state;
+    const builtIn = builtInTools({
+      sandbox: setup.sandbox(state.sandbox),
+      hostTools: [...upFront],
+      isSmall,
+      models: setup.modelNames,
+      has: {
+        memory: usesMemory,
+        skills: Boolean(instructions.skills),
+        documents: usesMemory && Boolean(instructions.documents),
+        tables: Boolean(instructions.tables),
+      },
+    }).filter((tool) => isListed(tool) && !host.some(({ name }) => name === tool.name));
+
+    // Whoever lists the tools by name wants them used.
+    const isDeferred = ({ isRare }: Tool): boolean =>
+      isRare === true && !setup.allowedTools && !state.allowedTools;
+    const deferred = [
+      ...builtIn.filter(isDeferred).filter(isUsable),
+      ...usable.filter((tool) => !upFront.has(tool)),
+    ];
+    // It is offered whatever the lists say, or the deferred tools that they allow could not be found.
+    if (deferred.length > 0) builtIn.push(findTools(deferred));
+
+    const byName = new Map(deferred.map((tool) => [tool.name, tool]));
+    const newestFirst = state.loadedTools.toReversed().flatMap((name) => byName.get(name) ?? []);
+    const loaded = fitting(newestFirst, tokensOfTool, window * LOADED_SHARE).reverse();
+    return {
+      all: [...builtIn, ...host],
+      shown: [
+        ...builtIn.filter((tool) => isUsable(tool) && !isDeferred(tool)),
+        ...upFront,
+        ...loaded,
+      ],
+    };
+  }
+}
+
+const isInLists = (name: string, setup: Setup, state: ConversationState): boolean =>
+  [setup.allowedTools, state.allowedTools].every((list) => list?.includes(name) ?? true);
+
+function upFrontOf(tools: Tool[], budget: number): Set<Tool> {
+  const tokensOf = (some: Tool[]): number =>
+    some.reduce((sum, tool) => sum + tokensOfTool(tool), 0);
+  if (tokensOf(tools) <= budget) return new Set(tools);
+  const sources = new Set(tools.map(({ source }) => source));
+  const groups = [...sources].map((each) => tools.filter(({ source }) => source === each));
+  const smallestFirst = groups.sort((a, b) => tokensOf(a) - tokensOf(b));
+  return new Set(fitting(smallestFirst, tokensOf, Math.min(budget, KEPT_TOKENS)).flat());
+}
+
+function fitting<Item>(items: Item[], tokensOf: (item: Item) => number, budget: number): Item[] {
+  let spare = budget;
+  return items.filter((item) => {
+    const fits = tokensOf(item) <= spare;
+    if (fits) spare -= tokensOf(item);
+    return fits;
+  });
+}

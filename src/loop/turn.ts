@@ -1,0 +1,93 @@
+// The loop: carry out the agent's oldest open request, until the agent or the harness ends the turn.
+
+import { untilAborted } from "../base/abort";
+import { codeOf, Failure } from "../base/failure";
+import { MAX_SUBAGENTS } from "../features/subagents/delegate";
+import type { EventOf, Outcome } from "../log/events";
+import type { TurnState } from "../log/turn-state";
+import { briefing } from "./briefing";
+import { callModel } from "./model/call-model";
+import { callTool } from "./tools/call-tool";
+import { isHeld } from "./tools/held";
+import { checkDenials } from "./tools/permissions";
+import { checkRepeats } from "./tools/repeats";
+import type { TurnContext } from "./turn-context";
+import { endTurn, outcomeOf, stopped } from "./turn-end";
+
+/** Never rejects: a turn that fails has an outcome too. */
+export async function runTurn(context: TurnContext): Promise<Outcome> {
+  const { journal, processors, signal } = context;
+  const began = journal.state.turn?.seq;
+  const current = (): TurnState | undefined =>
+    journal.state.turn?.seq === began ? journal.state.turn : undefined;
+
+  /** Why it was left open, to go on later. */
+  let pause: unknown;
+  try {
+    await journal.write(async () => {
+      try {
+        context.models.beginTurn();
+        if (current()?.isAgents) await context.models.learn(context.model(), signal);
+        for (const event of await untilAborted(briefing(context), signal))
+          journal.append("harness", event);
+
+        while (current()) {
+          signal.throwIfAborted();
+          await processors.catchUp(signal);
+          const turn = current();
+          if (turn) await step(context, turn);
+        }
+      } catch (thrown) {
+        await journal.save();
+        if (!current()) return;
+        const error: unknown = isHeld(thrown) && signal.aborted ? signal.reason : thrown;
+        if (isHeld(error)) {
+          const used = context.family.root === journal && context.family.stopClock();
+          journal.appendQuietly("harness", { type: "turn_held", ...used });
+        }
+        if (isHeld(error) || codeOf(error) === "suspended") pause = error;
+        else endTurn(journal, error);
+      }
+    });
+    if (pause) return outcomeOf(pause, current());
+    const end = journal.events.slice(began).find((event) => event.type === "turn_end");
+    return end?.outcome ?? outcomeOf(stopped(), undefined);
+  } catch (error) {
+    // Storage failed, so the log cannot say so. The turn stays in it as interrupted.
+    return outcomeOf(error, journal.savedState.turn);
+  }
+}
+
+/** Tools come first, so that the model sees what every processor has had run. */
+async function step(context: TurnContext, turn: TurnState): Promise<void> {
+  const { journal, family, processors, signal } = context;
+  signal.throwIfAborted();
+  checkDenials(turn);
+  checkRepeats(turn);
+  const calls = sideBySide(context, turn);
+  const [request] = turn.open;
+  if (calls.length > 0) await allOf(calls.map((each) => callTool(context, each)));
+  else if (request?.type === "model_request") await family.step(() => callModel(context, request));
+  else if (!turn.isAgents) {
+    const outcome = { status: "done", text: "", usage: turn.usage } as const;
+    journal.appendQuietly("harness", { type: "turn_end", outcome });
+  } else if (!processors.rollBack("It asked for nothing, and did not end the turn."))
+    throw new Failure("agent_stalled", "The agent asked for nothing and did not end the turn.");
+}
+
+/** One subagent that is held must not leave the others running with no turn around them. */
+async function allOf(calls: Promise<unknown>[]): Promise<void> {
+  await Promise.allSettled(calls);
+  await Promise.all(calls);
+}
+
+/** The oldest open call, and if it delegates, those right behind it that do too. */
+function sideBySide({ tools }: TurnContext, { open }: TurnState): EventOf<"tool_request">[] {
+  const calls = open.filter((request) => request.type === "tool_request");
+  const delegates = ({ name }: { name: string }): boolean =>
+    tools().all.some((tool) => tool.name === name && tool.reach === "children");
+  const other = calls.findIndex(
+    (call, index) => index === MAX_SUBAGENTS.atOnce || !delegates(call),
+  );
+  return other < 0 ? calls : calls.slice(0, Math.max(1, other));
+}

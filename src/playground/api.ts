@@ -1,0 +1,219 @@
+// The public interface. Whatever is added here is supported for good.
+// The published declarations leave out each member that is tagged as internal.
+
+import type { EvalsApi } from "../features/evals/api";
+import type { MeaningOptions, MemoryApi } from "../features/memory/api";
+import type { NewProcessor, ProcessorsApi } from "../features/processors/api";
+import type {
+  EmitOptions,
+  InboxApi,
+  Spending,
+  StandingAgentOptions,
+} from "../features/standing/api";
+import type { AgentVersion, Budget, Goal, Outcome, Placement } from "../log/events";
+import type { Prices } from "../log/trace-prices";
+import type { ModelOptions } from "../models/model";
+import type { SandboxProvider } from "../sandbox/sandbox";
+import type { Rule } from "../storage/storage";
+import type { CallContext, HostTool, ToolSource } from "../tools/api";
+import type { FileMap } from "../workspace/files";
+import type { ConversationEvent } from "./public-events";
+
+export type { Budget };
+
+export interface ApprovalRequest extends CallContext {
+  tool: string;
+  input: unknown;
+  /** Why a review left it to the user. */
+  reason?: string;
+}
+
+export interface PlaygroundOptions {
+  model: ModelOptions;
+  /** Names the IndexedDB database. Without it nothing is stored. */
+  storageKey?: string;
+  /** Read when a turn starts. */
+  instructions?: string | (() => string | Promise<string>);
+  /** The model can call them, and so can its code, as `host.NAME(input)`. */
+  tools?: (HostTool | ToolSource)[];
+  /** Of built-in and host tools. All by default. */
+  allowedTools?: string[];
+  /** The first is the default. `[quickjs()]` if left out. */
+  sandboxes?: SandboxProvider[];
+  onApproval?: (request: ApprovalRequest) => Promise<boolean>;
+  /** By a tool's name. "*" is for the others that need approval, and is "ask" by default. */
+  permissions?: Record<string, Rule>;
+  /** Judges the calls that are set to "review". The conversation's own by default. */
+  reviewModel?: ModelOptions;
+  /** Others that subagents and attempts may use, by a name of your choosing. */
+  models?: Record<string, ModelOptions> | string[];
+  /** For one turn, or one goal that gives none. Children count. */
+  limits?: Budget;
+  /** New conversations begin with this version of the agent. */
+  agent?: AgentVersion;
+  /** Downloads a small model, so that memory is searched by meaning as well as by keyword. */
+  searchByMeaning?: boolean | MeaningOptions;
+  /** Named agents, each with its own instructions, tools, memory and triggers. */
+  standingAgents?: StandingAgentOptions[];
+  /** A trigger has begun this conversation, in this tab. For a heartbeat, once it has something to say. */
+  onTriggered?: (conversation: Conversation) => void;
+}
+
+export interface CreateOptions {
+  files?: FileMap;
+  /** A provider's name. */
+  sandbox?: string;
+  /** Narrows the playground's. */
+  allowedTools?: string[];
+  /** With false, it neither reads memory nor adds to it, and no other conversation can find it. */
+  memory?: boolean;
+  /** Where the agent runs, seen from its sandbox. "outside" by default. */
+  placement?: Placement;
+}
+
+export interface StandingAgent {
+  /** Its own. No other agent reads it, and it reads no other. */
+  readonly memory: MemoryApi;
+  create(options?: CreateOptions): Promise<Conversation>;
+  spending(): Promise<Spending>;
+  /** Removes its conversations, memory and rules, and the firings that have not run. */
+  erase(): Promise<void>;
+}
+
+/** What one conversation takes. What it shares with another counts for both. */
+export interface StorageUse {
+  bytes: number;
+  /** How many of those only earlier versions of its files take. */
+  oldVersions: number;
+}
+
+export interface Playground {
+  readonly memory: MemoryApi;
+  readonly evals: EvalsApi;
+  readonly inbox: InboxApi;
+  /** Throws unless `standingAgents` has one of that name. */
+  standingAgent(name: string): StandingAgent;
+  /** Fires the triggers of that name with `data`, which is JSON. Once saved, it says whether the event was new. */
+  emit(name: string, data?: unknown, options?: EmitOptions): Promise<boolean>;
+  create(options?: CreateOptions): Promise<Conversation>;
+  open(id: string): Promise<Conversation>;
+  /** The most recently used comes first. */
+  list(): Promise<{ id: string; title: string; standingAgent?: string }[]>;
+  rename(id: string, title: string): Promise<void>;
+  delete(id: string): Promise<void>;
+  /** Adds the conversation that `export()` packed. A damaged archive changes nothing. */
+  import(archive: Uint8Array | Blob): Promise<Conversation>;
+  /** Every conversation and draft, memory and cases, as one archive. */
+  backup(): Promise<Uint8Array>;
+  /** The same, a part at a time, so it need not fit in memory. It closes the stream. */
+  backupTo(stream: WritableStream<Uint8Array>): Promise<void>;
+  /** Adds the conversations that are not here already, and lists them. It overwrites nothing. */
+  restore(backup: Uint8Array | Blob): Promise<{ id: string; title: string }[]>;
+  storageUse(id: string): Promise<StorageUse>;
+  /** Keeps its present files and named snapshots. Gives the bytes that it freed. */
+  dropOldVersions(id: string): Promise<number>;
+  /** Stops every turn, in other tabs too, and removes all that is stored. */
+  erase(): Promise<void>;
+  /** Stops every turn, and frees the sandboxes and the database. */
+  close(): Promise<void>;
+}
+
+/** "waiting" is for an approval. "interrupted" is a turn that was cut off, as by a reload. */
+export type Status = "idle" | "running" | "waiting" | "interrupted";
+
+export interface SendOptions {
+  attachments?: FileMap;
+  signal?: AbortSignal;
+}
+
+export interface Conversation {
+  readonly id: string;
+  /** The name of the one that it belongs to, if any. */
+  readonly standingAgent: string | undefined;
+  readonly status: Status;
+  readonly files: Files;
+  readonly snapshots: Snapshots;
+  readonly processors: ProcessorsApi;
+  /** During a turn, steers it and resolves with its outcome. Rejects if the message was not saved. */
+  send(text: string, options?: SendOptions): Promise<Outcome>;
+  stop(): Promise<void>;
+  /** Works, turn after turn, until the goal is verified or blocked, or its budget is spent. `stop` pauses it. */
+  pursue(goal: Goal): Promise<Outcome>;
+  /** Takes the files of that attempt, from 1, at the latest goal. */
+  adopt(attempt: number): Promise<void>;
+  /** Continues an interrupted turn or a paused goal. Otherwise gives the last outcome. */
+  resume(): Promise<Outcome>;
+  events(): Promise<readonly ConversationEvent[]>;
+  /** Each event once it is saved. With `after`, first those whose `seq` is greater. */
+  subscribe(listener: (event: ConversationEvent) => void, options?: { after?: number }): () => void;
+  onText(listener: (delta: string) => void): () => void;
+  configure(options: {
+    model?: ModelOptions;
+    sandbox?: string;
+    memory?: boolean;
+    placement?: Placement;
+  }): Promise<void>;
+  /** It reduces the log so far, and acts on later events. A new agent waits for the turn's end. */
+  installProcessor(processor: NewProcessor): Promise<void>;
+  /** Has the model summarize all but the last step, once any running turn has ended. */
+  compact(): Promise<void>;
+  /** A new conversation that goes on from just after event `at`. The end by default. */
+  fork(options?: { at?: number }): Promise<Conversation>;
+  /** Goes back to just after that event. It erases nothing, so another rewind undoes it. */
+  rewind(options: { to: number }): Promise<void>;
+  /** Takes in a relative's file changes. If it reports conflicts, it has changed nothing. */
+  merge(other: Conversation, options?: MergeOptions): Promise<{ conflicts: string[] }>;
+  /** The whole log and every version of the files, as a zip that `import()` takes. */
+  export(): Promise<Uint8Array>;
+  /** The same, a part at a time, so it need not fit in memory. It closes the stream. */
+  exportTo(stream: WritableStream<Uint8Array>): Promise<void>;
+  /** A trace for each turn or goal, as OpenTelemetry's OTLP JSON. */
+  exportTrace(options?: TraceOptions): Promise<string>;
+}
+
+export interface TraceOptions {
+  /** Only the turn or goal that this event belongs to. */
+  at?: number;
+  /** Adds prompts, replies, tools' inputs and outputs, and the words of errors. */
+  content?: boolean;
+  /** By a model's name, for a million tokens. */
+  prices?: Prices;
+}
+
+export interface MergeOptions {
+  /** Gives the content for a file that both sides changed. `null` is no file. */
+  resolve?(
+    conflict: { path: string } & Record<"base" | "ours" | "theirs", Uint8Array | null>,
+  ): string | Uint8Array | null | Promise<string | Uint8Array | null>;
+}
+
+export interface Snapshots {
+  list(): Promise<{ name: string; at: number }[]>;
+  /** Names the files as they were just after event `at`. The end by default. */
+  save(name: string, options?: { at?: number }): Promise<void>;
+  remove(name: string): Promise<void>;
+  /** Brings back all of its files, or one. */
+  restore(name: string, options?: { path?: string }): Promise<void>;
+  /** A new conversation with its files and no messages. */
+  start(name: string): Promise<Conversation>;
+}
+
+export interface ReadableFiles {
+  /** Every file's path, sorted. */
+  list(): Promise<string[]>;
+  read(path: string): Promise<Uint8Array>;
+  readText(path: string): Promise<string>;
+}
+
+export interface Files extends ReadableFiles {
+  /** As they were just after event `seq`. */
+  asOf(seq: number): ReadableFiles;
+  write(path: string, data: string | Uint8Array): Promise<void>;
+  remove(path: string): Promise<void>;
+  /** Keeps paths as they are, and replaces files of the same name. `encoding` is that of names that are not UTF-8. */
+  importZip(
+    archive: Uint8Array,
+    options?: { encoding?: string },
+  ): Promise<{ skipped: { path: string; reason: string }[]; note?: string }>;
+  exportZip(): Promise<Uint8Array>;
+}

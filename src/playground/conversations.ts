@@ -1,0 +1,277 @@
+// A playground's conversations: the list, and one object for each that is open.
+import { Failure, loadFailure } from "../base/failure";
+import { Listeners } from "../base/listeners";
+import { forkedJournal } from "../conversation/branching";
+import { checkCreate, checkId } from "../conversation/checks";
+import type { OpenConversation } from "../conversation/conversation";
+import { leaveMissingSandbox } from "../conversation/missing-sandbox";
+import type { NewChild, Owner } from "../conversation/owner";
+import { forkTitle, isInherited, titleFrom } from "../conversation/titles";
+import type { ConversationEvent } from "../log/events";
+import type { NamedSnapshot } from "../log/named-snapshots";
+import { Journal } from "../loop/journal";
+import {
+  type ConversationRecord,
+  type NewLog,
+  noConversation,
+  type Storage,
+} from "../storage/storage";
+import { Snapshot } from "../workspace/snapshot";
+import type { CreateOptions, Status } from "./api";
+import { newJournal } from "./new-journal";
+import { childrenOnlyOf } from "./orphans";
+import { Unseen } from "./unseen";
+
+type Listed = Omit<ConversationRecord, "id" | "updatedAt">;
+
+/** Whatever is made from a conversation belongs to whoever that one does. */
+const sameOwner = ({ standingAgent }: Pick<Listed, "standingAgent">): Partial<Listed> =>
+  standingAgent === undefined ? {} : { standingAgent };
+
+let loading: Promise<typeof import("../conversation/conversation")> | undefined;
+
+/** It brings the loop, the tools and the prompts, which the first screen does without. */
+function loadConversation(): NonNullable<typeof loading> {
+  loading ??= import("../conversation/conversation").catch((error: unknown) => {
+    loading = undefined;
+    throw loadFailure(error);
+  });
+  return loading;
+}
+
+export class Conversations {
+  readonly onListChange = new Listeners();
+  readonly onStatusChange = new Listeners();
+  /** Of the conversations that have had a turn here. Replaced on each change. */
+  statuses: ReadonlyMap<string, Status> = new Map();
+  readonly unseen: Unseen;
+  /** For each event that this tab saves. */
+  readonly onSaved = new Listeners<{ conversation: OpenConversation; event: ConversationEvent }>();
+  /** One object a conversation, so that everyone who opens it sees the same turn. */
+  readonly #open = new Map<string, Promise<OpenConversation>>();
+  #lastUse = 0;
+
+  constructor(
+    private readonly storage: Storage,
+    private readonly ownerOf: (standingAgent?: string) => Owner<OpenConversation>,
+    private readonly checkOpen: () => void,
+  ) {
+    this.unseen = new Unseen(storage, (id) => this.listed(id));
+    storage.onTabMessage(async (message) => {
+      if (!("id" in message)) return;
+      if (message.type === "listed") this.onListChange.emit();
+      const conversation = await this.#open.get(message.id)?.catch(() => undefined);
+      if (message.type === "stop") conversation?.turns.stop();
+      else conversation?.otherTabs.receive(message);
+    });
+    // A turn that can save nothing would still hold its lock, and keep a newer tab out.
+    storage.onLost(() => {
+      for (const opening of this.#open.values())
+        opening.then((conversation) => conversation.turns.stop()).catch(() => {});
+    });
+  }
+
+  async create(
+    id: string,
+    options: CreateOptions = {},
+    standingAgent?: string,
+  ): Promise<OpenConversation> {
+    const journal = await this.draft(id, options, standingAgent);
+    return this.add(journal, { title: "", ...sameOwner({ standingAgent }) });
+  }
+
+  /** The journal of a new one, which is not yet saved. */
+  async draft(id: string, options: CreateOptions, standingAgent?: string): Promise<Journal> {
+    this.checkOpen();
+    checkCreate(options);
+    const { setup } = this.ownerOf(standingAgent);
+    const settings = {
+      sandbox: setup.sandbox(options.sandbox).name,
+      allowedTools: options.allowedTools?.slice(),
+      memory: options.memory,
+      placement: options.placement,
+      agent: setup.agent,
+    };
+    return newJournal(this.storage, id, settings, options.files ?? {});
+  }
+
+  async fork(parent: Journal, at: number): Promise<OpenConversation> {
+    this.checkOpen();
+    const journal = forkedJournal(parent, at, this.storage);
+    leaveMissingSandbox(journal, this.ownerOf().setup);
+    const records = await this.storage.listConversations();
+    const record = records.find(({ id }) => id === parent.id);
+    if (!record) throw noConversation(parent.id);
+    const title = forkTitle(record.title, new Set(records.map(({ title }) => title)));
+    const imported = record.importedUpTo && { importedUpTo: Math.min(record.importedUpTo, at) };
+    const listed = { title, ...imported, ...sameOwner(record) };
+    return this.add(journal, listed, { parent: parent.id, at });
+  }
+
+  startFrom(source: Journal, { at, name }: NamedSnapshot): Promise<OpenConversation> {
+    this.checkOpen();
+    return this.storage.holdCollection(async () => {
+      // While it exists, and collection is held off, so do its files.
+      const record = await this.#recordOf(source.id);
+      await (await this.open(source.id)).files.checkStored(at);
+      const { setup } = this.ownerOf(record.standingAgent);
+      const { sandbox, allowedTools, snapshot } = source.stateAt(at);
+      const files = await new Snapshot(source.readObject).changesTo(
+        new Snapshot(source.readObject, snapshot),
+      );
+      const provider = setup.sandboxes.find(({ name }) => name === sandbox);
+      const settings = {
+        sandbox: (provider ?? setup.sandbox()).name,
+        allowedTools,
+        memory: source.savedState.usesMemory,
+        agent: setup.agent,
+      };
+      const journal = await newJournal(this.storage, crypto.randomUUID(), settings, files);
+      return this.add(journal, { title: name, ...sameOwner(record) });
+    });
+  }
+
+  async open(id: string): Promise<OpenConversation> {
+    this.checkOpen();
+    checkId(id);
+    const known = this.#open.get(id);
+    if (known) return known;
+    const journal = new Journal(id, this.storage);
+    const opening = Promise.all([this.#recordOf(id), journal.load(), loadConversation()]).then(
+      async ([record]) => {
+        const conversation = await this.#watch(journal, record.standingAgent);
+        await conversation.otherTabs.look();
+        return conversation;
+      },
+    );
+    this.#open.set(id, opening);
+    opening.catch(() => this.#open.delete(id));
+    return opening;
+  }
+
+  async openChild(parent: string, key: string, make?: () => NewChild): Promise<OpenConversation> {
+    const { storage } = this;
+    if (await storage.getConversation(key)) return this.open(key);
+    if (make) {
+      const record = await this.#recordOf(parent);
+      const { journal, listed, from } = make();
+      const imported = from && record.importedUpTo && { importedUpTo: record.importedUpTo };
+      return this.add(journal, { ...listed, key, ...imported, ...sameOwner(record) }, from);
+    }
+    const restored = (await storage.listConversations()).find((each) => each.key === key);
+    return this.open(restored?.id ?? key);
+  }
+
+  async list(): Promise<{ id: string; title: string; standingAgent?: string }[]> {
+    this.checkOpen();
+    const records = await this.storage.listConversations();
+    return records
+      .filter(({ hidden }) => !hidden)
+      .sort((a, b) => b.updatedAt - a.updatedAt)
+      .map((each) => ({ id: each.id, title: each.title || "Untitled", ...sameOwner(each) }));
+  }
+
+  async rename(id: string, title: string): Promise<void> {
+    this.checkOpen();
+    if (typeof title !== "string" || title.trim() === "")
+      throw new Failure("bad_input", "The title is empty.");
+    await this.open(id);
+    await this.#update(id, (record) => ({ ...record, title: title.trim() }));
+  }
+
+  /** A fork's first message says how it differs from its relatives, so it names the fork. */
+  async touch(id: string, message: string, isFirst: boolean): Promise<void> {
+    const records = isFirst ? await this.storage.listConversations() : [];
+    const taken = new Set(records.flatMap((record) => (record.id === id ? [] : record.title)));
+    const [given, updatedAt] = [titleFrom(message), this.now()];
+    await this.#update(id, ({ title, ...record }) => ({
+      ...record,
+      title: (isInherited(title, taken) && forkTitle(given, taken)) || title || given,
+      updatedAt,
+    }));
+  }
+
+  /** Puts a hidden one in the list. */
+  reveal(id: string): Promise<void> {
+    return this.#update(id, ({ hidden: _, ...record }) => ({ ...record, updatedAt: this.now() }));
+  }
+
+  /** With its children. Their files are left for the collector. */
+  async remove(id: string): Promise<void> {
+    await this.#close(id);
+    for (const each of [id, ...(await childrenOnlyOf(id, this.storage))]) {
+      await this.#close(each);
+      const release = await this.storage.lock(each);
+      await this.storage.deleteConversation(each).finally(release);
+      // It may have been opened again meanwhile.
+      await this.#close(each);
+      this.listed(each);
+    }
+  }
+
+  async add(journal: Journal, listed: Listed, from?: NewLog["from"]): Promise<OpenConversation> {
+    // First, so that nothing is stored which cannot be opened.
+    await loadConversation();
+    await journal.create({ listed: { ...listed, updatedAt: this.now() }, from });
+    return this.adopt(journal, listed.standingAgent);
+  }
+
+  /** For one that is stored already. */
+  adopt(journal: Journal, standingAgent?: string): Promise<OpenConversation> {
+    this.checkOpen();
+    const opening = this.#watch(journal, standingAgent);
+    this.#open.set(journal.id, opening);
+    opening.catch(() => this.#open.delete(journal.id));
+    this.listed(journal.id);
+    return opening;
+  }
+
+  async closeAll(): Promise<void> {
+    await Promise.all([...this.#open.keys()].map((id) => this.#close(id)));
+  }
+
+  listed(id: string): void {
+    this.onListChange.emit();
+    this.storage.tellTabs({ type: "listed", id });
+  }
+
+  /** Never the same twice, so that the list's order is definite. */
+  now(): number {
+    this.#lastUse = Math.max(Date.now(), this.#lastUse + 1);
+    return this.#lastUse;
+  }
+
+  async #recordOf(id: string): Promise<ConversationRecord> {
+    const record = await this.storage.getConversation(id);
+    if (!record) throw noConversation(id);
+    return record;
+  }
+
+  async #update(id: string, change: (record: ConversationRecord) => ConversationRecord) {
+    await this.storage.updateConversation(id, (record) => record && change(record));
+    this.listed(id);
+  }
+
+  async #watch(journal: Journal, standingAgent: string | undefined): Promise<OpenConversation> {
+    const { OpenConversation } = await loadConversation();
+    const owner = this.ownerOf(standingAgent);
+    const conversation = new OpenConversation(journal, owner);
+    journal.onSaved.add((event) => {
+      owner.memory.stores.episodes.changed(journal.id);
+      if (event.seq > journal.loadedUpTo) this.onSaved.emit({ conversation, event });
+    });
+    conversation.live.onChange.add(() => {
+      if (conversation.status === (this.statuses.get(journal.id) ?? "idle")) return;
+      this.statuses = new Map(this.statuses).set(journal.id, conversation.status);
+      this.unseen.follow(conversation);
+      this.onStatusChange.emit();
+    });
+    return conversation;
+  }
+
+  async #close(id: string): Promise<void> {
+    const conversation = await this.#open.get(id)?.catch(() => undefined);
+    await conversation?.close();
+    this.#open.delete(id);
+  }
+}

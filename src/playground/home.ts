@@ -1,0 +1,121 @@
+// Where conversations live: with the user, or with one standing agent. Each home sees only its own.
+import { Failure } from "../base/failure";
+import type { OpenConversation } from "../conversation/conversation";
+import type { AskAside, ChooseModel, Owner } from "../conversation/owner";
+import type { Setup } from "../conversation/setup";
+import { Evals } from "../features/evals/evals";
+import type { OpenThrowaway } from "../features/evals/trial";
+import type { Aside } from "../features/memory/consolidation/consolidate";
+import { Memory } from "../features/memory/memory";
+import { PlaygroundMemory } from "../features/memory/playground-memory";
+import type { Triggers } from "../features/standing/triggers";
+import type { Role } from "../log/events";
+import { Rules } from "../loop/tools/rules";
+import type { ModelOptions } from "../models/model";
+import { scoped } from "../storage/scoped";
+import type { Storage } from "../storage/storage";
+import type { Conversations } from "./conversations";
+
+/** What all homes share. */
+export interface Grounds {
+  setup: Setup;
+  storage: Storage;
+  conversations: Conversations;
+  triggers: Triggers;
+  chooseModel: ChooseModel;
+  openAside(role: Role, model: ModelOptions): Aside & { close(): Promise<void> };
+  openThrowaway: OpenThrowaway;
+}
+
+/** The names of the caches of embeddings. */
+const COLLECTIONS = ["facts", "documents", "conversations"];
+
+export class Home implements Owner<OpenConversation> {
+  readonly storage: Storage;
+  readonly conversations: Conversations;
+  readonly memory: PlaygroundMemory;
+  readonly rules: Rules;
+  readonly evals: Evals;
+  readonly #own: Storage;
+  readonly #retired = new WeakMap<Setup, Setup>();
+
+  constructor(
+    private readonly grounds: Grounds,
+    readonly standingAgent: string | undefined,
+    user?: Home,
+  ) {
+    this.storage = grounds.storage;
+    this.conversations = grounds.conversations;
+    this.#own = scoped(grounds.storage, standingAgent);
+    this.rules = new Rules(this.#own);
+    // The user's denials hold here too. If storage fails, so does the next turn.
+    user?.rules.onChange.add(() => void this.rules.load().catch(() => {}));
+    const stores = new Memory(this.#own, user?.memory.stores.meaning);
+    this.memory = new PlaygroundMemory(stores, this.#own, (model = this.setup.model) =>
+      grounds.openAside("consolidation", model),
+    );
+    this.evals = new Evals(this, (options) => grounds.openThrowaway(options));
+  }
+
+  /** The conversations of an agent that is gone can still be read. It has no tools. */
+  get setup(): Setup {
+    const [{ setup }, name] = [this.grounds, this.standingAgent];
+    if (name === undefined) return setup;
+    const known = setup.standingAgents.get(name) ?? this.#retired.get(setup);
+    if (known) return known;
+    const retired = setup.forStanding({ name, actsAs: "itself", allowedTools: [] });
+    this.#retired.set(setup, retired);
+    return retired;
+  }
+
+  checkKnown(): void {
+    const names = [...this.grounds.setup.standingAgents.keys()];
+    if (this.standingAgent === undefined || names.includes(this.standingAgent)) return;
+    throw unknownAgent(this.standingAgent, names);
+  }
+
+  async charge(conversation: string, tokens: number): Promise<boolean> {
+    const agent = this.standingAgent;
+    return agent === undefined || this.grounds.triggers.charge(agent, conversation, tokens);
+  }
+
+  readonly chooseModel: ChooseModel = (...given) => this.grounds.chooseModel(...given);
+
+  readonly askAside: AskAside = (role, model, message, signal) => {
+    const aside = this.grounds.openAside(role, model);
+    return aside.ask(message, signal).finally(aside.close);
+  };
+
+  open(id: string): Promise<OpenConversation> {
+    return this.conversations.open(id);
+  }
+
+  async stopJobs(): Promise<void> {
+    await Promise.all([this.memory.stopConsolidating(), this.evals.stopAll()]);
+  }
+
+  /** Files are left for the collector. */
+  async erase(): Promise<void> {
+    const own = this.#own;
+    await this.stopJobs();
+    const ids = (await own.listConversations()).map(({ id }) => id);
+    for (const id of ids) own.tellTabs({ type: "stop", id });
+    for (const id of ids) await this.conversations.remove(id);
+    const records = await own.memory.read();
+    await this.memory.stores.records.update([], () => new Map(records.map(({ id }) => [id, null])));
+    for (const name of COLLECTIONS.map((each) => own.scope + each)) {
+      const keys = [...(await own.vectors.read(name)).keys()];
+      await own.vectors.write(name, new Map(keys.map((key) => [key, null])));
+    }
+    await this.rules.write(
+      [],
+      (await own.listRules()).map(({ tool }) => tool),
+    );
+  }
+}
+
+export const unknownAgent = (name: unknown, names: string[]): Failure =>
+  new Failure(
+    "unknown_agent",
+    `There is no standing agent named ${JSON.stringify(name)}.${names.length > 0 ? ` There are: ${names.join(", ")}.` : ""}`,
+  );

@@ -1,0 +1,307 @@
+import { untilAborted } from "../base/abort";
+import { Failure } from "../base/failure";
+import type { Listeners } from "../base/listeners";
+import type { Task } from "../base/pace";
+import { Queue } from "../base/queue";
+import { writtenBytes } from "../base/streams";
+import { checkArchive, checkId, checkStream } from "../conversation/checks";
+import type { OpenConversation } from "../conversation/conversation";
+import type { ChooseModel } from "../conversation/owner";
+import { type Ask, Setup } from "../conversation/setup";
+import type { Restored } from "../features/archive/restore";
+import type { Evals } from "../features/evals/evals";
+import type { Aside } from "../features/memory/consolidation/consolidate";
+import type { PlaygroundMemory } from "../features/memory/playground-memory";
+import type { EmitOptions } from "../features/standing/api";
+import { HeldCalls } from "../features/standing/held-calls";
+import { checkSchedules } from "../features/standing/slots";
+import { Triggers } from "../features/standing/triggers";
+import type { Role } from "../log/events";
+import { readStored } from "../loop/journal";
+import type { Rules } from "../loop/tools/rules";
+import type { ModelOptions } from "../models/model";
+import { inMemoryStorage } from "../storage/in-memory";
+import { indexedDbStorage } from "../storage/indexed-db";
+import type { OnGarbage, Storage } from "../storage/storage";
+import { reachable } from "../workspace/snapshot";
+import type {
+  CreateOptions,
+  Playground,
+  PlaygroundOptions,
+  StandingAgent,
+  Status,
+  StorageUse,
+} from "./api";
+import { Conversations } from "./conversations";
+import { Home, unknownAgent } from "./home";
+import { newJournal } from "./new-journal";
+
+const ROLES: { [Each in Role]?: Partial<PlaygroundOptions> } = {
+  consolidation: {
+    allowedTools: ["remember", "forget", "recall", "propose"],
+    limits: { steps: 60 },
+  },
+  review: { allowedTools: [], limits: { steps: 1, timeMs: 60_000 } },
+};
+
+/** Besides `Playground`, it has what Fumehood's own interface needs. */
+export class OpenPlayground implements Playground {
+  readonly conversations: Conversations;
+  readonly memory: PlaygroundMemory;
+  readonly rules: Rules;
+  readonly evals: Evals;
+  readonly triggers: Triggers;
+  readonly inbox: HeldCalls;
+  readonly onListChange: Listeners;
+  readonly onStatusChange: Listeners;
+  /** For an interface whose `model` is only a placeholder. */
+  chooseModel: ChooseModel = (last) => last;
+  /** By a standing agent's name. The user's has none. */
+  readonly #homes = new Map<string | undefined, Home>();
+  readonly #restores = new Queue();
+  #closed = false;
+
+  private constructor(
+    public setup: Setup,
+    readonly storage: Storage,
+  ) {
+    this.conversations = new Conversations(
+      storage,
+      (name) => this.homeOf(name),
+      () => this.#checkOpen(),
+    );
+    this.onListChange = this.conversations.onListChange;
+    this.onStatusChange = this.conversations.onStatusChange;
+    const { memory, rules, evals } = this.homeOf();
+    [this.memory, this.rules, this.evals] = [memory, rules, evals];
+    this.triggers = new Triggers(this);
+    this.inbox = new HeldCalls(this, this.triggers.firings);
+  }
+
+  /** `kept` is the storage of a closed playground that had no storage key. */
+  static async start(
+    options: PlaygroundOptions,
+    ask?: Ask,
+    kept?: Storage,
+  ): Promise<OpenPlayground> {
+    if (globalThis.isSecureContext === false) {
+      throw new Failure(
+        "insecure_page",
+        "Fumehood needs a secure page. Serve it over https, or from localhost.",
+      );
+    }
+    const setup = new Setup(options, ask);
+    await checkSchedules(options.standingAgents);
+    const { storageKey } = options;
+    const storage = storageKey ? await indexedDbStorage(storageKey) : (kept ?? inMemoryStorage());
+    const playground = new OpenPlayground(setup, storage);
+    playground.#follow(options);
+    return playground;
+  }
+
+  /** Applies from each conversation's next turn. The storage stays as it is. */
+  reconfigure(options: PlaygroundOptions, ask?: Ask): void {
+    this.setup = new Setup(options, ask);
+    this.#follow(options);
+  }
+
+  get statuses(): ReadonlyMap<string, Status> {
+    return this.conversations.statuses;
+  }
+
+  homeOf(standingAgent?: string): Home {
+    const home =
+      this.#homes.get(standingAgent) ?? new Home(this, standingAgent, this.#homes.get(undefined));
+    this.#homes.set(standingAgent, home);
+    return home;
+  }
+
+  standingAgent(name: string): StandingAgent & { create(): Promise<OpenConversation> } {
+    const { standingAgents } = this.setup;
+    if (!standingAgents.has(name)) throw unknownAgent(name, [...standingAgents.keys()]);
+    return {
+      memory: this.homeOf(name).memory,
+      create: (options?: CreateOptions) =>
+        this.conversations.create(crypto.randomUUID(), options, name),
+      spending: () => this.triggers.spending(name),
+      erase: async () => {
+        this.#checkOpen();
+        await this.triggers.without(name, () => this.homeOf(name).erase());
+        await this.collect();
+      },
+    };
+  }
+
+  async emit(name: string, data?: unknown, options?: EmitOptions): Promise<boolean> {
+    this.#checkOpen();
+    return this.triggers.emit(name, data, options);
+  }
+
+  create(options?: CreateOptions): Promise<OpenConversation> {
+    return this.createAs(crypto.randomUUID(), options);
+  }
+
+  createAs(id: string, options?: CreateOptions): Promise<OpenConversation> {
+    return this.conversations.create(id, options);
+  }
+
+  open(id: string): Promise<OpenConversation> {
+    return this.conversations.open(id);
+  }
+
+  list(): ReturnType<Playground["list"]> {
+    return this.conversations.list();
+  }
+
+  rename(id: string, title: string): Promise<void> {
+    return this.conversations.rename(id, title);
+  }
+
+  async delete(id: string): Promise<void> {
+    this.#checkOpen();
+    checkId(id);
+    await this.conversations.remove(id);
+    await this.collect();
+    for (const { memory } of this.#homes.values()) await memory.stores.episodes.prune();
+  }
+
+  async import(archive: Uint8Array | Blob, task: Task = {}): Promise<OpenConversation> {
+    this.#checkOpen();
+    checkArchive(archive);
+    const { importConversation } = await import("../features/archive/import");
+    const { conversations } = this;
+    return conversations.adopt(await importConversation(archive, this, conversations.now(), task));
+  }
+
+  backup(task?: Task): Promise<Uint8Array> {
+    return writtenBytes((stream) => this.backupTo(stream, task));
+  }
+
+  /** `records` are the caller's own, and come back from `restoreWithRecords`. */
+  async backupTo(
+    stream: WritableStream<Uint8Array>,
+    task: Task = {},
+    records: Record<string, unknown> = {},
+  ): Promise<void> {
+    this.#checkOpen();
+    checkStream(stream);
+    const { backUp } = await import("../features/archive/export");
+    return backUp(this.storage, stream, task, records);
+  }
+
+  async restore(backup: Uint8Array | Blob, task?: Task): Promise<Restored["added"]> {
+    return (await this.restoreWithRecords(backup, task)).added;
+  }
+
+  async restoreWithRecords(backup: Uint8Array | Blob, task: Task = {}): Promise<Restored> {
+    this.#checkOpen();
+    checkArchive(backup);
+    const { restoreBackup } = await import("../features/archive/restore");
+    const release = await this.storage.lock("restore").catch(() => {
+      throw new Failure("busy", "Another backup is being restored. Wait for it to finish.");
+    });
+    // One at a time, or each would add what the other is adding.
+    return this.#restores
+      .run(() => restoreBackup(backup, this, task))
+      .finally(() => {
+        release();
+        // Even a failure may come after the conversations are in.
+        this.conversations.listed("");
+        this.#reloadMemory();
+      });
+  }
+
+  /** Removes the stored files that no kept event leads to. */
+  collect(onGarbage?: OnGarbage): Promise<void> {
+    const read = (hash: string): Promise<Uint8Array> => readStored(this.storage, hash);
+    return this.storage.collect((roots) => reachable(read, roots), onGarbage);
+  }
+
+  async storageUse(id: string, task: Task = {}): Promise<StorageUse> {
+    this.#checkOpen();
+    checkId(id);
+    return (await import("./old-versions")).storageUse(id, this.storage, task);
+  }
+
+  async dropOldVersions(id: string, task: Task = {}): Promise<number> {
+    this.#checkOpen();
+    checkId(id);
+    return (await import("./old-versions")).dropOldVersions(id, this.storage, task);
+  }
+
+  async erase({ signal = new AbortController().signal }: Task = {}): Promise<void> {
+    this.#checkOpen();
+    await this.triggers.without(undefined, async () => {
+      const ids = (await this.storage.listConversations()).map(({ id }) => id);
+      for (const id of ids) this.storage.tellTabs({ type: "stop", id });
+      await this.#stopAll();
+      const locks = ids.map((id) => this.storage.lock(id));
+      try {
+        await untilAborted(Promise.all(locks), signal);
+        await this.storage.erase();
+      } finally {
+        for (const lock of locks) lock.then((release) => release()).catch(() => {});
+      }
+      await this.conversations.closeAll();
+      for (const id of ids) this.storage.tellTabs({ type: "listed", id });
+      this.onListChange.emit();
+      this.#reloadMemory();
+      for (const { rules } of this.#homes.values()) await rules.write([]);
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    this.triggers.close();
+    await this.#stopAll();
+    for (const { memory } of this.#homes.values()) memory.stores.close();
+    this.storage.close();
+  }
+
+  async openThrowaway(options: PlaygroundOptions): Promise<OpenPlayground> {
+    this.#checkOpen();
+    return OpenPlayground.start(options);
+  }
+
+  openAside(role: Role, model: ModelOptions): Aside & { close(): Promise<void> } {
+    this.#checkOpen();
+    const aside = new OpenPlayground(
+      new Setup({ ...ROLES[role], model: { ...model, small: false } }),
+      inMemoryStorage(),
+    );
+    const settings = { sandbox: aside.setup.sandbox().name, role };
+    return {
+      memory: aside.memory.stores,
+      async window(signal = new AbortController().signal) {
+        const models = new (await import("../loop/model/known-models")).KnownModels();
+        await models.learn(model, signal);
+        return models.window(model);
+      },
+      async ask(message, signal) {
+        const journal = await newJournal(aside.storage, crypto.randomUUID(), settings, {});
+        const conversation = await aside.conversations.add(journal, { title: "" });
+        return { ...(await conversation.send(message, { signal })), sent: journal.state.sent };
+      },
+      close: () => aside.close(),
+    };
+  }
+
+  #follow(options: PlaygroundOptions): void {
+    this.memory.searchByMeaning(options.searchByMeaning);
+    this.triggers.update();
+    this.inbox.update();
+  }
+
+  async #stopAll(): Promise<void> {
+    const jobs = [...this.#homes.values()].map((home) => home.stopJobs());
+    await Promise.all([this.conversations.closeAll(), ...jobs]);
+  }
+
+  #reloadMemory(): void {
+    for (const { memory } of this.#homes.values()) memory.stores.records.reload();
+  }
+
+  #checkOpen(): void {
+    if (this.#closed) throw new Failure("closed", "This playground is closed.");
+  }
+}
