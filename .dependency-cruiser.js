@@ -39,6 +39,17 @@ export default {
     ...layerRules,
     { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
     {
+      name: "one-door",
+      comment: "The interface reaches the playground and what it is made of through its index.",
+      severity: "error",
+      // The published types are written from widget/api.ts, and must not take in all of that.
+      from: { path: "^src/(app|widget|lab|ui)/", pathNot: "^src/widget/api.ts" },
+      to: {
+        path: "^src/(playground|features|conversation|loop)/",
+        pathNot: "^src/playground/index\\.ts$",
+      },
+    },
+    {
       name: "agent-stands-alone",
       comment: "The agent must be able to run inside a sandbox, so it knows only the log.",
       severity: "error",

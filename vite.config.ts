@@ -58,6 +58,15 @@ const keepExports: Plugin = {
   options: (options) => ({ ...options, preserveEntrySignatures: "strict" }),
 };
 
+// Otherwise a view that imports one name through the door would load all that is behind it.
+const lazyDoor: Plugin = {
+  name: "lazy-door",
+  transform: {
+    filter: { id: /src\/playground\/index\.ts$/ },
+    handler: () => ({ moduleSideEffects: false }),
+  },
+};
+
 // An application that signs in to an MCP server serves a copy.
 const signInPage: Plugin = {
   name: "sign-in-page",
@@ -71,6 +80,7 @@ export default defineConfig(({ mode }) => ({
   base: "./",
   plugins: [
     react(),
+    lazyDoor,
     isolationHeaders(),
     guestBundles(),
     patchedEngine(),

@@ -1,6 +1,6 @@
 // The dialogs that belong to no one conversation.
 import { lazy, type ReactNode } from "react";
-import type { OpenPlayground } from "../playground/playground";
+import type { OpenPlayground } from "../playground";
 import { LazyDialog } from "../ui/dialog";
 import type { Citation, Section } from "../ui/memory/open-memory";
 import type { Listed } from "./conversation-list";

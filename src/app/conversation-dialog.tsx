@@ -1,11 +1,10 @@
 // The dialogs that a conversation's page opens, one at a time.
 import { lazy, type ReactNode } from "react";
 import { messageOf } from "../base/failure";
-import type { OpenConversation } from "../conversation/conversation";
 import type { Goal } from "../log/events";
 import type { Prices } from "../log/trace-prices";
 import type { ModelOptions } from "../models/model";
-import type { OpenPlayground } from "../playground/playground";
+import type { OpenConversation, OpenPlayground } from "../playground";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import { LazyDialog } from "../ui/dialog";
 import { SandboxDialog } from "./sandbox-dialog";

@@ -1,7 +1,6 @@
 import { Download, ListPlus, Pencil, Trash2 } from "lucide-react";
 import { memo, type ReactNode, useState, useSyncExternalStore } from "react";
-import type { Status } from "../playground/api";
-import type { OpenPlayground } from "../playground/playground";
+import type { OpenPlayground, Status } from "../playground";
 import { IconButton, InlineInput } from "../ui/controls";
 import { Paged } from "../ui/paged";
 import { StatusMark } from "../ui/status-mark";

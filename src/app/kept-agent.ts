@@ -1,5 +1,5 @@
 import { AGENT } from "../log/processor-state";
-import type { OpenPlayground } from "../playground/playground";
+import type { OpenPlayground } from "../playground";
 import { loadSettings, saveSettings } from "./settings/settings";
 
 /** A kept version that is rolled back is kept no longer. Its source stays in that conversation. */

@@ -1,8 +1,8 @@
 import { Failure } from "../base/failure";
 import { isScripted } from "../log/events";
 import { ModelFailure, type ModelOptions, modelId } from "../models/model";
-import type { PlaygroundOptions } from "../playground/api";
-import { OpenPlayground } from "../playground/playground";
+import type { PlaygroundOptions } from "../playground";
+import { OpenPlayground } from "../playground";
 import { quickjs } from "../sandbox/quickjs";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import { webcontainer } from "../sandbox/webcontainer";

@@ -16,7 +16,7 @@ import {
 import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from "react";
 import { messageOf } from "../base/failure";
 import { writtenBlob } from "../base/streams";
-import type { OpenPlayground } from "../playground/playground";
+import type { OpenPlayground } from "../playground";
 import { Button, IconButton } from "../ui/controls";
 import { ConfirmDelete } from "../ui/dialog";
 import { download } from "../ui/download";

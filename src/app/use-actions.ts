@@ -2,10 +2,9 @@
 
 import { useEffect, useState } from "react";
 import { messageOf } from "../base/failure";
-import type { OpenConversation } from "../conversation/conversation";
 import { type Goal, isScripted, type Outcome } from "../log/events";
 import { threadOf } from "../log/thread";
-import type { OpenPlayground } from "../playground/playground";
+import type { OpenConversation, OpenPlayground } from "../playground";
 import { attempting } from "../ui/attempt";
 import { forkBefore } from "../ui/chat/history-actions";
 import { type Transfers, useTransfers } from "../ui/transfer/use-transfers";

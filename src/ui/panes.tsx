@@ -1,9 +1,8 @@
 // The chat and the workbench. Where there is little room, one of them shows at a time.
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useState } from "react";
 import { focusedElement } from "../base/focus";
-import type { OpenConversation } from "../conversation/conversation";
 import { isJsonObject } from "../log/events";
-import type { Status } from "../playground/api";
+import type { OpenConversation, Status } from "../playground";
 import { Label } from "./labels";
 import { inWorkspace } from "./open-file";
 import { StatusMark } from "./status-mark";

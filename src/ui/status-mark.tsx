@@ -1,6 +1,6 @@
 import { CircleAlert, CirclePause } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Progress } from "../playground/unseen";
+import type { Progress } from "../playground";
 import { useLabel } from "./labels";
 
 export const MARKS = {

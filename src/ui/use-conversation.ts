@@ -1,5 +1,5 @@
 import { useCallback, useSyncExternalStore } from "react";
-import type { OpenConversation } from "../conversation/conversation";
+import type { OpenConversation } from "../playground";
 
 /** Follows one value of a conversation, at most once a frame however fast it streams. */
 export function useConversation<Value>(

@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useState, useSyncExternalStore } from "react";
-import type { OpenPlayground } from "../playground/playground";
-import { type Progress, progressOf } from "../playground/unseen";
+import type { OpenPlayground } from "../playground";
+import { type Progress, progressOf } from "../playground";
 import { useConversation } from "./use-conversation";
 import { useLoaded } from "./use-loaded";
 

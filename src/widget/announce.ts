@@ -1,7 +1,8 @@
 // A conversation's log, as the DOM events that the page hears.
-import type { OpenConversation } from "../conversation/conversation";
+
 import type { EventOf } from "../log/events";
 import { callIdOf } from "../log/tool-calls";
+import type { OpenConversation } from "../playground";
 import type { ToolCall, WidgetEvents } from "./api";
 
 export type Announce = <Type extends keyof WidgetEvents>(

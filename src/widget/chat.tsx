@@ -1,7 +1,6 @@
 import { lazy, type ReactNode, useCallback, useMemo, useRef, useState } from "react";
-import type { OpenConversation } from "../conversation/conversation";
 import type { CallRecord } from "../log/tool-calls";
-import type { OpenPlayground } from "../playground/playground";
+import type { OpenConversation, OpenPlayground } from "../playground";
 import { forkBefore, History, type HistoryActions } from "../ui/chat/history-actions";
 import { ShowResult } from "../ui/chat/show-result";
 import Transcript from "../ui/chat/transcript";

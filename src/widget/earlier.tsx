@@ -1,7 +1,7 @@
 import { History } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useState, useSyncExternalStore } from "react";
-import type { OpenPlayground } from "../playground/playground";
-import { progressOf } from "../playground/unseen";
+import type { OpenPlayground } from "../playground";
+import { progressOf } from "../playground";
 import { Menu } from "../ui/controls";
 import { useLabel } from "../ui/labels";
 import { MARKS } from "../ui/status-mark";

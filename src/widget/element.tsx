@@ -1,9 +1,7 @@
 import { createRoot, type Root } from "react-dom/client";
 import { Failure } from "../base/failure";
-import type { EmitOptions } from "../features/standing/api";
 import type { Outcome } from "../log/events";
-import type { Conversation, SendOptions } from "../playground/api";
-import type { OpenPlayground } from "../playground/playground";
+import type { Conversation, EmitOptions, OpenPlayground, SendOptions } from "../playground";
 import { ignoreRepeats } from "../ui/once";
 import type { Announce } from "./announce";
 import type { FumehoodAgentElement, WidgetProperties } from "./api";

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect } from "react";
-import type { OpenConversation } from "../conversation/conversation";
 import type { EventOf } from "../log/events";
 import { savedOutputPath } from "../log/saved-output";
+import type { OpenConversation } from "../playground";
 import { publicCall } from "./announce";
 import type { Renderer } from "./api";
 

@@ -1,7 +1,7 @@
 // What the element's attributes and properties add up to, and what is wrong with them.
 
 import { isJsonObject } from "../log/events";
-import type { PlaygroundOptions } from "../playground/api";
+import type { PlaygroundOptions } from "../playground";
 import { hostToolProblems } from "../tools/check-host-tools";
 import type { WidgetProperties } from "./api";
 

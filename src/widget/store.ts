@@ -4,9 +4,9 @@ import { codeOf, Failure, loadFailure, messageOf } from "../base/failure";
 import { Listeners } from "../base/listeners";
 import { Queue } from "../base/queue";
 import { endIdleWorkers } from "../base/worker";
-import type { OpenConversation } from "../conversation/conversation";
 import type { ConversationEvent } from "../log/events";
-import type { OpenPlayground } from "../playground/playground";
+import type { OpenConversation, OpenPlayground } from "../playground";
+import { loadPlayground } from "../playground";
 import { placeOfDraft } from "../storage/draft-keys";
 import type { Storage } from "../storage/storage";
 import { Approvals } from "../ui/chat/approvals";
@@ -177,7 +177,7 @@ export class Store {
 
   async #open(): Promise<OpenPlayground> {
     if (this.playground) return this.playground;
-    const { OpenPlayground } = await import("../playground/playground").catch((error: unknown) => {
+    const { OpenPlayground } = await loadPlayground().catch((error: unknown) => {
       throw loadFailure(error);
     });
     const { id, storage } = this.#kept;

@@ -2,7 +2,7 @@
 
 import { CircleAlert, MessageCircle, SquarePen, X } from "lucide-react";
 import { lazy, type ReactNode, useEffect, useRef, useState } from "react";
-import type { OpenConversation } from "../conversation/conversation";
+import type { OpenConversation } from "../playground";
 import { Composer } from "../ui/chat/composer";
 import { IconButton } from "../ui/controls";
 import { Drafts } from "../ui/drafts/drafts";

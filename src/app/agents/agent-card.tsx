@@ -1,7 +1,6 @@
 import { type ReactNode, useCallback, useEffect, useState, useSyncExternalStore } from "react";
-import { clockId } from "../../features/standing/firings";
-import { slotsOf } from "../../features/standing/slots";
-import type { OpenPlayground } from "../../playground/playground";
+import type { OpenPlayground } from "../../playground";
+import { clockId, slotsOf } from "../../playground";
 import type { FiringRecord } from "../../storage/trigger-records";
 import { Button, Checkbox } from "../../ui/controls";
 import { formatDate, plural } from "../../ui/format";

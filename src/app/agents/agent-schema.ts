@@ -6,7 +6,7 @@ import {
   namedOnce,
   scheduleSchema,
   standingName,
-} from "../../features/standing/schemas";
+} from "../../playground";
 
 const on = z.boolean();
 const amount = z.number().positive().optional();

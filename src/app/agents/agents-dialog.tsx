@@ -1,6 +1,6 @@
 import { CircleAlert, Plus } from "lucide-react";
 import { type ComponentProps, lazy, type ReactNode, use, useEffect, useState } from "react";
-import type { OpenPlayground } from "../../playground/playground";
+import type { OpenPlayground } from "../../playground";
 import { prefixOf } from "../../storage/scoped";
 import { attempting } from "../../ui/attempt";
 import { Button } from "../../ui/controls";

@@ -1,9 +1,6 @@
 import { Failure } from "../../base/failure";
-import { check } from "../../conversation/checks";
-import type { StandingAgentOptions } from "../../features/standing/api";
-import { NAME_RULE, standingName } from "../../features/standing/schemas";
-import { checkSchedules } from "../../features/standing/slots";
-import type { OpenPlayground } from "../../playground/playground";
+import type { OpenPlayground, StandingAgentOptions } from "../../playground";
+import { check, checkSchedules, NAME_RULE, standingName } from "../../playground";
 import { connectionChanges } from "../connections/changes";
 import { loadServers, mcpSources, removeServer } from "../connections/servers";
 import { loadSettings, saveSettings } from "../settings/settings";

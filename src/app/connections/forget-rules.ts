@@ -1,7 +1,7 @@
 // Rules go with the connection that they were for.
 
-import { idOf } from "../../loop/tools/rules";
-import type { OpenPlayground } from "../../playground/playground";
+import type { OpenPlayground } from "../../playground";
+import { idOf } from "../../playground";
 import { connectionChanges } from "./changes";
 import { allServers } from "./servers";
 import { webSources } from "./web";

@@ -1,8 +1,8 @@
 // The user's MCP servers. Their secrets are kept apart, as keys are, so that no backup holds them.
 import * as z from "zod";
 import { Failure } from "../../base/failure";
-import { idOf } from "../../loop/tools/rules";
 import { parseJson } from "../../models/loose-json";
+import { idOf } from "../../playground";
 import { type McpServer, mcpServer } from "../../tools/mcp";
 import { identifier } from "../../tools/mcp/names";
 import { loadKey, saveKey } from "../settings/settings";

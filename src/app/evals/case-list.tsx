@@ -1,6 +1,6 @@
 import { ListPlus, Trash2 } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
-import { BUILT_IN_CASES } from "../../features/evals/built-in";
+import { BUILT_IN_CASES } from "../../playground";
 import type { CaseRecord } from "../../storage/eval-records";
 import { Button, Disclosure, IconButton } from "../../ui/controls";
 

@@ -2,10 +2,9 @@ import { Download } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from "react";
 import * as z from "zod";
 import { messageOf } from "../../base/failure";
-import { BUILT_IN_CASES } from "../../features/evals/built-in";
-import { MAX_REPEATS } from "../../features/evals/schemas";
 import type { ModelOptions } from "../../models/model";
-import type { OpenPlayground } from "../../playground/playground";
+import type { OpenPlayground } from "../../playground";
+import { BUILT_IN_CASES, loadResultsCsv, MAX_REPEATS } from "../../playground";
 import type { CaseRecord, RunRecord, TrialRecord } from "../../storage/eval-records";
 import { Button, Form } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
@@ -101,7 +100,7 @@ function Evals({
   }
 
   async function downloadResults(of: RunRecord): Promise<void> {
-    const { resultsCsv } = await import("../../features/evals/results-csv");
+    const { resultsCsv } = await loadResultsCsv();
     download("evals.csv", resultsCsv(of, trials));
   }
 

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { summaryOf } from "../../features/evals/summary";
+import { summaryOf } from "../../playground";
 import type { RunRecord, Trial } from "../../storage/eval-records";
 import { plural } from "../../ui/format";
 import { TrialDetails } from "./trial-details";

@@ -1,10 +1,8 @@
 import { type ReactNode, useCallback, useState } from "react";
 import * as z from "zod";
 import { messageOf } from "../../base/failure";
-import type { OpenConversation } from "../../conversation/conversation";
-import { protectCheck } from "../../features/evals/protect-check";
-import { type StartingPoint, startingPoints } from "../../features/evals/starting-points";
-import type { OpenPlayground } from "../../playground/playground";
+import type { OpenConversation, OpenPlayground } from "../../playground";
+import { protectCheck, type StartingPoint, startingPoints } from "../../playground";
 import { Button, Checkbox, Form } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
 import { useFormDraft } from "../../ui/drafts/use-form-draft";

@@ -1,6 +1,6 @@
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useId } from "react";
-import { MAX_VARIANTS } from "../../features/evals/schemas";
+import { MAX_VARIANTS } from "../../playground";
 import { Button, IconButton } from "../../ui/controls";
 import { Field } from "../settings/field";
 import { chosenModel } from "../settings/models";

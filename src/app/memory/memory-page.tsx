@@ -1,6 +1,5 @@
 import { type ReactNode, useMemo, useSyncExternalStore } from "react";
-import type { PlaygroundMemory } from "../../features/memory/playground-memory";
-import type { MeaningStatus } from "../../features/memory/search/meaning";
+import type { MeaningStatus, PlaygroundMemory } from "../../playground";
 import { Button, Checkbox, Spinner } from "../../ui/controls";
 import { MemoryDialog } from "../../ui/memory/memory-dialog";
 import type { Citation, Section } from "../../ui/memory/open-memory";

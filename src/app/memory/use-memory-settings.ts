@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import { codeOf, messageOf } from "../../base/failure";
-import type { OpenPlayground } from "../../playground/playground";
+import type { OpenPlayground } from "../../playground";
 import { chosenModel } from "../settings/models";
 import { loadSettings, type Settings } from "../settings/settings";
 

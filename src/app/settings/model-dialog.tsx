@@ -1,6 +1,6 @@
 // The settings, as they apply to the conversation that is open.
 import { type ReactNode, useCallback } from "react";
-import type { OpenPlayground } from "../../playground/playground";
+import type { OpenPlayground } from "../../playground";
 import { useLoaded } from "../../ui/use-loaded";
 import { chooseFor, modelOf, saveModel } from "./models";
 import type { SavedModel, Settings } from "./settings";

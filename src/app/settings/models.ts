@@ -1,9 +1,9 @@
 // The models that the user has set up, and which of them each conversation uses.
 import * as z from "zod";
-import type { Journal } from "../../loop/journal";
 import { storedModel } from "../../models/browser";
 import { parseJson } from "../../models/loose-json";
 import { type ModelOptions, modelId } from "../../models/model";
+import type { Journal } from "../../playground";
 import {
   isSameAddress,
   loadKey,

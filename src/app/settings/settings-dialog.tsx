@@ -1,6 +1,5 @@
 import { type ReactNode, useEffect, useId, useMemo, useRef, useState } from "react";
 import * as z from "zod";
-import { checkedModel } from "../../conversation/checks";
 import { type ModelOptions, serverUrl } from "../../models/model";
 import {
   OTHER_SERVER,
@@ -9,6 +8,7 @@ import {
   type Profile,
   profileFor,
 } from "../../models/profiles";
+import { checkedModel } from "../../playground";
 import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
 import { useFormDraft } from "../../ui/drafts/use-form-draft";

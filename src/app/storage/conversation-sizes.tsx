@@ -1,6 +1,5 @@
 import { type ReactNode, useEffect, useState } from "react";
-import type { StorageUse } from "../../playground/api";
-import type { OpenPlayground } from "../../playground/playground";
+import type { OpenPlayground, StorageUse } from "../../playground";
 import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
 import { formatSpace } from "./usage";

@@ -4,7 +4,7 @@ import { codeOf, messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import { writtenBlob } from "../../base/streams";
 import { eraseStored } from "../../models/browser/store";
-import type { OpenPlayground } from "../../playground/playground";
+import type { OpenPlayground } from "../../playground";
 import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
 import { download } from "../../ui/download";

@@ -2,7 +2,7 @@
 
 import type { ConversationEvent, Outcome, Placement } from "../../log/events";
 import type { Script, ScriptedReply } from "../../models/scripted";
-import type { Conversation, PlaygroundOptions } from "../../playground/api";
+import type { Conversation, PlaygroundOptions } from "../../playground";
 import type { RunResult, SandboxProvider } from "../../sandbox/sandbox";
 
 /** The pretend world outside the agent: a mailbox, a bank. It outlasts a reload. */

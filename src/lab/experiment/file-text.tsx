@@ -1,5 +1,5 @@
 import { type ReactNode, useCallback } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
+import type { OpenConversation } from "../../playground";
 import { CodeBlock } from "../../ui/code";
 import { Dialog } from "../../ui/dialog";
 import { inWorkspace } from "../../ui/open-file";

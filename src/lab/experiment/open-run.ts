@@ -1,9 +1,9 @@
 // An experiment's run is stored like any conversation, so a reload finds it as it was.
 import { diffLines } from "diff";
-import type { OpenConversation } from "../../conversation/conversation";
 import { type Outcome, SCRIPTED_HOST } from "../../log/events";
 import { scriptedFetch } from "../../models/scripted";
-import { OpenPlayground } from "../../playground/playground";
+import type { OpenConversation } from "../../playground";
+import { OpenPlayground } from "../../playground";
 import type { Approvals } from "../../ui/chat/approvals";
 import { LAB_PREFIX } from "../dummies";
 import { AS_GIVEN, progress, type Setup, saveWork, type Work, workOn } from "../progress";

@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useState } from "react";
 import { messageOf } from "../../base/failure";
 import { Queue } from "../../base/queue";
-import type { OpenConversation } from "../../conversation/conversation";
+import type { OpenConversation } from "../../playground";
 import { Approvals } from "../../ui/chat/approvals";
 import { type Setup, saveWork, useProgress, type Work, workOn } from "../progress";
 import type { Experiment } from "./experiment";

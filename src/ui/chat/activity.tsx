@@ -1,6 +1,6 @@
 import { memo, type ReactNode, useEffect, useRef, useState } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
 import { type EventOf, isScripted } from "../../log/events";
+import type { OpenConversation } from "../../playground";
 import { formatSize } from "../../workspace/files";
 import { Spinner } from "../controls";
 import { useLabel } from "../labels";

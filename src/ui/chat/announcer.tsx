@@ -2,8 +2,8 @@
 
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useState } from "react";
 import { createPortal } from "react-dom";
-import type { OpenConversation } from "../../conversation/conversation";
 import type { ConversationEvent, EventOf } from "../../log/events";
+import type { OpenConversation } from "../../playground";
 import { useLabel } from "../labels";
 import { useConversation } from "../use-conversation";
 import { endingOf } from "./ending";

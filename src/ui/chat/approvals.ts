@@ -1,5 +1,5 @@
-import type { Ask } from "../../conversation/setup";
 import type { Decision } from "../../log/events";
+import type { Ask } from "../../playground";
 
 /** Joins the harness's questions to the cards that answer them. A conversation asks one at a time. */
 export class Approvals {

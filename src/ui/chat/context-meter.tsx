@@ -7,8 +7,8 @@ import {
   useState,
 } from "react";
 import { FULL } from "../../agent/compaction";
-import type { OpenConversation } from "../../conversation/conversation";
 import type { ModelOptions } from "../../models/model";
+import type { OpenConversation } from "../../playground";
 import { Button, placeBeside } from "../controls";
 import { useConversation } from "../use-conversation";
 

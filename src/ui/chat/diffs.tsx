@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback } from "react";
-import type { ConversationFiles } from "../../conversation/files";
 import type { Hash } from "../../log/events";
+import type { ConversationFiles } from "../../playground";
 import type { Snapshot } from "../../workspace/snapshot";
 import type { Difference } from "../../workspace/tree";
 import { plural } from "../format";

@@ -10,8 +10,8 @@ import {
   useRef,
   useState,
 } from "react";
-import type { ConversationFiles } from "../../conversation/files";
 import type { EventOf, FileChange, Hash } from "../../log/events";
+import type { ConversationFiles } from "../../playground";
 import { IconButton } from "../controls";
 import { Enhanced } from "../enhanced";
 import { FileIcon } from "../file-icon";

@@ -1,6 +1,6 @@
 import { createContext } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
 import type { EventOf } from "../../log/events";
+import type { OpenConversation } from "../../playground";
 
 type Message = EventOf<"user_message">;
 

@@ -1,7 +1,7 @@
 // The approvals that a conversation, and the children at work for it, are waiting for.
 import { type ReactNode, use } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
 import { callRecord } from "../../log/tool-calls";
+import type { OpenConversation } from "../../playground";
 import { Spinner } from "../controls";
 import { Label } from "../labels";
 import { HeldCards } from "../standing/held-cards";

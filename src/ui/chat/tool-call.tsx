@@ -9,10 +9,10 @@ import {
   Undo2,
 } from "lucide-react";
 import { Fragment, lazy, type ReactNode, use } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
 import type { CutOff, Decision, Hash } from "../../log/events";
 import { savedOutputPath } from "../../log/saved-output";
 import { type CallRecord, cutOffOf } from "../../log/tool-calls";
+import type { OpenConversation } from "../../playground";
 import { CodeBlock } from "../code";
 import { Button, Disclosure, Spinner } from "../controls";
 import { download } from "../download";

@@ -1,8 +1,8 @@
 import { Box, Info, Plug, RotateCcw } from "lucide-react";
 import { Fragment, type ReactNode, useCallback, useEffect, useState } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
 import type { ChatItem, ChatView } from "../../log/chat";
 import type { EventOf } from "../../log/events";
+import type { OpenConversation } from "../../playground";
 import { Button, Spinner } from "../controls";
 import { Attempts } from "../goals/attempts";
 import { ChildDialog } from "../goals/child-dialog";

@@ -1,7 +1,7 @@
 import { useMemo } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
 import { type ChatView, chatView } from "../../log/chat";
 import type { Prices } from "../../log/trace-prices";
+import type { OpenConversation } from "../../playground";
 import { useConversation } from "../use-conversation";
 
 export function useChatView(conversation: OpenConversation | undefined, prices?: Prices): ChatView {

@@ -1,9 +1,9 @@
 import { Columns3 } from "lucide-react";
 import { lazy, type ReactNode, use, useState } from "react";
 import { messageOf } from "../../base/failure";
-import type { OpenConversation } from "../../conversation/conversation";
 import type { GoalState } from "../../log/goal-state";
 import { spentSince } from "../../log/spending";
+import type { OpenConversation } from "../../playground";
 import { Button, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { Enhanced } from "../enhanced";

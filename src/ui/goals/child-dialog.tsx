@@ -1,6 +1,6 @@
 import { lazy, type ReactNode, useState } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
 import type { ChatView } from "../../log/chat";
+import type { OpenConversation } from "../../playground";
 import { History } from "../chat/history-actions";
 import { useChatView } from "../chat/use-chat-view";
 import { Button } from "../controls";

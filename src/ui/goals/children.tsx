@@ -2,10 +2,10 @@
 
 import { Bot, ScanSearch } from "lucide-react";
 import { createContext, type ReactNode, use, useCallback, useMemo } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
 import type { EventOf } from "../../log/events";
 import { type Spent, spentSince, tokensSpent } from "../../log/spending";
 import { callRecords } from "../../log/tool-calls";
+import type { OpenConversation } from "../../playground";
 import { describeCall } from "../chat/describe-call";
 import { ChildMemoryCall, WRITES_MEMORY } from "../chat/memory-marks";
 import { Button, Spinner } from "../controls";

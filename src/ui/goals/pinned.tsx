@@ -10,9 +10,9 @@ import {
   Target,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
 import type { PlanStep } from "../../log/events";
 import { tokensSpent } from "../../log/spending";
+import type { OpenConversation } from "../../playground";
 import { Button, Disclosure } from "../controls";
 import { formatDuration } from "../format";
 import { Label, useLabel } from "../labels";

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef } from "react";
-import type { Memory } from "../../features/memory/memory";
+import type { Memory } from "../../playground";
 import { Dialog } from "../dialog";
 import type { Citation } from "./open-memory";
 import { useRecords } from "./use-records";

@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
-import type { Memory } from "../../features/memory/memory";
+import type { Memory } from "../../playground";
 import type { DocumentRecord } from "../../storage/memory-records";
 import { Button } from "../controls";
 import { plural } from "../format";

@@ -1,5 +1,5 @@
 import { createContext } from "react";
-import type { Memory } from "../../features/memory/memory";
+import type { Memory } from "../../playground";
 
 export type Section = "Facts" | "Documents" | "Skills" | "Instructions" | "Review" | "Options";
 

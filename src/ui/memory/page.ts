@@ -1,6 +1,6 @@
 import { createContext, use } from "react";
 import type { Task } from "../../base/pace";
-import type { Memory } from "../../features/memory/memory";
+import type { Memory } from "../../playground";
 import type { MemoryRecord } from "../../storage/memory-records";
 import { plural } from "../format";
 import type { Citation } from "./open-memory";

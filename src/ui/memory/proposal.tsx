@@ -1,7 +1,7 @@
 import { diffLines } from "diff";
 import { type ReactNode, useState } from "react";
 import { messageOf } from "../../base/failure";
-import type { Memory } from "../../features/memory/memory";
+import type { Memory } from "../../playground";
 import type { ProposalRecord } from "../../storage/memory-records";
 import type { RecordOf } from "../../storage/records";
 import { Button } from "../controls";

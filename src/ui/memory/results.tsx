@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback, useMemo } from "react";
-import { Collection } from "../../features/memory/collection";
-import type { Memory } from "../../features/memory/memory";
+import type { Memory } from "../../playground";
+import { Collection } from "../../playground";
 import type { InstructionsRecord, SkillRecord } from "../../storage/memory-records";
 import { Spinner } from "../controls";
 import { useLoaded } from "../use-loaded";

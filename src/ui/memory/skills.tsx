@@ -2,7 +2,7 @@ import { FileArchive, FolderOpen, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
-import type { Memory } from "../../features/memory/memory";
+import type { Memory } from "../../playground";
 import type { SkillRecord } from "../../storage/memory-records";
 import { Button } from "../controls";
 import { useEditing } from "../drafts/use-draft";

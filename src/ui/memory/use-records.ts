@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import type { Memory } from "../../features/memory/memory";
+import type { Memory } from "../../playground";
 import type { Kind, RecordOf } from "../../storage/records";
 
 /** Oldest first. Undefined until they are read. */

@@ -1,10 +1,9 @@
 import { CircleAlert } from "lucide-react";
 import { type ReactNode, useCallback, useState, useSyncExternalStore } from "react";
 import { messageOf } from "../../base/failure";
-import type { OpenConversation } from "../../conversation/conversation";
-import { keyOf, OTHERS } from "../../loop/tools/rules";
 import type { ModelOptions } from "../../models/model";
-import type { OpenPlayground } from "../../playground/playground";
+import type { OpenConversation, OpenPlayground } from "../../playground";
+import { keyOf, OTHERS } from "../../playground";
 import type { Rule } from "../../storage/storage";
 import { RESERVED_NAMES } from "../../tools/names";
 import type { Tool } from "../../tools/tool";

@@ -1,9 +1,9 @@
 // What a conversation's next turn could reach, and through what.
 
 import { initialState } from "../../log/state";
-import { Toolbox } from "../../loop/tools/toolbox";
 import { type ModelOptions, modelId } from "../../models/model";
-import type { OpenPlayground } from "../../playground/playground";
+import type { OpenPlayground } from "../../playground";
+import { Toolbox } from "../../playground";
 import type { SandboxProvider } from "../../sandbox/sandbox";
 import type { Tool } from "../../tools/tool";
 import { labelOf } from "../format";

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
 import type { AgentVersion } from "../../log/events";
 import { AGENT } from "../../log/processor-state";
+import type { OpenConversation } from "../../playground";
 import { Button, Checkbox } from "../controls";
 
 /** The version that new conversations begin with. */

@@ -3,9 +3,9 @@
 import { CircleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import * as z from "zod";
-import type { OpenConversation } from "../../conversation/conversation";
-import { agentFiles, versionOf } from "../../features/processors/agent-files";
 import { AGENT, type Version } from "../../log/processor-state";
+import type { OpenConversation } from "../../playground";
+import { agentFiles, versionOf } from "../../playground";
 import type { AgentFiles } from "../../tools/tool";
 import { attempting } from "../attempt";
 import { Button } from "../controls";

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
 import { AGENT, type Installed } from "../../log/processor-state";
+import type { OpenConversation } from "../../playground";
 import { Dialog } from "../dialog";
 import { useConversation } from "../use-conversation";
 import type { Kept } from "./agent-options";

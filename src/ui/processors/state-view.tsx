@@ -1,8 +1,8 @@
 import { type ReactNode, useCallback, useEffect, useState } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
-import { type Inspector, replayWith } from "../../features/processors/inspect";
 import type { ConversationEvent } from "../../log/events";
 import { AGENT, type Version } from "../../log/processor-state";
+import type { OpenConversation } from "../../playground";
+import { type Inspector, replayWith } from "../../playground";
 import { describeCall } from "../chat/describe-call";
 import { CodeBlock } from "../code";
 import { useConversation } from "../use-conversation";

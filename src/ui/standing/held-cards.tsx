@@ -1,9 +1,8 @@
 import { CircleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { messageOf } from "../../base/failure";
-import type { OpenConversation } from "../../conversation/conversation";
-import type { Held, HeldCalls } from "../../features/standing/held-calls";
 import type { Decision } from "../../log/events";
+import type { Held, HeldCalls, OpenConversation } from "../../playground";
 import { Approval } from "../chat/approval";
 import { Button } from "../controls";
 import { formatDate } from "../format";

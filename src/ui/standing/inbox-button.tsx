@@ -1,7 +1,6 @@
 import { Inbox } from "lucide-react";
 import { lazy, type ReactNode, useState } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
-import type { HeldCalls } from "../../features/standing/held-calls";
+import type { HeldCalls, OpenConversation } from "../../playground";
 import { Button } from "../controls";
 import { LazyDialog } from "../dialog";
 import { useLabel } from "../labels";

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
-import type { HeldCalls } from "../../features/standing/held-calls";
+import type { HeldCalls, OpenConversation } from "../../playground";
 import { Dialog } from "../dialog";
 import { Label } from "../labels";
 import { HeldCards } from "./held-cards";

@@ -1,6 +1,6 @@
 import { CirclePause } from "lucide-react";
 import { type ReactNode, useSyncExternalStore } from "react";
-import type { Triggers } from "../../features/standing/triggers";
+import type { Triggers } from "../../playground";
 import { Label } from "../labels";
 
 /** It stays for as long as the pause does. */

@@ -1,5 +1,5 @@
 import { createContext, useSyncExternalStore } from "react";
-import type { Held, HeldCalls } from "../../features/standing/held-calls";
+import type { Held, HeldCalls } from "../../playground";
 
 export const OpenInbox = createContext<HeldCalls | undefined>(undefined);
 

@@ -1,6 +1,6 @@
 import type { Terminal } from "@xterm/xterm";
 import { messageOf } from "../../base/failure";
-import type { ConversationSandbox } from "../../conversation/sandbox";
+import type { ConversationSandbox } from "../../playground";
 import type { TerminalProcess } from "../../sandbox/background";
 
 /** Joins the screen to the sandbox's own interactive shell. Gives the function that ends it. */

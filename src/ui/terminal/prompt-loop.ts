@@ -1,7 +1,7 @@
 import type { IMarker, Terminal } from "@xterm/xterm";
 import { messageOf } from "../../base/failure";
 import { Queue } from "../../base/queue";
-import type { UserShell } from "../../conversation/user-shell";
+import type { UserShell } from "../../playground";
 import { ctrl, KEY, LineEditor } from "./line-editor";
 
 const MAX_CANDIDATES = 200;

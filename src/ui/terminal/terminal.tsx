@@ -1,7 +1,7 @@
 import { FitAddon } from "@xterm/addon-fit";
 import { Terminal as Xterm } from "@xterm/xterm";
 import { type ReactNode, useEffect, useRef } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
+import type { OpenConversation } from "../../playground";
 import { attachProcess } from "./attach-process";
 import { PromptLoop } from "./prompt-loop";
 

@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback } from "react";
-import type { ConversationFiles } from "../../conversation/files";
 import { type Point, pathAlong } from "../../log/family";
+import type { ConversationFiles } from "../../playground";
 import { Spinner } from "../controls";
 import { plural } from "../format";
 import { useLoaded } from "../use-loaded";

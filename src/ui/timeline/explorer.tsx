@@ -1,8 +1,8 @@
 import { Bookmark } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { focusOnMount } from "../../base/focus";
-import type { OpenConversation } from "../../conversation/conversation";
 import { type Family, type Point, pathAlong } from "../../log/family";
+import type { OpenConversation } from "../../playground";
 import { Button } from "../controls";
 import { Comparison } from "./comparison";
 import { describePoint } from "./describe-point";

@@ -1,9 +1,7 @@
 import { ArrowLeftRight, CircleAlert } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
 import { codeOf, messageOf } from "../../base/failure";
-import type { OpenConversation } from "../../conversation/conversation";
-import type { Merge } from "../../conversation/merging";
-import type { OpenPlayground } from "../../playground/playground";
+import type { Merge, OpenConversation, OpenPlayground } from "../../playground";
 import type { Changes, Snapshot } from "../../workspace/snapshot";
 import type { Difference } from "../../workspace/tree";
 import { Button, Spinner } from "../controls";

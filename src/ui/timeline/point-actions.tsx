@@ -1,8 +1,7 @@
 import { Bookmark, Ellipsis, GitFork, GitMerge, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
 import type { Family, Point } from "../../log/family";
-import type { OpenPlayground } from "../../playground/playground";
+import type { OpenConversation, OpenPlayground } from "../../playground";
 import { Button, InlineInput, Menu } from "../controls";
 import type { MergeSides } from "./merge-dialog";
 

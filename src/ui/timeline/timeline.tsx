@@ -1,8 +1,7 @@
 import { CircleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { messageOf } from "../../base/failure";
-import type { OpenConversation } from "../../conversation/conversation";
-import type { OpenPlayground } from "../../playground/playground";
+import type { OpenConversation, OpenPlayground } from "../../playground";
 import { Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { Explorer } from "./explorer";

@@ -1,7 +1,6 @@
 import { useCallback, useEffect, useMemo, useState } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
 import { type Family, familyOf, type Member } from "../../log/family";
-import type { OpenPlayground } from "../../playground/playground";
+import type { OpenConversation, OpenPlayground } from "../../playground";
 import type { Storage } from "../../storage/storage";
 import { useConversation } from "../use-conversation";
 import { useLoaded } from "../use-loaded";

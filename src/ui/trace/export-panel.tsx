@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import { messageOf } from "../../base/failure";
 import type { Span } from "../../log/trace";
 import type { Prices } from "../../log/trace-prices";
-import type { Conversation } from "../../playground/api";
+import type { Conversation } from "../../playground";
 import { Button, Checkbox, Spinner } from "../controls";
 import { download } from "../download";
 

@@ -1,11 +1,11 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Message } from "../../agent/context";
-import { requestOf } from "../../features/trace/request";
-import type { Tracer } from "../../features/trace/tracer";
 import type { ToolCall } from "../../log/events";
 import type { Span } from "../../log/trace";
 import type { Prompt } from "../../models/model";
+import type { Tracer } from "../../playground";
+import { requestOf } from "../../playground";
 import { Fields } from "../chat/fields";
 import { Button, CopyButton, Disclosure, IconButton, Spinner } from "../controls";
 import { download } from "../download";

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import type { Tracer } from "../../features/trace/tracer";
 import { isScripted } from "../../log/events";
 import type { Span } from "../../log/trace";
 import type { Prices } from "../../log/trace-prices";
 import { totalsOf } from "../../log/trace-totals";
+import type { Tracer } from "../../playground";
 import { Fields } from "../chat/fields";
 import { formatDuration } from "../format";
 import { describeSpan, describeTotals, KINDS, STATUSES } from "./describe-span";

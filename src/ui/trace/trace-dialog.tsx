@@ -1,10 +1,10 @@
 import { Coins, Download } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
 import { isScripted } from "../../log/events";
 import { flatten, latestIn, type Span } from "../../log/trace";
 import type { Price, Prices } from "../../log/trace-prices";
 import { totalsOf } from "../../log/trace-totals";
+import type { OpenConversation } from "../../playground";
 import { Button, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { formatDuration } from "../format";

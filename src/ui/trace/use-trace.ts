@@ -1,8 +1,8 @@
 import { useEffect, useMemo, useState } from "react";
 import { messageOf } from "../../base/failure";
-import type { OpenConversation } from "../../conversation/conversation";
-import { Tracer } from "../../features/trace/tracer";
 import { rootAt, type Span } from "../../log/trace";
+import type { OpenConversation } from "../../playground";
+import { Tracer } from "../../playground";
 
 /** A busy family saves far more often than anyone can read. */
 const REFRESH_MS = 150;

@@ -1,6 +1,6 @@
 import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
-import type { ConversationFiles } from "../../conversation/files";
+import type { ConversationFiles } from "../../playground";
 import { checkFileSize } from "../../workspace/files";
 import { unusedPath } from "../../workspace/merge";
 import { hashOf } from "../../workspace/objects";

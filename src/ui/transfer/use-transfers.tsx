@@ -2,7 +2,7 @@
 import { type ReactNode, useContext, useState } from "react";
 import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
-import type { ConversationFiles } from "../../conversation/files";
+import type { ConversationFiles } from "../../playground";
 import { toBytes } from "../../workspace/files";
 import { isSecretPath } from "../../workspace/secrets";
 import { archiveFiles, type Listing } from "../../workspace/transfer/incoming";

@@ -1,8 +1,8 @@
 import { CircleAlert, Download } from "lucide-react";
 import { type PointerEvent, type ReactNode, useEffect, useState } from "react";
 import { messageOf } from "../../base/failure";
-import type { Chart } from "../../features/charts/chart";
-import { drawChart } from "../../features/charts/draw-chart";
+import type { Chart } from "../../playground";
+import { drawChart } from "../../playground";
 import { toBytes } from "../../workspace/files";
 import type { Snapshot } from "../../workspace/snapshot";
 import { Button, Spinner } from "../controls";

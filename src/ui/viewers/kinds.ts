@@ -1,4 +1,4 @@
-import { isChartPath } from "../../features/charts/chart";
+import { isChartPath } from "../../playground";
 import { isTablePath, isWorkbookPath } from "../../tables/formats";
 import { isPicturePath } from "../../workspace/pictures";
 import { extensionOf } from "../format";

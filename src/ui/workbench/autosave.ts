@@ -1,6 +1,6 @@
 import { messageOf } from "../../base/failure";
 import { Queue } from "../../base/queue";
-import type { OpenConversation } from "../../conversation/conversation";
+import type { OpenConversation } from "../../playground";
 import { toText } from "../../workspace/files";
 import { type Conflict, rebase } from "../../workspace/merge";
 import { type FileAt, followMoves } from "./follow-moves";

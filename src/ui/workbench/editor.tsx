@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
+import type { OpenConversation } from "../../playground";
 import { Autosave, type SaveState } from "./autosave";
 import { createEditor, type TextEditor } from "./editor-view";
 import type { FileAt } from "./follow-moves";

@@ -1,5 +1,5 @@
 import { type ReactNode, useCallback, useState } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
+import type { OpenConversation } from "../../playground";
 import { Dialog } from "../dialog";
 import { inWorkspace } from "../open-file";
 import { useConversation } from "../use-conversation";

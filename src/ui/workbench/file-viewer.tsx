@@ -1,6 +1,6 @@
 import { Download } from "lucide-react";
 import { lazy, type ReactNode, useState } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
+import type { OpenConversation } from "../../playground";
 import { MEGABYTE } from "../../workspace/files";
 import type { ListedFile, Snapshot } from "../../workspace/snapshot";
 import { Button } from "../controls";

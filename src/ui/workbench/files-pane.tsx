@@ -1,7 +1,7 @@
 import { FolderOpen } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { messageOf } from "../../base/failure";
-import type { OpenConversation } from "../../conversation/conversation";
+import type { OpenConversation } from "../../playground";
 import { creation, move, removal } from "../../workspace/file-operations";
 import { filePath } from "../../workspace/paths";
 import type { Changes, ListedFile, Snapshot } from "../../workspace/snapshot";

@@ -1,4 +1,4 @@
-import type { OpenConversation } from "../../conversation/conversation";
+import type { OpenConversation } from "../../playground";
 import type { Snapshot } from "../../workspace/snapshot";
 
 /** A file, as it was named just after event `seq`. */

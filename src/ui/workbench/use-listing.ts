@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useRef, useState } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
+import type { OpenConversation } from "../../playground";
 import type { ListedFile, Snapshot } from "../../workspace/snapshot";
 import { useConversation } from "../use-conversation";
 import { useLoaded } from "../use-loaded";

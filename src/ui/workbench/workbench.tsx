@@ -1,6 +1,6 @@
 import { Download, FilePlus, Maximize2, Minimize2, Upload } from "lucide-react";
 import { lazy, type ReactNode, useEffect, useEffectEvent, useState } from "react";
-import type { OpenConversation } from "../../conversation/conversation";
+import type { OpenConversation } from "../../playground";
 import type { SandboxProvider } from "../../sandbox/sandbox";
 import { IconButton, Menu } from "../controls";
 import { Label, useLabel } from "../labels";

@@ -1,4 +1,4 @@
-import type { Conversation } from "../../../playground/api";
+import type { Conversation } from "../../../playground";
 import { quickjs } from "../../../sandbox/quickjs";
 import { calling, experiment, schemaOf } from "../../experiment/experiment";
 

@@ -1,5 +1,5 @@
-import { RELAY } from "../../../features/processors/relay";
 import { asObject, asObjects } from "../../../models/loose-json";
+import { RELAY } from "../../../playground";
 import { quickjs } from "../../../sandbox/quickjs";
 import type { SandboxProvider } from "../../../sandbox/sandbox";
 import { MEGABYTE } from "../../../workspace/files";

@@ -1,0 +1,47 @@
+// The one door from the interface to the playground and all below it, down to the loop.
+// The bundler drops what a view does not name, so a name here costs the first screen nothing.
+// That holds only while this file has no code of its own.
+
+export { check, checkedModel } from "../conversation/checks";
+export type { OpenConversation } from "../conversation/conversation";
+export type { ConversationFiles } from "../conversation/files";
+export type { Merge } from "../conversation/merging";
+export type { ConversationSandbox } from "../conversation/sandbox";
+export { type Ask, DAILY_TOKENS, UNATTENDED_LIMITS } from "../conversation/setup";
+export type { UserShell } from "../conversation/user-shell";
+export { type Chart, isChartPath } from "../features/charts/chart";
+export { drawChart } from "../features/charts/draw-chart";
+export { BUILT_IN_CASES } from "../features/evals/built-in";
+export { protectCheck } from "../features/evals/protect-check";
+export { MAX_REPEATS, MAX_VARIANTS } from "../features/evals/schemas";
+export { type StartingPoint, startingPoints } from "../features/evals/starting-points";
+export { summaryOf } from "../features/evals/summary";
+export { Collection } from "../features/memory/collection";
+export type { Memory } from "../features/memory/memory";
+export type { PlaygroundMemory } from "../features/memory/playground-memory";
+export type { MeaningStatus } from "../features/memory/search/meaning";
+export { agentFiles, versionOf } from "../features/processors/agent-files";
+export { type Inspector, replayWith } from "../features/processors/inspect";
+export { RELAY } from "../features/processors/relay";
+export type { EmitOptions, StandingAgentOptions } from "../features/standing/api";
+export { clockId } from "../features/standing/firings";
+export type { Held, HeldCalls } from "../features/standing/held-calls";
+export {
+  heartbeatSchema,
+  MAX_PROMPT_LENGTH,
+  NAME_RULE,
+  namedOnce,
+  scheduleSchema,
+  standingName,
+} from "../features/standing/schemas";
+export { checkSchedules, slotsOf } from "../features/standing/slots";
+export type { Triggers } from "../features/standing/triggers";
+export { requestOf } from "../features/trace/request";
+export { Tracer } from "../features/trace/tracer";
+export type { Journal } from "../loop/journal";
+export { idOf, keyOf, OTHERS } from "../loop/tools/rules";
+export { Toolbox } from "../loop/tools/toolbox";
+export type { Conversation, PlaygroundOptions, SendOptions, Status, StorageUse } from "./api";
+export { loadPlayground, loadResultsCsv } from "./loaders";
+export { OpenPlayground } from "./playground";
+export { type Progress, progressOf } from "./unseen";
