@@ -1,18 +1,12 @@
 import type { Playground, PlaygroundOptions } from "./playground/api";
 
+export type { Files } from "./conversation/api";
 export type { Fact } from "./features/memory/api";
 export type { HeldCall, Spending, StandingAgentOptions, Trigger } from "./features/standing/api";
-export type { Goal, Identity, Outcome } from "./log/events";
+export type { Budget, Goal, Identity, Outcome } from "./log/events";
 export { type BrowserModel, type BrowserModelOptions, browserModel } from "./models/browser";
 export type { ModelOptions } from "./models/model";
-export type {
-  Budget,
-  Conversation,
-  Files,
-  Playground,
-  PlaygroundOptions,
-  StandingAgent,
-} from "./playground/api";
+export type { Conversation, Playground, PlaygroundOptions, StandingAgent } from "./playground/api";
 export type { ConversationEvent } from "./playground/public-events";
 export { quickjs } from "./sandbox/quickjs";
 export type { Limits, RunResult, Sandbox, SandboxProvider, ShellState } from "./sandbox/sandbox";

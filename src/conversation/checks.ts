@@ -6,10 +6,11 @@ import { namedOnce, standingName, triggerSchema } from "../features/standing/sch
 import { type AgentVersion, APIS, EFFORTS, type Goal, PLACEMENTS } from "../log/events";
 import { goalSchema } from "../log/goal-schema";
 import { type ModelOptions, serverUrl } from "../models/model";
-import type { CreateOptions, PlaygroundOptions, SendOptions } from "../playground/api";
+import type { PlaygroundOptions } from "../playground/api";
 import { RULES } from "../storage/storage";
 import { hostToolProblems } from "../tools/check-host-tools";
 import { filePath } from "../workspace/paths";
+import type { CreateOptions, SendOptions } from "./api";
 
 const MAX_NAME_LENGTH = 200;
 

@@ -5,7 +5,7 @@ import { type EventBody, type EventOf, NO_USAGE, type Outcome } from "../log/eve
 import { addSpent, NOTHING_SPENT, type Spent, spentSince } from "../log/spending";
 import { threadOf } from "../log/thread";
 import { Journal } from "../loop/journal";
-import type { Child, TurnContext } from "../loop/turn-context";
+import type { Child, Turn } from "./extension";
 import { setMemory } from "./memory-switch";
 import type { NewChild } from "./owner";
 
@@ -20,7 +20,7 @@ export interface Finished {
 
 /** The log names a child before it exists, so that after a crash the same one is found or made. */
 export function startChild(
-  { journal }: TurnContext,
+  { journal }: Turn,
   child: Omit<Extract<EventBody, { type: "child_start" }>, "type" | "key">,
 ): ChildStart {
   return journal.appendQuietly("harness", {
@@ -32,7 +32,7 @@ export function startChild(
 
 /** A child that begins with its parent's files as they were at `start`, and one message. */
 export function withFreshContext(
-  { journal: parent, storage }: TurnContext,
+  { journal: parent, storage }: Turn,
   start: ChildStart,
   message: string,
   tools?: string[],
@@ -59,11 +59,11 @@ const overheard = (text: string): string =>
 
 /** Runs it, or goes on with it, and passes on what the user says meanwhile. Rejects only if the parent's log cannot be saved. */
 export async function runChild(
-  context: TurnContext,
+  context: Turn,
   start: ChildStart,
   make: () => NewChild,
 ): Promise<Finished> {
-  const { journal, family, children, setup, live, signal } = context;
+  const { journal, budget, children, setup, live, signal } = context;
   await journal.save();
   const logged = threadOf(journal.events)
     .flatMap((event) => (event.type === "child_end" && event.key === start.key ? event.spent : []))
@@ -78,7 +78,7 @@ export async function runChild(
         )
       : NOTHING_SPENT;
 
-  family.unlogged.add(unlogged);
+  budget.unlogged.add(unlogged);
   let outcome: Outcome;
   let stopFollowing: (() => void) | undefined;
   const stopForwarding = journal.onSaved.add((event) => {
@@ -91,10 +91,10 @@ export async function runChild(
     child = await context.openChild(start.key, make);
     children.set(start.key, child);
     stopFollowing = child.live.onChange.add(() => live.onChange.emit());
-    const usual = (start.role === "verifier" && family.verifier) || context.model();
+    const usual = (start.role === "verifier" && budget.verifier) || context.model();
     const model = start.model === undefined ? usual : setup.modelNamed(start.model, usual);
-    const inAttempt = context.inAttempt || start.role === "attempt";
-    outcome = await child.workFor({ family, setup, model, inAttempt }, signal);
+    const isTentative = context.isTentative || start.role === "attempt";
+    outcome = await child.workFor({ budget, setup, model, isTentative }, signal);
   } catch (error) {
     outcome = {
       status: "failed",
@@ -106,7 +106,7 @@ export async function runChild(
   stopFollowing?.();
   stopForwarding();
   children.delete(start.key);
-  family.unlogged.delete(unlogged);
+  budget.unlogged.delete(unlogged);
 
   const effects = child ? effectsAfter(child.journal.events, sharesUpTo + 1) : [];
   const { status, error } = outcome;

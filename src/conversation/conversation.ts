@@ -5,6 +5,7 @@ import { writtenBytes } from "../base/streams";
 import { WorkspaceGuides } from "../features/memory/workspace-guides";
 import type { NewProcessor } from "../features/processors/api";
 import { Processors } from "../features/processors/processors";
+import type { TraceOptions } from "../features/trace/api";
 import type { ConversationEvent, Goal, Outcome } from "../log/events";
 import type { Spent } from "../log/spending";
 import type { Journal } from "../loop/journal";
@@ -13,19 +14,13 @@ import { compact, type Measured, measure } from "../loop/model/compact";
 import { KnownModels } from "../loop/model/known-models";
 import { ConversationPictures } from "../loop/model/pictures";
 import { suspended } from "../loop/tools/held";
-import { Toolbox, type Tools } from "../loop/tools/toolbox";
-import { type Child, type Inherited, type Parts, toolsFor } from "../loop/turn-context";
+import { Toolbox } from "../loop/tools/toolbox";
 import { abandonInterrupted, stopHeld } from "../loop/turn-end";
-import type {
-  Conversation,
-  MergeOptions,
-  SendOptions,
-  Status,
-  TraceOptions,
-} from "../playground/api";
 import type { SandboxProvider } from "../sandbox/sandbox";
+import type { ConfigureOptions, MergeOptions, SendOptions, Status } from "./api";
 import { rewind } from "./branching";
 import { checkedModel, checkedPoint, checkPlacement, checkStream, checkSwitch } from "./checks";
+import type { Child, Extension, Inherited } from "./extension";
 import { ConversationFiles } from "./files";
 import { leaveGoal } from "./leave-goal";
 import { setMemory } from "./memory-switch";
@@ -37,13 +32,14 @@ import { resumeWork } from "./resume";
 import type { ConversationSandbox } from "./sandbox";
 import { sandboxFor } from "./sandbox-for";
 import { ConversationSnapshots } from "./snapshots";
-import { type Begun, Turns } from "./turns";
+import { type Begun, type Parts, Turns } from "./turns";
 import { UserShell } from "./user-shell";
 
-/** Besides `Conversation`, it has what Fumehood's own interface needs. */
-export class OpenConversation implements Conversation, Child {
+/** A conversation without its features. They come as extensions, which add their own members. */
+export class BaseConversation implements Child {
+  readonly extensions: Extension[] = [];
   readonly files: ConversationFiles;
-  readonly snapshots: ConversationSnapshots<OpenConversation>;
+  readonly snapshots: ConversationSnapshots<this>;
   readonly otherTabs: OtherTabs;
   readonly shell: UserShell;
   readonly live = new Live();
@@ -51,15 +47,15 @@ export class OpenConversation implements Conversation, Child {
   readonly toolbox: Toolbox;
   readonly processors: Processors;
   /** Those at work, by key. */
-  readonly children = new Map<string, OpenConversation>();
+  readonly children = new Map<string, this>();
   readonly turns: Turns;
   readonly #parts: Parts;
 
   constructor(
     readonly journal: Journal,
-    readonly owner: Owner<OpenConversation>,
+    readonly owner: Owner<BaseConversation>,
   ) {
-    this.toolbox = new Toolbox(owner.rules);
+    this.toolbox = new Toolbox(owner.rules, this.extensions);
     this.files = new ConversationFiles(journal, owner.storage);
     this.snapshots = new ConversationSnapshots(journal, this.files, (point) =>
       this.#withModel(owner.conversations.startFrom(journal, point)),
@@ -69,7 +65,7 @@ export class OpenConversation implements Conversation, Child {
     this.sandbox = sandboxFor(journal, owner.storage, {
       files: this.files,
       provider,
-      tools: () => this.tools(),
+      tools: () => this.turns.tools(),
     });
     this.sandbox.onChange.add(() => this.live.onChange.emit());
     this.processors = new Processors({ journal, sandbox: this.sandbox, provider }, () =>
@@ -84,6 +80,7 @@ export class OpenConversation implements Conversation, Child {
       live,
       toolbox,
       children,
+      extensions: this.extensions,
       guides: new WorkspaceGuides(),
       models: new KnownModels(() => journal.state.sent),
       pictures: new ConversationPictures(files),
@@ -161,16 +158,16 @@ export class OpenConversation implements Conversation, Child {
   /** With what its children are spending. */
   get goalSpent(): Spent | undefined {
     const { goal } = this.journal.state;
-    const family = this.turns.running?.family;
-    return goal?.status === "active" && family?.root === this.journal ? family.spent : goal?.spent;
+    const budget = this.turns.running?.budget;
+    return goal?.status === "active" && budget?.root === this.journal ? budget.spent : goal?.spent;
   }
 
   dropGoal(): Promise<void> {
     return this.turns.betweenTurns(async () => leaveGoal(this.journal, "ended"));
   }
 
-  child(key: string): Promise<OpenConversation> {
-    return this.owner.conversations.openChild(this.id, key);
+  child(key: string): Promise<this> {
+    return this.owner.conversations.openChild(this.id, key) as Promise<this>;
   }
 
   async workFor(inherited: Inherited, signal: AbortSignal): Promise<Outcome> {
@@ -211,12 +208,7 @@ export class OpenConversation implements Conversation, Child {
     return this.live.onText.add(listener);
   }
 
-  async configure({
-    model,
-    sandbox,
-    memory,
-    placement,
-  }: Parameters<Conversation["configure"]>[0] = {}): Promise<void> {
+  async configure({ model, sandbox, memory, placement }: ConfigureOptions = {}): Promise<void> {
     checkSwitch(memory);
     checkPlacement(placement);
     const name = sandbox === undefined ? undefined : this.owner.setup.sandbox(sandbox).name;
@@ -243,14 +235,10 @@ export class OpenConversation implements Conversation, Child {
 
   /** How full the context of that model would be. */
   measure(model = this.turns.model ?? this.turns.setup.model): Measured {
-    return measure({ ...this.#parts, tools: () => this.tools(model), model: () => model });
+    return measure({ ...this.#parts, tools: () => this.turns.tools(model), model: () => model });
   }
 
-  tools(model = this.turns.model ?? this.turns.setup.model): Tools {
-    return toolsFor(this.#parts, this.turns.setup, model);
-  }
-
-  async fork({ at }: { at?: number } = {}): Promise<OpenConversation> {
+  async fork({ at }: { at?: number } = {}): Promise<this> {
     const { journal } = this;
     if (at === undefined && !this.turns.running) await this.sandbox.sync();
     const point = checkedPoint(at ?? journal.events.length, journal.events);
@@ -277,7 +265,7 @@ export class OpenConversation implements Conversation, Child {
     await this.sandbox.sync();
   }
 
-  async merge(other: Conversation, options: MergeOptions = {}): Promise<{ conflicts: string[] }> {
+  async merge(other: { id: string }, options: MergeOptions = {}): Promise<{ conflicts: string[] }> {
     const { settle } = await import("./merging");
     return { conflicts: await settle(await this.prepareMerge(other?.id), options) };
   }
@@ -315,8 +303,9 @@ export class OpenConversation implements Conversation, Child {
     await this.processors.close();
   }
 
-  async #withModel(starting: Promise<OpenConversation>): Promise<OpenConversation> {
-    const conversation = await starting;
+  async #withModel(starting: Promise<BaseConversation>): Promise<this> {
+    // One function opens them all, so it has the same extensions.
+    const conversation = (await starting) as this;
     conversation.turns.model = this.turns.model;
     return conversation;
   }

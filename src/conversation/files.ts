@@ -5,7 +5,7 @@ import type { Hash, Origin } from "../log/events";
 import { requestOfSavedOutput } from "../log/saved-output";
 import { threadOf } from "../log/thread";
 import type { Journal } from "../loop/journal";
-import type { Files, ReadableFiles } from "../playground/api";
+import type { TurnFiles } from "../loop/turn-context";
 import type { Storage } from "../storage/storage";
 import type { FileChanges } from "../workspace/files";
 import { type Conflict, rebase } from "../workspace/merge";
@@ -15,12 +15,13 @@ import { type Changes, Snapshot } from "../workspace/snapshot";
 import { asImported } from "../workspace/transfer/as-imported";
 import { clashes, type Incoming, type Skipped } from "../workspace/transfer/incoming";
 import { storeIncoming } from "../workspace/transfer/store-incoming";
+import type { Files, ReadableFiles } from "./api";
 import { checkArchive, checkContent, checkedPoint } from "./checks";
 
 /** `background` changes are what a job or an interactive terminal wrote. */
 type Source = Omit<Origin, "attached"> & { background?: true; attaching?: true };
 
-export class ConversationFiles implements Files {
+export class ConversationFiles implements Files, TurnFiles {
   readonly #journal: Journal;
   readonly #storage: Storage;
   readonly #edits = new Queue();
@@ -127,7 +128,6 @@ export class ConversationFiles implements Files {
     return this.at(this.#journal.savedState.snapshot);
   }
 
-  /** Includes changes that are still being saved. */
   get latest(): Snapshot {
     return this.at(this.#journal.state.snapshot);
   }
@@ -196,12 +196,10 @@ export class ConversationFiles implements Files {
     );
   }
 
-  /** No other edit lands between `work` getting the latest files and appending its own. */
   exclusively<T>(work: (files: Snapshot) => Promise<T>): Promise<T> {
     return this.#edits.run(() => work(this.latest));
   }
 
-  /** The whole of a tool's output, if `path` names one. */
   async savedOutput(path: string): Promise<string | undefined> {
     const request = requestOfSavedOutput(path);
     if (request === undefined) return undefined;

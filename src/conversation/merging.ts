@@ -1,11 +1,11 @@
 // Brings another conversation's files into this one.
 
-import type { MergeOptions } from "../playground/api";
 import { noConversation, type Storage } from "../storage/storage";
 import { unlessDropped } from "../workspace/objects";
 import type { Changes } from "../workspace/snapshot";
 import { changesOf, type MergePlan, planMerge } from "../workspace/three-way";
 import type { FileEntry } from "../workspace/tree";
+import type { MergeOptions } from "./api";
 import { checkContent } from "./checks";
 import { mergeBase, type Side } from "./merge-base";
 

@@ -1,9 +1,9 @@
 import type { CallRecord } from "../log/tool-calls";
 import { cutOff, INTERRUPTED, openCalls } from "../loop/recovery";
-import type { TurnContext } from "../loop/turn-context";
+import type { Turn } from "./extension";
 
 /** Gets an interrupted turn, or an interrupted or paused goal, ready to go on. */
-export function resumeWork(context: TurnContext): void {
+export function resumeWork(context: Turn): void {
   const { journal } = context;
   const { goal, turn } = journal.state;
   // A turn that began while the goal was paused is not the goal's.
@@ -16,7 +16,7 @@ export function resumeWork(context: TurnContext): void {
 }
 
 /** Leaves open only the calls that are safe to carry out again. */
-export function settleInterrupted({ journal, setup, tools }: TurnContext): void {
+export function settleInterrupted({ journal, setup, tools }: Turn): void {
   const mayRunAgain = ({ request, start, hostCalls }: CallRecord): boolean => {
     if (request.parent !== undefined) return false;
     const reach = tools().all.find(({ name }) => name === request.name)?.reach;

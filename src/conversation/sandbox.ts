@@ -2,27 +2,13 @@ import { untilAborted } from "../base/abort";
 import { Failure, messageOf } from "../base/failure";
 import { Listeners } from "../base/listeners";
 import { Queue } from "../base/queue";
+import type { Run, TurnSandbox } from "../loop/turn-context";
 import type { Background } from "../sandbox/background";
-import type {
-  ImageStore,
-  RunOptions,
-  RunResult,
-  Sandbox,
-  SandboxProvider,
-  Work,
-} from "../sandbox/sandbox";
+import type { ImageStore, RunResult, Sandbox, SandboxProvider } from "../sandbox/sandbox";
 import type { FileChanges } from "../workspace/files";
 import type { Snapshot } from "../workspace/snapshot";
 import type { ConversationFiles } from "./files";
 import { SandboxCopy } from "./sandbox-copy";
-
-export interface Run extends RunOptions {
-  work: Work;
-  /** In place of the workspace. */
-  files?: Snapshot;
-  callHost?(name: string, input: unknown): Promise<unknown>;
-  signal: AbortSignal;
-}
 
 export interface SandboxOwner {
   files: ConversationFiles;
@@ -51,7 +37,7 @@ interface Started {
 }
 
 /** A conversation's sandbox: started on first use, sent only differences, and replaced if it dies. */
-export class ConversationSandbox {
+export class ConversationSandbox implements TurnSandbox {
   /** Its jobs or ports may have changed. */
   readonly onChange = new Listeners();
   readonly #turns = new Queue();
@@ -71,7 +57,6 @@ export class ConversationSandbox {
     return this.#started?.sandbox.background;
   }
 
-  /** `before` is the workspace that the run began with. */
   async run(run: Run): Promise<RunResult & { before: Snapshot }> {
     const { work, signal, onOutput } = run;
     const abandon = new AbortController();
@@ -120,7 +105,6 @@ export class ConversationSandbox {
     this.syncSoon();
   }
 
-  /** Starts the sandbox if need be, and from then on keeps its files alike with the workspace. */
   openBackground(): Promise<Background> {
     return this.#turns.run(async () => {
       const started = await this.#ready();
@@ -132,7 +116,6 @@ export class ConversationSandbox {
     });
   }
 
-  /** Saves what jobs and terminals wrote, and sends them the workspace's changes. Never rejects. */
   async sync(): Promise<void> {
     if (!this.#started?.inBackground && this.#started?.provider === this.owner.provider()) return;
     if (this.#started) await this.#turns.run(() => this.#catchUp());
@@ -150,7 +133,6 @@ export class ConversationSandbox {
     this.#nextSync = { timer, due };
   }
 
-  /** A person's time to decide does not count against the run that waits for it. */
   pauseClock(): () => void {
     return (this.#running && this.#started?.sandbox.pauseClock?.()) || (() => {});
   }

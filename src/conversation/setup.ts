@@ -1,11 +1,12 @@
 import { Failure, messageOf } from "../base/failure";
 import { optionsOf } from "../features/standing/agent-options";
 import type { StandingAgentOptions } from "../features/standing/api";
-import type { AgentVersion, Decision, Identity } from "../log/events";
+import type { AgentVersion, Budget, Identity } from "../log/events";
+import type { Ask, Settings } from "../loop/settings";
 import { type Given, OTHERS } from "../loop/tools/rules";
 import { IN_TAB } from "../models/browser/source";
 import type { ModelOptions } from "../models/model";
-import type { ApprovalRequest, Budget, PlaygroundOptions } from "../playground/api";
+import type { PlaygroundOptions } from "../playground/api";
 import { quickjs } from "../sandbox/quickjs";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import type { ToolSource } from "../tools/api";
@@ -13,8 +14,6 @@ import { fromHostTool, isSource } from "../tools/host-tool";
 import { BUILT_IN_NAMES } from "../tools/names";
 import type { Tool } from "../tools/tool";
 import { checkedModel, checkPlayground } from "./checks";
-
-export type Ask = (request: ApprovalRequest) => Promise<Decision>;
 
 /** Ends a loop that would otherwise spend the user's money for ever. */
 const DEFAULT_STEPS = 250;
@@ -29,7 +28,7 @@ export const DAILY_TOKENS = 200_000;
 const DEFAULT_SANDBOXES = [quickjs()];
 
 /** A playground's options, checked and with their defaults. */
-export class Setup {
+export class Setup implements Settings {
   readonly model: ModelOptions;
   readonly ask: Ask | undefined;
   readonly #models: Map<string, ModelOptions | undefined>;
@@ -134,7 +133,6 @@ export class Setup {
     return String((typeof instructions === "function" ? await instructions() : instructions) ?? "");
   }
 
-  /** The default one, if no name is given. */
   sandbox(name?: string): SandboxProvider {
     const provider = this.sandboxes.find((each) => name === undefined || each.name === name);
     if (provider) return provider;

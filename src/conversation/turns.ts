@@ -1,27 +1,24 @@
 // The ways into a conversation's turn, taken one at a time.
+
 import { Failure } from "../base/failure";
 import { Queue } from "../base/queue";
 import { runGoal, setGoal } from "../features/goals/pursue";
 import { type Goal, NO_USAGE, type Outcome } from "../log/events";
+import { SharedBudget } from "../loop/budget";
+import type { Tools } from "../loop/tools/toolbox";
 import { runTurn } from "../loop/turn";
-import {
-  type Child,
-  type Inherited,
-  type Parts,
-  type TurnContext,
-  turnContext,
-} from "../loop/turn-context";
 import { abandonInterrupted, outcomeOf, stopped } from "../loop/turn-end";
 import type { ModelOptions } from "../models/model";
-import type { SendOptions } from "../playground/api";
+import type { SendOptions } from "./api";
 import { checkedGoal, checkSend } from "./checks";
+import type { Child, Inherited, Turn } from "./extension";
 import { leaveGoal } from "./leave-goal";
 import type { Owner } from "./owner";
 import { resumeWork } from "./resume";
 import type { Setup } from "./setup";
 
 /** A turn, or a goal with all of its turns. */
-interface Turn {
+interface Running {
   /** Its end is not in the log yet. */
   isOpen(): boolean;
   stopper: AbortController;
@@ -36,11 +33,27 @@ interface Entry {
   inherited?: Inherited;
   prepare?(): Promise<void>;
   steer?(): void;
-  start(context: TurnContext): void;
+  start(context: Turn): void;
 }
 
+/** What a conversation keeps from turn to turn. */
+export type Parts = Pick<
+  Turn,
+  | "journal"
+  | "files"
+  | "sandbox"
+  | "live"
+  | "models"
+  | "pictures"
+  | "toolbox"
+  | "extensions"
+  | "children"
+  | "guides"
+  | "processors"
+>;
+
 /** Its promise resolves once the turn has begun and that is saved. */
-export type Begun = Pick<Turn, "outcome">;
+export type Begun = Pick<Running, "outcome">;
 
 export class Turns {
   /** Sends, retries and resumes, in the order that they were asked for. */
@@ -49,8 +62,8 @@ export class Turns {
   readonly #entering = new Set<AbortController>();
   readonly #waking = new Set<AbortController>();
   /** The one that is running in this tab. */
-  #turn: Turn | undefined;
-  #latest: TurnContext | undefined;
+  #turn: Running | undefined;
+  #latest: Turn | undefined;
   /** In place of the playground's, from the next step. */
   model: ModelOptions | undefined;
 
@@ -60,8 +73,14 @@ export class Turns {
   ) {}
 
   /** Of the turn that is running in this tab. */
-  get running(): TurnContext | undefined {
+  get running(): Turn | undefined {
     return this.#turn && this.#latest;
+  }
+
+  /** For a tool of an extension's, which runs only during a turn. */
+  get current(): Turn {
+    if (this.#latest) return this.#latest;
+    throw new Failure("no_turn", "No turn has begun.");
   }
 
   get isEntering(): boolean {
@@ -71,6 +90,12 @@ export class Turns {
   /** A turn keeps the one that it began with. */
   get setup(): Setup {
     return this.running?.setup ?? this.owner.setup;
+  }
+
+  tools(model = this.model ?? this.setup.model, setup = this.setup): Tools {
+    const { journal, toolbox, models } = this.parts;
+    const [window, isSmall] = [models.window(model), models.isSmall(model)];
+    return toolbox.tools({ setup, state: journal.state, window, isSmall });
   }
 
   async post(text: string, options: SendOptions = {}): Promise<Begun> {
@@ -195,7 +220,7 @@ export class Turns {
   }
 
   /** Waits for the running turn to end. A message that comes during `task` waits for it. */
-  async betweenTurns(task: (context: TurnContext) => Promise<unknown>): Promise<void> {
+  async betweenTurns(task: (context: Turn) => Promise<unknown>): Promise<void> {
     await this.#turn?.ended;
     const stopper = new AbortController();
     const wasFree = await this.#inLine(stopper, async () => {
@@ -237,8 +262,28 @@ export class Turns {
     return this.#turn;
   }
 
-  #context(signal: AbortSignal, inherited?: Inherited): TurnContext {
-    this.#latest = turnContext(this.parts, this.owner, () => this.model, signal, inherited);
+  #context(signal: AbortSignal, inherited?: Inherited): Turn {
+    const { parts, owner } = this;
+    owner.checkKnown();
+    const { setup } = inherited ?? owner;
+    const model = (): ModelOptions => this.model ?? setup.model;
+    const charge = (tokens: number): Promise<boolean> => owner.charge(parts.journal.id, tokens);
+    this.#latest = {
+      ...parts,
+      setup,
+      storage: owner.storage,
+      rules: owner.rules,
+      memory: owner.memory.stores,
+      askAside: owner.askAside,
+      evals: owner.evals,
+      questions: new Queue(),
+      model,
+      tools: () => this.tools(model(), setup),
+      budget: inherited?.budget ?? new SharedBudget(parts.journal, setup, charge),
+      isTentative: inherited?.isTentative ?? false,
+      openChild: (key, make) => owner.conversations.openChild(parts.journal.id, key, make),
+      signal,
+    };
     return this.#latest;
   }
 
@@ -258,10 +303,10 @@ export class Turns {
 }
 
 /** Whatever the log has open, a turn or a goal. Never rejects. */
-async function work(context: TurnContext, stopper: AbortController): Promise<Outcome> {
-  const { journal, family } = context;
-  const isRoot = family.root === journal;
-  if (isRoot) family.startClock(() => stopper.abort(family.outOfTime));
+async function work(context: Turn, stopper: AbortController): Promise<Outcome> {
+  const { journal, budget } = context;
+  const isRoot = budget.root === journal;
+  if (isRoot) budget.startClock(() => stopper.abort(budget.outOfTime));
   try {
     if (journal.state.goal?.status !== "active") return await runTurn(context);
     return await journal.write(() => runGoal(context));
@@ -269,6 +314,6 @@ async function work(context: TurnContext, stopper: AbortController): Promise<Out
     // Storage failed, so the log cannot say so. The goal stays in it as interrupted.
     return outcomeOf(error, undefined);
   } finally {
-    if (isRoot) family.stopClock();
+    if (isRoot) budget.stopClock();
   }
 }

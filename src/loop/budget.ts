@@ -1,12 +1,12 @@
 // A turn or a goal, with every child that works for it. They have one budget.
 import { countDown } from "../base/countdown";
 import { Failure } from "../base/failure";
+import type { Budget } from "../log/events";
 import { addSpent, NOTHING_SPENT, type Spent, tokensSpent } from "../log/spending";
 import type { ModelOptions } from "../models/model";
-import type { Budget } from "../playground/api";
 import type { Journal } from "./journal";
 
-export class Family {
+export class SharedBudget {
   /** What each running child has spent that its parent's log does not have yet. */
   readonly unlogged = new Set<() => Spent>();
   /** Judges every attempt, or a lenient model would pass its own work, and win. */

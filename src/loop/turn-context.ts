@@ -1,117 +1,72 @@
-import { Queue } from "../base/queue";
-import type { ConversationFiles } from "../conversation/files";
-import type { AskAside, NewChild, Owner } from "../conversation/owner";
-import type { ConversationSandbox } from "../conversation/sandbox";
-import type { Setup } from "../conversation/setup";
-import type { EvalsApi } from "../features/evals/api";
+import type { Queue } from "../base/queue";
 import type { Memory } from "../features/memory/memory";
 import type { WorkspaceGuides } from "../features/memory/workspace-guides";
 import type { Processors } from "../features/processors/processors";
-import type { Outcome } from "../log/events";
 import type { ModelOptions } from "../models/model";
-import type { Status } from "../playground/api";
-import type { Storage } from "../storage/storage";
-import { Family } from "./budget";
+import type { Background } from "../sandbox/background";
+import type { RunOptions, RunResult, Work } from "../sandbox/sandbox";
+import type { Snapshot } from "../workspace/snapshot";
+import type { SharedBudget } from "./budget";
+import type { LoopHooks } from "./hooks";
 import type { Journal } from "./journal";
 import type { Live } from "./live";
 import type { KnownModels } from "./model/known-models";
 import type { ConversationPictures } from "./model/pictures";
+import type { Settings } from "./settings";
 import type { Rules } from "./tools/rules";
 import type { Toolbox, Tools } from "./tools/toolbox";
 
-/** What a child takes from its parent's turn. */
-export interface Inherited {
-  family: Family;
-  setup: Setup;
-  model: ModelOptions;
-  inAttempt: boolean;
-}
-
-export interface Child {
+/** What the loop has at hand to carry out one request. */
+export interface TurnContext {
   journal: Journal;
-  files: ConversationFiles;
+  files: TurnFiles;
+  sandbox: TurnSandbox;
   live: Live;
-  status: Status;
-  /** Goes on with whatever it has open, and frees its sandbox afterwards. */
-  workFor(parent: Inherited, signal: AbortSignal): Promise<Outcome>;
-  /** Passes on the user's message, if it is at work. */
-  hear(text: string): void;
-}
-
-/** What a conversation keeps from turn to turn. */
-export interface Parts {
-  journal: Journal;
-  files: ConversationFiles;
-  sandbox: ConversationSandbox;
-  processors: Processors;
-  live: Live;
-  guides: WorkspaceGuides;
   models: KnownModels;
   pictures: ConversationPictures;
   toolbox: Toolbox;
-  /** Those at work, by key. */
-  children: Map<string, Child>;
-}
-
-/** What the harness has at hand to carry out one request. */
-export interface TurnContext extends Parts {
-  setup: Setup;
-  storage: Storage;
+  rules: Rules;
+  setup: Settings;
+  extensions: readonly LoopHooks<this>[];
+  budget: SharedBudget;
   memory: Memory;
+  guides: WorkspaceGuides;
+  processors: Processors;
   /** The user is asked one question at a time, so that an answer can settle those behind it. */
   questions: Queue;
   model(): ModelOptions;
   tools(): Tools;
-  rules: Rules;
-  askAside: AskAside;
-  evals: EvalsApi;
-  family: Family;
-  /** Its work may be thrown away, and others are doing the same. */
-  inAttempt: boolean;
-  openChild(key: string, make: () => NewChild): Promise<Child>;
+  /** Its work may be thrown away, and other turns are doing the same work. */
+  isTentative: boolean;
   signal: AbortSignal;
 }
 
-export function turnContext(
-  parts: Parts,
-  owner: Owner<Child>,
-  chosenModel: () => ModelOptions | undefined,
-  signal: AbortSignal,
-  inherited?: Inherited,
-): TurnContext {
-  owner.checkKnown();
-  const { storage, memory, rules, askAside, evals } = owner;
-  const { setup } = inherited ?? owner;
-  const model = (): ModelOptions => chosenModel() ?? setup.model;
-  const charge = (tokens: number): Promise<boolean> => owner.charge(parts.journal.id, tokens);
-  return {
-    ...parts,
-    setup,
-    storage,
-    memory: memory.stores,
-    questions: new Queue(),
-    model,
-    tools: () => toolsFor(parts, setup, model()),
-    rules,
-    askAside,
-    evals,
-    family: inherited?.family ?? new Family(parts.journal, setup, charge),
-    inAttempt: inherited?.inAttempt ?? false,
-    openChild: (key, make) => owner.conversations.openChild(parts.journal.id, key, make),
-    signal,
-  };
+export interface TurnFiles {
+  /** Includes changes that are still being saved. */
+  latest: Snapshot;
+  /** No other edit lands between `work` getting the latest files and appending its own. */
+  exclusively<T>(work: (files: Snapshot) => Promise<T>): Promise<T>;
+  /** The whole of a tool's output, if `path` names one. */
+  savedOutput(path: string): Promise<string | undefined>;
 }
 
-export function toolsFor(
-  { journal, toolbox, models }: Parts,
-  setup: Setup,
-  model: ModelOptions,
-): Tools {
-  const { state } = journal;
-  return toolbox.tools({
-    setup,
-    state,
-    window: models.window(model),
-    isSmall: models.isSmall(model),
-  });
+export interface Run extends RunOptions {
+  work: Work;
+  /** In place of the workspace. */
+  files?: Snapshot;
+  callHost?(name: string, input: unknown): Promise<unknown>;
+  signal: AbortSignal;
+}
+
+export interface TurnSandbox {
+  /** `before` is the workspace that the run began with. */
+  run(run: Run): Promise<RunResult & { before: Snapshot }>;
+  /** The workspace now has the last run's changes. */
+  resultLogged(): void;
+  /** Starts the sandbox if need be, and from then on keeps its files alike with the workspace. */
+  openBackground(): Promise<Background>;
+  /** Saves what jobs and terminals wrote, and sends them the workspace's changes. Never rejects. */
+  sync(): Promise<void>;
+  /** Until the result is called, so that a person's time to decide does not count against a run. */
+  pauseClock(): () => void;
 }

@@ -34,6 +34,7 @@ export async function runTurn(context: TurnContext): Promise<Outcome> {
         while (current()) {
           signal.throwIfAborted();
           await processors.catchUp(signal);
+          for (const each of context.extensions) await each.beforeStep?.(context);
           const turn = current();
           if (turn) await step(context, turn);
         }
@@ -42,7 +43,7 @@ export async function runTurn(context: TurnContext): Promise<Outcome> {
         if (!current()) return;
         const error: unknown = isHeld(thrown) && signal.aborted ? signal.reason : thrown;
         if (isHeld(error)) {
-          const used = context.family.root === journal && context.family.stopClock();
+          const used = context.budget.root === journal && context.budget.stopClock();
           journal.appendQuietly("harness", { type: "turn_held", ...used });
         }
         if (isHeld(error) || codeOf(error) === "suspended") pause = error;
@@ -60,14 +61,14 @@ export async function runTurn(context: TurnContext): Promise<Outcome> {
 
 /** Tools come first, so that the model sees what every processor has had run. */
 async function step(context: TurnContext, turn: TurnState): Promise<void> {
-  const { journal, family, processors, signal } = context;
+  const { journal, budget, processors, signal } = context;
   signal.throwIfAborted();
   checkDenials(turn);
   checkRepeats(turn);
   const calls = sideBySide(context, turn);
   const [request] = turn.open;
   if (calls.length > 0) await allOf(calls.map((each) => callTool(context, each)));
-  else if (request?.type === "model_request") await family.step(() => callModel(context, request));
+  else if (request?.type === "model_request") await budget.step(() => callModel(context, request));
   else if (!turn.isAgents) {
     const outcome = { status: "done", text: "", usage: turn.usage } as const;
     journal.appendQuietly("harness", { type: "turn_end", outcome });

@@ -1,6 +1,16 @@
 // The public interface. Whatever is added here is supported for good.
 // The published declarations leave out each member that is tagged as internal.
 
+import type {
+  AgentOptions,
+  ConfigureOptions,
+  CreateOptions,
+  Files,
+  MergeOptions,
+  SendOptions,
+  Snapshots,
+  Status,
+} from "../conversation/api";
 import type { EvalsApi } from "../features/evals/api";
 import type { MeaningOptions, MemoryApi } from "../features/memory/api";
 import type { NewProcessor, ProcessorsApi } from "../features/processors/api";
@@ -10,65 +20,19 @@ import type {
   Spending,
   StandingAgentOptions,
 } from "../features/standing/api";
-import type { AgentVersion, Budget, Goal, Outcome, Placement } from "../log/events";
-import type { Prices } from "../log/trace-prices";
-import type { ModelOptions } from "../models/model";
-import type { SandboxProvider } from "../sandbox/sandbox";
-import type { Rule } from "../storage/storage";
-import type { CallContext, HostTool, ToolSource } from "../tools/api";
-import type { FileMap } from "../workspace/files";
+import type { TraceOptions } from "../features/trace/api";
+import type { Goal, Outcome } from "../log/events";
 import type { ConversationEvent } from "./public-events";
 
-export type { Budget };
-
-export interface ApprovalRequest extends CallContext {
-  tool: string;
-  input: unknown;
-  /** Why a review left it to the user. */
-  reason?: string;
-}
-
-export interface PlaygroundOptions {
-  model: ModelOptions;
+export interface PlaygroundOptions extends AgentOptions {
   /** Names the IndexedDB database. Without it nothing is stored. */
   storageKey?: string;
-  /** Read when a turn starts. */
-  instructions?: string | (() => string | Promise<string>);
-  /** The model can call them, and so can its code, as `host.NAME(input)`. */
-  tools?: (HostTool | ToolSource)[];
-  /** Of built-in and host tools. All by default. */
-  allowedTools?: string[];
-  /** The first is the default. `[quickjs()]` if left out. */
-  sandboxes?: SandboxProvider[];
-  onApproval?: (request: ApprovalRequest) => Promise<boolean>;
-  /** By a tool's name. "*" is for the others that need approval, and is "ask" by default. */
-  permissions?: Record<string, Rule>;
-  /** Judges the calls that are set to "review". The conversation's own by default. */
-  reviewModel?: ModelOptions;
-  /** Others that subagents and attempts may use, by a name of your choosing. */
-  models?: Record<string, ModelOptions> | string[];
-  /** For one turn, or one goal that gives none. Children count. */
-  limits?: Budget;
-  /** New conversations begin with this version of the agent. */
-  agent?: AgentVersion;
   /** Downloads a small model, so that memory is searched by meaning as well as by keyword. */
   searchByMeaning?: boolean | MeaningOptions;
   /** Named agents, each with its own instructions, tools, memory and triggers. */
   standingAgents?: StandingAgentOptions[];
   /** A trigger has begun this conversation, in this tab. For a heartbeat, once it has something to say. */
   onTriggered?: (conversation: Conversation) => void;
-}
-
-export interface CreateOptions {
-  files?: FileMap;
-  /** A provider's name. */
-  sandbox?: string;
-  /** Narrows the playground's. */
-  allowedTools?: string[];
-  /** With false, it neither reads memory nor adds to it, and no other conversation can find it. */
-  memory?: boolean;
-  /** Where the agent runs, seen from its sandbox. "outside" by default. */
-  placement?: Placement;
 }
 
 export interface StandingAgent {
@@ -118,21 +82,13 @@ export interface Playground {
   close(): Promise<void>;
 }
 
-/** "waiting" is for an approval. "interrupted" is a turn that was cut off, as by a reload. */
-export type Status = "idle" | "running" | "waiting" | "interrupted";
-
-export interface SendOptions {
-  attachments?: FileMap;
-  signal?: AbortSignal;
-}
-
 export interface Conversation {
   readonly id: string;
   /** The name of the one that it belongs to, if any. */
   readonly standingAgent: string | undefined;
   readonly status: Status;
   readonly files: Files;
-  readonly snapshots: Snapshots;
+  readonly snapshots: Snapshots<Conversation>;
   readonly processors: ProcessorsApi;
   /** During a turn, steers it and resolves with its outcome. Rejects if the message was not saved. */
   send(text: string, options?: SendOptions): Promise<Outcome>;
@@ -147,12 +103,7 @@ export interface Conversation {
   /** Each event once it is saved. With `after`, first those whose `seq` is greater. */
   subscribe(listener: (event: ConversationEvent) => void, options?: { after?: number }): () => void;
   onText(listener: (delta: string) => void): () => void;
-  configure(options: {
-    model?: ModelOptions;
-    sandbox?: string;
-    memory?: boolean;
-    placement?: Placement;
-  }): Promise<void>;
+  configure(options: ConfigureOptions): Promise<void>;
   /** It reduces the log so far, and acts on later events. A new agent waits for the turn's end. */
   installProcessor(processor: NewProcessor): Promise<void>;
   /** Has the model summarize all but the last step, once any running turn has ended. */
@@ -169,51 +120,4 @@ export interface Conversation {
   exportTo(stream: WritableStream<Uint8Array>): Promise<void>;
   /** A trace for each turn or goal, as OpenTelemetry's OTLP JSON. */
   exportTrace(options?: TraceOptions): Promise<string>;
-}
-
-export interface TraceOptions {
-  /** Only the turn or goal that this event belongs to. */
-  at?: number;
-  /** Adds prompts, replies, tools' inputs and outputs, and the words of errors. */
-  content?: boolean;
-  /** By a model's name, for a million tokens. */
-  prices?: Prices;
-}
-
-export interface MergeOptions {
-  /** Gives the content for a file that both sides changed. `null` is no file. */
-  resolve?(
-    conflict: { path: string } & Record<"base" | "ours" | "theirs", Uint8Array | null>,
-  ): string | Uint8Array | null | Promise<string | Uint8Array | null>;
-}
-
-export interface Snapshots {
-  list(): Promise<{ name: string; at: number }[]>;
-  /** Names the files as they were just after event `at`. The end by default. */
-  save(name: string, options?: { at?: number }): Promise<void>;
-  remove(name: string): Promise<void>;
-  /** Brings back all of its files, or one. */
-  restore(name: string, options?: { path?: string }): Promise<void>;
-  /** A new conversation with its files and no messages. */
-  start(name: string): Promise<Conversation>;
-}
-
-export interface ReadableFiles {
-  /** Every file's path, sorted. */
-  list(): Promise<string[]>;
-  read(path: string): Promise<Uint8Array>;
-  readText(path: string): Promise<string>;
-}
-
-export interface Files extends ReadableFiles {
-  /** As they were just after event `seq`. */
-  asOf(seq: number): ReadableFiles;
-  write(path: string, data: string | Uint8Array): Promise<void>;
-  remove(path: string): Promise<void>;
-  /** Keeps paths as they are, and replaces files of the same name. `encoding` is that of names that are not UTF-8. */
-  importZip(
-    archive: Uint8Array,
-    options?: { encoding?: string },
-  ): Promise<{ skipped: { path: string; reason: string }[]; note?: string }>;
-  exportZip(): Promise<Uint8Array>;
 }

@@ -1,11 +1,12 @@
 // A playground's conversations: the list, and one object for each that is open.
+
 import { Failure, loadFailure } from "../base/failure";
 import { Listeners } from "../base/listeners";
+import type { CreateOptions, Status } from "../conversation/api";
 import { forkedJournal } from "../conversation/branching";
 import { checkCreate, checkId } from "../conversation/checks";
-import type { OpenConversation } from "../conversation/conversation";
 import { leaveMissingSandbox } from "../conversation/missing-sandbox";
-import type { NewChild, Owner } from "../conversation/owner";
+import type { NewChild } from "../conversation/owner";
 import { forkTitle, isInherited, titleFrom } from "../conversation/titles";
 import type { ConversationEvent } from "../log/events";
 import type { NamedSnapshot } from "../log/named-snapshots";
@@ -17,7 +18,7 @@ import {
   type Storage,
 } from "../storage/storage";
 import { Snapshot } from "../workspace/snapshot";
-import type { CreateOptions, Status } from "./api";
+import type { OpenConversation, Stores } from "./extensions";
 import { newJournal } from "./new-journal";
 import { childrenOnlyOf } from "./orphans";
 import { Unseen } from "./unseen";
@@ -28,11 +29,11 @@ type Listed = Omit<ConversationRecord, "id" | "updatedAt">;
 const sameOwner = ({ standingAgent }: Pick<Listed, "standingAgent">): Partial<Listed> =>
   standingAgent === undefined ? {} : { standingAgent };
 
-let loading: Promise<typeof import("../conversation/conversation")> | undefined;
+let loading: Promise<typeof import("./extensions")> | undefined;
 
 /** It brings the loop, the tools and the prompts, which the first screen does without. */
 function loadConversation(): NonNullable<typeof loading> {
-  loading ??= import("../conversation/conversation").catch((error: unknown) => {
+  loading ??= import("./extensions").catch((error: unknown) => {
     loading = undefined;
     throw loadFailure(error);
   });
@@ -53,7 +54,7 @@ export class Conversations {
 
   constructor(
     private readonly storage: Storage,
-    private readonly ownerOf: (standingAgent?: string) => Owner<OpenConversation>,
+    private readonly ownerOf: (standingAgent?: string) => Stores,
     private readonly checkOpen: () => void,
   ) {
     this.unseen = new Unseen(storage, (id) => this.listed(id));
@@ -93,6 +94,12 @@ export class Conversations {
       agent: setup.agent,
     };
     return newJournal(this.storage, id, settings, options.files ?? {});
+  }
+
+  /** One that is never stored, which shows what a new one would have. */
+  async blank(standingAgent?: string): Promise<OpenConversation> {
+    const { openConversation } = await loadConversation();
+    return openConversation(await this.draft("", {}, standingAgent), this.ownerOf(standingAgent));
   }
 
   async fork(parent: Journal, at: number): Promise<OpenConversation> {
@@ -253,9 +260,9 @@ export class Conversations {
   }
 
   async #watch(journal: Journal, standingAgent: string | undefined): Promise<OpenConversation> {
-    const { OpenConversation } = await loadConversation();
+    const { openConversation } = await loadConversation();
     const owner = this.ownerOf(standingAgent);
-    const conversation = new OpenConversation(journal, owner);
+    const conversation = openConversation(journal, owner);
     journal.onSaved.add((event) => {
       owner.memory.stores.episodes.changed(journal.id);
       if (event.seq > journal.loadedUpTo) this.onSaved.emit({ conversation, event });

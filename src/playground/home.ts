@@ -1,7 +1,7 @@
 // Where conversations live: with the user, or with one standing agent. Each home sees only its own.
+
 import { Failure } from "../base/failure";
-import type { OpenConversation } from "../conversation/conversation";
-import type { AskAside, ChooseModel, Owner } from "../conversation/owner";
+import type { AskAside, ChooseModel } from "../conversation/owner";
 import type { Setup } from "../conversation/setup";
 import { Evals } from "../features/evals/evals";
 import type { OpenThrowaway } from "../features/evals/trial";
@@ -15,6 +15,7 @@ import type { ModelOptions } from "../models/model";
 import { scoped } from "../storage/scoped";
 import type { Storage } from "../storage/storage";
 import type { Conversations } from "./conversations";
+import type { OpenConversation, Stores } from "./extensions";
 
 /** What all homes share. */
 export interface Grounds {
@@ -30,7 +31,7 @@ export interface Grounds {
 /** The names of the caches of embeddings. */
 const COLLECTIONS = ["facts", "documents", "conversations"];
 
-export class Home implements Owner<OpenConversation> {
+export class Home implements Stores {
   readonly storage: Storage;
   readonly conversations: Conversations;
   readonly memory: PlaygroundMemory;

@@ -2,12 +2,12 @@
 // The bundler drops what a view does not name, so a name here costs the first screen nothing.
 // That holds only while this file has no code of its own.
 
+export type { SendOptions, Status } from "../conversation/api";
 export { check, checkedModel } from "../conversation/checks";
-export type { OpenConversation } from "../conversation/conversation";
 export type { ConversationFiles } from "../conversation/files";
 export type { Merge } from "../conversation/merging";
 export type { ConversationSandbox } from "../conversation/sandbox";
-export { type Ask, DAILY_TOKENS, UNATTENDED_LIMITS } from "../conversation/setup";
+export { DAILY_TOKENS, UNATTENDED_LIMITS } from "../conversation/setup";
 export type { UserShell } from "../conversation/user-shell";
 export { type Chart, isChartPath } from "../features/charts/chart";
 export { drawChart } from "../features/charts/draw-chart";
@@ -39,9 +39,11 @@ export type { Triggers } from "../features/standing/triggers";
 export { requestOf } from "../features/trace/request";
 export { Tracer } from "../features/trace/tracer";
 export type { Journal } from "../loop/journal";
+export type { Ask } from "../loop/settings";
 export { idOf, keyOf, OTHERS } from "../loop/tools/rules";
 export { Toolbox } from "../loop/tools/toolbox";
-export type { Conversation, PlaygroundOptions, SendOptions, Status, StorageUse } from "./api";
+export type { Conversation, PlaygroundOptions, StorageUse } from "./api";
+export type { OpenConversation } from "./extensions";
 export { loadPlayground, loadResultsCsv } from "./loaders";
 export { OpenPlayground } from "./playground";
 export { type Progress, progressOf } from "./unseen";

@@ -4,10 +4,10 @@ import type { Listeners } from "../base/listeners";
 import type { Task } from "../base/pace";
 import { Queue } from "../base/queue";
 import { writtenBytes } from "../base/streams";
+import type { CreateOptions, Status } from "../conversation/api";
 import { checkArchive, checkId, checkStream } from "../conversation/checks";
-import type { OpenConversation } from "../conversation/conversation";
 import type { ChooseModel } from "../conversation/owner";
-import { type Ask, Setup } from "../conversation/setup";
+import { Setup } from "../conversation/setup";
 import type { Restored } from "../features/archive/restore";
 import type { Evals } from "../features/evals/evals";
 import type { Aside } from "../features/memory/consolidation/consolidate";
@@ -18,21 +18,16 @@ import { checkSchedules } from "../features/standing/slots";
 import { Triggers } from "../features/standing/triggers";
 import type { Role } from "../log/events";
 import { readStored } from "../loop/journal";
+import type { Ask } from "../loop/settings";
 import type { Rules } from "../loop/tools/rules";
 import type { ModelOptions } from "../models/model";
 import { inMemoryStorage } from "../storage/in-memory";
 import { indexedDbStorage } from "../storage/indexed-db";
 import type { OnGarbage, Storage } from "../storage/storage";
 import { reachable } from "../workspace/snapshot";
-import type {
-  CreateOptions,
-  Playground,
-  PlaygroundOptions,
-  StandingAgent,
-  Status,
-  StorageUse,
-} from "./api";
+import type { Playground, PlaygroundOptions, StandingAgent, StorageUse } from "./api";
 import { Conversations } from "./conversations";
+import type { OpenConversation } from "./extensions";
 import { Home, unknownAgent } from "./home";
 import { newJournal } from "./new-journal";
 

@@ -1,7 +1,7 @@
 // Which conversations have news for the user: work that failed, was cut off or waits.
 
-import type { OpenConversation } from "../conversation/conversation";
 import type { ConversationRecord, Storage } from "../storage/storage";
+import type { OpenConversation } from "./extensions";
 
 export type Progress = OpenConversation["status"] | "failed" | "unfinished";
 

@@ -33,3 +33,10 @@ export interface ToolSource {
   /** Called when a turn starts. If it rejects, the turn goes on without these tools. */
   listTools(context: { signal: AbortSignal }): Promise<HostTool[]>;
 }
+
+export interface ApprovalRequest extends CallContext {
+  tool: string;
+  input: unknown;
+  /** Why a review left it to the user. */
+  reason?: string;
+}

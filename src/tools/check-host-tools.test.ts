@@ -1,28 +1,12 @@
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { quickjs } from "../sandbox/quickjs";
-import { builtInTools } from "./built-in";
 import { hostToolProblems } from "./check-host-tools";
-import { findTools } from "./find-tools";
 import { fromHostTool } from "./host-tool";
-import { BUILT_IN_NAMES } from "./names";
-import { queryTable } from "./query-table";
 
 const tool = { name: "a", description: "", parameters: {}, run() {} };
 const withField = (schema) => ({ parameters: { type: "object", properties: { x: schema } } });
 const circular = { type: "object" };
 circular.properties = { self: circular };
-
-test("the list of names is that of the built-in tools", () => {
-  const has = { memory: true, skills: true, documents: true };
-  const tools = builtInTools({
-    sandbox: { ...quickjs(), background: true },
-    hostTools: [],
-    models: [],
-    has,
-  });
-  expect([...tools, findTools([tool]), queryTable].map(({ name }) => name)).toEqual(BUILT_IN_NAMES);
-});
 
 test.each([
   [{ name: "shell" }, "Two tools are named shell"],

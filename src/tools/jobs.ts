@@ -2,7 +2,7 @@ import * as z from "zod";
 import { pause } from "../base/abort";
 import { Failure } from "../base/failure";
 import type { Background, Job } from "../sandbox/background";
-import { builtInTool, type Surroundings, type Tool, type ToolResult } from "./tool";
+import { builtInTool, type Offer, type Tool, type ToolResult } from "./tool";
 
 /** Time for the preview to load, so that its errors are logged before the next step. */
 const PREVIEW_MS = 1500;
@@ -42,7 +42,7 @@ const stopJob = builtInTool({
   },
 });
 
-export const jobTools = ({ sandbox }: Surroundings): Tool[] =>
+export const jobTools = ({ sandbox }: Offer): Tool[] =>
   sandbox.background ? [startJob, readJob, stopJob] : [];
 
 function find({ jobs }: Background, name: string): Job {

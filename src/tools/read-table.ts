@@ -2,9 +2,9 @@ import * as z from "zod";
 import { loadFailure } from "../base/failure";
 import type { ConversationEvent } from "../log/events";
 import { threadOf } from "../log/thread";
-import { builtInTool, type Surroundings, type Tool } from "./tool";
+import { builtInTool, type Offer, type Tool } from "./tool";
 
-export function readTable({ sandbox }: Surroundings): Tool {
+export function readTable({ sandbox }: Offer): Tool {
   return builtInTool({
     name: "read_table",
     description:

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { describeRun } from "./describe-run";
-import { builtInTool, type Surroundings, type Tool } from "./tool";
+import { builtInTool, type Offer, type Tool } from "./tool";
 
 const READING_A_TABLE =
   "To read a table: import { readTable } from 'fumehood:data'; const rows = await readTable(path);";
 
-export function runJs({ sandbox, hostTools, isSmall, has }: Surroundings): Tool {
+export function runJs({ sandbox, hostTools, isSmall, state }: Offer): Tool {
   const calls = hostTools.map(({ name }) => `host.${name}`).join(", ");
   return builtInTool({
     name: "run_js",
@@ -13,7 +13,7 @@ export function runJs({ sandbox, hostTools, isSmall, has }: Surroundings): Tool 
     description: [
       "Run JavaScript or TypeScript in the workspace, and get what it prints with console.log.",
       !isSmall && sandbox.description,
-      isSmall && has.tables && sandbox.dataModule && READING_A_TABLE,
+      isSmall && state.instructions.tables && sandbox.dataModule && READING_A_TABLE,
       calls &&
         `Code can call these tools with the same input, as in \`await host.NAME(input)\`: ${calls}.`,
     ]

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { describeRun } from "./describe-run";
-import { builtInTool, type Surroundings, type Tool } from "./tool";
+import { builtInTool, type Offer, type Tool } from "./tool";
 
-export function shell({ sandbox }: Surroundings): Tool {
+export function shell({ sandbox }: Offer): Tool {
   return builtInTool({
     name: "shell",
     reach: "sandbox",

@@ -3,6 +3,7 @@ import { Failure } from "../base/failure";
 import type { Memory } from "../features/memory/memory";
 import type { Guides } from "../features/memory/workspace-guides";
 import type { ConversationEvent, CutOff, PlanStep } from "../log/events";
+import type { ConversationState } from "../log/state";
 import type { ToolSpec } from "../models/model";
 import type { Background } from "../sandbox/background";
 import type { RunResult, SandboxProvider, Work } from "../sandbox/sandbox";
@@ -86,15 +87,15 @@ export interface Tool extends ToolSpec {
 
 type Run = (context: ToolContext) => Promise<ToolResult>;
 
-/** What the built-in tools' descriptions are written from. */
-export interface Surroundings {
+/** What decides which built-in tools there are, and how they describe themselves. */
+export interface Offer {
   sandbox: SandboxProvider;
   /** Those that the model is shown from the start. */
   hostTools: readonly Tool[];
   isSmall: boolean;
   /** The other models that a subagent can have. */
   models: string[];
-  has: Record<"memory" | "skills" | "documents" | "tables", boolean>;
+  state: ConversationState;
 }
 
 export function builtInTool<Schema extends z.ZodObject>(definition: {

@@ -1,9 +1,10 @@
 // The widget's public interface. Whatever is added here is supported for good.
 
+import type { SendOptions } from "../conversation/api";
 import type { EmitOptions, HeldCall, InboxApi } from "../features/standing/api";
 import type { ErrorInfo, Outcome } from "../log/events";
 import type { ModelOptions } from "../models/model";
-import type { Conversation, PlaygroundOptions, SendOptions } from "../playground/api";
+import type { Conversation, PlaygroundOptions } from "../playground/api";
 import type { Labels } from "../ui/labels";
 import type { FileMap } from "../workspace/files";
 

@@ -292,7 +292,7 @@ describe("a bad archive is refused with the reason, and nothing is written", () 
 
 describe("a backup", () => {
   /** A deleted parent with two forks, one of which has a fork of its own. */
-  async function family() {
+  async function budget() {
     const parent = await worked();
     const [early, late] = [await parent.fork({ at: 2 }), await parent.fork()];
     await late.files.write("late.txt", "late");
@@ -320,7 +320,7 @@ describe("a backup", () => {
   };
 
   test("stores shared events once, and restores forks as pointers", async () => {
-    await family();
+    await budget();
     await timePassed();
     const backup = await here.backup();
     expect(textOf(backup).match(/"user_message"/g)).toHaveLength(1);
@@ -332,7 +332,7 @@ describe("a backup", () => {
   });
 
   test("adds nothing twice, and overwrites nothing", async () => {
-    const { late } = await family();
+    const { late } = await budget();
     const backup = await here.backup();
     await expectUsable(late);
     await here.rename(late.id, "Renamed");
@@ -347,7 +347,7 @@ describe("a backup", () => {
   test.each([["early"], ["late"], ["last"], ["late", "last"], ["early", "late"]])(
     "brings back only what was deleted since (%#)",
     async (...names) => {
-      const forks = await family();
+      const forks = await budget();
       await timePassed();
       const [backup, before] = [await here.backup(), await everything(here)];
       for (const name of names) await here.delete(forks[name].id);

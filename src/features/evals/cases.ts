@@ -1,6 +1,6 @@
 // Between a case as it is stored, and as a trial needs it.
 import { Failure } from "../../base/failure";
-import type { OpenConversation } from "../../conversation/conversation";
+import type { BaseConversation } from "../../conversation/conversation";
 import { readStored } from "../../loop/journal";
 import type { CaseRecord } from "../../storage/eval-records";
 import type { Storage } from "../../storage/storage";
@@ -24,7 +24,7 @@ export async function newRecord(
   unchecked: NewCase,
   time: number,
   storage: Storage,
-  open: (id: string) => Promise<OpenConversation>,
+  open: (id: string) => Promise<BaseConversation>,
 ): Promise<CaseRecord> {
   const given = parsed(newCaseSchema, unchecked, "The case");
   const start = given.from && (await startOf(await open(given.from.conversation), given.from.at));
@@ -50,7 +50,7 @@ export async function newRecord(
   return checked;
 }
 
-async function startOf({ journal, files }: OpenConversation, at?: number) {
+async function startOf({ journal, files }: BaseConversation, at?: number) {
   const { all, usual } = startingPoints(journal.events);
   const point = at === undefined ? usual : all.find((each) => each.at === at);
   if (!point)

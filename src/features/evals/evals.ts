@@ -1,6 +1,6 @@
 import { Failure, messageOf } from "../../base/failure";
 import { Listeners, tell } from "../../base/listeners";
-import type { OpenConversation } from "../../conversation/conversation";
+import type { BaseConversation } from "../../conversation/conversation";
 import type { Setup } from "../../conversation/setup";
 import type { Records } from "../../storage/records";
 import type { Storage } from "../../storage/storage";
@@ -13,7 +13,7 @@ interface Owner {
   setup: Setup;
   storage: Storage;
   memory: { stores: { records: Records } };
-  open(id: string): Promise<OpenConversation>;
+  open(id: string): Promise<BaseConversation>;
 }
 
 /** Besides `EvalsApi`, it has what Fumehood's own interface needs. */

@@ -1,9 +1,9 @@
 // Every case with every variant, a few trials at a time.
 
+import type { AgentOptions } from "../../conversation/api";
 import { checkedModel } from "../../conversation/checks";
 import type { Setup } from "../../conversation/setup";
 import type { ModelOptions } from "../../models/model";
-import type { PlaygroundOptions } from "../../playground/api";
 import { BUILT_IN_NAMES } from "../../tools/names";
 import type { EvalOptions, Trial, Variant } from "./api";
 import type { Case } from "./cases";
@@ -15,7 +15,7 @@ const TRIALS_AT_ONCE = 3;
 export interface Plan {
   cases: Case[];
   /** The playground that each variant works in. */
-  workers: PlaygroundOptions[];
+  workers: AgentOptions[];
   repeats: number;
   verifier: ModelOptions;
 }

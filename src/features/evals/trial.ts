@@ -1,10 +1,11 @@
 // One turn in a throwaway playground, and then the verdict in another, which has only the files.
 import { messageOf } from "../../base/failure";
-import type { OpenConversation } from "../../conversation/conversation";
+import type { AgentOptions, CreateOptions } from "../../conversation/api";
+import type { BaseConversation } from "../../conversation/conversation";
+import type { Budget } from "../../log/events";
 import { NO_USAGE } from "../../log/events";
 import { AGENT } from "../../log/processor-state";
 import type { ModelOptions } from "../../models/model";
-import type { Budget, CreateOptions, PlaygroundOptions } from "../../playground/api";
 import type { FileMap } from "../../workspace/files";
 import { activityOf } from "./activity";
 import type { Trial } from "./api";
@@ -12,14 +13,14 @@ import { type Case, contentsOf } from "./cases";
 import { protectCheck } from "./protect-check";
 
 /** Opens a playground that stores nothing. */
-export type OpenThrowaway = (options: PlaygroundOptions) => Promise<{
-  create(options: CreateOptions): Promise<OpenConversation>;
+export type OpenThrowaway = (options: AgentOptions) => Promise<{
+  create(options: CreateOptions): Promise<BaseConversation>;
   close(): Promise<void>;
 }>;
 
 export interface TrialContext {
   open: OpenThrowaway;
-  worker: PlaygroundOptions;
+  worker: AgentOptions;
   verifier: ModelOptions;
   signal: AbortSignal;
 }
@@ -103,9 +104,9 @@ function verify(
 
 async function inThrowaway(
   { open }: TrialContext,
-  options: PlaygroundOptions,
+  options: AgentOptions,
   files: FileMap,
-  use: (conversation: OpenConversation) => Promise<Verdict>,
+  use: (conversation: BaseConversation) => Promise<Verdict>,
 ): Promise<Verdict> {
   let playground: Awaited<ReturnType<OpenThrowaway>> | undefined;
   try {

@@ -2,6 +2,7 @@
 import { Failure } from "../../base/failure";
 import { forkedJournal } from "../../conversation/branching";
 import { type ChildStart, type Finished, runChild, startChild } from "../../conversation/children";
+import type { Child, Turn } from "../../conversation/extension";
 import { leaveGoal } from "../../conversation/leave-goal";
 import type { NewChild } from "../../conversation/owner";
 import { titleFrom } from "../../conversation/titles";
@@ -12,16 +13,15 @@ import { threadOf } from "../../log/thread";
 import { callRecords } from "../../log/tool-calls";
 import type { Journal } from "../../loop/journal";
 import { HELD_FOR_ADOPTION } from "../../loop/tools/call-tool";
-import type { Child, TurnContext } from "../../loop/turn-context";
 import { rebase } from "../../workspace/merge";
 
 type Attempt = Finished & { start: ChildStart };
 
 /** Undefined if one was adopted, and its verdict is not about what the user now has or wants. */
-export async function runAttempts(context: TurnContext): Promise<Outcome | undefined> {
+export async function runAttempts(context: Turn): Promise<Outcome | undefined> {
   const { journal, files, signal } = context;
   const goal = journal.state.goal as GoalState;
-  context.family.verifier = context.model();
+  context.budget.verifier = context.model();
   if (!journal.state.turn) journal.appendQuietly("harness", { type: "retry" });
   const starts = Array.from({ length: goal.attempts ?? 1 }, (_, index) => {
     const model = goal.models?.[index % goal.models.length];
@@ -114,7 +114,7 @@ function unheard(parent: Journal, goal: GoalState, attempt: Journal): string[] {
 }
 
 function fork(
-  { journal: parent, storage }: TurnContext,
+  { journal: parent, storage }: Turn,
   { key, at = 1, title }: ChildStart,
   goal: GoalState,
 ): NewChild {
@@ -132,7 +132,7 @@ function fork(
 
 /** Puts its files in place of the goal's first ones, or of an attempt adopted before. Later edits stay. */
 export async function adopt(
-  { journal, files, memory }: Pick<TurnContext, "journal" | "files" | "memory">,
+  { journal, files, memory }: Pick<Turn, "journal" | "files" | "memory">,
   start: ChildStart,
   attempt: Child,
   onAdopted?: () => void,

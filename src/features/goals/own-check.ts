@@ -1,7 +1,8 @@
 // The check as the user has it, whatever the agent has made of it. It goes by names.
+
+import type { Turn } from "../../conversation/extension";
 import type { GoalState } from "../../log/goal-state";
 import { threadOf } from "../../log/thread";
-import type { TurnContext } from "../../loop/turn-context";
 import { asObject } from "../../models/loose-json";
 import type { Changes, Snapshot } from "../../workspace/snapshot";
 import { IS_TEST, partsOfCheck } from "./check-parts";
@@ -24,10 +25,7 @@ const STEERS_TESTS = /(^|\/)(\.npmrc|\.mocharc[^/]*|(vitest|jest|ava|playwright)
 const NO_SCRIPT = /no test specified/;
 
 /** The goal's first files, with the user's own edits since. */
-export async function usersFiles(
-  { journal, files }: TurnContext,
-  goal: GoalState,
-): Promise<Snapshot> {
+export async function usersFiles({ journal, files }: Turn, goal: GoalState): Promise<Snapshot> {
   const edits: Changes = {};
   for (const event of threadOf(journal.all)) {
     if (event.seq < goal.seq || event.type !== "files_changed" || event.author !== "user") continue;

@@ -1,11 +1,11 @@
 // A goal: turn after turn, each verified by something other than the worker.
 import { Failure } from "../../base/failure";
+import type { Turn } from "../../conversation/extension";
 import { leaveGoal } from "../../conversation/leave-goal";
 import type { Goal, Outcome } from "../../log/events";
 import type { GoalState } from "../../log/goal-state";
 import type { Journal } from "../../loop/journal";
 import { runTurn } from "../../loop/turn";
-import type { TurnContext } from "../../loop/turn-context";
 import { abandonInterrupted, endTurn, outcomeOf } from "../../loop/turn-end";
 
 /** So many failed verdicts on the same files mean that the worker has nothing more to try. */
@@ -23,8 +23,8 @@ export function setGoal(journal: Journal, goal: Goal): void {
 
 const hasAttempts = ({ attempts = 1 }: Goal): boolean => attempts > 1;
 
-export async function runGoal(context: TurnContext): Promise<Outcome> {
-  const { journal, family, signal } = context;
+export async function runGoal(context: Turn): Promise<Outcome> {
+  const { journal, budget, signal } = context;
   const goal = (): GoalState => journal.state.goal as GoalState;
 
   /** In one step with the decision, so that no message slips in between. */
@@ -77,7 +77,7 @@ export async function runGoal(context: TurnContext): Promise<Outcome> {
             "no_progress",
             `The same files failed ${stall.rounds} times in a row, so the goal is blocked.`,
           );
-        family.check();
+        budget.check();
         journal.append("harness", { type: "retry" });
       }
     }

@@ -3,10 +3,10 @@ import * as z from "zod";
 import { shortened } from "../../agent/tokens";
 import { Failure, messageOf } from "../../base/failure";
 import { runChild, startChild, withFreshContext } from "../../conversation/children";
+import type { Turn } from "../../conversation/extension";
 import type { EventOf } from "../../log/events";
 import type { GoalState } from "../../log/goal-state";
 import { maxOutputLength } from "../../loop/tools/tool-result";
-import type { TurnContext } from "../../loop/turn-context";
 import { parseJson } from "../../models/loose-json";
 import type { Snapshot } from "../../workspace/snapshot";
 import { undoingCheckChanges, usersFiles } from "./own-check";
@@ -22,7 +22,7 @@ const answer = z.object({
 });
 
 /** Appends a verdict. It picks up where a crash left off. */
-export async function verify(context: TurnContext): Promise<void> {
+export async function verify(context: Turn): Promise<void> {
   const { journal, files, sandbox } = context;
   await sandbox.sync();
   const goal = journal.state.goal as GoalState;
@@ -65,7 +65,7 @@ function findingsOf({ exitCode, output, restored }: EventOf<"check_result">): st
  * It has no host tools, and what it writes is dropped.
  */
 async function runCheck(
-  context: TurnContext,
+  context: Turn,
   goal: GoalState,
   command: string,
   own: Snapshot,
@@ -106,7 +106,7 @@ async function runCheck(
 type Ran = [exitCode: number, output: string];
 
 async function run(
-  { sandbox, live, signal }: TurnContext,
+  { sandbox, live, signal }: Turn,
   command: string,
   files?: Snapshot,
 ): Promise<Ran> {
@@ -122,10 +122,10 @@ async function run(
 }
 
 async function judge(
-  context: TurnContext,
+  context: Turn,
   { objective, rubric, checkCommand, round }: GoalState,
 ): Promise<Judgement> {
-  context.family.check();
+  context.budget.check();
   const start = round?.verifier ?? startChild(context, { role: "verifier", title: "Verifier" });
   const message = [
     `The objective:\n${objective}`,
@@ -135,7 +135,7 @@ async function judge(
   const make = () => withFreshContext(context, start, message.filter(Boolean).join("\n\n"));
   const { status, text, error } = (await runChild(context, start, make)).outcome;
   context.signal.throwIfAborted();
-  if (status === "limit") context.family.check();
+  if (status === "limit") context.budget.check();
   if (status === "failed" || status === "stopped")
     throw new Failure(
       error?.code ?? "stopped",

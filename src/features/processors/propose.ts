@@ -1,10 +1,10 @@
 // The agent's change to itself: tried, shown to the user, and installed for the next turn.
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { Failure } from "../../base/failure";
+import type { Turn } from "../../conversation/extension";
 import type { EventOf } from "../../log/events";
 import { AGENT } from "../../log/processor-state";
 import { askUser } from "../../loop/tools/permissions";
-import type { TurnContext } from "../../loop/turn-context";
 import type { CallContext } from "../../tools/api";
 import type { AgentFiles, Tool, ToolResult } from "../../tools/tool";
 import { agentFiles, versionOf } from "./agent-files";
@@ -12,14 +12,14 @@ import { checkedVersion } from "./processors";
 import { tryVersion } from "./trial";
 
 export async function propose(
-  context: TurnContext,
+  context: Turn,
   tool: Tool,
   request: EventOf<"tool_request">,
   call: CallContext,
   { files: after, reason }: { files: AgentFiles; reason: string },
 ): Promise<ToolResult> {
-  const { journal, family, questions } = context;
-  if (family.root !== journal)
+  const { journal, budget, questions } = context;
+  if (budget.root !== journal)
     throw new Failure("denied", "Only the user's own conversation can change its agent.");
   const before = agentFiles(journal.state.processors.agent.running?.version);
   const diff = diffOf(before, after);

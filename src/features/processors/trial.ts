@@ -2,6 +2,7 @@
 import { messageOf } from "../../base/failure";
 import { forkedJournal } from "../../conversation/branching";
 import { type ChildStart, runChild, startChild } from "../../conversation/children";
+import type { Turn } from "../../conversation/extension";
 import { leaveGoal } from "../../conversation/leave-goal";
 import { setMemory } from "../../conversation/memory-switch";
 import type { NewChild } from "../../conversation/owner";
@@ -9,7 +10,6 @@ import type { AgentVersion, EventOf, Finding } from "../../log/events";
 import { AGENT } from "../../log/processor-state";
 import { addSpent, NOTHING_SPENT, type Spent } from "../../log/spending";
 import { callRecord, callRecords } from "../../log/tool-calls";
-import type { TurnContext } from "../../loop/turn-context";
 import type { Trial } from "../evals/api";
 import { replayWith } from "./inspect";
 
@@ -26,7 +26,7 @@ export interface Tried {
 }
 
 export async function tryVersion(
-  context: TurnContext,
+  context: Turn,
   request: EventOf<"tool_request">,
   version: AgentVersion,
 ): Promise<Tried> {
@@ -44,7 +44,7 @@ export async function tryVersion(
 const finding = (name: string, problem: string | undefined): Finding =>
   problem === undefined ? { name, passed: true } : { name, passed: false, detail: problem };
 
-async function replayLog({ journal, signal }: TurnContext, version: AgentVersion) {
+async function replayLog({ journal, signal }: Turn, version: AgentVersion) {
   const copy = replayWith(journal, version, signal);
   const problem = await copy.read().then(() => undefined, messageOf);
   await copy.close();
@@ -52,7 +52,7 @@ async function replayLog({ journal, signal }: TurnContext, version: AgentVersion
 }
 
 async function finishTurn(
-  context: TurnContext,
+  context: Turn,
   version: AgentVersion,
   request: EventOf<"tool_request">,
 ): Promise<Finding> {
@@ -85,7 +85,7 @@ async function finishTurn(
 
 /** From before this turn, so that the model does not take up the proposal again. */
 function fork(
-  { journal: parent, storage }: TurnContext,
+  { journal: parent, storage }: Turn,
   { key, at = 1, title }: ChildStart,
   version: AgentVersion,
 ): NewChild {
@@ -103,10 +103,7 @@ function fork(
 }
 
 /** A case that fails is run with the present version too, to show whether the change is to blame. */
-async function runCases(
-  context: TurnContext,
-  version: AgentVersion,
-): Promise<Omit<Tried, "works">> {
+async function runCases(context: Turn, version: AgentVersion): Promise<Omit<Tried, "works">> {
   const { evals, journal, signal } = context;
   const cases = (await evals.list()).filter(({ builtIn }) => !builtIn);
   const model = context.model();

@@ -2,12 +2,12 @@
 import * as z from "zod";
 import { shortened, tokensIn } from "../../agent/tokens";
 import { messageOf } from "../../base/failure";
+import type { Turn } from "../../conversation/extension";
 import type { ConversationEvent, EventOf, Review } from "../../log/events";
 import { threadOf } from "../../log/thread";
 import { callRecords } from "../../log/tool-calls";
 import type { Journal } from "../../loop/journal";
 import { checksumOf } from "../../loop/model/prompt";
-import type { TurnContext } from "../../loop/turn-context";
 import { parseJson } from "../../models/loose-json";
 import { type ModelOptions, modelId } from "../../models/model";
 import type { Tool } from "../../tools/tool";
@@ -29,7 +29,7 @@ const verdict = z.object({
 const unsure = (reason: string): Review => ({ decision: "ask", reason });
 
 /** Logs its verdict. Whatever goes wrong, the verdict is "ask". */
-export async function review(context: TurnContext, tool: Tool, request: Request): Promise<Review> {
+export async function review(context: Turn, tool: Tool, request: Request): Promise<Review> {
   const { journal, setup, signal } = context;
   const model = setup.reviewModel ?? context.model();
   journal.append("harness", { type: "review_start", request: request.seq, model: modelId(model) });
@@ -43,7 +43,7 @@ export async function review(context: TurnContext, tool: Tool, request: Request)
 }
 
 async function judge(
-  context: TurnContext,
+  context: Turn,
   model: ModelOptions,
   tool: Tool,
   request: Request,
@@ -58,7 +58,7 @@ async function judge(
     return unsure("The input is too long to review.");
 
   // A child's own messages are an agent's words.
-  const { root } = context.family;
+  const { root } = context.budget;
   const { importedUpTo = 0 } = (await storage.getConversation(root.id)) ?? {};
   const description = shortened(tool.description, MAX_DESCRIPTION_LENGTH);
   const facts = {

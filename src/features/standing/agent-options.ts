@@ -1,14 +1,14 @@
-import type { PlaygroundOptions } from "../../playground/api";
+import type { AgentOptions } from "../../conversation/api";
 import { isSource } from "../../tools/host-tool";
 import type { StandingAgentOptions } from "./api";
 
 /** What its conversations run with. One that acts as itself is never handed the user's tools. */
-export function optionsOf(agent: StandingAgentOptions, base: PlaygroundOptions): PlaygroundOptions {
+export function optionsOf(agent: StandingAgentOptions, base: AgentOptions): AgentOptions {
   const { actsAs, instructions, tools = [], model = base.model } = agent;
   const forUser = actsAs === "user";
   const denials = Object.entries(base.permissions ?? {}).filter(([, rule]) => rule === "deny");
   const ownNames = tools.flatMap((tool) => (isSource(Object(tool)) ? [] : Object(tool).name));
-  const own: PlaygroundOptions = {
+  const own: AgentOptions & { standingAgents: undefined } = {
     model,
     instructions,
     tools: forUser ? [...(base.tools ?? []), ...tools] : tools,

@@ -2,7 +2,7 @@
 import { ALL_QUIET } from "../../agent/trigger-notices";
 import { Failure, messageOf } from "../../base/failure";
 import { type Listeners, tell } from "../../base/listeners";
-import type { OpenConversation } from "../../conversation/conversation";
+import type { BaseConversation } from "../../conversation/conversation";
 import { resumeWork } from "../../conversation/resume";
 import { titleFrom } from "../../conversation/titles";
 import type { EventOf } from "../../log/events";
@@ -59,7 +59,7 @@ export async function deliver(firing: FiringRecord, delivery: Delivery): Promise
 async function begin(
   firing: FiringRecord,
   { site, firings }: Delivery,
-): Promise<OpenConversation | undefined> {
+): Promise<BaseConversation | undefined> {
   const { standingAgent, due, event } = firing;
   const trigger = triggersOf(site, standingAgent).find(({ name }) => name === firing.trigger);
   const spent = await firings.spentToday(standingAgent);
@@ -100,7 +100,7 @@ async function promptOf(trigger: Trigger): Promise<string> {
 
 async function settle(
   firing: FiringRecord,
-  conversation: OpenConversation,
+  conversation: BaseConversation,
   delivery: Delivery,
 ): Promise<void> {
   const { site, firings } = delivery;
@@ -123,9 +123,9 @@ async function settle(
 }
 
 /** One that may have changed something outside is kept, whatever it says. */
-function isSilent(conversation: OpenConversation, { outcome }: EventOf<"turn_end">): boolean {
+function isSilent(conversation: BaseConversation, { outcome }: EventOf<"turn_end">): boolean {
   const { events } = conversation.journal;
-  const { all } = conversation.tools();
+  const { all } = conversation.turns.tools();
   const isHarmless = (seq: number): boolean => {
     const { name } = events[seq - 1] as EventOf<"tool_request">;
     return all.some((tool) => tool.name === name && tool.reach === "host" && !tool.needsApproval);
@@ -139,10 +139,10 @@ function isSilent(conversation: OpenConversation, { outcome }: EventOf<"turn_end
   return outcome.status === "done" && !acted && [ALL_QUIET, ""].includes(words);
 }
 
-const isHidden = async ({ id, owner }: OpenConversation): Promise<boolean> =>
+const isHidden = async ({ id, owner }: BaseConversation): Promise<boolean> =>
   (await owner.storage.getConversation(id))?.hidden === true;
 
-function announce(conversation: OpenConversation, { site, onBegun }: Delivery): void {
+function announce(conversation: BaseConversation, { site, onBegun }: Delivery): void {
   const { onTriggered } = site.setup;
   if (onTriggered) tell(onTriggered, conversation);
   onBegun.emit(conversation.id);

@@ -2,7 +2,7 @@
 import { codeOf, Failure } from "../../base/failure";
 import { Listeners } from "../../base/listeners";
 import { Queue } from "../../base/queue";
-import type { OpenConversation } from "../../conversation/conversation";
+import type { BaseConversation } from "../../conversation/conversation";
 import { settleInterrupted } from "../../conversation/resume";
 import type { Decision } from "../../log/events";
 import { type CallRecord, callIdOf, callRecord } from "../../log/tool-calls";
@@ -15,9 +15,9 @@ const BACK_OFF_MS = { first: 1000, most: 60_000 };
 export interface Held {
   id: string;
   trigger: string;
-  root: OpenConversation;
+  root: BaseConversation;
   /** The root, or a subagent, with its title. */
-  asker: OpenConversation;
+  asker: BaseConversation;
   subagent?: string;
   call: CallRecord;
 }
@@ -28,7 +28,7 @@ export class HeldCalls implements InboxApi {
   /** Replaced on each change. */
   held: readonly Held[] = [];
   readonly #looks = new Queue();
-  readonly #followed = new WeakSet<OpenConversation>();
+  readonly #followed = new WeakSet<BaseConversation>();
   #isDue = false;
 
   constructor(
@@ -143,13 +143,13 @@ export class HeldCalls implements InboxApi {
 }
 
 /** An answer that was meant for the tool as it was must not find the call. */
-const idOf = (asker: OpenConversation, { request, asked }: CallRecord): string =>
+const idOf = (asker: BaseConversation, { request, asked }: CallRecord): string =>
   [asker.id, request.seq, asked?.fingerprint].filter(Boolean).join(":");
 
 const notHeld = (): Failure =>
   new Failure("not_held", "That call is not in the inbox. It was answered, or its turn has ended.");
 
-const nextChange = ({ live }: OpenConversation): Promise<void> =>
+const nextChange = ({ live }: BaseConversation): Promise<void> =>
   new Promise((resolve) => {
     const stop = live.onChange.add(() => resolve(stop()));
   });

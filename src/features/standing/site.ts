@@ -1,5 +1,5 @@
 import { codeOf } from "../../base/failure";
-import type { OpenConversation } from "../../conversation/conversation";
+import type { BaseConversation } from "../../conversation/conversation";
 import { DAILY_TOKENS, type Setup } from "../../conversation/setup";
 import { NO_USAGE } from "../../log/events";
 import { tokensSpent } from "../../log/spending";
@@ -23,7 +23,7 @@ export const dailyTokensOf = ({ setup }: Site, agent: string): number =>
   setup.standingAgents.get(agent)?.standing?.dailyTokens ?? DAILY_TOKENS;
 
 /** Of the turn that the trigger began, with its subagents. */
-export function tokensOf({ journal }: OpenConversation): number {
+export function tokensOf({ journal }: BaseConversation): number {
   const end = journal.events.find((event) => event.type === "turn_end");
   return tokensSpent({
     steps: 0,
@@ -35,7 +35,7 @@ export function tokensOf({ journal }: OpenConversation): number {
 export async function conversationOf(
   { storage, conversations }: Site,
   { conversation: id }: FiringRecord,
-): Promise<OpenConversation | undefined> {
+): Promise<BaseConversation | undefined> {
   // One that another tab deleted may still be open in this one.
   if (!(await storage.getConversation(id))) return undefined;
   return conversations

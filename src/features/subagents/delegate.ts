@@ -5,18 +5,18 @@ import {
   startChild,
   withFreshContext,
 } from "../../conversation/children";
+import type { Turn } from "../../conversation/extension";
 import { titleFrom } from "../../conversation/titles";
 import type { EventOf } from "../../log/events";
 import { threadOf } from "../../log/thread";
 import { held } from "../../loop/tools/held";
-import type { TurnContext } from "../../loop/turn-context";
 import type { Delegation, ToolResult } from "../../tools/tool";
 
 export const MAX_SUBAGENTS = { atOnce: 8, inATurn: 24 };
 
 /** Gives the result, and the point whose files the subagent changed. */
 export async function delegate(
-  context: TurnContext,
+  context: Turn,
   request: EventOf<"tool_request">,
   { task, tools, model }: Delegation,
 ): Promise<ToolResult & { from: number }> {

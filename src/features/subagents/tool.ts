@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { builtInTool, type Surroundings, type Tool } from "../../tools/tool";
+import { builtInTool, type Offer, type Tool } from "../../tools/tool";
 
-export function delegate({ models }: Surroundings): Tool {
+export function delegate({ models }: Offer): Tool {
   return builtInTool({
     name: "delegate",
     reach: "children",

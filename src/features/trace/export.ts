@@ -6,7 +6,7 @@ import { Failure } from "../../base/failure";
 import { checkedPoint } from "../../conversation/checks";
 import { flatten, latestIn, rootAt, type Span } from "../../log/trace";
 import { costOfCall, priceSchema } from "../../log/trace-prices";
-import type { TraceOptions } from "../../playground/api";
+import type { TraceOptions } from "./api";
 import { type Attributes, attributesOf, CONVENTIONS, contentOf, nameOf } from "./conventions";
 import { type Traced, Tracer } from "./tracer";
 

@@ -1,12 +1,13 @@
 // Pictures are workspace files. The log names them, and they are encoded only to be sent.
+
 import type { Message } from "../../agent/context";
 import type { Picture } from "../../agent/dialogue";
 import { asNotice, quoted } from "../../agent/notices";
 import { codeOf, messageOf } from "../../base/failure";
-import type { ConversationFiles } from "../../conversation/files";
 import type { ConversationEvent, ModelId } from "../../log/events";
 import { threadOf } from "../../log/thread";
 import type { ModelFacts } from "../../models/facts";
+import type { Snapshot } from "../../workspace/snapshot";
 
 const MAX_PER_MESSAGE = 10;
 /** Anthropic lowers its size limit past this many. */
@@ -18,7 +19,7 @@ export class ConversationPictures {
   /** By model, the last event whose pictures it refused. Later ones get their own chance. */
   readonly #refusedUpTo = new Map<string, number>();
 
-  constructor(private readonly files: ConversationFiles) {}
+  constructor(private readonly files: { latest: Snapshot; after(seq: number): Snapshot }) {}
 
   /** Those that were attached since the last message, and are still there. */
   async attached(log: readonly ConversationEvent[]): Promise<string[]> {

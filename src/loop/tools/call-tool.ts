@@ -2,6 +2,7 @@
 
 import { untilAborted } from "../../base/abort";
 import { codeOf, Failure, messageOf } from "../../base/failure";
+import type { Turn } from "../../conversation/extension";
 import { delegate } from "../../features/subagents/delegate";
 import { type ConversationEvent, type CutOff, type EventOf, isJsonObject } from "../../log/events";
 import { isDeeper, MAX_VALUE_NESTING } from "../../log/nesting";
@@ -42,7 +43,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     const tool = findTool(context, request);
     const run = await tool.prepare(request.input);
     // An attempt may lose, and then must have left nothing in memory. Adoption reads only its own log.
-    const isHeld = context.inAttempt && tool.reach === "memory";
+    const isHeld = context.isTentative && tool.reach === "memory";
     if (isHeld && (tool.name !== "remember" || journal.state.role))
       throw new Failure("denied", "Within an attempt, this cannot change memory.");
     await untilOvertaken(context, request, (signal) =>
@@ -82,8 +83,12 @@ export async function callTool(context: TurnContext, request: Request): Promise<
         return run;
       },
       async delegate(delegation) {
-        const { from, ...result } = await delegate(context, request, delegation);
-        started = { before: files.after(from), ranCode: false, isDelegated: true };
+        const { from, ...result } = await delegate(context as unknown as Turn, request, delegation);
+        started = {
+          before: (context as unknown as Turn).files.after(from),
+          ranCode: false,
+          isDelegated: true,
+        };
         return result;
       },
       log: journal.events,
@@ -92,10 +97,16 @@ export async function callTool(context: TurnContext, request: Request): Promise<
           journal.state.processors.agent.running?.version,
         ),
       changeAgent: async (files, reason) =>
-        (await import("../../features/processors/propose")).propose(context, tool, request, call, {
-          files,
-          reason,
-        }),
+        (await import("../../features/processors/propose")).propose(
+          context as unknown as Turn,
+          tool,
+          request,
+          call,
+          {
+            files,
+            reason,
+          },
+        ),
       openBackground: () => untilAborted(context.sandbox.openBackground(), signal),
       maxOutputLength: maxOutputLength(context),
       memory: context.memory,

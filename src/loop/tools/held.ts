@@ -24,8 +24,8 @@ export const isHeld = (error: unknown): boolean => codeOf(error) === "held";
 export const suspended = (): Failure => new Failure("suspended", "The page was closed.");
 
 /** Also for the children of such a turn. */
-export const isUnattended = ({ family }: Pick<TurnContext, "family">): boolean =>
-  family.root.state.turn?.isUnattended === true;
+export const isUnattended = ({ budget }: Pick<TurnContext, "budget">): boolean =>
+  budget.root.state.turn?.isUnattended === true;
 
 /** What the user said from the inbox. */
 export function answerTo(context: TurnContext, request: Request): Decision | undefined {

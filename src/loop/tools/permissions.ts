@@ -1,5 +1,6 @@
 import { untilAborted } from "../../base/abort";
 import { Failure, messageOf } from "../../base/failure";
+import type { Turn } from "../../conversation/extension";
 import { review } from "../../features/review/review";
 import type { EventOf } from "../../log/events";
 import type { TurnState } from "../../log/turn-state";
@@ -28,7 +29,7 @@ export async function checkPermission(
   const { setup, rules, journal, sandbox, questions } = context;
   call.signal.throwIfAborted();
   // Each attempt would have the same effect over again.
-  const mustAsk = context.inAttempt && tool.reach === "host" && tool.needsApproval;
+  const mustAsk = context.isTentative && tool.reach === "host" && tool.needsApproval;
   // Asked again after each wait, during which the user may have changed the rule.
   function isAllowed(): boolean {
     const rule = rules.of(tool, setup.permissions);
@@ -59,7 +60,9 @@ export async function checkPermission(
     const resumeClock = sandbox.pauseClock();
     try {
       const isReviewed = !mustAsk && rules.of(tool, setup.permissions) === "review";
-      const { decision = "ask", reason } = isReviewed ? await review(context, tool, request) : {};
+      const { decision = "ask", reason } = isReviewed
+        ? await review(context as unknown as Turn, tool, request)
+        : {};
       if (decision === "deny")
         throw denied(`a review found that it is not what the user asked for. ${reason}`);
       if (decision === "ask" && isUnattended(context)) throw await hold(context, tool, request);

@@ -1,11 +1,12 @@
 // A conversation's tools: which it has, and which of those the model is shown.
+
 import { tokensOfTool } from "../../agent/context";
-import type { Setup } from "../../conversation/setup";
 import type { EventBody } from "../../log/events";
 import type { ConversationState } from "../../log/state";
-import { builtInTools } from "../../tools/built-in";
 import { findTools } from "../../tools/find-tools";
 import type { Tool } from "../../tools/tool";
+import type { LoopHooks } from "../hooks";
+import type { Settings } from "../settings";
 import type { Rules } from "./rules";
 import { type Listing, listSources, newsOf } from "./tool-sources";
 
@@ -19,8 +20,9 @@ const LOADED_SHARE = 0.2;
 /** A subagent may have subagents, and they may not. */
 const MAX_DEPTH = 2;
 
-export interface Situation {
-  setup: Setup;
+/** All that the choice of tools depends on, besides the rules and the listings. */
+export interface ToolChoice {
+  setup: Settings;
   state: ConversationState;
   window: number;
   isSmall: boolean;
@@ -38,10 +40,17 @@ export class Toolbox {
   listings: Listing[] = [];
   #known: { key: unknown[]; tools: Tools } | undefined;
 
-  constructor(private readonly rules: Rules) {}
+  constructor(
+    private readonly rules: Rules,
+    private readonly extensions: readonly Pick<LoopHooks<never>, "tools">[],
+  ) {}
 
   /** Gives the events to append. */
-  async refresh(setup: Setup, state: ConversationState, signal: AbortSignal): Promise<EventBody[]> {
+  async refresh(
+    setup: Settings,
+    state: ConversationState,
+    signal: AbortSignal,
+  ): Promise<EventBody[]> {
     const own = setup.hostTools;
     if (setup.sources.length + this.listings.length > 0)
       this.listings = await listSources(
@@ -62,8 +71,8 @@ export class Toolbox {
   }
 
   /** Every step asks, so the answer is kept until something that decides it changes. */
-  tools(situation: Situation): Tools {
-    const { setup, state, window, isSmall } = situation;
+  tools(choice: ToolChoice): Tools {
+    const { setup, state, window, isSmall } = choice;
     const { sandbox, allowedTools, usesMemory, instructions, loadedTools } = state;
     const key = [
       setup,
@@ -79,12 +88,12 @@ export class Toolbox {
       this.rules.stored,
     ];
     if (!this.#known?.key.every((part, index) => part === key[index]))
-      this.#known = { key, tools: this.#choose(situation) };
+      this.#known = { key, tools: this.#choose(choice) };
     return this.#known.tools;
   }
 
   /** Whether a built-in tool would be offered, were there work for it. */
-  allows(tool: Tool, setup: Setup, state: ConversationState): boolean {
+  allows(tool: Tool, setup: Settings, state: ConversationState): boolean {
     const host = [...setup.hostTools, ...this.listings.flatMap(({ tools }) => tools)];
     return (
       isInLists(tool.name, setup, state) &&
@@ -93,7 +102,7 @@ export class Toolbox {
     );
   }
 
-  #choose({ setup, state, window, isSmall }: Situation): Tools {
+  #choose({ setup, state, window, isSmall }: ToolChoice): Tools {
     const isListed = ({ name, reach }: Tool): boolean =>
       isInLists(name, setup, state) &&
       (reach !== "children" || state.depth < MAX_DEPTH) &&
@@ -108,19 +117,16 @@ export class Toolbox {
     );
     const usable = host.filter(isUsable);
     const upFront = upFrontOf(usable, Math.min(BUDGET.most, window * BUDGET.share));
-    const { usesMemory, instructions } = state;
-    const builtIn = builtInTools({
+    const offer = {
       sandbox: setup.sandbox(state.sandbox),
       hostTools: [...upFront],
       isSmall,
+      state,
       models: setup.modelNames,
-      has: {
-        memory: usesMemory,
-        skills: Boolean(instructions.skills),
-        documents: usesMemory && Boolean(instructions.documents),
-        tables: Boolean(instructions.tables),
-      },
-    }).filter((tool) => isListed(tool) && !host.some(({ name }) => name === tool.name));
+    };
+    const builtIn = this.extensions
+      .flatMap((each) => each.tools?.(offer) ?? [])
+      .filter((tool) => isListed(tool) && !host.some(({ name }) => name === tool.name));
 
     // Whoever lists the tools by name wants them used.
     const isDeferred = ({ isRare }: Tool): boolean =>
@@ -146,7 +152,7 @@ export class Toolbox {
   }
 }
 
-const isInLists = (name: string, setup: Setup, state: ConversationState): boolean =>
+const isInLists = (name: string, setup: Settings, state: ConversationState): boolean =>
   [setup.allowedTools, state.allowedTools].every((list) => list?.includes(name) ?? true);
 
 function upFrontOf(tools: Tool[], budget: number): Set<Tool> {

@@ -77,8 +77,8 @@ function Asked(props: Props): ReactNode {
       call={callRecord(events, asking)}
       asker={asker}
       onPermissions={onPermissions}
-      offersAlways={approvals.offersAlways && !running?.inAttempt}
-      offersTurn={!running?.inAttempt}
+      offersAlways={approvals.offersAlways && !running?.isTentative}
+      offersTurn={!running?.isTentative}
       onDecide={(decision) => approvals.answer(conversation.id, decision)}
     />
   );

@@ -1,6 +1,5 @@
 // What a conversation's next turn could reach, and through what.
 
-import { initialState } from "../../log/state";
 import { type ModelOptions, modelId } from "../../models/model";
 import type { OpenPlayground } from "../../playground";
 import { Toolbox } from "../../playground";
@@ -37,16 +36,18 @@ export async function surveyOf(
   standingAgent?: string,
 ): Promise<Survey> {
   const { setup, rules } = playground.homeOf(standingAgent);
-  const conversation = id === "" ? undefined : await playground.open(id);
-  const sandbox = conversation?.provider ?? setup.sandbox();
-  const known = conversation?.journal.savedState ?? initialState;
+  const conversation = await (id === ""
+    ? playground.conversations.blank(standingAgent)
+    : playground.open(id));
+  const sandbox = conversation.provider;
+  const known = conversation.journal.savedState;
   // Tools for skills and documents come with the first of those, so they are listed in any case.
   const state = {
     ...known,
     sandbox: sandbox.name,
     instructions: { skills: "any", documents: "any" },
   };
-  const toolbox = new Toolbox(rules);
+  const toolbox = new Toolbox(rules, conversation.extensions);
   await toolbox.refresh(setup, state, new AbortController().signal);
   const { all } = toolbox.tools({ setup, state, window: Number.POSITIVE_INFINITY, isSmall: false });
 

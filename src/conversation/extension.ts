@@ -1,0 +1,54 @@
+// How a feature plugs into a conversation, and what it is given there.
+
+import type { EvalsApi } from "../features/evals/api";
+import type { Outcome } from "../log/events";
+import type { SharedBudget } from "../loop/budget";
+import type { LoopHooks } from "../loop/hooks";
+import type { Journal } from "../loop/journal";
+import type { Live } from "../loop/live";
+import type { TurnContext } from "../loop/turn-context";
+import type { ModelOptions } from "../models/model";
+import type { Storage } from "../storage/storage";
+import type { Status } from "./api";
+import type { ConversationFiles } from "./files";
+import type { AskAside, NewChild } from "./owner";
+import type { ConversationSandbox } from "./sandbox";
+import type { Setup } from "./setup";
+
+/** One feature, made for one conversation. It closes over its own stores. */
+export interface Extension extends LoopHooks<Turn> {
+  /** Its members become the conversation's. */
+  api?: object;
+}
+
+export interface Turn extends TurnContext {
+  files: ConversationFiles;
+  sandbox: ConversationSandbox;
+  setup: Setup;
+  extensions: readonly Extension[];
+  storage: Storage;
+  askAside: AskAside;
+  evals: EvalsApi;
+  /** Those at work, by key. */
+  children: Map<string, Child>;
+  openChild(key: string, make: () => NewChild): Promise<Child>;
+}
+
+/** What a child takes from its parent's turn. */
+export interface Inherited {
+  budget: SharedBudget;
+  setup: Setup;
+  model: ModelOptions;
+  isTentative: boolean;
+}
+
+export interface Child {
+  journal: Journal;
+  files: ConversationFiles;
+  live: Live;
+  status: Status;
+  /** Goes on with whatever it has open, and frees its sandbox afterwards. */
+  workFor(parent: Inherited, signal: AbortSignal): Promise<Outcome>;
+  /** Passes on the user's message, if it is at work. */
+  hear(text: string): void;
+}

@@ -1,0 +1,22 @@
+import type { Budget, Decision, Identity } from "../log/events";
+import type { SandboxProvider } from "../sandbox/sandbox";
+import type { Rule } from "../storage/storage";
+import type { ApprovalRequest, ToolSource } from "../tools/api";
+import type { Tool } from "../tools/tool";
+
+export type Ask = (request: ApprovalRequest) => Promise<Decision>;
+
+/** What the application chose. A turn keeps the settings that it began with. */
+export interface Settings {
+  hostTools: Tool[];
+  sources: ToolSource[];
+  allowedTools: string[] | undefined;
+  permissions: Readonly<Record<string, Rule>>;
+  ask: Ask | undefined;
+  identity: Identity;
+  limits: Budget;
+  modelNames: string[];
+  instructions(): Promise<string>;
+  /** The default one, if no name is given. */
+  sandbox(name?: string): SandboxProvider;
+}

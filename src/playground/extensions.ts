@@ -1,0 +1,26 @@
+// Every feature of a conversation. Taking one out is deleting its line here, and its views.
+import { basicTools, jobs } from "../conversation/basic-tools";
+import { BaseConversation } from "../conversation/conversation";
+import type { Extension } from "../conversation/extension";
+import type { Owner } from "../conversation/owner";
+import type { Journal } from "../loop/journal";
+
+/** What the features are made from: the user's own, or one standing agent's. */
+export interface Stores extends Owner<BaseConversation> {}
+
+/** Their order is that of the model's tools, and the order in which each hook is asked. */
+const extensionsOf = (_conversation: BaseConversation, _stores: Stores) =>
+  [basicTools, jobs] as const satisfies Extension[];
+
+type MembersOf<List> = List extends readonly [infer First, ...infer Rest]
+  ? (First extends { api: infer Members } ? Members : unknown) & MembersOf<Rest>
+  : unknown;
+
+/** Besides the public `Conversation`, it has what Fumehood's own interface needs. */
+export type OpenConversation = BaseConversation & MembersOf<ReturnType<typeof extensionsOf>>;
+
+export function openConversation(journal: Journal, stores: Stores): OpenConversation {
+  const conversation = new BaseConversation(journal, stores);
+  conversation.extensions.push(...extensionsOf(conversation, stores));
+  return Object.assign(conversation, ...conversation.extensions.map(({ api }) => api));
+}
