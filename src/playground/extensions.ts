@@ -1,8 +1,10 @@
 // Every feature of a conversation. Taking one out is deleting its line here, and its views.
+
 import { basicTools, jobs } from "../conversation/basic-tools";
 import { BaseConversation } from "../conversation/conversation";
 import type { Extension } from "../conversation/extension";
 import type { Owner } from "../conversation/owner";
+import { charts } from "../features/charts/extension";
 import type { Journal } from "../loop/journal";
 
 /** What the features are made from: the user's own, or one standing agent's. */
@@ -10,7 +12,7 @@ export interface Stores extends Owner<BaseConversation> {}
 
 /** Their order is that of the model's tools, and the order in which each hook is asked. */
 const extensionsOf = (_conversation: BaseConversation, _stores: Stores) =>
-  [basicTools, jobs] as const satisfies Extension[];
+  [basicTools, jobs, charts] as const satisfies Extension[];
 
 type MembersOf<List> = List extends readonly [infer First, ...infer Rest]
   ? (First extends { api: infer Members } ? Members : unknown) & MembersOf<Rest>

@@ -1,6 +1,5 @@
 import { describeChanges } from "../../agent/notices";
 import { messageOf } from "../../base/failure";
-import { checkCharts } from "../../features/charts/check-charts";
 import type { EventOf } from "../../log/events";
 import { savedOutputPath } from "../../log/saved-output";
 import { cutMiddle } from "../../tools/long-output";
@@ -64,7 +63,9 @@ export async function recordResult(
 
   if (!started || Object.keys(changes).length === 0) return append(output, failed);
   const { before, ranCode, isDelegated } = started;
-  const charts = await checkCharts(changes, before, signal);
+  const remarks: string[] = [];
+  for (const each of context.extensions)
+    remarks.push(...((await each.afterChange?.(changes, before, signal)) ?? []));
 
   await files.exclusively(async (current) => {
     const notes = [];
@@ -87,6 +88,6 @@ export async function recordResult(
     }
     if (edit && (ranCode || isDelegated))
       notes.unshift(`[files]\n${describeChanges(edit.change.changes)}`);
-    return append([output, ...notes, ...charts].join("\n"), failed, edit);
+    return append([output, ...notes, ...remarks].join("\n"), failed, edit);
   });
 }

@@ -1,5 +1,6 @@
 import { quoted } from "../../agent/notices";
 import { codeOf, messageOf } from "../../base/failure";
+import type { Extension } from "../../conversation/extension";
 import { isTablePath } from "../../tables/formats";
 import type { FileChanges } from "../../workspace/files";
 import type { Snapshot } from "../../workspace/snapshot";
@@ -9,8 +10,10 @@ const MAX_CHECKED = 10;
 
 const mayBeData = (path: string): boolean => isTablePath(path) || /\.(\w*json|txt)$/i.test(path);
 
+export const charts: Extension = { afterChange: checkCharts };
+
 /** Draws the charts that a call changed, so that the model hears of a broken one before the user sees it. */
-export async function checkCharts(
+async function checkCharts(
   changes: FileChanges,
   before: Snapshot,
   signal: AbortSignal,
