@@ -5,6 +5,7 @@ import {
   type EventOf,
   type Outcome,
   type PlanStep,
+  type Role,
   TOPICS,
   type Topic,
 } from "../log/events";
@@ -27,7 +28,6 @@ import {
 } from "./notices";
 import { describeOthersCall, describeProcessorChange } from "./processor-notices";
 import consolidationPrompt from "./prompts/consolidation.md?raw";
-import reviewPrompt from "./prompts/review.md?raw";
 import smallPrompt from "./prompts/small.md?raw";
 import subagentPrompt from "./prompts/subagent.md?raw";
 import systemPrompt from "./prompts/system.md?raw";
@@ -50,11 +50,10 @@ export interface History {
   edition: string;
 }
 
-const PROMPTS = {
-  agent: systemPrompt,
-  small: smallPrompt,
+export type RolePrompts = Partial<Record<Role, string>>;
+
+const PROMPTS: Record<string, string> = {
   consolidation: consolidationPrompt,
-  review: reviewPrompt,
   subagent: `${systemPrompt}\n${subagentPrompt}`,
   verifier: verifierPrompt,
 };
@@ -64,7 +63,7 @@ const FILED_EXCERPT_LENGTH = 1000;
 interface Reader {
   take(event: ConversationEvent): void;
   /** Of `log`, whose events it has all taken. It can take more afterwards. */
-  history(log: readonly ConversationEvent[], isSmall: boolean): History;
+  history(log: readonly ConversationEvent[], isSmall: boolean, prompts: RolePrompts): History;
 }
 
 /** By the last event that each has taken, so that a step reads only what the one before added. */
@@ -73,7 +72,11 @@ const readers = new WeakMap<ConversationEvent, Reader>();
 const changesThePast = (event: ConversationEvent): boolean =>
   event.type === "rewind" || (event.type === "files_changed" && event.filed !== undefined);
 
-export function readHistory(log: readonly ConversationEvent[], isSmall = false): History {
+export function readHistory(
+  log: readonly ConversationEvent[],
+  isSmall = false,
+  prompts: RolePrompts = {},
+): History {
   const at = log.findLastIndex((event) => readers.has(event) || changesThePast(event));
   const [known, last] = [log[at], log.at(-1)];
   const earlier = known && readers.get(known);
@@ -82,7 +85,7 @@ export function readHistory(log: readonly ConversationEvent[], isSmall = false):
   if (known) readers.delete(known);
   for (const event of unread) reader.take(event);
   if (last) readers.set(last, reader);
-  return reader.history(log, isSmall);
+  return reader.history(log, isSmall, prompts);
 }
 
 function newReader(
@@ -279,10 +282,16 @@ function newReader(
     return now.messages;
   }
 
-  function history({ 0: first, length }: readonly ConversationEvent[], isSmall: boolean): History {
-    const role = (first?.type === "configured" && first.role) || (isSmall ? "small" : "agent");
+  function history(
+    { 0: first, length }: readonly ConversationEvent[],
+    isSmall: boolean,
+    prompts: RolePrompts,
+  ): History {
+    const role = first?.type === "configured" && first.role;
+    const prompt =
+      (role && (prompts[role] ?? PROMPTS[role])) || (isSmall ? smallPrompt : systemPrompt);
     const system = [
-      processors.agent.running?.version.prompt?.trim() ?? PROMPTS[role].trim(),
+      processors.agent.running?.version.prompt?.trim() ?? prompt.trim(),
       `This conversation began on ${firstDay} (UTC).`,
       ...TOPICS.map((topic) => topic !== "tables" && (inSystem ?? instructions)[topic]),
     ];

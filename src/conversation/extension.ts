@@ -11,7 +11,7 @@ import type { ModelOptions } from "../models/model";
 import type { Storage } from "../storage/storage";
 import type { Status } from "./api";
 import type { ConversationFiles } from "./files";
-import type { AskAside, NewChild } from "./owner";
+import type { NewChild } from "./owner";
 import type { ConversationSandbox } from "./sandbox";
 import type { Setup } from "./setup";
 
@@ -27,7 +27,6 @@ export interface Turn extends TurnContext {
   setup: Setup;
   extensions: readonly Extension[];
   storage: Storage;
-  askAside: AskAside;
   evals: EvalsApi;
   /** Those at work, by key. */
   children: Map<string, Child>;

@@ -6,12 +6,13 @@ import type { Journal } from "../loop/journal";
 import type { Rules } from "../loop/tools/rules";
 import type { ModelOptions } from "../models/model";
 import type { ConversationRecord, NewLog, Storage } from "../storage/storage";
+import type { AgentOptions } from "./api";
 import type { Setup } from "./setup";
 
 /** One turn of a conversation that has the prompt of that role, and is not kept. */
 export type AskAside = (
   role: Role,
-  model: ModelOptions,
+  options: AgentOptions,
   message: string,
   signal: AbortSignal,
 ) => Promise<Outcome & { sent: SentState }>;
@@ -34,7 +35,6 @@ export interface Owner<Conversation> {
   setup: Setup;
   storage: Storage;
   rules: Rules;
-  askAside: AskAside;
   evals: EvalsApi;
   memory: { stores: Memory };
   chooseModel: ChooseModel;

@@ -274,7 +274,6 @@ export class Turns {
       storage: owner.storage,
       rules: owner.rules,
       memory: owner.memory.stores,
-      askAside: owner.askAside,
       evals: owner.evals,
       questions: new Queue(),
       model,

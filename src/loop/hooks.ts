@@ -1,5 +1,8 @@
 // Where the loop calls out. It asks each extension in the order of their list.
 
+import type { RolePrompts } from "../agent/history";
+import type { EventOf } from "../log/events";
+import type { Rule } from "../storage/storage";
 import type { Offer, Tool } from "../tools/tool";
 import type { FileChanges } from "../workspace/files";
 import type { Snapshot } from "../workspace/snapshot";
@@ -11,4 +14,20 @@ export interface LoopHooks<Turn> {
   beforeStep?(turn: Turn): void | Promise<void>;
   /** When a call has changed files. The model gets these notes with its result. */
   afterChange?(changes: FileChanges, before: Snapshot, signal: AbortSignal): Promise<string[]>;
+  /** For a call that no rule allows, before the user is asked. The first verdict counts. */
+  decide?(call: Undecided, turn: Turn): Promise<Verdict | undefined>;
+  /** The system prompts of the roles that it gives to conversations. */
+  prompts?: RolePrompts;
+}
+
+export interface Undecided {
+  tool: Tool;
+  request: EventOf<"tool_request">;
+  rule: Rule;
+}
+
+export interface Verdict {
+  decision: "allow" | "deny" | "ask";
+  /** The model is told it after a denial, and the user with a question. */
+  reason: string;
 }

@@ -9,7 +9,6 @@ import { briefing } from "./briefing";
 import { callModel } from "./model/call-model";
 import { callTool } from "./tools/call-tool";
 import { isHeld } from "./tools/held";
-import { checkDenials } from "./tools/permissions";
 import { checkRepeats } from "./tools/repeats";
 import type { TurnContext } from "./turn-context";
 import { endTurn, outcomeOf, stopped } from "./turn-end";
@@ -63,7 +62,6 @@ export async function runTurn(context: TurnContext): Promise<Outcome> {
 async function step(context: TurnContext, turn: TurnState): Promise<void> {
   const { journal, budget, processors, signal } = context;
   signal.throwIfAborted();
-  checkDenials(turn);
   checkRepeats(turn);
   const calls = sideBySide(context, turn);
   const [request] = turn.open;

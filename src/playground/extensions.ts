@@ -3,16 +3,19 @@
 import { basicTools, jobs } from "../conversation/basic-tools";
 import { BaseConversation } from "../conversation/conversation";
 import type { Extension } from "../conversation/extension";
-import type { Owner } from "../conversation/owner";
+import type { AskAside, Owner } from "../conversation/owner";
 import { charts } from "../features/charts/extension";
+import { review } from "../features/review/extension";
 import type { Journal } from "../loop/journal";
 
 /** What the features are made from: the user's own, or one standing agent's. */
-export interface Stores extends Owner<BaseConversation> {}
+export interface Stores extends Owner<BaseConversation> {
+  askAside: AskAside;
+}
 
 /** Their order is that of the model's tools, and the order in which each hook is asked. */
-const extensionsOf = (_conversation: BaseConversation, _stores: Stores) =>
-  [basicTools, jobs, charts] as const satisfies Extension[];
+const extensionsOf = (_conversation: BaseConversation, stores: Stores) =>
+  [basicTools, jobs, charts, review(stores.askAside)] as const satisfies Extension[];
 
 type MembersOf<List> = List extends readonly [infer First, ...infer Rest]
   ? (First extends { api: infer Members } ? Members : unknown) & MembersOf<Rest>

@@ -1,17 +1,17 @@
 // Where conversations live: with the user, or with one standing agent. Each home sees only its own.
 
 import { Failure } from "../base/failure";
+import type { AgentOptions } from "../conversation/api";
 import type { AskAside, ChooseModel } from "../conversation/owner";
 import type { Setup } from "../conversation/setup";
 import { Evals } from "../features/evals/evals";
 import type { OpenThrowaway } from "../features/evals/trial";
 import type { Aside } from "../features/memory/consolidation/consolidate";
 import { Memory } from "../features/memory/memory";
-import { PlaygroundMemory } from "../features/memory/playground-memory";
+import { CONSOLIDATION, PlaygroundMemory } from "../features/memory/playground-memory";
 import type { Triggers } from "../features/standing/triggers";
 import type { Role } from "../log/events";
 import { Rules } from "../loop/tools/rules";
-import type { ModelOptions } from "../models/model";
 import { scoped } from "../storage/scoped";
 import type { Storage } from "../storage/storage";
 import type { Conversations } from "./conversations";
@@ -24,7 +24,7 @@ export interface Grounds {
   conversations: Conversations;
   triggers: Triggers;
   chooseModel: ChooseModel;
-  openAside(role: Role, model: ModelOptions): Aside & { close(): Promise<void> };
+  openAside(role: Role, options: AgentOptions): Aside & { close(): Promise<void> };
   openThrowaway: OpenThrowaway;
 }
 
@@ -53,7 +53,7 @@ export class Home implements Stores {
     user?.rules.onChange.add(() => void this.rules.load().catch(() => {}));
     const stores = new Memory(this.#own, user?.memory.stores.meaning);
     this.memory = new PlaygroundMemory(stores, this.#own, (model = this.setup.model) =>
-      grounds.openAside("consolidation", model),
+      grounds.openAside("consolidation", { ...CONSOLIDATION, model }),
     );
     this.evals = new Evals(this, (options) => grounds.openThrowaway(options));
   }
@@ -82,8 +82,8 @@ export class Home implements Stores {
 
   readonly chooseModel: ChooseModel = (...given) => this.grounds.chooseModel(...given);
 
-  readonly askAside: AskAside = (role, model, message, signal) => {
-    const aside = this.grounds.openAside(role, model);
+  readonly askAside: AskAside = (role, options, message, signal) => {
+    const aside = this.grounds.openAside(role, options);
     return aside.ask(message, signal).finally(aside.close);
   };
 

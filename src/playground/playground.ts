@@ -4,7 +4,7 @@ import type { Listeners } from "../base/listeners";
 import type { Task } from "../base/pace";
 import { Queue } from "../base/queue";
 import { writtenBytes } from "../base/streams";
-import type { CreateOptions, Status } from "../conversation/api";
+import type { AgentOptions, CreateOptions, Status } from "../conversation/api";
 import { checkArchive, checkId, checkStream } from "../conversation/checks";
 import type { ChooseModel } from "../conversation/owner";
 import { Setup } from "../conversation/setup";
@@ -20,7 +20,6 @@ import type { Role } from "../log/events";
 import { readStored } from "../loop/journal";
 import type { Ask } from "../loop/settings";
 import type { Rules } from "../loop/tools/rules";
-import type { ModelOptions } from "../models/model";
 import { inMemoryStorage } from "../storage/in-memory";
 import { indexedDbStorage } from "../storage/indexed-db";
 import type { OnGarbage, Storage } from "../storage/storage";
@@ -30,14 +29,6 @@ import { Conversations } from "./conversations";
 import type { OpenConversation } from "./extensions";
 import { Home, unknownAgent } from "./home";
 import { newJournal } from "./new-journal";
-
-const ROLES: { [Each in Role]?: Partial<PlaygroundOptions> } = {
-  consolidation: {
-    allowedTools: ["remember", "forget", "recall", "propose"],
-    limits: { steps: 60 },
-  },
-  review: { allowedTools: [], limits: { steps: 1, timeMs: 60_000 } },
-};
 
 /** Besides `Playground`, it has what Fumehood's own interface needs. */
 export class OpenPlayground implements Playground {
@@ -258,10 +249,10 @@ export class OpenPlayground implements Playground {
     return OpenPlayground.start(options);
   }
 
-  openAside(role: Role, model: ModelOptions): Aside & { close(): Promise<void> } {
+  openAside(role: Role, { model, ...options }: AgentOptions): Aside & { close(): Promise<void> } {
     this.#checkOpen();
     const aside = new OpenPlayground(
-      new Setup({ ...ROLES[role], model: { ...model, small: false } }),
+      new Setup({ ...options, model: { ...model, small: false } }),
       inMemoryStorage(),
     );
     const settings = { sandbox: aside.setup.sandbox().name, role };

@@ -19,6 +19,12 @@ import type { Consolidation, Fact, MeaningOptions, MemoryApi } from "./api";
 import type { Aside } from "./consolidation/consolidate";
 import type { Memory } from "./memory";
 
+/** What the conversation that consolidates may do. */
+export const CONSOLIDATION = {
+  allowedTools: ["remember", "forget", "recall", "propose"],
+  limits: { steps: 60 },
+};
+
 /** The public face of memory. It checks what comes in, and gives out plain copies. */
 export class PlaygroundMemory implements MemoryApi {
   readonly onConsolidating = new Listeners();

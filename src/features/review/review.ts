@@ -1,8 +1,10 @@
 // A conversation of its own judges one call. It sees nothing that the agent said or a tool returned.
+
 import * as z from "zod";
 import { shortened, tokensIn } from "../../agent/tokens";
 import { messageOf } from "../../base/failure";
 import type { Turn } from "../../conversation/extension";
+import type { AskAside } from "../../conversation/owner";
 import type { ConversationEvent, EventOf, Review } from "../../log/events";
 import { threadOf } from "../../log/thread";
 import { callRecords } from "../../log/tool-calls";
@@ -21,6 +23,8 @@ const MAX_DESCRIPTION_LENGTH = 1000;
 const MAX_EARLIER_LENGTH = 400;
 const MAX_REASON_LENGTH = 500;
 
+const ONE_ANSWER = { allowedTools: [], limits: { steps: 1, timeMs: 60_000 } };
+
 const verdict = z.object({
   decision: z.enum(["allow", "deny", "ask"]),
   reason: z.string().trim().min(1),
@@ -29,12 +33,17 @@ const verdict = z.object({
 const unsure = (reason: string): Review => ({ decision: "ask", reason });
 
 /** Logs its verdict. Whatever goes wrong, the verdict is "ask". */
-export async function review(context: Turn, tool: Tool, request: Request): Promise<Review> {
+export async function reviewCall(
+  context: Turn,
+  askAside: AskAside,
+  tool: Tool,
+  request: Request,
+): Promise<Review> {
   const { journal, setup, signal } = context;
   const model = setup.reviewModel ?? context.model();
   journal.append("harness", { type: "review_start", request: request.seq, model: modelId(model) });
   await journal.save();
-  const found = await judge(context, model, tool, request).catch((error: unknown) =>
+  const found = await judge(context, askAside, model, tool, request).catch((error: unknown) =>
     unsure(`The review failed. ${messageOf(error)}`),
   );
   signal.throwIfAborted();
@@ -44,6 +53,7 @@ export async function review(context: Turn, tool: Tool, request: Request): Promi
 
 async function judge(
   context: Turn,
+  askAside: AskAside,
   model: ModelOptions,
   tool: Tool,
   request: Request,
@@ -70,7 +80,7 @@ async function judge(
   };
   const question = questionAbout(request, journal, root, facts);
 
-  const answer = await context.askAside("review", model, question, signal);
+  const answer = await askAside("review", { ...ONE_ANSWER, model }, question, signal);
   const { status, text, usage, error } = answer;
   const { omitted, tuning } = answer.sent;
   const basis = {

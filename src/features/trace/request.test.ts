@@ -204,7 +204,7 @@ test("a log from another version says what cannot be trusted", async () => {
     const events = (await conversation.events()).map(edit);
     const journal = new Journal("old", { readEvents: async () => events });
     await journal.refresh();
-    return rebuilt({ journal, files: conversation.files });
+    return rebuilt({ journal, files: conversation.files, extensions: conversation.extensions });
   };
 
   for (const { problem } of await edited(({ sent, basis, ...event }) => event))

@@ -1,4 +1,5 @@
 // Makes a request again from the log, with the code that sent it.
+
 import { nextStep } from "../../agent/compaction";
 import { contextOf } from "../../agent/context";
 import { readHistory } from "../../agent/history";
@@ -8,7 +9,7 @@ import type { Span } from "../../log/trace";
 import type { Journal } from "../../loop/journal";
 import { loadClient } from "../../loop/model/client";
 import { ConversationPictures } from "../../loop/model/pictures";
-import { checksumOf, stepContext } from "../../loop/model/prompt";
+import { checksumOf, promptsOf, stepContext } from "../../loop/model/prompt";
 import type { Prompt } from "../../models/model";
 import { questionAbout } from "../review/review";
 import type { Traced, Tracer } from "./tracer";
@@ -46,19 +47,19 @@ export async function promptOf(tracer: Tracer, span: Span): Promise<Made | { pro
       ? await step(owner, first, last)
       : first.type === "summary_start"
         ? summary(owner.journal, first, last)
-        : review(owner.journal, tracer.root.journal, span);
+        : review(owner, tracer.root.journal, span);
   return typeof made === "string" ? { problem: `This request cannot be rebuilt. ${made}` } : made;
 }
 
 async function step(
-  { journal, files }: Traced,
+  { journal, files, extensions }: Traced,
   start: EventOf<"model_start">,
   last: ConversationEvent = start,
 ): Promise<Made | string> {
   const { sent } = journal.stateAt(last.seq);
   const { tools, small, socket, system, withheld, omitted, tuning, echoesFrom } = sent;
   if (!tools) return TOO_OLD;
-  const history = readHistory(journal.events.slice(0, start.seq - 1), small);
+  const history = readHistory(journal.events.slice(0, start.seq - 1), small, promptsOf(extensions));
   const context = stepContext(history, journal.stateAt(start.seq).turn, echoesFrom);
   const pictures = new ConversationPictures(files);
   pictures.withhold(start.model, withheld);
@@ -90,7 +91,11 @@ function summary(
   return { prompt: { ...request, tools: [], tuning }, omitted, caveats: [] };
 }
 
-function review(journal: Journal, root: Journal, { first, last }: Span): Made | string {
+function review(
+  { journal, extensions }: Traced,
+  root: Journal,
+  { first, last }: Span,
+): Made | string {
   if (last?.type !== "review") return "A review logs what it asked only when it ends.";
   if (!last.basis) return "The review ended before it asked, or could not ask.";
   const request = journal.events[last.request - 1] as EventOf<"tool_request">;
@@ -98,10 +103,14 @@ function review(journal: Journal, root: Journal, { first, last }: Span): Made | 
   if (checksumOf(text) !== last.basis.checksum)
     return "It quotes the user, so open the trace of the conversation that the user was in. If this is that one, another version of Fumehood sent it.";
   const stamp = { time: first.time, author: "harness" } as const;
-  const history = readHistory([
-    { ...stamp, seq: 1, type: "configured", sandbox: "", role: "review" },
-    { ...stamp, seq: 2, type: "user_message", text },
-  ]);
+  const history = readHistory(
+    [
+      { ...stamp, seq: 1, type: "configured", sandbox: "", role: "review" },
+      { ...stamp, seq: 2, type: "user_message", text },
+    ],
+    false,
+    promptsOf(extensions),
+  );
   return {
     prompt: { ...contextOf(history), tools: [], tuning: last.basis.tuning },
     omitted: last.basis.omitted ?? [],

@@ -1,4 +1,5 @@
 import { codeOf } from "../../base/failure";
+import type { Extension } from "../../conversation/extension";
 import type { ConversationFiles } from "../../conversation/files";
 import { flatten, type Span, traceOf } from "../../log/trace";
 import type { Journal } from "../../loop/journal";
@@ -9,6 +10,7 @@ export interface Traced {
   journal: Journal;
   files: ConversationFiles;
   live: Live;
+  extensions: readonly Extension[];
   child(key: string): Promise<Traced>;
 }
 

@@ -1,4 +1,5 @@
 // Makes room in the model's context. Nothing leaves the log.
+
 import { FULL, nextStep, oversizedMessage, type Space, spaceIn } from "../../agent/compaction";
 import { type Context, type Size, sizeOf } from "../../agent/context";
 import { type History, readHistory } from "../../agent/history";
@@ -6,6 +7,7 @@ import { tokensIn, withinTokens } from "../../agent/tokens";
 import { pause } from "../../base/abort";
 import { codeOf, Failure, messageOf } from "../../base/failure";
 import type { Reply, SummaryBasis } from "../../log/events";
+import { traitsOf } from "../../log/roles";
 import { threadOf } from "../../log/thread";
 import { changesTo } from "../../log/trace-sent";
 import { priced } from "../../models/facts";
@@ -14,7 +16,7 @@ import { omittedFor } from "../../models/omissions";
 import { recollection } from "../briefing";
 import type { TurnContext } from "../turn-context";
 import { loadClient, waitBeforeRetry } from "./client";
-import { checksumOf } from "./prompt";
+import { checksumOf, promptsOf } from "./prompt";
 
 /** How full the window must be for a summary, after no failed one in this turn, and after one. */
 const THRESHOLDS = [FULL, 1];
@@ -34,8 +36,9 @@ export function measure({
   models,
   model,
   tools,
-}: Pick<TurnContext, "journal" | "models" | "model" | "tools">): Measured {
-  const history = readHistory(journal.all, models.isSmall(model()));
+  extensions,
+}: Pick<TurnContext, "journal" | "models" | "model" | "tools" | "extensions">): Measured {
+  const history = readHistory(journal.all, models.isSmall(model()), promptsOf(extensions));
   const size = sizeOf(history, tools().shown);
   const tokens = Math.round(size.total * size.scale);
   const isGuess = models.statedWindow(model()) === undefined;
@@ -148,8 +151,7 @@ async function summarize(
 
 /** Moves the messages that leave no room into the workspace, where tools can read them in parts. */
 async function fileOversized({ journal, files }: TurnContext, space: Space): Promise<boolean> {
-  // These have no tool to read a file with.
-  if (journal.state.role === "consolidation" || journal.state.role === "review") return false;
+  if (traitsOf(journal.state.role).hasNoFiles) return false;
   const tried = new Set<number>();
   for (;;) {
     const log = journal.all;

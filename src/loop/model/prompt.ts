@@ -1,7 +1,8 @@
 // Shared by the code that sends a request and the code that makes it again.
+
 import CRC32 from "crc-32";
 import { type Context, contextOf } from "../../agent/context";
-import type { History } from "../../agent/history";
+import type { History, RolePrompts } from "../../agent/history";
 import type { TurnState } from "../../log/turn-state";
 
 /** Shows whether another version of the program words a prompt the same way. */
@@ -23,3 +24,6 @@ export function stepContext(
     ),
   };
 }
+
+export const promptsOf = (extensions: readonly { prompts?: RolePrompts }[]): RolePrompts =>
+  Object.assign({}, ...extensions.map(({ prompts }) => prompts));

@@ -1,5 +1,7 @@
 // Decides one request to the model, and logs what a trace needs to make it again.
+
 import type { ConversationEvent, EventOf, ModelId } from "../../log/events";
+import { traitsOf } from "../../log/roles";
 import { changesTo } from "../../log/trace-sent";
 import { windowAdvice } from "../../models/facts";
 import { isClaude, isSameModel, type ModelOptions, modelId, type Prompt } from "../../models/model";
@@ -46,7 +48,7 @@ export async function startRequest(
   const lastReply = history.messages.findLast((each) => each.role === "assistant");
   const isStale = lastReply && (dropEchoes || (isNewPrefix && isClaude(model.name, model.api)));
   const echoesFrom = isStale ? seq : sent.echoesFrom;
-  const tuning = models.tuning(options, tokens, role === "review" ? undefined : journal.id);
+  const tuning = models.tuning(options, tokens, traitsOf(role).hasOneStep ? undefined : journal.id);
 
   const notice = [
     (facts.window ?? 0) !== sent.window && windowAdvice(model.name, facts),

@@ -1,18 +1,13 @@
 import { untilAborted } from "../../base/abort";
 import { Failure, messageOf } from "../../base/failure";
-import type { Turn } from "../../conversation/extension";
-import { review } from "../../features/review/review";
 import type { EventOf } from "../../log/events";
-import type { TurnState } from "../../log/turn-state";
 import type { CallContext } from "../../tools/api";
 import type { Tool } from "../../tools/tool";
+import type { Verdict } from "../hooks";
 import type { TurnContext } from "../turn-context";
 import { answerTo, checkUnchanged, hold, isUnattended } from "./held";
 
 type Request = EventOf<"tool_request">;
-
-/** Past these, the agent is not taking no for an answer. */
-const MAX_DENIALS = { inARow: 3, inAll: 10 };
 
 /** A no from the inbox stands even if the tool is gone. */
 export function checkNotRefused(context: TurnContext, request: Request): void {
@@ -49,22 +44,21 @@ export async function checkPermission(
     if (answer === "always") await rules.set([tool], "allow");
     return;
   }
-  // It has been reviewed already.
+  // The extensions have had their say already.
   if (isUnattended(context) && journal.state.turn?.asking === request.seq)
     throw await hold(context, tool, request);
 
   await questions.run(async () => {
     if (await mayGoAhead()) return;
-    checkDenials(journal.state.turn);
     call.signal.throwIfAborted();
     const resumeClock = sandbox.pauseClock();
     try {
-      const isReviewed = !mustAsk && rules.of(tool, setup.permissions) === "review";
-      const { decision = "ask", reason } = isReviewed
-        ? await review(context as unknown as Turn, tool, request)
-        : {};
-      if (decision === "deny")
-        throw denied(`a review found that it is not what the user asked for. ${reason}`);
+      const rule = mustAsk ? "ask" : rules.of(tool, setup.permissions);
+      let verdict: Verdict | undefined;
+      for (const each of context.extensions)
+        verdict ??= await each.decide?.({ tool, request, rule }, context);
+      const { decision, reason } = verdict ?? { decision: "ask" };
+      if (verdict?.decision === "deny") throw denied(verdict.reason);
       if (decision === "ask" && isUnattended(context)) throw await hold(context, tool, request);
       if (decision === "ask") await askUser(context, tool, request, call, reason);
       isAllowed();
@@ -72,17 +66,6 @@ export async function checkPermission(
       resumeClock();
     }
   });
-}
-
-/** Throws what ends the turn. */
-export function checkDenials(turn: TurnState | undefined): void {
-  const { inARow = 0, inAll = 0 } = turn?.denials ?? {};
-  if (inARow < MAX_DENIALS.inARow && inAll < MAX_DENIALS.inAll) return;
-  const count = inARow < MAX_DENIALS.inARow ? `${inAll} calls` : `${inARow} calls in a row`;
-  throw new Failure(
-    "denied_repeatedly",
-    `Review denied ${count}, so the turn was ended. Say what you want done, or change the permissions.`,
-  );
 }
 
 /** Resolves only with a yes. */

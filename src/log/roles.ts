@@ -1,0 +1,20 @@
+// How a conversation that has a role differs from the user's own.
+import type { Role } from "./events";
+
+interface Traits {
+  /** It has no tool to read a file with. */
+  hasNoFiles?: true;
+  /** No later request of its could use a server's cache. */
+  hasOneStep?: true;
+  /** It judges the files, so it takes no instructions from them or anyone, and acts on nothing else. */
+  isSealed?: true;
+}
+
+const TRAITS: Record<Role, Traits> = {
+  consolidation: { hasNoFiles: true },
+  review: { hasNoFiles: true, hasOneStep: true },
+  subagent: {},
+  verifier: { isSealed: true },
+};
+
+export const traitsOf = (role: Role | undefined): Traits => (role ? TRAITS[role] : {});
