@@ -27,7 +27,6 @@ import {
   withoutTags,
 } from "./notices";
 import { describeOthersCall, describeProcessorChange } from "./processor-notices";
-import consolidationPrompt from "./prompts/consolidation.md?raw";
 import smallPrompt from "./prompts/small.md?raw";
 import subagentPrompt from "./prompts/subagent.md?raw";
 import systemPrompt from "./prompts/system.md?raw";
@@ -53,7 +52,6 @@ export interface History {
 export type RolePrompts = Partial<Record<Role, string>>;
 
 const PROMPTS: Record<string, string> = {
-  consolidation: consolidationPrompt,
   subagent: `${systemPrompt}\n${subagentPrompt}`,
   verifier: verifierPrompt,
 };

@@ -1,19 +1,15 @@
 // The tools that belong to no feature.
 
-import { factTools } from "../features/memory/tools/facts";
-import { propose } from "../features/memory/tools/propose";
-import { searchConversations } from "../features/memory/tools/search-conversations";
-import { searchDocuments } from "../features/memory/tools/search-documents";
-import { useSkill } from "../features/memory/tools/use-skill";
 import { readLog } from "../features/processors/read-log";
 import { changeAgent, readAgent } from "../features/processors/tools";
 import { delegate } from "../features/subagents/tool";
+import { tokensFor } from "../loop/briefing";
 import { applyPatch } from "../tools/apply-patch";
 import { editFile } from "../tools/edit-file";
 import { jobTools } from "../tools/jobs";
 import { listFiles } from "../tools/list-files";
 import { preview } from "../tools/preview";
-import { queryTable } from "../tools/query-table";
+import { describeTables, queryTable } from "../tools/query-table";
 import { readFile } from "../tools/read-file";
 import { readTable } from "../tools/read-table";
 import { runJs } from "../tools/run-js";
@@ -26,18 +22,16 @@ import type { Extension } from "./extension";
 
 export const basicTools: Extension = {
   tools: (offer) => (offer.isSmall ? small(offer) : usual(offer)),
+  // A small model is told each table's columns, which saves it a step that it would get wrong.
+  async instructions(turn) {
+    const { journal, setup, toolbox, models, model, files, signal } = turn;
+    if (!models.isSmall(model()) || !toolbox.allows(queryTable, setup, journal.state)) return {};
+    const text = await describeTables(files.latest, tokensFor(turn, 0.2, 1500), signal);
+    return { tables: { text } };
+  },
 };
 
-export const jobs: Extension = {
-  tools: (offer) => [
-    ...(offer.isSmall ? [] : jobTools(offer)),
-    ...(offer.state.usesMemory && !offer.isSmall
-      ? [...factTools, searchConversations, propose]
-      : []),
-    ...(offer.state.instructions.skills ? [useSkill] : []),
-    ...(offer.state.usesMemory && offer.state.instructions.documents ? [searchDocuments] : []),
-  ],
-};
+export const jobs: Extension = { tools: (offer) => (offer.isSmall ? [] : jobTools(offer)) };
 
 const small = (offer: Offer): Tool[] => [
   ...(offer.state.instructions.tables ? [queryTable] : []),

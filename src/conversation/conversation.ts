@@ -2,7 +2,6 @@ import { Failure } from "../base/failure";
 import { tell } from "../base/listeners";
 import type { Task } from "../base/pace";
 import { writtenBytes } from "../base/streams";
-import { WorkspaceGuides } from "../features/memory/workspace-guides";
 import type { NewProcessor } from "../features/processors/api";
 import { Processors } from "../features/processors/processors";
 import type { TraceOptions } from "../features/trace/api";
@@ -81,7 +80,6 @@ export class BaseConversation implements Child {
       toolbox,
       children,
       extensions: this.extensions,
-      guides: new WorkspaceGuides(),
       models: new KnownModels(() => journal.state.sent),
       pictures: new ConversationPictures(files),
     };

@@ -9,6 +9,7 @@ import type { Live } from "../loop/live";
 import type { TurnContext } from "../loop/turn-context";
 import type { ModelOptions } from "../models/model";
 import type { Storage } from "../storage/storage";
+import type { ToolContext } from "../tools/tool";
 import type { Status } from "./api";
 import type { ConversationFiles } from "./files";
 import type { NewChild } from "./owner";
@@ -19,6 +20,8 @@ import type { Setup } from "./setup";
 export interface Extension extends LoopHooks<Turn> {
   /** Its members become the conversation's. */
   api?: object;
+  /** Carries out a call of its own that a tentative turn put off, now that its work is kept. */
+  runDeferred?(call: Pick<ToolContext, "conversationId" | "request">): Promise<void>;
 }
 
 export interface Turn extends TurnContext {

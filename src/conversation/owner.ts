@@ -1,5 +1,4 @@
 import type { EvalsApi } from "../features/evals/api";
-import type { Memory } from "../features/memory/memory";
 import type { Outcome, Role } from "../log/events";
 import type { SentState } from "../log/trace-sent";
 import type { Journal } from "../loop/journal";
@@ -36,7 +35,6 @@ export interface Owner<Conversation> {
   storage: Storage;
   rules: Rules;
   evals: EvalsApi;
-  memory: { stores: Memory };
   chooseModel: ChooseModel;
   /** Throws if it is a standing agent that the playground no longer has. */
   checkKnown(): void;

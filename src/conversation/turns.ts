@@ -48,7 +48,6 @@ export type Parts = Pick<
   | "toolbox"
   | "extensions"
   | "children"
-  | "guides"
   | "processors"
 >;
 
@@ -273,7 +272,6 @@ export class Turns {
       setup,
       storage: owner.storage,
       rules: owner.rules,
-      memory: owner.memory.stores,
       evals: owner.evals,
       questions: new Queue(),
       model,

@@ -322,6 +322,8 @@ export type EventBody =
       output: string;
       failed: boolean;
       cutOff?: CutOff;
+      /** An attempt made the call, which is carried out only if that attempt is adopted. */
+      deferred?: true;
       fullOutput?: Hash;
       image?: string;
       pictures?: string[];

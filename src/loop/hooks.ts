@@ -1,7 +1,7 @@
 // Where the loop calls out. It asks each extension in the order of their list.
 
 import type { RolePrompts } from "../agent/history";
-import type { EventOf } from "../log/events";
+import type { EventBody, EventOf, Topic } from "../log/events";
 import type { Rule } from "../storage/storage";
 import type { Offer, Tool } from "../tools/tool";
 import type { FileChanges } from "../workspace/files";
@@ -18,6 +18,10 @@ export interface LoopHooks<Turn> {
   decide?(call: Undecided, turn: Turn): Promise<Verdict | undefined>;
   /** The system prompts of the roles that it gives to conversations. */
   prompts?: RolePrompts;
+  /** As a turn begins. The model is told each topic whose text has changed. */
+  instructions?(turn: Turn): Promise<Instructions>;
+  /** Events to append as a turn begins, and again once a summary may have replaced them. */
+  reminders?(turn: Turn): Promise<EventBody[]>;
 }
 
 export interface Undecided {
@@ -31,3 +35,11 @@ export interface Verdict {
   /** The model is told it after a denial, and the user with a question. */
   reason: string;
 }
+
+export interface Briefing {
+  text: string;
+  /** For the user. */
+  problems?: string[];
+}
+
+export type Instructions = Partial<Record<Topic, Briefing>>;

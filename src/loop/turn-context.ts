@@ -1,6 +1,4 @@
 import type { Queue } from "../base/queue";
-import type { Memory } from "../features/memory/memory";
-import type { WorkspaceGuides } from "../features/memory/workspace-guides";
 import type { Processors } from "../features/processors/processors";
 import type { ModelOptions } from "../models/model";
 import type { Background } from "../sandbox/background";
@@ -29,8 +27,6 @@ export interface TurnContext {
   setup: Settings;
   extensions: readonly LoopHooks<this>[];
   budget: SharedBudget;
-  memory: Memory;
-  guides: WorkspaceGuides;
   processors: Processors;
   /** The user is asked one question at a time, so that an answer can settle those behind it. */
   questions: Queue;

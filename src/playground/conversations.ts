@@ -264,7 +264,6 @@ export class Conversations {
     const owner = this.ownerOf(standingAgent);
     const conversation = openConversation(journal, owner);
     journal.onSaved.add((event) => {
-      owner.memory.stores.episodes.changed(journal.id);
       if (event.seq > journal.loadedUpTo) this.onSaved.emit({ conversation, event });
     });
     conversation.live.onChange.add(() => {

@@ -5,17 +5,26 @@ import { BaseConversation } from "../conversation/conversation";
 import type { Extension } from "../conversation/extension";
 import type { AskAside, Owner } from "../conversation/owner";
 import { charts } from "../features/charts/extension";
+import { memory } from "../features/memory/extension";
+import type { Memory } from "../features/memory/memory";
 import { review } from "../features/review/extension";
 import type { Journal } from "../loop/journal";
 
 /** What the features are made from: the user's own, or one standing agent's. */
 export interface Stores extends Owner<BaseConversation> {
   askAside: AskAside;
+  memory: { stores: Memory };
 }
 
 /** Their order is that of the model's tools, and the order in which each hook is asked. */
-const extensionsOf = (_conversation: BaseConversation, stores: Stores) =>
-  [basicTools, jobs, charts, review(stores.askAside)] as const satisfies Extension[];
+const extensionsOf = (conversation: BaseConversation, stores: Stores) =>
+  [
+    basicTools,
+    jobs,
+    memory(conversation, stores.memory.stores),
+    charts,
+    review(stores.askAside),
+  ] as const satisfies Extension[];
 
 type MembersOf<List> = List extends readonly [infer First, ...infer Rest]
   ? (First extends { api: infer Members } ? Members : unknown) & MembersOf<Rest>

@@ -39,6 +39,11 @@ export const MIGRATIONS: readonly Migration[] = [
   {
     // What is stored whole stays so.
     stores: (database) => void database.createObjectStore("chunkLists"),
+    event: (event) =>
+      event.type === "tool_result" &&
+      event.output === "This will be remembered if your attempt is the one that is adopted."
+        ? { ...event, deferred: true }
+        : event,
   },
 ];
 

@@ -1,13 +1,10 @@
 import * as z from "zod";
 import { Failure } from "../base/failure";
-import type { Memory } from "../features/memory/memory";
-import type { Guides } from "../features/memory/workspace-guides";
-import type { ConversationEvent, CutOff, PlanStep } from "../log/events";
+import type { ConversationEvent, CutOff, EventOf, PlanStep } from "../log/events";
 import type { ConversationState } from "../log/state";
 import type { ToolSpec } from "../models/model";
 import type { Background } from "../sandbox/background";
 import type { RunResult, SandboxProvider, Work } from "../sandbox/sandbox";
-import type { SkillRecord, Source } from "../storage/memory-records";
 import type { FileChanges } from "../workspace/files";
 import type { Snapshot } from "../workspace/snapshot";
 import type { CallContext, ToolSource } from "./api";
@@ -17,6 +14,7 @@ z.config({ jitless: true });
 
 /** All that a tool can reach. */
 export interface ToolContext extends CallContext {
+  request: EventOf<"tool_request">;
   /** The workspace as it was when the call began. */
   files: Snapshot;
   /** The text of a workspace file, or of an output that was too long to show. */
@@ -31,12 +29,8 @@ export interface ToolContext extends CallContext {
   openBackground(): Promise<Background>;
   /** Longer output is cut in the middle. */
   maxOutputLength: number;
-  memory: Memory;
-  /** Where what it remembers comes from. */
-  source: Source;
   /** The model sees what came before this event only as a summary. */
   seesFrom: number;
-  skills(): Promise<AvailableSkills>;
 }
 
 export type AgentFiles = Record<"agent.ts" | "prompt.md", string>;
@@ -47,15 +41,12 @@ export interface Delegation {
   model?: string;
 }
 
-export interface AvailableSkills {
-  inWorkspace: Guides["skills"];
-  stored: readonly SkillRecord[];
-}
-
 export interface ToolResult {
   output: string;
   failed?: boolean;
   cutOff?: CutOff;
+  /** The call was put off until its tentative turn's work is kept. */
+  deferred?: true;
   /** The harness applies these, and saves them with the result. */
   files?: FileChanges;
   /** Workspace files that the model is to see. */
@@ -81,6 +72,8 @@ export interface Tool extends ToolSpec {
   source?: Omit<ToolSource, "listTools">;
   /** What the user's rule for it is stored under, if not its name. */
   key?: string;
+  /** Takes its place in a turn whose work may be thrown away. It throws if the call cannot wait. */
+  defer?(): ToolResult;
   /** Checks the input and gives the work to do. Throws an error that the model can act on. */
   prepare(input: unknown): Run | Promise<Run>;
 }
@@ -103,10 +96,11 @@ export function builtInTool<Schema extends z.ZodObject>(definition: {
   description: string;
   reach?: Exclude<Tool["reach"], "host">;
   isRare?: boolean;
+  defer?: Tool["defer"];
   input: Schema;
   run(input: z.output<Schema>, context: ToolContext): Promise<ToolResult>;
 }): Tool {
-  const { name, description, reach = "workspace", isRare, input: schema, run } = definition;
+  const { name, description, reach = "workspace", isRare, defer, input: schema, run } = definition;
   const { $schema: _, ...parameters } = z.toJSONSchema(schema, { io: "input" });
   return {
     name,
@@ -115,6 +109,7 @@ export function builtInTool<Schema extends z.ZodObject>(definition: {
     reach,
     needsApproval: false,
     isRare,
+    defer,
     prepare(given) {
       // Models write null for an option that they leave out.
       const present = Object.entries(given ?? {}).filter(([, value]) => value !== null);

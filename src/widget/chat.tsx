@@ -37,8 +37,11 @@ export default function Chat(props: Props): ReactNode {
   const [timeline, setTimeline] = useState<{ at: number }>();
   const [citation, setCitation] = useState<Citation>();
   const memory = useMemo(
-    () => ({ memory: conversation.owner.memory.stores, show: setCitation }),
-    [conversation],
+    () => ({
+      memory: playground.homeOf(conversation.standingAgent).memory.stores,
+      show: setCitation,
+    }),
+    [playground, conversation],
   );
   const draft = useRef(props.draft);
   draft.current = props.draft;

@@ -12,7 +12,6 @@ import { spentSince, tokensSpent } from "../../log/spending";
 import { threadOf } from "../../log/thread";
 import { callRecords } from "../../log/tool-calls";
 import type { Journal } from "../../loop/journal";
-import { HELD_FOR_ADOPTION } from "../../loop/tools/call-tool";
 import { rebase } from "../../workspace/merge";
 
 type Attempt = Finished & { start: ChildStart };
@@ -132,7 +131,7 @@ function fork(
 
 /** Puts its files in place of the goal's first ones, or of an attempt adopted before. Later edits stay. */
 export async function adopt(
-  { journal, files, memory }: Pick<Turn, "journal" | "files" | "memory">,
+  { journal, files, extensions }: Turn,
   start: ChildStart,
   attempt: Child,
   onAdopted?: () => void,
@@ -167,11 +166,8 @@ export async function adopt(
   await journal.save();
 
   for (const { request, result } of callRecords(attempt.journal.events.slice(start.at)).values()) {
-    if (request.name !== "remember" || result?.output !== HELD_FOR_ADOPTION) continue;
-    const { text, always, replaces: id } = Object(request.input);
-    const replaces = (await memory.facts.list()).find((fact) => fact.id === id)?.id;
-    const source = { at: { conversation: attempt.journal.id, seq: request.seq } };
-    // A fact that memory refuses is no reason to fail the goal.
-    await memory.facts.remember(text, { always, source, replaces }).catch(() => {});
+    if (!result?.deferred) continue;
+    for (const each of extensions)
+      await each.runDeferred?.({ conversationId: attempt.journal.id, request });
   }
 }

@@ -3,7 +3,6 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { call, gate, lastText, startModel } from "../../../e2e/support/model-server.js";
 import { playParts } from "../../../e2e/support/parts.js";
-import { HELD_FOR_ADOPTION } from "../../loop/tools/call-tool";
 import { IN_TAB } from "../../models/browser/source";
 import { OpenPlayground } from "../../playground/playground";
 import { Snapshot } from "../../workspace/snapshot";
@@ -593,7 +592,8 @@ describe("attempts", () => {
   ])("the adopted one's facts obey the rule %s, and replace old ones", async (remember, facts) => {
     const playground = await open({ permissions: { remember } });
     const { id } = (await playground.memory.stores.facts.remember("Uses spaces", {})).fact;
-    const conversation = await playground.create({ files: { "held.txt": HELD_FOR_ADOPTION } });
+    const held = "This will be remembered if your attempt is the one that is adopted.";
+    const conversation = await playground.create({ files: { "held.txt": held } });
     play({
       a: [
         call("remember", { text: "Uses tabs", replaces: id }),

@@ -13,7 +13,7 @@ import { changesTo } from "../../log/trace-sent";
 import { priced } from "../../models/facts";
 import { modelId } from "../../models/model";
 import { omittedFor } from "../../models/omissions";
-import { recollection } from "../briefing";
+import { reminders } from "../briefing";
 import type { TurnContext } from "../turn-context";
 import { loadClient, waitBeforeRetry } from "./client";
 import { checksumOf, promptsOf } from "./prompt";
@@ -110,9 +110,9 @@ export async function compact(
     await journal.save();
     [madeRoom, clipped] = [true, compaction.clip !== undefined];
   }
-  // The summary may have replaced facts that the turn needs. After a refusal, they might not fit.
+  // The summary may have replaced something that the turn needs. After a refusal, it might not fit.
   if (madeRoom && reason === "filling")
-    for (const event of await recollection(context)) journal.append("harness", event);
+    for (const event of await reminders(context)) journal.append("harness", event);
   return madeRoom;
 }
 

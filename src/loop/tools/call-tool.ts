@@ -12,7 +12,6 @@ import type { RunResult, Work } from "../../sandbox/sandbox";
 import type { CallContext } from "../../tools/api";
 import type { Tool, ToolResult } from "../../tools/tool";
 import type { Snapshot } from "../../workspace/snapshot";
-import { availableSkills } from "../briefing";
 import { describeCutOff, describeHostCalls, fateOf } from "../recovery";
 import type { TurnContext } from "../turn-context";
 import { isHeld, keepIfUndelivered } from "./held";
@@ -42,16 +41,16 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     checkNotRefused(context, request);
     const tool = findTool(context, request);
     const run = await tool.prepare(request.input);
-    // An attempt may lose, and then must have left nothing in memory. Adoption reads only its own log.
-    const isHeld = context.isTentative && tool.reach === "memory";
-    if (isHeld && (tool.name !== "remember" || journal.state.role))
-      throw new Failure("denied", "Within an attempt, this cannot change memory.");
+    const deferred = context.isTentative && tool.defer?.();
     await untilOvertaken(context, request, (signal) =>
       checkPermission({ ...context, signal }, tool, request, { ...call, signal }),
     );
     signal.throwIfAborted();
     if (isOvertaken(context, request)) throw overtaken();
-    if (isHeld) return await holdBack(context, request);
+    if (deferred) {
+      await recordResult(context, request, deferred, undefined);
+      return deferred;
+    }
 
     const sandbox = tool.reach === "sandbox" && { sandbox: journal.state.sandbox };
     const outside =
@@ -75,6 +74,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     started = { before: snapshot, ranCode: false };
     result = await run({
       ...call,
+      request,
       files: snapshot,
       readText: async (path) => (await files.savedOutput(path)) ?? snapshot.readText(path),
       async runInSandbox(work) {
@@ -109,10 +109,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
         ),
       openBackground: () => untilAborted(context.sandbox.openBackground(), signal),
       maxOutputLength: maxOutputLength(context),
-      memory: context.memory,
-      source: { at: { conversation: journal.id, seq: request.seq } },
       seesFrom: journal.state.seesFrom,
-      skills: () => availableSkills(context),
     });
     if (sandbox && result.failed) {
       result.output += describeHostCalls(callRecord(journal.events, request));
@@ -136,15 +133,6 @@ export async function callTool(context: TurnContext, request: Request): Promise<
   if (started?.ranCode) context.sandbox.resultLogged();
   // Its siblings may take long yet.
   if (started?.isDelegated) await journal.save();
-  return result;
-}
-
-export const HELD_FOR_ADOPTION =
-  "This will be remembered if your attempt is the one that is adopted.";
-
-async function holdBack(context: TurnContext, request: Request): Promise<ToolResult> {
-  const result = { output: HELD_FOR_ADOPTION };
-  await recordResult(context, request, result, undefined);
   return result;
 }
 

@@ -29,7 +29,16 @@ export interface Started {
 export async function recordResult(
   context: TurnContext,
   request: EventOf<"tool_request">,
-  { output, failed = false, cutOff, files: changes = {}, pictures, loaded, plan }: ToolResult,
+  {
+    output,
+    failed = false,
+    cutOff,
+    deferred,
+    files: changes = {},
+    pictures,
+    loaded,
+    plan,
+  }: ToolResult,
   started: Started | undefined,
 ): Promise<void> {
   const { journal, files, signal } = context;
@@ -49,6 +58,7 @@ export async function recordResult(
       request: request.seq,
       failed,
       ...(cutOff && { cutOff }),
+      ...(deferred && { deferred }),
       ...shown,
       ...edit?.change,
       ...(pictures && { pictures }),

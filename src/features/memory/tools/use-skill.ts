@@ -1,37 +1,44 @@
 import * as z from "zod";
 import { quoted } from "../../../agent/notices";
 import { Failure } from "../../../base/failure";
-import { builtInTool, type ToolContext, type ToolResult } from "../../../tools/tool";
+import type { SkillRecord } from "../../../storage/memory-records";
+import { builtInTool, type Tool, type ToolContext, type ToolResult } from "../../../tools/tool";
 import { folderPrefix } from "../../../workspace/paths";
 import { Snapshot } from "../../../workspace/snapshot";
-import { COPIED_SKILLS } from "../workspace-guides";
+import { COPIED_SKILLS, type Guides } from "../workspace-guides";
 
 const MAX_LISTED_FILES = 30;
 
 /** How skills that were written for other agents name their own folder. */
 const OWN_FOLDER = /\$\{(?:CLAUDE_)?SKILL_DIR\}|\{baseDir\}/g;
 
-export const useSkill = builtInTool({
-  name: "use_skill",
-  description: "Read a skill from the list. An empty name lists them all.",
-  input: z.object({ name: z.string() }),
-  async run({ name }, context) {
-    const { inWorkspace, stored } = await context.skills();
-    const local = inWorkspace.find((skill) => skill.name === name);
-    if (local) return show(local.text, folderPrefix(local.path).slice(0, -1), context.files);
-    const skill = stored.find((each) => each.name === name);
-    if (skill) return copyIn(skill, context);
+export interface AvailableSkills {
+  inWorkspace: Guides["skills"];
+  stored: readonly SkillRecord[];
+}
 
-    const all = [...inWorkspace, ...stored].map(
-      (each) => `- ${quoted(each.name)}: ${quoted(each.description)}`,
-    );
-    if (name === "") return { output: all.join("\n") };
-    throw new Failure(
-      "not_found",
-      `There is no skill named ${quoted(name)}. There are:\n${all.join("\n")}`,
-    );
-  },
-});
+export const useSkill = (skills: () => Promise<AvailableSkills>): Tool =>
+  builtInTool({
+    name: "use_skill",
+    description: "Read a skill from the list. An empty name lists them all.",
+    input: z.object({ name: z.string() }),
+    async run({ name }, context) {
+      const { inWorkspace, stored } = await skills();
+      const local = inWorkspace.find((skill) => skill.name === name);
+      if (local) return show(local.text, folderPrefix(local.path).slice(0, -1), context.files);
+      const skill = stored.find((each) => each.name === name);
+      if (skill) return copyIn(skill, context);
+
+      const all = [...inWorkspace, ...stored].map(
+        (each) => `- ${quoted(each.name)}: ${quoted(each.description)}`,
+      );
+      if (name === "") return { output: all.join("\n") };
+      throw new Failure(
+        "not_found",
+        `There is no skill named ${quoted(name)}. There are:\n${all.join("\n")}`,
+      );
+    },
+  });
 
 /** Its scripts and references have to be in the workspace for a sandbox to reach them. */
 async function copyIn(
