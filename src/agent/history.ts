@@ -28,7 +28,6 @@ import {
 } from "./notices";
 import { describeOthersCall, describeProcessorChange } from "./processor-notices";
 import smallPrompt from "./prompts/small.md?raw";
-import subagentPrompt from "./prompts/subagent.md?raw";
 import systemPrompt from "./prompts/system.md?raw";
 import verifierPrompt from "./prompts/verifier.md?raw";
 import { shortened } from "./tokens";
@@ -52,7 +51,6 @@ export interface History {
 export type RolePrompts = Partial<Record<Role, string>>;
 
 const PROMPTS: Record<string, string> = {
-  subagent: `${systemPrompt}\n${subagentPrompt}`,
   verifier: verifierPrompt,
 };
 

@@ -2,7 +2,6 @@
 
 import { readLog } from "../features/processors/read-log";
 import { changeAgent, readAgent } from "../features/processors/tools";
-import { delegate } from "../features/subagents/tool";
 import { tokensFor } from "../loop/briefing";
 import { applyPatch } from "../tools/apply-patch";
 import { editFile } from "../tools/edit-file";
@@ -31,7 +30,9 @@ export const basicTools: Extension = {
   },
 };
 
-export const jobs: Extension = { tools: (offer) => (offer.isSmall ? [] : jobTools(offer)) };
+export const jobs: Extension = {
+  tools: (offer) => (offer.isSmall ? [] : [readLog, readAgent, changeAgent, ...jobTools(offer)]),
+};
 
 const small = (offer: Offer): Tool[] => [
   ...(offer.state.instructions.tables ? [queryTable] : []),
@@ -53,8 +54,4 @@ const usual = (offer: Offer): Tool[] => [
   readTable(offer),
   preview,
   updatePlan,
-  delegate(offer),
-  readLog,
-  readAgent,
-  changeAgent,
 ];

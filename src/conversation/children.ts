@@ -54,14 +54,18 @@ export function withFreshContext(
   return { journal, listed: { title: start.title, hidden: true } };
 }
 
-const overheard = (text: string): string =>
-  `The user has just said this to the agent that gave you your task. Heed what bears on your task, and leave the rest to that agent:\n${text}`;
+interface ChildOptions {
+  /** Unless it exists already. */
+  make(): NewChild;
+  /** Gives what to tell it when the user speaks meanwhile. Without this it hears nothing. */
+  passOn?(text: string): string;
+}
 
-/** Runs it, or goes on with it, and passes on what the user says meanwhile. Rejects only if the parent's log cannot be saved. */
+/** Runs it, or goes on with it. Rejects only if the parent's log cannot be saved. */
 export async function runChild(
   context: Turn,
   start: ChildStart,
-  make: () => NewChild,
+  { make, passOn }: ChildOptions,
 ): Promise<Finished> {
   const { journal, budget, children, setup, live, signal } = context;
   await journal.save();
@@ -82,10 +86,7 @@ export async function runChild(
   let outcome: Outcome;
   let stopFollowing: (() => void) | undefined;
   const stopForwarding = journal.onSaved.add((event) => {
-    if (event.type !== "user_message") return;
-    if (start.role === "attempt") child?.hear(event.text);
-    if (start.role === "subagent")
-      child?.hear(journal.state.role === "subagent" ? event.text : overheard(event.text));
+    if (passOn && event.type === "user_message") child?.hear(passOn(event.text));
   });
   try {
     child = await context.openChild(start.key, make);

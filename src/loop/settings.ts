@@ -15,7 +15,6 @@ export interface Settings {
   ask: Ask | undefined;
   identity: Identity;
   limits: Budget;
-  modelNames: string[];
   instructions(): Promise<string>;
   /** The default one, if no name is given. */
   sandbox(name?: string): SandboxProvider;

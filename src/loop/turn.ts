@@ -2,7 +2,6 @@
 
 import { untilAborted } from "../base/abort";
 import { codeOf, Failure } from "../base/failure";
-import { MAX_SUBAGENTS } from "../features/subagents/delegate";
 import type { EventOf, Outcome } from "../log/events";
 import type { TurnState } from "../log/turn-state";
 import { briefing } from "./briefing";
@@ -12,6 +11,8 @@ import { isHeld } from "./tools/held";
 import { checkRepeats } from "./tools/repeats";
 import type { TurnContext } from "./turn-context";
 import { endTurn, outcomeOf, stopped } from "./turn-end";
+
+const MAX_CALLS_AT_ONCE = 8;
 
 /** Never rejects: a turn that fails has an outcome too. */
 export async function runTurn(context: TurnContext): Promise<Outcome> {
@@ -74,19 +75,17 @@ async function step(context: TurnContext, turn: TurnState): Promise<void> {
     throw new Failure("agent_stalled", "The agent asked for nothing and did not end the turn.");
 }
 
-/** One subagent that is held must not leave the others running with no turn around them. */
+/** One call that is held must not leave the others running with no turn around them. */
 async function allOf(calls: Promise<unknown>[]): Promise<void> {
   await Promise.allSettled(calls);
   await Promise.all(calls);
 }
 
-/** The oldest open call, and if it delegates, those right behind it that do too. */
+/** The oldest open call, and if it may run in parallel, those right behind it that may too. */
 function sideBySide({ tools }: TurnContext, { open }: TurnState): EventOf<"tool_request">[] {
   const calls = open.filter((request) => request.type === "tool_request");
-  const delegates = ({ name }: { name: string }): boolean =>
+  const isParallel = ({ name }: { name: string }): boolean =>
     tools().all.some((tool) => tool.name === name && tool.reach === "children");
-  const other = calls.findIndex(
-    (call, index) => index === MAX_SUBAGENTS.atOnce || !delegates(call),
-  );
+  const other = calls.findIndex((call, index) => index === MAX_CALLS_AT_ONCE || !isParallel(call));
   return other < 0 ? calls : calls.slice(0, Math.max(1, other));
 }

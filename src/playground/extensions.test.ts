@@ -14,7 +14,6 @@ test("the list of names is that of the built-in tools, in their order", async ()
   const offer = {
     sandbox: { ...quickjs(), background: true },
     hostTools: [],
-    models: [],
     state: { ...initialState, instructions: { skills: "any", documents: "any" } },
     setup: { ask() {} },
   };

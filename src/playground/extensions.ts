@@ -8,6 +8,7 @@ import { charts } from "../features/charts/extension";
 import { memory } from "../features/memory/extension";
 import type { Memory } from "../features/memory/memory";
 import { review } from "../features/review/extension";
+import { subagents } from "../features/subagents/extension";
 import type { Journal } from "../loop/journal";
 
 /** What the features are made from: the user's own, or one standing agent's. */
@@ -20,6 +21,7 @@ export interface Stores extends Owner<BaseConversation> {
 const extensionsOf = (conversation: BaseConversation, stores: Stores) =>
   [
     basicTools,
+    subagents(conversation),
     jobs,
     memory(conversation, stores.memory.stores),
     charts,

@@ -6,6 +6,7 @@ import type { ToolSpec } from "../models/model";
 import type { Background } from "../sandbox/background";
 import type { RunResult, SandboxProvider, Work } from "../sandbox/sandbox";
 import type { FileChanges } from "../workspace/files";
+import type { Conflict } from "../workspace/merge";
 import type { Snapshot } from "../workspace/snapshot";
 import type { CallContext, ToolSource } from "./api";
 
@@ -20,7 +21,6 @@ export interface ToolContext extends CallContext {
   /** The text of a workspace file, or of an output that was too long to show. */
   readText(path: string): Promise<string>;
   runInSandbox(work: Work): Promise<RunResult>;
-  delegate(delegation: Delegation): Promise<ToolResult>;
   /** All that is saved, with what a rewind has undone. */
   log: readonly ConversationEvent[];
   /** The version that is running. */
@@ -35,12 +35,6 @@ export interface ToolContext extends CallContext {
 
 export type AgentFiles = Record<"agent.ts" | "prompt.md", string>;
 
-export interface Delegation {
-  task: string;
-  tools?: string[];
-  model?: string;
-}
-
 export interface ToolResult {
   output: string;
   failed?: boolean;
@@ -49,6 +43,8 @@ export interface ToolResult {
   deferred?: true;
   /** The harness applies these, and saves them with the result. */
   files?: FileChanges;
+  /** If another agent made those changes, to files of its own. */
+  madeBy?: { from: Snapshot; describe(conflict: Conflict): string };
   /** Workspace files that the model is to see. */
   pictures?: string[];
   /** Deferred tools that the model is to be shown. */
@@ -86,8 +82,6 @@ export interface Offer {
   /** Those that the model is shown from the start. */
   hostTools: readonly Tool[];
   isSmall: boolean;
-  /** The other models that a subagent can have. */
-  models: string[];
   state: ConversationState;
 }
 

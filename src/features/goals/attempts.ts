@@ -33,7 +33,7 @@ export async function runAttempts(context: Turn): Promise<Outcome | undefined> {
 
   const run = async (start: ChildStart): Promise<Attempt> => ({
     start,
-    ...(await runChild(context, start, () => fork(context, start, goal))),
+    ...(await runChild(context, start, { make: () => fork(context, start, goal), passOn: String })),
   });
   const missedBy = (child: Child): string[] => unheard(journal, goal, child.journal);
   const isBehind = ({ outcome: { status }, child }: Attempt): boolean =>

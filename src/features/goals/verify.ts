@@ -133,7 +133,7 @@ async function judge(
     checkCommand !== undefined && `This command has passed already: ${checkCommand}`,
   ];
   const make = () => withFreshContext(context, start, message.filter(Boolean).join("\n\n"));
-  const { status, text, error } = (await runChild(context, start, make)).outcome;
+  const { status, text, error } = (await runChild(context, start, { make })).outcome;
   context.signal.throwIfAborted();
   if (status === "limit") context.budget.check();
   if (status === "failed" || status === "stopped")

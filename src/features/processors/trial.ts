@@ -66,7 +66,9 @@ async function finishTurn(
       request: request.seq,
       at: (journal.state.turn?.seq ?? 2) - 1,
     });
-  const { outcome, child } = await runChild(context, start, () => fork(context, start, version));
+  const { outcome, child } = await runChild(context, start, {
+    make: () => fork(context, start, version),
+  });
   const own = child?.journal.events.slice(start.at) ?? [];
   const rollback = own.find((event) => event.type === "processor_switched" && event.reason);
   const usedTool = [...callRecords(own).values()].some(

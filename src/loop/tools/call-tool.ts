@@ -3,7 +3,6 @@
 import { untilAborted } from "../../base/abort";
 import { codeOf, Failure, messageOf } from "../../base/failure";
 import type { Turn } from "../../conversation/extension";
-import { delegate } from "../../features/subagents/delegate";
 import { type ConversationEvent, type CutOff, type EventOf, isJsonObject } from "../../log/events";
 import { isDeeper, MAX_VALUE_NESTING } from "../../log/nesting";
 import { threadOf } from "../../log/thread";
@@ -36,10 +35,12 @@ export async function callTool(context: TurnContext, request: Request): Promise<
   };
   let started: Started | undefined;
   let result: ToolResult;
+  let isParallel = false;
 
   try {
     checkNotRefused(context, request);
     const tool = findTool(context, request);
+    isParallel = tool.reach === "children";
     const run = await tool.prepare(request.input);
     const deferred = context.isTentative && tool.defer?.();
     await untilOvertaken(context, request, (signal) =>
@@ -82,15 +83,6 @@ export async function callTool(context: TurnContext, request: Request): Promise<
         started = { before, ranCode: true, image: run.image };
         return run;
       },
-      async delegate(delegation) {
-        const { from, ...result } = await delegate(context as unknown as Turn, request, delegation);
-        started = {
-          before: (context as unknown as Turn).files.after(from),
-          ranCode: false,
-          isDelegated: true,
-        };
-        return result;
-      },
       log: journal.events,
       readAgent: async () =>
         (await import("../../features/processors/agent-files")).agentFiles(
@@ -132,7 +124,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
   await recordResult(context, request, result, started);
   if (started?.ranCode) context.sandbox.resultLogged();
   // Its siblings may take long yet.
-  if (started?.isDelegated) await journal.save();
+  if (isParallel) await journal.save();
   return result;
 }
 

@@ -5,7 +5,7 @@ import { savedOutputPath } from "../../log/saved-output";
 import { cutMiddle } from "../../tools/long-output";
 import type { ToolResult } from "../../tools/tool";
 import { toBytes } from "../../workspace/files";
-import { rebase } from "../../workspace/merge";
+import { type Conflict, rebase } from "../../workspace/merge";
 import { addObject, type NewObjects } from "../../workspace/objects";
 import type { Edit, Snapshot } from "../../workspace/snapshot";
 import type { TurnContext } from "../turn-context";
@@ -20,7 +20,6 @@ export function maxOutputLength({ model, models }: TurnContext): number {
 export interface Started {
   before: Snapshot;
   ranCode: boolean;
-  isDelegated?: boolean;
   /** The variables that the code left. */
   image?: string;
 }
@@ -35,6 +34,7 @@ export async function recordResult(
     cutOff,
     deferred,
     files: changes = {},
+    madeBy,
     pictures,
     loaded,
     plan,
@@ -72,32 +72,30 @@ export async function recordResult(
   }
 
   if (!started || Object.keys(changes).length === 0) return append(output, failed);
-  const { before, ranCode, isDelegated } = started;
+  const before = madeBy?.from ?? started.before;
+  // Otherwise the model wrote the changes itself, and the output only confirms them.
+  const areNews = started.ranCode || madeBy !== undefined;
   const remarks: string[] = [];
   for (const each of context.extensions)
     remarks.push(...((await each.afterChange?.(changes, before, signal)) ?? []));
 
   await files.exclusively(async (current) => {
-    const notes = [];
+    const notes: string[] = [];
     let edit: Edit | undefined;
     try {
       const merge = await rebase(changes, before, current);
       edit = await current.edit(merge.files);
-      for (const { path, keptAs } of merge.conflicts) {
-        notes.push(
-          isDelegated
-            ? `Conflict: ${path} was changed meanwhile, by another subagent or the user, and that version stays.${keptAs ? ` This subagent's is in ${keptAs}.` : ""}`
-            : `The user changed ${path} meanwhile, and their version stays.${keptAs ? ` Yours is in ${keptAs}.` : ""}`,
-        );
-      }
+      notes.push(...merge.conflicts.map(madeBy?.describe ?? describeConflict));
     } catch (error) {
       return append(
-        `${ranCode || isDelegated ? `${output}\n` : ""}No file was changed: ${messageOf(error)}`,
+        `${areNews ? `${output}\n` : ""}No file was changed: ${messageOf(error)}`,
         true,
       );
     }
-    if (edit && (ranCode || isDelegated))
-      notes.unshift(`[files]\n${describeChanges(edit.change.changes)}`);
+    if (edit && areNews) notes.unshift(`[files]\n${describeChanges(edit.change.changes)}`);
     return append([output, ...notes, ...remarks].join("\n"), failed, edit);
   });
 }
+
+const describeConflict = ({ path, keptAs }: Conflict): string =>
+  `The user changed ${path} meanwhile, and their version stays.${keptAs ? ` Yours is in ${keptAs}.` : ""}`;

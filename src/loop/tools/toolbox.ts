@@ -17,9 +17,6 @@ const KEPT_TOKENS = 300;
 /** Of the window, for the tools that find_tools has loaded. The oldest leave first. */
 const LOADED_SHARE = 0.2;
 
-/** A subagent may have subagents, and they may not. */
-const MAX_DEPTH = 2;
-
 /** All that the choice of tools depends on, besides the rules and the listings. */
 export interface ToolChoice {
   setup: Settings;
@@ -105,7 +102,6 @@ export class Toolbox {
   #choose({ setup, state, window, isSmall }: ToolChoice): Tools {
     const isListed = ({ name, reach }: Tool): boolean =>
       isInLists(name, setup, state) &&
-      (reach !== "children" || state.depth < MAX_DEPTH) &&
       // A change needs the user's approval.
       (reach !== "agent" ||
         (state.depth === 0 && setup.ask !== undefined && !state.turn?.isUnattended)) &&
@@ -122,7 +118,6 @@ export class Toolbox {
       hostTools: [...upFront],
       isSmall,
       state,
-      models: setup.modelNames,
     };
     const builtIn = this.extensions
       .flatMap((each) => each.tools?.(offer) ?? [])
