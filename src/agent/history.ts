@@ -29,7 +29,6 @@ import {
 import { describeOthersCall, describeProcessorChange } from "./processor-notices";
 import smallPrompt from "./prompts/small.md?raw";
 import systemPrompt from "./prompts/system.md?raw";
-import verifierPrompt from "./prompts/verifier.md?raw";
 import { shortened } from "./tokens";
 import { describeTrigger } from "./trigger-notices";
 
@@ -49,10 +48,6 @@ export interface History {
 }
 
 export type RolePrompts = Partial<Record<Role, string>>;
-
-const PROMPTS: Record<string, string> = {
-  verifier: verifierPrompt,
-};
 
 const FILED_EXCERPT_LENGTH = 1000;
 
@@ -284,8 +279,7 @@ function newReader(
     prompts: RolePrompts,
   ): History {
     const role = first?.type === "configured" && first.role;
-    const prompt =
-      (role && (prompts[role] ?? PROMPTS[role])) || (isSmall ? smallPrompt : systemPrompt);
+    const prompt = (role && prompts[role]) || (isSmall ? smallPrompt : systemPrompt);
     const system = [
       processors.agent.running?.version.prompt?.trim() ?? prompt.trim(),
       `This conversation began on ${firstDay} (UTC).`,

@@ -161,7 +161,7 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
       await transfers.idle();
       const conversation = await current();
       await connect(conversation);
-      void watch(conversation, (await conversation.turns.postGoal(goal)).outcome);
+      void watch(conversation, (await conversation.postGoal(goal)).outcome);
     },
     retry: () =>
       attempt(() => goOn(async (conversation) => (await conversation.turns.retry()).outcome)),

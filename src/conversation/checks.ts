@@ -3,8 +3,7 @@
 import * as z from "zod";
 import { Failure } from "../base/failure";
 import { namedOnce, standingName, triggerSchema } from "../features/standing/schemas";
-import { type AgentVersion, APIS, EFFORTS, type Goal, PLACEMENTS } from "../log/events";
-import { goalSchema } from "../log/goal-schema";
+import { type AgentVersion, APIS, EFFORTS, PLACEMENTS } from "../log/events";
 import { type ModelOptions, serverUrl } from "../models/model";
 import type { PlaygroundOptions } from "../playground/api";
 import { RULES } from "../storage/storage";
@@ -198,16 +197,4 @@ export function checkSend(text: string, { attachments, signal }: SendOptions): v
 export function checkedModel(options: ModelOptions): ModelOptions {
   check(model, options, "The model's settings");
   return { ...options, apiKey: options.apiKey?.trim() };
-}
-
-/** Fields that are blank or endless are left out. */
-export function checkedGoal(goal: Goal): Goal {
-  const isNone = (key: string, value: unknown): boolean =>
-    value === Number.POSITIVE_INFINITY ||
-    (key !== "objective" && typeof value === "string" && value.trim() === "");
-  const given: unknown = JSON.parse(
-    JSON.stringify(goal ?? null, (key, value) => (isNone(key, value) ? undefined : value)),
-  );
-  check(goalSchema, given, "The goal");
-  return goalSchema.parse(given);
 }

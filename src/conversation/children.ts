@@ -1,10 +1,12 @@
 // Subagents, verifiers and attempts are conversations, which their parent starts and waits for.
+
 import { codeOf, messageOf } from "../base/failure";
 import { effectsAfter } from "../log/effects";
 import { type EventBody, type EventOf, NO_USAGE, type Outcome } from "../log/events";
 import { addSpent, NOTHING_SPENT, type Spent, spentSince } from "../log/spending";
 import { threadOf } from "../log/thread";
 import { Journal } from "../loop/journal";
+import type { ModelOptions } from "../models/model";
 import type { Child, Turn } from "./extension";
 import { setMemory } from "./memory-switch";
 import type { NewChild } from "./owner";
@@ -59,13 +61,16 @@ interface ChildOptions {
   make(): NewChild;
   /** Gives what to tell it when the user speaks meanwhile. Without this it hears nothing. */
   passOn?(text: string): string;
+  /** Each is its parent's by default. */
+  model?: ModelOptions;
+  isTentative?: boolean;
 }
 
 /** Runs it, or goes on with it. Rejects only if the parent's log cannot be saved. */
 export async function runChild(
   context: Turn,
   start: ChildStart,
-  { make, passOn }: ChildOptions,
+  { make, passOn, model: given, isTentative = context.isTentative }: ChildOptions,
 ): Promise<Finished> {
   const { journal, budget, children, setup, live, signal } = context;
   await journal.save();
@@ -92,9 +97,8 @@ export async function runChild(
     child = await context.openChild(start.key, make);
     children.set(start.key, child);
     stopFollowing = child.live.onChange.add(() => live.onChange.emit());
-    const usual = (start.role === "verifier" && budget.verifier) || context.model();
+    const usual = given ?? context.model();
     const model = start.model === undefined ? usual : setup.modelNamed(start.model, usual);
-    const isTentative = context.isTentative || start.role === "attempt";
     outcome = await child.workFor({ budget, setup, model, isTentative }, signal);
   } catch (error) {
     outcome = {

@@ -1,12 +1,10 @@
-import { Failure } from "../base/failure";
 import { tell } from "../base/listeners";
 import type { Task } from "../base/pace";
 import { writtenBytes } from "../base/streams";
 import type { NewProcessor } from "../features/processors/api";
 import { Processors } from "../features/processors/processors";
 import type { TraceOptions } from "../features/trace/api";
-import type { ConversationEvent, Goal, Outcome } from "../log/events";
-import type { Spent } from "../log/spending";
+import type { ConversationEvent, Outcome } from "../log/events";
 import type { Journal } from "../loop/journal";
 import { Live } from "../loop/live";
 import { compact, type Measured, measure } from "../loop/model/compact";
@@ -14,14 +12,13 @@ import { KnownModels } from "../loop/model/known-models";
 import { ConversationPictures } from "../loop/model/pictures";
 import { suspended } from "../loop/tools/held";
 import { Toolbox } from "../loop/tools/toolbox";
-import { abandonInterrupted, stopHeld } from "../loop/turn-end";
+import { stopHeld } from "../loop/turn-end";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import type { ConfigureOptions, MergeOptions, SendOptions, Status } from "./api";
 import { rewind } from "./branching";
 import { checkedModel, checkedPoint, checkPlacement, checkStream, checkSwitch } from "./checks";
 import type { Child, Extension, Inherited } from "./extension";
 import { ConversationFiles } from "./files";
-import { leaveGoal } from "./leave-goal";
 import { setMemory } from "./memory-switch";
 import type { Merge } from "./merging";
 import { leaveMissingSandbox } from "./missing-sandbox";
@@ -131,37 +128,6 @@ export class BaseConversation implements Child {
 
   async resume(): Promise<Outcome> {
     return (await this.turns.enter({ start: resumeWork })).outcome;
-  }
-
-  async pursue(goal: Goal): Promise<Outcome> {
-    return (await this.turns.postGoal(goal)).outcome;
-  }
-
-  async adopt(attempt: number): Promise<void> {
-    const start = this.journal.savedState.goal?.children[attempt - 1];
-    if (!start)
-      throw new Failure("bad_input", `The latest goal has no attempt ${JSON.stringify(attempt)}.`);
-    const [child, { adopt }] = await Promise.all([
-      this.child(start.key),
-      import("../features/goals/attempts"),
-      this.stop(),
-    ]);
-    await this.turns.betweenTurns(async (context) => {
-      leaveGoal(this.journal, "ended");
-      abandonInterrupted(this.journal);
-      await adopt(context, start, child);
-    });
-  }
-
-  /** With what its children are spending. */
-  get goalSpent(): Spent | undefined {
-    const { goal } = this.journal.state;
-    const budget = this.turns.running?.budget;
-    return goal?.status === "active" && budget?.root === this.journal ? budget.spent : goal?.spent;
-  }
-
-  dropGoal(): Promise<void> {
-    return this.turns.betweenTurns(async () => leaveGoal(this.journal, "ended"));
   }
 
   child(key: string): Promise<this> {

@@ -22,6 +22,8 @@ export interface Extension extends LoopHooks<Turn> {
   api?: object;
   /** Carries out a call of its own that a tentative turn put off, now that its work is kept. */
   runDeferred?(call: Pick<ToolContext, "conversationId" | "request">): Promise<void>;
+  /** Takes over from the loop, to run turns of its own. Undefined leaves the turn to the loop. */
+  drive?(turn: Turn): Promise<Outcome> | undefined;
 }
 
 export interface Turn extends TurnContext {

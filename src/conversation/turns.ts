@@ -2,15 +2,16 @@
 
 import { Failure } from "../base/failure";
 import { Queue } from "../base/queue";
-import { runGoal, setGoal } from "../features/goals/pursue";
-import { type Goal, NO_USAGE, type Outcome } from "../log/events";
+import { NO_USAGE, type Outcome } from "../log/events";
+import { type Spent, tokensSpent } from "../log/spending";
 import { SharedBudget } from "../loop/budget";
+import type { Allowance } from "../loop/hooks";
 import type { Tools } from "../loop/tools/toolbox";
 import { runTurn } from "../loop/turn";
 import { abandonInterrupted, outcomeOf, stopped } from "../loop/turn-end";
 import type { ModelOptions } from "../models/model";
 import type { SendOptions } from "./api";
-import { checkedGoal, checkSend } from "./checks";
+import { checkSend } from "./checks";
 import type { Child, Inherited, Turn } from "./extension";
 import { leaveGoal } from "./leave-goal";
 import type { Owner } from "./owner";
@@ -121,23 +122,7 @@ export class Turns {
         say();
       },
     });
-    await this.#touch(text);
-    return begun;
-  }
-
-  async postGoal(given: Goal): Promise<Begun> {
-    const goal = checkedGoal(given);
-    const begun = await this.enter({
-      prepare: () => (this.#turn ? Promise.resolve() : this.parts.sandbox.sync()),
-      steer() {
-        throw new Failure(
-          "busy",
-          "A turn is running. Stop it, or wait for it to end, and then set the goal.",
-        );
-      },
-      start: ({ journal }) => setGoal(journal, goal),
-    });
-    await this.#touch(goal.objective);
+    await this.touch(text);
     return begun;
   }
 
@@ -266,7 +251,16 @@ export class Turns {
     owner.checkKnown();
     const { setup } = inherited ?? owner;
     const model = (): ModelOptions => this.model ?? setup.model;
-    const charge = (tokens: number): Promise<boolean> => owner.charge(parts.journal.id, tokens);
+    const unattended = {
+      allowance(usual: Allowance): Allowance | undefined {
+        if (!parts.journal.state.turn?.isUnattended) return undefined;
+        async function charge(spent: Spent): Promise<void> {
+          if (!(await owner.charge(parts.journal.id, tokensSpent(spent))))
+            throw new Failure("token_limit_reached", "The agent has spent its daily budget.");
+        }
+        return { ...usual, limits: setup.unattendedLimits, charge };
+      },
+    };
     this.#latest = {
       ...parts,
       setup,
@@ -276,7 +270,9 @@ export class Turns {
       questions: new Queue(),
       model,
       tools: () => this.tools(model(), setup),
-      budget: inherited?.budget ?? new SharedBudget(parts.journal, setup, charge),
+      budget:
+        inherited?.budget ??
+        new SharedBudget(parts.journal, setup.limits, [...parts.extensions, unattended]),
       isTentative: inherited?.isTentative ?? false,
       openChild: (key, make) => owner.conversations.openChild(parts.journal.id, key, make),
       signal,
@@ -289,7 +285,7 @@ export class Turns {
   }
 
   /** The message is safe, and a list that is out of date is not worth failing it for. */
-  #touch(text: string): Promise<void> {
+  touch(text: string): Promise<void> {
     const { id, events } = this.parts.journal;
     const isMark = ({ type }: { type: string }): boolean =>
       type === "user_message" || type === "forked";
@@ -305,8 +301,11 @@ async function work(context: Turn, stopper: AbortController): Promise<Outcome> {
   const isRoot = budget.root === journal;
   if (isRoot) budget.startClock(() => stopper.abort(budget.outOfTime));
   try {
-    if (journal.state.goal?.status !== "active") return await runTurn(context);
-    return await journal.write(() => runGoal(context));
+    for (const each of context.extensions) {
+      const outcome = each.drive?.(context);
+      if (outcome) return await outcome;
+    }
+    return await runTurn(context);
   } catch (error) {
     // Storage failed, so the log cannot say so. The goal stays in it as interrupted.
     return outcomeOf(error, undefined);

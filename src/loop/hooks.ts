@@ -1,7 +1,8 @@
 // Where the loop calls out. It asks each extension in the order of their list.
 
 import type { RolePrompts } from "../agent/history";
-import type { EventBody, EventOf, Topic } from "../log/events";
+import type { Budget, EventBody, EventOf, Topic } from "../log/events";
+import type { Spent } from "../log/spending";
 import type { Rule } from "../storage/storage";
 import type { Offer, Tool } from "../tools/tool";
 import type { FileChanges } from "../workspace/files";
@@ -22,6 +23,8 @@ export interface LoopHooks<Turn> {
   instructions?(turn: Turn): Promise<Instructions>;
   /** Events to append as a turn begins, and again once a summary may have replaced them. */
   reminders?(turn: Turn): Promise<EventBody[]>;
+  /** Where the user's conversation has other limits than `usual`, or more to count against them. */
+  allowance?(usual: Allowance): Allowance | undefined;
 }
 
 export interface Undecided {
@@ -43,3 +46,13 @@ export interface Briefing {
 }
 
 export type Instructions = Partial<Record<Topic, Briefing>>;
+
+export interface Allowance {
+  /** What the user is told has reached a limit, such as "turn". */
+  of: string;
+  limits: Budget;
+  spent: Spent;
+  ms: number;
+  /** Before each model call. It throws if there may be none. */
+  charge?(spent: Spent): Promise<void>;
+}

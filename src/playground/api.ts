@@ -12,6 +12,7 @@ import type {
   Status,
 } from "../conversation/api";
 import type { EvalsApi } from "../features/evals/api";
+import type { GoalsApi } from "../features/goals/api";
 import type { MeaningOptions, MemoryApi } from "../features/memory/api";
 import type { NewProcessor, ProcessorsApi } from "../features/processors/api";
 import type {
@@ -21,7 +22,7 @@ import type {
   StandingAgentOptions,
 } from "../features/standing/api";
 import type { TraceOptions } from "../features/trace/api";
-import type { Goal, Outcome } from "../log/events";
+import type { Outcome } from "../log/events";
 import type { ConversationEvent } from "./public-events";
 
 export interface PlaygroundOptions extends AgentOptions {
@@ -82,7 +83,7 @@ export interface Playground {
   close(): Promise<void>;
 }
 
-export interface Conversation {
+export interface Conversation extends GoalsApi {
   readonly id: string;
   /** The name of the one that it belongs to, if any. */
   readonly standingAgent: string | undefined;
@@ -93,10 +94,6 @@ export interface Conversation {
   /** During a turn, steers it and resolves with its outcome. Rejects if the message was not saved. */
   send(text: string, options?: SendOptions): Promise<Outcome>;
   stop(): Promise<void>;
-  /** Works, turn after turn, until the goal is verified or blocked, or its budget is spent. `stop` pauses it. */
-  pursue(goal: Goal): Promise<Outcome>;
-  /** Takes the files of that attempt, from 1, at the latest goal. */
-  adopt(attempt: number): Promise<void>;
   /** Continues an interrupted turn or a paused goal. Otherwise gives the last outcome. */
   resume(): Promise<Outcome>;
   events(): Promise<readonly ConversationEvent[]>;

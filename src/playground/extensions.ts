@@ -5,6 +5,7 @@ import { BaseConversation } from "../conversation/conversation";
 import type { Extension } from "../conversation/extension";
 import type { AskAside, Owner } from "../conversation/owner";
 import { charts } from "../features/charts/extension";
+import { goals } from "../features/goals/extension";
 import { memory } from "../features/memory/extension";
 import type { Memory } from "../features/memory/memory";
 import { review } from "../features/review/extension";
@@ -26,6 +27,7 @@ const extensionsOf = (conversation: BaseConversation, stores: Stores) =>
     memory(conversation, stores.memory.stores),
     charts,
     review(stores.askAside),
+    goals(conversation),
   ] as const satisfies Extension[];
 
 type MembersOf<List> = List extends readonly [infer First, ...infer Rest]

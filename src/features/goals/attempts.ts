@@ -1,4 +1,5 @@
 // Several forks pursue one goal at once, and the files of one are taken.
+
 import { Failure } from "../../base/failure";
 import { forkedJournal } from "../../conversation/branching";
 import { type ChildStart, type Finished, runChild, startChild } from "../../conversation/children";
@@ -13,6 +14,7 @@ import { threadOf } from "../../log/thread";
 import { callRecords } from "../../log/tool-calls";
 import type { Journal } from "../../loop/journal";
 import { rebase } from "../../workspace/merge";
+import { judges } from "./verify";
 
 type Attempt = Finished & { start: ChildStart };
 
@@ -20,7 +22,7 @@ type Attempt = Finished & { start: ChildStart };
 export async function runAttempts(context: Turn): Promise<Outcome | undefined> {
   const { journal, files, signal } = context;
   const goal = journal.state.goal as GoalState;
-  context.budget.verifier = context.model();
+  judges.set(context.budget, context.model());
   if (!journal.state.turn) journal.appendQuietly("harness", { type: "retry" });
   const starts = Array.from({ length: goal.attempts ?? 1 }, (_, index) => {
     const model = goal.models?.[index % goal.models.length];
@@ -33,7 +35,11 @@ export async function runAttempts(context: Turn): Promise<Outcome | undefined> {
 
   const run = async (start: ChildStart): Promise<Attempt> => ({
     start,
-    ...(await runChild(context, start, { make: () => fork(context, start, goal), passOn: String })),
+    ...(await runChild(context, start, {
+      make: () => fork(context, start, goal),
+      passOn: String,
+      isTentative: true,
+    })),
   });
   const missedBy = (child: Child): string[] => unheard(journal, goal, child.journal);
   const isBehind = ({ outcome: { status }, child }: Attempt): boolean =>

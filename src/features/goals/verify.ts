@@ -1,4 +1,5 @@
 // The check command first, and then the rubric, in a conversation that has not heard the worker.
+
 import * as z from "zod";
 import { shortened } from "../../agent/tokens";
 import { Failure, messageOf } from "../../base/failure";
@@ -6,8 +7,10 @@ import { runChild, startChild, withFreshContext } from "../../conversation/child
 import type { Turn } from "../../conversation/extension";
 import type { EventOf } from "../../log/events";
 import type { GoalState } from "../../log/goal-state";
+import type { SharedBudget } from "../../loop/budget";
 import { maxOutputLength } from "../../loop/tools/tool-result";
 import { parseJson } from "../../models/loose-json";
+import type { ModelOptions } from "../../models/model";
 import type { Snapshot } from "../../workspace/snapshot";
 import { undoingCheckChanges, usersFiles } from "./own-check";
 import { MAX_LISTED, touchedByCheck } from "./touched";
@@ -15,6 +18,9 @@ import { MAX_LISTED, touchedByCheck } from "./touched";
 type Judgement = Pick<EventOf<"verdict">, "passed" | "findings" | "byRubric">;
 
 const MAX_FINDINGS_LENGTH = 6000;
+
+/** One model judges every attempt at a goal, or a lenient one would pass its own work, and win. */
+export const judges = new WeakMap<SharedBudget, ModelOptions>();
 
 const answer = z.object({
   pass: z.boolean(),
@@ -133,7 +139,9 @@ async function judge(
     checkCommand !== undefined && `This command has passed already: ${checkCommand}`,
   ];
   const make = () => withFreshContext(context, start, message.filter(Boolean).join("\n\n"));
-  const { status, text, error } = (await runChild(context, start, { make })).outcome;
+  const { status, text, error } = (
+    await runChild(context, start, { make, model: judges.get(context.budget) })
+  ).outcome;
   context.signal.throwIfAborted();
   if (status === "limit") context.budget.check();
   if (status === "failed" || status === "stopped")

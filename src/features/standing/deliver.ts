@@ -144,6 +144,6 @@ const isHidden = async ({ id, owner }: BaseConversation): Promise<boolean> =>
 
 function announce(conversation: BaseConversation, { site, onBegun }: Delivery): void {
   const { onTriggered } = site.setup;
-  if (onTriggered) tell(onTriggered, conversation);
+  if (onTriggered) tell(onTriggered, conversation as never);
   onBegun.emit(conversation.id);
 }

@@ -1,4 +1,5 @@
 // What stays in sight under the chat: the goal that is under way, and the plan.
+
 import {
   ChevronRight,
   Circle,
@@ -11,7 +12,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { PlanStep } from "../../log/events";
-import { tokensSpent } from "../../log/spending";
+import { NOTHING_SPENT, tokensSpent } from "../../log/spending";
 import type { OpenConversation } from "../../playground";
 import { Button, Disclosure } from "../controls";
 import { formatDuration } from "../format";
@@ -48,9 +49,9 @@ function GoalBar({ conversation, onResume }: Props): ReactNode {
   const label = useLabel();
   const goal = useConversation(conversation, ({ journal }) => journal.savedState.goal);
   const status = useConversation(conversation, ({ status }) => status);
-  const steps = useConversation(conversation, (each) => each.goalSpent?.steps) ?? 0;
+  const steps = useConversation(conversation, (each) => each.goalSpent()?.steps) ?? 0;
   const tokens =
-    useConversation(conversation, (each) => each.goalSpent && tokensSpent(each.goalSpent)) ?? 0;
+    useConversation(conversation, (each) => tokensSpent(each.goalSpent() ?? NOTHING_SPENT)) ?? 0;
   if (!goal) return null;
   const { limits = {}, ms } = goal;
   const of = (used: number, limit: number | undefined, unit: string): string =>

@@ -57,7 +57,7 @@ export function HeldCards({ inbox, held, offersAlways, onShow }: Props): ReactNo
           onDecide={(decision) => answered.includes(id) || decide(id, decision)}
         >
           {onShow && (
-            <Button kind="quiet" onClick={() => onShow(root)}>
+            <Button kind="quiet" onClick={() => onShow(root as OpenConversation)}>
               Show the conversation
             </Button>
           )}
