@@ -2,14 +2,12 @@
 
 import * as z from "zod";
 import { Failure } from "../base/failure";
-import { namedOnce, standingName, triggerSchema } from "../features/standing/schemas";
 import { type AgentVersion, APIS, EFFORTS, PLACEMENTS } from "../log/events";
 import { type ModelOptions, serverUrl } from "../models/model";
-import type { PlaygroundOptions } from "../playground/api";
 import { RULES } from "../storage/storage";
 import { hostToolProblems } from "../tools/check-host-tools";
 import { filePath } from "../workspace/paths";
-import type { CreateOptions, SendOptions } from "./api";
+import type { AgentOptions, CreateOptions, SendOptions } from "./api";
 
 const MAX_NAME_LENGTH = 200;
 
@@ -18,8 +16,11 @@ const MAX_MESSAGE_LENGTH = 30_000_000;
 
 const MAX_SOURCE_LENGTH = 100_000;
 
-const callable = z.custom((value) => typeof value === "function", "expected a function");
-const amount = z.custom((value) => typeof value === "number" && value >= 0, "expected 0 or more");
+export const callable = z.custom((value) => typeof value === "function", "expected a function");
+export const amount = z.custom(
+  (value) => typeof value === "number" && value >= 0,
+  "expected 0 or more",
+);
 const names = z.array(z.string());
 const content = z.union(
   [z.string(), z.instanceof(Uint8Array)],
@@ -67,27 +68,9 @@ const model = z.object({
   fetch: callable.optional(),
 });
 
-const instructions = z.union([z.string(), callable]).optional();
-const permissions = z.record(z.string(), z.enum(RULES)).optional();
-const limits = z.object({ steps: amount, tokens: amount, timeMs: amount }).partial().optional();
-
-const standingAgent = z.object({
-  name: standingName,
-  actsAs: z.enum(["user", "itself"]),
-  instructions,
-  tools: z.array(z.unknown()).optional(),
-  allowedTools: names.optional(),
-  permissions,
-  model: model.optional(),
-  triggers: namedOnce(triggerSchema).optional(),
-  unattendedLimits: limits,
-  dailyTokens: amount.optional(),
-});
-
-const playground = z.object({
+export const optionsSchema = z.object({
   model,
-  storageKey: z.string().min(1).optional(),
-  instructions,
+  instructions: z.union([z.string(), callable]).optional(),
   allowedTools: names.optional(),
   sandboxes: z
     .array(
@@ -102,15 +85,10 @@ const playground = z.object({
     .optional(),
   agent: agentSchema.optional(),
   onApproval: callable.optional(),
-  permissions,
+  permissions: z.record(z.string(), z.enum(RULES)).optional(),
   models: z.union([z.array(z.string().min(1)), z.record(z.string().min(1), model)]).optional(),
   reviewModel: model.optional(),
-  limits,
-  standingAgents: namedOnce(standingAgent).optional(),
-  onTriggered: callable.optional(),
-  searchByMeaning: z
-    .union([z.boolean(), z.object({ baseURL: z.string(), onProgress: callable }).partial()])
-    .optional(),
+  limits: z.object({ steps: amount, tokens: amount, timeMs: amount }).partial().optional(),
 });
 
 const create = z
@@ -136,8 +114,13 @@ export function check(schema: z.ZodType, value: unknown, what: string, more: str
     throw new Failure("bad_input", `${what} cannot be used. ${problems.join("; ")}.`);
 }
 
-export const checkPlayground = (options: PlaygroundOptions): void =>
-  check(playground, options, "The playground's options", hostToolProblems(options?.tools ?? []));
+export function checkedOptions<Options extends AgentOptions>(
+  options: Options,
+  schema: z.ZodType = optionsSchema,
+): Options {
+  check(schema, options, "The playground's options", hostToolProblems(options?.tools ?? []));
+  return options;
+}
 
 export const checkCreate = (options: CreateOptions): void =>
   check(create, options, "The conversation's options");

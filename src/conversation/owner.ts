@@ -38,8 +38,6 @@ export interface Owner<Conversation> {
   chooseModel: ChooseModel;
   /** Throws if it is a standing agent that the playground no longer has. */
   checkKnown(): void;
-  /** `tokens` is all that a triggered turn has spent. False if the daily budget is used up. */
-  charge(conversation: string, tokens: number): Promise<boolean>;
   conversations: {
     /** The user wrote `text`, which may become the title. `isFirst` is since it was forked. */
     touch(id: string, text: string, isFirst: boolean): Promise<void>;

@@ -1,53 +1,48 @@
-import { Failure, messageOf } from "../base/failure";
-import { optionsOf } from "../features/standing/agent-options";
-import type { StandingAgentOptions } from "../features/standing/api";
+import { Failure } from "../base/failure";
 import type { AgentVersion, Budget, Identity } from "../log/events";
 import type { Ask, Settings } from "../loop/settings";
 import { type Given, OTHERS } from "../loop/tools/rules";
 import { IN_TAB } from "../models/browser/source";
 import type { ModelOptions } from "../models/model";
-import type { PlaygroundOptions } from "../playground/api";
 import { quickjs } from "../sandbox/quickjs";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import type { ToolSource } from "../tools/api";
 import { fromHostTool, isSource } from "../tools/host-tool";
 import { BUILT_IN_NAMES } from "../tools/names";
 import type { Tool } from "../tools/tool";
-import { checkedModel, checkPlayground } from "./checks";
+import type { AgentOptions } from "./api";
+import { checkedModel } from "./checks";
 
 /** Ends a loop that would otherwise spend the user's money for ever. */
 const DEFAULT_STEPS = 250;
 
-/** Nobody is there to press Stop. */
-export const UNATTENDED_LIMITS = { steps: 20, tokens: 200_000, timeMs: 300_000 };
-
-/** For all of an agent's triggered turns in a day. */
-export const DAILY_TOKENS = 200_000;
+const USER: Identity = Object.freeze({ actsAs: "user" });
 
 /** One provider for every setup, so that a change of options does not restart a sandbox. */
 const DEFAULT_SANDBOXES = [quickjs()];
 
-/** A playground's options, checked and with their defaults. */
+/** Options that have been checked, with their defaults. */
 export class Setup implements Settings {
   readonly model: ModelOptions;
   readonly ask: Ask | undefined;
   readonly #models: Map<string, ModelOptions | undefined>;
-  readonly #options: PlaygroundOptions;
+  readonly #options: AgentOptions;
   readonly reviewModel: ModelOptions | undefined;
   readonly hostTools: Tool[];
   readonly sources: ToolSource[];
   readonly allowedTools: string[] | undefined;
   readonly permissions: Given;
   readonly sandboxes: SandboxProvider[];
-  readonly standingAgents: ReadonlyMap<string, Setup>;
 
-  /** `ask` replaces `onApproval` for an interface that offers more than yes and no. */
+  /**
+   * `ask` replaces `onApproval` for an interface that offers more than yes and no.
+   * It warns of a tool in `naming` that does not exist.
+   */
   constructor(
-    options: PlaygroundOptions,
+    options: AgentOptions,
     ask?: Ask,
-    readonly standing?: StandingAgentOptions,
+    naming: Pick<AgentOptions, "allowedTools" | "permissions"> = options,
   ) {
-    checkPlayground(options);
     const { onApproval } = options;
     this.model = checkedModel(options.model);
     this.ask =
@@ -67,12 +62,9 @@ export class Setup implements Settings {
     this.allowedTools = options.allowedTools?.slice();
     this.permissions = { ...options.permissions };
     this.sandboxes = options.sandboxes ?? DEFAULT_SANDBOXES;
-    this.standingAgents = new Map(
-      options.standingAgents?.map((agent) => [agent.name, this.forStanding(agent)]),
-    );
 
     const names = [OTHERS, ...BUILT_IN_NAMES, ...this.hostTools.map(({ name }) => name)];
-    const { allowedTools = [], permissions = {} } = standing ?? options;
+    const { allowedTools = [], permissions = {} } = naming;
     const named = [...allowedTools, ...Object.keys(permissions)];
     const unknown = named.filter((name) => !names.includes(name));
     // A source's names are not known yet.
@@ -80,30 +72,8 @@ export class Setup implements Settings {
       console.warn(`Fumehood has no tool named ${unknown.join(" or ")}.`);
   }
 
-  forStanding(agent: StandingAgentOptions): Setup {
-    try {
-      return new Setup(optionsOf(agent, this.#options), this.ask, agent);
-    } catch (error) {
-      throw new Failure("bad_input", `For the standing agent "${agent.name}": ${messageOf(error)}`);
-    }
-  }
-
   get identity(): Identity {
-    const { standing } = this;
-    return Object.freeze(
-      standing ? { actsAs: standing.actsAs, standingAgent: standing.name } : { actsAs: "user" },
-    );
-  }
-
-  get onTriggered(): PlaygroundOptions["onTriggered"] {
-    return this.#options.onTriggered;
-  }
-
-  get unattendedLimits(): Budget {
-    const usual = UNATTENDED_LIMITS;
-    const given = this.standing?.unattendedLimits ?? {};
-    const { steps = usual.steps, tokens = usual.tokens, timeMs = usual.timeMs } = given;
-    return { steps, tokens, timeMs };
+    return USER;
   }
 
   get modelNames(): string[] {

@@ -3,9 +3,7 @@
 import { Failure } from "../base/failure";
 import { Queue } from "../base/queue";
 import { NO_USAGE, type Outcome } from "../log/events";
-import { type Spent, tokensSpent } from "../log/spending";
 import { SharedBudget } from "../loop/budget";
-import type { Allowance } from "../loop/hooks";
 import type { Tools } from "../loop/tools/toolbox";
 import { runTurn } from "../loop/turn";
 import { abandonInterrupted, outcomeOf, stopped } from "../loop/turn-end";
@@ -251,16 +249,6 @@ export class Turns {
     owner.checkKnown();
     const { setup } = inherited ?? owner;
     const model = (): ModelOptions => this.model ?? setup.model;
-    const unattended = {
-      allowance(usual: Allowance): Allowance | undefined {
-        if (!parts.journal.state.turn?.isUnattended) return undefined;
-        async function charge(spent: Spent): Promise<void> {
-          if (!(await owner.charge(parts.journal.id, tokensSpent(spent))))
-            throw new Failure("token_limit_reached", "The agent has spent its daily budget.");
-        }
-        return { ...usual, limits: setup.unattendedLimits, charge };
-      },
-    };
     this.#latest = {
       ...parts,
       setup,
@@ -270,9 +258,7 @@ export class Turns {
       questions: new Queue(),
       model,
       tools: () => this.tools(model(), setup),
-      budget:
-        inherited?.budget ??
-        new SharedBudget(parts.journal, setup.limits, [...parts.extensions, unattended]),
+      budget: inherited?.budget ?? new SharedBudget(parts.journal, setup.limits, parts.extensions),
       isTentative: inherited?.isTentative ?? false,
       openChild: (key, make) => owner.conversations.openChild(parts.journal.id, key, make),
       signal,

@@ -9,6 +9,8 @@ import { goals } from "../features/goals/extension";
 import { memory } from "../features/memory/extension";
 import type { Memory } from "../features/memory/memory";
 import { review } from "../features/review/extension";
+import { standing } from "../features/standing/extension";
+import type { Triggers } from "../features/standing/triggers";
 import { subagents } from "../features/subagents/extension";
 import type { Journal } from "../loop/journal";
 
@@ -16,6 +18,7 @@ import type { Journal } from "../loop/journal";
 export interface Stores extends Owner<BaseConversation> {
   askAside: AskAside;
   memory: { stores: Memory };
+  triggers: Triggers;
 }
 
 /** Their order is that of the model's tools, and the order in which each hook is asked. */
@@ -28,6 +31,7 @@ const extensionsOf = (conversation: BaseConversation, stores: Stores) =>
     charts,
     review(stores.askAside),
     goals(conversation),
+    standing(conversation, stores.triggers),
   ] as const satisfies Extension[];
 
 type MembersOf<List> = List extends readonly [infer First, ...infer Rest]

@@ -9,6 +9,7 @@ import type { OpenThrowaway } from "../features/evals/trial";
 import type { Aside } from "../features/memory/consolidation/consolidate";
 import { Memory } from "../features/memory/memory";
 import { CONSOLIDATION, PlaygroundMemory } from "../features/memory/playground-memory";
+import { StandingSetup } from "../features/standing/setup";
 import type { Triggers } from "../features/standing/triggers";
 import type { Role } from "../log/events";
 import { Rules } from "../loop/tools/rules";
@@ -16,10 +17,11 @@ import { scoped } from "../storage/scoped";
 import type { Storage } from "../storage/storage";
 import type { Conversations } from "./conversations";
 import type { OpenConversation, Stores } from "./extensions";
+import type { PlaygroundSetup } from "./setup";
 
 /** What all homes share. */
 export interface Grounds {
-  setup: Setup;
+  setup: PlaygroundSetup;
   storage: Storage;
   conversations: Conversations;
   triggers: Triggers;
@@ -64,7 +66,11 @@ export class Home implements Stores {
     if (name === undefined) return setup;
     const known = setup.standingAgents.get(name) ?? this.#retired.get(setup);
     if (known) return known;
-    const retired = setup.forStanding({ name, actsAs: "itself", allowedTools: [] });
+    const retired = new StandingSetup(
+      { name, actsAs: "itself", allowedTools: [] },
+      setup.options,
+      setup.ask,
+    );
     this.#retired.set(setup, retired);
     return retired;
   }
@@ -75,9 +81,8 @@ export class Home implements Stores {
     throw unknownAgent(this.standingAgent, names);
   }
 
-  async charge(conversation: string, tokens: number): Promise<boolean> {
-    const agent = this.standingAgent;
-    return agent === undefined || this.grounds.triggers.charge(agent, conversation, tokens);
+  get triggers(): Triggers {
+    return this.grounds.triggers;
   }
 
   readonly chooseModel: ChooseModel = (...given) => this.grounds.chooseModel(...given);

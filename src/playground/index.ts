@@ -7,7 +7,6 @@ export { check, checkedModel } from "../conversation/checks";
 export type { ConversationFiles } from "../conversation/files";
 export type { Merge } from "../conversation/merging";
 export type { ConversationSandbox } from "../conversation/sandbox";
-export { DAILY_TOKENS, UNATTENDED_LIMITS } from "../conversation/setup";
 export type { UserShell } from "../conversation/user-shell";
 export { type Chart, isChartPath } from "../features/charts/chart";
 export { drawChart } from "../features/charts/draw-chart";
@@ -34,6 +33,7 @@ export {
   scheduleSchema,
   standingName,
 } from "../features/standing/schemas";
+export { DAILY_TOKENS, UNATTENDED_LIMITS } from "../features/standing/setup";
 export { checkSchedules, slotsOf } from "../features/standing/slots";
 export type { Triggers } from "../features/standing/triggers";
 export { requestOf } from "../features/trace/request";

@@ -1,13 +1,13 @@
 import { untilAborted } from "../base/abort";
 import { Failure } from "../base/failure";
 import type { Listeners } from "../base/listeners";
+import { tell } from "../base/listeners";
 import type { Task } from "../base/pace";
 import { Queue } from "../base/queue";
 import { writtenBytes } from "../base/streams";
 import type { AgentOptions, CreateOptions, Status } from "../conversation/api";
 import { checkArchive, checkId, checkStream } from "../conversation/checks";
 import type { ChooseModel } from "../conversation/owner";
-import { Setup } from "../conversation/setup";
 import type { Restored } from "../features/archive/restore";
 import type { Evals } from "../features/evals/evals";
 import type { Aside } from "../features/memory/consolidation/consolidate";
@@ -29,6 +29,7 @@ import { Conversations } from "./conversations";
 import type { OpenConversation } from "./extensions";
 import { Home, unknownAgent } from "./home";
 import { newJournal } from "./new-journal";
+import { PlaygroundSetup } from "./setup";
 
 /** Besides `Playground`, it has what Fumehood's own interface needs. */
 export class OpenPlayground implements Playground {
@@ -48,7 +49,7 @@ export class OpenPlayground implements Playground {
   #closed = false;
 
   private constructor(
-    public setup: Setup,
+    public setup: PlaygroundSetup,
     readonly storage: Storage,
   ) {
     this.conversations = new Conversations(
@@ -76,7 +77,7 @@ export class OpenPlayground implements Playground {
         "Fumehood needs a secure page. Serve it over https, or from localhost.",
       );
     }
-    const setup = new Setup(options, ask);
+    const setup = new PlaygroundSetup(options, ask);
     await checkSchedules(options.standingAgents);
     const { storageKey } = options;
     const storage = storageKey ? await indexedDbStorage(storageKey) : (kept ?? inMemoryStorage());
@@ -87,7 +88,7 @@ export class OpenPlayground implements Playground {
 
   /** Applies from each conversation's next turn. The storage stays as it is. */
   reconfigure(options: PlaygroundOptions, ask?: Ask): void {
-    this.setup = new Setup(options, ask);
+    this.setup = new PlaygroundSetup(options, ask);
     this.#follow(options);
   }
 
@@ -116,6 +117,11 @@ export class OpenPlayground implements Playground {
         await this.collect();
       },
     };
+  }
+
+  announce(conversation: OpenConversation): void {
+    const { onTriggered } = this.setup.options;
+    if (onTriggered) tell(onTriggered, conversation);
   }
 
   async emit(name: string, data?: unknown, options?: EmitOptions): Promise<boolean> {
@@ -252,7 +258,7 @@ export class OpenPlayground implements Playground {
   openAside(role: Role, { model, ...options }: AgentOptions): Aside & { close(): Promise<void> } {
     this.#checkOpen();
     const aside = new OpenPlayground(
-      new Setup({ ...options, model: { ...model, small: false } }),
+      new PlaygroundSetup({ ...options, model: { ...model, small: false } }),
       inMemoryStorage(),
     );
     const settings = { sandbox: aside.setup.sandbox().name, role };

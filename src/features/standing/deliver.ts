@@ -1,7 +1,7 @@
 // Takes one firing as far as it can go. After a crash at any point, it is safe to call again.
 import { ALL_QUIET } from "../../agent/trigger-notices";
 import { Failure, messageOf } from "../../base/failure";
-import { type Listeners, tell } from "../../base/listeners";
+import type { Listeners } from "../../base/listeners";
 import type { BaseConversation } from "../../conversation/conversation";
 import { resumeWork } from "../../conversation/resume";
 import { titleFrom } from "../../conversation/titles";
@@ -143,7 +143,6 @@ const isHidden = async ({ id, owner }: BaseConversation): Promise<boolean> =>
   (await owner.storage.getConversation(id))?.hidden === true;
 
 function announce(conversation: BaseConversation, { site, onBegun }: Delivery): void {
-  const { onTriggered } = site.setup;
-  if (onTriggered) tell(onTriggered, conversation as never);
+  site.announce(conversation);
   onBegun.emit(conversation.id);
 }

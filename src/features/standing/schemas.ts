@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { amount, optionsSchema } from "../../conversation/checks";
 
 export const NAME_RULE =
   "up to 40 letters and digits, with spaces, dots, hyphens or underscores between them";
@@ -39,4 +40,16 @@ export const namedOnce = <Each extends z.ZodType<{ name: string }>>(each: Each) 
   z.array(each).superRefine((all, context) => {
     const twice = all.find(({ name }, at) => all.findIndex((other) => other.name === name) < at);
     if (twice) context.addIssue(`two are named ${JSON.stringify(twice.name)}`);
+  });
+
+export const standingAgentSchema = optionsSchema
+  .pick({ instructions: true, allowedTools: true, permissions: true, model: true })
+  .partial()
+  .extend({
+    name,
+    actsAs: z.enum(["user", "itself"]),
+    tools: z.array(z.unknown()).optional(),
+    triggers: namedOnce(triggerSchema).optional(),
+    unattendedLimits: optionsSchema.shape.limits,
+    dailyTokens: amount.optional(),
   });

@@ -1,26 +1,39 @@
 import { codeOf } from "../../base/failure";
+import type { Listeners } from "../../base/listeners";
 import type { BaseConversation } from "../../conversation/conversation";
-import { DAILY_TOKENS, type Setup } from "../../conversation/setup";
 import { NO_USAGE } from "../../log/events";
 import { tokensSpent } from "../../log/spending";
-import type { Conversations } from "../../playground/conversations";
-import type { Storage } from "../../storage/storage";
+import type { Journal } from "../../loop/journal";
+import type { ConversationRecord, Storage } from "../../storage/storage";
 import type { FiringRecord } from "../../storage/trigger-records";
 import type { Trigger } from "./api";
+import { DAILY_TOKENS, type StandingSetup } from "./setup";
 
 /** The playground, as triggers and the inbox use it. */
 export interface Site {
-  setup: Setup;
+  setup: { standingAgents: ReadonlyMap<string, StandingSetup> };
   storage: Storage;
-  conversations: Conversations;
+  conversations: {
+    onListChange: Listeners;
+    onStatusChange: Listeners;
+    open(id: string): Promise<BaseConversation>;
+    draft(id: string, options: object, standingAgent: string): Promise<Journal>;
+    add(
+      journal: Journal,
+      listed: Omit<ConversationRecord, "id" | "updatedAt">,
+    ): Promise<BaseConversation>;
+    reveal(id: string): Promise<void>;
+  };
+  /** Tells the application of a conversation that a trigger began. */
+  announce(conversation: BaseConversation): void;
   delete(id: string): Promise<void>;
 }
 
 export const triggersOf = ({ setup }: Site, agent: string): Trigger[] =>
-  setup.standingAgents.get(agent)?.standing?.triggers ?? [];
+  setup.standingAgents.get(agent)?.standing.triggers ?? [];
 
 export const dailyTokensOf = ({ setup }: Site, agent: string): number =>
-  setup.standingAgents.get(agent)?.standing?.dailyTokens ?? DAILY_TOKENS;
+  setup.standingAgents.get(agent)?.standing.dailyTokens ?? DAILY_TOKENS;
 
 /** Of the turn that the trigger began, with its subagents. */
 export function tokensOf({ journal }: BaseConversation): number {
