@@ -1,7 +1,3 @@
-// The tools that belong to no feature.
-
-import { readLog } from "../features/processors/read-log";
-import { changeAgent, readAgent } from "../features/processors/tools";
 import { tokensFor } from "../loop/briefing";
 import { applyPatch } from "../tools/apply-patch";
 import { editFile } from "../tools/edit-file";
@@ -31,7 +27,7 @@ export const basicTools: Extension = {
 };
 
 export const jobs: Extension = {
-  tools: (offer) => (offer.isSmall ? [] : [readLog, readAgent, changeAgent, ...jobTools(offer)]),
+  tools: (offer) => (offer.isSmall ? [] : jobTools(offer)),
 };
 
 const small = (offer: Offer): Tool[] => [

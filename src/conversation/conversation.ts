@@ -1,8 +1,6 @@
 import { tell } from "../base/listeners";
 import type { Task } from "../base/pace";
 import { writtenBytes } from "../base/streams";
-import type { NewProcessor } from "../features/processors/api";
-import { Processors } from "../features/processors/processors";
 import type { TraceOptions } from "../features/trace/api";
 import type { ConversationEvent, Outcome } from "../log/events";
 import type { Journal } from "../loop/journal";
@@ -41,7 +39,6 @@ export class BaseConversation implements Child {
   readonly live = new Live();
   readonly sandbox: ConversationSandbox;
   readonly toolbox: Toolbox;
-  readonly processors: Processors;
   /** Those at work, by key. */
   readonly children = new Map<string, this>();
   readonly turns: Turns;
@@ -61,18 +58,17 @@ export class BaseConversation implements Child {
     this.sandbox = sandboxFor(journal, owner.storage, {
       files: this.files,
       provider,
-      tools: () => this.turns.tools(),
+      hostTools: () => [
+        ...this.turns.tools().all.flatMap(({ name, reach }) => (reach === "host" ? name : [])),
+        ...this.extensions.flatMap((each) => each.hostNames?.() ?? []),
+      ],
     });
     this.sandbox.onChange.add(() => this.live.onChange.emit());
-    this.processors = new Processors({ journal, sandbox: this.sandbox, provider }, () =>
-      this.turns.wake(),
-    );
-    const { files, sandbox, processors, live, toolbox, children } = this;
+    const { files, sandbox, live, toolbox, children } = this;
     this.#parts = {
       journal,
       files,
       sandbox,
-      processors,
       live,
       toolbox,
       children,
@@ -84,8 +80,6 @@ export class BaseConversation implements Child {
     this.otherTabs = new OtherTabs(journal, owner.storage, this.live);
     journal.onSaved.add((event) => {
       if ("snapshot" in event) this.sandbox.syncSoon();
-      // Only the tab that wrote it, and once for all that was saved together.
-      if (event.seq > journal.loadedUpTo && event.seq === journal.length) void this.turns.wake();
       this.live.onChange.emit();
     });
   }
@@ -172,13 +166,14 @@ export class BaseConversation implements Child {
     return this.live.onText.add(listener);
   }
 
-  async configure({ model, sandbox, memory, placement }: ConfigureOptions = {}): Promise<void> {
+  async configure(options: ConfigureOptions = {}): Promise<void> {
+    const { model, sandbox, memory, placement } = options;
     checkSwitch(memory);
     checkPlacement(placement);
     const name = sandbox === undefined ? undefined : this.owner.setup.sandbox(sandbox).name;
     if (model) this.turns.model = checkedModel(model);
     if (memory !== undefined) await this.journal.write(() => setMemory(this.journal, memory));
-    if (placement) await this.processors.place(placement);
+    for (const each of this.extensions) await each.configure?.(options);
     if (name === undefined) return;
     await this.journal.write(() => {
       const { allowedTools, sandbox: before } = this.journal.state;
@@ -187,10 +182,6 @@ export class BaseConversation implements Child {
     });
     // During a turn, the next tool call does this.
     if (!this.turns.running) await this.sandbox.sync();
-  }
-
-  installProcessor(processor: NewProcessor): Promise<void> {
-    return this.processors.install(processor);
   }
 
   compact(): Promise<void> {
@@ -264,7 +255,7 @@ export class BaseConversation implements Child {
     this.journal.close();
     // A listener may have answered the stop with a new message.
     await this.turns.stop();
-    await this.processors.close();
+    for (const each of this.extensions) await each.close?.();
   }
 
   async #withModel(starting: Promise<BaseConversation>): Promise<this> {

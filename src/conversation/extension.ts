@@ -1,6 +1,5 @@
 // How a feature plugs into a conversation, and what it is given there.
 
-import type { EvalsApi } from "../features/evals/api";
 import type { Outcome } from "../log/events";
 import type { SharedBudget } from "../loop/budget";
 import type { LoopHooks } from "../loop/hooks";
@@ -10,7 +9,7 @@ import type { TurnContext } from "../loop/turn-context";
 import type { ModelOptions } from "../models/model";
 import type { Storage } from "../storage/storage";
 import type { ToolContext } from "../tools/tool";
-import type { Status } from "./api";
+import type { ConfigureOptions, Status } from "./api";
 import type { ConversationFiles } from "./files";
 import type { NewChild } from "./owner";
 import type { ConversationSandbox } from "./sandbox";
@@ -24,6 +23,13 @@ export interface Extension extends LoopHooks<Turn> {
   runDeferred?(call: Pick<ToolContext, "conversationId" | "request">): Promise<void>;
   /** Takes over from the loop, to run turns of its own. Undefined leaves the turn to the loop. */
   drive?(turn: Turn): Promise<Outcome> | undefined;
+  /** The turn's outcome waits for it. A child's conversation gets no turn of its own after that. */
+  afterTurn?(isChild: boolean): Promise<void>;
+  /** Applies the options that are its own. They have been checked. */
+  configure?(options: ConfigureOptions): Promise<void>;
+  /** Names that the sandbox's `host` must have, besides those of host tools. */
+  hostNames?(): string[];
+  close?(): Promise<void>;
 }
 
 export interface Turn extends TurnContext {
@@ -32,7 +38,6 @@ export interface Turn extends TurnContext {
   setup: Setup;
   extensions: readonly Extension[];
   storage: Storage;
-  evals: EvalsApi;
   /** Those at work, by key. */
   children: Map<string, Child>;
   openChild(key: string, make: () => NewChild): Promise<Child>;

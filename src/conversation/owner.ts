@@ -1,4 +1,3 @@
-import type { EvalsApi } from "../features/evals/api";
 import type { Outcome, Role } from "../log/events";
 import type { SentState } from "../log/trace-sent";
 import type { Journal } from "../loop/journal";
@@ -34,7 +33,6 @@ export interface Owner<Conversation> {
   setup: Setup;
   storage: Storage;
   rules: Rules;
-  evals: EvalsApi;
   chooseModel: ChooseModel;
   /** Throws if it is a standing agent that the playground no longer has. */
   checkKnown(): void;

@@ -22,7 +22,7 @@ interface Running {
   isOpen(): boolean;
   stopper: AbortController;
   ended: Promise<Outcome>;
-  /** Once processors have seen the end, too. They wait in the queue, so nothing in it may wait for this. */
+  /** Once extensions have seen the end, too. They may wait in the queue, so nothing in it may wait for this. */
   outcome: Promise<Outcome>;
 }
 
@@ -47,7 +47,6 @@ export type Parts = Pick<
   | "toolbox"
   | "extensions"
   | "children"
-  | "processors"
 >;
 
 /** Its promise resolves once the turn has begun and that is saved. */
@@ -79,6 +78,11 @@ export class Turns {
   get current(): Turn {
     if (this.#latest) return this.#latest;
     throw new Failure("no_turn", "No turn has begun.");
+  }
+
+  get isIdle(): boolean {
+    const { turn, goal } = this.parts.journal.state;
+    return !this.#turn && !turn && goal?.status !== "active";
   }
 
   get isEntering(): boolean {
@@ -172,23 +176,18 @@ export class Turns {
     return begun;
   }
 
-  /** Shows processors what happened outside a turn, and begins one for what they ask. Never rejects. */
-  wake(): Promise<void> {
-    const { journal, processors } = this.parts;
-    const isIdle = (): boolean =>
-      !this.#turn && !journal.state.turn && journal.state.goal?.status !== "active";
-    if (!isIdle()) return Promise.resolve();
-    if (!processors.any) return processors.close();
+  /** Runs `task` unless there is work by then, and runs the turn that it opens, if any. Never rejects. */
+  whileIdle(task: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    const { journal } = this.parts;
     const stopper = new AbortController();
-    const catchUp = async (): Promise<void> => {
-      if (!isIdle()) return;
-      await processors.catchUp(stopper.signal).catch(() => {});
+    const run = async (): Promise<void> => {
+      if (!this.isIdle) return;
+      await task(stopper.signal);
       if (journal.state.turn) this.#run(() => this.#chooseModel(), stopper);
-      else processors.rest();
     };
     this.#waking.add(stopper);
     return this.queue
-      .run(() => journal.write(catchUp))
+      .run(() => journal.write(run))
       .catch(() => {})
       .finally(() => this.#waking.delete(stopper));
   }
@@ -238,8 +237,9 @@ export class Turns {
       if (this.#turn?.stopper === stopper) this.#turn = undefined;
       this.parts.live.onChange.emit();
     });
-    // A child's processors get no turn after its parent has stopped paying.
-    const outcome = ended.finally(() => (inherited ? this.parts.processors.close() : this.wake()));
+    const outcome = ended.finally(() =>
+      Promise.all(context.extensions.map((each) => each.afterTurn?.(inherited !== undefined))),
+    );
     this.#turn = { isOpen: () => openNow() === open, stopper, ended, outcome };
     return this.#turn;
   }
@@ -254,7 +254,6 @@ export class Turns {
       setup,
       storage: owner.storage,
       rules: owner.rules,
-      evals: owner.evals,
       questions: new Queue(),
       model,
       tools: () => this.tools(model(), setup),

@@ -1,5 +1,4 @@
 import type { Queue } from "../base/queue";
-import type { Processors } from "../features/processors/processors";
 import type { ModelOptions } from "../models/model";
 import type { Background } from "../sandbox/background";
 import type { RunOptions, RunResult, Work } from "../sandbox/sandbox";
@@ -27,7 +26,6 @@ export interface TurnContext {
   setup: Settings;
   extensions: readonly LoopHooks<this>[];
   budget: SharedBudget;
-  processors: Processors;
   /** The user is asked one question at a time, so that an answer can settle those behind it. */
   questions: Queue;
   model(): ModelOptions;

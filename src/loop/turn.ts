@@ -16,7 +16,7 @@ const MAX_CALLS_AT_ONCE = 8;
 
 /** Never rejects: a turn that fails has an outcome too. */
 export async function runTurn(context: TurnContext): Promise<Outcome> {
-  const { journal, processors, signal } = context;
+  const { journal, signal } = context;
   const began = journal.state.turn?.seq;
   const current = (): TurnState | undefined =>
     journal.state.turn?.seq === began ? journal.state.turn : undefined;
@@ -33,7 +33,6 @@ export async function runTurn(context: TurnContext): Promise<Outcome> {
 
         while (current()) {
           signal.throwIfAborted();
-          await processors.catchUp(signal);
           for (const each of context.extensions) await each.beforeStep?.(context);
           const turn = current();
           if (turn) await step(context, turn);
@@ -59,9 +58,9 @@ export async function runTurn(context: TurnContext): Promise<Outcome> {
   }
 }
 
-/** Tools come first, so that the model sees what every processor has had run. */
+/** Tools come first, so that the model sees the results of all that was asked for. */
 async function step(context: TurnContext, turn: TurnState): Promise<void> {
-  const { journal, budget, processors, signal } = context;
+  const { journal, budget, signal } = context;
   signal.throwIfAborted();
   checkRepeats(turn);
   const calls = sideBySide(context, turn);
@@ -71,7 +70,7 @@ async function step(context: TurnContext, turn: TurnState): Promise<void> {
   else if (!turn.isAgents) {
     const outcome = { status: "done", text: "", usage: turn.usage } as const;
     journal.appendQuietly("harness", { type: "turn_end", outcome });
-  } else if (!processors.rollBack("It asked for nothing, and did not end the turn."))
+  } else
     throw new Failure("agent_stalled", "The agent asked for nothing and did not end the turn.");
 }
 

@@ -9,13 +9,13 @@ import { OpenPlayground } from "./playground";
 test("the list of names is that of the built-in tools, in their order", async () => {
   const playground = await OpenPlayground.start({
     model: { baseURL: "http://127.0.0.1", name: "a" },
+    onApproval: async () => false,
   });
   onTestFinished(() => playground.close());
   const offer = {
     sandbox: { ...quickjs(), background: true },
     hostTools: [],
     state: { ...initialState, instructions: { skills: "any", documents: "any" } },
-    setup: { ask() {} },
   };
   const tools = (await playground.create()).extensions.flatMap((each) => each.tools?.(offer) ?? []);
   expect([...tools, findTools(tools), queryTable].map(({ name }) => name)).toEqual(BUILT_IN_NAMES);

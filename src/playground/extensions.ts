@@ -5,9 +5,11 @@ import { BaseConversation } from "../conversation/conversation";
 import type { Extension } from "../conversation/extension";
 import type { AskAside, Owner } from "../conversation/owner";
 import { charts } from "../features/charts/extension";
+import type { EvalsApi } from "../features/evals/api";
 import { goals } from "../features/goals/extension";
 import { memory } from "../features/memory/extension";
 import type { Memory } from "../features/memory/memory";
+import { processors } from "../features/processors/extension";
 import { review } from "../features/review/extension";
 import { standing } from "../features/standing/extension";
 import type { Triggers } from "../features/standing/triggers";
@@ -19,6 +21,7 @@ export interface Stores extends Owner<BaseConversation> {
   askAside: AskAside;
   memory: { stores: Memory };
   triggers: Triggers;
+  evals: EvalsApi;
 }
 
 /** Their order is that of the model's tools, and the order in which each hook is asked. */
@@ -26,6 +29,7 @@ const extensionsOf = (conversation: BaseConversation, stores: Stores) =>
   [
     basicTools,
     subagents(conversation),
+    processors(conversation, stores.evals),
     jobs,
     memory(conversation, stores.memory.stores),
     charts,

@@ -19,7 +19,7 @@ export { Collection } from "../features/memory/collection";
 export type { Memory } from "../features/memory/memory";
 export type { PlaygroundMemory } from "../features/memory/playground-memory";
 export type { MeaningStatus } from "../features/memory/search/meaning";
-export { agentFiles, versionOf } from "../features/processors/agent-files";
+export { type AgentFiles, agentFiles, versionOf } from "../features/processors/agent-files";
 export { type Inspector, replayWith } from "../features/processors/inspect";
 export { RELAY } from "../features/processors/relay";
 export type { EmitOptions, StandingAgentOptions } from "../features/standing/api";

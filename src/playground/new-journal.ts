@@ -1,5 +1,5 @@
 import { setMemory } from "../conversation/memory-switch";
-import { checkedVersion } from "../features/processors/processors";
+import { checkedVersion } from "../features/processors/version";
 import type { AgentVersion, EventOf, Placement } from "../log/events";
 import { AGENT } from "../log/processor-state";
 import { Journal } from "../loop/journal";

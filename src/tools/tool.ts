@@ -23,17 +23,12 @@ export interface ToolContext extends CallContext {
   runInSandbox(work: Work): Promise<RunResult>;
   /** All that is saved, with what a rewind has undone. */
   log: readonly ConversationEvent[];
-  /** The version that is running. */
-  readAgent(): Promise<AgentFiles>;
-  changeAgent(files: AgentFiles, reason: string): Promise<ToolResult>;
   openBackground(): Promise<Background>;
   /** Longer output is cut in the middle. */
   maxOutputLength: number;
   /** The model sees what came before this event only as a summary. */
   seesFrom: number;
 }
-
-export type AgentFiles = Record<"agent.ts" | "prompt.md", string>;
 
 export interface ToolResult {
   output: string;

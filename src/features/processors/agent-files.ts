@@ -2,7 +2,8 @@
 import source from "../../agent/agent.ts?raw";
 import prompt from "../../agent/prompts/system.md?raw";
 import type { AgentVersion } from "../../log/events";
-import type { AgentFiles } from "../../tools/tool";
+
+export type AgentFiles = Record<"agent.ts" | "prompt.md", string>;
 
 export const agentFiles = (version: AgentVersion = {}): AgentFiles => ({
   "agent.ts": version.source ?? source,

@@ -1,36 +1,28 @@
 // A conversation's processors. What runs them is loaded only once it has one.
+
 import { Failure } from "../../base/failure";
-import { checkedName, checkVersion } from "../../conversation/checks";
+import { checkedName } from "../../conversation/checks";
+import type { BaseConversation } from "../../conversation/conversation";
 import type { AgentVersion, EventBody, Placement } from "../../log/events";
 import { AGENT, isAgentOnPage } from "../../log/processor-state";
 import type { Journal } from "../../loop/journal";
 import type { ListedProcessor, ProcessorsApi } from "./api";
-import type { Runner, Surroundings } from "./runner";
+import type { Runner } from "./runner";
+import { checkedVersion } from "./version";
 
 /** Each has a worker. */
 const MAX_RUNNING = 8;
-
-/** Throws if it could not run. */
-export async function checkedVersion({ source, prompt }: AgentVersion): Promise<AgentVersion> {
-  checkVersion({ source, prompt });
-  if (source !== undefined) (await import("./compile")).compile(source);
-  return { ...(source !== undefined && { source }), ...(prompt !== undefined && { prompt }) };
-}
 
 export class Processors implements ProcessorsApi {
   #runner: Runner | undefined;
   readonly #journal: Journal;
 
-  /** `wake` resolves once they have seen the log, if no turn is running. */
-  constructor(
-    private readonly around: Surroundings,
-    private readonly wake: () => Promise<void>,
-  ) {
-    this.#journal = around.journal;
+  constructor(private readonly conversation: BaseConversation) {
+    this.#journal = conversation.journal;
   }
 
   /** Whether a module is at work. */
-  get any(): boolean {
+  get #any(): boolean {
     return !isAgentOnPage(this.#journal.state.processors) || this.#others().length > 0;
   }
 
@@ -81,27 +73,39 @@ export class Processors implements ProcessorsApi {
     return JSON.parse(await inspector.read().finally(inspector.close));
   }
 
-  async catchUp(signal: AbortSignal): Promise<void> {
-    if (!this.#runner && this.any) {
-      const { Runner } = await import("./runner");
-      this.#runner ??= new Runner(this.around);
+  /** Until the turn has something to do, or is over. A module that leaves it with neither is rolled back. */
+  async beforeStep(signal: AbortSignal): Promise<void> {
+    for (;;) {
+      await this.#catchUp(signal);
+      const { turn, processors } = this.#journal.state;
+      if (!turn?.isAgents || turn.open.length > 0 || isAgentOnPage(processors)) return;
+      signal.throwIfAborted();
+      if (!this.#runner) return;
+      this.#runner.rollBack("It asked for nothing, and did not end the turn.");
     }
-    await this.#runner?.catchUp(signal);
   }
 
-  /** False if the agent is the built-in one, on the page. */
-  rollBack(reason: string): boolean {
-    if (!this.#runner || isAgentOnPage(this.#journal.state.processors)) return false;
-    this.#runner.rollBack(reason);
-    return true;
-  }
-
-  rest(): void {
-    this.#runner?.rest();
+  /** Shows them what happened outside a turn, and begins one for what they ask. Never rejects. */
+  async wake(): Promise<void> {
+    const { turns } = this.conversation;
+    if (!turns.isIdle) return;
+    if (!this.#any) return this.close();
+    await turns.whileIdle(async (signal) => {
+      await this.#catchUp(signal).catch(() => {});
+      if (!this.#journal.state.turn) this.#runner?.rest();
+    });
   }
 
   async close(): Promise<void> {
     await this.#runner?.close();
+  }
+
+  async #catchUp(signal: AbortSignal): Promise<void> {
+    if (!this.#runner && this.#any) {
+      const { Runner } = await import("./runner");
+      this.#runner ??= new Runner(this.conversation);
+    }
+    await this.#runner?.catchUp(signal);
   }
 
   async #change(event: () => EventBody): Promise<void> {

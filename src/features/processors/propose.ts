@@ -1,21 +1,20 @@
 // The agent's change to itself: tried, shown to the user, and installed for the next turn.
+
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { Failure } from "../../base/failure";
-import type { Turn } from "../../conversation/extension";
 import type { EventOf } from "../../log/events";
 import { AGENT } from "../../log/processor-state";
 import { askUser } from "../../loop/tools/permissions";
-import type { CallContext } from "../../tools/api";
-import type { AgentFiles, Tool, ToolResult } from "../../tools/tool";
+import type { Tool, ToolResult } from "../../tools/tool";
+import type { AgentFiles } from "./agent-files";
 import { agentFiles, versionOf } from "./agent-files";
-import { checkedVersion } from "./processors";
-import { tryVersion } from "./trial";
+import { type TurnWithEvals, tryVersion } from "./trial";
+import { checkedVersion } from "./version";
 
 export async function propose(
-  context: Turn,
+  context: TurnWithEvals,
   tool: Tool,
   request: EventOf<"tool_request">,
-  call: CallContext,
   { files: after, reason }: { files: AgentFiles; reason: string },
 ): Promise<ToolResult> {
   const { journal, budget, questions } = context;
@@ -35,7 +34,7 @@ export async function propose(
 
   // No rule, grant or review stands in for the user here.
   const input = { reason, diff, findings };
-  await questions.run(() => askUser(context, tool, { seq: request.seq, input }, call, undefined));
+  await questions.run(() => askUser(context, tool, { ...request, input }));
   journal.appendQuietly("user", { type: "processor_installed", name: AGENT, ...version });
   return { output: `The user approved it. It takes over when this turn ends.\n${told}` };
 }

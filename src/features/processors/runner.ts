@@ -1,6 +1,7 @@
 // Gives each running module the events that it has not seen, and stops one that misbehaves.
+
 import { codeOf, messageOf } from "../../base/failure";
-import type { ConversationSandbox } from "../../conversation/sandbox";
+import type { BaseConversation } from "../../conversation/conversation";
 import type { ConversationEvent } from "../../log/events";
 import { AGENT, isAgentOnPage } from "../../log/processor-state";
 import { isPrompt } from "../../log/turn-state";
@@ -14,12 +15,6 @@ import { Quota } from "./quota";
 
 /** The clock stands while a processor waits, and each answer has a shorter limit of its own. */
 export const PRIVATE = quickjs({ timeMs: 120_000, memoryBytes: 128 * 1024 * 1024 });
-
-export interface Surroundings {
-  journal: Journal;
-  sandbox: ConversationSandbox;
-  provider(): SandboxProvider;
-}
 
 interface Wanted {
   name: string;
@@ -40,7 +35,7 @@ interface Live extends Wanted {
 export class Runner {
   readonly #live = new Map<string, Live>();
 
-  constructor(private readonly around: Surroundings) {}
+  constructor(private readonly conversation: BaseConversation) {}
 
   /** Until no module has more to say. The journal must be held for writing. */
   async catchUp(signal: AbortSignal): Promise<void> {
@@ -56,7 +51,7 @@ export class Runner {
 
   /** Undoes the agent's latest change: a new version, or else its move into the sandbox. */
   rollBack(reason: string): void {
-    const { journal } = this.around;
+    const { journal } = this.conversation;
     const { running } = journal.state.processors.agent;
     if (running?.version.source === undefined)
       journal.appendQuietly("harness", { type: "placed", placement: "outside", reason });
@@ -88,7 +83,7 @@ export class Runner {
 
   /** The agent comes first, so that the others see its requests before they are carried out. */
   #behind(): Live | undefined {
-    const { journal } = this.around;
+    const { journal } = this.conversation;
     const { turn } = journal.state;
     return this.#running().find((live) => {
       if (live.answered >= journal.length) return false;
@@ -102,7 +97,7 @@ export class Runner {
   }
 
   async #deliver(live: Live, signal: AbortSignal): Promise<void> {
-    const { journal } = this.around;
+    const { journal } = this.conversation;
     const { name, guest, quota } = live;
     const unseen = threadAfter(journal, live.answered) ?? threadAfter(journal, 0) ?? [];
     const settled = unseen.reduce(
@@ -129,8 +124,9 @@ export class Runner {
 
   /** Starts and ends modules to match the log. */
   #running(): Live[] {
-    const running = wantedIn(this.around.journal).map((wanted) => {
-      const provider = wanted.isInside ? this.around.provider() : undefined;
+    const { journal, turns } = this.conversation;
+    const running = wantedIn(journal).map((wanted) => {
+      const provider = wanted.isInside ? turns.setup.sandbox(journal.state.sandbox) : undefined;
       const id = [wanted.name, wanted.since, provider?.name].join(" ");
       const old = this.#live.get(wanted.name);
       if (old?.guest.id === id) return old;
@@ -146,7 +142,7 @@ export class Runner {
   }
 
   #placeIn(provider: SandboxProvider | undefined): Place {
-    const { sandbox, journal } = this.around;
+    const { sandbox, journal } = this.conversation;
     if (provider && !provider.oneMachine) return sharedSandbox(sandbox, journal);
     return ownSandbox(provider ?? PRIVATE);
   }

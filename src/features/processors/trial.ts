@@ -1,4 +1,5 @@
 // What a new version of the agent must do before the user is asked about it.
+
 import { messageOf } from "../../base/failure";
 import { forkedJournal } from "../../conversation/branching";
 import { type ChildStart, runChild, startChild } from "../../conversation/children";
@@ -10,13 +11,15 @@ import type { AgentVersion, EventOf, Finding } from "../../log/events";
 import { AGENT } from "../../log/processor-state";
 import { addSpent, NOTHING_SPENT, type Spent } from "../../log/spending";
 import { callRecord, callRecords } from "../../log/tool-calls";
-import type { Trial } from "../evals/api";
+import type { EvalsApi, Trial } from "../evals/api";
 import { replayWith } from "./inspect";
 
 /** They change nothing. */
 const TOOLS = ["list_files", "read_log"];
 
 const MESSAGE = `This is a trial of the new version of you, on a fork. Call ${TOOLS.join(" or ")} once, and then say in one sentence what you found.`;
+
+export type TurnWithEvals = Turn & { evals: EvalsApi };
 
 export interface Tried {
   /** It replayed the log and finished the turn. The cases are for the user to weigh. */
@@ -26,7 +29,7 @@ export interface Tried {
 }
 
 export async function tryVersion(
-  context: Turn,
+  context: TurnWithEvals,
   request: EventOf<"tool_request">,
   version: AgentVersion,
 ): Promise<Tried> {
@@ -105,7 +108,10 @@ function fork(
 }
 
 /** A case that fails is run with the present version too, to show whether the change is to blame. */
-async function runCases(context: Turn, version: AgentVersion): Promise<Omit<Tried, "works">> {
+async function runCases(
+  context: TurnWithEvals,
+  version: AgentVersion,
+): Promise<Omit<Tried, "works">> {
   const { evals, journal, signal } = context;
   const cases = (await evals.list()).filter(({ builtIn }) => !builtIn);
   const model = context.model();

@@ -2,19 +2,17 @@
 
 import { untilAborted } from "../../base/abort";
 import { codeOf, Failure, messageOf } from "../../base/failure";
-import type { Turn } from "../../conversation/extension";
 import { type ConversationEvent, type CutOff, type EventOf, isJsonObject } from "../../log/events";
 import { isDeeper, MAX_VALUE_NESTING } from "../../log/nesting";
 import { threadOf } from "../../log/thread";
-import { callIdOf, callRecord } from "../../log/tool-calls";
+import { callRecord } from "../../log/tool-calls";
 import type { RunResult, Work } from "../../sandbox/sandbox";
-import type { CallContext } from "../../tools/api";
 import type { Tool, ToolResult } from "../../tools/tool";
 import type { Snapshot } from "../../workspace/snapshot";
 import { describeCutOff, describeHostCalls, fateOf } from "../recovery";
 import type { TurnContext } from "../turn-context";
 import { isHeld, keepIfUndelivered } from "./held";
-import { checkNotRefused, checkPermission } from "./permissions";
+import { callContext, checkNotRefused, checkPermission } from "./permissions";
 import { warningFor } from "./repeats";
 import { isOvertaken, overtaken, untilOvertaken } from "./steering";
 import { maxOutputLength, recordResult, type Started } from "./tool-result";
@@ -27,12 +25,7 @@ const CUT_OFFS: Record<string, CutOff> = { overtaken: "stopped", outcome_unknown
 /** Rejects only if storage fails or the call is held. Any other trouble is a result that the model can act on. */
 export async function callTool(context: TurnContext, request: Request): Promise<ToolResult> {
   const { journal, files, signal } = context;
-  const call: CallContext = {
-    callId: callIdOf(request),
-    conversationId: journal.id,
-    identity: context.setup.identity,
-    signal,
-  };
+  const call = callContext(context, request);
   let started: Started | undefined;
   let result: ToolResult;
   let isParallel = false;
@@ -44,7 +37,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     const run = await tool.prepare(request.input);
     const deferred = context.isTentative && tool.defer?.();
     await untilOvertaken(context, request, (signal) =>
-      checkPermission({ ...context, signal }, tool, request, { ...call, signal }),
+      checkPermission({ ...context, signal }, tool, request),
     );
     signal.throwIfAborted();
     if (isOvertaken(context, request)) throw overtaken();
@@ -84,21 +77,6 @@ export async function callTool(context: TurnContext, request: Request): Promise<
         return run;
       },
       log: journal.events,
-      readAgent: async () =>
-        (await import("../../features/processors/agent-files")).agentFiles(
-          journal.state.processors.agent.running?.version,
-        ),
-      changeAgent: async (files, reason) =>
-        (await import("../../features/processors/propose")).propose(
-          context as unknown as Turn,
-          tool,
-          request,
-          call,
-          {
-            files,
-            reason,
-          },
-        ),
       openBackground: () => untilAborted(context.sandbox.openBackground(), signal),
       maxOutputLength: maxOutputLength(context),
       seesFrom: journal.state.seesFrom,

@@ -1,6 +1,7 @@
 import { untilAborted } from "../../base/abort";
 import { Failure, messageOf } from "../../base/failure";
 import type { EventOf } from "../../log/events";
+import { callIdOf } from "../../log/tool-calls";
 import type { CallContext } from "../../tools/api";
 import type { Tool } from "../../tools/tool";
 import type { Verdict } from "../hooks";
@@ -8,6 +9,16 @@ import type { TurnContext } from "../turn-context";
 import { answerTo, checkUnchanged, hold, isUnattended } from "./held";
 
 type Request = EventOf<"tool_request">;
+
+export const callContext = (
+  { journal, setup, signal }: TurnContext,
+  request: Request,
+): CallContext => ({
+  callId: callIdOf(request),
+  conversationId: journal.id,
+  identity: setup.identity,
+  signal,
+});
 
 /** A no from the inbox stands even if the tool is gone. */
 export function checkNotRefused(context: TurnContext, request: Request): void {
@@ -19,10 +30,9 @@ export async function checkPermission(
   context: TurnContext,
   tool: Tool,
   request: Request,
-  call: CallContext,
 ): Promise<void> {
   const { setup, rules, journal, sandbox, questions } = context;
-  call.signal.throwIfAborted();
+  context.signal.throwIfAborted();
   // Each attempt would have the same effect over again.
   const mustAsk = context.isTentative && tool.reach === "host" && tool.needsApproval;
   // Asked again after each wait, during which the user may have changed the rule.
@@ -50,7 +60,7 @@ export async function checkPermission(
 
   await questions.run(async () => {
     if (await mayGoAhead()) return;
-    call.signal.throwIfAborted();
+    context.signal.throwIfAborted();
     const resumeClock = sandbox.pauseClock();
     try {
       const rule = mustAsk ? "ask" : rules.of(tool, setup.permissions);
@@ -60,7 +70,7 @@ export async function checkPermission(
       const { decision, reason } = verdict ?? { decision: "ask" };
       if (verdict?.decision === "deny") throw denied(verdict.reason);
       if (decision === "ask" && isUnattended(context)) throw await hold(context, tool, request);
-      if (decision === "ask") await askUser(context, tool, request, call, reason);
+      if (decision === "ask") await askUser(context, tool, request, reason);
       isAllowed();
     } finally {
       resumeClock();
@@ -70,12 +80,14 @@ export async function checkPermission(
 
 /** Resolves only with a yes. */
 export async function askUser(
-  { setup, rules, journal }: TurnContext,
+  context: TurnContext,
   tool: Tool,
-  { seq: request, input }: Pick<Request, "seq" | "input">,
-  call: CallContext,
-  reason: string | undefined,
+  asked: Request,
+  reason?: string,
 ): Promise<void> {
+  const { setup, rules, journal } = context;
+  const { seq: request, input } = asked;
+  const call = callContext(context, asked);
   if (!setup.ask) throw denied(`${tool.name} needs approval and there is no one to ask`);
   journal.append("harness", { type: "approval_request", request });
   await journal.save();
@@ -84,7 +96,7 @@ export async function askUser(
     .catch((error: unknown) => {
       throw denied(`asking for approval failed (${messageOf(error)})`);
     });
-  const decision = await untilAborted(asking, call.signal);
+  const decision = await untilAborted(asking, context.signal);
   journal.append("user", { type: "approval", request, decision });
   if (decision === "deny") throw denied("the user said no");
   if (decision === "always") await rules.set([tool], "allow");

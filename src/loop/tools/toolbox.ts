@@ -102,9 +102,6 @@ export class Toolbox {
   #choose({ setup, state, window, isSmall }: ToolChoice): Tools {
     const isListed = ({ name, reach }: Tool): boolean =>
       isInLists(name, setup, state) &&
-      // A change needs the user's approval.
-      (reach !== "agent" ||
-        (state.depth === 0 && setup.ask !== undefined && !state.turn?.isUnattended)) &&
       (state.role !== "verifier" || reach === "workspace" || reach === "sandbox");
     const isUsable = (tool: Tool): boolean => this.rules.of(tool, setup.permissions) !== "deny";
 
