@@ -1,7 +1,4 @@
 import { tell } from "../base/listeners";
-import type { Task } from "../base/pace";
-import { writtenBytes } from "../base/streams";
-import type { TraceOptions } from "../features/trace/api";
 import type { ConversationEvent, Outcome } from "../log/events";
 import type { Journal } from "../loop/journal";
 import { Live } from "../loop/live";
@@ -14,7 +11,7 @@ import { stopHeld } from "../loop/turn-end";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import type { ConfigureOptions, MergeOptions, SendOptions, Status } from "./api";
 import { rewind } from "./branching";
-import { checkedModel, checkedPoint, checkPlacement, checkStream, checkSwitch } from "./checks";
+import { checkedModel, checkedPoint, checkPlacement, checkSwitch } from "./checks";
 import type { Child, Extension, Inherited } from "./extension";
 import { ConversationFiles } from "./files";
 import { setMemory } from "./memory-switch";
@@ -228,21 +225,6 @@ export class BaseConversation implements Child {
   async prepareMerge(otherId: string): Promise<Merge> {
     const { prepareMerge } = await import("./merging");
     return prepareMerge(this, await this.owner.conversations.open(otherId), this.owner.storage);
-  }
-
-  export(task?: Task): Promise<Uint8Array> {
-    return writtenBytes((stream) => this.exportTo(stream, task));
-  }
-
-  async exportTo(stream: WritableStream<Uint8Array>, task: Task = {}): Promise<void> {
-    checkStream(stream);
-    const { exportConversation } = await import("../features/archive/export");
-    return exportConversation(this.journal, this.owner.storage, stream, task);
-  }
-
-  async exportTrace(options: TraceOptions = {}): Promise<string> {
-    const { exportTrace } = await import("../features/trace/export");
-    return exportTrace(this, options);
   }
 
   sandboxLabel(name: string): string {

@@ -4,6 +4,7 @@ import { basicTools, jobs } from "../conversation/basic-tools";
 import { BaseConversation } from "../conversation/conversation";
 import type { Extension } from "../conversation/extension";
 import type { AskAside, Owner } from "../conversation/owner";
+import { archive } from "../features/archive/extension";
 import { charts } from "../features/charts/extension";
 import type { EvalsApi } from "../features/evals/api";
 import { goals } from "../features/goals/extension";
@@ -14,6 +15,7 @@ import { review } from "../features/review/extension";
 import { standing } from "../features/standing/extension";
 import type { Triggers } from "../features/standing/triggers";
 import { subagents } from "../features/subagents/extension";
+import { trace } from "../features/trace/extension";
 import type { Journal } from "../loop/journal";
 
 /** What the features are made from: the user's own, or one standing agent's. */
@@ -36,6 +38,8 @@ const extensionsOf = (conversation: BaseConversation, stores: Stores) =>
     review(stores.askAside),
     goals(conversation),
     standing(conversation, stores.triggers),
+    archive(conversation),
+    trace(conversation),
   ] as const satisfies Extension[];
 
 type MembersOf<List> = List extends readonly [infer First, ...infer Rest]
