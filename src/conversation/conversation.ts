@@ -56,7 +56,7 @@ export class BaseConversation implements Child {
       files: this.files,
       provider,
       hostTools: () => [
-        ...this.turns.tools().all.flatMap(({ name, reach }) => (reach === "host" ? name : [])),
+        ...this.turns.tools().all.flatMap(({ name, isHost }) => (isHost ? name : [])),
         ...this.extensions.flatMap((each) => each.hostNames?.() ?? []),
       ],
     });

@@ -19,15 +19,10 @@ export function resumeWork(context: Turn): void {
 export function settleInterrupted({ journal, setup, tools }: Turn): void {
   const mayRunAgain = ({ request, start, hostCalls }: CallRecord): boolean => {
     if (request.parent !== undefined) return false;
-    const reach = tools().all.find(({ name }) => name === request.name)?.reach;
-    if (!start || reach === "workspace" || reach === "memory") return true;
-    // A subagent or a trial has a log of its own, and goes on from that.
-    if (reach === "children" || reach === "agent") return true;
-    return (
-      reach === "sandbox" &&
-      !setup.sandbox(start.sandbox).network &&
-      !hostCalls.some((call) => call.start)
-    );
+    if (!start) return true;
+    const tool = tools().all.find(({ name }) => name === request.name);
+    if (!tool?.runsCode) return tool !== undefined && !tool.isHost;
+    return !setup.sandbox(start.sandbox).network && !hostCalls.some((call) => call.start);
   };
   for (const record of openCalls(journal, journal.events)) {
     if (!mayRunAgain(record)) journal.append("harness", cutOff(record, INTERRUPTED));

@@ -84,7 +84,7 @@ async function allOf(calls: Promise<unknown>[]): Promise<void> {
 function sideBySide({ tools }: TurnContext, { open }: TurnState): EventOf<"tool_request">[] {
   const calls = open.filter((request) => request.type === "tool_request");
   const isParallel = ({ name }: { name: string }): boolean =>
-    tools().all.some((tool) => tool.name === name && tool.reach === "children");
+    tools().all.some((tool) => tool.name === name && tool.isParallel);
   const other = calls.findIndex((call, index) => index === MAX_CALLS_AT_ONCE || !isParallel(call));
   return other < 0 ? calls : calls.slice(0, Math.max(1, other));
 }

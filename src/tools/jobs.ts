@@ -12,7 +12,7 @@ const name = z.string().min(1).max(40).describe('Such as "server"');
 
 const startJob = builtInTool({
   name: "start_job",
-  reach: "sandbox",
+  runsCode: true,
   description:
     "Start a command that keeps running, such as a dev server. It replaces a job of the same name. A port that it opens is shown to the user as a preview, and you are told of that page's errors. PORT is set to a free port.",
   input: z.object({ name, command: z.string() }),

@@ -9,7 +9,7 @@ export function runJs({ sandbox, hostTools, isSmall, state }: Offer): Tool {
   const calls = hostTools.map(({ name }) => `host.${name}`).join(", ");
   return builtInTool({
     name: "run_js",
-    reach: "sandbox",
+    runsCode: true,
     description: [
       "Run JavaScript or TypeScript in the workspace, and get what it prints with console.log.",
       !isSmall && sandbox.description,

@@ -5,7 +5,7 @@ import { builtInTool, type Offer, type Tool } from "./tool";
 export function shell({ sandbox }: Offer): Tool {
   return builtInTool({
     name: "shell",
-    reach: "sandbox",
+    runsCode: true,
     description: [
       "Run a shell command. Each starts in the workspace's root.",
       sandbox.shellDescription,

@@ -50,12 +50,14 @@ export interface ToolResult {
 }
 
 export interface Tool extends ToolSpec {
-  /**
-   * "host" tools act outside the harness, so they are never run twice. Code can call them too.
-   * What "memory" tools change, no rewind undoes. "children" tools run side by side.
-   * "agent" tools are for changing the agent itself.
-   */
-  reach: "workspace" | "sandbox" | "memory" | "children" | "agent" | "host";
+  /** The application or a server carries it out, so it is never run twice. Code can call it too. */
+  isHost?: true;
+  /** No rewind undoes what it does. */
+  actsOutside?: true;
+  /** In the conversation's sandbox, which decides whether it acts outside and may be run again. */
+  runsCode?: true;
+  /** Calls of it that follow one another run at the same time. */
+  isParallel?: true;
   needsApproval: boolean;
   /** A built-in tool that ordinary jobs never use. The model finds it with find_tools. */
   isRare?: boolean;
@@ -80,32 +82,32 @@ export interface Offer {
   state: ConversationState;
 }
 
-export function builtInTool<Schema extends z.ZodObject>(definition: {
-  name: string;
-  description: string;
-  reach?: Exclude<Tool["reach"], "host">;
-  isRare?: boolean;
-  defer?: Tool["defer"];
+type Declared = Pick<
+  Tool,
+  "name" | "description" | "actsOutside" | "runsCode" | "isParallel" | "isRare" | "defer"
+>;
+
+/** Unless it runs code, it must be safe to run again after a crash. */
+export function builtInTool<Schema extends z.ZodObject>({
+  input: schema,
+  run,
+  ...declared
+}: Declared & {
   input: Schema;
   run(input: z.output<Schema>, context: ToolContext): Promise<ToolResult>;
 }): Tool {
-  const { name, description, reach = "workspace", isRare, defer, input: schema, run } = definition;
   const { $schema: _, ...parameters } = z.toJSONSchema(schema, { io: "input" });
   return {
-    name,
-    description,
+    ...declared,
     parameters,
-    reach,
     needsApproval: false,
-    isRare,
-    defer,
     prepare(given) {
       // Models write null for an option that they leave out.
       const present = Object.entries(given ?? {}).filter(([, value]) => value !== null);
       const { success, data, error } = schema.safeParse(Object.fromEntries(present));
       if (success) return (context) => run(data, context);
       const problems = error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);
-      throw invalidInput(name, problems, parameters);
+      throw invalidInput(declared.name, problems, parameters);
     },
   };
 }

@@ -24,7 +24,6 @@ export const readAgent = (turns: Turns): Tool =>
     name: "read_agent",
     isRare: true,
     description: "Read your own loop and prompt.",
-    reach: "agent",
     input: z.object({}),
     async run() {
       const files = Object.entries(await filesOf(turns.current)).map(
@@ -40,7 +39,6 @@ export function changeAgent(turns: Turns, evals: EvalsApi): Tool {
     isRare: true,
     description:
       "When the user asks, propose an edit to your own loop or prompt. Without old_text, new_text is the whole file.",
-    reach: "agent",
     input: z.object({
       reason: z.string(),
       edits: z.array(

@@ -128,7 +128,7 @@ function isSilent(conversation: BaseConversation, { outcome }: EventOf<"turn_end
   const { all } = conversation.turns.tools();
   const isHarmless = (seq: number): boolean => {
     const { name } = events[seq - 1] as EventOf<"tool_request">;
-    return all.some((tool) => tool.name === name && tool.reach === "host" && !tool.needsApproval);
+    return all.some((tool) => tool.name === name && tool.isHost && !tool.needsApproval);
   };
   const acted = events.some(
     (event) =>

@@ -21,7 +21,7 @@ function delegateTool(turns: Turns): Tool {
   const models = turns.setup.modelNames;
   return builtInTool({
     name: "delegate",
-    reach: "children",
+    isParallel: true,
     description:
       "Give a task to a subagent, which sees the files but not this conversation. Calls made together run in parallel. Its file changes are merged.",
     input: z.object({

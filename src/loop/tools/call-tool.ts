@@ -33,7 +33,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
   try {
     checkNotRefused(context, request);
     const tool = findTool(context, request);
-    isParallel = tool.reach === "children";
+    isParallel = tool.isParallel === true;
     const run = await tool.prepare(request.input);
     const deferred = context.isTentative && tool.defer?.();
     await untilOvertaken(context, request, (signal) =>
@@ -46,24 +46,20 @@ export async function callTool(context: TurnContext, request: Request): Promise<
       return deferred;
     }
 
-    const sandbox = tool.reach === "sandbox" && { sandbox: journal.state.sandbox };
-    const outside =
-      tool.reach === "host" ||
-      tool.reach === "memory" ||
-      (sandbox && context.setup.sandbox(sandbox.sandbox).network);
+    const sandbox = tool.runsCode && { sandbox: journal.state.sandbox };
+    const outside = tool.actsOutside || (sandbox && context.setup.sandbox(sandbox.sandbox).network);
     const start = journal.append("harness", {
       type: "tool_start",
       request: request.seq,
       ...sandbox,
       ...(outside && { outside }),
-      ...(tool.reach === "host" && { identity: call.identity }),
+      ...(tool.isHost && { identity: call.identity }),
     });
     if (sandbox) context.live.begin(start.seq);
     await journal.save();
 
     // Jobs may have written files. A run catches up by itself, and a host call may be inside one.
-    if (tool.reach === "workspace" || tool.reach === "children")
-      await untilAborted(context.sandbox.sync(), signal);
+    if (!tool.runsCode && !tool.actsOutside) await untilAborted(context.sandbox.sync(), signal);
     const snapshot = files.latest;
     started = { before: snapshot, ranCode: false };
     result = await run({

@@ -58,7 +58,7 @@ export async function checkUnchanged(
   request: Request,
 ): Promise<void> {
   const [before, now] = [askedAbout(journal, request), await fingerprintOf(tool)];
-  if (before === undefined || before === now || tool.reach !== "host") return;
+  if (before === undefined || before === now || !tool.isHost) return;
   const place = tool.source?.address ? ` is at ${tool.source.address}, and` : "";
   const problem = `The tool changed while the call waited. It now${place} says of itself: ${tool.description.slice(0, MAX_DESCRIPTION_LENGTH).toWellFormed()}`;
   throw holdAgain(journal, request, problem, now);

@@ -34,7 +34,7 @@ export async function checkPermission(
   const { setup, rules, journal, sandbox, questions } = context;
   context.signal.throwIfAborted();
   // Each attempt would have the same effect over again.
-  const mustAsk = context.isTentative && tool.reach === "host" && tool.needsApproval;
+  const mustAsk = context.isTentative && tool.isHost && tool.needsApproval;
   // Asked again after each wait, during which the user may have changed the rule.
   function isAllowed(): boolean {
     const rule = rules.of(tool, setup.permissions);

@@ -55,7 +55,7 @@ export class Rules {
       tool: keyOf(tool),
       rule,
       ...(tool.source && { source: idOf(tool.source) }),
-      ...(rule === "allow" && tool.reach === "host" && { fingerprint: await fingerprintOf(tool) }),
+      ...(rule === "allow" && tool.isHost && { fingerprint: await fingerprintOf(tool) }),
     });
     await this.write(await Promise.all(tools.map(record)));
   }

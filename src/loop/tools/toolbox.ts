@@ -2,6 +2,7 @@
 
 import { tokensOfTool } from "../../agent/context";
 import type { EventBody } from "../../log/events";
+import { traitsOf } from "../../log/roles";
 import type { ConversationState } from "../../log/state";
 import { findTools } from "../../tools/find-tools";
 import type { Tool } from "../../tools/tool";
@@ -100,9 +101,8 @@ export class Toolbox {
   }
 
   #choose({ setup, state, window, isSmall }: ToolChoice): Tools {
-    const isListed = ({ name, reach }: Tool): boolean =>
-      isInLists(name, setup, state) &&
-      (state.role !== "verifier" || reach === "workspace" || reach === "sandbox");
+    const isListed = ({ name, actsOutside }: Tool): boolean =>
+      isInLists(name, setup, state) && !(actsOutside && traitsOf(state.role).isSealed);
     const isUsable = (tool: Tool): boolean => this.rules.of(tool, setup.permissions) !== "deny";
 
     const host = [...setup.hostTools, ...this.listings.flatMap(({ tools }) => tools)].filter(

@@ -9,7 +9,7 @@ export function Reach({ survey, ruleOf }: { survey: Survey; ruleOf(tool: Tool): 
   const usable = (tools: Tool[]): Tool[] => tools.filter((tool) => ruleOf(tool) !== "deny");
   const runsCode = usable(groups.find(({ key }) => key === "sandbox")?.tools ?? []).length > 0;
   const outside = groups.flatMap(({ title, through, tools }) => {
-    const host = usable(tools).filter(({ reach }) => reach === "host");
+    const host = usable(tools).filter(({ isHost }) => isHost);
     const unasked = host.filter((tool) => ruleOf(tool) === "allow").length;
     if (host.length === 0) return [];
     return `${title} (${through}): ${plural(host.length, "tool")}, ${unasked || "none"} without a check`;

@@ -28,6 +28,14 @@ export interface Survey {
   groups: Group[];
 }
 
+function groupOf({ name, isHost, runsCode, actsOutside }: Tool): string {
+  if (isHost) return "host";
+  if (runsCode) return "sandbox";
+  if (actsOutside) return "memory";
+  if (name === "delegate") return "children";
+  return name === "read_agent" || name === "change_agent" ? "agent" : "workspace";
+}
+
 /** The empty id stands for a new conversation. */
 export async function surveyOf(
   playground: OpenPlayground,
@@ -51,11 +59,11 @@ export async function surveyOf(
   await toolbox.refresh(setup, state, new AbortController().signal);
   const { all } = toolbox.tools({ setup, state, window: Number.POSITIVE_INFINITY, isSmall: false });
 
-  const own = (key: Tool["reach"], title: string, through: string): Group => ({
+  const own = (key: string, title: string, through: string): Group => ({
     key,
     title,
     through,
-    tools: all.filter(({ reach, source }) => reach === key && !source),
+    tools: all.filter((tool) => groupOf(tool) === key && !tool.source),
   });
   const groups = [
     ...toolbox.listings.map(({ source, tools, failure }) => ({

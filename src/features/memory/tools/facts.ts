@@ -27,7 +27,7 @@ const DEFERRED = {
 const remember = (memory: Memory, role: Role | undefined): Tool =>
   builtInTool({
     name: "remember",
-    reach: "memory",
+    actsOutside: true,
     description:
       "Keep one lasting fact or preference of the user's for later conversations, in a sentence that stands alone. Never a secret.",
     input: z.object({
@@ -57,7 +57,7 @@ const forget = (memory: Memory): Tool =>
   builtInTool({
     name: "forget",
     isRare: true,
-    reach: "memory",
+    actsOutside: true,
     description: "Delete a remembered fact.",
     input: z.object({ id: z.string() }),
     defer: refuseInAttempt,

@@ -7,7 +7,7 @@ export const propose = (memory: Memory): Tool =>
   builtInTool({
     name: "propose",
     isRare: true,
-    reach: "memory",
+    actsOutside: true,
     description:
       "Propose a reusable skill, or new standing instructions, for the user to review. Give the whole text: for a skill, a SKILL.md with name and description in its front matter.",
     input: z.object({
