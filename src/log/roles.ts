@@ -2,8 +2,8 @@
 import type { Role } from "./events";
 
 interface Traits {
-  /** It has no tool to read a file with. */
-  hasNoFiles?: true;
+  /** It has no files, and no person reads its replies. */
+  isAside?: true;
   /** No later request of its could use a server's cache. */
   hasOneStep?: true;
   /** It judges the files, so it takes no instructions from them or anyone, and acts on nothing else. */
@@ -11,8 +11,8 @@ interface Traits {
 }
 
 const TRAITS: Record<Role, Traits> = {
-  consolidation: { hasNoFiles: true },
-  review: { hasNoFiles: true, hasOneStep: true },
+  consolidation: { isAside: true },
+  review: { isAside: true, hasOneStep: true },
   subagent: {},
   verifier: { isSealed: true },
 };

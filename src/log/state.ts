@@ -1,6 +1,11 @@
 import type { ConversationEvent, Hash, Outcome, PlanStep, Role, Topic } from "./events";
 import { type GoalState, reduceGoal } from "./goal-state";
-import { NO_PROCESSORS, type ProcessorsState, reduceProcessors } from "./processor-state";
+import {
+  isAgentOnPage,
+  NO_PROCESSORS,
+  type ProcessorsState,
+  reduceProcessors,
+} from "./processor-state";
 import { addSpent, costOf, NOTHING_SPENT, type Spent } from "./spending";
 import { NOTHING_SENT, reduceSent, type SentState } from "./trace-sent";
 import {
@@ -121,6 +126,20 @@ export function reduce(state: ConversationState, event: ConversationEvent): Conv
       return next;
   }
 }
+
+/** The parts that can change which tools a conversation has. */
+export const toolSettingsOf = (state: ConversationState): unknown[] => [
+  state.sandbox,
+  state.allowedTools,
+  state.usesMemory,
+  state.instructions,
+  state.loadedTools,
+  state.turn?.isUnattended,
+];
+
+/** Otherwise a module runs in its place, in a sandbox. */
+export const hasBuiltInAgent = (state: ConversationState): boolean =>
+  isAgentOnPage(state.processors);
 
 const MAX_LOADED_TOOLS = 40;
 

@@ -12,6 +12,8 @@ export interface TurnState {
   ms: number;
   /** A trigger began it, so nobody is there to ask. */
   isUnattended: boolean;
+  /** A heartbeat began it, so an empty reply is an answer. */
+  mayBeSilent: boolean;
   /** It waits for an answer from the inbox, and nothing is running. */
   isHeld: boolean;
   /** Otherwise it only carries out what processors asked for, and the harness ends it. */
@@ -86,11 +88,12 @@ function failuresAfter(
   return new Map(failures).set(call, result.failed ? (failures.get(call) ?? 0) + 1 : 0);
 }
 
-const newTurn = ({ type, seq, time }: ConversationEvent): TurnState => ({
-  seq,
-  time,
+const newTurn = (event: ConversationEvent): TurnState => ({
+  seq: event.seq,
+  time: event.time,
   ms: 0,
-  isUnattended: type === "triggered",
+  isUnattended: event.type === "triggered",
+  mayBeSilent: event.type === "triggered" && event.kind === "heartbeat",
   isHeld: false,
   isAgents: false,
   hasUnread: false,

@@ -1,5 +1,5 @@
 import * as agent from "../agent/agent";
-import type { Processor, Request } from "../agent/processor";
+import type { Request } from "../agent/processor";
 import { Failure } from "../base/failure";
 import { Hold } from "../base/hold";
 import { Listeners } from "../base/listeners";
@@ -11,8 +11,7 @@ import {
   type Hash,
   NO_USAGE,
 } from "../log/events";
-import { isAgentOnPage } from "../log/processor-state";
-import { type ConversationState, initialState, reduce } from "../log/state";
+import { type ConversationState, hasBuiltInAgent, initialState, reduce } from "../log/state";
 import { previousOf } from "../log/thread";
 import { type NewLog, noConversation, type Objects, type Storage } from "../storage/storage";
 
@@ -21,9 +20,7 @@ interface Reduced {
   agent: agent.AgentState;
 }
 
-const processor: Processor<agent.AgentState> = agent;
-
-const START: Reduced = { conversation: initialState, agent: processor.initialState };
+const START: Reduced = { conversation: initialState, agent: agent.initialState };
 
 /**
  * One conversation's log. Appending is immediate and saving is separate, so that the events
@@ -149,7 +146,7 @@ export class Journal {
 
   /** Has the built-in agent answer an event, unless a module runs in its place. */
   prompt(event: ConversationEvent): void {
-    if (!isAgentOnPage(this.state.processors)) return;
+    if (!hasBuiltInAgent(this.state)) return;
     const moments = [{ event, state: (this.#states[event.seq - 1] ?? START).agent }];
     const append = (request: Request): void => {
       moments.push({
@@ -157,7 +154,7 @@ export class Journal {
         state: this.#latest.agent,
       });
     };
-    for (const moment of moments) processor.afterAppend({ ...moment, append });
+    for (const moment of moments) agent.afterAppend({ ...moment, append });
   }
 
   /** Adds an event that the agent sees but may not answer. */
@@ -206,7 +203,7 @@ export class Journal {
     const before = this.#states[previousOf(event) - 1] ?? START;
     this.#states.push({
       conversation: reduce(before.conversation, event),
-      agent: processor.reduce(before.agent, event),
+      agent: agent.reduce(before.agent, event),
     });
   }
 

@@ -1,18 +1,11 @@
 // How a turn ends when the agent does not end it.
+
 import { codeOf, Failure, messageOf } from "../base/failure";
 import { type ConversationEvent, NO_USAGE, type Outcome } from "../log/events";
+import { statusOf } from "../log/outcomes";
 import type { TurnState } from "../log/turn-state";
 import type { Journal } from "./journal";
 import { closeCalls, INTERRUPTED } from "./recovery";
-
-const STATUSES: Record<string, Outcome["status"]> = {
-  interrupted: "stopped",
-  held: "blocked",
-  denied_repeatedly: "blocked",
-  repeated_failure: "blocked",
-  no_progress: "blocked",
-  no_attempt_passed: "blocked",
-};
 
 export const stopped = (): Failure => new Failure("stopped", "The user stopped the turn.");
 
@@ -45,6 +38,5 @@ export function outcomeOf(cause: unknown, turn: TurnState | undefined): Outcome 
   const code = codeOf(cause);
   const sofar = { text: turn?.text ?? "", usage: turn?.usage ?? NO_USAGE };
   if (code === "stopped") return { status: "stopped", ...sofar };
-  const status = code.endsWith("_limit_reached") ? "limit" : (STATUSES[code] ?? "failed");
-  return { status, ...sofar, error: { code, message: messageOf(cause) } };
+  return { status: statusOf(code), ...sofar, error: { code, message: messageOf(cause) } };
 }

@@ -9,15 +9,15 @@ import { loadClient } from "./client";
 import { compact, isTimeToCompact, measure } from "./compact";
 import { faultBehind, faultIn, givingUp, MAX_CORRECTIONS } from "./corrections";
 import { hasPictures } from "./pictures";
-import { type Attempts, PromptCut, promptCut, recover } from "./retries";
+import { PromptCut, promptCut, recover, type Tries } from "./retries";
 import { type StartedRequest, startRequest } from "./start-request";
 
-/** What a failed attempt adds to its `model_error`. */
+/** What a failed try adds to its `model_error`. */
 type Failed = Pick<EventOf<"model_error">, "error" | "retryInMs" | "usage" | "correction">;
 
 /**
- * Logs every attempt and then the reply. After a correction it leaves the request open, since
- * the next try is a step of its own. Rejects with the last attempt's failure.
+ * Logs every try and then the reply. After a correction it leaves the request open, since
+ * the next try is a step of its own. Rejects with the last try's failure.
  */
 export async function callModel(
   context: TurnContext,
@@ -25,10 +25,10 @@ export async function callModel(
 ): Promise<void> {
   const { journal, live, models, signal } = context;
   const { complete } = await loadClient();
-  const attempts: Attempts = { waits: 0 };
+  const tries: Tries = { waits: 0 };
 
   for (;;) {
-    const started = await prepare(context, request, attempts);
+    const started = await prepare(context, request, tries);
     const { options, model, prompt } = started;
     let { omitted } = journal.state.sent;
     const logFailure = (failed: Failed): void =>
@@ -68,12 +68,12 @@ export async function callModel(
       return;
     }
 
-    const recovery = recover(context, started, error, attempts);
+    const recovery = recover(context, started, error, tries);
     const { afterMs, preface = "" } = recovery.next === "retry" ? recovery : {};
     logFailure({
       error: { code: codeOf(error), message: preface + messageOf(error) },
       ...spent,
-      // The chat shows the attempts that have this, and a cut is news to the user.
+      // The chat shows the tries that have this, and a cut is news to the user.
       ...((afterMs !== undefined || error instanceof PromptCut) && { retryInMs: afterMs ?? 0 }),
     });
     if (afterMs !== undefined) {
@@ -82,12 +82,12 @@ export async function callModel(
       continue;
     }
     if (recovery.next === "compact") {
-      attempts.cannotCompact = !(await compact(context, "refused"));
+      tries.cannotCompact = !(await compact(context, "refused"));
       // A request that cannot be made shorter may still pass without its pictures.
       const mayDropPictures = hasPictures(prompt.messages) && !(error instanceof PromptCut);
-      if (!attempts.cannotCompact || mayDropPictures) continue;
+      if (!tries.cannotCompact || mayDropPictures) continue;
     }
-    attempts.restorePictures?.();
+    tries.restorePictures?.();
     throw error;
   }
 }
@@ -95,7 +95,7 @@ export async function callModel(
 async function prepare(
   context: TurnContext,
   request: EventOf<"model_request">,
-  attempts: Attempts,
+  tries: Tries,
 ): Promise<StartedRequest> {
   const options = context.model();
   await context.models.learn(options, context.signal);
@@ -107,8 +107,8 @@ async function prepare(
   }
   context.signal.throwIfAborted();
   // The user may have chosen another meanwhile.
-  if (context.model() !== options) return prepare(context, request, attempts);
-  const dropEchoes = attempts.dropEchoes === true;
-  attempts.dropEchoes &&= false;
+  if (context.model() !== options) return prepare(context, request, tries);
+  const dropEchoes = tries.dropEchoes === true;
+  tries.dropEchoes &&= false;
   return startRequest(context, request, options, measured, dropEchoes);
 }

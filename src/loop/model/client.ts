@@ -16,9 +16,9 @@ export function loadClient(): NonNullable<typeof client> {
   return client;
 }
 
-/** Undefined if another attempt is of no use. */
-export function waitBeforeRetry(error: unknown, attempt: number): number | undefined {
-  const backOff = RETRY_WAITS_MS[attempt];
+/** Undefined if another try is of no use. */
+export function waitBeforeRetry(error: unknown, retries: number): number | undefined {
+  const backOff = RETRY_WAITS_MS[retries];
   if (backOff === undefined || !(error instanceof ModelFailure) || !error.retry) return undefined;
   const wait = Math.max(error.retry.afterMs ?? 0, backOff);
   return wait > MAX_RETRY_WAIT_MS ? undefined : wait;

@@ -124,7 +124,7 @@ async function summarize(
   onSend: (omitted: string[]) => void,
 ): Promise<Reply> {
   const { complete } = await loadClient();
-  for (let attempt = 0; ; attempt++) {
+  for (let retries = 0; ; retries++) {
     const options = model();
     const tokens = tokensIn(JSON.stringify(request));
     const tuning = models.tuning(options, tokens);
@@ -141,7 +141,7 @@ async function summarize(
       return { ...reply, usage: priced(reply.usage, models.facts(options)) };
     } catch (error) {
       if (models.lowerOutput(options, tuning, tokens, messageOf(error))) continue;
-      const wait = basis.thorough ? waitBeforeRetry(error, attempt) : undefined;
+      const wait = basis.thorough ? waitBeforeRetry(error, retries) : undefined;
       if (wait === undefined) throw error;
       await pause(wait, signal);
       signal.throwIfAborted();
@@ -151,7 +151,7 @@ async function summarize(
 
 /** Moves the messages that leave no room into the workspace, where tools can read them in parts. */
 async function fileOversized({ journal, files }: TurnContext, space: Space): Promise<boolean> {
-  if (traitsOf(journal.state.role).hasNoFiles) return false;
+  if (traitsOf(journal.state.role).isAside) return false;
   const tried = new Set<number>();
   for (;;) {
     const log = journal.all;

@@ -1,7 +1,9 @@
 // A turn is done only if something was done. A reply that does nothing is sent back with a correction.
+
 import { quoted, withoutNotices } from "../../agent/notices";
 import { codeOf, Failure, messageOf } from "../../base/failure";
 import type { ConversationEvent, EventOf } from "../../log/events";
+import { traitsOf } from "../../log/roles";
 import { threadOf } from "../../log/thread";
 import type { Completion, Prompt } from "../../models/model";
 import { triesToCall } from "../../models/text-calls";
@@ -42,12 +44,9 @@ export function faultIn(
       "The server paused the reply.",
       "Your reply was paused. Give all of it.",
     );
-  // Nobody reads the last words of these, or silence is an answer.
-  if (role === "review" || role === "consolidation") return undefined;
-  const opening = journal.eventAt(turn?.seq ?? 0);
-  const isHeartbeat = opening?.type === "triggered" && opening.kind === "heartbeat";
+  if (traitsOf(role).isAside) return undefined;
 
-  if (reply.text.trim() === "" && !isHeartbeat)
+  if (reply.text.trim() === "" && !turn?.mayBeSilent)
     return fault(
       "empty_reply",
       "The model's reply was empty.",

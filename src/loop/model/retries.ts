@@ -11,8 +11,8 @@ import type { StartedRequest } from "./start-request";
 /** Of a window that the server has told, what a prompt may fill and still be sure to fit. */
 const SURE_SHARE = 0.7;
 
-/** What the attempts at one step have shown, and changed. */
-export interface Attempts {
+/** What the tries at one step have shown, and changed. */
+export interface Tries {
   waits: number;
   cannotCompact?: boolean;
   dropEchoes?: boolean;
@@ -21,7 +21,7 @@ export interface Attempts {
 }
 
 export type Recovery =
-  /** `preface` tells the user what is different about the next attempt. */
+  /** `preface` tells the user what is different about the next try. */
   { next: "retry"; afterMs: number; preface?: string } | { next: "compact" } | { next: "fail" };
 
 /** The server answered, but had dropped a part of the prompt. */
@@ -54,7 +54,7 @@ export function recover(
   { models, pictures }: TurnContext,
   { start, options, model, prompt, measured }: StartedRequest,
   error: unknown,
-  attempts: Attempts,
+  tries: Tries,
 ): Recovery {
   if (error instanceof PromptCut) return { next: "compact" };
   const [code, message] = [codeOf(error), messageOf(error)];
@@ -62,7 +62,7 @@ export function recover(
 
   const hasEchoes = prompt.messages.some((each) => each.role === "assistant" && each.echo);
   if (code === "stale_thinking" && hasEchoes) {
-    attempts.dropEchoes = true;
+    tries.dropEchoes = true;
     return atOnce("Going on without its earlier thinking. ");
   }
   const limit = models.lowerOutput(options, prompt.tuning ?? {}, measured.tokens, message);
@@ -70,10 +70,10 @@ export function recover(
     return atOnce(`Going on with replies of at most ${limit.toLocaleString("en")} tokens. `);
 
   const isOverflow = code === "context_overflow";
-  const afterMs = waitBeforeRetry(error, attempts.waits++);
-  const isFinal = isOverflow ? attempts.cannotCompact === true : afterMs === undefined;
+  const afterMs = waitBeforeRetry(error, tries.waits++);
+  const isFinal = isOverflow ? tries.cannotCompact === true : afterMs === undefined;
   if (hasPictures(prompt.messages) && mayBeOverPictures(error, isFinal, models.facts(options))) {
-    attempts.restorePictures = pictures.withhold(model, start.seq);
+    tries.restorePictures = pictures.withhold(model, start.seq);
     return atOnce("Going on without the images, which this model may not take. ");
   }
   if (!isOverflow) return afterMs === undefined ? { next: "fail" } : { next: "retry", afterMs };

@@ -17,7 +17,7 @@ const MAX_PUT_OFF = 20;
 const MAX_DESCRIPTION_LENGTH = 2000;
 
 /** It passes up through the calls that are open, and gives none of them a result. */
-export const held = (): Failure => new Failure("held", "A call waits in the inbox for approval.");
+export const held = (): Failure => new Failure("held", "A call waits for approval.");
 export const isHeld = (error: unknown): boolean => codeOf(error) === "held";
 
 /** Stops an unattended turn without ending it, so that the next tab goes on with it. */
@@ -27,7 +27,7 @@ export const suspended = (): Failure => new Failure("suspended", "The page was c
 export const isUnattended = ({ budget }: Pick<TurnContext, "budget">): boolean =>
   budget.root.state.turn?.isUnattended === true;
 
-/** What the user said from the inbox. */
+/** What the user has said about it since it was held. */
 export function answerTo(context: TurnContext, request: Request): Decision | undefined {
   if (!isUnattended(context)) return undefined;
   return callRecord(context.journal.all, request).approval?.decision;
@@ -64,7 +64,7 @@ export async function checkUnchanged(
   throw holdAgain(journal, request, problem, now);
 }
 
-/** Throws if the call was approved in the inbox and never reached its tool. It goes back there. */
+/** Throws if the call was held, then approved, and never reached its tool. It is held again. */
 export function keepIfUndelivered(context: TurnContext, request: Request, error: unknown): void {
   const { journal, toolbox } = context;
   if ((answerTo(context, request) ?? "deny") === "deny") return;

@@ -20,7 +20,7 @@ export const callContext = (
   signal,
 });
 
-/** A no from the inbox stands even if the tool is gone. */
+/** A no to a held call stands even if the tool is gone. */
 export function checkNotRefused(context: TurnContext, request: Request): void {
   if (answerTo(context, request) === "deny") throw denied("the user said no");
 }
@@ -33,7 +33,7 @@ export async function checkPermission(
 ): Promise<void> {
   const { setup, rules, journal, sandbox, questions } = context;
   context.signal.throwIfAborted();
-  // Each attempt would have the same effect over again.
+  // Each of the tentative turns would have the same effect over again.
   const mustAsk = context.isTentative && tool.isHost && tool.needsApproval;
   // Asked again after each wait, during which the user may have changed the rule.
   function isAllowed(): boolean {

@@ -1,4 +1,4 @@
-// Whether each tool is allowed, asked about, reviewed or denied. The user's rules hold in every conversation.
+// Which rule holds for each tool. The user's rules hold in every conversation.
 import { Listeners } from "../../base/listeners";
 import type { Rule, Storage, StoredRule } from "../../storage/storage";
 import { fingerprintOf } from "../../tools/fingerprint";
@@ -74,7 +74,7 @@ export class Rules {
    */
   async tieTo(source: Source, tools: readonly Tool[]): Promise<void> {
     const [id, later] = [idOf(source), laterToolsOf(idOf(source))];
-    // A standing agent also sees the user's denials, which must not become its own.
+    // A storage with a scope also shows the user's denials, which must not become its own.
     const own = tools
       .flatMap((tool) => this.stored.get(keyOf(tool)) ?? [])
       .filter(({ rule }) => rule !== "deny" || !this.storage.scope);

@@ -6,7 +6,7 @@ import type { TurnContext } from "../turn-context";
 
 type Request = EventOf<"tool_request">;
 
-/** Otherwise a processor asked for it, or an agent did by itself, perhaps in answer to the message. */
+/** Otherwise a module asked for it by itself, perhaps in answer to the message. */
 function isModels(turn: TurnState, { callId, author, parent }: Request): boolean {
   const run = turn.open.find(({ seq }) => seq === parent);
   if (run?.type === "tool_request") return isModels(turn, run);

@@ -3,7 +3,7 @@
 import { tokensOfTool } from "../../agent/context";
 import type { EventBody } from "../../log/events";
 import { traitsOf } from "../../log/roles";
-import type { ConversationState } from "../../log/state";
+import { type ConversationState, toolSettingsOf } from "../../log/state";
 import { findTools } from "../../tools/find-tools";
 import type { Tool } from "../../tools/tool";
 import type { LoopHooks } from "../hooks";
@@ -71,19 +71,13 @@ export class Toolbox {
   /** Every step asks, so the answer is kept until something that decides it changes. */
   tools(choice: ToolChoice): Tools {
     const { setup, state, window, isSmall } = choice;
-    const { sandbox, allowedTools, usesMemory, instructions, loadedTools } = state;
     const key = [
       setup,
       window,
       isSmall,
-      sandbox,
-      allowedTools,
-      usesMemory,
-      instructions,
-      loadedTools,
-      state.turn?.isUnattended,
       this.listings,
       this.rules.stored,
+      ...toolSettingsOf(state),
     ];
     if (!this.#known?.key.every((part, index) => part === key[index]))
       this.#known = { key, tools: this.#choose(choice) };
