@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { chatView } from "../../src/log/chat";
-import { familyOf } from "../../src/log/family";
+import { familyOf } from "../../src/log/fork-tree";
 
 /** It can be shown, it takes another turn at a strict server, and its export opens again. */
 export async function expectIntact(playground, conversation, model) {

@@ -89,7 +89,7 @@ function contentOf({ page, playground, conversations, openId, ...props }: Props)
       return (
         <MemoryPage
           title={page.owner ? `Memory of ${page.owner}` : "Memory"}
-          memory={playground.homeOf(page.owner).memory}
+          memory={playground.scopeOf(page.owner).memory}
           section={page.section}
           conversations={conversations}
           settings={props.settings}
@@ -102,7 +102,7 @@ function contentOf({ page, playground, conversations, openId, ...props }: Props)
     case "Document":
       return (
         <DocumentDialog
-          memory={playground.homeOf(page.owner).memory.stores}
+          memory={playground.scopeOf(page.owner).memory.stores}
           citation={page.citation}
           onClose={onClose}
         />

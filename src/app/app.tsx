@@ -31,7 +31,7 @@ export function App({ services }: { services: Services }): ReactNode {
   const { title, standingAgent: owner } = conversations.find((each) => each.id === id) ?? {};
   const intoMemory = useMemo(
     () => ({
-      memory: playground.homeOf(owner).memory.stores,
+      memory: playground.scopeOf(owner).memory.stores,
       open: (section: Section) => open({ title: "Memory", section, owner }),
       show: (citation: Citation) => open({ title: "Document", citation, owner }),
     }),

@@ -28,7 +28,7 @@ export function forkedJournal(
   return journal;
 }
 
-/** The journal must be held for writing, with no turn running. */
+/** The journal must be locked for writing, with no turn running. */
 export function rewind(journal: Journal, files: ConversationFiles, to: number): Promise<void> {
   return files.exclusively(async (latest) => {
     const edit = await latest.edit(await latest.changesTo(files.after(to)));

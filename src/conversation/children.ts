@@ -9,7 +9,7 @@ import { Journal } from "../loop/journal";
 import type { ModelOptions } from "../models/model";
 import type { Child, Turn } from "./extension";
 import { setMemory } from "./memory-switch";
-import type { NewChild } from "./owner";
+import type { NewChild } from "./scope";
 
 export type ChildStart = EventOf<"child_start">;
 

@@ -18,12 +18,12 @@ import { setMemory } from "./memory-switch";
 import type { Merge } from "./merging";
 import { leaveMissingSandbox } from "./missing-sandbox";
 import { OtherTabs } from "./other-tabs";
-import type { Owner } from "./owner";
 import { resumeWork } from "./resume";
 import type { ConversationSandbox } from "./sandbox";
 import { sandboxFor } from "./sandbox-for";
+import type { Scope } from "./scope";
 import { ConversationSnapshots } from "./snapshots";
-import { type Begun, type Parts, Turns } from "./turns";
+import { type Begun, type KeptBetweenTurns, Turns } from "./turns";
 import { UserShell } from "./user-shell";
 
 /** A conversation without its features. They come as extensions, which add their own members. */
@@ -39,20 +39,20 @@ export class BaseConversation implements Child {
   /** Those at work, by key. */
   readonly children = new Map<string, this>();
   readonly turns: Turns;
-  readonly #parts: Parts;
+  readonly #kept: KeptBetweenTurns;
 
   constructor(
     readonly journal: Journal,
-    readonly owner: Owner<BaseConversation>,
+    readonly scope: Scope<BaseConversation>,
   ) {
-    this.toolbox = new Toolbox(owner.rules, this.extensions);
-    this.files = new ConversationFiles(journal, owner.storage);
+    this.toolbox = new Toolbox(scope.rules, this.extensions);
+    this.files = new ConversationFiles(journal, scope.storage);
     this.snapshots = new ConversationSnapshots(journal, this.files, (point) =>
-      this.#withModel(owner.conversations.startFrom(journal, point)),
+      this.#withModel(scope.conversations.startFrom(journal, point)),
     );
     const provider = (): SandboxProvider => this.turns.setup.sandbox(journal.state.sandbox);
     this.shell = new UserShell(this.files, provider);
-    this.sandbox = sandboxFor(journal, owner.storage, {
+    this.sandbox = sandboxFor(journal, scope.storage, {
       files: this.files,
       provider,
       hostTools: () => [
@@ -62,7 +62,7 @@ export class BaseConversation implements Child {
     });
     this.sandbox.onChange.add(() => this.live.onChange.emit());
     const { files, sandbox, live, toolbox, children } = this;
-    this.#parts = {
+    this.#kept = {
       journal,
       files,
       sandbox,
@@ -73,8 +73,8 @@ export class BaseConversation implements Child {
       models: new KnownModels(() => journal.state.sent),
       pictures: new ConversationPictures(files),
     };
-    this.turns = new Turns(this.#parts, owner);
-    this.otherTabs = new OtherTabs(journal, owner.storage, this.live);
+    this.turns = new Turns(this.#kept, scope);
+    this.otherTabs = new OtherTabs(journal, scope.storage, this.live);
     journal.onSaved.add((event) => {
       if ("snapshot" in event) this.sandbox.syncSoon();
       this.live.onChange.emit();
@@ -86,7 +86,7 @@ export class BaseConversation implements Child {
   }
 
   get standingAgent(): string | undefined {
-    return this.owner.standingAgent;
+    return this.scope.standingAgent;
   }
 
   /** The default one, if the playground no longer has the one that it names. */
@@ -122,7 +122,7 @@ export class BaseConversation implements Child {
   }
 
   child(key: string): Promise<this> {
-    return this.owner.conversations.openChild(this.id, key) as Promise<this>;
+    return this.scope.conversations.openChild(this.id, key) as Promise<this>;
   }
 
   async workFor(inherited: Inherited, signal: AbortSignal): Promise<Outcome> {
@@ -167,7 +167,7 @@ export class BaseConversation implements Child {
     const { model, sandbox, memory, placement } = options;
     checkSwitch(memory);
     checkPlacement(placement);
-    const name = sandbox === undefined ? undefined : this.owner.setup.sandbox(sandbox).name;
+    const name = sandbox === undefined ? undefined : this.scope.setup.sandbox(sandbox).name;
     if (model) this.turns.model = checkedModel(model);
     if (memory !== undefined) await this.journal.write(() => setMemory(this.journal, memory));
     for (const each of this.extensions) await each.configure?.(options);
@@ -187,7 +187,7 @@ export class BaseConversation implements Child {
 
   /** How full the context of that model would be. */
   measure(model = this.turns.model ?? this.turns.setup.model): Measured {
-    return measure({ ...this.#parts, tools: () => this.turns.tools(model), model: () => model });
+    return measure({ ...this.#kept, tools: () => this.turns.tools(model), model: () => model });
   }
 
   async fork({ at }: { at?: number } = {}): Promise<this> {
@@ -195,7 +195,7 @@ export class BaseConversation implements Child {
     if (at === undefined && !this.turns.running) await this.sandbox.sync();
     const point = checkedPoint(at ?? journal.events.length, journal.events);
     return this.#withModel(
-      this.files.goingBack(point, () => this.owner.conversations.fork(journal, point)),
+      this.files.goingBack(point, () => this.scope.conversations.fork(journal, point)),
     );
   }
 
@@ -210,7 +210,7 @@ export class BaseConversation implements Child {
       await this.files.goingBack(to, () =>
         journal.write(async () => {
           if (to < journal.events.length) await rewind(journal, this.files, to);
-          leaveMissingSandbox(journal, this.owner.setup);
+          leaveMissingSandbox(journal, this.scope.setup);
         }),
       );
     });
@@ -224,11 +224,11 @@ export class BaseConversation implements Child {
 
   async prepareMerge(otherId: string): Promise<Merge> {
     const { prepareMerge } = await import("./merging");
-    return prepareMerge(this, await this.owner.conversations.open(otherId), this.owner.storage);
+    return prepareMerge(this, await this.scope.conversations.open(otherId), this.scope.storage);
   }
 
   sandboxLabel(name: string): string {
-    return this.owner.setup.sandboxes.find((provider) => provider.name === name)?.label ?? name;
+    return this.scope.setup.sandboxes.find((provider) => provider.name === name)?.label ?? name;
   }
 
   async close(): Promise<void> {

@@ -11,8 +11,8 @@ import type { Storage } from "../storage/storage";
 import type { ToolContext } from "../tools/tool";
 import type { ConfigureOptions, Status } from "./api";
 import type { ConversationFiles } from "./files";
-import type { NewChild } from "./owner";
 import type { ConversationSandbox } from "./sandbox";
+import type { NewChild } from "./scope";
 import type { Setup } from "./setup";
 
 /** One feature, made for one conversation. It closes over its own stores. */

@@ -86,7 +86,7 @@ export class ConversationFiles implements Files, TurnFiles {
 
   /** Stores the files first and logs them last, so a cancelled import changes nothing. */
   import(incoming: readonly Incoming[], task: Task = {}): Promise<Skipped[]> {
-    return this.#storage.holdCollection(async () => {
+    return this.#storage.pauseCollection(async () => {
       const { entries, skipped } = await storeIncoming(incoming, this.#storage, task);
       await this.change(
         async (files) => {
@@ -151,7 +151,7 @@ export class ConversationFiles implements Files, TurnFiles {
 
   /** For `work` that needs the files of an earlier point, or one. They must not have been dropped. */
   goingBack<T>(seq: number, work: () => Promise<T>, path?: string): Promise<T> {
-    return this.#storage.holdCollection(async () => {
+    return this.#storage.pauseCollection(async () => {
       await this.checkStored(seq, path);
       return work();
     });

@@ -22,8 +22,8 @@ export async function prepareMerge(into: Side, from: Side, storage: Storage): Pr
     theirs: from.files.saved,
   });
   const apply = (choices: Changes): Promise<void> =>
-    storage.holdCollection(async () => {
-      // While it exists, and collection is held off, so do its files.
+    storage.pauseCollection(async () => {
+      // While it exists, and collection is paused, so do its files.
       const source = await storage.getConversation(from.journal.id);
       if (!source) throw noConversation(from.journal.id);
       if (plan.theirs.hash === plan.base.hash) return;

@@ -19,9 +19,9 @@ export class SandboxCopy {
     const wanted = new Map(
       (await this.sent.diff(files)).map(({ path, after }) => [path, after?.hash]),
     );
-    for (const [path, held] of this.#changed) {
+    for (const [path, known] of this.#changed) {
       const hash = (await files.stat(path))?.hash;
-      if (hash === held?.hash) wanted.delete(path);
+      if (hash === known?.hash) wanted.delete(path);
       else if (keepOwn && !wanted.has(path)) continue;
       else wanted.set(path, hash);
       this.#changed.delete(path);
@@ -42,7 +42,7 @@ export class SandboxCopy {
   }
 
   /** The files as it had them before any changes that it has yet to report. */
-  held(): Promise<Snapshot> {
+  snapshot(): Promise<Snapshot> {
     return this.sent.with(
       Object.fromEntries([...this.#changed].map(([path, file]) => [path, file ?? null])),
     );

@@ -2,12 +2,12 @@
 
 import type { Journal } from "../loop/journal";
 import type { Storage } from "../storage/storage";
-import { ConversationSandbox, type SandboxOwner } from "./sandbox";
+import { ConversationSandbox, type SandboxOptions } from "./sandbox";
 
 export function sandboxFor(
   journal: Journal,
   storage: Storage,
-  parts: Pick<SandboxOwner, "files" | "provider" | "hostTools">,
+  parts: Pick<SandboxOptions, "files" | "provider" | "hostTools">,
 ): ConversationSandbox {
   return new ConversationSandbox({
     ...parts,

@@ -10,7 +10,7 @@ import type { Snapshot } from "../workspace/snapshot";
 import type { ConversationFiles } from "./files";
 import { SandboxCopy } from "./sandbox-copy";
 
-export interface SandboxOwner {
+export interface SandboxOptions {
   files: ConversationFiles;
   provider(): SandboxProvider;
   hostTools?(): string[];
@@ -50,7 +50,7 @@ export class ConversationSandbox implements TurnSandbox {
   #resultPending = false;
   #closed = false;
 
-  constructor(private readonly owner: SandboxOwner) {}
+  constructor(private readonly options: SandboxOptions) {}
 
   /** Undefined until it has started. */
   get background(): Background | undefined {
@@ -67,7 +67,7 @@ export class ConversationSandbox implements TurnSandbox {
       const { sandbox, copy } = await this.#ready();
       signal.throwIfAborted();
       try {
-        const before = run.files ?? this.owner.files.latest;
+        const before = run.files ?? this.options.files.latest;
         const files = await copy.update(before);
         this.#running = run;
         const result = await untilAborted(
@@ -91,7 +91,7 @@ export class ConversationSandbox implements TurnSandbox {
 
   /** For a run that is sure to come, while the model is still thinking. */
   warmUp(signal: AbortSignal): void {
-    const { warmUp: command } = this.owner.provider();
+    const { warmUp: command } = this.options.provider();
     // If it cannot start, the run says so.
     if (command && !this.#started)
       this.run({ work: { command }, signal }).then(
@@ -117,7 +117,7 @@ export class ConversationSandbox implements TurnSandbox {
   }
 
   async sync(): Promise<void> {
-    if (!this.#started?.inBackground && this.#started?.provider === this.owner.provider()) return;
+    if (!this.#started?.inBackground && this.#started?.provider === this.options.provider()) return;
     if (this.#started) await this.#turns.run(() => this.#catchUp());
   }
 
@@ -151,12 +151,12 @@ export class ConversationSandbox implements TurnSandbox {
 
   async #ready(): Promise<Started> {
     await this.#catchUp();
-    const hostTools = this.owner.hostTools?.() ?? [];
+    const hostTools = this.options.hostTools?.() ?? [];
     const known = new Set(this.#started?.hostTools ?? hostTools);
     // A sandbox learns the names as it starts. The harness refuses one that has gone since.
     if (hostTools.some((name) => !known.has(name))) {
       if (this.background?.busy)
-        this.owner.onNotice?.("The sandbox was restarted for new tools, which ended its jobs.");
+        this.options.onNotice?.("The sandbox was restarted for new tools, which ended its jobs.");
       this.#discard();
     }
     this.#started ??= await this.#start(hostTools);
@@ -173,17 +173,17 @@ export class ConversationSandbox implements TurnSandbox {
         console.error("Fumehood could not sync a sandbox's files:", error),
       );
     }
-    if (started && started.provider !== this.owner.provider()) this.#discard();
+    if (started && started.provider !== this.options.provider()) this.#discard();
   }
 
   async #exchange(started: Started): Promise<void> {
     const { sandbox, copy } = started;
-    const { files, onNotice } = this.owner;
+    const { files, onNotice } = this.options;
     started.unsaved = { ...started.unsaved, ...(await sandbox.background?.collectFiles()) };
     const changed = Object.keys(started.unsaved).length > 0;
     this.#waitMs = changed ? Math.min(2 * this.#waitMs, SYNC_MS.longest) : SYNC_MS.soon;
     if (changed) {
-      for (const { path, keptAs } of await files.merge(started.unsaved, () => copy.held(), {
+      for (const { path, keptAs } of await files.merge(started.unsaved, () => copy.snapshot(), {
         background: true,
       })) {
         onNotice?.(
@@ -198,8 +198,8 @@ export class ConversationSandbox implements TurnSandbox {
   }
 
   async #start(hostTools: string[]): Promise<Started> {
-    const { files, images, onNotice } = this.owner;
-    const provider = this.owner.provider();
+    const { files, images, onNotice } = this.options;
+    const provider = this.options.provider();
     const callHost = async (name: string, input: unknown): Promise<unknown> => {
       if (this.#running?.callHost) return this.#running.callHost(name, input);
       throw new Failure("no_run", "Host tools can be called only while a run is in progress.");

@@ -12,8 +12,8 @@ import type { SendOptions } from "./api";
 import { checkSend } from "./checks";
 import type { Child, Inherited, Turn } from "./extension";
 import { leaveGoal } from "./leave-goal";
-import type { Owner } from "./owner";
 import { resumeWork } from "./resume";
+import type { Scope } from "./scope";
 import type { Setup } from "./setup";
 
 /** A turn, or a goal with all of its turns. */
@@ -35,8 +35,7 @@ interface Entry {
   start(context: Turn): void;
 }
 
-/** What a conversation keeps from turn to turn. */
-export type Parts = Pick<
+export type KeptBetweenTurns = Pick<
   Turn,
   | "journal"
   | "files"
@@ -65,8 +64,8 @@ export class Turns {
   model: ModelOptions | undefined;
 
   constructor(
-    private readonly parts: Parts,
-    private readonly owner: Owner<Child>,
+    private readonly kept: KeptBetweenTurns,
+    private readonly scope: Scope<Child>,
   ) {}
 
   /** Of the turn that is running in this tab. */
@@ -81,7 +80,7 @@ export class Turns {
   }
 
   get isIdle(): boolean {
-    const { turn, goal } = this.parts.journal.state;
+    const { turn, goal } = this.kept.journal.state;
     return !this.#turn && !turn && goal?.status !== "active";
   }
 
@@ -91,18 +90,18 @@ export class Turns {
 
   /** A turn keeps the one that it began with. */
   get setup(): Setup {
-    return this.running?.setup ?? this.owner.setup;
+    return this.running?.setup ?? this.scope.setup;
   }
 
   tools(model = this.model ?? this.setup.model, setup = this.setup): Tools {
-    const { journal, toolbox, models } = this.parts;
+    const { journal, toolbox, models } = this.kept;
     const [window, isSmall] = [models.window(model), models.isSmall(model)];
     return toolbox.tools({ setup, state: journal.state, window, isSmall });
   }
 
   async post(text: string, options: SendOptions = {}): Promise<Begun> {
     checkSend(text, options);
-    const { journal, files, pictures } = this.parts;
+    const { journal, files, pictures } = this.kept;
     const attachments = { ...options.attachments };
     let shown: string[] = [];
     const say = (): void =>
@@ -171,14 +170,14 @@ export class Turns {
       stopper.signal.addEventListener("abort", () => running.stopper.abort(stopped()));
       return running;
     };
-    const begun = this.#inLine(stopper, () => this.parts.journal.write(join));
+    const begun = this.#inLine(stopper, () => this.kept.journal.write(join));
     begun.then(({ outcome }) => outcome).then(forgetSignal, forgetSignal);
     return begun;
   }
 
   /** Runs `task` unless there is work by then, and runs the turn that it opens, if any. Never rejects. */
   whileIdle(task: (signal: AbortSignal) => Promise<void>): Promise<void> {
-    const { journal } = this.parts;
+    const { journal } = this.kept;
     const stopper = new AbortController();
     const run = async (): Promise<void> => {
       if (!this.isIdle) return;
@@ -206,7 +205,7 @@ export class Turns {
     const stopper = new AbortController();
     const wasFree = await this.#inLine(stopper, async () => {
       if (this.#turn) return false;
-      await this.parts.journal.write(() => task(this.#context(stopper.signal)));
+      await this.kept.journal.write(() => task(this.#context(stopper.signal)));
       return true;
     });
     if (!wasFree) await this.betweenTurns(task);
@@ -215,10 +214,10 @@ export class Turns {
   /** Until `task` is done, the conversation counts as running, and Stop aborts `stopper`. */
   #inLine<T>(stopper: AbortController, task: () => Promise<T>): Promise<T> {
     this.#entering.add(stopper);
-    this.parts.live.onChange.emit();
+    this.kept.live.onChange.emit();
     return this.queue.run(task).finally(() => {
       this.#entering.delete(stopper);
-      this.parts.live.onChange.emit();
+      this.kept.live.onChange.emit();
     });
   }
 
@@ -226,16 +225,16 @@ export class Turns {
     const context = this.#context(stopper.signal, inherited);
     start(context);
     const openNow = (): number | undefined => {
-      const { turn, goal } = this.parts.journal.state;
+      const { turn, goal } = this.kept.journal.state;
       return goal?.status === "active" ? goal.seq : turn?.seq;
     };
-    const [open, last] = [openNow(), this.parts.journal.state.outcome];
+    const [open, last] = [openNow(), this.kept.journal.state.outcome];
     if (!open)
       return { outcome: Promise.resolve(last ?? { status: "done", text: "", usage: NO_USAGE }) };
 
     const ended = work(context, stopper).finally(() => {
       if (this.#turn?.stopper === stopper) this.#turn = undefined;
-      this.parts.live.onChange.emit();
+      this.kept.live.onChange.emit();
     });
     const outcome = ended.finally(() =>
       Promise.all(context.extensions.map((each) => each.afterTurn?.(inherited !== undefined))),
@@ -245,38 +244,38 @@ export class Turns {
   }
 
   #context(signal: AbortSignal, inherited?: Inherited): Turn {
-    const { parts, owner } = this;
-    owner.checkKnown();
-    const { setup } = inherited ?? owner;
+    const { kept, scope } = this;
+    scope.checkKnown();
+    const { setup } = inherited ?? scope;
     const model = (): ModelOptions => this.model ?? setup.model;
     this.#latest = {
-      ...parts,
+      ...kept,
       setup,
-      storage: owner.storage,
-      rules: owner.rules,
+      storage: scope.storage,
+      rules: scope.rules,
       questions: new Queue(),
       model,
       tools: () => this.tools(model(), setup),
-      budget: inherited?.budget ?? new SharedBudget(parts.journal, setup.limits, parts.extensions),
+      budget: inherited?.budget ?? new SharedBudget(kept.journal, setup.limits, kept.extensions),
       isTentative: inherited?.isTentative ?? false,
-      openChild: (key, make) => owner.conversations.openChild(parts.journal.id, key, make),
+      openChild: (key, make) => scope.conversations.openChild(kept.journal.id, key, make),
       signal,
     };
     return this.#latest;
   }
 
   #chooseModel(): void {
-    this.model = this.owner.chooseModel(this.model, this.parts.journal);
+    this.model = this.scope.chooseModel(this.model, this.kept.journal);
   }
 
   /** The message is safe, and a list that is out of date is not worth failing it for. */
   touch(text: string): Promise<void> {
-    const { id, events } = this.parts.journal;
+    const { id, events } = this.kept.journal;
     const isMark = ({ type }: { type: string }): boolean =>
       type === "user_message" || type === "forked";
     const own = events.findLastIndex(isMark);
     const before = events.findLast((event, at) => at < own && isMark(event));
-    return this.owner.conversations.touch(id, text, before?.type === "forked").catch(() => {});
+    return this.scope.conversations.touch(id, text, before?.type === "forked").catch(() => {});
   }
 }
 

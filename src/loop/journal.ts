@@ -1,9 +1,9 @@
 import * as agent from "../agent/agent";
 import type { Request } from "../agent/processor";
 import { Failure } from "../base/failure";
-import { Hold } from "../base/hold";
 import { Listeners } from "../base/listeners";
 import { Queue } from "../base/queue";
+import { SharedLock } from "../base/shared-lock";
 import {
   type Author,
   type ConversationEvent,
@@ -41,7 +41,7 @@ export class Journal {
   readonly #saves = new Queue();
   #closed = false;
   #locked = false;
-  readonly #writer = new Hold(async () => {
+  readonly #writer = new SharedLock(async () => {
     const unlock = await this.storage.lock(this.id);
     this.#locked = true;
     const release = (): void => {

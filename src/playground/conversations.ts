@@ -6,7 +6,7 @@ import type { CreateOptions, Status } from "../conversation/api";
 import { forkedJournal } from "../conversation/branching";
 import { checkCreate, checkId } from "../conversation/checks";
 import { leaveMissingSandbox } from "../conversation/missing-sandbox";
-import type { NewChild } from "../conversation/owner";
+import type { NewChild } from "../conversation/scope";
 import { forkTitle, isInherited, titleFrom } from "../conversation/titles";
 import type { ConversationEvent } from "../log/events";
 import type { NamedSnapshot } from "../log/named-snapshots";
@@ -18,7 +18,7 @@ import {
   type Storage,
 } from "../storage/storage";
 import { Snapshot } from "../workspace/snapshot";
-import type { OpenConversation, Stores } from "./extensions";
+import type { FeatureStores, OpenConversation } from "./extensions";
 import { newJournal } from "./new-journal";
 import { childrenOnlyOf } from "./orphans";
 import { Unseen } from "./unseen";
@@ -26,7 +26,7 @@ import { Unseen } from "./unseen";
 type Listed = Omit<ConversationRecord, "id" | "updatedAt">;
 
 /** Whatever is made from a conversation belongs to whoever that one does. */
-const sameOwner = ({ standingAgent }: Pick<Listed, "standingAgent">): Partial<Listed> =>
+const sameScope = ({ standingAgent }: Pick<Listed, "standingAgent">): Partial<Listed> =>
   standingAgent === undefined ? {} : { standingAgent };
 
 let loading: Promise<typeof import("./extensions")> | undefined;
@@ -54,7 +54,7 @@ export class Conversations {
 
   constructor(
     private readonly storage: Storage,
-    private readonly ownerOf: (standingAgent?: string) => Stores,
+    private readonly scopeOf: (standingAgent?: string) => FeatureStores,
     private readonly checkOpen: () => void,
   ) {
     this.unseen = new Unseen(storage, (id) => this.listed(id));
@@ -78,14 +78,14 @@ export class Conversations {
     standingAgent?: string,
   ): Promise<OpenConversation> {
     const journal = await this.draft(id, options, standingAgent);
-    return this.add(journal, { title: "", ...sameOwner({ standingAgent }) });
+    return this.add(journal, { title: "", ...sameScope({ standingAgent }) });
   }
 
   /** The journal of a new one, which is not yet saved. */
   async draft(id: string, options: CreateOptions, standingAgent?: string): Promise<Journal> {
     this.checkOpen();
     checkCreate(options);
-    const { setup } = this.ownerOf(standingAgent);
+    const { setup } = this.scopeOf(standingAgent);
     const settings = {
       sandbox: setup.sandbox(options.sandbox).name,
       allowedTools: options.allowedTools?.slice(),
@@ -99,29 +99,29 @@ export class Conversations {
   /** One that is never stored, which shows what a new one would have. */
   async blank(standingAgent?: string): Promise<OpenConversation> {
     const { openConversation } = await loadConversation();
-    return openConversation(await this.draft("", {}, standingAgent), this.ownerOf(standingAgent));
+    return openConversation(await this.draft("", {}, standingAgent), this.scopeOf(standingAgent));
   }
 
   async fork(parent: Journal, at: number): Promise<OpenConversation> {
     this.checkOpen();
     const journal = forkedJournal(parent, at, this.storage);
-    leaveMissingSandbox(journal, this.ownerOf().setup);
+    leaveMissingSandbox(journal, this.scopeOf().setup);
     const records = await this.storage.listConversations();
     const record = records.find(({ id }) => id === parent.id);
     if (!record) throw noConversation(parent.id);
     const title = forkTitle(record.title, new Set(records.map(({ title }) => title)));
     const imported = record.importedUpTo && { importedUpTo: Math.min(record.importedUpTo, at) };
-    const listed = { title, ...imported, ...sameOwner(record) };
+    const listed = { title, ...imported, ...sameScope(record) };
     return this.add(journal, listed, { parent: parent.id, at });
   }
 
   startFrom(source: Journal, { at, name }: NamedSnapshot): Promise<OpenConversation> {
     this.checkOpen();
-    return this.storage.holdCollection(async () => {
-      // While it exists, and collection is held off, so do its files.
+    return this.storage.pauseCollection(async () => {
+      // While it exists, and collection is paused, so do its files.
       const record = await this.#recordOf(source.id);
       await (await this.open(source.id)).files.checkStored(at);
-      const { setup } = this.ownerOf(record.standingAgent);
+      const { setup } = this.scopeOf(record.standingAgent);
       const { sandbox, allowedTools, snapshot } = source.stateAt(at);
       const files = await new Snapshot(source.readObject).changesTo(
         new Snapshot(source.readObject, snapshot),
@@ -134,7 +134,7 @@ export class Conversations {
         agent: setup.agent,
       };
       const journal = await newJournal(this.storage, crypto.randomUUID(), settings, files);
-      return this.add(journal, { title: name, ...sameOwner(record) });
+      return this.add(journal, { title: name, ...sameScope(record) });
     });
   }
 
@@ -163,7 +163,7 @@ export class Conversations {
       const record = await this.#recordOf(parent);
       const { journal, listed, from } = make();
       const imported = from && record.importedUpTo && { importedUpTo: record.importedUpTo };
-      return this.add(journal, { ...listed, key, ...imported, ...sameOwner(record) }, from);
+      return this.add(journal, { ...listed, key, ...imported, ...sameScope(record) }, from);
     }
     const restored = (await storage.listConversations()).find((each) => each.key === key);
     return this.open(restored?.id ?? key);
@@ -175,7 +175,7 @@ export class Conversations {
     return records
       .filter(({ hidden }) => !hidden)
       .sort((a, b) => b.updatedAt - a.updatedAt)
-      .map((each) => ({ id: each.id, title: each.title || "Untitled", ...sameOwner(each) }));
+      .map((each) => ({ id: each.id, title: each.title || "Untitled", ...sameScope(each) }));
   }
 
   async rename(id: string, title: string): Promise<void> {
@@ -261,8 +261,8 @@ export class Conversations {
 
   async #watch(journal: Journal, standingAgent: string | undefined): Promise<OpenConversation> {
     const { openConversation } = await loadConversation();
-    const owner = this.ownerOf(standingAgent);
-    const conversation = openConversation(journal, owner);
+    const scope = this.scopeOf(standingAgent);
+    const conversation = openConversation(journal, scope);
     journal.onSaved.add((event) => {
       if (event.seq > journal.loadedUpTo) this.onSaved.emit({ conversation, event });
     });

@@ -3,7 +3,7 @@
 import { basicTools, jobs } from "../conversation/basic-tools";
 import { BaseConversation } from "../conversation/conversation";
 import type { Extension } from "../conversation/extension";
-import type { AskAside, Owner } from "../conversation/owner";
+import type { AskAside, Scope } from "../conversation/scope";
 import { archive } from "../features/archive/extension";
 import { charts } from "../features/charts/extension";
 import type { EvalsApi } from "../features/evals/api";
@@ -19,7 +19,7 @@ import { trace } from "../features/trace/extension";
 import type { Journal } from "../loop/journal";
 
 /** What the features are made from: the user's own, or one standing agent's. */
-export interface Stores extends Owner<BaseConversation> {
+export interface FeatureStores extends Scope<BaseConversation> {
   askAside: AskAside;
   memory: { stores: Memory };
   triggers: Triggers;
@@ -27,7 +27,7 @@ export interface Stores extends Owner<BaseConversation> {
 }
 
 /** Their order is that of the model's tools, and the order in which each hook is asked. */
-const extensionsOf = (conversation: BaseConversation, stores: Stores) =>
+const extensionsOf = (conversation: BaseConversation, stores: FeatureStores) =>
   [
     basicTools,
     subagents(conversation),
@@ -49,7 +49,7 @@ type MembersOf<List> = List extends readonly [infer First, ...infer Rest]
 /** Besides the public `Conversation`, it has what Fumehood's own interface needs. */
 export type OpenConversation = BaseConversation & MembersOf<ReturnType<typeof extensionsOf>>;
 
-export function openConversation(journal: Journal, stores: Stores): OpenConversation {
+export function openConversation(journal: Journal, stores: FeatureStores): OpenConversation {
   const conversation = new BaseConversation(journal, stores);
   conversation.extensions.push(...extensionsOf(conversation, stores));
   return Object.assign(conversation, ...conversation.extensions.map(({ api }) => api));

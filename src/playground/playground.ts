@@ -7,7 +7,7 @@ import { Queue } from "../base/queue";
 import { writtenBytes } from "../base/streams";
 import type { AgentOptions, CreateOptions, Status } from "../conversation/api";
 import { checkArchive, checkId, checkStream } from "../conversation/checks";
-import type { ChooseModel } from "../conversation/owner";
+import type { ChooseModel } from "../conversation/scope";
 import type { Restored } from "../features/archive/restore";
 import type { Evals } from "../features/evals/evals";
 import type { Aside } from "../features/memory/consolidation/consolidate";
@@ -27,8 +27,8 @@ import { reachable } from "../workspace/snapshot";
 import type { Playground, PlaygroundOptions, StandingAgent, StorageUse } from "./api";
 import { Conversations } from "./conversations";
 import type { OpenConversation } from "./extensions";
-import { Home, unknownAgent } from "./home";
 import { newJournal } from "./new-journal";
+import { PlaygroundScope, unknownAgent } from "./scope";
 import { PlaygroundSetup } from "./setup";
 
 /** Besides `Playground`, it has what Fumehood's own interface needs. */
@@ -44,7 +44,7 @@ export class OpenPlayground implements Playground {
   /** For an interface whose `model` is only a placeholder. */
   chooseModel: ChooseModel = (last) => last;
   /** By a standing agent's name. The user's has none. */
-  readonly #homes = new Map<string | undefined, Home>();
+  readonly #scopes = new Map<string | undefined, PlaygroundScope>();
   readonly #restores = new Queue();
   #closed = false;
 
@@ -54,12 +54,12 @@ export class OpenPlayground implements Playground {
   ) {
     this.conversations = new Conversations(
       storage,
-      (name) => this.homeOf(name),
+      (name) => this.scopeOf(name),
       () => this.#checkOpen(),
     );
     this.onListChange = this.conversations.onListChange;
     this.onStatusChange = this.conversations.onStatusChange;
-    const { memory, rules, evals } = this.homeOf();
+    const { memory, rules, evals } = this.scopeOf();
     [this.memory, this.rules, this.evals] = [memory, rules, evals];
     this.triggers = new Triggers(this);
     this.inbox = new HeldCalls(this, this.triggers.firings);
@@ -96,24 +96,25 @@ export class OpenPlayground implements Playground {
     return this.conversations.statuses;
   }
 
-  homeOf(standingAgent?: string): Home {
-    const home =
-      this.#homes.get(standingAgent) ?? new Home(this, standingAgent, this.#homes.get(undefined));
-    this.#homes.set(standingAgent, home);
-    return home;
+  scopeOf(standingAgent?: string): PlaygroundScope {
+    const scope =
+      this.#scopes.get(standingAgent) ??
+      new PlaygroundScope(this, standingAgent, this.#scopes.get(undefined));
+    this.#scopes.set(standingAgent, scope);
+    return scope;
   }
 
   standingAgent(name: string): StandingAgent & { create(): Promise<OpenConversation> } {
     const { standingAgents } = this.setup;
     if (!standingAgents.has(name)) throw unknownAgent(name, [...standingAgents.keys()]);
     return {
-      memory: this.homeOf(name).memory,
+      memory: this.scopeOf(name).memory,
       create: (options?: CreateOptions) =>
         this.conversations.create(crypto.randomUUID(), options, name),
       spending: () => this.triggers.spending(name),
       erase: async () => {
         this.#checkOpen();
-        await this.triggers.without(name, () => this.homeOf(name).erase());
+        await this.triggers.without(name, () => this.scopeOf(name).erase());
         await this.collect();
       },
     };
@@ -154,7 +155,7 @@ export class OpenPlayground implements Playground {
     checkId(id);
     await this.conversations.remove(id);
     await this.collect();
-    for (const { memory } of this.#homes.values()) await memory.stores.episodes.prune();
+    for (const { memory } of this.#scopes.values()) await memory.stores.episodes.prune();
   }
 
   async import(archive: Uint8Array | Blob, task: Task = {}): Promise<OpenConversation> {
@@ -238,7 +239,7 @@ export class OpenPlayground implements Playground {
       for (const id of ids) this.storage.tellTabs({ type: "listed", id });
       this.onListChange.emit();
       this.#reloadMemory();
-      for (const { rules } of this.#homes.values()) await rules.write([]);
+      for (const { rules } of this.#scopes.values()) await rules.write([]);
     });
   }
 
@@ -246,7 +247,7 @@ export class OpenPlayground implements Playground {
     this.#closed = true;
     this.triggers.close();
     await this.#stopAll();
-    for (const { memory } of this.#homes.values()) memory.stores.close();
+    for (const { memory } of this.#scopes.values()) memory.stores.close();
     this.storage.close();
   }
 
@@ -285,12 +286,12 @@ export class OpenPlayground implements Playground {
   }
 
   async #stopAll(): Promise<void> {
-    const jobs = [...this.#homes.values()].map((home) => home.stopJobs());
+    const jobs = [...this.#scopes.values()].map((scope) => scope.stopJobs());
     await Promise.all([this.conversations.closeAll(), ...jobs]);
   }
 
   #reloadMemory(): void {
-    for (const { memory } of this.#homes.values()) memory.stores.records.reload();
+    for (const { memory } of this.#scopes.values()) memory.stores.records.reload();
   }
 
   #checkOpen(): void {

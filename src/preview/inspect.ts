@@ -23,7 +23,7 @@ export async function inspect(
   { signal, maxLength }: { signal: AbortSignal; maxLength: number },
 ): Promise<{ output: string; failed: boolean }> {
   let result = await visit(files, path, actions, signal);
-  if (result.heldUp) {
+  if (result.isStuck) {
     await pause(RECOVERY_MS, signal);
     result = await visit(files, path, actions, signal);
   }
@@ -35,7 +35,7 @@ async function visit(
   path: string,
   actions: readonly Action[],
   signal: AbortSignal,
-): Promise<Visit & { heldUp?: boolean }> {
+): Promise<Visit & { isStuck?: boolean }> {
   signal.throwIfAborted();
   const container = Object.assign(document.createElement("div"), { inert: true });
   container.style.cssText = UNSEEN;
@@ -75,8 +75,8 @@ async function visit(
     return { ...preview.state, steps, seen };
   } catch (error) {
     signal.throwIfAborted();
-    const heldUp = codeOf(error) === "preview_held_up";
-    return { ...preview.state, steps, problem: messageOf(error), heldUp };
+    const isStuck = codeOf(error) === "preview_held_up";
+    return { ...preview.state, steps, problem: messageOf(error), isStuck };
   } finally {
     document.removeEventListener("focusout", giveBack);
     preview.close();

@@ -18,12 +18,12 @@ export class Clock {
 
   /** Returns the function that ends this pause. Calling that again does nothing. */
   pause(): () => void {
-    let held = true;
+    let isPaused = true;
     this.#pauses++;
     this.#update();
     return () => {
-      if (!held) return;
-      held = false;
+      if (!isPaused) return;
+      isPaused = false;
       this.#pauses--;
       this.#update();
     };

@@ -91,7 +91,7 @@ export function inMemoryStorage(): Storage {
     readChunkList: objects.readChunkList,
     missingObjects: objects.missing,
     putObjects: (added) => objects.put(added),
-    holdCollection: (work) => collections.run(work),
+    pauseCollection: (work) => collections.run(work),
     collect: (mark, onGarbage) =>
       collections.run(async () => {
         const events = [...logs.values()].flat();

@@ -1,6 +1,6 @@
 import { Failure } from "../base/failure";
-import { Hold } from "../base/hold";
 import { Listeners } from "../base/listeners";
+import { SharedLock } from "../base/shared-lock";
 import type { Hash } from "../log/events";
 import { openDatabase, storageFailure, write } from "./database";
 import { ImageCache } from "./images";
@@ -35,7 +35,7 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
   let tabs: BroadcastChannel | undefined = new BroadcastChannel(`fumehood:${name}`);
 
   // Asking for a shared lock again, behind a waiting collector, would wait for ever.
-  const writing = new Hold(() => acquire(objectsLock, { mode: "shared" }));
+  const writing = new SharedLock(() => acquire(objectsLock, { mode: "shared" }));
 
   /** Images are only a cache, so on a full disk they make way. */
   async function withRoom(save: () => Promise<void>): Promise<void> {
@@ -146,7 +146,7 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
       );
     },
     putObjects: (objects) => withRecords(objects, putRecords),
-    holdCollection: (work) => writing.during(work),
+    pauseCollection: (work) => writing.during(work),
     readObject: (hash) => read(() => readObject(hash)),
     readChunkList: (hash) => read(() => readChunkList(hash)),
     missingObjects: (hashes) => read(() => missingObjects(database, hashes)),

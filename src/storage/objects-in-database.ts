@@ -39,7 +39,7 @@ export const missingObjects = async (database: Database, hashes: Hash[]): Promis
 
 /**
  * What has to be written to store them. A list comes after its chunks, so one that is stored is
- * whole. Collection must be held off until they are written, since it leaves out what is there.
+ * whole. Collection must be paused until they are written, since it leaves out what is there.
  */
 export async function recordsOf(database: Database, objects: Objects): Promise<ObjectRecord[]> {
   const { whole, chunks, lists } = await split(objects);

@@ -111,9 +111,9 @@ export interface Storage {
   readChunkList(hash: Hash): Promise<ChunkList | undefined>;
   /** Those that are not stored. */
   missingObjects(hashes: Hash[]): Promise<Hash[]>;
-  /** Only under `holdCollection`: until an event points to them, these objects are garbage. */
+  /** Only under `pauseCollection`: until an event points to them, these objects are garbage. */
   putObjects(objects: Objects): Promise<void>;
-  holdCollection<T>(work: () => Promise<T>): Promise<T>;
+  pauseCollection<T>(work: () => Promise<T>): Promise<T>;
   /** Removes every object that `mark` does not reach, and every image that no event names. */
   collect(mark: (roots: Roots) => Promise<ReadonlySet<Hash>>, onGarbage?: OnGarbage): Promise<void>;
 

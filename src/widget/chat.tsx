@@ -38,7 +38,7 @@ export default function Chat(props: Props): ReactNode {
   const [citation, setCitation] = useState<Citation>();
   const memory = useMemo(
     () => ({
-      memory: playground.homeOf(conversation.standingAgent).memory.stores,
+      memory: playground.scopeOf(conversation.standingAgent).memory.stores,
       show: setCitation,
     }),
     [playground, conversation],

@@ -5,8 +5,8 @@ import type { Conversation, EmitOptions, OpenPlayground, SendOptions } from "../
 import { ignoreRepeats } from "../ui/once";
 import type { Announce } from "./announce";
 import type { FumehoodAgentElement, WidgetProperties } from "./api";
-import { adoptStyles, keepTypingInside, rememberScrolling } from "./guest";
 import { ATTRIBUTES, PROPERTIES, type Property, readSettings, type Settings } from "./settings";
+import { adoptStyles, keepTypingInside, rememberScrolling } from "./shadow-root";
 import { Store } from "./store";
 import { View } from "./view";
 import css from "./widget.css?inline";

@@ -35,7 +35,7 @@ export function forgetRulesOfRemoved(playground: OpenPlayground): void {
       // If storage fails, so does the next turn.
       for (const home of [owner, ...agents.filter((agent) => !has(id, agent))])
         playground
-          .homeOf(home)
+          .scopeOf(home)
           .rules.forget(id, loses)
           .catch(() => {});
     }

@@ -34,7 +34,7 @@ export function useMemorySettings(
       if (!model || isBusy || !loadSettings().consolidateWhenIdle) return;
       async function eachInTurn(): Promise<void> {
         for (const owner of [undefined, ...playground.setup.standingAgents.keys()])
-          await playground.homeOf(owner).memory.consolidate({ model, signal: stopper.signal });
+          await playground.scopeOf(owner).memory.consolidate({ model, signal: stopper.signal });
       }
       eachInTurn().then(
         () => setProblem(undefined),

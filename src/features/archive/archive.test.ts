@@ -175,7 +175,7 @@ describe("an exported conversation", () => {
     for (let last = 1; last <= paths.length + 1; last++)
       await expect(there.import(archive, cancelledAt(last))).rejects.toThrow("aborted");
     expect(await there.list()).toEqual([]);
-    await there.storage.holdCollection(async () => {});
+    await there.storage.pauseCollection(async () => {});
     for (const path of paths)
       expect(await there.storage.readObject(path.replace("objects/", ""))).toBeUndefined();
   });

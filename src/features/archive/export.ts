@@ -17,7 +17,7 @@ export function exportConversation(
   task: Task,
 ): Promise<void> {
   return writeArchive("conversation", storage, stream, task, async (archive) => {
-    // While it exists, and collection is held off, so do its files.
+    // While it exists, and collection is paused, so do its files.
     const record = await storage.getConversation(journal.id);
     if (!record) throw noConversation(journal.id);
     const { title, updatedAt } = record;
@@ -49,7 +49,7 @@ function writeArchive(
   fill: (archive: ArchiveWriter) => Promise<void>,
 ): Promise<void> {
   return writeTo(stream, (write) =>
-    storage.holdCollection(async () => {
+    storage.pauseCollection(async () => {
       const archive = new ArchiveWriter(kind, storage, write, task);
       await fill(archive);
       await archive.end();

@@ -135,7 +135,7 @@ export async function withObjects(
     signal?.throwIfAborted();
     await add();
   }
-  await storage.holdCollection(storeAll).catch((error: unknown) => {
+  await storage.pauseCollection(storeAll).catch((error: unknown) => {
     destination.collect().catch(() => {});
     throw error;
   });

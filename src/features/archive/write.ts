@@ -24,7 +24,7 @@ const READ_AHEAD = { count: 64, bytes: 4 * 1024 * 1024 };
 
 type Sized = readonly [hash: Hash, size: number];
 
-/** It holds one log or one object at a time. Collection must be held off meanwhile. */
+/** It holds one log or one object at a time. Collection must be paused meanwhile. */
 export class ArchiveWriter {
   readonly #pace: () => Promise<void>;
   readonly #zip: ZipWriter;

@@ -19,7 +19,7 @@ export interface Case extends Omit<CaseRecord, "kind" | "time" | "snapshot"> {
 const stored = (storage: Storage, hash?: string): Snapshot =>
   new Snapshot((each) => readStored(storage, each), hash);
 
-/** Stores its files, so collection must be held off until the record is stored too. */
+/** Stores its files, so collection must be paused until the record is stored too. */
 export async function newRecord(
   unchecked: NewCase,
   time: number,

@@ -9,7 +9,7 @@ import type { Case } from "./cases";
 import type { Plan } from "./run";
 import type { OpenThrowaway } from "./trial";
 
-interface Owner {
+interface Scope {
   setup: Setup;
   storage: Storage;
   memory: { stores: { records: Records } };
@@ -25,20 +25,20 @@ export class Evals implements EvalsApi {
   readonly #runs = new Map<AbortController, Promise<unknown>>();
 
   constructor(
-    private readonly owner: Owner,
+    private readonly scope: Scope,
     private readonly openThrowaway: OpenThrowaway,
   ) {}
 
   get #records(): Records {
-    return this.owner.memory.stores.records;
+    return this.scope.memory.stores.records;
   }
 
   async save(given: NewCase): Promise<ListedCase> {
     const { newRecord } = await import("./cases");
-    const { storage } = this.owner;
-    return storage.holdCollection(async () => {
+    const { storage } = this.scope;
+    return storage.pauseCollection(async () => {
       const record = await newRecord(given, this.#records.now(), storage, (id) =>
-        this.owner.open(id),
+        this.scope.open(id),
       );
       await this.#records.put(record);
       return { id: record.id, name: record.name, builtIn: false };
@@ -109,12 +109,12 @@ export class Evals implements EvalsApi {
     parsed(evalOptionsSchema, options, "The run's options");
     const { planOf } = await import("./run");
     const loading = () => Promise.all([...new Set(options.cases)].map((id) => this.#load(id)));
-    return planOf(await this.owner.storage.holdCollection(loading), options, this.owner.setup);
+    return planOf(await this.scope.storage.pauseCollection(loading), options, this.scope.setup);
   }
 
   async #load(id: string): Promise<Case> {
     const record = await this.#records.get("case", id);
-    if (record) return (await import("./cases")).loadCase(record, this.owner.storage);
+    if (record) return (await import("./cases")).loadCase(record, this.scope.storage);
     const builtIn = (await import("./built-in")).BUILT_IN_CASES.find((each) => each.id === id);
     if (!builtIn) throw new Failure("not_found", `There is no case ${JSON.stringify(id)}.`);
     return builtIn;

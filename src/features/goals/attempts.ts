@@ -5,7 +5,7 @@ import { forkedJournal } from "../../conversation/branching";
 import { type ChildStart, type Finished, runChild, startChild } from "../../conversation/children";
 import type { Child, Turn } from "../../conversation/extension";
 import { leaveGoal } from "../../conversation/leave-goal";
-import type { NewChild } from "../../conversation/owner";
+import type { NewChild } from "../../conversation/scope";
 import { titleFrom } from "../../conversation/titles";
 import { type EventOf, NO_USAGE, type Outcome } from "../../log/events";
 import type { GoalState } from "../../log/goal-state";

@@ -57,7 +57,7 @@ export class Memory {
   /** Takes back a removal or a replacement. */
   restore(record: MemoryRecord): Promise<void> {
     if (record.kind === "fact") return this.facts.restore(record);
-    return this.#storage.holdCollection(async () => {
+    return this.#storage.pauseCollection(async () => {
       if (
         "snapshot" in record &&
         record.snapshot &&

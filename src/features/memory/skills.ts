@@ -91,7 +91,7 @@ export class Skills {
     const taken = namesakes.map(({ name }) => name);
     const replaces = taken.length === 0 || (await mayReplace(taken));
 
-    return this.storage.holdCollection(async () => {
+    return this.storage.pauseCollection(async () => {
       const added: SkillRecord[] = [];
       for (const { path, ...skill } of skills) {
         if (!replaces && taken.includes(skill.name)) continue;

@@ -7,9 +7,9 @@ import { isDeeper, MAX_NESTING } from "../../log/nesting";
 import { AGENT } from "../../log/processor-state";
 import type { Journal } from "../../loop/journal";
 import { closeCalls } from "../../loop/recovery";
-import { type Append, threadAfter } from "./guest";
 import { fault } from "./line";
 import type { Quota } from "./quota";
+import { type Append, threadAfter } from "./running-module";
 
 const name = z.string().min(1).max(200);
 

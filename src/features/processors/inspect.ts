@@ -4,9 +4,9 @@ import { Queue } from "../../base/queue";
 import type { AgentVersion } from "../../log/events";
 import { AGENT } from "../../log/processor-state";
 import type { Journal } from "../../loop/journal";
-import { Guest } from "./guest";
 import { ownSandbox } from "./places";
 import { PRIVATE } from "./runner";
+import { RunningModule } from "./running-module";
 
 export interface Inspector {
   /** As JSON. Rejects if the module cannot reduce the log. */
@@ -26,7 +26,7 @@ export function replayWith(
   { source }: AgentVersion,
   stop?: AbortSignal,
 ): Inspector {
-  const guest = new Guest("copy", source, ownSandbox(PRIVATE));
+  const instance = new RunningModule("copy", source, ownSandbox(PRIVATE));
   const closed = new AbortController();
   const signal = AbortSignal.any([closed.signal, stop ?? closed.signal]);
   const reads = new Queue();
@@ -34,12 +34,12 @@ export function replayWith(
     read: () =>
       reads.run(async () => {
         signal.throwIfAborted();
-        const { state } = await guest.catchUp(journal, Number.MAX_SAFE_INTEGER, signal, true);
+        const { state } = await instance.catchUp(journal, Number.MAX_SAFE_INTEGER, signal, true);
         return state ?? "null";
       }),
     close() {
       closed.abort();
-      return guest.close();
+      return instance.close();
     },
   };
 }

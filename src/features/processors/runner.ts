@@ -9,9 +9,9 @@ import type { Journal } from "../../loop/journal";
 import { quickjs } from "../../sandbox/quickjs";
 import type { SandboxProvider } from "../../sandbox/sandbox";
 import { admit } from "./admit";
-import { Guest, threadAfter } from "./guest";
 import { ownSandbox, type Place, sharedSandbox } from "./places";
 import { Quota } from "./quota";
+import { RunningModule, threadAfter } from "./running-module";
 
 /** The clock stands while a processor waits, and each answer has a shorter limit of its own. */
 export const PRIVATE = quickjs({ timeMs: 120_000, memoryBytes: 128 * 1024 * 1024 });
@@ -24,7 +24,7 @@ interface Wanted {
 }
 
 interface Live extends Wanted {
-  guest: Guest;
+  instance: RunningModule;
   quota: Quota;
   /** Its answers to the events up to here are in the log. */
   answered: number;
@@ -37,13 +37,13 @@ export class Runner {
 
   constructor(private readonly conversation: BaseConversation) {}
 
-  /** Until no module has more to say. The journal must be held for writing. */
+  /** Until no module has more to say. The journal must be locked for writing. */
   async catchUp(signal: AbortSignal): Promise<void> {
     try {
       for (let next = this.#behind(); next; next = this.#behind())
         await this.#deliver(next, signal);
     } finally {
-      const agent = this.#live.get(AGENT)?.guest;
+      const agent = this.#live.get(AGENT)?.instance;
       // Its run ends while the next effect is saved. A run of a tool queues behind it.
       if (agent?.place.isShared) void agent.rest();
     }
@@ -73,11 +73,11 @@ export class Runner {
 
   /** Their workers go back to the pool, which may keep their variables. */
   rest(): void {
-    for (const { guest } of this.#live.values()) void guest.rest();
+    for (const { instance } of this.#live.values()) void instance.rest();
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#live.values()].map(({ guest }) => guest.close()));
+    await Promise.all([...this.#live.values()].map(({ instance }) => instance.close()));
     this.#live.clear();
   }
 
@@ -98,7 +98,7 @@ export class Runner {
 
   async #deliver(live: Live, signal: AbortSignal): Promise<void> {
     const { journal } = this.conversation;
-    const { name, guest, quota } = live;
+    const { name, instance, quota } = live;
     const unseen = threadAfter(journal, live.answered) ?? threadAfter(journal, 0) ?? [];
     const settled = unseen.reduce(
       (seq, event) => Math.max(seq, settledBy(event, name, journal)),
@@ -108,7 +108,7 @@ export class Runner {
     live.takesOverAt = undefined;
     if (unseen.some(({ author }) => author === "user" || author === "model")) quota.renew();
     try {
-      const { appends, upTo } = await guest.catchUp(journal, actsAfter, signal);
+      const { appends, upTo } = await instance.catchUp(journal, actsAfter, signal);
       // The user may have switched it off meanwhile.
       if (this.#running().includes(live)) admit(journal, name, appends, quota);
       live.answered = upTo;
@@ -129,13 +129,13 @@ export class Runner {
       const provider = wanted.isInside ? turns.setup.sandbox(journal.state.sandbox) : undefined;
       const id = [wanted.name, wanted.since, provider?.name].join(" ");
       const old = this.#live.get(wanted.name);
-      if (old?.guest.id === id) return old;
-      const guest = new Guest(id, wanted.source, this.#placeIn(provider));
+      if (old?.instance.id === id) return old;
+      const instance = new RunningModule(id, wanted.source, this.#placeIn(provider));
       // After a change of sandbox it goes on where it was.
       const answered = old?.since === wanted.since ? old.answered : 0;
-      return { ...wanted, guest, quota: new Quota(), answered };
+      return { ...wanted, instance, quota: new Quota(), answered };
     });
-    for (const old of this.#live.values()) if (!running.includes(old)) void old.guest.close();
+    for (const old of this.#live.values()) if (!running.includes(old)) void old.instance.close();
     this.#live.clear();
     for (const live of running) this.#live.set(live.name, live);
     return running;

@@ -6,7 +6,7 @@ import { type ChildStart, runChild, startChild } from "../../conversation/childr
 import type { Turn } from "../../conversation/extension";
 import { leaveGoal } from "../../conversation/leave-goal";
 import { setMemory } from "../../conversation/memory-switch";
-import type { NewChild } from "../../conversation/owner";
+import type { NewChild } from "../../conversation/scope";
 import type { AgentVersion, EventOf, Finding } from "../../log/events";
 import { AGENT } from "../../log/processor-state";
 import { addSpent, NOTHING_SPENT, type Spent } from "../../log/spending";

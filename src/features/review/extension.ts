@@ -1,7 +1,7 @@
 // A second model judges the calls whose rule is "review", so that the user is asked less often.
 import { Failure } from "../../base/failure";
 import type { Extension, Turn } from "../../conversation/extension";
-import type { AskAside } from "../../conversation/owner";
+import type { AskAside } from "../../conversation/scope";
 import prompt from "./prompt.md?raw";
 import { reviewCall } from "./review";
 

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { shortened, tokensIn } from "../../agent/tokens";
 import { messageOf } from "../../base/failure";
 import type { Turn } from "../../conversation/extension";
-import type { AskAside } from "../../conversation/owner";
+import type { AskAside } from "../../conversation/scope";
 import type { ConversationEvent, EventOf, Review } from "../../log/events";
 import { threadOf } from "../../log/thread";
 import { callRecords } from "../../log/tool-calls";

@@ -9,7 +9,13 @@ import type { EventOf } from "../../log/events";
 import type { FiringRecord } from "../../storage/trigger-records";
 import type { Trigger } from "./api";
 import type { Firings } from "./firings";
-import { conversationOf, dailyTokensOf, type Site, tokensOf, triggersOf } from "./site";
+import {
+  type AgentsPlayground,
+  conversationOf,
+  dailyTokensOf,
+  tokensOf,
+  triggersOf,
+} from "./playground";
 
 /** A hidden tab's timers can be a minute late. */
 const MISSED_AFTER_MS = 120_000;
@@ -18,15 +24,15 @@ const MISSED_AFTER_MS = 120_000;
 const MAX_TRIES = 4;
 
 interface Delivery {
-  site: Site;
+  playground: AgentsPlayground;
   firings: Firings;
   onBegun: Listeners<string>;
 }
 
 /** The caller has the agent's lock. */
 export async function deliver(firing: FiringRecord, delivery: Delivery): Promise<void> {
-  const { site, firings } = delivery;
-  const found = await conversationOf(site, firing);
+  const { playground, firings } = delivery;
+  const found = await conversationOf(playground, firing);
   if (!found && firing.state === "started") return firings.finish(firing, "stopped");
   const conversation = found ?? (await begin(firing, delivery));
   if (!conversation) return;
@@ -39,7 +45,7 @@ export async function deliver(firing: FiringRecord, delivery: Delivery): Promise
   await conversation.otherTabs.look();
   if (conversation.status === "interrupted" && canGoOn() && firing.tries < MAX_TRIES) {
     const started = { state: "started", tries: firing.tries + 1 } as const;
-    if (!(await firings.change(firing.id, started))) return site.delete(conversation.id);
+    if (!(await firings.change(firing.id, started))) return playground.delete(conversation.id);
     if (!found && !(await isHidden(conversation))) announce(conversation, delivery);
     const { outcome } = await conversation.turns.enterUnprompted({
       async prepare() {
@@ -58,12 +64,12 @@ export async function deliver(firing: FiringRecord, delivery: Delivery): Promise
 /** Stores the conversation with its turn open, in one step. Undefined if there is nothing to do. */
 async function begin(
   firing: FiringRecord,
-  { site, firings }: Delivery,
+  { playground, firings }: Delivery,
 ): Promise<BaseConversation | undefined> {
   const { standingAgent, due, event } = firing;
-  const trigger = triggersOf(site, standingAgent).find(({ name }) => name === firing.trigger);
+  const trigger = triggersOf(playground, standingAgent).find(({ name }) => name === firing.trigger);
   const spent = await firings.spentToday(standingAgent);
-  if (!trigger || spent >= dailyTokensOf(site, standingAgent)) return undefined;
+  if (!trigger || spent >= dailyTokensOf(playground, standingAgent)) return undefined;
   const prompt = await promptOf(trigger).catch(async (error: unknown) => {
     await firings.finish(firing, "failed");
     throw new Failure(
@@ -73,7 +79,7 @@ async function begin(
   });
   if (prompt === "") return firings.finish(firing, "silent").then(() => undefined);
 
-  const journal = await site.conversations.draft(firing.conversation, {}, standingAgent);
+  const journal = await playground.conversations.draft(firing.conversation, {}, standingAgent);
   journal.append("harness", {
     type: "triggered",
     trigger: trigger.name,
@@ -86,7 +92,7 @@ async function begin(
     dateStyle: "medium",
     timeStyle: "short",
   });
-  return site.conversations.add(journal, {
+  return playground.conversations.add(journal, {
     title: titleFrom(`${trigger.name}: ${event?.id ?? when}`),
     standingAgent,
     ...(trigger.kind === "heartbeat" && { hidden: true }),
@@ -103,7 +109,7 @@ async function settle(
   conversation: BaseConversation,
   delivery: Delivery,
 ): Promise<void> {
-  const { site, firings } = delivery;
+  const { playground, firings } = delivery;
   const { journal, status, id } = conversation;
   const end = journal.events.find((event) => event.type === "turn_end");
   const isHeld = !end && journal.savedState.turn?.isHeld;
@@ -112,10 +118,10 @@ async function settle(
 
   if (await isHidden(conversation)) {
     if (end && isSilent(conversation, end)) {
-      await site.delete(id);
+      await playground.delete(id);
       return firings.finish(firing, "silent");
     }
-    await site.conversations.reveal(id);
+    await playground.conversations.reveal(id);
     announce(conversation, delivery);
   }
   if (isHeld) await firings.change(firing.id, { state: "started", tries: 0 });
@@ -139,10 +145,10 @@ function isSilent(conversation: BaseConversation, { outcome }: EventOf<"turn_end
   return outcome.status === "done" && !acted && [ALL_QUIET, ""].includes(words);
 }
 
-const isHidden = async ({ id, owner }: BaseConversation): Promise<boolean> =>
-  (await owner.storage.getConversation(id))?.hidden === true;
+const isHidden = async ({ id, scope }: BaseConversation): Promise<boolean> =>
+  (await scope.storage.getConversation(id))?.hidden === true;
 
-function announce(conversation: BaseConversation, { site, onBegun }: Delivery): void {
-  site.announce(conversation);
+function announce(conversation: BaseConversation, { playground, onBegun }: Delivery): void {
+  playground.announce(conversation);
   onBegun.emit(conversation.id);
 }

@@ -8,7 +8,7 @@ import type { Decision } from "../../log/events";
 import { type CallRecord, callIdOf, callRecord } from "../../log/tool-calls";
 import type { HeldCall, InboxApi } from "./api";
 import type { Firings } from "./firings";
-import { conversationOf, type Site } from "./site";
+import { type AgentsPlayground, conversationOf } from "./playground";
 
 const BACK_OFF_MS = { first: 1000, most: 60_000 };
 
@@ -32,16 +32,16 @@ export class HeldCalls implements InboxApi {
   #isDue = false;
 
   constructor(
-    private readonly site: Site,
+    private readonly playground: AgentsPlayground,
     private readonly firings: Firings,
   ) {
-    const { onStatusChange, onListChange } = site.conversations;
+    const { onStatusChange, onListChange } = playground.conversations;
     for (const changes of [firings.records.onChange, onStatusChange, onListChange])
       changes.add(() => this.update());
   }
 
   update(): void {
-    if (this.#isDue || this.site.setup.standingAgents.size + this.held.length === 0) return;
+    if (this.#isDue || this.playground.setup.standingAgents.size + this.held.length === 0) return;
     this.#isDue = true;
     // If storage fails, `list` says so.
     this.#look().catch(() => {});
@@ -107,12 +107,12 @@ export class HeldCalls implements InboxApi {
 
   async #find(): Promise<Held[]> {
     const held: Held[] = [];
-    const { standingAgents } = this.site.setup;
+    const { standingAgents } = this.playground.setup;
     for (const firing of await this.firings.records.list("firing")) {
       if (firing.state === "due" || !standingAgents.has(firing.standingAgent)) continue;
       // The user may resume one that was given up on.
       if (firing.state === "over" && firing.result !== "interrupted") continue;
-      const root = await conversationOf(this.site, firing);
+      const root = await conversationOf(this.playground, firing);
       if (root) held.push(...(await this.#heldIn({ trigger: firing.trigger, root, asker: root })));
     }
     return held;
@@ -179,7 +179,7 @@ const asPublic = ({ id, trigger, root, call: { request, review, asked } }: Held)
   id,
   conversationId: root.id,
   trigger,
-  identity: root.owner.setup.identity,
+  identity: root.scope.setup.identity,
   callId: callIdOf(request),
   tool: request.name,
   input: structuredClone(request.input),

@@ -7,7 +7,13 @@ import type { FiringRecord } from "../../storage/trigger-records";
 import type { EmitOptions, Spending } from "./api";
 import { clockId, Firings } from "./firings";
 import { checkedEvent } from "./payload";
-import { conversationOf, dailyTokensOf, type Site, tokensOf, triggersOf } from "./site";
+import {
+  type AgentsPlayground,
+  conversationOf,
+  dailyTokensOf,
+  tokensOf,
+  triggersOf,
+} from "./playground";
 import { isTimed, slotsOf } from "./slots";
 
 /** A timer stands still while the computer sleeps, so none is trusted for longer. */
@@ -31,12 +37,12 @@ export class Triggers {
   #pauses = 0;
   #lastProblem = "";
 
-  constructor(private readonly site: Site) {
-    this.firings = new Firings(site.storage);
-    const { onStatusChange, onListChange } = site.conversations;
+  constructor(private readonly playground: AgentsPlayground) {
+    this.firings = new Firings(playground.storage);
+    const { onStatusChange, onListChange } = playground.conversations;
     for (const changes of [this.firings.records.onChange, onStatusChange, onListChange])
       changes.add(() => this.#deliverAll());
-    site.storage.onLost(() => this.close());
+    playground.storage.onLost(() => this.close());
   }
 
   /** Catches up with the options and the time. */
@@ -49,7 +55,9 @@ export class Triggers {
 
   async emit(name: string, data: unknown, options: EmitOptions = {}): Promise<boolean> {
     const namesOf = (agent: string): string[] =>
-      triggersOf(this.site, agent).flatMap((each) => (each.kind === "event" ? each.name : []));
+      triggersOf(this.playground, agent).flatMap((each) =>
+        each.kind === "event" ? each.name : [],
+      );
     const agents = this.#agents.filter((agent) => namesOf(agent).includes(name));
     if (agents.length > 0) return this.firings.record(agents, name, checkedEvent(data, options));
     const known = [...new Set(this.#agents.flatMap(namesOf))].join(", ");
@@ -61,7 +69,7 @@ export class Triggers {
 
   async spending(agent: string): Promise<Spending> {
     const tokens = await this.firings.spentToday(agent);
-    const dailyTokens = dailyTokensOf(this.site, agent);
+    const dailyTokens = dailyTokensOf(this.playground, agent);
     return { tokens, dailyTokens, paused: tokens >= dailyTokens };
   }
 
@@ -99,14 +107,14 @@ export class Triggers {
   }
 
   get #agents(): string[] {
-    return [...this.site.setup.standingAgents.keys()];
+    return [...this.playground.setup.standingAgents.keys()];
   }
 
   async #tick(): Promise<void> {
     this.#cancelTimer?.();
     if (this.#pauses > 0) return;
     const timed = this.#agents.flatMap((agent) =>
-      triggersOf(this.site, agent).flatMap((each) =>
+      triggersOf(this.playground, agent).flatMap((each) =>
         isTimed(each) ? [[agent, each] as const] : [],
       ),
     );
@@ -143,7 +151,7 @@ export class Triggers {
       while (run.isStale && this.#pauses === 0) {
         run.isStale = false;
         const { paused } = await this.spending(agent);
-        this.#setPaused(agent, paused && triggersOf(this.site, agent).length > 0);
+        this.#setPaused(agent, paused && triggersOf(this.playground, agent).length > 0);
         for (const firing of await this.firings.of(agent))
           if (await this.#needsWork(firing)) await this.#deliver(firing);
       }
@@ -166,7 +174,7 @@ export class Triggers {
   async #needsWork(firing: FiringRecord): Promise<boolean> {
     const { state, standingAgent, trigger } = firing;
     if (state === "over" || this.#pauses > 0) return false;
-    const conversation = await conversationOf(this.site, firing);
+    const conversation = await conversationOf(this.playground, firing);
     // Its status is "waiting" before the log says that it is held, and does not change then.
     if (conversation && !this.#followed.has(conversation)) {
       this.#followed.add(conversation);
@@ -181,20 +189,21 @@ export class Triggers {
     if (conversation)
       return conversation.status === "interrupted" || conversation.status === "idle";
     // Another tab, with newer options, may have the trigger.
-    const isKnown = triggersOf(this.site, standingAgent).some(({ name }) => name === trigger);
+    const isKnown = triggersOf(this.playground, standingAgent).some(({ name }) => name === trigger);
     return state === "started" || (isKnown && !this.paused.includes(standingAgent));
   }
 
   async #deliver({ id, standingAgent }: FiringRecord): Promise<void> {
-    const { site, firings, onBegun } = this;
+    const { playground, firings, onBegun } = this;
     const lock = `standing ${standingAgent}`;
     const { deliver } = await import("./deliver");
-    const release = await site.storage.lock(lock).catch(() => undefined);
+    const release = await playground.storage.lock(lock).catch(() => undefined);
     // The tab that has it may finish the firing, or die.
-    if (!release) return site.storage.untilUnlocked(lock).then(() => this.#deliverAll());
+    if (!release) return playground.storage.untilUnlocked(lock).then(() => this.#deliverAll());
     try {
       const firing = this.#pauses === 0 ? await firings.read(id) : undefined;
-      if (firing && firing.state !== "over") await deliver(firing, { site, firings, onBegun });
+      if (firing && firing.state !== "over")
+        await deliver(firing, { playground, firings, onBegun });
     } finally {
       release();
     }

@@ -8,13 +8,13 @@ import { MAX_WRITTEN_BYTES } from "../limits";
 import type { Instance } from "./instance";
 import { Supervisor } from "./supervisor";
 
-export interface HeldFile {
+export interface KnownFile {
   bytes: Uint8Array<ArrayBuffer>;
   hash: Hash;
 }
 
 /** `null` removes. */
-export type Update = Map<string, HeldFile | null>;
+export type Update = Map<string, KnownFile | null>;
 
 const AT_ONCE = 32;
 const SCAN_MS = 120_000;
@@ -33,7 +33,7 @@ export class Folder {
     readonly instance: Instance,
     readonly env: Record<string, string>,
     /** The true copy. It outlives the instance. */
-    private readonly files: ReadonlyMap<string, HeldFile>,
+    private readonly files: ReadonlyMap<string, KnownFile>,
     private readonly onSkipped: (path: string, reason: string) => void,
   ) {}
 
@@ -47,7 +47,7 @@ export class Folder {
   }
 
   /** Removals first, so that a file and a folder can swap names. */
-  async write(update: ReadonlyMap<string, HeldFile | null>): Promise<void> {
+  async write(update: ReadonlyMap<string, KnownFile | null>): Promise<void> {
     const { fs } = this.instance.container;
     const at = (path: string): string => `${this.name}/${path}`;
     const remove = (path: string): Promise<void> =>

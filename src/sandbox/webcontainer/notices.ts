@@ -1,6 +1,6 @@
 // What a conversation has to be told, besides the results of its runs. Each thing is said once.
 import type { PreviewMessage } from "@webcontainer/api";
-import type { Folder, HeldFile } from "./folder";
+import type { Folder, KnownFile } from "./folder";
 
 /** A page that fails on every frame must not fill the log. */
 const MAX_PREVIEW_ERRORS = 5;
@@ -22,7 +22,7 @@ export class Notices {
   }
 
   /** Packages are not saved, so a folder that was just filled from a workspace lacks them. */
-  async afterFirstUse(folder: Folder, files: ReadonlyMap<string, HeldFile>): Promise<void> {
+  async afterFirstUse(folder: Folder, files: ReadonlyMap<string, KnownFile>): Promise<void> {
     if (this.#checkedPackages) return;
     this.#checkedPackages = true;
     const manifest = new TextDecoder().decode(files.get("package.json")?.bytes);

@@ -9,7 +9,7 @@ import { Clock } from "../clock";
 import type { Limits, RunOptions, RunResult, Sandbox, SandboxOptions, Work } from "../sandbox";
 import { stoppedResult, withPrinted } from "../stops";
 import type { BootOptions } from "./boot";
-import { Folder, type HeldFile, type Update } from "./folder";
+import { Folder, type KnownFile, type Update } from "./folder";
 import { Instance, type Tenant } from "./instance";
 import { Notices } from "./notices";
 import { KILL_GRACE_MS, Processes } from "./processes";
@@ -36,7 +36,7 @@ export async function createSandbox(options: Options): Promise<Sandbox> {
 class WebContainerSandbox implements Sandbox, Tenant {
   readonly port = nextPort++;
   /** The true copy, from which a folder is filled again after a stop or a reset. */
-  readonly #files = new Map<string, HeldFile>();
+  readonly #files = new Map<string, KnownFile>();
   /** Read from the folder, and not yet handed to the caller. */
   readonly #uncollected: Update = new Map();
   readonly #turns = new Queue();

@@ -33,7 +33,7 @@ export default function PermissionsDialog({
   model,
   onClose,
 }: Props): ReactNode {
-  const { rules, setup } = playground.homeOf(standingAgent);
+  const { rules, setup } = playground.scopeOf(standingAgent);
   const [id, setId] = useState(conversation?.id ?? "");
   const [filter, setFilter] = useState("");
   const [problem, setProblem] = useState<string>();

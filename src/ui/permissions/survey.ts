@@ -43,7 +43,7 @@ export async function surveyOf(
   model?: ModelOptions,
   standingAgent?: string,
 ): Promise<Survey> {
-  const { setup, rules } = playground.homeOf(standingAgent);
+  const { setup, rules } = playground.scopeOf(standingAgent);
   const conversation = await (id === ""
     ? playground.conversations.blank(standingAgent)
     : playground.open(id));

@@ -45,7 +45,7 @@ export function HeldCards({ inbox, held, offersAlways, onShow }: Props): ReactNo
           call={call}
           name={`${label(onShow ? "Held call" : "Approval")}${held.length > 1 ? ` ${at + 1}` : ""}`}
           asker={[
-            describeIdentity(root.owner.setup.identity, label),
+            describeIdentity(root.scope.setup.identity, label),
             subagent,
             trigger,
             formatDate(call.request.time),

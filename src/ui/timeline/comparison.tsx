@@ -1,5 +1,5 @@
 import { type ReactNode, useCallback } from "react";
-import { type Point, pathAlong } from "../../log/family";
+import { type Point, pathAlong } from "../../log/fork-tree";
 import type { ConversationFiles } from "../../playground";
 import { Spinner } from "../controls";
 import { plural } from "../format";

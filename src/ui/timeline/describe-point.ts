@@ -11,7 +11,7 @@ import {
   Undo2,
   Zap,
 } from "lucide-react";
-import type { Branch, Point } from "../../log/family";
+import type { Branch, Point } from "../../log/fork-tree";
 import { describeCall } from "../chat/describe-call";
 import { describeOrigin } from "../chat/file-chips";
 import { plural } from "../format";

@@ -1,7 +1,7 @@
 import { Bookmark } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { focusOnMount } from "../../base/focus";
-import { type Family, type Point, pathAlong } from "../../log/family";
+import { type ForkTree, type Point, pathAlong } from "../../log/fork-tree";
 import type { OpenConversation } from "../../playground";
 import { Button } from "../controls";
 import { Comparison } from "./comparison";
@@ -12,15 +12,15 @@ import { PointFiles } from "./point-files";
 interface Props {
   conversation: OpenConversation;
   at?: number;
-  family: Family;
+  forkTree: ForkTree;
   actions(point: Point): ReactNode;
   onMove(): void;
   onRestore(point: Point, path: string): void;
 }
 
-/** Choosing a point in the family, and looking at it. */
+/** Choosing a point in the tree of forks, and looking at it. */
 export function Explorer({
-  family,
+  forkTree,
   conversation,
   at,
   actions,
@@ -28,15 +28,15 @@ export function Explorer({
   onRestore,
 }: Props): ReactNode {
   const { id, journal, files } = conversation;
-  const { points } = family;
-  const now = family.pointAt(id, journal.events.length);
+  const { points } = forkTree;
+  const now = forkTree.pointAt(id, journal.events.length);
   // By key, since the points are made anew as the conversation goes on.
   const [keys, setKeys] = useState<{ selected?: string; along?: string; pinned?: string }>({
-    selected: at === undefined ? undefined : family.pointAt(id, at)?.key,
+    selected: at === undefined ? undefined : forkTree.pointAt(id, at)?.key,
   });
   const [tab, setTab] = useState<"files" | "changes">("files");
 
-  const selected = points.get(keys.selected) ?? now ?? (family.root.points[0] as Point);
+  const selected = points.get(keys.selected) ?? now ?? (forkTree.root.points[0] as Point);
   const pinned = points.get(keys.pinned);
   const { branch } = points.get(keys.along) ?? selected;
   const path = useMemo(() => pathAlong(branch), [branch]);
@@ -68,7 +68,13 @@ export function Explorer({
             )}
           </nav>
         )}
-        <Graph root={family.root} selected={selected} now={now} pinned={pinned} onSelect={select} />
+        <Graph
+          root={forkTree.root}
+          selected={selected}
+          now={now}
+          pinned={pinned}
+          onSelect={select}
+        />
       </div>
 
       <section className="timeline-point" aria-label="Selected point">
@@ -115,7 +121,7 @@ export function Explorer({
           <PointFiles
             snapshot={files.at(selected.snapshot)}
             onRestore={
-              selected.heldBy.includes(id) ? (path) => onRestore(selected, path) : undefined
+              selected.inLogsOf.includes(id) ? (path) => onRestore(selected, path) : undefined
             }
           />
         )}

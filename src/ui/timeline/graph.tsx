@@ -8,7 +8,7 @@ import {
   useRef,
   useState,
 } from "react";
-import type { Branch, Point } from "../../log/family";
+import type { Branch, Point } from "../../log/fork-tree";
 import { describePoint, isHead } from "./describe-point";
 
 const ROW_PX = 30;

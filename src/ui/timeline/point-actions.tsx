@@ -1,6 +1,6 @@
 import { Bookmark, Ellipsis, GitFork, GitMerge, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Family, Point } from "../../log/family";
+import type { ForkTree, Point } from "../../log/fork-tree";
 import type { OpenConversation, OpenPlayground } from "../../playground";
 import { Button, InlineInput, Menu } from "../controls";
 import type { MergeSides } from "./merge-dialog";
@@ -8,7 +8,7 @@ import type { MergeSides } from "./merge-dialog";
 interface Props {
   playground: OpenPlayground;
   conversation: OpenConversation;
-  family: Family;
+  forkTree: ForkTree;
   point: Point;
   /** The action gives the conversation to show, or a word on what it did. */
   attempt(action: () => Promise<OpenConversation | string>): void;
@@ -18,25 +18,25 @@ interface Props {
 export function PointActions({
   playground,
   conversation,
-  family,
+  forkTree,
   point,
   attempt,
   onMerge,
 }: Props): ReactNode {
   const [naming, setNaming] = useState(false);
   const at = point.event.seq;
-  const isOurs = point.heldBy.includes(conversation.id);
-  const holderId = isOurs ? conversation.id : (point.heldBy[0] as string);
+  const isOurs = point.inLogsOf.includes(conversation.id);
+  const holderId = isOurs ? conversation.id : (point.inLogsOf[0] as string);
   const holder = (): Promise<OpenConversation> => playground.open(holderId);
   const names = point.names.filter((each) => each.conversation === holderId);
   const name = names[0]?.name;
 
-  const now = family.pointAt(conversation.id, conversation.journal.events.length);
-  const here = family.members.find(({ id }) => id === conversation.id);
+  const now = forkTree.pointAt(conversation.id, conversation.journal.events.length);
+  const here = forkTree.members.find(({ id }) => id === conversation.id);
   const { member } = point.branch;
   // On a fork's own points, the relative to merge with is the one that it came from.
   const relative =
-    member === here ? family.members.find(({ id }) => id === here.from?.parent) : member;
+    member === here ? forkTree.members.find(({ id }) => id === here.from?.parent) : member;
   const stay = async (work: Promise<void>): Promise<OpenConversation> =>
     work.then(() => conversation);
 

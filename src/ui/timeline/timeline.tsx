@@ -7,7 +7,7 @@ import { Dialog } from "../dialog";
 import { Explorer } from "./explorer";
 import { MergeDialog, type MergeSides } from "./merge-dialog";
 import { PointActions } from "./point-actions";
-import { useFamily } from "./use-family";
+import { useForkTree } from "./use-fork-tree";
 
 interface Props {
   playground: OpenPlayground;
@@ -26,7 +26,7 @@ export default function Timeline({
   onShow,
   onClose,
 }: Props): ReactNode {
-  const { family, error, reload } = useFamily(playground, conversation);
+  const { forkTree, error, reload } = useForkTree(playground, conversation);
   const [merging, setMerging] = useState<MergeSides>();
   const [message, setMessage] = useState<{ text: string; failed?: boolean }>();
 
@@ -45,9 +45,9 @@ export default function Timeline({
   return (
     <>
       <Dialog title="Timeline" full onClose={onClose}>
-        {family ? (
+        {forkTree ? (
           <Explorer
-            family={family}
+            forkTree={forkTree}
             conversation={conversation}
             at={at}
             actions={(point) => (
@@ -57,7 +57,7 @@ export default function Timeline({
                   playground={playground}
                   conversation={conversation}
                   point={point}
-                  family={family}
+                  forkTree={forkTree}
                   attempt={attempt}
                   onMerge={setMerging}
                 />

@@ -47,7 +47,7 @@ export function FileViewer({
   onEdit,
   onProblem,
 }: Props): ReactNode {
-  const { files, journal, owner } = conversation;
+  const { files, journal, scope } = conversation;
   const { path, size } = file;
   const [saveState, setSaveState] = useState<SaveState>();
   const readOnly = size > MAX_EDITED_BYTES;
@@ -108,7 +108,7 @@ export function FileViewer({
           <Viewer
             files={workspace}
             file={file}
-            dataPlace={{ storage: owner.storage, conversation: journal.id }}
+            dataPlace={{ storage: scope.storage, conversation: journal.id }}
           />
         </Loading>
       ) : (

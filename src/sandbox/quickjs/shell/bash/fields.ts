@@ -33,7 +33,7 @@ export function splitFields(shell: Shell, spans: Span[], separators = shell.sepa
     if (field.length > 0) fields.push(field);
     field = [];
     // A field is several objects.
-    shell.process.limits.holdEntries(fields.length * 4);
+    shell.process.limits.checkEntries(fields.length * 4);
   }
   for (const span of spans) {
     if (span.kind !== "expanded") {
@@ -97,7 +97,7 @@ function findNames({ process: { files, limits }, options }: Shell, glob: string)
       .flatMap((folder) => {
         const names = inside(folder);
         count += names.length;
-        limits.holdEntries(count);
+        limits.checkEntries(count);
         return names;
       })
       .filter((name) => (name === "" ? slash : files.exists(name)));

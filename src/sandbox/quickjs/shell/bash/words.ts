@@ -27,7 +27,7 @@ export async function expandWords(shell: Shell, words: readonly Text[]): Promise
         for (const field of splitFields(shell, await expandWord(shell, each)))
           for (const name of matchFiles(shell, field)) results.push(name);
       }
-      shell.process.limits.holdEntries(results.length);
+      shell.process.limits.checkEntries(results.length);
     }
   }
   return results;

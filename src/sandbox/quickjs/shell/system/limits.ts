@@ -23,7 +23,7 @@ export class Limits {
   }
 
   /** The same for a number of short strings. */
-  holdEntries(count: number): void {
+  checkEntries(count: number): void {
     this.hold(count * ENTRY_BYTES);
   }
 

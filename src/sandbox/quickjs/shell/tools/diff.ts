@@ -43,7 +43,7 @@ async function compareFiles(call: Call, options: Options, from: string, to: stri
         .replaceAll("\r\n", options.has("strip-trailing-cr") ? "\n" : "\r\n")
         .match(/[^\n]*\n|[^\n]+/g) ?? [];
     const sides = isBinary ? undefined : ([linesOf(a), linesOf(b)] as const);
-    call.process.limits.holdEntries(2 * ((sides?.[0].length ?? 0) + (sides?.[1].length ?? 0)));
+    call.process.limits.checkEntries(2 * ((sides?.[0].length ?? 0) + (sides?.[1].length ?? 0)));
     const changes = sides && changesOf(sides, keyOf(options));
     if (changes?.length === 0) report = "";
     else if (options.has("q") || !changes)

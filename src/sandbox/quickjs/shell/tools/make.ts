@@ -79,7 +79,7 @@ export const split: Tool = async (call) => {
   if (size === 0 || lines === 0) throw new Error("a piece cannot be empty");
   const ends = [0];
   for (let end = 0; end < bytes.length; ends.push(end)) {
-    call.process.limits.holdEntries(ends.length);
+    call.process.limits.checkEntries(ends.length);
     end += size ?? 0;
     for (let left = size ? 0 : lines; left > 0 && end < bytes.length; left--)
       end = bytes.indexOf(10, end) + 1 || bytes.length;

@@ -157,7 +157,7 @@ export const shuf: Tool = async (call) => {
     const [, from, to] = /^(\d+)-(\d+)$/.exec(options.get("i") ?? "") ?? [];
     if (!from) throw new Error("invalid input range");
     const length = Number(to) - Number(from) + 1;
-    call.process.limits.holdEntries(length);
+    call.process.limits.checkEntries(length);
     lines = Array.from({ length }, (_, index) => `${Number(from) + index}`);
   } else if (!options.has("e")) lines = await call.allLines(...operandsOf(options, 0, 1));
   const shuffled = lines

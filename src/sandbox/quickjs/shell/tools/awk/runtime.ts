@@ -121,7 +121,7 @@ export class Runtime {
   }
 
   asFields(texts: string[]): Field[] {
-    this.call.process.limits.holdEntries(texts.length);
+    this.call.process.limits.checkEntries(texts.length);
     return texts.map((text) => new Field(text));
   }
 

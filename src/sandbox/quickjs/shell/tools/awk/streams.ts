@@ -75,7 +75,7 @@ export class Streams {
       const before = isAtExit ? "" : this.#stdout.text;
       this.#closed.push({ before, command: name, input: target.text });
       if (before) this.#stdout.text = "";
-      this.runtime.call.process.limits.holdEntries(this.#closed.length);
+      this.runtime.call.process.limits.checkEntries(this.#closed.length);
     }
     return this.#targets.delete(name) || this.#sources.delete(name) ? 0 : -1;
   }

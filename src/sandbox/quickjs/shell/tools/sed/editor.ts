@@ -205,7 +205,7 @@ export class Editor {
       case "r":
       case "R":
         this.#appended.push(name === "a" ? text : this.#readFile(text, name === "R"));
-        call.process.limits.holdEntries(this.#appended.length);
+        call.process.limits.checkEntries(this.#appended.length);
         break;
       case "i":
         this.#writer.write(text);

@@ -1,21 +1,21 @@
 /** One lock for many overlapping tasks: taken by the first, and released when the last one ends. */
-export class Hold {
+export class SharedLock {
   #tasks = 0;
-  #held: Promise<() => void> | undefined;
+  #acquiring: Promise<() => void> | undefined;
 
   constructor(private readonly acquire: () => Promise<() => void>) {}
 
   async during<T>(task: () => Promise<T>): Promise<T> {
     this.#tasks++;
-    this.#held ??= this.acquire();
-    const held = this.#held;
+    this.#acquiring ??= this.acquire();
+    const acquiring = this.#acquiring;
     try {
-      await held;
+      await acquiring;
       return await task();
     } finally {
       if (--this.#tasks === 0) {
-        this.#held = undefined;
-        held.then(
+        this.#acquiring = undefined;
+        acquiring.then(
           (release) => release(),
           () => {},
         );

@@ -31,7 +31,7 @@ export function threadAfter(journal: Journal, seq: number): ConversationEvent[] 
   return at === seq ? events.reverse() : undefined;
 }
 
-export class Guest {
+export class RunningModule {
   #line: Line | undefined;
   #program: string | undefined;
   /** The last event that the sandbox has reduced for this version. */

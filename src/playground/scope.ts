@@ -1,8 +1,8 @@
-// Where conversations live: with the user, or with one standing agent. Each home sees only its own.
+// A scope is the user's or one standing agent's: its memory, rules and evals. It sees no other's.
 
 import { Failure } from "../base/failure";
 import type { AgentOptions } from "../conversation/api";
-import type { AskAside, ChooseModel } from "../conversation/owner";
+import type { AskAside, ChooseModel } from "../conversation/scope";
 import type { Setup } from "../conversation/setup";
 import { Evals } from "../features/evals/evals";
 import type { OpenThrowaway } from "../features/evals/trial";
@@ -16,11 +16,11 @@ import { Rules } from "../loop/tools/rules";
 import { scoped } from "../storage/scoped";
 import type { Storage } from "../storage/storage";
 import type { Conversations } from "./conversations";
-import type { OpenConversation, Stores } from "./extensions";
+import type { FeatureStores, OpenConversation } from "./extensions";
 import type { PlaygroundSetup } from "./setup";
 
-/** What all homes share. */
-export interface Grounds {
+/** What all scopes share. */
+export interface Shared {
   setup: PlaygroundSetup;
   storage: Storage;
   conversations: Conversations;
@@ -33,7 +33,7 @@ export interface Grounds {
 /** The names of the caches of embeddings. */
 const COLLECTIONS = ["facts", "documents", "conversations"];
 
-export class Home implements Stores {
+export class PlaygroundScope implements FeatureStores {
   readonly storage: Storage;
   readonly conversations: Conversations;
   readonly memory: PlaygroundMemory;
@@ -43,26 +43,26 @@ export class Home implements Stores {
   readonly #retired = new WeakMap<Setup, Setup>();
 
   constructor(
-    private readonly grounds: Grounds,
+    private readonly shared: Shared,
     readonly standingAgent: string | undefined,
-    user?: Home,
+    user?: PlaygroundScope,
   ) {
-    this.storage = grounds.storage;
-    this.conversations = grounds.conversations;
-    this.#own = scoped(grounds.storage, standingAgent);
+    this.storage = shared.storage;
+    this.conversations = shared.conversations;
+    this.#own = scoped(shared.storage, standingAgent);
     this.rules = new Rules(this.#own);
     // The user's denials hold here too. If storage fails, so does the next turn.
     user?.rules.onChange.add(() => void this.rules.load().catch(() => {}));
     const stores = new Memory(this.#own, user?.memory.stores.meaning);
     this.memory = new PlaygroundMemory(stores, this.#own, (model = this.setup.model) =>
-      grounds.openAside("consolidation", { ...CONSOLIDATION, model }),
+      shared.openAside("consolidation", { ...CONSOLIDATION, model }),
     );
-    this.evals = new Evals(this, (options) => grounds.openThrowaway(options));
+    this.evals = new Evals(this, (options) => shared.openThrowaway(options));
   }
 
   /** The conversations of an agent that is gone can still be read. It has no tools. */
   get setup(): Setup {
-    const [{ setup }, name] = [this.grounds, this.standingAgent];
+    const [{ setup }, name] = [this.shared, this.standingAgent];
     if (name === undefined) return setup;
     const known = setup.standingAgents.get(name) ?? this.#retired.get(setup);
     if (known) return known;
@@ -76,19 +76,19 @@ export class Home implements Stores {
   }
 
   checkKnown(): void {
-    const names = [...this.grounds.setup.standingAgents.keys()];
+    const names = [...this.shared.setup.standingAgents.keys()];
     if (this.standingAgent === undefined || names.includes(this.standingAgent)) return;
     throw unknownAgent(this.standingAgent, names);
   }
 
   get triggers(): Triggers {
-    return this.grounds.triggers;
+    return this.shared.triggers;
   }
 
-  readonly chooseModel: ChooseModel = (...given) => this.grounds.chooseModel(...given);
+  readonly chooseModel: ChooseModel = (...given) => this.shared.chooseModel(...given);
 
   readonly askAside: AskAside = (role, options, message, signal) => {
-    const aside = this.grounds.openAside(role, options);
+    const aside = this.shared.openAside(role, options);
     return aside.ask(message, signal).finally(aside.close);
   };
 

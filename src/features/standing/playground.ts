@@ -10,7 +10,7 @@ import type { Trigger } from "./api";
 import { DAILY_TOKENS, type StandingSetup } from "./setup";
 
 /** The playground, as triggers and the inbox use it. */
-export interface Site {
+export interface AgentsPlayground {
   setup: { standingAgents: ReadonlyMap<string, StandingSetup> };
   storage: Storage;
   conversations: {
@@ -29,10 +29,10 @@ export interface Site {
   delete(id: string): Promise<void>;
 }
 
-export const triggersOf = ({ setup }: Site, agent: string): Trigger[] =>
+export const triggersOf = ({ setup }: AgentsPlayground, agent: string): Trigger[] =>
   setup.standingAgents.get(agent)?.standing.triggers ?? [];
 
-export const dailyTokensOf = ({ setup }: Site, agent: string): number =>
+export const dailyTokensOf = ({ setup }: AgentsPlayground, agent: string): number =>
   setup.standingAgents.get(agent)?.standing.dailyTokens ?? DAILY_TOKENS;
 
 /** Of the turn that the trigger began, with its subagents. */
@@ -46,7 +46,7 @@ export function tokensOf({ journal }: BaseConversation): number {
 
 /** Undefined if it is yet to be made, or was deleted. */
 export async function conversationOf(
-  { storage, conversations }: Site,
+  { storage, conversations }: AgentsPlayground,
   { conversation: id }: FiringRecord,
 ): Promise<BaseConversation | undefined> {
   // One that another tab deleted may still be open in this one.

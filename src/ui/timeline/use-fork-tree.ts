@@ -1,15 +1,15 @@
 import { useCallback, useEffect, useMemo, useState } from "react";
-import { type Family, familyOf, type Member } from "../../log/family";
+import { type ForkTree, forkTreeOf, type Member } from "../../log/fork-tree";
 import type { OpenConversation, OpenPlayground } from "../../playground";
 import type { Storage } from "../../storage/storage";
 import { useConversation } from "../use-conversation";
 import { useLoaded } from "../use-loaded";
 
 /** The open conversation is followed live. Its relatives are read again when the list changes, or on `reload`. */
-export function useFamily(
+export function useForkTree(
   { storage, onListChange }: OpenPlayground,
   conversation: OpenConversation,
-): { family?: Family; error?: string; reload(): void } {
+): { forkTree?: ForkTree; error?: string; reload(): void } {
   const [source, setSource] = useState({ storage });
   const reload = useCallback(() => setSource({ storage }), [storage]);
   useEffect(() => onListChange.add(reload), [onListChange, reload]);
@@ -19,14 +19,14 @@ export function useFamily(
   );
   const length = useConversation(conversation, () => journal.events.length);
 
-  const family = useMemo(() => {
+  const forkTree = useMemo(() => {
     const latest = (member: Member): Member =>
       member.id === id
         ? { ...member, events: journal.events.slice(member.from?.at, length) }
         : member;
-    return members && familyOf(members.map(latest));
+    return members && forkTreeOf(members.map(latest));
   }, [members, id, journal, length]);
-  return { family, error, reload };
+  return { forkTree, error, reload };
 }
 
 async function readMembers(storage: Storage, open: string): Promise<Member[]> {

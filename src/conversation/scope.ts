@@ -28,7 +28,7 @@ export type ChooseModel = (
 ) => ModelOptions | undefined;
 
 /** All that a conversation can reach. It is the user's, or one standing agent's. */
-export interface Owner<Conversation> {
+export interface Scope<Conversation> {
   standingAgent: string | undefined;
   setup: Setup;
   storage: Storage;

@@ -1,4 +1,4 @@
-// A family of forks as one tree. A branch is a conversation's own thread, or a stretch that a rewind undid.
+// A conversation and its forks as one tree. A branch is a conversation's own thread, or a stretch that a rewind undid.
 import type { ConversationEvent, Hash } from "./events";
 import { namedSnapshots } from "./named-snapshots";
 import { previousOf } from "./thread";
@@ -30,12 +30,12 @@ export interface Point {
   request?: ConversationEvent;
   snapshot?: Hash;
   /** The conversations that still have this moment in their logs. */
-  heldBy: string[];
+  inLogsOf: string[];
   names: { name: string; conversation: string; at: number }[];
   branches: Branch[];
 }
 
-export interface Family {
+export interface ForkTree {
   members: readonly Member[];
   root: Branch;
   /** By key. */
@@ -45,7 +45,7 @@ export interface Family {
 }
 
 /** `members` has the root first, and every parent before its forks. */
-export function familyOf(members: readonly Member[]): Family {
+export function forkTreeOf(members: readonly Member[]): ForkTree {
   const logs = new Map<string, { events: ConversationEvent[]; points: Point[] }>();
   const branches: Branch[] = [];
 
@@ -67,7 +67,7 @@ export function familyOf(members: readonly Member[]): Family {
           event,
           request,
           snapshot,
-          heldBy: [],
+          inLogsOf: [],
           names: [],
           branches: [],
         };
@@ -88,15 +88,15 @@ export function familyOf(members: readonly Member[]): Family {
         for (const { seq } of line) points[seq - 1] = branch.from;
         continue;
       }
-      // An undone branch's head is no event of its own, so it is held by whoever has the next point.
+      // An undone branch's head is no event of its own, so it is in the logs that have the next point.
       const [head, next] = branch.points;
-      if (undone && head && next) head.heldBy = next.heldBy;
+      if (undone && head && next) head.inLogsOf = next.inLogsOf;
       branch.from?.branches.push(branch);
       branches.push(branch);
     }
 
     if (member.title === undefined) continue;
-    for (const point of new Set(points)) point.heldBy.push(id);
+    for (const point of new Set(points)) point.inLogsOf.push(id);
     for (const { name, at } of namedSnapshots(events))
       points[at - 1]?.names.push({ name, at, conversation: id });
   }
@@ -147,7 +147,7 @@ function isPoint(event: ConversationEvent, log: readonly ConversationEvent[]): b
   }
 }
 
-/** From the family's first point to the end of `branch`. */
+/** From the tree of forks's first point to the end of `branch`. */
 export function pathAlong(branch: Branch): Point[] {
   const parts = [branch.points];
   for (let { from } = branch; from; { from } = from.branch) {
