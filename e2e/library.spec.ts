@@ -314,7 +314,7 @@ test("variables last between runs, and the model is told when they are gone", as
   const id = await open(tab, model);
   expect((await send(tab)).text).toBe("42");
   expect(lastText(model.requests[1])).not.toContain("afresh");
-  await tab.evaluate(() => playground.storage.images.clear());
+  await tab.evaluate(() => playground.storage.heaps.clear());
   await tab.reload();
   await open(tab, model, { id });
   expect((await send(tab)).text).toMatch(/^undefined\n.*variables from earlier runs were gone/);

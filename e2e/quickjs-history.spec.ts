@@ -53,7 +53,7 @@ const fork = (page, at) =>
     window.fork = await conversation.fork({ at });
     return fork.id;
   }, at);
-const imageBytes = (page) => page.evaluate(() => playground.storage.images.size());
+const imageBytes = (page) => page.evaluate(() => playground.storage.heaps.size());
 
 test("variables and modules come back after a reload, but not an edited module", async ({
   library: tab,
@@ -194,7 +194,7 @@ test("a damaged or cleared image gives a fresh start, and later ones are whole",
   await reload(id);
   expect(await run("let m = 1; typeof n")).toMatch(TOLD);
 
-  const clear = () => tab.evaluate(() => playground.storage.images.clear());
+  const clear = () => tab.evaluate(() => playground.storage.heaps.clear());
   await clear();
   expect([await imageBytes(tab), await run("++m")]).toEqual([0, "2"]);
   await reload(id);
@@ -264,7 +264,7 @@ test("the cap evicts a conversation's oldest images, and the packs that only the
   });
   await tab.addScriptTag({ content: output[0].code });
   const seen = await tab.evaluate(async () => {
-    const { images } = await stores.indexedDbStorage("capped", 100);
+    const { heaps: images } = await stores.indexedDbStorage("capped", 100);
     const write = (conversation, id, bytes, ...needs) =>
       images.write(conversation, { id, pack: new Blob([new Uint8Array(bytes)]), needs });
     const left = async () => {

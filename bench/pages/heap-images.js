@@ -14,12 +14,12 @@ export default async function ({ model, setUp, steps, keepsImages }) {
   const freeze = watchFreezes();
 
   async function step(code) {
-    const before = await playground.storage.images.size();
+    const before = await playground.storage.heaps.size();
     const began = performance.now();
     const { text, error } = await conversation.send(code);
     const ms = performance.now() - began;
     if (error) throw new Error(error.message);
-    return { text, ms, bytes: (await playground.storage.images.size()) - before };
+    return { text, ms, bytes: (await playground.storage.heaps.size()) - before };
   }
 
   const first = await step(`${setUp}; let count = 0`);

@@ -1,11 +1,11 @@
-import type { AssistantMessage, Picture } from "./dialogue";
+import type { AssistantMessage, SentImage } from "./dialogue";
 import type { History } from "./history";
 import { asNotice, describeCompaction, describePlan } from "./notices";
 import { tokensIn } from "./tokens";
 
 export type Message =
-  /** The harness turns `pictures` into `pictureUrls`. */
-  | { role: "user"; text: string; pictures?: Picture[]; pictureUrls?: string[] }
+  /** The harness turns `pictures` into `imageUrls`. */
+  | { role: "user"; text: string; pictures?: SentImage[]; imageUrls?: string[] }
   | AssistantMessage
   | { role: "tool"; callId: string; text: string; failed?: boolean };
 
@@ -29,7 +29,7 @@ const TOKENS_PER_MESSAGE = 10;
 const TOKENS_PER_CALL = 20;
 const TOKENS_PER_CALL_ID = 10;
 const TOKENS_PER_TOOL = 30;
-const TOKENS_PER_PICTURE = 1000;
+const TOKENS_PER_IMAGE = 1000;
 const MAX_SCALE = 3;
 
 export function contextOf({ system, compaction, plan, messages, words }: History): Context {
@@ -67,7 +67,7 @@ export function tokensOf(message: Message): number {
 function estimate(message: Message): number {
   const text = TOKENS_PER_MESSAGE + tokensIn(message.text);
   if (message.role === "tool") return text + TOKENS_PER_CALL_ID;
-  if (message.role === "user") return text + (message.pictures?.length ?? 0) * TOKENS_PER_PICTURE;
+  if (message.role === "user") return text + (message.pictures?.length ?? 0) * TOKENS_PER_IMAGE;
   return message.toolCalls.reduce((sum, call) => sum + TOKENS_PER_CALL + tokensAsJson(call), text);
 }
 

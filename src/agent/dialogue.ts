@@ -13,7 +13,7 @@ export type AssistantMessage = { role: "assistant" } & Pick<
   Partial<Pick<EventOf<"model_reply">, "model" | "usage">>;
 
 /** A workspace file, as it was just after that event. */
-export interface Picture {
+export interface SentImage {
   seq: number;
   path: string;
 }
@@ -29,7 +29,7 @@ type Result = {
 
 /** `seq` is where the model first saw it. `words` are the events that a user's message is made of. */
 export type LoggedMessage =
-  | { role: "user"; seq: number; text: string; words: number[]; pictures?: Picture[] }
+  | { role: "user"; seq: number; text: string; words: number[]; pictures?: SentImage[] }
   | AssistantMessage
   | Result;
 
@@ -38,7 +38,7 @@ export const NO_TEXT = "(No text.)";
 /** What the user says or does during a step has to wait until every call has its result. */
 interface Waiting {
   texts: { text: string; seq?: number }[];
-  pictures: Picture[];
+  pictures: SentImage[];
   changes: readonly FileChange[];
   changedBy: string;
 }

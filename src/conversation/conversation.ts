@@ -3,8 +3,8 @@ import type { ConversationEvent, Outcome } from "../log/events";
 import type { Journal } from "../loop/journal";
 import { Live } from "../loop/live";
 import { compact, type Measured, measure } from "../loop/model/compact";
+import { ConversationImages } from "../loop/model/images";
 import { KnownModels } from "../loop/model/known-models";
-import { ConversationPictures } from "../loop/model/pictures";
 import { suspended } from "../loop/tools/held";
 import { Toolbox } from "../loop/tools/toolbox";
 import { stopHeld } from "../loop/turn-end";
@@ -71,7 +71,7 @@ export class BaseConversation implements Child {
       children,
       extensions: this.extensions,
       models: new KnownModels(() => journal.state.sent),
-      pictures: new ConversationPictures(files),
+      pictures: new ConversationImages(files),
     };
     this.turns = new Turns(this.#kept, scope);
     this.otherTabs = new OtherTabs(journal, scope.storage, this.live);

@@ -8,9 +8,9 @@ import type { Journal } from "../loop/journal";
 import type { TurnFiles } from "../loop/turn-context";
 import type { Storage } from "../storage/storage";
 import type { FileChanges } from "../workspace/files";
+import { isImagePath } from "../workspace/images";
 import { type Conflict, rebase } from "../workspace/merge";
 import { filePath } from "../workspace/paths";
-import { isPicturePath } from "../workspace/pictures";
 import { type Changes, Snapshot } from "../workspace/snapshot";
 import { asImported } from "../workspace/transfer/as-imported";
 import { clashes, type Incoming, type Skipped } from "../workspace/transfer/incoming";
@@ -168,7 +168,7 @@ export class ConversationFiles implements Files, TurnFiles {
     throw new Failure("dropped", message);
   }
 
-  /** Adds files for the next message. The model is shown those that are pictures. */
+  /** Adds files for the next message. The model is shown those that are images. */
   attach(files: Changes | ((files: Snapshot) => Promise<Changes>)): Promise<void> {
     return this.change(files, { imported: true, attaching: true });
   }
@@ -182,9 +182,9 @@ export class ConversationFiles implements Files, TurnFiles {
       this.exclusively(async (files) => {
         const wanted = typeof changes === "function" ? await changes(files) : changes;
         const edit = await files.edit(wanted);
-        const pictures = attaching ? Object.keys(wanted).filter(isPicturePath).map(filePath) : [];
+        const pictures = attaching ? Object.keys(wanted).filter(isImagePath).map(filePath) : [];
         const attached = pictures.length > 0 && { attached: pictures };
-        // A merge that took nothing is logged so that the next does not ask again, and a picture
+        // A merge that took nothing is logged so that the next does not ask again, and an image
         // that was here already so that it is shown again.
         const isNews = origin.merged || attached;
         const change =

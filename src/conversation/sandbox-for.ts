@@ -12,8 +12,8 @@ export function sandboxFor(
   return new ConversationSandbox({
     ...parts,
     images: {
-      read: (id) => storage.images.read(id),
-      write: (image) => storage.images.write(journal.id, image),
+      read: (id) => storage.heaps.read(id),
+      write: (image) => storage.heaps.write(journal.id, image),
     },
     onNotice(text, unavailable) {
       const notice = { type: "sandbox_notice", text, ...(unavailable && { unavailable }) } as const;

@@ -75,7 +75,7 @@ export interface Sent {
   socket?: boolean;
   /** A checksum of the system prompt, whose first part comes with the program. */
   system?: number;
-  /** Pictures up to this event were left out, as the server had refused them. */
+  /** Images up to this event were left out, as the server had refused them. */
   withheld?: number;
   /** Optional fields that the server had refused. */
   omitted?: string[];
@@ -124,7 +124,7 @@ export interface Origin {
   merged?: { title: string; snapshot?: Hash };
   /** The `seq` of a message that was too long for the model, and is now this file. */
   filed?: number;
-  /** The pictures among them, which go with the next message. */
+  /** The images among them, which go with the next message. */
   attached?: string[];
 }
 

@@ -7,8 +7,8 @@ import type { SharedBudget } from "./budget";
 import type { LoopHooks } from "./hooks";
 import type { Journal } from "./journal";
 import type { Live } from "./live";
+import type { ConversationImages } from "./model/images";
 import type { KnownModels } from "./model/known-models";
-import type { ConversationPictures } from "./model/pictures";
 import type { Settings } from "./settings";
 import type { Rules } from "./tools/rules";
 import type { Toolbox, Tools } from "./tools/toolbox";
@@ -20,7 +20,7 @@ export interface TurnContext {
   sandbox: TurnSandbox;
   live: Live;
   models: KnownModels;
-  pictures: ConversationPictures;
+  pictures: ConversationImages;
   toolbox: Toolbox;
   rules: Rules;
   setup: Settings;

@@ -67,8 +67,8 @@ export function chatRequest(
           ...required?.message,
         });
       }
-      const { text, pictureUrls = [] } = message;
-      const pictures = pictureUrls.map((url) => ({
+      const { text, imageUrls = [] } = message;
+      const pictures = imageUrls.map((url) => ({
         type: "image_url" as const,
         image_url: { url },
       }));

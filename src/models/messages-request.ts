@@ -57,7 +57,7 @@ export function messagesRequest(
   for (const message of prompt.messages) {
     if (message.role === "assistant") add("assistant", assistant(message));
     else if (message.role === "user")
-      add("user", [...textBlocks(message.text), ...(message.pictureUrls ?? []).map(imageBlock)]);
+      add("user", [...textBlocks(message.text), ...(message.imageUrls ?? []).map(imageBlock)]);
     else {
       const { callId, text, failed } = message;
       const result = { tool_use_id: wire.idOf(callId), content: text };

@@ -97,7 +97,7 @@ describe("a request", () => {
   });
 
   test("has an image as Messages takes it", async () => {
-    const picture = { role: "user", text: "See", pictureUrls: ["data:image/png;base64,AAAA"] };
+    const picture = { role: "user", text: "See", imageUrls: ["data:image/png;base64,AAAA"] };
     const { messages } = await server("Anthropic").send([picture]);
     expect(messages[0].content.at(-1)).toEqual({
       type: "image",

@@ -32,8 +32,8 @@ export function responsesRequest(prompt: Prompt, model: ModelId): ResponsesReque
   const input = prompt.messages.flatMap((message): Item[] => {
     if (message.role === "assistant") return assistant(message);
     if (message.role === "user") {
-      const { text, pictureUrls = [] } = message;
-      const pictures = pictureUrls.map(
+      const { text, imageUrls = [] } = message;
+      const pictures = imageUrls.map(
         (image_url) => ({ type: "input_image", image_url, detail: "auto" }) as const,
       );
       return [

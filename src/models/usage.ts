@@ -3,8 +3,8 @@ import type { Reply } from "../log/events";
 import { asCount, asObject } from "./loose-json";
 import type { RawReply } from "./model";
 
-/** A picture costs about as much as this much text, however many bytes it has. */
-const PICTURE_LENGTH = 4000;
+/** An image costs about as much as this much text, however many bytes it has. */
+const IMAGE_LENGTH = 4000;
 const PICTURE = /"data:image\/[^"]*|"data":"[^"]*/g;
 
 /** Reads any protocol's usage. Zeros mean that the server did not count. */
@@ -44,7 +44,7 @@ export function estimateUsage(
   { text, reasoning = "", calls }: RawReply,
 ): Reply["usage"] {
   return {
-    inputTokens: tokensIn(body.replace(PICTURE, (url) => url.slice(0, PICTURE_LENGTH))),
+    inputTokens: tokensIn(body.replace(PICTURE, (url) => url.slice(0, IMAGE_LENGTH))),
     outputTokens: tokensIn(
       text + reasoning + calls.map((call) => call.name + call.arguments).join(""),
     ),

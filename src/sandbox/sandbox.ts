@@ -1,4 +1,4 @@
-import type { Image, Packs } from "../storage/images";
+import type { Image, Packs } from "../storage/heaps";
 import type { FileChanges } from "../workspace/files";
 import type { Background } from "./background";
 
@@ -42,15 +42,15 @@ export interface SandboxOptions {
   host?: HostFunctions;
   /** @internal News for the model and the user that is no run's result, such as a reset. */
   onNotice?(text: string): void;
-  /** Asks for an image of the variables after each run of code. A sandbox may ignore it. */
+  /** Asks for a heap snapshot of the variables after each run of code. A sandbox may ignore it. */
   images?: ImageStore;
 }
 
-/** A cache, which may forget any image. If it rejects, the run goes on without it. */
+/** A cache, which may forget any heap snapshot. If it rejects, the run goes on without it. */
 export interface ImageStore {
-  /** The image's own pack and those that it needs. */
+  /** The heap snapshot's own pack and those that it needs. */
   read(id: string): Promise<Packs | undefined>;
-  /** False if it lacks a pack that the image needs, and so stored nothing. */
+  /** False if it lacks a pack that the heap snapshot needs, and so stored nothing. */
   write(image: Image): Promise<boolean>;
 }
 
@@ -74,9 +74,9 @@ export type Work = ({ code: string } | { command: string }) & {
   files?: FileChanges;
   /** Where a command starts. Without it, in the workspace's root. */
   shell?: ShellState;
-  /** With `images`, code starts from this image's variables, or else from none. */
+  /** With `images`, code starts from this heap snapshot's variables, or else from none. */
   image?: string;
-  /** @internal It needs no image of the variables that it leaves. */
+  /** @internal It needs no heap snapshot of the variables that it leaves. */
   transient?: boolean;
 };
 

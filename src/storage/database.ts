@@ -10,7 +10,7 @@ import {
 import { Failure, messageOf } from "../base/failure";
 import type { ConversationEvent, Hash } from "../log/events";
 import type { ChunkList } from "./chunks";
-import type { ImageRecord } from "./images";
+import type { HeapRecord } from "./heaps";
 import type { MemoryRecord } from "./memory-records";
 import { MIGRATIONS, migrateDatabase } from "./migrations";
 import type { ConversationRecord, Fork, StoredRule } from "./storage";
@@ -29,7 +29,7 @@ export interface Schema extends DBSchema {
   drafts: { key: string; value: string };
   /** A record without a rule allows. */
   grants: { key: string; value: Pick<StoredRule, "tool"> & Partial<StoredRule> };
-  images: { key: string; value: ImageRecord; indexes: { order: [string, number] } };
+  images: { key: string; value: HeapRecord; indexes: { order: [string, number] } };
   packs: { key: string; value: Blob };
   memory: { key: string; value: MemoryRecord; indexes: { snapshot: Hash } };
   vectors: { key: [collection: string, key: string]; value: Uint8Array };

@@ -1,8 +1,8 @@
 import { Queue } from "../base/queue";
 import type { ConversationEvent } from "../log/events";
 import { draftsOf } from "./draft-keys";
-import { ImageCache } from "./images";
-import { imagesInMemory } from "./images-in-memory";
+import { HeapCache } from "./heaps";
+import { heapsInMemory } from "./heaps-in-memory";
 import { type Lineage, pointingToWriter, stretchesOf, trimUnlisted } from "./lineage";
 import { byId, type MemoryRecord } from "./memory-records";
 import { ObjectsInMemory } from "./objects-in-memory";
@@ -26,7 +26,7 @@ export function inMemoryStorage(): Storage {
   const memory = new Map<string, MemoryRecord>();
   const remembered = (ids: readonly string[]): MemoryRecord[] =>
     ids.flatMap((id) => memory.get(id) ?? []);
-  const images = new ImageCache(imagesInMemory());
+  const heaps = new HeapCache(heapsInMemory());
   /** Stands in for a transaction over the forks. */
   const reshaping = new Queue();
   const lineage: Lineage = {
@@ -102,14 +102,14 @@ export function inMemoryStorage(): Storage {
           outputs: events.flatMap((event) => ("fullOutput" in event && event.fullOutput) || []),
         };
         await objects.collect(() => mark(roots), onGarbage);
-        await images.collect(async () => ({
+        await heaps.collect(async () => ({
           named: [...logs.values()]
             .flat()
             .flatMap((event) => ("image" in event && event.image) || []),
           conversations: [...conversations.keys()],
         }));
       }),
-    images,
+    heaps,
     memory: {
       read: async (ids, prefix = "") =>
         remembered(ids ?? [...memory.keys()].filter((id) => id.startsWith(prefix))),
@@ -136,7 +136,7 @@ export function inMemoryStorage(): Storage {
     async erase() {
       for (const store of [conversations, forks, logs, objects, drafts, grants, memory])
         store.clear();
-      await images.clear();
+      await heaps.clear();
     },
     onLost: () => () => {},
     close() {},

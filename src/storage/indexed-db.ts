@@ -3,8 +3,8 @@ import { Listeners } from "../base/listeners";
 import { SharedLock } from "../base/shared-lock";
 import type { Hash } from "../log/events";
 import { openDatabase, storageFailure, write } from "./database";
-import { ImageCache } from "./images";
-import { imagesInDatabase } from "./images-in-database";
+import { HeapCache } from "./heaps";
+import { heapsInDatabase } from "./heaps-in-database";
 import { memoryInDatabase, vectorsInDatabase } from "./memory-in-database";
 import { objectReader } from "./object-reader";
 import {
@@ -25,10 +25,10 @@ const PARTS = 8;
 /** Long enough for another tab's write, too short to wait out its turn. */
 const LOCK_WAIT_MS = 3000;
 
-export async function indexedDbStorage(name: string, maxImageBytes?: number): Promise<Storage> {
+export async function indexedDbStorage(name: string, maxHeapBytes?: number): Promise<Storage> {
   const onLost = new Listeners();
   const database = await openDatabase(name, () => onLost.emit());
-  const images = new ImageCache(imagesInDatabase(database), maxImageBytes);
+  const heaps = new HeapCache(heapsInDatabase(database), maxHeapBytes);
   const { readObject, readChunkList } = objectReader(database);
   const objectsLock = `fumehood:${name}:objects`;
   const lockOf = (id: string): string => `fumehood:${name}:conversation:${id}`;
@@ -37,13 +37,13 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
   // Asking for a shared lock again, behind a waiting collector, would wait for ever.
   const writing = new SharedLock(() => acquire(objectsLock, { mode: "shared" }));
 
-  /** Images are only a cache, so on a full disk they make way. */
+  /** Heap snapshots are only a cache, so on a full disk they make way. */
   async function withRoom(save: () => Promise<void>): Promise<void> {
     try {
       await save();
     } catch (error) {
       const isFull = error instanceof Failure && error.code === "storage_full";
-      if (!isFull || !(await images.makeWay())) throw error;
+      if (!isFull || !(await heaps.makeWay())) throw error;
       await save();
     }
   }
@@ -157,12 +157,12 @@ export async function indexedDbStorage(name: string, maxImageBytes?: number): Pr
           outputs: await pointedTo("fullOutput"),
         });
         await sweep(database, live, onGarbage);
-        await images.collect(async () => ({
+        await heaps.collect(async () => ({
           named: await pointedTo("image"),
           conversations: await database.getAllKeys("conversations"),
         }));
       }),
-    images,
+    heaps,
     memory: memoryInDatabase(database, withRoom),
     vectors: vectorsInDatabase(database),
 

@@ -1,7 +1,7 @@
 import { Failure } from "../base/failure";
 import type { ConversationEvent, Hash } from "../log/events";
 import type { ChunkList } from "./chunks";
-import type { Images } from "./images";
+import type { Images } from "./heaps";
 import type { MemoryStore, VectorStore } from "./memory-records";
 
 export interface ConversationRecord {
@@ -114,10 +114,10 @@ export interface Storage {
   /** Only under `pauseCollection`: until an event points to them, these objects are garbage. */
   putObjects(objects: Objects): Promise<void>;
   pauseCollection<T>(work: () => Promise<T>): Promise<T>;
-  /** Removes every object that `mark` does not reach, and every image that no event names. */
+  /** Removes every object that `mark` does not reach, and every heap snapshot that no event names. */
   collect(mark: (roots: Roots) => Promise<ReadonlySet<Hash>>, onGarbage?: OnGarbage): Promise<void>;
 
-  readonly images: Images;
+  readonly heaps: Images;
   readonly memory: MemoryStore;
   readonly vectors: VectorStore;
 

@@ -28,7 +28,7 @@ export interface SheetSetting {
   styles: Record<keyof typeof FORMATS, number>;
   /** 1462 in a workbook that counts from 1904. */
   firstDay: number;
-  /** The tag that puts charts and pictures on the sheet. */
+  /** The tag that puts charts and images on the sheet. */
   drawing?: string;
 }
 

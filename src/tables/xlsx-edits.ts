@@ -99,7 +99,7 @@ export function addSheet(parts: Parts, name: string, xml: string): void {
   );
 }
 
-/** Charts and pictures stay on a sheet that is replaced. What is bound to its cells cannot. */
+/** Charts and images stay on a sheet that is replaced. What is bound to its cells cannot. */
 export function drawingOf(parts: Parts, path: string, name: string): string | undefined {
   if (!path.includes("worksheets/")) throw new Error(`${quoted(name)} is not a sheet of cells`);
   const links = tags(parts.text(path.replace(/[^/]+$/, "_rels/$&.rels")), "Relationship");

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Failure } from "../base/failure";
+import { isImagePath } from "../workspace/images";
 import { filePath } from "../workspace/paths";
-import { isPicturePath } from "../workspace/pictures";
 import { characterStart } from "./long-output";
 import { builtInTool, count } from "./tool";
 
@@ -20,7 +20,7 @@ export const readFile = builtInTool({
     column: count("Where to start within a very long first line"),
   }),
   async run({ path, offset, limit, column }, { files, readText, maxOutputLength }) {
-    if (isPicturePath(path) && (await files.require(path)))
+    if (isImagePath(path) && (await files.require(path)))
       return {
         output: "It is an image, and comes with the next message.",
         pictures: [filePath(path)],

@@ -84,13 +84,13 @@ export default function StorageDialog({
   }
 
   async function collect({ signal, onProgress }: Task): Promise<string> {
-    let freed = await storage.images.size();
+    let freed = await storage.heaps.size();
     await playground.collect((bytes, done, total) => {
       signal?.throwIfAborted();
       onProgress?.(done, total);
       freed += bytes;
     });
-    freed -= await storage.images.size();
+    freed -= await storage.heaps.size();
     return freed > 0 ? `Freed ${formatSpace(freed)}.` : "There was nothing to free.";
   }
 
@@ -102,7 +102,7 @@ export default function StorageDialog({
   }
 
   async function clearVariables(): Promise<string> {
-    await storage.images.clear();
+    await storage.heaps.clear();
     return "The saved variables are cleared.";
   }
 

@@ -18,7 +18,7 @@ export async function measure(storage: Storage): Promise<Measures> {
     ...(await navigator.storage.estimate()),
     conversations: listed.size,
     forks: (await storage.listForks()).filter(({ id }) => listed.has(id)).length,
-    variableBytes: await storage.images.size(),
+    variableBytes: await storage.heaps.size(),
     persisted: await navigator.storage.persisted(),
   };
 }

@@ -1,4 +1,4 @@
-// A specification is untrusted, so it is drawn in a worker that can be ended, and shown as a picture.
+// A specification is untrusted, so it is drawn in a worker that can be ended, and shown as an image.
 import { untilAborted } from "../../base/abort";
 import { askWorker } from "../../base/ask-worker";
 import { Failure, messageOf } from "../../base/failure";

@@ -141,7 +141,7 @@ const callPart = ({ callId, name, input }: ToolCall): object => ({
   arguments: input,
 });
 
-/** A picture's bytes are left out. The text names its file. */
+/** An image's bytes are left out. The text names its file. */
 function messageOf(message: Message): object {
   const { role, text } = message;
   if (role === "tool")

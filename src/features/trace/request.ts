@@ -8,7 +8,7 @@ import { threadOf } from "../../log/thread";
 import type { Span } from "../../log/trace";
 import type { Journal } from "../../loop/journal";
 import { loadClient } from "../../loop/model/client";
-import { ConversationPictures } from "../../loop/model/pictures";
+import { ConversationImages } from "../../loop/model/images";
 import { checksumOf, promptsOf, stepContext } from "../../loop/model/prompt";
 import type { Prompt } from "../../models/model";
 import { questionAbout } from "../review/review";
@@ -61,7 +61,7 @@ async function step(
   if (!tools) return TOO_OLD;
   const history = readHistory(journal.events.slice(0, start.seq - 1), small, promptsOf(extensions));
   const context = stepContext(history, journal.stateAt(start.seq).turn, echoesFrom);
-  const pictures = new ConversationPictures(files);
+  const pictures = new ConversationImages(files);
   pictures.withhold(start.model, withheld);
   const messages = await pictures.encode(context.messages, start.model);
   const caveats = [

@@ -8,7 +8,7 @@ import type { TurnContext } from "../turn-context";
 import { loadClient } from "./client";
 import { compact, isTimeToCompact, measure } from "./compact";
 import { faultBehind, faultIn, givingUp, MAX_CORRECTIONS } from "./corrections";
-import { hasPictures } from "./pictures";
+import { hasImages } from "./images";
 import { PromptCut, promptCut, recover, type Tries } from "./retries";
 import { type StartedRequest, startRequest } from "./start-request";
 
@@ -83,11 +83,11 @@ export async function callModel(
     }
     if (recovery.next === "compact") {
       tries.cannotCompact = !(await compact(context, "refused"));
-      // A request that cannot be made shorter may still pass without its pictures.
-      const mayDropPictures = hasPictures(prompt.messages) && !(error instanceof PromptCut);
-      if (!tries.cannotCompact || mayDropPictures) continue;
+      // A request that cannot be made shorter may still pass without its images.
+      const mayDropImages = hasImages(prompt.messages) && !(error instanceof PromptCut);
+      if (!tries.cannotCompact || mayDropImages) continue;
     }
-    tries.restorePictures?.();
+    tries.restoreImages?.();
     throw error;
   }
 }

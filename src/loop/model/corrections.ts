@@ -9,7 +9,7 @@ import type { Completion, Prompt } from "../../models/model";
 import { triesToCall } from "../../models/text-calls";
 import { isTablePath } from "../../tables/formats";
 import { BUILT_IN_NAMES } from "../../tools/names";
-import { isPicturePath } from "../../workspace/pictures";
+import { isImagePath } from "../../workspace/images";
 import type { TurnContext } from "../turn-context";
 
 /** In a row. */
@@ -123,7 +123,7 @@ function unreadFile(thread: readonly ConversationEvent[]): string | undefined {
   for (const event of thread) {
     if (event.type === "files_changed" && !event.filed) {
       for (const { path, change } of event.changes) {
-        if (change === "removed" || isPicturePath(path)) unread.delete(path);
+        if (change === "removed" || isImagePath(path)) unread.delete(path);
         else unread.add(path);
         if (event.imported && unread.has(path)) added.push(path);
       }

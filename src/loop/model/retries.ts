@@ -4,8 +4,8 @@ import { codeOf, Failure, messageOf } from "../../base/failure";
 import type { Reply } from "../../log/events";
 import type { TurnContext } from "../turn-context";
 import { waitBeforeRetry } from "./client";
+import { hasImages, mayBeOverImages } from "./images";
 import { SMALLEST_WINDOW } from "./known-models";
-import { hasPictures, mayBeOverPictures } from "./pictures";
 import type { StartedRequest } from "./start-request";
 
 /** Of a window that the server has told, what a prompt may fill and still be sure to fit. */
@@ -16,8 +16,8 @@ export interface Tries {
   waits: number;
   cannotCompact?: boolean;
   dropEchoes?: boolean;
-  /** For when the pictures turn out not to be the cause. */
-  restorePictures?(): void;
+  /** For when the images turn out not to be the cause. */
+  restoreImages?(): void;
 }
 
 export type Recovery =
@@ -72,8 +72,8 @@ export function recover(
   const isOverflow = code === "context_overflow";
   const afterMs = waitBeforeRetry(error, tries.waits++);
   const isFinal = isOverflow ? tries.cannotCompact === true : afterMs === undefined;
-  if (hasPictures(prompt.messages) && mayBeOverPictures(error, isFinal, models.facts(options))) {
-    tries.restorePictures = pictures.withhold(model, start.seq);
+  if (hasImages(prompt.messages) && mayBeOverImages(error, isFinal, models.facts(options))) {
+    tries.restoreImages = pictures.withhold(model, start.seq);
     return atOnce("Going on without the images, which this model may not take. ");
   }
   if (!isOverflow) return afterMs === undefined ? { next: "fail" } : { next: "retry", afterMs };

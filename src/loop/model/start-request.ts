@@ -8,7 +8,7 @@ import { isClaude, isSameModel, type ModelOptions, modelId, type Prompt } from "
 import { omittedFor } from "../../models/omissions";
 import type { TurnContext } from "../turn-context";
 import type { Measured } from "./compact";
-import { picturesIn } from "./pictures";
+import { imagesIn } from "./images";
 import { checksumOf, stepContext } from "./prompt";
 
 export interface StartedRequest {
@@ -37,7 +37,7 @@ export async function startRequest(
 
   const { system, messages } = stepContext(history, turn);
   const isBlind = facts.vision === false;
-  const newest = picturesIn(messages).at(-1)?.seq ?? 0;
+  const newest = imagesIn(messages).at(-1)?.seq ?? 0;
   const hasUnseen = isBlind && newest > pictures.withheldFrom(model);
   if (hasUnseen) pictures.withhold(model, newest);
   const withheld = pictures.withheldFrom(model);

@@ -83,7 +83,7 @@ export async function startEngine(
     callsTools: /\btools\b/.test(wllama.getChatTemplate() ?? ""),
     stop,
     async generate(body, onData, abortSignal) {
-      const request: ChatCompletionParams = JSON.parse(body, withoutPictures);
+      const request: ChatCompletionParams = JSON.parse(body, withoutImages);
       try {
         await wllama.createChatCompletion({ ...request, stream: true, onData, abortSignal });
       } catch (error) {
@@ -108,7 +108,7 @@ async function workingUrl(wasm: Blob): Promise<string> {
   }
 }
 
-function withoutPictures(_key: string, value: { type?: unknown } | null): unknown {
+function withoutImages(_key: string, value: { type?: unknown } | null): unknown {
   return value?.type === "image_url"
     ? { type: "text", text: "(A picture, which this model cannot see.)" }
     : value;

@@ -3,7 +3,7 @@ import { dataUrl } from "../data-url";
 import type { Entry } from "../messages";
 import { buildFailure, describePlace, lineAt, type Place, type Sources } from "./sources";
 
-/** Turns the pictures, fonts and style sheets that one page names into data URLs. */
+/** Turns the images, fonts and style sheets that one page names into data URLs. */
 export class Assets {
   constructor(
     private readonly sources: Sources,

@@ -12,7 +12,7 @@ import {
   tidy,
 } from "./controls";
 
-const MAX_PICTURES = 10;
+const MAX_IMAGES = 10;
 const quote = (text: string): string => JSON.stringify(text.slice(0, 100));
 
 export function read(loading: string[]): Reading {
@@ -41,14 +41,14 @@ export function read(loading: string[]): Reading {
   });
   if (all.length > listed.length) listed.push(`and ${all.length - listed.length} more`);
 
-  const pictures = shown.flatMap((element) => describePicture(element) ?? []);
+  const pictures = shown.flatMap((element) => describeImage(element) ?? []);
   const painted = text === "" && pictures.length === 0 ? shown.filter(isPainted).length : 0;
   return {
     title: tidy(document.title).slice(0, 200),
     text: text.slice(0, LIMITS.text),
     loading: loading.slice(0, LIMITS.controls).map(quote),
     controls: listed,
-    graphics: painted > 0 ? [`${painted} coloured boxes`] : pictures.slice(0, MAX_PICTURES),
+    graphics: painted > 0 ? [`${painted} coloured boxes`] : pictures.slice(0, MAX_IMAGES),
   };
 }
 
@@ -75,7 +75,7 @@ function stateOf(control: Element): string[] {
   return state;
 }
 
-function describePicture(element: Element): string | undefined {
+function describeImage(element: Element): string | undefined {
   if (!element.matches("img, svg, canvas, video") || element.closest("a, button")) return;
   const { width, height } = element.getBoundingClientRect();
   const name = element.getAttribute("alt") ?? element.getAttribute("aria-label");
@@ -90,7 +90,7 @@ function describePicture(element: Element): string | undefined {
 
 function isEmpty(canvas: HTMLCanvasElement): boolean {
   const { width, height } = canvas;
-  // WebGL clears its picture once it is shown, and gives no 2D context.
+  // WebGL clears its canvas once it is shown, and gives no 2D context.
   if (canvas.getContext("2d") === null) return false;
   const unused = Object.assign(document.createElement("canvas"), { width, height });
   return canvas.toDataURL() === unused.toDataURL();

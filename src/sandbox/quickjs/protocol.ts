@@ -1,4 +1,4 @@
-import type { Image, Packs } from "../../storage/images";
+import type { Image, Packs } from "../../storage/heaps";
 import type { HostReply } from "../host-calls";
 import type { Limits, ShellState } from "../sandbox";
 import type { Change } from "./file-tree";
@@ -21,7 +21,7 @@ export interface CommandTask {
 }
 
 export interface CaptureTask {
-  /** The id to give the image. */
+  /** The id to give the heap snapshot. */
   capture: string;
   /** It must need no earlier pack. */
   whole: boolean;
@@ -36,7 +36,7 @@ export interface Job {
   task: { code: string } | CommandTask | CaptureTask | RestoreTask;
   limits: Required<Limits>;
   hostNames: string[];
-  keepsImages: boolean;
+  keepsHeaps: boolean;
   /** Where the worker finds the code that reads and writes tables. */
   tablesUrl: string;
 }

@@ -6,14 +6,14 @@ import { Clock } from "../clock";
 import type { Limits, RunOptions, RunResult, Sandbox, SandboxOptions, Work } from "../sandbox";
 import { stoppedResult } from "../stops";
 import { type Change, FileTree, packed } from "./file-tree";
-import { type Ask, restoreImage, saveImage } from "./images";
+import { type Ask, restoreHeap, saveHeap } from "./heaps";
 import type { Job } from "./protocol";
 import { jqUrl, send, shellUrl, tablesUrl } from "./start-worker";
 import { type Outcome, supervise } from "./supervise";
 import { borrow, endRun, giveBack, type Loan, release, warmUp } from "./worker-pool";
 
 /** Saving and restoring variables does not count against a run, and has a limit of its own. */
-const IMAGE_TIME_MS = 60_000;
+const HEAP_TIME_MS = 60_000;
 
 /** A sandbox with no more than this moves to another worker in less time than one takes to start. */
 const MOVABLE = { heapBytes: 24 * MEGABYTE, fileBytes: 16 * MEGABYTE, files: 5000 };
@@ -63,7 +63,7 @@ export async function createSandbox(
     const { signal } = options;
     let loan = await borrow(id);
     if (images && "code" in work && loan.image !== work.image) {
-      const kept = await restoreImage(loan, work.image, images, asker(loan, signal));
+      const kept = await restoreHeap(loan, work.image, images, asker(loan, signal));
       if (!kept) loan = await borrow(id);
     }
     if (signal?.aborted) {
@@ -87,7 +87,7 @@ export async function createSandbox(
     else if ("code" in work && work.transient) loan.isStored = false;
     else if (images && "code" in work) {
       result.image = crypto.randomUUID();
-      if (!(await saveImage(loan, result.image, images, asker(loan, deletion.signal))))
+      if (!(await saveHeap(loan, result.image, images, asker(loan, deletion.signal))))
         return result;
     }
     const { files, bytes } = tree.size;
@@ -110,7 +110,7 @@ export async function createSandbox(
     );
     const given = {
       hostNames: Object.keys(host),
-      keepsImages: Boolean(images),
+      keepsHeaps: Boolean(images),
       tablesUrl: tablesUrl(),
     };
     send(loan.worker, { type: "run", job: { ...job, ...given }, changes }, buffers);
@@ -121,7 +121,7 @@ export async function createSandbox(
 
   function asker(loan: Loan, signal?: AbortSignal): Ask {
     return async (task) => {
-      const job = { task, limits: { ...limits, timeMs: IMAGE_TIME_MS } };
+      const job = { task, limits: { ...limits, timeMs: HEAP_TIME_MS } };
       return (await carryOut(loan, job, { signal })).done;
     };
   }

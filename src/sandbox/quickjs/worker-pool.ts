@@ -19,9 +19,9 @@ export interface Loan {
   owner?: symbol;
   /** The memory that those variables take, or 0 if there are none. */
   heapBytes: number;
-  /** Their id, if the sandbox keeps images. */
+  /** Their id, if the sandbox keeps heap snapshots. */
   image?: string;
-  /** That image is in the store. */
+  /** That heap snapshot is in the store. */
   isStored?: boolean;
   /** Another worker could quickly be given all that this one holds. */
   isMovable?: boolean;

@@ -81,7 +81,7 @@ async function textOf({ body, headers }: Response): Promise<string> {
   const all = await new Blob(chunks).arrayBuffer();
   const [, charset = "UTF-8"] = /charset="?([\w-]+)/i.exec(headers.get("content-type") ?? "") ?? [];
   try {
-    // Otherwise code would save a picture or a zip with its bytes replaced, and not know.
+    // Otherwise code would save an image or a zip with its bytes replaced, and not know.
     return new TextDecoder(charset, { fatal: true }).decode(all);
   } catch {
     throw new Error(`is not ${charset} text, and only text can be fetched`);

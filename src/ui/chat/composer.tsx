@@ -63,7 +63,7 @@ export function Composer({
         onChange={({ target }) => onDraft(target.value)}
         onPaste={(event) => {
           const { files, types } = event.clipboardData;
-          // Cells copied from a spreadsheet come with a picture of themselves.
+          // Cells copied from a spreadsheet come with an image of themselves.
           if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html")))
             return;
           event.preventDefault();

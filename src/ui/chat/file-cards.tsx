@@ -52,7 +52,7 @@ export function StepFiles({
   );
 }
 
-/** A card for each picture that was attached, and a chip for the rest. */
+/** A card for each image that was attached, and a chip for the rest. */
 export function ChangedFiles({
   files,
   event,

@@ -110,7 +110,7 @@ function Readable({ system, tools, messages }: Prompt): ReactNode {
           {message.text && <p className="verbatim">{message.text}</p>}
           {message.role === "assistant" && <Calls calls={message.toolCalls} />}
           {message.role === "user" &&
-            [...(message.pictureUrls ?? []).entries()].map(([index, url]) => (
+            [...(message.imageUrls ?? []).entries()].map(([index, url]) => (
               <img key={index} src={url} alt={`Attachment ${index + 1}`} />
             ))}
         </Part>

@@ -7,7 +7,7 @@ import { toBytes } from "../../workspace/files";
 import type { Snapshot } from "../../workspace/snapshot";
 import { Button, Spinner } from "../controls";
 import { download } from "../download";
-import { svgUrl } from "./picture";
+import { svgUrl } from "./image-view";
 
 const NEAR_PX = 40;
 const PNG_SCALE = 2;

@@ -1,6 +1,6 @@
 import { isChartPath } from "../../playground";
 import { isTablePath, isWorkbookPath } from "../../tables/formats";
-import { isPicturePath } from "../../workspace/pictures";
+import { isImagePath } from "../../workspace/images";
 import { extensionOf } from "../format";
 
 export type Kind = "table" | "chart" | "picture" | "svg" | "markdown" | "app";
@@ -19,7 +19,7 @@ const BY_EXTENSION = new Map<string, Kind>([
 export function kindOf(path: string): Kind | undefined {
   if (isChartPath(path)) return "chart";
   if (isTablePath(path)) return "table";
-  return isPicturePath(path) ? "picture" : BY_EXTENSION.get(extensionOf(path));
+  return isImagePath(path) ? "picture" : BY_EXTENSION.get(extensionOf(path));
 }
 
-export const hasSource = (path: string): boolean => !isPicturePath(path) && !isWorkbookPath(path);
+export const hasSource = (path: string): boolean => !isImagePath(path) && !isWorkbookPath(path);

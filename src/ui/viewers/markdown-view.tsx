@@ -5,8 +5,8 @@ import { EmbedFile } from "../chat/embed-file";
 import { Prose } from "../chat/reply";
 import { OpenFile } from "../open-file";
 import { useLoaded } from "../use-loaded";
+import { Picture } from "./image-view";
 import { kindOf } from "./kinds";
-import { Picture } from "./picture";
 
 const ChartView = lazy(() => import("./chart-view"));
 

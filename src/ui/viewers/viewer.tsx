@@ -4,9 +4,9 @@ import type { ListedFile, Snapshot } from "../../workspace/snapshot";
 import { Spinner } from "../controls";
 import { useLoaded } from "../use-loaded";
 import { Loading } from "../workbench/loading";
+import { Picture } from "./image-view";
 import { kindOf } from "./kinds";
 import { MarkdownView } from "./markdown-view";
-import { Picture } from "./picture";
 import type { DataPlace } from "./saved-data";
 
 const AppView = lazy(() => import("./app-view"));

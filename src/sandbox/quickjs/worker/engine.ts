@@ -11,7 +11,7 @@ import { type EngineExports, limitCallStack } from "./call-stack";
 import { GuestError } from "./guest-error";
 import { newText } from "./new-text";
 import { trackRejections } from "./rejections";
-import { type Difference, evaluateOrRestore, writeDifference } from "./start-image";
+import { type Difference, evaluateOrRestore, writeDifference } from "./start-heap";
 
 const PAGE_BYTES = 64 * 1024;
 const INITIAL_BYTES = 256 * PAGE_BYTES;
@@ -55,7 +55,7 @@ export function wrapBundle(source: string): string {
  */
 export async function startEngine(
   wasmModule: WebAssembly.Module,
-  { limits, keepsImages }: Job,
+  { limits, keepsHeaps }: Job,
   hooks: EngineHooks,
   heap?: Difference,
 ): Promise<Engine> {
@@ -104,7 +104,7 @@ export async function startEngine(
   runtime.setInterruptHandler(() => engine.hooks.shouldInterrupt());
   const module = context.newObject();
   const bundleArguments = [newBridge(context, engine), context.undefined, module];
-  evaluateOrRestore(context, memory, keepsImages, () => {
+  evaluateOrRestore(context, memory, keepsHeaps, () => {
     const bundle = context.evalCode(wrapBundle(runtimeSource), "<runtime>", 0).unwrap();
     context.callFunction(bundle, context.undefined, bundleArguments).unwrap();
   });

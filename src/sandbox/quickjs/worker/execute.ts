@@ -12,7 +12,7 @@ import { resolver } from "./resolve";
 import type { Run } from "./run";
 import { services } from "./services";
 import { Sources } from "./sources";
-import type { Difference } from "./start-image";
+import type { Difference } from "./start-heap";
 import { tableCalls } from "./table-calls";
 
 /** How long a busy guest may keep the worker's own events, such as host replies, waiting. */

@@ -1,9 +1,9 @@
 // A pack holds the pages that one run changed. It is a gzip, whose checksum shows damage, of:
 // the header's length in four bytes, the header as JSON, and the pack's own pages in order.
-import type { Image, Packs } from "../../../storage/images";
+import type { Image, Packs } from "../../../storage/heaps";
 import { MEGABYTE } from "../../../workspace/files";
 import { PAGE_WORDS, type Page } from "./heap";
-import type { Difference } from "./start-image";
+import type { Difference } from "./start-heap";
 
 const PAGE_BYTES = PAGE_WORDS * 4;
 /** More might not fit in a cache, and would be compressed again after every run. */

@@ -7,7 +7,7 @@ import { execute } from "./execute";
 import { PAGE_WORDS } from "./heap";
 import { pack, unpack } from "./packs";
 import type { Run } from "./run";
-import { type Difference, readDifference } from "./start-image";
+import { type Difference, readDifference } from "./start-heap";
 
 let sourcesSum: number | undefined;
 
@@ -57,7 +57,7 @@ export class Variables {
   }
 }
 
-/** What a heap depends on, besides the start image. A built worker's name has a hash of its code. */
+/** What a heap depends on, besides the starting heap. A built worker's name has a hash of its code. */
 function build(wasmSum: number): string {
   sourcesSum ??= crc32.bstr([...builtins.values()].join());
   return [wasmSum, sourcesSum, import.meta.url.split("/").at(-1)].join();

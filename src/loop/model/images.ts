@@ -1,7 +1,7 @@
-// Pictures are workspace files. The log names them, and they are encoded only to be sent.
+// Images are workspace files. The log names them, and they are encoded only to be sent.
 
 import type { Message } from "../../agent/context";
-import type { Picture } from "../../agent/dialogue";
+import type { SentImage } from "../../agent/dialogue";
 import { asNotice, quoted } from "../../agent/notices";
 import { codeOf, messageOf } from "../../base/failure";
 import type { ConversationEvent, ModelId } from "../../log/events";
@@ -13,10 +13,10 @@ const MAX_PER_MESSAGE = 10;
 /** Anthropic lowers its size limit past this many. */
 const MAX_PER_REQUEST = 20;
 
-export class ConversationPictures {
+export class ConversationImages {
   /** Of those in the last request. */
   #urls = new Map<string, Promise<string>>();
-  /** By model, the last event whose pictures it refused. Later ones get their own chance. */
+  /** By model, the last event whose images it refused. Later ones get their own chance. */
   readonly #refusedUpTo = new Map<string, number>();
 
   constructor(private readonly files: { latest: Snapshot; after(seq: number): Snapshot }) {}
@@ -34,11 +34,11 @@ export class ConversationPictures {
     return (await Promise.all(present)).flat().slice(0, MAX_PER_MESSAGE);
   }
 
-  /** Each picture becomes a URL, or a notice of why the model does not see it. */
+  /** Each image becomes a URL, or a notice of why the model does not see it. */
   async encode(messages: readonly Message[], model: ModelId): Promise<readonly Message[]> {
-    const all = picturesIn(messages);
+    const all = imagesIn(messages);
     if (all.length === 0) return messages;
-    const { pictureUrl } = await import("../../models/picture-url");
+    const { imageUrl } = await import("../../models/image-url");
     const [known, latest] = [this.#urls, new Set(all.slice(-MAX_PER_REQUEST))];
     this.#urls = new Map();
 
@@ -47,16 +47,16 @@ export class ConversationPictures {
       if (seq <= this.withheldFrom(model)) throw new Error("your server refused it");
       if (!latest.has(picture)) throw new Error("newer images took its place");
       const key = `${seq} ${path}`;
-      const url = known.get(key) ?? this.files.after(seq).read(path).then(pictureUrl);
+      const url = known.get(key) ?? this.files.after(seq).read(path).then(imageUrl);
       this.#urls.set(key, url);
       return url;
     };
     const encoded = messages.map(async (message): Promise<Message> => {
       if (message.role !== "user" || !message.pictures?.length) return message;
-      const [pictureUrls, notes]: [string[], string[]] = [[], []];
+      const [imageUrls, notes]: [string[], string[]] = [[], []];
       for (const picture of message.pictures) {
         await urlOf(picture).then(
-          (url) => pictureUrls.push(url),
+          (url) => imageUrls.push(url),
           (error: unknown) =>
             notes.push(
               asNotice(
@@ -65,24 +65,24 @@ export class ConversationPictures {
             ),
         );
       }
-      return { ...message, text: [message.text, ...notes].join("\n\n"), pictureUrls };
+      return { ...message, text: [message.text, ...notes].join("\n\n"), imageUrls };
     });
     return Promise.all(encoded);
   }
 
-  /** The last event whose pictures that model is not sent. */
+  /** The last event whose images that model is not sent. */
   withheldFrom(model: ModelId): number {
     return this.#refusedUpTo.get(JSON.stringify(model)) ?? 0;
   }
 
   /** How many of those in `messages` it is not sent. */
   leftOut(messages: readonly Message[], model: ModelId): number {
-    const all = picturesIn(messages);
+    const all = imagesIn(messages);
     const withheld = all.filter(({ seq }) => seq <= this.withheldFrom(model));
     return Math.max(withheld.length, all.length - MAX_PER_REQUEST);
   }
 
-  /** Leaves out the pictures so far. Gives a way to undo that, for when they were not the cause. */
+  /** Leaves out the images so far. Gives a way to undo that, for when they were not the cause. */
   withhold(model: ModelId, seq: number): () => void {
     const key = JSON.stringify(model);
     const before = this.#refusedUpTo.get(key) ?? 0;
@@ -91,14 +91,14 @@ export class ConversationPictures {
   }
 }
 
-export const picturesIn = (messages: readonly Message[]): Picture[] =>
+export const imagesIn = (messages: readonly Message[]): SentImage[] =>
   messages.flatMap((message) => (message.role === "user" && message.pictures) || []);
 
-export const hasPictures = (sent: readonly Message[]): boolean =>
-  sent.some((message) => message.role === "user" && message.pictureUrls?.length);
+export const hasImages = (sent: readonly Message[]): boolean =>
+  sent.some((message) => message.role === "user" && message.imageUrls?.length);
 
 /** Servers refuse in too many ways to list. `isFinal` says that nothing else is left to try. */
-export function mayBeOverPictures(error: unknown, isFinal: boolean, facts: ModelFacts): boolean {
+export function mayBeOverImages(error: unknown, isFinal: boolean, facts: ModelFacts): boolean {
   const code = codeOf(error);
   const namesThem = /image|vision|multi-?modal|\(413\)/i.test(messageOf(error));
   if (code === "bad_request") return namesThem || facts.vision !== true;

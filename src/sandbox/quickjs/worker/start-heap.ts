@@ -5,9 +5,9 @@ import { flipBits, type Heap, PAGE_WORDS, readHeap, writeHeap } from "./heap";
 /** Where `JSContext` keeps `random_state`. True of the pinned build only. */
 const RANDOM_STATE_OFFSET = 224;
 
-/** A memory's bits that differ from the start image. Most of what a run touches stays the same. */
+/** A memory's bits that differ from the starting heap. Most of what a run touches stays the same. */
 export interface Difference extends Heap {
-  /** The start image's checksum. */
+  /** The starting heap's checksum. */
   start: number;
 }
 
@@ -23,7 +23,7 @@ let hasStarted = false;
 export function evaluateOrRestore(
   context: QuickJSContext,
   memory: WebAssembly.Memory,
-  needsImage: boolean,
+  needsHeap: boolean,
   evaluate: () => void,
 ): void {
   if (image) {
@@ -34,14 +34,14 @@ export function evaluateOrRestore(
     evaluate();
     randomState(context, memory).fill(0);
     // Not the first time: someone is waiting for a cold start, and there may be no second instance.
-    if (hasStarted || needsImage) image = readHeap(memory);
+    if (hasStarted || needsHeap) image = readHeap(memory);
     hasStarted = true;
   }
   crypto.getRandomValues(randomState(context, memory));
 }
 
 export function readDifference(memory: WebAssembly.Memory, before?: Difference): Difference {
-  const { heap, start } = startImage();
+  const { heap, start } = startHeap();
   flipBits(memory, heap);
   try {
     return { ...readHeap(memory, before), start };
@@ -55,14 +55,14 @@ export function writeDifference(
   memory: WebAssembly.Memory,
   difference: Difference,
 ): void {
-  const { heap, start } = startImage();
+  const { heap, start } = startHeap();
   if (start !== difference.start) throw new Error("The variables are from another build.");
   writeHeap(memory, difference);
   flipBits(memory, heap);
   crypto.getRandomValues(randomState(context, memory));
 }
 
-function startImage(): { heap: Heap; start: number } {
+function startHeap(): { heap: Heap; start: number } {
   if (!image) throw new Error("There is no start image.");
   checksum ??= [...image.pages.values()].reduce(
     (sum, { buffer }) => crc32.buf(new Uint8Array(buffer), sum),

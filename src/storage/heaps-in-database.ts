@@ -1,7 +1,7 @@
 import { type Database, write } from "./database";
-import type { Shelf, Transact } from "./images";
+import type { Shelf, Transact } from "./heaps";
 
-export function imagesInDatabase(database: Database): Transact {
+export function heapsInDatabase(database: Database): Transact {
   return async <T>(work: (shelf: Shelf) => Promise<T>) => {
     const result = Promise.withResolvers<T>();
     await write(database, ["images", "packs"], (transaction) => {

@@ -1,7 +1,7 @@
 /** The variables that a run left. Only the sandbox that made a pack can read it. */
 export interface Image {
   id: string;
-  /** What the run changed. It is known by the image's id. */
+  /** What the run changed. It is known by the heap snapshot's id. */
   pack: Blob;
   /** The earlier packs that hold the rest. */
   needs: string[];
@@ -9,14 +9,14 @@ export interface Image {
 
 export type Packs = Map<string, Blob>;
 
-export interface ImageRecord {
+export interface HeapRecord {
   id: string;
   conversation: string;
-  /** Counts the conversation's images. */
+  /** Counts the conversation's heap snapshots. */
   order: number;
   /** The size of each pack that it uses. These are stored for as long as the record is. */
   packs: Record<string, number>;
-  /** No less than what the conversation's images took when this was the newest. */
+  /** No less than what the conversation's heap snapshots took when this was the newest. */
   totalBytes: number;
 }
 
@@ -32,11 +32,11 @@ export interface Images {
 
 /** The two stores, within one transaction. */
 export interface Shelf {
-  record(id: string): Promise<ImageRecord | undefined>;
-  newest(conversation: string): Promise<ImageRecord | undefined>;
-  records(): Promise<ImageRecord[]>;
+  record(id: string): Promise<HeapRecord | undefined>;
+  newest(conversation: string): Promise<HeapRecord | undefined>;
+  records(): Promise<HeapRecord[]>;
   pack(id: string): Promise<Blob | undefined>;
-  put(record: ImageRecord, pack: Blob): Promise<unknown>;
+  put(record: HeapRecord, pack: Blob): Promise<unknown>;
   delete(records: string[], packs: string[]): Promise<unknown>;
   clear(): Promise<unknown>;
 }
@@ -47,10 +47,10 @@ const MAX_CONVERSATION_BYTES = 256 * 1024 * 1024;
 /** Eviction reads every record, so it makes room for many more runs. */
 const SHARE_AFTER_EVICTION = 0.9;
 
-/** Room that the user frees should go to their work. A private window never gives back an image's. */
+/** Room that the user frees should go to their work. A private window never gives back a heap snapshot's. */
 const PAUSE_AFTER_FULL_MS = 5 * 60_000;
 
-export class ImageCache implements Images {
+export class HeapCache implements Images {
   #pausedUntil = 0;
 
   constructor(
@@ -84,7 +84,7 @@ export class ImageCache implements Images {
         if (counted === undefined) totalBytes += size;
       }
       const record = { id, conversation, order: (last?.order ?? 0) + 1, packs, totalBytes };
-      // A whole image, which is what comes next, leaves out what is stale in the earlier packs.
+      // A whole heap snapshot, which is what comes next, leaves out what is stale in the earlier packs.
       if (bytesOf([record]) > this.maxBytes) return false;
       if (totalBytes > this.maxBytes) record.totalBytes = await this.#makeRoom(shelf, record);
       await shelf.put(record, pack);
@@ -108,11 +108,11 @@ export class ImageCache implements Images {
     return true;
   }
 
-  /** Removes the images that no event names. It puts nothing, so it works on a full disk. */
+  /** Removes the heap snapshots that no event names. It puts nothing, so it works on a full disk. */
   async collect(
     findLive: () => Promise<{ named: string[]; conversations: string[] }>,
   ): Promise<void> {
-    // In this order, the only image whose event may be still to come is a conversation's newest.
+    // In this order, the only heap snapshot whose event may be still to come is a conversation's newest.
     const records = (await this.transact((shelf) => shelf.records())).sort(oldestFirst);
     const { named, conversations } = await findLive();
     const newest = new Map(records.map(({ conversation, id }) => [conversation, id]));
@@ -122,8 +122,8 @@ export class ImageCache implements Images {
     await this.transact(async (shelf) => remove(shelf, await shelf.records(), garbage));
   }
 
-  /** Evicts the conversation's oldest images. Gives what the rest take, with the one to be added. */
-  async #makeRoom(shelf: Shelf, added: ImageRecord): Promise<number> {
+  /** Evicts the conversation's oldest heap snapshots. Gives what the rest take, with the one to be added. */
+  async #makeRoom(shelf: Shelf, added: HeapRecord): Promise<number> {
     const records = await shelf.records();
     const own = records
       .filter((each) => each.conversation === added.conversation)
@@ -143,16 +143,16 @@ export class ImageCache implements Images {
   }
 }
 
-const oldestFirst = (a: ImageRecord, b: ImageRecord): number => a.order - b.order;
+const oldestFirst = (a: HeapRecord, b: HeapRecord): number => a.order - b.order;
 
-const packsOf = (records: ImageRecord[]): Map<string, number> =>
+const packsOf = (records: HeapRecord[]): Map<string, number> =>
   new Map(records.flatMap(({ packs }) => Object.entries(packs)));
 
-const bytesOf = (records: ImageRecord[]): number =>
+const bytesOf = (records: HeapRecord[]): number =>
   [...packsOf(records).values()].reduce((sum, size) => sum + size, 0);
 
-/** A pack goes with the last image that uses it, which may be a fork's. */
-function remove(shelf: Shelf, all: ImageRecord[], doomed: Set<string>): Promise<unknown> {
+/** A pack goes with the last heap snapshot that uses it, which may be a fork's. */
+function remove(shelf: Shelf, all: HeapRecord[], doomed: Set<string>): Promise<unknown> {
   const used = packsOf(all.filter(({ id }) => !doomed.has(id)));
   const unused = [...packsOf(all).keys()].filter((id) => !used.has(id));
   return shelf.delete([...doomed], unused);

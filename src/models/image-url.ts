@@ -1,14 +1,14 @@
 import { Failure } from "../base/failure";
 import { MEGABYTE } from "../workspace/files";
-import { pictureType } from "../workspace/pictures";
+import { imageType } from "../workspace/images";
 
 /** Providers scale a larger one down themselves, or refuse it. */
 const MAX_SIDE = 2000;
 const MAX_BYTES = MEGABYTE;
 
 /** A data URL that providers take. The file itself stays as it is. */
-export async function pictureUrl(bytes: Uint8Array): Promise<string> {
-  const type = pictureType(bytes);
+export async function imageUrl(bytes: Uint8Array): Promise<string> {
+  const type = imageType(bytes);
   const blob = new Blob([bytes as Uint8Array<ArrayBuffer>], { type });
   const bitmap = await createImageBitmap(blob).catch(() => {
     throw new Failure("bad_picture", "it is damaged, or of a kind that the browser cannot read");

@@ -1,9 +1,9 @@
 import { Queue } from "../base/queue";
-import type { ImageRecord, Shelf, Transact } from "./images";
+import type { HeapRecord, Shelf, Transact } from "./heaps";
 
-export function imagesInMemory(): Transact {
+export function heapsInMemory(): Transact {
   // Oldest first.
-  const records = new Map<string, ImageRecord>();
+  const records = new Map<string, HeapRecord>();
   const packs = new Map<string, Blob>();
   const turns = new Queue();
   const shelf: Shelf = {

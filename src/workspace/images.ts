@@ -1,9 +1,9 @@
 /** Not SVG, which is a document: it is read as text, and is never given a URL on this origin. */
-export const isPicturePath = (path: string): boolean =>
+export const isImagePath = (path: string): boolean =>
   /\.(png|jpe?g|gif|webp|avif|bmp)$/i.test(path);
 
 /** Only the types that providers take. */
-export function pictureType(bytes: Uint8Array): string | undefined {
+export function imageType(bytes: Uint8Array): string | undefined {
   const start = String.fromCharCode(...bytes.subarray(0, 12));
   if (start.startsWith("\x89PNG")) return "image/png";
   if (start.startsWith("\xFF\xD8\xFF")) return "image/jpeg";

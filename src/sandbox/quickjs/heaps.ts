@@ -1,4 +1,4 @@
-// The page's half of heap images: it carries packs between a worker and the store, unread.
+// The page's half of heap snapshots: it carries packs between a worker and the store, unread.
 import type { ImageStore } from "../sandbox";
 import type { Done, Job } from "./protocol";
 import { emptied, type Loan } from "./worker-pool";
@@ -6,8 +6,8 @@ import { emptied, type Loan } from "./worker-pool";
 /** Has the loan's worker do a task. Undefined if the worker had to be ended. */
 export type Ask = (task: Job["task"]) => Promise<Done | undefined>;
 
-/** Gives the loan the variables of an image, or none. False if its worker was lost on the way. */
-export async function restoreImage(
+/** Gives the loan the variables of a heap snapshot, or none. False if its worker was lost on the way. */
+export async function restoreHeap(
   loan: Loan,
   id: string | undefined,
   images: ImageStore,
@@ -26,8 +26,8 @@ export async function restoreImage(
   return true;
 }
 
-/** Stores the worker's variables as the image `id`, if it can. False if the worker was lost. */
-export async function saveImage(
+/** Stores the worker's variables as the heap snapshot `id`, if it can. False if the worker was lost. */
+export async function saveHeap(
   loan: Loan,
   id: string,
   images: ImageStore,
@@ -39,7 +39,7 @@ export async function saveImage(
     const done = await ask({ capture: id, whole });
     if (!done) return false;
     loan.isStored = done.image && (await images.write(done.image).catch(() => undefined));
-    // A store that fails would fail again. One that declines may take a whole image.
+    // A store that fails would fail again. One that declines may take a whole heap snapshot.
     if (loan.isStored !== false) break;
   }
   return true;
