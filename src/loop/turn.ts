@@ -33,7 +33,8 @@ export async function runTurn(context: TurnContext): Promise<Outcome> {
 
         while (current()) {
           signal.throwIfAborted();
-          for (const each of context.extensions) await each.beforeStep?.(context);
+          for (const each of context.extensions)
+            if (each.beforeStep) await each.beforeStep(context);
           const turn = current();
           if (turn) await step(context, turn);
         }
