@@ -7,6 +7,7 @@ import { declarations } from "./scripts/declarations.ts";
 import { guestBundles } from "./scripts/guest-bundles.ts";
 import { isolationHeaders } from "./scripts/isolation-headers.ts";
 import { licenses, notePackages } from "./scripts/licenses.ts";
+import { nodeBuild, noteWorkers } from "./scripts/node-build.ts";
 import { patchedEngine } from "./scripts/patched-engine.ts";
 import { sheetjsFixes } from "./scripts/sheetjs-fixes.ts";
 import { nodeBundles, previewBundles } from "./scripts/text-bundles.ts";
@@ -88,7 +89,7 @@ export default defineConfig(({ mode }) => ({
     previewBundles(),
     sheetjsFixes(),
     mode === "production" && offline,
-    mode === "lib" && [declarations(), licenses(), widgetBuild(), signInPage],
+    mode === "lib" && [declarations(), nodeBuild(), licenses(), widgetBuild(), signInPage],
   ],
   resolve: {
     // The bundler orders some imports by path, so a linked node_modules would change the output.
@@ -106,7 +107,14 @@ export default defineConfig(({ mode }) => ({
   // A bundler that consumes the library copies a worker's file but not what that file imports.
   worker: {
     format: "es",
-    plugins: () => [guestBundles(), patchedEngine(), sheetjsFixes(), keepExports, notePackages],
+    plugins: () => [
+      guestBundles(),
+      patchedEngine(),
+      sheetjsFixes(),
+      keepExports,
+      notePackages,
+      noteWorkers,
+    ],
     rolldownOptions: { output: { codeSplitting: false } },
   },
   preview: {

@@ -2,6 +2,7 @@
 import { cpSync, existsSync, rmSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import type { Plugin, Rolldown } from "vite";
+import { isForNode } from "./node-build.ts";
 
 const MAX_FIRST_RENDER_KB = 120;
 
@@ -52,6 +53,6 @@ const copyIntoApp: Plugin = {
   closeBundle(error) {
     if (error || !existsSync("dist/app")) return;
     rmSync("dist/app/lib", { recursive: true, force: true });
-    cpSync("dist/lib", "dist/app/lib", { recursive: true });
+    cpSync("dist/lib", "dist/app/lib", { recursive: true, filter: (path) => !isForNode(path) });
   },
 };

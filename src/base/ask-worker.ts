@@ -3,7 +3,7 @@
 import { untilAborted } from "./abort";
 import { countDown } from "./countdown";
 import { Failure, loadFailure, messageOf } from "./failure";
-import { startWorker } from "./worker";
+import { startWorker } from "./platform";
 
 type Answer<Result> = { result: Result } | { error: string };
 

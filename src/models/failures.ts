@@ -1,5 +1,7 @@
 // Turns what went wrong into a message that says where to look.
+
 import { messageOf } from "../base/failure";
+import { IN_PAGE } from "../base/platform";
 import { asCount, asObject, asObjects, asText, parseJson } from "./loose-json";
 import { ModelFailure } from "./model";
 import { profileFor } from "./profiles";
@@ -126,6 +128,10 @@ function detailIn(body: unknown): string {
 
 /** A page is not told why a request failed, but one that ignores CORS shows if anyone is there. */
 export async function connectionFailure(url: URL): Promise<ModelFailure> {
+  if (!IN_PAGE) {
+    const remedy = "Check the base URL, and that the server is running.";
+    return new ModelFailure("network", `Could not reach ${url.host}. ${remedy}`, {});
+  }
   const reachable = await fetch(`${url.origin}${url.pathname.replace(/\/$/, "")}/models`, {
     mode: "no-cors",
     credentials: "omit",

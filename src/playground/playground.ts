@@ -3,6 +3,7 @@ import { Failure } from "../base/failure";
 import type { Listeners } from "../base/listeners";
 import { tell } from "../base/listeners";
 import type { Task } from "../base/pace";
+import { IN_PAGE } from "../base/platform";
 import { Queue } from "../base/queue";
 import { writtenBytes } from "../base/streams";
 import type { AgentOptions, CreateOptions, Status } from "../conversation/api";
@@ -28,6 +29,7 @@ import type { Playground, PlaygroundOptions, StandingAgent, StorageUse } from ".
 import { Conversations } from "./conversations";
 import type { OpenConversation } from "./extensions";
 import { newJournal } from "./new-journal";
+import { refusePageOptions } from "./page-options";
 import { PlaygroundScope, unknownAgent } from "./scope";
 import { PlaygroundSetup } from "./setup";
 
@@ -78,6 +80,7 @@ export class OpenPlayground implements Playground {
       );
     }
     const setup = new PlaygroundSetup(options, ask);
+    if (!IN_PAGE) refusePageOptions(options);
     await checkSchedules(options.standingAgents);
     const { storageKey } = options;
     const storage = storageKey ? await indexedDbStorage(storageKey) : (kept ?? inMemoryStorage());

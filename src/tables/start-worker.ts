@@ -1,5 +1,5 @@
 import { loadFailure } from "../base/failure";
-import { startWorker } from "../base/worker";
+import { startWorker } from "../base/platform";
 import type { Reply, Request, TableCalls } from "./protocol";
 import { TableFailure } from "./table";
 import workerPath from "./worker?worker&url";

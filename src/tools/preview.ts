@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { loadFailure } from "../base/failure";
+import { requirePage } from "../base/platform";
 import { builtInTool } from "./tool";
 
 const MAX_ACTIONS = 30;
@@ -45,6 +46,7 @@ export const preview = builtInTool({
       .optional(),
   }),
   async run({ path, actions = [] }, { files, signal, maxOutputLength }) {
+    requirePage("preview", "Test the code with run_js or the shell.");
     const { inspect } = await import("../preview/inspect").catch((cause: unknown) => {
       throw loadFailure(cause);
     });

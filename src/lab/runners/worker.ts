@@ -1,5 +1,5 @@
 import { loadFailure } from "../../base/failure";
-import { startWorker } from "../../base/worker";
+import { startWorker } from "../../base/platform";
 import { overPort } from "./port";
 import workerPath from "./probe-worker?worker&url";
 import type { Runner } from "./runner";

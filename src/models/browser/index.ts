@@ -1,5 +1,7 @@
 // All that is loaded before a model in the tab is first used.
+
 import { Failure, loadFailure } from "../../base/failure";
+import { requirePage } from "../../base/platform";
 import type { ModelOptions } from "../model";
 import { chatFetch } from "./chat-fetch";
 import { CONTEXT_WINDOW, DEFAULT_SOURCE, IN_TAB, nameOf, type Setup, sourceUrl } from "./source";
@@ -21,7 +23,10 @@ export interface BrowserModel extends ModelOptions {
   remove(): Promise<void>;
 }
 
-const runner = () => import("./runner").catch((cause) => Promise.reject(loadFailure(cause)));
+function runner(): Promise<typeof import("./runner")> {
+  requirePage("browserModel()", "Use a model server.");
+  return import("./runner").catch((cause) => Promise.reject(loadFailure(cause)));
+}
 
 export function browserModel(options: BrowserModelOptions = {}): BrowserModel {
   const { source = DEFAULT_SOURCE, contextWindow = CONTEXT_WINDOW, onProgress } = options;

@@ -3,8 +3,9 @@
 import { after, untilAborted } from "../../base/abort";
 import { countDown } from "../../base/countdown";
 import { Failure, loadFailure } from "../../base/failure";
+import { startWorker } from "../../base/platform";
 import { Queue } from "../../base/queue";
-import { onEndIdle, startWorker } from "../../base/worker";
+import { onEndIdle } from "../../base/worker";
 import workerPath from "./compiler-worker?worker&url";
 import type { Script, Source } from "./script";
 import { buildFailure } from "./sources";

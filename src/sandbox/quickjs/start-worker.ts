@@ -2,7 +2,7 @@ import enginePath from "@jitl/quickjs-wasmfile-release-sync/wasm?url&no-inline";
 import crc32 from "crc-32";
 import jqPath from "jq-wasm/jq.wasm?url&no-inline";
 import { Failure, messageOf } from "../../base/failure";
-import { startWorker as startModuleWorker, workerAdvice } from "../../base/worker";
+import { fetchAsset, startWorker as startModuleWorker, workerAdvice } from "../../base/platform";
 import type { ToWorker, Wasm } from "./protocol";
 import shellPath from "./shell/main?worker&url";
 import tablesPath from "./tables/main?worker&url";
@@ -43,7 +43,7 @@ export async function startWorker(): Promise<Worker> {
 async function compileEngine(): Promise<Wasm> {
   const url = new URL(enginePath, import.meta.url);
   try {
-    const response = await fetch(url);
+    const response = await fetchAsset(url);
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
     const bytes = new Uint8Array(await response.arrayBuffer());
     if (new TextDecoder().decode(bytes.subarray(0, 4)) !== "\0asm")
@@ -66,7 +66,10 @@ function loadWorker(): Promise<Worker> {
   const url = new URL(workerPath, import.meta.url);
   return new Promise<Worker>((resolve, reject) => {
     const worker = startModuleWorker(url, "quickjs");
-    worker.onmessage = () => resolve(worker);
+    worker.onmessage = () => {
+      worker.onmessage = null;
+      resolve(worker);
+    };
     worker.onerror = (event) => {
       worker.terminate();
       reject(event.message);

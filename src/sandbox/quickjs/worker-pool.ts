@@ -1,3 +1,4 @@
+import { coreCount, setIdleTimeout } from "../../base/platform";
 import { Queue } from "../../base/queue";
 import { onEndIdle } from "../../base/worker";
 import { MEGABYTE } from "../../workspace/files";
@@ -66,7 +67,7 @@ export async function borrow(owner: symbol): Promise<Loan> {
  * in those. Undefined if another has to be started, as when those are busy for long.
  */
 async function findEmpty(owner: symbol): Promise<Loan | undefined> {
-  const cores = Math.max(2, navigator.hardwareConcurrency);
+  const cores = Math.max(2, coreCount());
   if (working.size >= cores && !idle.some((loan) => !loan.owner || loan.isMovable)) {
     await new Promise<void>((resolve) => {
       wakeFirstInLine = resolve;
@@ -100,7 +101,7 @@ export function release(owner: symbol): void {
   if (!loan) return;
   giveBack(emptied(loan));
   clearTimeout(trimming);
-  trimming = setTimeout(endSpares, SPARE_MS, 1);
+  trimming = setIdleTimeout(() => endSpares(1), SPARE_MS);
 }
 
 export function emptied({ worker }: Loan): Loan {

@@ -1,4 +1,5 @@
 import { Failure, loadFailure } from "../../base/failure";
+import { requirePage } from "../../base/platform";
 import { formatSize } from "../../workspace/files";
 import { resolveLimits } from "../limits";
 import type { Limits, SandboxProvider } from "../sandbox";
@@ -53,6 +54,7 @@ export function webcontainer({
     },
 
     async create(options = {}) {
+      requirePage("webcontainer()", "Use quickjs().");
       // The client does not check, and would wait for ever.
       if (!globalThis.crossOriginIsolated) {
         throw new Failure(

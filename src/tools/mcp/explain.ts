@@ -8,6 +8,7 @@ import {
   SdkHttpError,
 } from "@modelcontextprotocol/client";
 import { Failure, messageOf } from "../../base/failure";
+import { IN_PAGE } from "../../base/platform";
 import { asObject, type Fields, parseJson } from "../../models/loose-json";
 import { ANSWER_MS, CUT } from "./session";
 
@@ -48,6 +49,11 @@ export async function explain(error: unknown, url: URL): Promise<Failure> {
       `did not answer in ${ANSWER_MS / 1000} s. It may be starting up, so try again in a moment.`,
     );
   if (error instanceof TypeError) {
+    if (!IN_PAGE)
+      return new Failure(
+        "server_down",
+        "cannot be reached. Check the address, and that it is running.",
+      );
     return (await answers(url))
       ? new Failure(
           "server_cors",

@@ -1,4 +1,5 @@
 import { Failure, loadFailure } from "../../base/failure";
+import { requirePage } from "../../base/platform";
 import { inSignInWindow } from "../../base/sign-in";
 import type { ToolSource } from "../api";
 import { checkClientId } from "./client-id";
@@ -33,6 +34,7 @@ export function mcpServer(options: McpServerOptions): McpServer {
   if (!/^[!-~]*$/.test(token))
     throw badInput(`The token for ${name} has a space or a character that no token has.`);
   if (!(timeoutMs > 0)) throw badInput(`timeoutMs for ${name} must be more than 0.`);
+  if (options.oauth) requirePage("oauth", "Give the MCP server a token.");
   const oauth = options.oauth && {
     redirectUrl: new URL(options.oauth.redirectUrl, location.href).href,
     clientId: String(options.oauth.clientId ?? "").trim(),

@@ -1,6 +1,6 @@
 import runtimePath from "onnxruntime-web/ort-wasm-simd-threaded.wasm?url&no-inline";
 import { Download } from "../../../base/download";
-import { startWorker, workerAdvice } from "../../../base/worker";
+import { startWorker, workerAdvice } from "../../../base/platform";
 import workerPath from "./embedding-worker?worker&url";
 import { type Embed, MAX_CHARACTERS, MODEL, type Reply, type Request } from "./model";
 

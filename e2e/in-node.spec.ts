@@ -1,0 +1,143 @@
+// The built package in Node: each kind of worker and wasm, the limits, and what is refused.
+import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { promisify } from "node:util";
+import { test as base, expect } from "@playwright/test";
+import { browserModel, openPlayground, quickjs, webcontainer } from "fumehood";
+import { call, lastText, startModel } from "./support/model-server.js";
+
+const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it.
+  model: async ({}, use) => {
+    const model = await startModel();
+    await use(model);
+    await model.close();
+  },
+  playground: async ({ model }, use) => {
+    const playground = await openPlayground({ model: model.options });
+    await use(playground);
+    await playground.close();
+  },
+});
+
+const SALES = "region,amount\nNorth,2\nSouth,3\nNorth,5\n";
+const PROCESSOR = `
+  export const initialState = 0;
+  export const reduce = (count, event) => count + (event.type === "tool_result");
+  export function afterAppend({ state, event, append }) {
+    if (event.type === "tool_result") append({ type: "custom", name: "results", data: state });
+  }`;
+const chart = (mark) =>
+  JSON.stringify({
+    data: { url: "sales.csv" },
+    mark,
+    encoding: { x: { field: "region" }, y: { field: "amount", type: "quantitative" } },
+  });
+
+test("every tool that needs a worker works, and the archive comes back", async ({
+  model,
+  playground,
+}) => {
+  const files = {
+    "sales.csv": Buffer.from(SALES),
+    "budget.xlsx": readFileSync("e2e/fixtures/tables/budget.xlsx"),
+  };
+  const conversation = await playground.create({ files });
+  const steps = [
+    [call("run_js", { code: "const kept = 6 * 7; console.log(kept)" }), /42/],
+    [
+      call("run_js", {
+        code: 'const { readTable } = await import("fumehood:data"); console.log(kept + (await readTable("sales.csv")).length)',
+      }),
+      /45/,
+    ],
+    [call("shell", { command: `echo '{"a":[1,2]}' | jq '.a | add + 100'` }), /103/],
+    [call("read_table", { path: "sales.csv" }), /3 rows/],
+    [call("read_table", { path: "budget.xlsx" }), /\d+ rows/],
+    [call("search_files", { pattern: "^South" }), /sales.csv:3: South,3/],
+    [call("write_file", { path: "a.vl.json", content: chart("bar") }), /^(?!.*(not|error))/is],
+    [call("write_file", { path: "b.vl.json", content: chart("pie") }), /There is no mark "pie"/],
+    [call("preview", { path: "index.html" }), /preview needs a browser/],
+  ];
+  model.script(...steps.map(([step]) => step), { text: "Done." });
+  expect(await conversation.send("Go")).toMatchObject({ status: "done" });
+  for (const [index, [, told]] of steps.entries())
+    expect.soft(lastText(model.requests[index + 1])).toMatch(told);
+
+  const copy = await playground.import(Buffer.from(await conversation.export()));
+  expect(await copy.files.readText("sales.csv")).toBe(SALES);
+});
+
+test("a small model can query a table", async ({ model, playground }) => {
+  const conversation = await playground.create({ files: { "sales.csv": SALES } });
+  await conversation.configure({ model: { ...model.options, small: true } });
+  model.script(call("query_table", { sql: "select sum(amount) * 11 from sales" }), { text: "Ok." });
+  await conversation.send("Go");
+  expect(lastText(model.requests[1])).toMatch(/110/);
+});
+
+test("a goal is checked, and a processor runs", async ({ model, playground }) => {
+  const conversation = await playground.create();
+  await conversation.installProcessor({
+    name: "count",
+    source: PROCESSOR,
+  });
+  model.script(call("write_file", { path: "done.txt", content: "yes" }), { text: "Written." });
+  const outcome = await conversation.pursue({
+    objective: "Write done.txt",
+    checkCommand: "cat done.txt",
+  });
+  expect(outcome).toMatchObject({ status: "done" });
+  await expect
+    .poll(async () => (await conversation.events()).some(({ type }) => type === "custom"))
+    .toBe(true);
+});
+
+test("QuickJS's limits hold, and Stop stops", async () => {
+  const sandbox = await quickjs({
+    timeMs: 3000,
+    memoryBytes: 32 << 20,
+    outputBytes: 1000,
+  }).create();
+  const stoppedBy = async (code, options) => (await sandbox.run({ code }, options)).stoppedBy;
+  expect(await stoppedBy("const all = []; for (;;) all.push(new Uint8Array(1e6));")).toBe("memory");
+  expect(await stoppedBy('for (;;) console.log("more");')).toBe("output");
+  expect(await stoppedBy("for (;;);", { signal: AbortSignal.timeout(200) })).toBe("abort");
+  expect(await stoppedBy("for (;;);")).toBe("time");
+  expect((await sandbox.run({ code: "(function deeper() { deeper(); })()" })).stderr).toMatch(
+    /stack/i,
+  );
+  await sandbox.delete();
+});
+
+test("what needs a browser is refused by name", async ({ model }) => {
+  const refused = {
+    storageKey: { storageKey: "mine" },
+    searchByMeaning: { searchByMeaning: true },
+    "webcontainer()": { sandboxes: [quickjs(), webcontainer()] },
+    "browserModel()": { model: browserModel() },
+  };
+  for (const [name, options] of Object.entries(refused))
+    await expect(openPlayground({ model: model.options, ...options })).rejects.toThrow(
+      `${name} needs a browser`,
+    );
+  await expect(webcontainer().create()).rejects.toThrow("webcontainer() needs a browser");
+  await expect(browserModel().load()).rejects.toThrow("browserModel() needs a browser");
+});
+
+test("a script ends by itself, silently, with an idle worker left", async ({ model }) => {
+  model.script(call("shell", { command: "echo hi" }), { text: "Done." });
+  const script = `
+    import { openPlayground, quickjs } from "fumehood";
+    await (await quickjs().create()).run({ code: "1" });
+    const playground = await openPlayground({ model: ${JSON.stringify(model.options)} });
+    console.log((await (await playground.create()).send("Go")).text);
+    await playground.close();
+    setTimeout(() => process.exit(9), 3000).unref();`;
+  const printed = await promisify(execFile)(
+    process.execPath,
+    ["--input-type=module", "-e", script],
+    { env: {} },
+  );
+  expect(printed).toEqual({ stdout: "Done.\n", stderr: "" });
+});

@@ -1,0 +1,30 @@
+// The standard functions that Fumehood uses and Node 20 lacks.
+
+function provide(owner: object, name: string, value: unknown): void {
+  if (!(name in owner))
+    Object.defineProperty(owner, name, { value, writable: true, configurable: true });
+}
+
+provide(Promise, "withResolvers", () => {
+  const resolvers = {};
+  const promise = new Promise((resolve, reject) => Object.assign(resolvers, { resolve, reject }));
+  return { promise, ...resolvers };
+});
+
+provide(
+  Map,
+  "groupBy",
+  <Item>(items: Iterable<Item>, keyOf: (item: Item, at: number) => unknown) => {
+    const groups = new Map<unknown, Item[]>();
+    let index = 0;
+    for (const item of items) {
+      const key = keyOf(item, index++);
+      const group = groups.get(key) ?? [];
+      group.push(item);
+      groups.set(key, group);
+    }
+    return groups;
+  },
+);
+
+export {};
