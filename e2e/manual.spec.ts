@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
+import { transform } from "sucrase";
 import { test as base, expect } from "./support/fixtures";
 import { GGUF } from "./support/gguf-server.js";
 import { blocksOf, documented, PAGES } from "./support/manual.js";
@@ -16,21 +17,28 @@ const echo = (body) => ({ text: lastText(body) });
 
 /** How many blocks of each page run here, or in the spec that is named. */
 const COVERED = {
+  "CONTRIBUTING.md": 1,
   "README.md": 2,
   "docs/agents.md": 1, // triggers.spec.ts
+  "docs/api.md": 1,
+  "docs/architecture.md": 1, // A diagram, with nothing to run
   "docs/connections.md": 2,
   "docs/data.md": 2,
   "docs/embedding.md": 8, // widget.spec.ts, widget-guest.spec.ts and widget-react.spec.ts
   "docs/evals.md": 1,
   "docs/goals.md": 1,
-  "docs/history.md": 1,
+  "docs/guide-embed.md": 3, // guides.spec.ts
+  "docs/history.md": 2,
   "docs/hosting.md": 1,
-  "docs/models.md": 1,
-  "docs/node.md": 1,
+  "docs/memory.md": 1,
+  "docs/models.md": 2,
+  "docs/node.md": 2,
   "docs/permissions.md": 1,
   "docs/previews.md": 1,
   "docs/processors.md": 1,
   "docs/sandboxes.md": 3,
+  "docs/search.md": 1,
+  "docs/storage.md": 1,
   "docs/tools.md": 2,
   "docs/tracing.md": 1,
   "docs/viewers.md": 1,
@@ -123,6 +131,23 @@ test("the README's library and widget", async ({ run, page, site, model }) => {
   await expect(page.getByRole("region", { name: "Chat" })).toContainText("Hello.");
 });
 
+test("the feature in CONTRIBUTING.md", async () => {
+  const { code } = transform(documented("CONTRIBUTING.md", "ts")[0], {
+    transforms: ["typescript"],
+  });
+  const { todo } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+  expect(await todo.afterChange({ "TODO.md": null })).toHaveLength(1);
+  expect(await todo.afterChange({ "other.md": null })).toEqual([]);
+});
+
+test("api", async ({ run, model }) => {
+  model.script(call("write_file", { path: "todo.md", content: "- [ ] Tea" }), { text: "Done." });
+  expect(await run(js("api")[0], "export default [outcome.status, checklist]")).toEqual([
+    "done",
+    "- [ ] Tea",
+  ]);
+});
+
 test("connections", async ({ run, context, model, mcp }) => {
   await standInForSearch(context);
   const shop = await listen((request, response) =>
@@ -192,6 +217,18 @@ test("goals", async ({ run, model }) => {
   ).toEqual(["done", "large"]);
 });
 
+test("forking and rewinding", async ({ run, model }) => {
+  const append = (word) => call("shell", { command: `echo ${word} >> report.md` });
+  model.script(append("table"), { text: "Done." }, append("list"), { text: "Done." });
+  expect(
+    await run(
+      opening({ "report.md": "Report: " }),
+      js("history")[0],
+      'export default await Promise.all([conversation, fork].map(({ files }) => files.readText("report.md")))',
+    ),
+  ).toEqual(["Report: ", "Report: list\n"]);
+});
+
 test("history", async ({ run }) => {
   expect(
     await run(
@@ -199,7 +236,7 @@ test("history", async ({ run }) => {
       `const fork = await conversation.fork();
       await fork.files.write("a.txt", "theirs");
       await conversation.files.write("a.txt", "ours");`,
-      js("history")[0],
+      js("history")[1],
       'export default [conflicts, await conversation.files.readText("a.txt")]',
     ),
   ).toEqual([["a.txt"], "theirs"]);
@@ -214,12 +251,53 @@ test("hosting", async ({ page }) => {
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
 });
 
+test("memory", async ({ run, model }) => {
+  model.script(call("search_documents", { query: "kettle" }), { text: "Yes." });
+  await run("const playground = await openPlayground({ model });", js("memory")[0]);
+  expect(JSON.stringify(model.requests[0])).toContain("Our prices are in euros.");
+  expect(lastText(model.requests[1])).toContain("within 30 days");
+});
+
+test("search", async ({ run }) => {
+  expect(await run(opening(), js("search")[0], "export default facts")).toMatchObject([
+    { text: "Ann bought a kettle at the café." },
+  ]);
+});
+
+test("storage", async ({ run, model }) => {
+  model.script({ text: "Hello." });
+  expect(
+    await run(
+      opening(),
+      'await conversation.send("Hi");',
+      js("storage")[0],
+      "export default await other.list()",
+    ),
+  ).toMatchObject([{ title: "Hi" }]);
+});
+
+test("the shell and Node's modules", async ({ outputs }) => {
+  const said = await outputs(
+    { "sales.csv": "day,region\n1,North\n2,South\n3,North\n", "notes.txt": "abc" },
+    call("shell", { command: documented("docs/shell.md", "sh")[0] }),
+    call("run_js", { code: js("node")[0] }),
+  );
+  expect(said[0]).toMatch(/2 North\s+1 South/);
+  expect(said[1]).toContain("ba7816bf8f01cfea");
+});
+
+test("connecting a model", async ({ run, model }) => {
+  model.script({ text: "Hello." });
+  const code = js("models")[0].replace("http://localhost:11434/v1", model.options.baseURL);
+  expect(await run(code, ANSWER)).toBe("Hello.");
+});
+
 test("models", async ({ run, context }) => {
   const headers = { "access-control-allow-origin": "*", "content-length": `${GGUF.caller.length}` };
   await context.route("https://huggingface.co/**", (route) =>
     route.fulfill({ headers, body: GGUF.caller }),
   );
-  expect(await run(js("models")[0], "export default await model.downloadSize()")).toBe(0);
+  expect(await run(js("models")[1], "export default await model.downloadSize()")).toBe(0);
 });
 
 test("the errors that are quoted", async ({ outputs }) => {
