@@ -1,4 +1,4 @@
-// What this sandbox takes for granted about StackBlitz's runtime. docs/sandboxes.md lists the same.
+// What this sandbox takes for granted about StackBlitz's runtime.
 import { pause, untilAborted } from "../../base/abort";
 import { messageOf } from "../../base/failure";
 import { type Background, PREVIEW_SANDBOX } from "../background";
