@@ -1,6 +1,6 @@
 // Imports point down this list only. Folders on one line do not import each other.
 const layers = [
-  ["app/", "widget/", "lab/"],
+  ["app/", "widget/", "lab/", "cli/"],
   ["ui/"],
   ["index.ts"],
   ["playground/"],
@@ -43,7 +43,7 @@ export default {
       comment: "The interface reaches the playground and what it is made of through its index.",
       severity: "error",
       // The published types are written from widget/api.ts, and must not take in all of that.
-      from: { path: "^src/(app|widget|lab|ui)/", pathNot: "^src/widget/api.ts" },
+      from: { path: "^src/(app|widget|lab|cli|ui)/", pathNot: "^src/widget/api.ts" },
       to: {
         path: "^src/(playground|features|conversation|loop)/",
         pathNot: "^src/playground/index\\.ts$",

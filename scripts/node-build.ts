@@ -9,6 +9,7 @@ import { patchedEngine } from "./patched-engine.ts";
 
 const ENTRIES = {
   node: "src/index.ts",
+  "node-command": "src/cli/main.ts",
   "node-thread": "src/base/node/thread.ts",
 };
 
