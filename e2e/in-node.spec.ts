@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { test as base, expect } from "@playwright/test";
 import { browserModel, openPlayground, quickjs, webcontainer } from "fumehood";
+import { documented } from "./support/manual.js";
 import { call, lastText, startModel } from "./support/model-server.js";
 
 const test = base.extend({
@@ -111,28 +112,30 @@ test("QuickJS's limits hold, and Stop stops", async () => {
 });
 
 test("what needs a browser is refused by name", async ({ model }) => {
+  const inTab = browserModel({ source: `${model.url}/model.gguf` });
   const refused = {
     storageKey: { storageKey: "mine" },
-    searchByMeaning: { searchByMeaning: true },
+    searchByMeaning: { searchByMeaning: { baseURL: model.url } },
     "webcontainer()": { sandboxes: [quickjs(), webcontainer()] },
-    "browserModel()": { model: browserModel() },
+    "browserModel()": { model: inTab },
   };
   for (const [name, options] of Object.entries(refused))
     await expect(openPlayground({ model: model.options, ...options })).rejects.toThrow(
       `${name} needs a browser`,
     );
   await expect(webcontainer().create()).rejects.toThrow("webcontainer() needs a browser");
-  await expect(browserModel().load()).rejects.toThrow("browserModel() needs a browser");
+  await expect(inTab.load()).rejects.toThrow("browserModel() needs a browser");
 });
 
-test("a script ends by itself, silently, with an idle worker left", async ({ model }) => {
-  model.script(call("shell", { command: "echo hi" }), { text: "Done." });
+test("the manual's script ends by itself, silently, with an idle worker left", async ({
+  model,
+}) => {
+  model.script(call("shell", { command: "cat sales.csv" }), { text: "Done." });
+  const [example] = documented("docs/command.md", "js");
   const script = `
-    import { openPlayground, quickjs } from "fumehood";
+    import { quickjs } from "fumehood";
     await (await quickjs().create()).run({ code: "1" });
-    const playground = await openPlayground({ model: ${JSON.stringify(model.options)} });
-    console.log((await (await playground.create()).send("Go")).text);
-    await playground.close();
+    ${example.replace("http://localhost:11434/v1", model.options.baseURL)}
     setTimeout(() => process.exit(9), 3000).unref();`;
   const printed = await promisify(execFile)(
     process.execPath,

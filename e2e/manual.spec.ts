@@ -22,6 +22,7 @@ const COVERED = {
   "docs/agents.md": 1, // triggers.spec.ts
   "docs/api.md": 1,
   "docs/architecture.md": 1, // A diagram, with nothing to run
+  "docs/command.md": 1, // in-node.spec.ts
   "docs/connections.md": 2,
   "docs/data.md": 2,
   "docs/embedding.md": 8, // widget.spec.ts, widget-guest.spec.ts and widget-react.spec.ts

@@ -30,6 +30,21 @@ async function runTurn(page, model, url, entry) {
   await expect(page.locator("#answer")).toHaveText("GOT 42");
 }
 
+async function runCommand(app, model) {
+  model.script(
+    call("shell", { command: "jq -n '6 * 7' > work.txt" }),
+    call("search_files", { pattern: "\\d+" }),
+    (body) => ({ text: lastText(body) }),
+  );
+  const dir = await mkdtemp(join(folder, "work-"));
+  const { baseURL, name } = model.options;
+  const flags = ["--dir", dir, "--write", "--base-url", baseURL, "--model", name];
+  expect(await run(app, "npx", "--no", "fumehood", "run", "Go", ...flags)).toContain(
+    "work.txt:1: 42",
+  );
+  expect(await readFile(join(dir, "work.txt"), "utf8")).toBe("42\n");
+}
+
 // One worker, so one install from each source.
 test.describe.configure({ mode: "default" });
 let folder: string;
@@ -72,6 +87,8 @@ for (const server of ["dev", "preview"]) {
   });
 }
 
+test("from a git URL its command works", ({ model }) => runCommand(app, model));
+
 test("each entry can be imported on a server, where the wrapper renders", async () => {
   for (const entry of ENTRIES) await run(app, "node", "--import", entry, "--eval", "0");
   expect(await run(app, "node", "server.js")).toMatch(/^<fumehood-agent model="small">/);
@@ -83,9 +100,10 @@ for (const module of ["nodenext", "preserve"]) {
   });
 }
 
-test("npm pack gives the very same package", async () => {
+test("npm pack gives the very same package, whose command works", async ({ model }) => {
   test.setTimeout(300_000);
   const packed = await createConsumer(join(folder, "pack"), SOURCES.pack);
   expect(packed.installed).toEqual(installed);
   expect(await hashesUnder(packageIn(packed.app))).toEqual(await hashesUnder(packageIn(app)));
+  await runCommand(packed.app, model);
 });

@@ -5,7 +5,7 @@ import { transcript } from "./transcript";
 
 export { expect };
 
-export const model = {
+const model = {
   baseURL: process.env.LIVE_BASE_URL,
   name: process.env.LIVE_MODEL,
   apiKey: process.env.LIVE_API_KEY,
@@ -17,18 +17,18 @@ export const numbersIn = (text) =>
   (text.replace(/(?<=\d),(?=\d{3})/g, "").match(/\d+(\.\d+)?/g) ?? []).map(Number);
 
 /** They end a turn before the test times out, so that a slow task leaves a transcript too. */
-export const limits = { steps: 15, timeMs: 300_000 };
+const limits = { steps: 15, timeMs: 300_000 };
 
 export function requireModel() {
   if (process.env.LIVE_BASE_URL && process.env.LIVE_MODEL) return;
   throw new Error(`These checks need a real model. Name its server and the model:
 
-  LIVE_BASE_URL=http://localhost:8080/v1 LIVE_MODEL=NAME npm run test:live -- questions cases tasks
+  LIVE_BASE_URL=http://localhost:8080/v1 LIVE_MODEL=NAME npm run test:live -- questions tasks
 
 LIVE_API_KEY gives a key. LIVE_API chooses "chat", "responses" or "messages". LIVE_SMALL=1 marks the model as small.`);
 }
 
-export async function keepTranscript(testInfo, text) {
+async function keepTranscript(testInfo, text) {
   const path = testInfo.outputPath("transcript.md");
   await writeFile(path, text);
   testInfo.attachments.push({ name: "transcript", path, contentType: "text/markdown" });

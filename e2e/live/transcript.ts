@@ -35,14 +35,3 @@ export function transcript(title, events) {
   const paragraphs = events.flatMap((event) => PARAGRAPHS[event.type]?.(event) ?? []);
   return `${[`# ${title}`, ...paragraphs].filter(Boolean).join("\n\n")}\n`;
 }
-
-export function trialTranscript(title, { activity, status, reason, steps, usage }) {
-  const paragraphs = [
-    `# ${title}`,
-    ...activity.flatMap((each) => [`## ${each.title}`, block(each.text)]),
-    `## Outcome: ${status}`,
-    reason && block(reason),
-    `${steps} steps, ${usage.inputTokens} tokens in, ${usage.outputTokens} out`,
-  ];
-  return `${paragraphs.filter(Boolean).join("\n\n")}\n`;
-}
