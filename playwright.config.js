@@ -15,7 +15,7 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 30_000 },
   snapshotPathTemplate: "e2e/snapshots/{arg}{ext}",
-  reporter: "list",
+  reporter: [["list"], ["./e2e/support/not-run.js"]],
   use: {
     // Each new profile would download the whole app into its cache. hosting.spec.ts allows it.
     serviceWorkers: "block",

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { request as httpRequest } from "node:http";
 import { expect } from "@playwright/test";
+import { lacking } from "../scripts/extras.js";
 import { expectAccessible } from "./support/accessible";
 import { KEY, test } from "./support/examples.js";
 import { call, lastText } from "./support/model-server.js";
@@ -32,6 +33,8 @@ async function expectAccessibleInBothThemes(page) {
     await expectAccessible(page);
   }
 }
+
+test.skip(...lacking("POSIX"));
 
 test.describe("the proxy", () => {
   test("adds the key and pins the model, in every protocol", async ({ startProxy, model }) => {

@@ -1,5 +1,7 @@
 // The built app, widget and lab in a second browser. The model is scripted, and its code really runs.
+
 import { writeFileSync } from "node:fs";
+import { lacking } from "../scripts/extras.js";
 import { DEEP_RUNS } from "./support/depth.js";
 import { expect, test } from "./support/firefox";
 import { call, lastText } from "./support/model-server.js";
@@ -7,6 +9,8 @@ import { listen } from "./support/site.js";
 import { listenForConnections, webRtcPages } from "./support/web-rtc.js";
 
 // In turn, so that one launch serves them all.
+test.skip(...lacking("Firefox"));
+
 test.describe.configure({ mode: "default", timeout: 180_000 });
 
 const CHAT = '[aria-label="Chat"]';

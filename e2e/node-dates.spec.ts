@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { lacking } from "../scripts/extras.js";
 import { expect, test } from "./support/sandbox";
 
 const code = readFileSync(new URL("support/local-time.js", import.meta.url), "utf8");
@@ -9,6 +10,8 @@ const inNode = (TZ) =>
 
 const ZONES =
   "Australia/Sydney America/New_York Europe/London Australia/Lord_Howe America/Santiago Asia/Kolkata";
+
+test.skip(...lacking("POSIX"));
 
 for (const timezoneId of ZONES.split(" ")) {
   test.describe(timezoneId, () => {

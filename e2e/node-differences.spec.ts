@@ -1,6 +1,6 @@
 // What cannot be compared with Node: `node-parity.spec.ts` has the rest.
 import { builtinModules } from "node:module";
-import { expect, testInSharedPage as test } from "./support/sandbox";
+import { expect, testInNode as test } from "./support/sandbox";
 
 test("what is absent can be imported, and fails when used", async ({ run }) => {
   const { stdout, stderr } = await run(`

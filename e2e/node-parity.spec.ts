@@ -1,10 +1,13 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { lacking } from "../scripts/extras.js";
 import { expect, test } from "./support/sandbox";
 
 const FOLDER = join(import.meta.dirname, "node-scripts");
 const ENVIRONMENT = { LANG: "en_US.UTF-8", TZ: "America/New_York" };
+
+test.skip(...lacking("POSIX"));
 
 test.use({ locale: "en-US", timezoneId: ENVIRONMENT.TZ });
 

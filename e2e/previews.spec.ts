@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import sirv from "sirv";
 import { expectAccessible } from "./support/accessible";
 import { drive } from "./support/app";
-import { test as base, expect } from "./support/fixtures";
+import { test as base, expect, inSharedPage } from "./support/fixtures";
 import { call, lastText } from "./support/model-server.js";
 import { listen } from "./support/site.js";
 import { listenForConnections, webRtcPages } from "./support/web-rtc.js";
@@ -19,10 +19,14 @@ const test = base.extend({
   },
 });
 
+const testOfTool = inSharedPage(test);
+
 function runTurn(page, model, files) {
   return page.evaluate(
     async ([model, files]) => {
-      window.playground ??= await fumehood.openPlayground({ model });
+      if (window.modelAt !== model.baseURL)
+        window.playground = await fumehood.openPlayground({ model });
+      window.modelAt = model.baseURL;
       for (const [path, data] of Object.entries(files)) {
         if (Array.isArray(data)) files[path] = new Uint8Array(data);
       }
@@ -132,11 +136,11 @@ img "Banner" 22×5`,
   expect(library.frames()).toHaveLength(1);
 });
 
-test("scripts of every kind run in order, and imports of every kind resolve", async ({
-  preview,
-}) => {
-  const { output } = await preview({
-    "index.html": `<body><script>function say(text) { document.body.append(text, " ") }</script>
+testOfTool(
+  "scripts of every kind run in order, and imports of every kind resolve",
+  async ({ preview }) => {
+    const { output } = await preview({
+      "index.html": `<body><script>function say(text) { document.body.append(text, " ") }</script>
 <script src="classic.js"></script>
 <script type="importmap">{ "imports": { "tools/": "./lib/" } }</script>
 <script type="module">
@@ -150,22 +154,23 @@ for (const name of ["one"]) say((await import(\`./parts/\${name}.js\`)).default)
 const path = "./lib/odd.js";
 say((await import(path)).odd(3));
 </script>`,
-    "classic.js": '\uFEFFvar shared = "</script> é";\r\nsay(shared)',
-    "lib/even.ts":
-      'import { odd } from "./odd.js"; export const even = (n: number): boolean => n === 0 || odd(n - 1);',
-    "lib/odd.ts":
-      'import { even } from "../lib/even"; export const odd = (n: number) => n > 0 && even(n - 1);',
-    "lib/index.js": 'export const name = "index";',
-    "parts/one.js": 'export default "one";',
-    "parts/broken.js": "export default (;",
-    "data.json": '{ "n": 7 }',
-    "note.txt": "note",
-    "a.module.css": ".big { color: red }",
-  });
-  expect(output).toContain(
-    "No errors.\n\nVisible text:\n</script> é true,7,note,big,true,development index one true",
-  );
-});
+      "classic.js": '\uFEFFvar shared = "</script> é";\r\nsay(shared)',
+      "lib/even.ts":
+        'import { odd } from "./odd.js"; export const even = (n: number): boolean => n === 0 || odd(n - 1);',
+      "lib/odd.ts":
+        'import { even } from "../lib/even"; export const odd = (n: number) => n > 0 && even(n - 1);',
+      "lib/index.js": 'export const name = "index";',
+      "parts/one.js": 'export default "one";',
+      "parts/broken.js": "export default (;",
+      "data.json": '{ "n": 7 }',
+      "note.txt": "note",
+      "a.module.css": ".big { color: red }",
+    });
+    expect(output).toContain(
+      "No errors.\n\nVisible text:\n</script> é true,7,note,big,true,development index one true",
+    );
+  },
+);
 
 const ASSETS = {
   "index.html": `<link rel="stylesheet" href="css/main.css"><body><h1>styled</h1><img srcset="img/a%20b.svg 1x" alt="set"><div id="box"></div>
@@ -193,13 +198,13 @@ say(await new Promise((resolve) => (new Worker("worker.js").onmessage = ({ data 
 };
 const ASSETS_TEXT = 'STYLED\nurl("data:image/svg+xml\nAnn\n{"name":"Ann"}\nwidth 11\nworked';
 
-test("styles, pictures, workers and fetch find workspace files", async ({ preview }) => {
+testOfTool("styles, pictures, workers and fetch find workspace files", async ({ preview }) => {
   expect((await preview(ASSETS)).output).toBe(
     `Page: index.html\nNo errors.\n\nVisible text:\n${ASSETS_TEXT}\n\nPictures:\nimg "set" 11×5\nimg "late" 22×5`,
   );
 });
 
-test("files that are still loading are waited for, or named", async ({ preview }) => {
+testOfTool("files that are still loading are waited for, or named", async ({ preview }) => {
   const page = (script) => ({
     "index.html": `<p id="p">Trips 0</p><button>More</button><script type="module">
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -233,7 +238,7 @@ ${script}</script>`,
   expect((await preview(page(blocking))).output).toContain("A synchronous request cannot load d/0");
 });
 
-test("CSS modules keep their classes apart", async ({ preview }) => {
+testOfTool("CSS modules keep their classes apart", async ({ preview }) => {
   const files = {
     "App.jsx": `import a from "./a.module.css"; import b from "./b.module.css";
 export default () => <><p className={a.note}>hidden</p><p className={b.note}>loud</p><p className="note">plain</p><p className="all">every</p></>`,
@@ -248,7 +253,7 @@ export default () => <><p className={a.note}>hidden</p><p className={b.note}>lou
   });
 });
 
-test("a covered control cannot be clicked", async ({ preview }) => {
+testOfTool("a covered control cannot be clicked", async ({ preview }) => {
   const files = {
     "index.html": `<label style="position: relative"><input type="checkbox" id="box"><i style="position: absolute; inset: -9px"></i>Agree</label>
 <button onclick="veil.hidden = false">Veil</button><button onclick="ask.showModal()">Ask</button>
@@ -281,45 +286,47 @@ const PAGES = {
 <script>sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1; p.textContent = window.location.search + " load " + sessionStorage.loads</script>`,
 };
 
-test("links, forms and location lead between pages, which share their storage", async ({
-  preview,
-}) => {
-  const toThanks = [{ click: "Shop" }, { type: "large", into: "Size" }, { click: "Buy" }];
-  for (const [actions, expected] of [
-    [[{ click: "Down" }], "At #end"],
-    [[{ click: "Shop" }], "Ann wants 7"],
-    [[...toThanks, { click: "Again" }], "?size=Large load 2"],
-    [[...toThanks, { click: "Home" }], "Page: index.html"],
-  ]) {
-    const { output } = await preview(PAGES, actions);
-    expect(output).toContain(expected);
-    expect(output).toContain("No errors.");
-  }
-});
+testOfTool(
+  "links, forms and location lead between pages, which share their storage",
+  async ({ preview }) => {
+    const toThanks = [{ click: "Shop" }, { type: "large", into: "Size" }, { click: "Buy" }];
+    for (const [actions, expected] of [
+      [[{ click: "Down" }], "At #end"],
+      [[{ click: "Shop" }], "Ann wants 7"],
+      [[...toThanks, { click: "Again" }], "?size=Large load 2"],
+      [[...toThanks, { click: "Home" }], "Page: index.html"],
+    ]) {
+      const { output } = await preview(PAGES, actions);
+      expect(output).toContain(expected);
+      expect(output).toContain("No errors.");
+    }
+  },
+);
 
-test("a component needs no page, and React's CDN addresses lead to the built-in one", async ({
-  preview,
-}) => {
-  for (const files of [
-    { "src/App.jsx": "export default () => <h1>Hello</h1>;" },
-    {
-      "main.tsx":
-        'import ReactDOM from "react-dom/client"; ReactDOM.createRoot(document.getElementById("app")!).render(<h1>Hello</h1>);',
-    },
-    {
-      "a.html":
-        '<div id="root"></div><script type="module">import { createRoot } from "https://cdn.invalid/react-dom@18/client"; createRoot(root).render(<h1>Hello</h1>)</script>',
-    },
-    {
-      "a.html":
-        '<script src="https://cdn.invalid/react@17/umd/react.js"></script><script src="https://cdn.invalid/@babel/standalone/babel.min.js"></script><script type="text/babel">const { useState } = React; const App = () => useState("Hello")[0]; ReactDOM.render(<App />, document.getElementById("root"))</script><div id="root"></div>',
-    },
-  ]) {
-    expect((await preview(files)).output).toMatch(/No errors.\n\nVisible text:\nHello$/);
-  }
-});
+testOfTool(
+  "a component needs no page, and React's CDN addresses lead to the built-in one",
+  async ({ preview }) => {
+    for (const files of [
+      { "src/App.jsx": "export default () => <h1>Hello</h1>;" },
+      {
+        "main.tsx":
+          'import ReactDOM from "react-dom/client"; ReactDOM.createRoot(document.getElementById("app")!).render(<h1>Hello</h1>);',
+      },
+      {
+        "a.html":
+          '<div id="root"></div><script type="module">import { createRoot } from "https://cdn.invalid/react-dom@18/client"; createRoot(root).render(<h1>Hello</h1>)</script>',
+      },
+      {
+        "a.html":
+          '<script src="https://cdn.invalid/react@17/umd/react.js"></script><script src="https://cdn.invalid/@babel/standalone/babel.min.js"></script><script type="text/babel">const { useState } = React; const App = () => useState("Hello")[0]; ReactDOM.render(<App />, document.getElementById("root"))</script><div id="root"></div>',
+      },
+    ]) {
+      expect((await preview(files)).output).toMatch(/No errors.\n\nVisible text:\nHello$/);
+    }
+  },
+);
 
-test("a router can push addresses and go back", async ({ preview }) => {
+testOfTool("a router can push addresses and go back", async ({ preview }) => {
   const files = {
     "index.html": `<p id="p"></p><button onclick="history.pushState({ n: 1 }, '', '/about?a=1'); show()">On</button><button onclick="history.back()">Back</button>
 <script>const show = (onpopstate = () => (p.textContent = "At " + location.pathname + location.search + "."))</script>`,
@@ -361,59 +368,69 @@ onkeydown = (event) => { alert(event.code); console.log("%s!", confirm("Sure?"),
   expect(await library.evaluate(() => window.blurred)).toBeUndefined();
 });
 
-test("a page that cannot work fails, with the file, the line and a way forward", async ({
-  preview,
-}) => {
-  const withModule = (code, more) => ({
-    "index.html": '<script type="module" src="a.ts"></script>',
-    "a.ts": `\n${code}`,
-    ...more,
-  });
-  for (const [files, expected, path] of [
-    [{ "a.txt": "" }, /a.txt is not a page. A preview opens an HTML file/],
-    [{ "a.txt": "" }, /b.html does not exist/, "b.html"],
-    [{ "a.html": [255, 254, 60, 0] }, /"a.html" is not UTF-8/],
-    [{ "a.html": '\n<script src="b.js"></script>' }, /a.html:2: The script b.js does not exist/],
-    [{ "a.html": "<p>\n<script>\nlet a = ;</script>" }, /a.html:3: Syntax error.*\n {2}let a = ;/],
-    [{ "a.html": '\n<script>import "./a.js"</script>' }, /a.html:2: .*Add type="module"/],
-    [{ "a.html": "<style>\n@tailwind base;</style>" }, /a.html:2: Tailwind is not available/],
-    [{ "a.tsx": "export const a = 1;" }, /a.tsx shows nothing.*default export/],
-    [
-      { "a.tsx": "export default function A() {\n  return <p>{(null as any).x}</p>;\n}" },
-      /blank.*a.tsx:2: Uncaught TypeError/s,
-    ],
-    [
-      withModule('import "lodash";'),
-      /a.ts:2: There is no package "lodash". The only packages are react,/,
-    ],
-    [withModule('import "https://cdn.invalid/d3";'), /a.ts:2: .*web requests are blocked/],
-    [withModule('import "./b";'), /a.ts:2: Cannot import ".\/b": b does not exist/],
-    [withModule('import "b";', { "b.ts": "" }), /a.ts:2: .*write ".\/b"/],
-    [withModule('import "./b.scss";', { "b.scss": "" }), /a.ts:2: A preview cannot compile b.scss/],
-    [withModule('import "./b.json";', { "b.json": '{\n\n"a" 1}' }), /b.json:3: Not JSON/],
-    [
-      withModule('import { c } from "./b"; c();', { "b.ts": "" }),
-      /a.ts:2: SyntaxError: .*'b.ts' does not provide an export named 'c'/,
-    ],
-    [withModule('await (await fetch("a.ts")).json();'), /a.ts:2: Uncaught SyntaxError: .*not JSON/],
-    [
-      withModule('await fetch("https://api.invalid");'),
-      /a.ts:2: Uncaught TypeError: Failed to fetch/,
-    ],
-    [
-      { "a.jsx": "export default function App() { return <p>{{ a: 1 }}</p> }" },
-      /Objects are not valid.*in <p> in <App>/,
-    ],
-    [withModule('require("b");'), /a.ts:2: .*Use import and export/],
-    [withModule('await Promise.reject(new Error("No"));'), /a.ts:2: Uncaught Error: No/],
-  ]) {
-    expect
-      .soft(await preview(files, undefined, path))
-      .toMatchObject({ failed: true, output: expect.stringMatching(expected) });
-  }
-});
+testOfTool(
+  "a page that cannot work fails, with the file, the line and a way forward",
+  async ({ preview }) => {
+    const withModule = (code, more) => ({
+      "index.html": '<script type="module" src="a.ts"></script>',
+      "a.ts": `\n${code}`,
+      ...more,
+    });
+    for (const [files, expected, path] of [
+      [{ "a.txt": "" }, /a.txt is not a page. A preview opens an HTML file/],
+      [{ "a.txt": "" }, /b.html does not exist/, "b.html"],
+      [{ "a.html": [255, 254, 60, 0] }, /"a.html" is not UTF-8/],
+      [{ "a.html": '\n<script src="b.js"></script>' }, /a.html:2: The script b.js does not exist/],
+      [
+        { "a.html": "<p>\n<script>\nlet a = ;</script>" },
+        /a.html:3: Syntax error.*\n {2}let a = ;/,
+      ],
+      [{ "a.html": '\n<script>import "./a.js"</script>' }, /a.html:2: .*Add type="module"/],
+      [{ "a.html": "<style>\n@tailwind base;</style>" }, /a.html:2: Tailwind is not available/],
+      [{ "a.tsx": "export const a = 1;" }, /a.tsx shows nothing.*default export/],
+      [
+        { "a.tsx": "export default function A() {\n  return <p>{(null as any).x}</p>;\n}" },
+        /blank.*a.tsx:2: Uncaught TypeError/s,
+      ],
+      [
+        withModule('import "lodash";'),
+        /a.ts:2: There is no package "lodash". The only packages are react,/,
+      ],
+      [withModule('import "https://cdn.invalid/d3";'), /a.ts:2: .*web requests are blocked/],
+      [withModule('import "./b";'), /a.ts:2: Cannot import ".\/b": b does not exist/],
+      [withModule('import "b";', { "b.ts": "" }), /a.ts:2: .*write ".\/b"/],
+      [
+        withModule('import "./b.scss";', { "b.scss": "" }),
+        /a.ts:2: A preview cannot compile b.scss/,
+      ],
+      [withModule('import "./b.json";', { "b.json": '{\n\n"a" 1}' }), /b.json:3: Not JSON/],
+      [
+        withModule('import { c } from "./b"; c();', { "b.ts": "" }),
+        /a.ts:2: SyntaxError: .*'b.ts' does not provide an export named 'c'/,
+      ],
+      [
+        withModule('await (await fetch("a.ts")).json();'),
+        /a.ts:2: Uncaught SyntaxError: .*not JSON/,
+      ],
+      [
+        withModule('await fetch("https://api.invalid");'),
+        /a.ts:2: Uncaught TypeError: Failed to fetch/,
+      ],
+      [
+        { "a.jsx": "export default function App() { return <p>{{ a: 1 }}</p> }" },
+        /Objects are not valid.*in <p> in <App>/,
+      ],
+      [withModule('require("b");'), /a.ts:2: .*Use import and export/],
+      [withModule('await Promise.reject(new Error("No"));'), /a.ts:2: Uncaught Error: No/],
+    ]) {
+      expect
+        .soft(await preview(files, undefined, path))
+        .toMatchObject({ failed: true, output: expect.stringMatching(expected) });
+    }
+  },
+);
 
-test("lesser faults are reported, and a missing target fails", async ({ preview }) => {
+testOfTool("lesser faults are reported, and a missing target fails", async ({ preview }) => {
   const files = {
     "index.html": `<img src="gone.png"><button disabled>Off</button><button hidden>Secret</button>
 <form><button>Send</button></form>
@@ -543,17 +560,20 @@ setTimeout(() => console.log(a.srcdoc.endsWith("<b>Inner</b>"), typeof trustedTy
   expect(library.frames()).toHaveLength(1);
 });
 
-test("a style or a script that is set as markup keeps its last letter", async ({ preview }) => {
-  const { output } = await preview({
-    "index.html": `<body><script>const add = (tag, innerHTML) => document.body.appendChild(Object.assign(document.createElement(tag), { innerHTML }));
+testOfTool(
+  "a style or a script that is set as markup keeps its last letter",
+  async ({ preview }) => {
+    const { output } = await preview({
+      "index.html": `<body><script>const add = (tag, innerHTML) => document.body.appendChild(Object.assign(document.createElement(tag), { innerHTML }));
 add("script", "const cats = 3; window.count = cats");
 add("p", count + " " + add("style", "p { transition: 2s").textContent)</script>`,
-  });
-  expect(output).toContain("No errors.");
-  expect(output).toContain("3 p { transition: 2s");
-});
+    });
+    expect(output).toContain("No errors.");
+    expect(output).toContain("3 p { transition: 2s");
+  },
+);
 
-test("a file of secrets is never given to a page", async ({ preview }) => {
+testOfTool("a file of secrets is never given to a page", async ({ preview }) => {
   const { output } = await preview({
     "index.html": `<img src="keys/a.pem"><script type="module">
 for (const path of [".env", "./x/../.e" + "nv", "/%2Eenv", "keys/" + "a.pem", ".env.example"])
@@ -577,7 +597,7 @@ for (const path of [".env", "./x/../.e" + "nv", "/%2Eenv", "keys/" + "a.pem", ".
 const HELLO = { "index.html": "Hello" };
 const UNGUARDED = { "index.html": '<script>eval("for (;;);")</script>' };
 
-test("an endless loop is stopped at its line", async ({ preview }) => {
+testOfTool("an endless loop is stopped at its line", async ({ preview }) => {
   const { output, failed } = await preview({
     "index.html": '<script type="module">\nwhile (true) try { await 0 } catch {}</script>',
   });
@@ -585,18 +605,19 @@ test("an endless loop is stopped at its line", async ({ preview }) => {
   expect(failed).toBe(true);
 });
 
-test("a page that is stuck some other way is closed, and the next one works", async ({
-  preview,
-}) => {
-  expect(await preview(UNGUARDED)).toMatchObject({
-    failed: true,
-    output: expect.stringContaining("did not respond for 6 s"),
-  });
-  expect((await preview(HELLO)).output).toContain("Hello");
-  expect((await preview({ "a.html": "<script>location.reload()</script>" })).output).toContain(
-    "keeps reloading",
-  );
-});
+testOfTool(
+  "a page that is stuck some other way is closed, and the next one works",
+  async ({ preview }) => {
+    expect(await preview(UNGUARDED)).toMatchObject({
+      failed: true,
+      output: expect.stringContaining("did not respond for 6 s"),
+    });
+    expect((await preview(HELLO)).output).toContain("Hello");
+    expect((await preview({ "a.html": "<script>location.reload()</script>" })).output).toContain(
+      "keeps reloading",
+    );
+  },
+);
 
 test("Stop ends a stuck preview", async ({ preview, library, model }) => {
   model.script(call("preview", { path: "index.html" }));
@@ -608,7 +629,7 @@ test("Stop ends a stuck preview", async ({ preview, library, model }) => {
   expect((await preview(HELLO)).output).toContain("Hello");
 });
 
-test("a page's false answer is refused", async ({ preview }) => {
+testOfTool("a page's false answer is refused", async ({ preview }) => {
   const { output, failed } = await preview({
     "index.html": `<script>const { postMessage } = MessagePort.prototype;
 MessagePort.prototype.postMessage = function (message) { postMessage.call(this, message.type === "reply" ? { ...message, value: { text: 5 } } : message) }</script>`,

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import sirv from "sirv";
+import { lacking } from "../scripts/extras.js";
 import { expect, test } from "./support/fixtures";
 import { listen } from "./support/site.js";
 
@@ -184,6 +185,7 @@ test("the time that the tab is frozen does not count against a run", async ({
   library,
   browser,
 }) => {
+  test.skip(...lacking("POSIX"));
   const session = await browser.newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
   const signal = (name) => {

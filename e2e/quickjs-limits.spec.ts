@@ -1,5 +1,5 @@
 import { DEEP_RUNS } from "./support/depth.js";
-import { expect, test } from "./support/sandbox";
+import { expect, testInSharedPage as test, testInNode } from "./support/sandbox";
 
 const MB = 1024 * 1024;
 const LIMITS = {
@@ -104,19 +104,22 @@ const HOSTILE_COMMANDS = {
 
 for (const [stoppedBy, cases] of Object.entries(HOSTILE_COMMANDS)) {
   for (const [name, hostile] of Object.entries(cases)) {
-    test(`in the shell, ${name} is stopped by ${stoppedBy}, and undone`, async ({ runAll }) => {
-      const [, stopped, next] = await runAll(
-        [
-          { command: "", files: { earlier: "kept" } },
-          { command: `echo a; echo lost > earlier; ${hostile}` },
-          { command: "ls; cat earlier" },
-        ],
-        stoppedBy === "time" ? { timeMs: 3000 } : LIMITS[stoppedBy],
-      );
-      expect(stopped).toMatchObject({ stoppedBy, exitCode: 137, files: [] });
-      expect(stopped.stdout).toMatch(/^a\n/);
-      expect(next).toMatchObject({ exitCode: 0, stdout: "earlier\nkept" });
-    });
+    testInNode(
+      `in the shell, ${name} is stopped by ${stoppedBy}, and undone`,
+      async ({ runAll }) => {
+        const [, stopped, next] = await runAll(
+          [
+            { command: "", files: { earlier: "kept" } },
+            { command: `echo a; echo lost > earlier; ${hostile}` },
+            { command: "ls; cat earlier" },
+          ],
+          stoppedBy === "time" ? { timeMs: 3000 } : LIMITS[stoppedBy],
+        );
+        expect(stopped).toMatchObject({ stoppedBy, exitCode: 137, files: [] });
+        expect(stopped.stdout).toMatch(/^a\n/);
+        expect(next).toMatchObject({ exitCode: 0, stdout: "earlier\nkept" });
+      },
+    );
   }
 }
 

@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, testInSharedPage as test } from "./support/sandbox";
+import { lacking } from "../scripts/extras.js";
+import { expect, testInNode as test } from "./support/sandbox";
 
 const json = JSON.stringify;
 
@@ -150,6 +151,8 @@ const SAME_AS_NODE = {
       await pipeline(Readable.from(["a", "b"]), process.stdout); process.exitCode = 5`,
   },
 };
+
+test.skip(...lacking("POSIX"));
 
 for (const [name, files] of Object.entries(SAME_AS_NODE)) {
   test(`${name}: the same as Node`, async ({ run }, { outputDir }) => {

@@ -1,6 +1,6 @@
 import { recorded, written } from "./shell/cases.js";
 import { FILES } from "./shell/files.js";
-import { expect, testInSharedPage as test } from "./support/sandbox";
+import { expect, testInNode as test } from "./support/sandbox";
 
 const each = (cases) => Object.keys(cases).map((command) => ({ command }));
 

@@ -1,4 +1,4 @@
-import { expect, testInSharedPage as test } from "./support/sandbox";
+import { expect, testInNode as test } from "./support/sandbox";
 
 const commands = (...list) => list.map((command) => ({ command }));
 const stdouts = (results) => results.map(({ stdout }) => stdout);

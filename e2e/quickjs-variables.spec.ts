@@ -1,4 +1,4 @@
-import { expect, testInSharedPage as test } from "./support/sandbox";
+import { expect, testInNode as test } from "./support/sandbox";
 
 const printed = (results) => results.map(({ stdout, stderr }) => (stdout + stderr).trim());
 

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { unzipSync } from "fflate";
+import { lacking } from "../scripts/extras.js";
 import { expectAccessible } from "./support/accessible";
 import { expect, test } from "./support/app";
 import { call, gate, lastText } from "./support/model-server.js";
@@ -55,6 +56,7 @@ test("a project with a failing test comes in as a zip, is fixed, and leaves as a
   page,
   model,
 }, { outputDir }) => {
+  test.skip(...lacking("git"));
   model.script(
     call("shell", { command: "npm test" }),
     call("apply_patch", { patch: FIX }),

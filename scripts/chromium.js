@@ -1,11 +1,6 @@
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { chromium } from "@playwright/test";
-
-const onPath = (...names) =>
-  (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((folder) => names.map((name) => join(folder, name)));
+import { onPath } from "./on-path.js";
 
 /** CHROMIUM_PATH, else a Chromium on PATH, else Playwright's own. */
 export function findChromium() {

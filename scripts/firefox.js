@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { onPath } from "./on-path.js";
 
-/** FIREFOX_PATH, else a Firefox on PATH. */
-export function findFirefox() {
-  const onPath = (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((folder) => [join(folder, "firefox-esr"), join(folder, "firefox")]);
-  return process.env.FIREFOX_PATH ?? onPath.find(existsSync);
-}
+const USUAL_PLACES = [
+  "/Applications/Firefox.app/Contents/MacOS/firefox",
+  "C:\\Program Files\\Mozilla Firefox\\firefox.exe",
+];
 
-export const NO_FIREFOX =
-  "The tests need Firefox, which can be installed for you only as root on Debian. Install it, and put it on PATH or set FIREFOX_PATH to its program.";
+/** FIREFOX_PATH, else a Firefox on PATH or where its installer puts it. */
+export const findFirefox = () =>
+  process.env.FIREFOX_PATH ??
+  [...onPath("firefox-esr", "firefox"), ...USUAL_PLACES].find(existsSync);

@@ -1,8 +1,8 @@
 // Installs what is missing: the packages, with --bench the benchmarks' peers, with --live the live
-// checks' tables, with --browser a Chromium, and with --firefox a Firefox.
+// checks' tables, with --browser a Chromium, and with --firefox a Firefox, where it can.
 import { execSync } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { findFirefox, NO_FIREFOX } from "./firefox.js";
+import { findFirefox } from "./firefox.js";
 
 const run = (command, cwd) => execSync(command, { cwd, stdio: "inherit" });
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -27,15 +27,9 @@ if (process.argv.includes("--browser")) {
   const { findChromium, findHeadlessShell } = await import("./chromium.js");
   if (!findChromium()) {
     // Debian's build needs only the package mirror; Playwright's comes from a CDN.
-    run(canUseApt() ? apt("chromium") : "npx playwright install --with-deps chromium");
+    run(canUseApt() ? apt("chromium") : "npx playwright install chromium");
   }
   if (!findHeadlessShell() && canUseApt()) run(apt("chromium-headless-shell"));
 }
 
-if (process.argv.includes("--firefox") && !findFirefox()) {
-  if (!canUseApt()) {
-    console.error(NO_FIREFOX);
-    process.exit(1);
-  }
-  run(apt("firefox-esr"));
-}
+if (process.argv.includes("--firefox") && !findFirefox() && canUseApt()) run(apt("firefox-esr"));

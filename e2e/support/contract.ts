@@ -1,12 +1,12 @@
 // What the harness relies on in every sandbox.
-import { expect, test } from "./sandbox";
+import { expect, test as testInPage } from "./sandbox";
 
 const FS = 'import fs from "node:fs";';
 
 /** `options` are those of the fixtures. `provider` is the name that the library exports. */
-export function testContract(options) {
+export function testContract(options, test = testInPage, place = "a page") {
   const { provider } = options;
-  test.describe(provider, () => {
+  test.describe(`${provider} in ${place}`, () => {
     test.use(options);
 
     test("declares itself, and refuses a limit that it cannot keep", async ({ library }) => {

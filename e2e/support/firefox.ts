@@ -1,7 +1,7 @@
 // Playwright drives only its own build of Firefox, so Puppeteer drives the one that people have.
 import { test as base, expect } from "@playwright/test";
 import puppeteer from "puppeteer-core";
-import { findFirefox, NO_FIREFOX } from "../../scripts/firefox.js";
+import { findFirefox } from "../../scripts/firefox.js";
 import { startModel } from "./model-server.js";
 import { serveSite } from "./site.js";
 
@@ -11,7 +11,6 @@ const TIMEOUT_MS = 30_000;
 
 function launchFirefox() {
   const executablePath = findFirefox();
-  if (!executablePath) throw new Error(NO_FIREFOX);
   return puppeteer.launch({
     browser: "firefox",
     executablePath,

@@ -1,4 +1,5 @@
 import { test as base } from "@playwright/test";
+import { lacking } from "../../scripts/extras.js";
 import { startModel } from "./model-server.js";
 import { serveSite } from "./site.js";
 import { startStandIn } from "./stand-in/server.js";
@@ -21,6 +22,7 @@ export const test = base.extend({
   standIn: [
     async ({ context, isolated, runtime, serviceWorkers }, use) => {
       if (runtime === "real" || (!isolated && serviceWorkers === "block")) return use(undefined);
+      base.skip(...lacking("Linux"));
       const standIn = await startStandIn();
       await context.addInitScript((url) => (window.WEBCONTAINER_API_IFRAME_URL = url), standIn.url);
       await use(standIn);
@@ -52,3 +54,21 @@ export async function openLibrary(page, site) {
   await page.goto(site.url);
   await page.evaluate(() => loadLibrary());
 }
+
+/** For tests that leave nothing in the page. Its workers and their wasm are then loaded once. */
+export const inSharedPage = (test) =>
+  test.extend({
+    sharedPage: [
+      async ({ browser }, use) => {
+        const [page, site] = [await browser.newPage(), await serveSite()];
+        await openLibrary(page, site);
+        await use(page);
+        await page.close();
+        site.close();
+      },
+      { scope: "worker" },
+    ],
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads dependencies from the pattern
+    standIn: [({}, use) => use(undefined), { auto: true }],
+    library: ({ sharedPage }, use) => use(sharedPage),
+  });

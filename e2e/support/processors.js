@@ -18,22 +18,26 @@ export const agentWith = (code) =>
 
 export const example = (name) => readFileSync(`src/ui/processors/examples/${name}.js`, "utf8");
 
-/** Sets `playground`, `conversation`, `asked` and `sent` in the page. Approvals get `window.answer`. */
+/** Sets `playground`, `conversation`, `asked` and `sent` as globals. Approvals get `globalThis.answer`. */
 export async function openIn(page, model, { options, create, id } = {}) {
   await page.evaluate(
     async ({ model, options, create, id }) => {
-      await loadLibrary();
-      Object.assign(window, { asked: [], sent: [], answer: true });
+      const inPage = "document" in globalThis;
+      if (inPage) await loadLibrary();
+      Object.assign(globalThis, { asked: [], sent: [], answer: true });
       const send = { name: "send", description: "", parameters: {}, run: (to) => sent.push(to) };
-      window.playground = await fumehood.openPlayground({
+      globalThis.playground = await fumehood.openPlayground({
         model,
-        storageKey: "processors",
+        storageKey: inPage ? "processors" : undefined,
         tools: [send],
-        sandboxes: [fumehood.quickjs({ timeMs: 5000 }), fumehood.webcontainer()],
+        sandboxes: [
+          fumehood.quickjs({ timeMs: 5000 }),
+          ...(inPage ? [fumehood.webcontainer()] : []),
+        ],
         onApproval: ({ tool, input }) => asked.push({ tool, input }) && answer,
         ...options,
       });
-      window.conversation = await (id ? playground.open(id) : playground.create(create));
+      globalThis.conversation = await (id ? playground.open(id) : playground.create(create));
     },
     { model: model.options, options, create, id },
   );

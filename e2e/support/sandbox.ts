@@ -1,5 +1,5 @@
-import { test as base, openLibrary } from "./fixtures";
-import { serveSite } from "./site.js";
+import { test as base, inSharedPage } from "./fixtures";
+import { inNode } from "./in-node";
 
 export { expect } from "./fixtures";
 
@@ -40,17 +40,6 @@ export const test = base.extend({
   },
 });
 
-/** For tests of what code does in a sandbox. Each still has its own, but QuickJS is loaded once. */
-export const testInSharedPage = test.extend({
-  sharedPage: [
-    async ({ browser }, use) => {
-      const [page, site] = [await browser.newPage(), await serveSite()];
-      await openLibrary(page, site);
-      await use(page);
-      await page.close();
-      site.close();
-    },
-    { scope: "worker" },
-  ],
-  library: ({ sharedPage }, use) => use(sharedPage),
-});
+export const testInNode = inNode(test);
+
+export const testInSharedPage = inSharedPage(test);

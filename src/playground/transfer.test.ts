@@ -3,8 +3,9 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import fc from "fast-check";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { makeZip, zipOf } from "../../e2e/support/zip.js";
+import { lacking } from "../../scripts/extras.js";
 import { creation, move, removal } from "../workspace/file-operations";
 import { asProject } from "../workspace/transfer/project";
 import { listZip } from "../workspace/transfer/read-zip";
@@ -163,6 +164,8 @@ test("a project loses its top folder and what git ignores, with its packages set
 });
 
 describe("a patch", () => {
+  beforeEach(({ skip }) => skip(...lacking("git")));
+
   /** What real git makes of the patch, in a folder that holds `original`. */
   function applied(original, patch) {
     const folder = mkdtempSync(join(tmpdir(), "patch-"));

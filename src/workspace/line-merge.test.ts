@@ -4,12 +4,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { lacking } from "../../scripts/extras.js";
 import { mergeLines } from "./line-merge";
 
 const taking = (regions, side) =>
   regions.map((region) => (typeof region === "string" ? region : region[side])).join("");
 
-test("agrees with git on which merges are clean, and on their text", () => {
+test("agrees with git on which merges are clean, and on their text", ({ skip }) => {
+  skip(...lacking("git"));
   const cwd = mkdtempSync(join(tmpdir(), "merge-"));
   onTestFinished(() => rmSync(cwd, { recursive: true }));
   const fate = fc.constantFrom(...Array(12).fill("keep"), "drop", "change", "add");

@@ -1,0 +1,22 @@
+// What some tests need besides Node and Chromium. Without it they are named as not run, and CI fails.
+import { existsSync } from "node:fs";
+import { findFirefox } from "./firefox.js";
+import { onPath } from "./on-path.js";
+
+const EXTRAS = {
+  Firefox: [findFirefox, "Install Firefox, and put it on PATH or set FIREFOX_PATH."],
+  git: [() => onPath("git").some(existsSync), "Install git."],
+  Linux: [() => process.platform === "linux", "WebContainer's stand-in needs Linux."],
+  POSIX: [
+    () => process.platform !== "win32",
+    "It needs the signals, paths or commands of Linux or macOS.",
+  ],
+};
+
+/** The arguments for a test's `skip`. */
+export function lacking(name) {
+  const [isHere, reason] = EXTRAS[name];
+  const isLacking = !isHere();
+  if (isLacking && process.env.CI) throw new Error(`In CI every test must run. ${reason}`);
+  return [isLacking, reason];
+}
