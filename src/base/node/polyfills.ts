@@ -1,4 +1,4 @@
-// The standard functions that Fumehood uses and Node 20 lacks.
+// The standard functions that Fumehood uses and Node 20 lacks or gets wrong.
 
 function provide(owner: object, name: string, value: unknown): void {
   if (!(name in owner))
@@ -26,5 +26,14 @@ provide(
     return groups;
   },
 );
+
+// Some versions read Windows-1252 as Latin-1, which loses "€" and curly quotes, unless it is streamed.
+if (new TextDecoder("windows-1252").decode(Uint8Array.of(0x80)) !== "€") {
+  globalThis.TextDecoder = class extends TextDecoder {
+    override decode(input?: AllowSharedBufferSource, options?: TextDecodeOptions): string {
+      return super.decode(input, this.encoding === "windows-1252" ? { stream: true } : options);
+    }
+  };
+}
 
 export {};
