@@ -220,9 +220,9 @@ test("what the user changed during the run is merged, or else wins", async ({
 });
 
 test("a run that reaches a limit fails, and writes nothing", async ({ fumehood, model, dir }) => {
-  model.script(writes({ "half.txt": "" }));
-  const { code, stderr } = await fumehood("run", ["Go", "--write", "--max-steps", "1"]);
-  expect(code).toBe(1);
+  model.script({ text: "First this.", ...writes({ "half.txt": "" }) });
+  const { code, stdout, stderr } = await fumehood("run", ["Go", "--write", "--max-steps", "1"]);
+  expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
   expect(stderr).toContain("Ended as limit");
   expect(filesIn(dir)).toEqual({});
 });

@@ -77,6 +77,19 @@ test("a small model can query a table", async ({ model, playground }) => {
   expect(lastText(model.requests[1])).toMatch(/110/);
 });
 
+test("memory takes the text of a PDF", async ({ playground }) => {
+  const pdf = `%PDF-1.4
+    1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+    2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+    3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 300 100]/Contents 4 0 R
+      /Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
+    4 0 obj <</Length 46>> stream\nBT /F 12 Tf 10 50 Td (Parking is free.) Tj ET\nendstream endobj
+    trailer <</Root 1 0 R>>`;
+  const { documents } = playground.memory;
+  await documents.add("rules.pdf", Buffer.from(pdf));
+  expect(await documents.search("parking")).toMatchObject([{ text: "# Page 1\nParking is free." }]);
+});
+
 test("a goal is checked, and a processor runs", async ({ model, playground }) => {
   const conversation = await playground.create();
   await conversation.installProcessor({

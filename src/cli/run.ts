@@ -20,7 +20,7 @@ const FLAGS = {
 } as const;
 
 const INSTRUCTIONS =
-  "You were started from a command line, for one turn. Nobody can answer a question, and your last message is printed as plain text.";
+  "You were started from a command line, for one turn. Nobody can answer a question, there is no preview, and your last message is printed as plain text.";
 
 const MAX_LISTED = 10;
 
@@ -82,7 +82,8 @@ async function turn(
   });
   const outcome = await conversation.send(task, { signal });
   const { status, text, error, usage } = outcome;
-  if (text) print(text);
+  // Words that were cut off are not an answer.
+  if (text) (status === "done" ? print : report)(text);
   if (error) report(withKeyAdvice(error.message));
   report(`Ended as ${status}, after ${counted(usage.inputTokens + usage.outputTokens, "token")}.`);
   return outcome;

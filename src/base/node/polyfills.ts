@@ -1,6 +1,6 @@
 // The standard functions that Fumehood uses and Node 20 lacks or gets wrong.
 
-function provide(owner: object, name: string, value: unknown): void {
+export function provide(owner: object, name: string, value: unknown): void {
   if (!(name in owner))
     Object.defineProperty(owner, name, { value, writable: true, configurable: true });
 }
@@ -35,5 +35,3 @@ if (new TextDecoder("windows-1252").decode(Uint8Array.of(0x80)) !== "€") {
     }
   };
 }
-
-export {};

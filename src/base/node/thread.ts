@@ -1,12 +1,14 @@
 // Gives a thread the globals of a page's worker, then runs the same file that a page would.
 
-import "./polyfills";
+import { Console } from "node:console";
+import { Writable } from "node:stream";
 import {
   type MessagePort,
   parentPort,
   type TransferListItem,
   workerData,
 } from "node:worker_threads";
+import { provide } from "./polyfills";
 import { readAsset } from "./read-asset";
 
 const parent = parentPort as MessagePort;
@@ -20,6 +22,8 @@ Object.assign(globalThis, {
   OffscreenCanvas: class {
     getContext = (): null => null;
   },
+  // A library's warnings would mix with the process's own output.
+  console: new Console(new Writable({ write: (_chunk, _encoding, done) => done() })),
   fetch: readAsset,
   postMessage(message: unknown, options?: { transfer?: TransferListItem[] } | null): void {
     parent.postMessage(message, options?.transfer);
@@ -27,6 +31,14 @@ Object.assign(globalThis, {
   reportError(error: unknown): void {
     throw error;
   },
+});
+
+// PDF.js needs these two, which Node 20 lacks.
+provide(globalThis, "Iterator", {
+  prototype: Object.getPrototypeOf(Object.getPrototypeOf([].values())),
+});
+provide(ArrayBuffer.prototype, "transferToFixedLength", function (this: ArrayBuffer, size: number) {
+  return this.slice(0, size);
 });
 
 await import(/* @vite-ignore */ workerData);
