@@ -1,5 +1,5 @@
 // The built `fumehood` command, as a process of its own, on real folders.
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
@@ -9,7 +9,7 @@ import { openPlayground } from "fumehood";
 import { call, lastText, startModel } from "./support/model-server.js";
 
 const COMMAND = resolve(JSON.parse(fs.readFileSync("package.json", "utf8")).bin.fumehood);
-const HAS_MODES = process.platform !== "win32";
+const IS_POSIX = process.platform !== "win32";
 
 const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it.
@@ -144,7 +144,7 @@ test("--write adds, changes, moves and removes, and keeps modes and names", asyn
     "was/in": "new\n",
     [`${decomposed}/menu`]: "new\n",
   });
-  for (const name of HAS_MODES ? ["a.sh", "c.sh"] : [])
+  for (const name of IS_POSIX ? ["a.sh", "c.sh"] : [])
     expect(fs.statSync(join(dir, name)).mode & 0o777).toBe(0o750);
 });
 
@@ -240,10 +240,21 @@ test("Ctrl-C stops running code, writes nothing, and still saves", async ({
   const { code, stderr } = await running;
   expect(filesIn(dir)).toEqual({});
   // Windows has no signal to send, and ends the process outright.
-  if (process.platform === "win32") return;
+  if (!IS_POSIX) return;
   expect(code).toBe(130);
   expect(stderr).toContain("Ended as stopped");
   expect(fs.existsSync(join(dir, "../run.zip"))).toBe(true);
+});
+
+test("a second Ctrl-C quits a command that is stuck", async ({ fumehood, model, dir }) => {
+  model.script({ text: "Never ends.", hold: new Promise(() => {}) });
+  // Nobody reads this pipe, so saving waits for ever.
+  if (IS_POSIX) execFileSync("mkfifo", [join(dir, "pipe")]);
+  const running = fumehood("run", ["Go", "--save", "pipe"]);
+  await expect.poll(() => model.requests.length).toBe(1);
+  const pressing = setInterval(() => running.child.kill("SIGINT"), 300);
+  await running.finally(() => clearInterval(pressing));
+  expect(running.child.signalCode).toBe("SIGINT");
 });
 
 test("a model's escape codes do not reach the terminal", async ({ fumehood, model }) => {

@@ -26,13 +26,12 @@ export const counted = (count: number, noun: string): string =>
 /** Aborts on the first Ctrl-C. The second ends the process. */
 export function stopSignal(): AbortSignal {
   const stopper = new AbortController();
-  let first = 0;
   function stop(): void {
-    if (!stopper.signal.aborted) {
-      first = performance.now();
-      report("Stopping. Press Ctrl-C again to quit at once.");
-      stopper.abort();
-    } else if (performance.now() - first > ECHO_MS) process.exit(130);
+    if (stopper.signal.aborted) return;
+    report("Stopping. Press Ctrl-C again to quit at once.");
+    stopper.abort();
+    // With no listener the system ends the process, even one that is stuck.
+    setTimeout(() => process.off("SIGINT", stop).off("SIGTERM", stop), ECHO_MS).unref();
   }
   process.on("SIGINT", stop).on("SIGTERM", stop);
   // A reader that has left, as `head` does, must not end a run halfway.
