@@ -135,3 +135,15 @@ test("an error lists the calls that led to it", async ({ run }) => {
     "",
   ]);
 });
+
+test("a warning has its type, code and detail", async ({ run }) => {
+  const { stdout, stderr } = await run(`
+    process.on("warning", ({ name, code, detail }) => console.log(name, code, detail));
+    process.emitWarning("a", "Old", "X1");
+    process.emitWarning("b", { code: "X2", detail: "More" });
+    process.emitWarning("c")`);
+  expect(stdout).toBe("Old X1 undefined\nWarning X2 More\nWarning undefined undefined\n");
+  expect(stderr).toBe(
+    "(node:1) [X1] Old: a\n(node:1) [X2] Warning: b\nMore\n(node:1) Warning: c\n",
+  );
+});

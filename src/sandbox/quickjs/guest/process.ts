@@ -97,11 +97,21 @@ export const process = Object.assign(lifecycle, {
   uptime: () => (now() - startedAt) / 1000,
   cpuUsage: (since = { user: 0 }) => ({ user: (now() - startedAt) * 1000 - since.user, system: 0 }),
   memoryUsage: Object.assign(memoryUsage, { rss: () => call("heapBytes") }),
-  emitWarning(given: unknown, type?: unknown): void {
-    const name = typeof type === "string" ? type : "Warning";
-    const warning =
-      given instanceof Error ? given : Object.assign(new Error(String(given)), { name });
-    call("print", "stderr", `(node:1) ${warning}\n`);
+  emitWarning(given: unknown, second?: unknown, third?: unknown): void {
+    const { type, code, detail } = Object(
+      typeof second === "object" ? second : { type: second, code: third },
+    );
+    const warning: Error & { code?: string; detail?: string } =
+      given instanceof Error
+        ? given
+        : Object.assign(
+            new Error(String(given)),
+            { name: (typeof type === "string" && type) || "Warning" },
+            typeof code === "string" && { code },
+            typeof detail === "string" && { detail },
+          );
+    const line = `(node:1) ${warning.code ? `[${warning.code}] ` : ""}${warning}`;
+    call("print", "stderr", `${[line, warning.detail].filter(Boolean).join("\n")}\n`);
     nextTick(() => emit("warning", warning));
   },
   exit(code?: unknown): never {
