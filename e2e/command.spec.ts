@@ -1,4 +1,5 @@
 // The built `fumehood` command, as a process of its own, on real folders.
+
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
@@ -6,6 +7,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { test as base, expect } from "@playwright/test";
 import { openPlayground } from "fumehood";
+import { lacking } from "../scripts/extras.js";
 import { call, lastText, startModel } from "./support/model-server.js";
 
 const COMMAND = resolve(JSON.parse(fs.readFileSync("package.json", "utf8")).bin.fumehood);
@@ -63,6 +65,8 @@ const writes = (files) => ({
   })),
 });
 const DONE = { text: "Done." };
+
+test.skip(...lacking("POSIX"));
 
 test("run prints only the answer, leaves the folder alone, and saves an archive", async ({
   fumehood,

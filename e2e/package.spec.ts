@@ -2,6 +2,7 @@
 import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { lacking } from "../scripts/extras.js";
 import {
   createConsumer,
   hashesUnder,
@@ -44,6 +45,9 @@ async function runCommand(app, model) {
   );
   expect(await readFile(join(dir, "work.txt"), "utf8")).toBe("42\n");
 }
+
+test.skip(...lacking("git"));
+test.skip(...lacking("POSIX"));
 
 // One worker, so one install from each source.
 test.describe.configure({ mode: "default" });

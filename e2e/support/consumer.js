@@ -2,7 +2,7 @@
 import { execFile, spawn } from "node:child_process";
 import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { cp, mkdir, readdir, readFile, symlink, writeFile } from "node:fs/promises";
+import { cp, mkdir, readdir, readFile, symlink, utimes, writeFile } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
@@ -46,6 +46,8 @@ export const SOURCES = {
   async pack(clone) {
     // The other source tries the build on packages that are freshly installed.
     await symlink(resolve("node_modules"), join(clone, "node_modules"));
+    // A lockfile that looked new would have the linked packages installed again, under other tests.
+    await utimes(join(clone, "package-lock.json"), 0, 0);
     await run(clone, "npm", "pack");
     const tarball = (await readdir(clone)).find((name) => name.endsWith(".tgz"));
     return join(clone, tarball);
