@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { BODIES } from "../src/log/event-schema";
 import { expect, test } from "./support/app";
-import { loadDatabase } from "./support/database.js";
+import { dumpDatabase, loadDatabase } from "./support/database.js";
 import { call, lastText } from "./support/model-server.js";
 
 const fixture = (name, format = 1) =>
@@ -258,6 +258,24 @@ for (const source of Object.keys(SOURCES)) {
     expect(lost.map(({ value }) => value.type)).toEqual([]);
   });
 }
+
+test("a fact that an attempt deferred in format 2 is marked as deferred", async ({
+  library: tab,
+  model,
+}) => {
+  const dump = JSON.parse(whole("database.json"));
+  const { value: old } = dump.stores.events.records.find(({ value }) => value.output);
+  old.output = "This will be remembered if your attempt is the one that is adopted.";
+  await tab.evaluate(loadDatabase, ["test", dump]);
+  await tab.evaluate(
+    async (model) => (await fumehood.openPlayground({ model, storageKey: "test" })).close(),
+    model.options,
+  );
+  const { records } = (await tab.evaluate(dumpDatabase, "test")).stores.events;
+  expect(records.flatMap(({ value }) => (value.deferred ? value : []))).toEqual([
+    { ...old, deferred: true },
+  ]);
+});
 
 test("the app opens format 2 with its settings, its held call and its results", async ({
   app,

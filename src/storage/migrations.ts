@@ -9,7 +9,7 @@ type Upgrade = IDBPTransaction<unknown, string[], "versionchange">;
 export interface Migration {
   /** It may await only the transaction's own requests. */
   stores?(database: IDBPDatabase, transaction: Upgrade): void | Promise<void>;
-  /** Applied to stored and to imported events alike. It keeps `seq`. */
+  /** Applied to stored and to imported events alike. It keeps `seq`, and changes only a copy. */
   event?(event: OldEvent): OldEvent;
 }
 
@@ -76,8 +76,12 @@ async function rewriteEvents(
   for (let rest: IDBKeyRange | null = null; ; ) {
     const keys: IDBValidKey[] = await store.getAllKeys(rest, EVENTS_PER_READ);
     if (keys.length === 0) return;
-    const events = (await store.getAll(rest, EVENTS_PER_READ)).map(rewrite);
-    await Promise.all(events.map((event, index) => store.put(event, keys[index])));
+    const events: OldEvent[] = await store.getAll(rest, EVENTS_PER_READ);
+    const writes = events.map((event, index) => {
+      const rewritten = rewrite(event);
+      return rewritten !== event && store.put(rewritten, keys[index]);
+    });
+    await Promise.all(writes);
     rest = IDBKeyRange.lowerBound(keys.at(-1), true);
   }
 }

@@ -1,6 +1,7 @@
 // Plans, subagents, goals and attempts, with a scripted model and a pretend shell. e2e/goals.spec.ts has the real parts.
 
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { edited } from "../../../e2e/support/archive.js";
 import { call, gate, lastText, startModel } from "../../../e2e/support/model-server.js";
 import { playParts } from "../../../e2e/support/parts.js";
 import { IN_TAB } from "../../models/browser/source";
@@ -605,6 +606,20 @@ describe("attempts", () => {
     });
     expect((await conversation.pursue(goal)).status).toBe("done");
     expect((await playground.memory.list()).map(({ text }) => text)).toEqual(facts);
+  });
+
+  test("one that was imported from format 2 still has its fact remembered", async () => {
+    const conversation = await start();
+    play({ a: [write("42")], b: [call("remember", { text: "Fact of b" })], c: [], Answer: [] });
+    await conversation.pursue(goal);
+    const old = edited(await conversation.export(), ({ manifest, logs }) => {
+      manifest.format = 2;
+      for (const event of logs.flat()) delete event.deferred;
+    });
+
+    const there = await open();
+    await (await there.import(old)).adopt(2);
+    expect((await there.memory.list()).map(({ text }) => text)).toEqual(["Fact of b"]);
   });
 
   test("their subagents are not promised that a fact will be kept", async () => {
