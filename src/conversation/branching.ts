@@ -8,8 +8,7 @@ import { Journal } from "../loop/journal";
 import { abandonInterrupted, endTurn } from "../loop/turn-end";
 import type { Storage } from "../storage/storage";
 import type { ConversationFiles } from "./files";
-import { leaveGoal } from "./leave-goal";
-import { setMemory } from "./memory-switch";
+import { leaveGoal, setMemory } from "./state-changes";
 
 /** The fork's journal, with its first events appended and not yet saved. */
 export function forkedJournal(

@@ -2,12 +2,12 @@
 
 import * as z from "zod";
 import { Failure } from "../base/failure";
-import { type AgentVersion, APIS, EFFORTS, PLACEMENTS } from "../log/events";
+import { APIS, EFFORTS, PLACEMENTS } from "../log/events";
 import { type ModelOptions, serverUrl } from "../models/model";
 import { RULES } from "../storage/storage";
 import { hostToolProblems } from "../tools/check-host-tools";
 import { filePath } from "../workspace/paths";
-import type { AgentOptions, CreateOptions, SendOptions } from "./api";
+import type { AgentOptions, ConfigureOptions, CreateOptions, SendOptions } from "./api";
 
 const MAX_NAME_LENGTH = 200;
 
@@ -133,13 +133,10 @@ export const checkStream = (stream: WritableStream): void =>
 
 export const checkId = (id: string): void => check(z.string(), id, "The id");
 
-export const checkSwitch = (on: boolean | undefined): void =>
-  check(z.boolean().optional(), on, "The setting for memory");
-
-export const checkPlacement = (given: unknown): void => check(placement, given, "The placement");
-
-export const checkVersion = (given: AgentVersion): void =>
-  check(agentSchema, given, "The processor");
+export function checkConfigure(options: ConfigureOptions): void {
+  check(z.boolean().optional(), options.memory, "The setting for memory");
+  check(placement, options.placement, "The placement");
+}
 
 export const checkFiles = (files: unknown): void =>
   check(

@@ -8,8 +8,8 @@ import { threadOf } from "../log/thread";
 import { Journal } from "../loop/journal";
 import type { ModelOptions } from "../models/model";
 import type { Child, Turn } from "./extension";
-import { setMemory } from "./memory-switch";
 import type { NewChild } from "./scope";
+import { setMemory } from "./state-changes";
 
 export type ChildStart = EventOf<"child_start">;
 

@@ -11,18 +11,16 @@ import { stopHeld } from "../loop/turn-end";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import type { ConfigureOptions, MergeOptions, SendOptions, Status } from "./api";
 import { rewind } from "./branching";
-import { checkedModel, checkedPoint, checkPlacement, checkSwitch } from "./checks";
+import { checkConfigure, checkedModel, checkedPoint } from "./checks";
 import type { Child, Extension, Inherited } from "./extension";
 import { ConversationFiles } from "./files";
-import { setMemory } from "./memory-switch";
 import type { Merge } from "./merging";
-import { leaveMissingSandbox } from "./missing-sandbox";
 import { OtherTabs } from "./other-tabs";
 import { resumeWork } from "./resume";
-import type { ConversationSandbox } from "./sandbox";
-import { sandboxFor } from "./sandbox-for";
+import { ConversationSandbox } from "./sandbox";
 import type { Scope } from "./scope";
 import { ConversationSnapshots } from "./snapshots";
+import { leaveMissingSandbox, setMemory } from "./state-changes";
 import { type Begun, type KeptBetweenTurns, Turns } from "./turns";
 import { UserShell } from "./user-shell";
 
@@ -52,13 +50,26 @@ export class BaseConversation implements Child {
     );
     const provider = (): SandboxProvider => this.turns.setup.sandbox(journal.state.sandbox);
     this.shell = new UserShell(this.files, provider);
-    this.sandbox = sandboxFor(journal, scope.storage, {
+    this.sandbox = new ConversationSandbox({
       files: this.files,
       provider,
       hostTools: () => [
         ...this.turns.tools().all.flatMap(({ name, isHost }) => (isHost ? name : [])),
         ...this.extensions.flatMap((each) => each.hostNames?.() ?? []),
       ],
+      images: {
+        read: (id) => scope.storage.heaps.read(id),
+        write: (heap) => scope.storage.heaps.write(journal.id, heap),
+      },
+      onNotice(text, unavailable) {
+        const notice = {
+          type: "sandbox_notice",
+          text,
+          ...(unavailable && { unavailable }),
+        } as const;
+        // If the log cannot be written, the next message says so.
+        journal.write(() => journal.append("harness", notice)).catch(() => {});
+      },
     });
     this.sandbox.onChange.add(() => this.live.onChange.emit());
     const { files, sandbox, live, toolbox, children } = this;
@@ -71,7 +82,7 @@ export class BaseConversation implements Child {
       children,
       extensions: this.extensions,
       models: new KnownModels(() => journal.state.sent),
-      pictures: new ConversationImages(files),
+      images: new ConversationImages(files),
     };
     this.turns = new Turns(this.#kept, scope);
     this.otherTabs = new OtherTabs(journal, scope.storage, this.live);
@@ -164,9 +175,8 @@ export class BaseConversation implements Child {
   }
 
   async configure(options: ConfigureOptions = {}): Promise<void> {
-    const { model, sandbox, memory, placement } = options;
-    checkSwitch(memory);
-    checkPlacement(placement);
+    const { model, sandbox, memory } = options;
+    checkConfigure(options);
     const name = sandbox === undefined ? undefined : this.scope.setup.sandbox(sandbox).name;
     if (model) this.turns.model = checkedModel(model);
     if (memory !== undefined) await this.journal.write(() => setMemory(this.journal, memory));

@@ -10,7 +10,7 @@ import type { Snapshot } from "../workspace/snapshot";
 import type { ConversationFiles } from "./files";
 import { SandboxCopy } from "./sandbox-copy";
 
-export interface SandboxOptions {
+interface Options {
   files: ConversationFiles;
   provider(): SandboxProvider;
   hostTools?(): string[];
@@ -40,7 +40,7 @@ interface Started {
 export class ConversationSandbox implements TurnSandbox {
   /** Its jobs or ports may have changed. */
   readonly onChange = new Listeners();
-  readonly #turns = new Queue();
+  readonly #queue = new Queue();
   #started: Started | undefined;
   #running: Run | undefined;
   #nextSync: { timer: ReturnType<typeof setTimeout>; due: number } | undefined;
@@ -50,7 +50,7 @@ export class ConversationSandbox implements TurnSandbox {
   #resultPending = false;
   #closed = false;
 
-  constructor(private readonly options: SandboxOptions) {}
+  constructor(private readonly options: Options) {}
 
   /** Undefined until it has started. */
   get background(): Background | undefined {
@@ -63,7 +63,7 @@ export class ConversationSandbox implements TurnSandbox {
     const onStop = (): void => void setTimeout(() => abandon.abort(signal.reason), STOP_GRACE_MS);
     signal.addEventListener("abort", onStop);
 
-    const running = this.#turns.run(async () => {
+    const running = this.#queue.run(async () => {
       const { sandbox, copy } = await this.#ready();
       signal.throwIfAborted();
       try {
@@ -106,7 +106,7 @@ export class ConversationSandbox implements TurnSandbox {
   }
 
   openBackground(): Promise<Background> {
-    return this.#turns.run(async () => {
+    return this.#queue.run(async () => {
       const started = await this.#ready();
       const { background } = started.sandbox;
       if (!background) throw new Failure("no_background", "This sandbox cannot run jobs.");
@@ -118,7 +118,7 @@ export class ConversationSandbox implements TurnSandbox {
 
   async sync(): Promise<void> {
     if (!this.#started?.inBackground && this.#started?.provider === this.options.provider()) return;
-    if (this.#started) await this.#turns.run(() => this.#catchUp());
+    if (this.#started) await this.#queue.run(() => this.#catchUp());
   }
 
   syncSoon(ms = SYNC_MS.soon): void {

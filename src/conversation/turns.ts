@@ -11,10 +11,10 @@ import type { ModelOptions } from "../models/model";
 import type { SendOptions } from "./api";
 import { checkSend } from "./checks";
 import type { Child, Inherited, Turn } from "./extension";
-import { leaveGoal } from "./leave-goal";
 import { resumeWork } from "./resume";
 import type { Scope } from "./scope";
 import type { Setup } from "./setup";
+import { leaveGoal } from "./state-changes";
 
 /** A turn, or a goal with all of its turns. */
 interface Running {
@@ -42,7 +42,7 @@ export type KeptBetweenTurns = Pick<
   | "sandbox"
   | "live"
   | "models"
-  | "pictures"
+  | "images"
   | "toolbox"
   | "extensions"
   | "children"
@@ -101,7 +101,7 @@ export class Turns {
 
   async post(text: string, options: SendOptions = {}): Promise<Begun> {
     checkSend(text, options);
-    const { journal, files, pictures } = this.kept;
+    const { journal, files, images } = this.kept;
     const attachments = { ...options.attachments };
     let shown: string[] = [];
     const say = (): void =>
@@ -114,7 +114,7 @@ export class Turns {
       signal: options.signal,
       async prepare() {
         await files.attach(attachments);
-        shown = await pictures.attached(journal.all);
+        shown = await images.attached(journal.all);
       },
       steer: say,
       start() {

@@ -27,7 +27,7 @@ export interface LoopHooks<Turn> {
   allowance?(usual: Allowance): Allowance | undefined;
 }
 
-export interface Undecided {
+interface Undecided {
   tool: Tool;
   request: EventOf<"tool_request">;
   rule: Rule;

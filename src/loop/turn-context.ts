@@ -20,7 +20,7 @@ export interface TurnContext {
   sandbox: TurnSandbox;
   live: Live;
   models: KnownModels;
-  pictures: ConversationImages;
+  images: ConversationImages;
   toolbox: Toolbox;
   rules: Rules;
   setup: Settings;

@@ -1,4 +1,4 @@
-import { setMemory } from "../conversation/memory-switch";
+import { setMemory } from "../conversation/state-changes";
 import { checkedVersion } from "../features/processors/version";
 import type { AgentVersion, EventOf, Placement } from "../log/events";
 import { AGENT } from "../log/processor-state";

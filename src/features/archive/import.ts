@@ -1,9 +1,8 @@
 // What arrives gets fresh ids and no authority. It is stored only once all of it has been checked.
 import { Failure } from "../../base/failure";
 import { pacer, type Task } from "../../base/pace";
-import { leaveGoal } from "../../conversation/leave-goal";
-import { leaveMissingSandbox } from "../../conversation/missing-sandbox";
 import type { Setup } from "../../conversation/setup";
+import { leaveGoal, leaveMissingSandbox } from "../../conversation/state-changes";
 import { threadOf } from "../../log/thread";
 import { Journal } from "../../loop/journal";
 import { endTurn } from "../../loop/turn-end";

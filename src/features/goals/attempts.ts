@@ -4,8 +4,8 @@ import { Failure } from "../../base/failure";
 import { forkedJournal } from "../../conversation/branching";
 import { type ChildStart, type Finished, runChild, startChild } from "../../conversation/children";
 import type { Child, Turn } from "../../conversation/extension";
-import { leaveGoal } from "../../conversation/leave-goal";
 import type { NewChild } from "../../conversation/scope";
+import { leaveGoal } from "../../conversation/state-changes";
 import { titleFrom } from "../../conversation/titles";
 import { type EventOf, NO_USAGE, type Outcome } from "../../log/events";
 import type { GoalState } from "../../log/goal-state";
@@ -37,7 +37,7 @@ export async function runAttempts(context: Turn): Promise<Outcome | undefined> {
     start,
     ...(await runChild(context, start, {
       make: () => fork(context, start, goal),
-      passOn: String,
+      passOn: (text) => text,
       isTentative: true,
     })),
   });

@@ -2,7 +2,7 @@ import { Failure } from "../../base/failure";
 import { check } from "../../conversation/checks";
 import type { BaseConversation } from "../../conversation/conversation";
 import type { Extension } from "../../conversation/extension";
-import { leaveGoal } from "../../conversation/leave-goal";
+import { leaveGoal } from "../../conversation/state-changes";
 import type { Begun } from "../../conversation/turns";
 import type { Goal } from "../../log/events";
 import { goalSchema } from "../../log/goal-schema";

@@ -1,7 +1,7 @@
 // A goal: turn after turn, each verified by something other than the worker.
 import { Failure } from "../../base/failure";
 import type { Turn } from "../../conversation/extension";
-import { leaveGoal } from "../../conversation/leave-goal";
+import { leaveGoal } from "../../conversation/state-changes";
 import type { Goal, Outcome } from "../../log/events";
 import type { GoalState } from "../../log/goal-state";
 import type { Journal } from "../../loop/journal";

@@ -30,7 +30,7 @@ export const heartbeatSchema = z.object({
   checklist: z.union([text, z.custom((value) => typeof value === "function")]),
 });
 
-export const triggerSchema = z.discriminatedUnion(
+const triggerSchema = z.discriminatedUnion(
   "kind",
   [scheduleSchema, heartbeatSchema, z.object({ kind: z.literal("event"), name, prompt })],
   'expected "schedule", "heartbeat" or "event"',

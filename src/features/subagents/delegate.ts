@@ -59,8 +59,9 @@ export async function delegate(
 
   const from = files.after(start.seq);
   const make = withFreshContext.bind(null, context, start, task, tools);
-  // A subagent has been told whose words they are.
-  const passOn = journal.state.role === "subagent" ? String : overheard;
+  // What a subagent hears has that preface already.
+  const passOn = (text: string): string =>
+    journal.state.role === "subagent" ? text : overheard(text);
   const { outcome, child, effects } = await runChild(context, start, { make, passOn });
   if (child?.journal.state.turn?.isHeld) throw held();
   if (outcome.status === "done" && child) {

@@ -61,9 +61,9 @@ async function step(
   if (!tools) return TOO_OLD;
   const history = readHistory(journal.events.slice(0, start.seq - 1), small, promptsOf(extensions));
   const context = stepContext(history, journal.stateAt(start.seq).turn, echoesFrom);
-  const pictures = new ConversationImages(files);
-  pictures.withhold(start.model, withheld);
-  const messages = await pictures.encode(context.messages, start.model);
+  const images = new ConversationImages(files);
+  images.withhold(start.model, withheld);
+  const messages = await images.encode(context.messages, start.model);
   const caveats = [
     checksumOf(history.system) !== system &&
       "This is not the system prompt that was sent: Fumehood's own has changed since.",

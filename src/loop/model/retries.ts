@@ -51,7 +51,7 @@ export function promptCut(
 
 /** Changes whatever the failure calls for, and says what comes next. */
 export function recover(
-  { models, pictures }: TurnContext,
+  { models, images }: TurnContext,
   { start, options, model, prompt, measured }: StartedRequest,
   error: unknown,
   tries: Tries,
@@ -73,7 +73,7 @@ export function recover(
   const afterMs = waitBeforeRetry(error, tries.waits++);
   const isFinal = isOverflow ? tries.cannotCompact === true : afterMs === undefined;
   if (hasImages(prompt.messages) && mayBeOverImages(error, isFinal, models.facts(options))) {
-    tries.restoreImages = pictures.withhold(model, start.seq);
+    tries.restoreImages = images.withhold(model, start.seq);
     return atOnce("Going on without the images, which this model may not take. ");
   }
   if (!isOverflow) return afterMs === undefined ? { next: "fail" } : { next: "retry", afterMs };

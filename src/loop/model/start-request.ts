@@ -29,7 +29,7 @@ export async function startRequest(
   measured: Measured,
   dropEchoes: boolean,
 ): Promise<StartedRequest> {
-  const { journal, live, models, pictures } = context;
+  const { journal, live, models, images } = context;
   const { history, tokens } = measured;
   const [model, facts, tools] = [modelId(options), models.facts(options), context.tools().shown];
   const { sent, turn, role } = journal.state;
@@ -38,11 +38,11 @@ export async function startRequest(
   const { system, messages } = stepContext(history, turn);
   const isBlind = facts.vision === false;
   const newest = imagesIn(messages).at(-1)?.seq ?? 0;
-  const hasUnseen = isBlind && newest > pictures.withheldFrom(model);
-  if (hasUnseen) pictures.withhold(model, newest);
-  const withheld = pictures.withheldFrom(model);
+  const hasUnseen = isBlind && newest > images.withheldFrom(model);
+  if (hasUnseen) images.withhold(model, newest);
+  const withheld = images.withheldFrom(model);
   const prefix = checksumOf(
-    JSON.stringify([system, history.edition, pictures.leftOut(messages, model)]),
+    JSON.stringify([system, history.edition, images.leftOut(messages, model)]),
   );
   const isNewPrefix = prefix !== sent.prefix || changesTo(sent, { tools }).sent !== undefined;
   const lastReply = history.messages.findLast((each) => each.role === "assistant");
@@ -79,7 +79,7 @@ export async function startRequest(
 
   const prompt = {
     system,
-    messages: await pictures.encode(stepContext(history, turn, echoesFrom).messages, model),
+    messages: await images.encode(stepContext(history, turn, echoesFrom).messages, model),
     tools,
     tuning,
     usedCallIds: journal.events.flatMap(callIdOf),

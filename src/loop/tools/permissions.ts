@@ -67,8 +67,8 @@ export async function checkPermission(
       let verdict: Verdict | undefined;
       for (const each of context.extensions)
         verdict ??= await each.decide?.({ tool, request, rule }, context);
-      const { decision, reason } = verdict ?? { decision: "ask" };
-      if (verdict?.decision === "deny") throw denied(verdict.reason);
+      const { decision, reason } = verdict ?? { decision: "ask", reason: "" };
+      if (decision === "deny") throw denied(reason);
       if (decision === "ask" && isUnattended(context)) throw await hold(context, tool, request);
       if (decision === "ask") await askUser(context, tool, request, reason);
       isAllowed();

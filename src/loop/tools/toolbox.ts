@@ -19,7 +19,7 @@ const KEPT_TOKENS = 300;
 const LOADED_SHARE = 0.2;
 
 /** All that the choice of tools depends on, besides the rules and the listings. */
-export interface ToolChoice {
+interface ToolChoice {
   setup: Settings;
   state: ConversationState;
   window: number;
@@ -49,18 +49,14 @@ export class Toolbox {
     state: ConversationState,
     signal: AbortSignal,
   ): Promise<EventBody[]> {
-    const own = setup.hostTools;
     if (setup.sources.length + this.listings.length > 0)
       this.listings = await listSources(
         setup.sources,
-        own.map(({ name }) => name),
+        setup.hostTools.map(({ name }) => name),
         signal,
       );
     await this.rules.load();
-    const revoked = await this.rules.revokeChanged([
-      ...own,
-      ...this.listings.flatMap(({ tools }) => tools),
-    ]);
+    const revoked = await this.rules.revokeChanged(this.#hostTools(setup));
     for (const { source, tools } of this.listings) await this.rules.tieTo(source, tools);
     const news = this.listings.map((each) =>
       newsOf(each, state.sources.get(each.source.name), revoked),
@@ -86,12 +82,15 @@ export class Toolbox {
 
   /** Whether a built-in tool would be offered, were there work for it. */
   allows(tool: Tool, setup: Settings, state: ConversationState): boolean {
-    const host = [...setup.hostTools, ...this.listings.flatMap(({ tools }) => tools)];
     return (
       isInLists(tool.name, setup, state) &&
       this.rules.of(tool, setup.permissions) !== "deny" &&
-      !host.some(({ name }) => name === tool.name)
+      !this.#hostTools(setup).some(({ name }) => name === tool.name)
     );
+  }
+
+  #hostTools(setup: Settings): Tool[] {
+    return [...setup.hostTools, ...this.listings.flatMap(({ tools }) => tools)];
   }
 
   #choose({ setup, state, window, isSmall }: ToolChoice): Tools {
@@ -99,9 +98,7 @@ export class Toolbox {
       isInLists(name, setup, state) && !(actsOutside && traitsOf(state.role).isSealed);
     const isUsable = (tool: Tool): boolean => this.rules.of(tool, setup.permissions) !== "deny";
 
-    const host = [...setup.hostTools, ...this.listings.flatMap(({ tools }) => tools)].filter(
-      isListed,
-    );
+    const host = this.#hostTools(setup).filter(isListed);
     const usable = host.filter(isUsable);
     const upFront = upFrontOf(usable, Math.min(BUDGET.most, window * BUDGET.share));
     const offer = {
