@@ -77,11 +77,10 @@ async function rewriteEvents(
     const keys: IDBValidKey[] = await store.getAllKeys(rest, EVENTS_PER_READ);
     if (keys.length === 0) return;
     const events: OldEvent[] = await store.getAll(rest, EVENTS_PER_READ);
-    const writes = events.map((event, index) => {
-      const rewritten = rewrite(event);
-      return rewritten !== event && store.put(rewritten, keys[index]);
-    });
-    await Promise.all(writes);
+    const rewritten = events.map(rewrite);
+    await Promise.all(
+      rewritten.map((event, index) => event !== events[index] && store.put(event, keys[index])),
+    );
     rest = IDBKeyRange.lowerBound(keys.at(-1), true);
   }
 }
