@@ -50,7 +50,7 @@ function closeTurnAt(
 ): void {
   if (!journal.state.turn) return;
   const next = log[at];
-  // After its last reply, a turn lacks only the agent's word that it is over.
+  // After its last reply, a turn lacks only its `turn_end`, so copy that.
   if (next?.type === "turn_end" && next.author === "agent")
     journal.appendQuietly("harness", { type: "turn_end", outcome: next.outcome });
   else endTurn(journal, new Failure("interrupted", reason), threadOf(log, at));

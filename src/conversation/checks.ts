@@ -11,7 +11,7 @@ import type { AgentOptions, ConfigureOptions, CreateOptions, SendOptions } from 
 
 const MAX_NAME_LENGTH = 200;
 
-/** One that does not fit the model has to fit a file. */
+/** A message too long for the model is saved as a file, so it must fit in one. */
 const MAX_MESSAGE_LENGTH = 30_000_000;
 
 const MAX_SOURCE_LENGTH = 100_000;

@@ -57,16 +57,16 @@ export function withFreshContext(
 }
 
 interface ChildOptions {
-  /** Unless it exists already. */
+  /** Called only if the child does not exist yet. */
   make(): NewChild;
   /** Gives what to tell it when the user speaks meanwhile. Without this it hears nothing. */
   passOn?(text: string): string;
-  /** Each is its parent's by default. */
+  /** This and `isTentative` are the parent's by default. */
   model?: ModelOptions;
   isTentative?: boolean;
 }
 
-/** Runs it, or goes on with it. Rejects only if the parent's log cannot be saved. */
+/** Starts or resumes a child. Rejects only if the parent's log cannot be saved. */
 export async function runChild(
   context: Turn,
   start: ChildStart,

@@ -34,7 +34,7 @@ export class BaseConversation implements Child {
   readonly live = new Live();
   readonly sandbox: ConversationSandbox;
   readonly toolbox: Toolbox;
-  /** Those at work, by key. */
+  /** The children that are running, by key. */
   readonly children = new Map<string, this>();
   readonly turns: Turns;
   readonly #kept: KeptBetweenTurns;
@@ -100,7 +100,7 @@ export class BaseConversation implements Child {
     return this.scope.standingAgent;
   }
 
-  /** The default one, if the playground no longer has the one that it names. */
+  /** Its sandbox's provider, or the default one if the playground no longer has that. */
   get provider(): SandboxProvider {
     const { sandbox } = this.journal.savedState;
     return (
@@ -213,7 +213,7 @@ export class BaseConversation implements Child {
     const { journal } = this;
     const to = checkedPoint(options?.to, journal.events);
     const stopping = this.stop();
-    // In line at once, so that a message sent after this call comes after the rewind.
+    // Queued at once, so that a message sent after this call comes after the rewind.
     await this.turns.queue.run(async () => {
       await stopping;
       await this.sandbox.sync();
@@ -251,7 +251,7 @@ export class BaseConversation implements Child {
   }
 
   async #withModel(starting: Promise<BaseConversation>): Promise<this> {
-    // One function opens them all, so it has the same extensions.
+    // `openConversation` makes every conversation, so this one has the same extensions.
     const conversation = (await starting) as this;
     conversation.turns.model = this.turns.model;
     return conversation;

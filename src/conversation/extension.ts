@@ -19,11 +19,11 @@ import type { Setup } from "./setup";
 export interface Extension extends LoopHooks<Turn> {
   /** Its members become the conversation's. */
   api?: object;
-  /** Carries out a call of its own that a tentative turn put off, now that its work is kept. */
+  /** Runs a call that was deferred, now that its attempt is adopted. It ignores others' tools. */
   runDeferred?(call: Pick<ToolContext, "conversationId" | "request">): Promise<void>;
   /** Takes over from the loop, to run turns of its own. Undefined leaves the turn to the loop. */
   drive?(turn: Turn): Promise<Outcome> | undefined;
-  /** The turn's outcome waits for it. A child's conversation gets no turn of its own after that. */
+  /** Runs before the turn's outcome resolves. If `isChild`, it must not start another turn. */
   afterTurn?(isChild: boolean): Promise<void>;
   /** Applies the options that are its own. They have been checked. */
   configure?(options: ConfigureOptions): Promise<void>;
@@ -38,7 +38,7 @@ export interface Turn extends TurnContext {
   setup: Setup;
   extensions: readonly Extension[];
   storage: Storage;
-  /** Those at work, by key. */
+  /** The children that are running, by key. */
   children: Map<string, Child>;
   openChild(key: string, make: () => NewChild): Promise<Child>;
 }
@@ -56,8 +56,8 @@ export interface Child {
   files: ConversationFiles;
   live: Live;
   status: Status;
-  /** Goes on with whatever it has open, and frees its sandbox afterwards. */
+  /** Runs its open turn or goal, and frees its sandbox afterwards. */
   workFor(parent: Inherited, signal: AbortSignal): Promise<Outcome>;
-  /** Passes on the user's message, if it is at work. */
+  /** Passes on the user's message, if it is running. */
   hear(text: string): void;
 }

@@ -141,7 +141,7 @@ export class ConversationFiles implements Files, TurnFiles {
     return this.at(this.#journal.stateAt(seq).snapshot);
   }
 
-  /** Brings back all the files of an earlier point, or one. The messages stay. */
+  /** Brings back all the files of an earlier point, or just `path`. The messages stay. */
   restore({ at, name = "" }: { at: number; name?: string }, path?: string): Promise<void> {
     const earlier = this.after(at);
     const changes = async (latest: Snapshot): Promise<Changes> =>
@@ -149,7 +149,7 @@ export class ConversationFiles implements Files, TurnFiles {
     return this.goingBack(at, () => this.change(changes, { restored: name }), path);
   }
 
-  /** For `work` that needs the files of an earlier point, or one. They must not have been dropped. */
+  /** Runs `work` that needs an earlier point's files, or just `path`. Throws if they were dropped. */
   goingBack<T>(seq: number, work: () => Promise<T>, path?: string): Promise<T> {
     return this.#storage.pauseCollection(async () => {
       await this.checkStored(seq, path);
@@ -157,7 +157,7 @@ export class ConversationFiles implements Files, TurnFiles {
     });
   }
 
-  /** The check of `goingBack`, for a caller that holds off collection itself. */
+  /** The check of `goingBack`, for a caller that pauses collection itself. */
   async checkStored(seq: number, path?: string): Promise<void> {
     const needed = new Map<Hash, string>();
     for (const { path: each, after } of await this.saved.diff(this.after(seq)))

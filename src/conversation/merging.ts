@@ -23,7 +23,7 @@ export async function prepareMerge(into: Side, from: Side, storage: Storage): Pr
   });
   const apply = (choices: Changes): Promise<void> =>
     storage.pauseCollection(async () => {
-      // While it exists, and collection is paused, so do its files.
+      // If the conversation still exists, so do its files, since collection is paused.
       const source = await storage.getConversation(from.journal.id);
       if (!source) throw noConversation(from.journal.id);
       if (plan.theirs.hash === plan.base.hash) return;

@@ -7,7 +7,7 @@ import type { ConversationMessage, Storage } from "../storage/storage";
 /** A tab that the browser has frozen cannot stop its turn. */
 const STOP_WAIT_MS = 5000;
 
-/** Keeps one conversation alike in every tab. Whichever holds its lock writes, and the rest follow. */
+/** Keeps one conversation in sync across tabs. Whichever holds its lock writes, and the rest follow. */
 export class OtherTabs {
   /** Another tab holds the lock, so an open turn is running and not interrupted. */
   writing = false;

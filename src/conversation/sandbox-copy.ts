@@ -6,14 +6,14 @@ import type { FileEntry } from "../workspace/tree";
 
 /** Knows which files a sandbox holds, so that it is sent only what it lacks. */
 export class SandboxCopy {
-  /** What it changed on top of `sent`, which the workspace may or may not have taken. */
+  /** What the sandbox changed on top of `sent`, which the workspace may or may not have taken. */
   #changed = new Map<string, FileEntry | undefined>();
 
   constructor(private sent: Snapshot) {}
 
   /**
-   * The changes that bring it to `files`, which it is then taken to hold. Between a run and the
-   * logging of its result, `keepOwn` spares what that run changed.
+   * Gives the changes that bring the sandbox to `files`, and assumes that they are applied.
+   * `keepOwn` leaves the last run's changes alone, for when its result is not logged yet.
    */
   async update(files: Snapshot, keepOwn = false): Promise<FileChanges> {
     const wanted = new Map(

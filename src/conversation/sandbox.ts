@@ -38,13 +38,13 @@ interface Started {
 
 /** A conversation's sandbox: started on first use, sent only differences, and replaced if it dies. */
 export class ConversationSandbox implements TurnSandbox {
-  /** Its jobs or ports may have changed. */
+  /** Fires when its jobs or ports may have changed. */
   readonly onChange = new Listeners();
   readonly #queue = new Queue();
   #started: Started | undefined;
   #running: Run | undefined;
   #nextSync: { timer: ReturnType<typeof setTimeout>; due: number } | undefined;
-  /** Doubles while every exchange finds changes, or a server's log would be stored again and again. */
+  /** Doubles while each exchange finds changes, so that a server's growing log is stored less often. */
   #waitMs = SYNC_MS.soon;
   /** A run has ended, and the workspace does not have its changes yet. */
   #resultPending = false;
@@ -137,7 +137,7 @@ export class ConversationSandbox implements TurnSandbox {
     return (this.#running && this.#started?.sandbox.pauseClock?.()) || (() => {});
   }
 
-  /** The next run starts another. */
+  /** Deletes the sandbox. The next run starts another. */
   async release(): Promise<void> {
     if (this.#started?.inBackground) await this.sync();
     this.#discard();

@@ -7,7 +7,7 @@ import type { ConversationRecord, NewLog, Storage } from "../storage/storage";
 import type { AgentOptions } from "./api";
 import type { Setup } from "./setup";
 
-/** One turn of a conversation that has the prompt of that role, and is not kept. */
+/** Runs one turn in a throwaway conversation, which has that role's system prompt. */
 export type AskAside = (
   role: Role,
   options: AgentOptions,
@@ -37,7 +37,7 @@ export interface Scope<Conversation> {
   /** Throws if it is a standing agent that the playground no longer has. */
   checkKnown(): void;
   conversations: {
-    /** The user wrote `text`, which may become the title. `isFirst` is since it was forked. */
+    /** The user wrote `text`, which may become the title. `isFirst`: the first since a fork. */
     touch(id: string, text: string, isFirst: boolean): Promise<void>;
     open(id: string): Promise<Conversation>;
     /** Without `make`, it rejects if there is none. */

@@ -36,7 +36,7 @@ export class Setup implements Settings {
 
   /**
    * `ask` replaces `onApproval` for an interface that offers more than yes and no.
-   * It warns of a tool in `naming` that does not exist.
+   * If `naming` names a tool that does not exist, a warning goes to the console.
    */
   constructor(
     options: AgentOptions,
@@ -80,10 +80,10 @@ export class Setup implements Settings {
     return [...this.#models.keys()];
   }
 
-  /** A name that `models` lacks, or only lists, is one at the server of `beside`. */
+  /** If `models` has no options for that name, it is taken to be a model on `beside`'s server. */
   modelNamed(name: string, beside: ModelOptions): ModelOptions {
     const given = this.#models.get(name);
-    // The same weights would answer under another name.
+    // The tab's one model would answer, whatever the name.
     if (!given && beside.baseURL === IN_TAB && name !== beside.name)
       throw new Failure("not_found", `This tab runs ${beside.name}, and has no model ${name}.`);
     return given ?? { ...beside, name };

@@ -41,7 +41,7 @@ export class ConversationSnapshots<Started> {
     return this.startFrom(await this.#find(name));
   }
 
-  /** In line with the edits, so that a name follows those that were asked for before it. */
+  /** Queued with the edits, so that the named files include every edit asked for earlier. */
   #naming(decide: () => Promise<{ name: string; at?: number }>): Promise<void> {
     const { journal, files } = this;
     return journal.write(() =>

@@ -3,7 +3,7 @@
 import type { Journal } from "../loop/journal";
 import type { Setup } from "./setup";
 
-/** For a goal that nothing is working on, as after a crash, a fork or a rewind. */
+/** Pauses or ends a goal that nothing is working on, as after a crash, a fork or a rewind. */
 export function leaveGoal(journal: Journal, how: "paused" | "ended"): void {
   const { goal } = journal.state;
   if (!goal || goal.status === "ended" || goal.status === how) return;

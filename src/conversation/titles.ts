@@ -15,7 +15,7 @@ const FORK = /^Fork(?: \d+)?: /;
 
 const stemOf = (title: string): string => title.replace(FORK, "");
 
-/** Whether it is a fork's that still repeats one of the `others`, and so is not the user's own. */
+/** Whether a fork's title still repeats one of the `others`, so the user did not choose it. */
 export const isInherited = (title: string, others: ReadonlySet<string>): boolean =>
   FORK.test(title) && [...others].some((other) => stemOf(other) === stemOf(title));
 

@@ -1,4 +1,4 @@
-// The ways into a conversation's turn, taken one at a time.
+// Starts, steers and stops a conversation's turns. Requests to start one wait in a queue.
 
 import { Failure } from "../base/failure";
 import { Queue } from "../base/queue";
@@ -22,7 +22,7 @@ interface Running {
   isOpen(): boolean;
   stopper: AbortController;
   ended: Promise<Outcome>;
-  /** Once extensions have seen the end, too. They may wait in the queue, so nothing in it may wait for this. */
+  /** `ended`, and then every `afterTurn`. Those may join the queue, so no queued task may await this. */
   outcome: Promise<Outcome>;
 }
 
@@ -48,19 +48,20 @@ export type KeptBetweenTurns = Pick<
   | "children"
 >;
 
-/** Its promise resolves once the turn has begun and that is saved. */
+/** A turn that has begun, and whose beginning is saved. */
 export type Begun = Pick<Running, "outcome">;
 
 export class Turns {
   /** Sends, retries and resumes, in the order that they were asked for. */
   readonly queue = new Queue();
-  /** The stoppers of those that have not reached a turn yet. */
+  /** The stoppers of queued tasks that have not reached a turn yet. */
   readonly #entering = new Set<AbortController>();
+  /** The stoppers of `whileIdle` tasks, which do not count as running. */
   readonly #waking = new Set<AbortController>();
-  /** The one that is running in this tab. */
+  /** The turn that is running in this tab. */
   #turn: Running | undefined;
   #latest: Turn | undefined;
-  /** In place of the playground's, from the next step. */
+  /** Replaces the playground's model, from the next step. */
   model: ModelOptions | undefined;
 
   constructor(
@@ -68,12 +69,12 @@ export class Turns {
     private readonly scope: Scope<Child>,
   ) {}
 
-  /** Of the turn that is running in this tab. */
+  /** The context of the turn that is running in this tab. */
   get running(): Turn | undefined {
     return this.#turn && this.#latest;
   }
 
-  /** For a tool of an extension's, which runs only during a turn. */
+  /** The context for an extension's tools, which run only during a turn. */
   get current(): Turn {
     if (this.#latest) return this.#latest;
     throw new Failure("no_turn", "No turn has begun.");
@@ -88,7 +89,7 @@ export class Turns {
     return this.#entering.size > 0;
   }
 
-  /** A turn keeps the one that it began with. */
+  /** A turn keeps the setup that it began with. */
   get setup(): Setup {
     return this.running?.setup ?? this.scope.setup;
   }
@@ -268,7 +269,7 @@ export class Turns {
     this.model = this.scope.chooseModel(this.model, this.kept.journal);
   }
 
-  /** The message is safe, and a list that is out of date is not worth failing it for. */
+  /** Updates the list of conversations. A failure is ignored, since the message is saved already. */
   touch(text: string): Promise<void> {
     const { id, events } = this.kept.journal;
     const isMark = ({ type }: { type: string }): boolean =>
@@ -279,7 +280,7 @@ export class Turns {
   }
 }
 
-/** Whatever the log has open, a turn or a goal. Never rejects. */
+/** Runs whatever the log has open, a turn or a goal. Never rejects. */
 async function work(context: Turn, stopper: AbortController): Promise<Outcome> {
   const { journal, budget } = context;
   const isRoot = budget.root === journal;

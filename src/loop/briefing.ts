@@ -1,4 +1,4 @@
-// What the model is told as a turn starts. Only what has changed is logged, and so appended.
+// What the model is told as a turn starts. A topic is logged, and told, only if it has changed.
 import { type EventBody, TOPICS } from "../log/events";
 import { traitsOf } from "../log/roles";
 import type { Instructions } from "./hooks";

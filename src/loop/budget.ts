@@ -28,7 +28,7 @@ export class SharedBudget {
     this.#stopCountdown = countDown((limits.timeMs ?? Number.POSITIVE_INFINITY) - ms, onExpiry);
   }
 
-  /** Gives the waking time that was used, if there is a limit to it. */
+  /** Gives the time used, not counting the computer's sleep. Without a time limit it gives none. */
   stopClock(): { ms?: number } {
     const { timeMs = Number.NaN } = this.#allowance.limits;
     const ms = timeMs - (this.#stopCountdown?.() ?? Number.NaN);
@@ -48,7 +48,7 @@ export class SharedBudget {
       throw this.#reached("token", `${limits.tokens?.toLocaleString("en")} tokens`);
   }
 
-  /** A call that is under way counts, or children would each take the last step. */
+  /** Calls in progress count as steps. Otherwise several children could each take the last one. */
   async step(callModel: () => Promise<void>): Promise<void> {
     const { charge } = this.#allowance;
     if (charge) await charge(this.spent);

@@ -240,7 +240,7 @@ export class Journal {
   }
 }
 
-/** Applications are handed the log's own events. */
+/** Applications get the log's own event objects, so those must not be changeable. */
 function frozen<Value>(value: Value): Value {
   if (typeof value !== "object" || value === null || Object.isFrozen(value)) return value;
   for (const part of Object.values(Object.freeze(value))) frozen(part);

@@ -1,7 +1,7 @@
 import { Listeners } from "../base/listeners";
 import type { Delta } from "../storage/storage";
 
-/** What is streaming now. It is a passing signal: the log gets the whole of it later. */
+/** What is streaming now. It is not stored: the log gets the whole of it later. */
 export interface Streaming {
   /** The `model_start` or `tool_start` that it follows. */
   start: number;

@@ -19,7 +19,7 @@ export function closeCalls(
   }
 }
 
-/** A run that is stopped ends with that. A host tool may go on, and so may a run that nobody stopped. */
+/** An outside call's outcome is unknown, since it may have gone on. Only a stopped run surely ended. */
 export const fateOf = ({ start }: CallRecord, how: "stopped" | "interrupted"): CutOff =>
   start?.outside && !(start.sandbox && how === "stopped") ? "unknown" : how;
 

@@ -30,7 +30,7 @@ export interface TurnContext {
   questions: Queue;
   model(): ModelOptions;
   tools(): Tools;
-  /** Its work may be thrown away, and other turns are doing the same work. */
+  /** Other turns are doing the same work, and only one turn's result will be kept. */
   isTentative: boolean;
   signal: AbortSignal;
 }
@@ -46,7 +46,7 @@ export interface TurnFiles {
 
 export interface Run extends RunOptions {
   work: Work;
-  /** In place of the workspace. */
+  /** The files to run on. The workspace by default. */
   files?: Snapshot;
   callHost?(name: string, input: unknown): Promise<unknown>;
   signal: AbortSignal;
@@ -55,12 +55,12 @@ export interface Run extends RunOptions {
 export interface TurnSandbox {
   /** `before` is the workspace that the run began with. */
   run(run: Run): Promise<RunResult & { before: Snapshot }>;
-  /** The workspace now has the last run's changes. */
+  /** Tells it that the workspace now has the last run's changes. */
   resultLogged(): void;
-  /** Starts the sandbox if need be, and from then on keeps its files alike with the workspace. */
+  /** Starts the sandbox if need be, and from then on keeps its files in sync with the workspace. */
   openBackground(): Promise<Background>;
   /** Saves what jobs and terminals wrote, and sends them the workspace's changes. Never rejects. */
   sync(): Promise<void>;
-  /** Until the result is called, so that a person's time to decide does not count against a run. */
+  /** Keeps a person's time to decide out of a run's time limit. Gives a function that resumes it. */
   pauseClock(): () => void;
 }

@@ -28,7 +28,7 @@ export function abandonInterrupted(journal: Journal): void {
   if (turn) endTurn(journal, new Failure("interrupted", why));
 }
 
-/** Nothing of a held turn is running, so no signal would end it. */
+/** A held turn waits for approval with nothing running, so no abort signal would end it. */
 export async function stopHeld(journal: Journal): Promise<void> {
   if (!journal.savedState.turn?.isHeld) return;
   await journal.write(() => journal.state.turn?.isHeld && endTurn(journal, stopped()));

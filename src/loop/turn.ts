@@ -21,7 +21,7 @@ export async function runTurn(context: TurnContext): Promise<Outcome> {
   const current = (): TurnState | undefined =>
     journal.state.turn?.seq === began ? journal.state.turn : undefined;
 
-  /** Why it was left open, to go on later. */
+  /** Set if the turn is left open to go on later: it was held or suspended. */
   let pause: unknown;
   try {
     await journal.write(async () => {
@@ -75,7 +75,7 @@ async function step(context: TurnContext, turn: TurnState): Promise<void> {
     throw new Failure("agent_stalled", "The agent asked for nothing and did not end the turn.");
 }
 
-/** One call that is held must not leave the others running with no turn around them. */
+/** Waits for every call even if one rejects, as a held one does, so that none outlives the turn. */
 async function allOf(calls: Promise<unknown>[]): Promise<void> {
   await Promise.allSettled(calls);
   await Promise.all(calls);

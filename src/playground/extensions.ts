@@ -1,4 +1,5 @@
-// Every feature of a conversation. Taking one out is deleting its line here, and its views.
+// Every feature of a conversation. To take one out, delete its line here. If it has an `api`,
+// also delete its members from api.ts, and the views that use them.
 
 import { basicTools, jobs } from "../conversation/basic-tools";
 import { BaseConversation } from "../conversation/conversation";

@@ -34,7 +34,7 @@ export interface ToolResult {
   output: string;
   failed?: boolean;
   cutOff?: CutOff;
-  /** The call was put off until its tentative turn's work is kept. */
+  /** The call did not run. It will if its tentative turn's work is kept. */
   deferred?: true;
   /** The harness applies these, and saves them with the result. */
   files?: FileChanges;
@@ -54,7 +54,7 @@ export interface Tool extends ToolSpec {
   isHost?: true;
   /** No rewind undoes what it does. */
   actsOutside?: true;
-  /** In the conversation's sandbox, which decides whether it acts outside and may be run again. */
+  /** It uses the sandbox, whose network decides whether it acts outside and may be run again. */
   runsCode?: true;
   /** Calls of it that follow one another run at the same time. */
   isParallel?: true;
@@ -65,7 +65,7 @@ export interface Tool extends ToolSpec {
   source?: Omit<ToolSource, "listTools">;
   /** What the user's rule for it is stored under, if not its name. */
   key?: string;
-  /** Takes its place in a turn whose work may be thrown away. It throws if the call cannot wait. */
+  /** Called instead of the tool in a turn whose work may be thrown away. Throws if it cannot wait. */
   defer?(): ToolResult;
   /** Checks the input and gives the work to do. Throws an error that the model can act on. */
   prepare(input: unknown): Run | Promise<Run>;

@@ -17,7 +17,7 @@ import verifier from "./verifier.md?raw";
 interface Members extends GoalsApi {
   postGoal(goal: Goal): Promise<Begun>;
   dropGoal(): Promise<void>;
-  /** With what its children are spending. */
+  /** What the goal has spent, including its running children. */
   goalSpent(): Spent | undefined;
 }
 

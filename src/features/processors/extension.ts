@@ -19,7 +19,7 @@ export function processors(
   const { journal, turns } = conversation;
   const processors = new Processors(conversation);
   journal.onSaved.add(({ seq }) => {
-    // Only the tab that wrote it, and once for all that was saved together.
+    // Wake them only in the tab that wrote the event, and once for each batch that is saved.
     if (seq > journal.loadedUpTo && seq === journal.length) void processors.wake();
   });
 

@@ -5,7 +5,7 @@ import type { AskAside } from "../../conversation/scope";
 import prompt from "./prompt.md?raw";
 import { reviewCall } from "./review";
 
-/** Past these, the agent is not taking no for an answer. */
+/** After this many denials the turn ends, since the agent keeps trying. */
 const MAX_DENIALS = { inARow: 3, inAll: 10 };
 
 export const review = (askAside: AskAside): Extension => ({

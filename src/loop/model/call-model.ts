@@ -73,7 +73,7 @@ export async function callModel(
     logFailure({
       error: { code: codeOf(error), message: preface + messageOf(error) },
       ...spent,
-      // The chat shows the tries that have this, and a cut is news to the user.
+      // The chat shows only tries that have `retryInMs`, and the user should see a cut prompt.
       ...((afterMs !== undefined || error instanceof PromptCut) && { retryInMs: afterMs ?? 0 }),
     });
     if (afterMs !== undefined) {
@@ -106,7 +106,7 @@ async function prepare(
     measured = measure(context);
   }
   context.signal.throwIfAborted();
-  // The user may have chosen another meanwhile.
+  // The user may have chosen another model meanwhile.
   if (context.model() !== options) return prepare(context, request, tries);
   const dropEchoes = tries.dropEchoes === true;
   tries.dropEchoes &&= false;

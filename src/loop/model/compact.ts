@@ -18,7 +18,7 @@ import type { TurnContext } from "../turn-context";
 import { loadClient, waitBeforeRetry } from "./client";
 import { checksumOf, promptsOf } from "./prompt";
 
-/** How full the window must be for a summary, after no failed one in this turn, and after one. */
+/** How full the window must be for a summary, by the number that have failed in this turn. */
 const THRESHOLDS = [FULL, 1];
 
 export interface Measured {
@@ -110,7 +110,7 @@ export async function compact(
     await journal.save();
     [madeRoom, clipped] = [true, compaction.clip !== undefined];
   }
-  // The summary may have replaced something that the turn needs. After a refusal, it might not fit.
+  // The summary may have replaced the reminders. After a refusal there may be no room for them.
   if (madeRoom && reason === "filling")
     for (const event of await reminders(context)) journal.append("harness", event);
   return madeRoom;

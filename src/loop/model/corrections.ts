@@ -12,7 +12,7 @@ import { BUILT_IN_NAMES } from "../../tools/names";
 import { isImagePath } from "../../workspace/images";
 import type { TurnContext } from "../turn-context";
 
-/** In a row. */
+/** How many replies in a row may be sent back. */
 export const MAX_CORRECTIONS = 2;
 
 /** A shorter message that names no file is a greeting or a go-ahead. */
@@ -85,7 +85,7 @@ function guessFault({ text }: Completion, { tools, messages }: Prompt): Fault | 
   const numbersIn = (text: string): number[] =>
     (text.replace(/(?<=\d),(?=\d{3})/g, "").match(/\d+(\.\d+)?/g) ?? []).map(Number);
   const seen = new Set(messages.flatMap((message) => numbersIn(withoutNotices(message.text))));
-  // The numbers of a list's items are no figures.
+  // The numbers of a list's items do not count as figures.
   const figures = numbersIn(text.replace(/^\s*\d+[.)] /gm, ""));
   if (figures.every((figure) => seen.has(figure))) return undefined;
   return fault(
@@ -141,7 +141,7 @@ function unreadFile(thread: readonly ConversationEvent[]): string | undefined {
     }
   }
   const about = named.length > 0 ? named : attached;
-  // One is enough, since a project comes with many.
+  // Reading any one of them is enough, since a project comes with many files.
   return about.every((path) => unread.has(path)) ? about[0] : undefined;
 }
 

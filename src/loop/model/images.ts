@@ -14,7 +14,7 @@ const MAX_PER_MESSAGE = 10;
 const MAX_PER_REQUEST = 20;
 
 export class ConversationImages {
-  /** Of those in the last request. */
+  /** The encoded images of the last request. */
   #urls = new Map<string, Promise<string>>();
   /** By model, the last event whose images it refused. Later ones get their own chance. */
   readonly #refusedUpTo = new Map<string, number>();
@@ -75,7 +75,7 @@ export class ConversationImages {
     return this.#refusedUpTo.get(JSON.stringify(model)) ?? 0;
   }
 
-  /** How many of those in `messages` it is not sent. */
+  /** How many images in `messages` that model is not sent. */
   leftOut(messages: readonly Message[], model: ModelId): number {
     const all = imagesIn(messages);
     const withheld = all.filter(({ seq }) => seq <= this.withheldFrom(model));

@@ -9,7 +9,7 @@ import { loadClient } from "./client";
 const ASSUMED_WINDOW = 128_000;
 /** No refusal lowers a window further than this. */
 export const SMALLEST_WINDOW = 4000;
-/** With less, hardly a call could be written. */
+/** A lower output limit would hardly fit one tool call. */
 const SMALLEST_OUTPUT = 256;
 
 /** Some servers refuse a prompt and an output limit that together pass the window, by their own count. */
@@ -37,7 +37,7 @@ interface Known {
   facts?: ModelFacts;
   /** Its server has been asked in this turn. */
   isFresh?: boolean;
-  /** As refusals have shown them. */
+  /** Limits learned from the server's refusals. */
   window?: number;
   output?: number;
   /** An output limit for this turn. */
@@ -46,11 +46,11 @@ interface Known {
 
 export class KnownModels {
   readonly #known = new Map<string, Known>();
-  /** Asked many times a step, and a key is slow to make. */
+  /** A cache: a model is looked up many times a step, and its key is slow to make. */
   readonly #byOptions = new WeakMap<ModelOptions, Known>();
   #refusalsInARow = 0;
 
-  /** `sent` gives what the log says of the last request, which stands until the server is asked. */
+  /** `sent` gives what the log says of the last request, which is used until the server is asked. */
   constructor(private readonly sent?: () => SentState) {}
 
   /** The user may have given a local server more room, or added credit. */
@@ -130,7 +130,7 @@ export class KnownModels {
     const room = window - tokens * ESTIMATE_MARGIN;
     const isOverTogether = asked < Infinity && room > 0 && asked > room / 2;
     const limit = Math.floor(
-      // Each reply takes from the credit, so a little is held back.
+      // Each reply takes from the credit, so leave a margin.
       Number(affordable) * 0.9 ||
         Number(STATED_OUTPUT.exec(message)?.[1]) ||
         (isOverTogether ? room / 2 : 0),

@@ -1,4 +1,4 @@
-// Shared by the code that sends a request and the code that makes it again.
+// Shared by the code that sends a request and the trace, which rebuilds it.
 
 import CRC32 from "crc-32";
 import { type Context, contextOf } from "../../agent/context";
@@ -9,7 +9,7 @@ import type { TurnState } from "../../log/turn-state";
 export const checksumOf = (prompt: string | Context): number =>
   CRC32.str(typeof prompt === "string" ? prompt : JSON.stringify(prompt));
 
-/** One call answers every open request for one, and has the instructions of them all. */
+/** One model call answers every open `model_request`, so it gets the instructions of them all. */
 export function stepContext(
   history: History,
   turn: TurnState | undefined,

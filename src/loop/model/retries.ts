@@ -8,7 +8,7 @@ import { hasImages, mayBeOverImages } from "./images";
 import { SMALLEST_WINDOW } from "./known-models";
 import type { StartedRequest } from "./start-request";
 
-/** Of a window that the server has told, what a prompt may fill and still be sure to fit. */
+/** A prompt within this share of the server's stated window is sure to fit. */
 const SURE_SHARE = 0.7;
 
 /** What the tries at one step have shown, and changed. */

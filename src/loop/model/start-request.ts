@@ -1,4 +1,4 @@
-// Decides one request to the model, and logs what a trace needs to make it again.
+// Builds one request to the model, and logs what a trace needs to rebuild it.
 
 import type { ConversationEvent, EventOf, ModelId } from "../../log/events";
 import { traitsOf } from "../../log/roles";
@@ -17,7 +17,7 @@ export interface StartedRequest {
   model: ModelId;
   prompt: Prompt;
   measured: Measured;
-  /** The server's count of the request before, if this one only adds to that. */
+  /** The server's token count for the previous request, if this one only adds to it. */
   countedBefore?: number;
 }
 

@@ -19,7 +19,7 @@ import { maxOutputLength, recordResult, type Started } from "./tool-result";
 
 type Request = EventOf<"tool_request">;
 
-/** By a failure's code. */
+/** How a call was cut off, by its failure's code. */
 const CUT_OFFS: Record<string, CutOff> = { overtaken: "stopped", outcome_unknown: "unknown" };
 
 /** Rejects only if storage fails or the call is held. Any other trouble is a result that the model can act on. */
@@ -58,7 +58,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     if (sandbox) context.live.begin(start.seq);
     await journal.save();
 
-    // Jobs may have written files. A run catches up by itself, and a host call may be inside one.
+    // Take in the files that jobs wrote. A run does that itself, and a host call may be inside a run.
     if (!tool.runsCode && !tool.actsOutside) await untilAborted(context.sandbox.sync(), signal);
     const snapshot = files.latest;
     started = { before: snapshot, ranCode: false };
@@ -97,7 +97,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     result.output += warningFor(request, journal.state.turn);
   await recordResult(context, request, result, started);
   if (started?.ranCode) context.sandbox.resultLogged();
-  // Its siblings may take long yet.
+  // Save now, since the calls beside it may take much longer.
   if (isParallel) await journal.save();
   return result;
 }

@@ -1,4 +1,5 @@
-// In an unattended turn nobody is there to ask. The turn is left open, and nothing of it keeps running.
+// In an unattended turn nobody is there to approve a call, so the call is held: the turn stays
+// open in the log, and nothing runs until the user answers.
 import { codeOf, Failure, messageOf } from "../../base/failure";
 import type { Decision, EventOf } from "../../log/events";
 import { callRecord } from "../../log/tool-calls";
@@ -11,12 +12,12 @@ import type { TurnContext } from "../turn-context";
 
 type Request = EventOf<"tool_request">;
 
-/** Of one turn's calls from code, at a time. */
+/** How many calls from code may wait for approval at once, in one turn. */
 const MAX_PUT_OFF = 20;
 
 const MAX_DESCRIPTION_LENGTH = 2000;
 
-/** It passes up through the calls that are open, and gives none of them a result. */
+/** Thrown up through the open calls, none of which gets a result. */
 export const held = (): Failure => new Failure("held", "A call waits for approval.");
 export const isHeld = (error: unknown): boolean => codeOf(error) === "held";
 
@@ -27,14 +28,14 @@ export const suspended = (): Failure => new Failure("suspended", "The page was c
 export const isUnattended = ({ budget }: Pick<TurnContext, "budget">): boolean =>
   budget.root.state.turn?.isUnattended === true;
 
-/** What the user has said about it since it was held. */
+/** The user's answer to a held call, if there is one yet. */
 export function answerTo(context: TurnContext, request: Request): Decision | undefined {
   if (!isUnattended(context)) return undefined;
   return callRecord(context.journal.all, request).approval?.decision;
 }
 
-/** Of the tool as it was when the user was asked. For a source's tool, the listing has it too. */
-function askedAbout(journal: Journal, request: Request): string | undefined {
+/** The tool's fingerprint when the user was asked, from the question or else its source's listing. */
+function fingerprintWhenAsked(journal: Journal, request: Request): string | undefined {
   const { asked } = callRecord(journal.all, request);
   const listed = [...journal.stateAt(asked?.seq ?? 0).sources.values()];
   return asked?.fingerprint ?? new Map(listed.flatMap(({ tools = [] }) => tools)).get(request.name);
@@ -44,20 +45,20 @@ function holdAgain(
   journal: Journal,
   request: Request,
   problem: string,
-  fingerprint = askedAbout(journal, request),
+  fingerprint = fingerprintWhenAsked(journal, request),
 ): Failure {
   const question = { request: request.seq, problem, ...(fingerprint && { fingerprint }) };
   journal.append("harness", { type: "approval_request", ...question });
   return held();
 }
 
-/** An approval is for the tool as it was. Otherwise the user is asked again. */
+/** An approval is for the tool as it was. If the tool has changed, the call is held again. */
 export async function checkUnchanged(
   { journal }: TurnContext,
   tool: Tool,
   request: Request,
 ): Promise<void> {
-  const [before, now] = [askedAbout(journal, request), await fingerprintOf(tool)];
+  const [before, now] = [fingerprintWhenAsked(journal, request), await fingerprintOf(tool)];
   if (before === undefined || before === now || !tool.isHost) return;
   const place = tool.source?.address ? ` is at ${tool.source.address}, and` : "";
   const problem = `The tool changed while the call waited. It now${place} says of itself: ${tool.description.slice(0, MAX_DESCRIPTION_LENGTH).toWellFormed()}`;
@@ -80,7 +81,7 @@ export function keepIfUndelivered(context: TurnContext, request: Request, error:
   throw holdAgain(journal, request, problem);
 }
 
-/** Gives the error to throw. */
+/** Logs that the call needs approval, and gives the error to throw. */
 export async function hold(
   { journal }: TurnContext,
   tool: Tool,
@@ -94,7 +95,7 @@ export async function hold(
     return held();
   }
 
-  // A run cannot outlast its tab, so the call is asked for again, to stand alone after the run.
+  // A run cannot wait, since it ends with its tab. So the call is requested again, outside the run.
   const { name, input } = request;
   const putOff = open.flatMap((each) =>
     each.type === "tool_request" && each.author === "code" && each.parent === undefined

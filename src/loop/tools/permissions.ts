@@ -20,7 +20,7 @@ export const callContext = (
   signal,
 });
 
-/** A no to a held call stands even if the tool is gone. */
+/** The user's denial of a held call applies even if the tool is gone. */
 export function checkNotRefused(context: TurnContext, request: Request): void {
   if (answerTo(context, request) === "deny") throw denied("the user said no");
 }
@@ -33,7 +33,7 @@ export async function checkPermission(
 ): Promise<void> {
   const { setup, rules, journal, sandbox, questions } = context;
   context.signal.throwIfAborted();
-  // Each of the tentative turns would have the same effect over again.
+  // Every tentative turn might repeat the same effect, so a rule that allows it is not enough.
   const mustAsk = context.isTentative && tool.isHost && tool.needsApproval;
   // Asked again after each wait, during which the user may have changed the rule.
   function isAllowed(): boolean {
@@ -54,7 +54,7 @@ export async function checkPermission(
     if (answer === "always") await rules.set([tool], "allow");
     return;
   }
-  // The extensions have had their say already.
+  // The call was held before, so the extensions have been asked already.
   if (isUnattended(context) && journal.state.turn?.asking === request.seq)
     throw await hold(context, tool, request);
 
@@ -78,7 +78,7 @@ export async function checkPermission(
   });
 }
 
-/** Resolves only with a yes. */
+/** Resolves only if the user approves. */
 export async function askUser(
   context: TurnContext,
   tool: Tool,

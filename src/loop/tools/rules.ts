@@ -37,7 +37,7 @@ export class Rules {
     this.onChange.emit();
   }
 
-  /** `given` are the application's. The user's outrank them, but cannot undo a denial. */
+  /** `given` are the application's. The user's rules outrank them, but cannot undo a denial. */
   of(tool: Pick<Tool, "name" | "needsApproval" | "key" | "source">, given: Given): Rule {
     const { name, needsApproval, source } = tool;
     const own = Object.hasOwn(given, name) ? given[name] : undefined;
@@ -69,8 +69,8 @@ export class Rules {
   }
 
   /**
-   * Given all the tools of a source, ties their rules to it, as those from a backup may not be.
-   * A source whose every tool is denied is denied as a whole.
+   * Marks the rules for a source's tools with that source, which rules from a backup may lack.
+   * If all of its tools are denied, so are those that it adds later.
    */
   async tieTo(source: Source, tools: readonly Tool[]): Promise<void> {
     const [id, later] = [idOf(source), laterToolsOf(idOf(source))];
@@ -86,12 +86,12 @@ export class Rules {
     if (loose.length > 0) await this.write(loose.map((each) => ({ ...each, source: id })));
   }
 
-  /** For a source that is gone, so that no later one of its name inherits them. */
+  /** Removes a source's rules, so that a later source of the same name does not inherit them. */
   async forget(id: string, which: "all" | "grants"): Promise<void> {
     await this.load();
     const prefix = identifier(`${id}_`);
     const gone = [...this.stored.values()].filter(({ tool, rule, source, fingerprint }) => {
-      // Not every grant has been tied yet, and one too few only means a question.
+      // A grant with no source is matched by name. A wrong match only costs the user a question.
       if (source === undefined) return fingerprint !== undefined && tool.startsWith(prefix);
       return source === id && (which === "all" || rule === "allow");
     });

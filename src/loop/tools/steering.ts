@@ -1,4 +1,4 @@
-// When the user speaks, the model hears it before anything more that it asked for is begun.
+// A message from the user overtakes the model's calls that have not started: they do not run.
 import { Failure } from "../../base/failure";
 import type { EventOf } from "../../log/events";
 import type { TurnState } from "../../log/turn-state";
@@ -6,16 +6,16 @@ import type { TurnContext } from "../turn-context";
 
 type Request = EventOf<"tool_request">;
 
-/** Otherwise a module asked for it by itself, perhaps in answer to the message. */
-function isModels(turn: TurnState, { callId, author, parent }: Request): boolean {
+/** Whether the model or its code made the call. A module's own call may be answering the message. */
+function isFromModel(turn: TurnState, { callId, author, parent }: Request): boolean {
   const run = turn.open.find(({ seq }) => seq === parent);
-  if (run?.type === "tool_request") return isModels(turn, run);
+  if (run?.type === "tool_request") return isFromModel(turn, run);
   return callId !== undefined || author === "code";
 }
 
 export function isOvertaken({ journal }: TurnContext, request: Request): boolean {
   const { turn } = journal.state;
-  return turn?.hasUnread === true && isModels(turn, request);
+  return turn?.hasUnread === true && isFromModel(turn, request);
 }
 
 export const overtaken = (): Failure =>

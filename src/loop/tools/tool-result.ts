@@ -20,7 +20,7 @@ export function maxOutputLength({ model, models }: TurnContext): number {
 export interface Started {
   before: Snapshot;
   ranCode: boolean;
-  /** The variables that the code left. */
+  /** The id of the heap snapshot that has the code's variables. */
   image?: string;
 }
 
@@ -73,8 +73,8 @@ export async function recordResult(
 
   if (!started || Object.keys(changes).length === 0) return append(output, failed);
   const before = madeBy?.from ?? started.before;
-  // Otherwise the model wrote the changes itself, and the output only confirms them.
-  const areNews = started.ranCode || madeBy !== undefined;
+  // The model needs a list of the changes only if it did not write them itself.
+  const listsChanges = started.ranCode || madeBy !== undefined;
   const remarks: string[] = [];
   for (const each of context.extensions)
     remarks.push(...((await each.afterChange?.(changes, before, signal)) ?? []));
@@ -88,11 +88,11 @@ export async function recordResult(
       notes.push(...merge.conflicts.map(madeBy?.describe ?? describeConflict));
     } catch (error) {
       return append(
-        `${areNews ? `${output}\n` : ""}No file was changed: ${messageOf(error)}`,
+        `${listsChanges ? `${output}\n` : ""}No file was changed: ${messageOf(error)}`,
         true,
       );
     }
-    if (edit && areNews) notes.unshift(`[files]\n${describeChanges(edit.change.changes)}`);
+    if (edit && listsChanges) notes.unshift(`[files]\n${describeChanges(edit.change.changes)}`);
     return append([output, ...notes, ...remarks].join("\n"), failed, edit);
   });
 }

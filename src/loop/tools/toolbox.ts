@@ -11,11 +11,11 @@ import type { Settings } from "../settings";
 import type { Rules } from "./rules";
 import { type Listing, listSources, newsOf } from "./tool-sources";
 
-/** Host tools' schemas leave the prompt once they take more: of the window, and in tokens. */
+/** Host tools are deferred once their schemas pass this share of the window, or this many tokens. */
 const BUDGET = { share: 0.15, most: 3000 };
-/** Even then the smallest groups stay, up to so many tokens. */
+/** Even then the smallest sources stay in the prompt, up to this many tokens. */
 const KEPT_TOKENS = 300;
-/** Of the window, for the tools that find_tools has loaded. The oldest leave first. */
+/** The share of the window for tools that find_tools has loaded. The oldest leave first. */
 const LOADED_SHARE = 0.2;
 
 /** All that the choice of tools depends on, besides the rules and the listings. */
@@ -43,7 +43,7 @@ export class Toolbox {
     private readonly extensions: readonly Pick<LoopHooks<never>, "tools">[],
   ) {}
 
-  /** Gives the events to append. */
+  /** Lists each source's tools and reloads the rules. Gives the events to append. */
   async refresh(
     setup: Settings,
     state: ConversationState,
@@ -80,7 +80,7 @@ export class Toolbox {
     return this.#known.tools;
   }
 
-  /** Whether a built-in tool would be offered, were there work for it. */
+  /** Whether the lists and the rules allow a built-in tool, and no host tool has taken its name. */
   allows(tool: Tool, setup: Settings, state: ConversationState): boolean {
     return (
       isInLists(tool.name, setup, state) &&
@@ -111,14 +111,14 @@ export class Toolbox {
       .flatMap((each) => each.tools?.(offer) ?? [])
       .filter((tool) => isListed(tool) && !host.some(({ name }) => name === tool.name));
 
-    // Whoever lists the tools by name wants them used.
+    // With `allowedTools`, rare tools are shown too: whoever names a tool wants it used.
     const isDeferred = ({ isRare }: Tool): boolean =>
       isRare === true && !setup.allowedTools && !state.allowedTools;
     const deferred = [
       ...builtIn.filter(isDeferred).filter(isUsable),
       ...usable.filter((tool) => !upFront.has(tool)),
     ];
-    // It is offered whatever the lists say, or the deferred tools that they allow could not be found.
+    // find_tools ignores `allowedTools`. Without it, no deferred tool could be found.
     if (deferred.length > 0) builtIn.push(findTools(deferred));
 
     const byName = new Map(deferred.map((tool) => [tool.name, tool]));
