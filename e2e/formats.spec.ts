@@ -259,7 +259,7 @@ for (const source of Object.keys(SOURCES)) {
   });
 }
 
-test("a fact that an attempt deferred in format 2 is marked as deferred", async ({
+test("a fact that an attempt postponed in format 2 is marked as postponed", async ({
   library: tab,
   model,
 }) => {
@@ -272,8 +272,8 @@ test("a fact that an attempt deferred in format 2 is marked as deferred", async 
     model.options,
   );
   const { records } = (await tab.evaluate(dumpDatabase, "test")).stores.events;
-  expect(records.flatMap(({ value }) => (value.deferred ? value : []))).toEqual([
-    { ...old, deferred: true },
+  expect(records.flatMap(({ value }) => (value.postponed ? value : []))).toEqual([
+    { ...old, postponed: true },
   ]);
 });
 

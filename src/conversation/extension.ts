@@ -19,8 +19,8 @@ import type { Setup } from "./setup";
 export interface Extension extends LoopHooks<Turn> {
   /** Its members become the conversation's. */
   api?: object;
-  /** Runs a call that was deferred, now that its attempt is adopted. It ignores others' tools. */
-  runDeferred?(call: Pick<ToolContext, "conversationId" | "request">): Promise<void>;
+  /** Runs a call that was postponed, now that its attempt is adopted. It ignores others' tools. */
+  runPostponed?(call: Pick<ToolContext, "conversationId" | "request">): Promise<void>;
   /** Takes over from the loop, to run turns of its own. Undefined leaves the turn to the loop. */
   drive?(turn: Turn): Promise<Outcome> | undefined;
   /** Runs before the turn's outcome resolves. If `isChild`, it must not start another turn. */

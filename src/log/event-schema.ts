@@ -223,7 +223,7 @@ export const BODIES: {
     output: text,
     failed: z.boolean(),
     cutOff: z.enum(CUT_OFFS).optional(),
-    deferred: z.literal(true).optional(),
+    postponed: z.literal(true).optional(),
     pictures: paths,
     loaded: z.array(text).optional(),
     plan: z.array(z.object({ step: text, status: z.enum(PLAN_STATUSES) })).optional(),

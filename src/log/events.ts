@@ -323,7 +323,7 @@ export type EventBody =
       failed: boolean;
       cutOff?: CutOff;
       /** An attempt made the call, which is carried out only if that attempt is adopted. */
-      deferred?: true;
+      postponed?: true;
       fullOutput?: Hash;
       image?: string;
       pictures?: string[];

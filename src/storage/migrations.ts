@@ -42,7 +42,7 @@ export const MIGRATIONS: readonly Migration[] = [
     event: (event) =>
       event.type === "tool_result" &&
       event.output === "This will be remembered if your attempt is the one that is adopted."
-        ? { ...event, deferred: true }
+        ? { ...event, postponed: true }
         : event,
   },
 ];

@@ -35,7 +35,7 @@ export interface ToolResult {
   failed?: boolean;
   cutOff?: CutOff;
   /** The call did not run. It will if its tentative turn's work is kept. */
-  deferred?: true;
+  postponed?: true;
   /** The harness applies these, and saves them with the result. */
   files?: FileChanges;
   /** If another agent made those changes, to files of its own. */
@@ -66,7 +66,7 @@ export interface Tool extends ToolSpec {
   /** What the user's rule for it is stored under, if not its name. */
   key?: string;
   /** Called instead of the tool in a turn whose work may be thrown away. Throws if it cannot wait. */
-  defer?(): ToolResult;
+  postpone?(): ToolResult;
   /** Checks the input and gives the work to do. Throws an error that the model can act on. */
   prepare(input: unknown): Run | Promise<Run>;
 }
@@ -84,7 +84,7 @@ export interface Offer {
 
 type Declared = Pick<
   Tool,
-  "name" | "description" | "actsOutside" | "runsCode" | "isParallel" | "isRare" | "defer"
+  "name" | "description" | "actsOutside" | "runsCode" | "isParallel" | "isRare" | "postpone"
 >;
 
 /** Unless it runs code, it must be safe to run again after a crash. */

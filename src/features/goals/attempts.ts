@@ -172,8 +172,8 @@ export async function adopt(
   await journal.save();
 
   for (const { request, result } of callRecords(attempt.journal.events.slice(start.at)).values()) {
-    if (!result?.deferred) continue;
+    if (!result?.postponed) continue;
     for (const each of extensions)
-      await each.runDeferred?.({ conversationId: attempt.journal.id, request });
+      await each.runPostponed?.({ conversationId: attempt.journal.id, request });
   }
 }

@@ -614,7 +614,7 @@ describe("attempts", () => {
     await conversation.pursue(goal);
     const old = edited(await conversation.export(), ({ manifest, logs }) => {
       manifest.format = 2;
-      for (const event of logs.flat()) delete event.deferred;
+      for (const event of logs.flat()) delete event.postponed;
     });
 
     const there = await open();

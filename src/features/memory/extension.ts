@@ -5,7 +5,7 @@ import { instructionsFor } from "./briefing";
 import consolidation from "./consolidation/prompt.md?raw";
 import type { Memory } from "./memory";
 import { factsToOffer } from "./recall";
-import { factTools, rememberDeferred } from "./tools/facts";
+import { factTools, rememberPostponed } from "./tools/facts";
 import { propose } from "./tools/propose";
 import { searchConversations } from "./tools/search-conversations";
 import { searchDocuments } from "./tools/search-documents";
@@ -42,6 +42,6 @@ export function memory({ journal, files }: BaseConversation, stores: Memory): Ex
       const facts = offered.map(({ id, text, time }) => ({ id, text, time }));
       return facts.length > 0 ? [{ type: "recalled", facts }] : [];
     },
-    runDeferred: (call) => rememberDeferred(stores, call),
+    runPostponed: (call) => rememberPostponed(stores, call),
   };
 }

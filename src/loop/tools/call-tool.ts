@@ -35,15 +35,15 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     const tool = findTool(context, request);
     isParallel = tool.isParallel === true;
     const run = await tool.prepare(request.input);
-    const deferred = context.isTentative && tool.defer?.();
+    const postponed = context.isTentative && tool.postpone?.();
     await untilOvertaken(context, request, (signal) =>
       checkPermission({ ...context, signal }, tool, request),
     );
     signal.throwIfAborted();
     if (isOvertaken(context, request)) throw overtaken();
-    if (deferred) {
-      await recordResult(context, request, deferred, undefined);
-      return deferred;
+    if (postponed) {
+      await recordResult(context, request, postponed, undefined);
+      return postponed;
     }
 
     const sandbox = tool.runsCode && { sandbox: journal.state.sandbox };

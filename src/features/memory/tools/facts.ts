@@ -19,9 +19,9 @@ export function refuseInAttempt(): never {
   throw new Failure("denied", "Within an attempt, this cannot change memory.");
 }
 
-const DEFERRED = {
+const POSTPONED = {
   output: "This will be remembered if your attempt is the one that is adopted.",
-  deferred: true,
+  postponed: true,
 } as const;
 
 const remember = (memory: Memory, role: Role | undefined): Tool =>
@@ -36,7 +36,7 @@ const remember = (memory: Memory, role: Role | undefined): Tool =>
       replaces: z.string().optional().describe("An outdated fact's id"),
     }),
     // Adoption reads only the attempt's own log, and not its subagents'.
-    defer: () => (role ? refuseInAttempt() : DEFERRED),
+    postpone: () => (role ? refuseInAttempt() : POSTPONED),
     async run({ text, always, replaces }, call) {
       const { fact, proposal } = await memory.facts.remember(text, {
         always,
@@ -60,7 +60,7 @@ const forget = (memory: Memory): Tool =>
     actsOutside: true,
     description: "Delete a remembered fact.",
     input: z.object({ id: z.string() }),
-    defer: refuseInAttempt,
+    postpone: refuseInAttempt,
     async run({ id }, call) {
       const { fact, proposal } = await memory.facts.forget(id, sourceOf(call));
       if (proposal)
@@ -93,7 +93,7 @@ export const factTools = (memory: Memory, role: Role | undefined): Tool[] => [
   recall(memory),
 ];
 
-export async function rememberDeferred({ facts }: Memory, call: Call): Promise<void> {
+export async function rememberPostponed({ facts }: Memory, call: Call): Promise<void> {
   if (call.request.name !== "remember") return;
   const { text, always, replaces: id } = Object(call.request.input);
   const replaces = (await facts.list()).find((fact) => fact.id === id)?.id;

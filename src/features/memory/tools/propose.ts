@@ -15,7 +15,7 @@ export const propose = (memory: Memory): Tool =>
       text: z.string(),
       reason: z.string(),
     }),
-    defer: refuseInAttempt,
+    postpone: refuseInAttempt,
     async run(proposed, call) {
       await memory.proposals.add(proposed, sourceOf(call));
       return { output: "The user is shown it as a diff. It has no effect unless they accept it." };
