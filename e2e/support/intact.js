@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { chatView } from "../../src/log/chat";
-import { familyOf } from "../../src/log/fork-tree";
+import { forkTreeOf } from "../../src/log/fork-tree";
 
 /** It can be shown, it takes another turn at a strict server, and its export opens again. */
 export async function expectIntact(playground, conversation, model) {
@@ -11,7 +11,7 @@ export async function expectIntact(playground, conversation, model) {
 
   const events = await conversation.events();
   chatView(events);
-  familyOf([{ id: conversation.id, title: "", events }]);
+  forkTreeOf([{ id: conversation.id, title: "", events }]);
   expect(await conversation.exportTrace({ content: true })).not.toMatch(/"intValue":"(?!-?\d+")/);
   const copy = await playground.import(await conversation.export());
   expect(await copy.files.list()).toEqual(await conversation.files.list());
