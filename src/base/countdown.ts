@@ -10,15 +10,23 @@ const LATE_MS = 1500;
 /** The longest wait that `setTimeout` can hold. */
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
-/** Counts only the time that the page is awake. The result cancels it, and gives what was left. */
-export function countDown(ms: number, onExpiry: () => void): () => number {
+export interface Countdown {
+  /** Cancels it, and gives what was left. */
+  (): number;
+  left(): number;
+}
+
+/** Counts only the time that the page is awake. */
+export function countDown(ms: number, onExpiry: () => void): Countdown {
   const partMs = Math.min(ms, MAX_TIMEOUT_MS) / PARTS;
   let timers: ReturnType<typeof setTimeout>[] = [];
   let [partsLeft, partBegan] = [PARTS, 0];
 
+  const left = (): number => partsLeft * partMs - Math.min(performance.now() - partBegan, partMs);
+
   function cancel(): number {
     for (const timer of timers) clearTimeout(timer);
-    return partsLeft * partMs - Math.min(performance.now() - partBegan, partMs);
+    return left();
   }
 
   // All at once, since a hidden tab runs a chain of timers only once a minute.
@@ -37,5 +45,5 @@ export function countDown(ms: number, onExpiry: () => void): () => number {
   }
 
   start();
-  return cancel;
+  return Object.assign(cancel, { left });
 }

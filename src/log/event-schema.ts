@@ -90,6 +90,7 @@ const stamp = z.object({
   type: text,
   seq,
   time: timeSchema,
+  usedMs: z.number().optional(),
   author: z.enum(["user", "agent", "processor", "model", "code", "harness"]),
   processor: text.optional(),
   cause: seq.optional(),

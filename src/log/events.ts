@@ -405,7 +405,13 @@ export type EventBody =
 /** "code" is generated code that calls a host tool, or a job or terminal that writes files. */
 export type Author = "user" | "agent" | "processor" | "model" | "code" | "harness";
 
-export type ConversationEvent = EventBody & { seq: number; time: number; author: Author };
+export type ConversationEvent = EventBody & {
+  seq: number;
+  time: number;
+  author: Author;
+  /** @internal How much of its time limit the running goal has used. Any event may be the last before a crash. */
+  usedMs?: number;
+};
 
 export type EventOf<Type extends EventBody["type"]> = Extract<ConversationEvent, { type: Type }>;
 

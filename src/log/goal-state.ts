@@ -7,9 +7,10 @@ export interface GoalState extends Goal {
   status: "active" | "paused" | "ended";
   outcome?: Outcome;
   spent: Spent;
-  /** The time that it has been active, up to the event at `time`. */
+  /** The time that it has been at work. */
   ms: number;
-  time: number;
+  /** Of the latest event, until one has `usedMs`. Without that, `ms` goes by the events' times. */
+  time?: number;
   /** The verifying of the latest turn, so far. Undefined unless that turn was finished. */
   round?: {
     checkStarted?: true;
@@ -32,7 +33,7 @@ export function reduceGoal(
   event: ConversationEvent,
   snapshot: Hash | undefined,
 ): GoalState | undefined {
-  const { time } = event;
+  const { time, usedMs } = event;
   if (event.type === "goal_set") {
     const begun = { seq: event.seq, status: "active", spent: NOTHING_SPENT, ms: 0, time } as const;
     return { ...event.goal, ...begun, stall: { rounds: 0 }, children: [] };
@@ -44,12 +45,16 @@ export function reduceGoal(
   if (goal.status === "ended") return goal;
   if (event.type === "goal_end") {
     const { paused, outcome } = event;
-    return { ...goal, status: paused ? "paused" : "ended", outcome, round: goal.round && {} };
+    const status = paused ? "paused" : "ended";
+    return { ...goal, status, outcome, ms: usedMs ?? goal.ms, round: goal.round && {} };
   }
   if (goal.status === "paused") return goal;
 
   const spent = addSpent(goal.spent, costOf(event) ?? NOTHING_SPENT);
-  const next = { ...goal, spent, ms: goal.ms + Math.max(0, time - goal.time), time };
+  const next =
+    usedMs !== undefined || goal.time === undefined
+      ? { ...goal, spent, ms: usedMs ?? goal.ms, time: undefined }
+      : { ...goal, spent, ms: goal.ms + Math.max(0, time - goal.time), time };
   switch (event.type) {
     case "user_message":
       return { ...next, stall: { rounds: 0 } };

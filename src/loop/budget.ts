@@ -1,5 +1,5 @@
 // The user's turn and every child that works for it have one budget.
-import { countDown } from "../base/countdown";
+import { type Countdown, countDown } from "../base/countdown";
 import { Failure } from "../base/failure";
 import type { Budget } from "../log/events";
 import { addSpent, NOTHING_SPENT, type Spent, tokensSpent } from "../log/spending";
@@ -10,7 +10,7 @@ export class SharedBudget {
   /** What each running child has spent that its parent's log does not have yet. */
   readonly unlogged = new Set<() => Spent>();
   #calling = 0;
-  #stopCountdown: (() => number) | undefined;
+  #countdown: Countdown | undefined;
 
   constructor(
     /** The conversation that the user is in. */
@@ -25,13 +25,18 @@ export class SharedBudget {
 
   startClock(onExpiry: () => void): void {
     const { limits, ms } = this.#allowance;
-    this.#stopCountdown = countDown((limits.timeMs ?? Number.POSITIVE_INFINITY) - ms, onExpiry);
+    this.#countdown = countDown((limits.timeMs ?? Number.POSITIVE_INFINITY) - ms, onExpiry);
+  }
+
+  stopClock(): { ms?: number } {
+    this.#countdown?.();
+    return this.readClock();
   }
 
   /** Gives the time used, not counting the computer's sleep. Without a time limit it gives none. */
-  stopClock(): { ms?: number } {
+  readClock(): { ms?: number } {
     const { timeMs = Number.NaN } = this.#allowance.limits;
-    const ms = timeMs - (this.#stopCountdown?.() ?? Number.NaN);
+    const ms = timeMs - (this.#countdown?.left() ?? Number.NaN);
     return Number.isFinite(ms) ? { ms: Math.round(ms) } : {};
   }
 

@@ -34,6 +34,8 @@ export class Journal {
   readonly #states: Reduced[];
   /** The events up to here were read from the storage, or are a parent's. */
   loadedUpTo: number;
+  /** While it is set and gives a number, each new event has that as its `usedMs`. */
+  clock: (() => number | undefined) | undefined;
   #unsaved: ConversationEvent[] = [];
   #unsavedObjects = new Map<Hash, Uint8Array>();
   /** After a failed save nothing more is accepted, so no work runs on top of a lost event. */
@@ -165,7 +167,9 @@ export class Journal {
   ): Body & ConversationEvent {
     if (this.#failure) throw this.#failure;
     const seq = this.length + 1;
-    const event = { seq, time: Date.now(), author, ...body } as Body & ConversationEvent;
+    const usedMs = this.clock?.();
+    const stamp = { seq, time: Date.now(), author, ...(usedMs !== undefined && { usedMs }) };
+    const event = { ...stamp, ...body } as Body & ConversationEvent;
     this.#unsaved.push(event);
     for (const [hash, bytes] of objects ?? []) this.#unsavedObjects.set(hash, bytes);
     this.#reduce(event);

@@ -46,6 +46,8 @@ export async function runGoal(context: Turn): Promise<Outcome> {
     return outcome;
   }
 
+  if (budget.root === journal) journal.clock = () => budget.readClock().ms;
+
   // Not before the first model call, which would have to wait while the files are read.
   const stopWarming = journal.onSaved.add(({ type }) => {
     if (type !== "model_start") return;
@@ -85,6 +87,7 @@ export async function runGoal(context: Turn): Promise<Outcome> {
     await journal.save();
     return end({ ...outcomeOf(error, undefined), text: journal.state.lastTurn?.text ?? "" });
   } finally {
+    journal.clock = undefined;
     stopWarming();
   }
 }
