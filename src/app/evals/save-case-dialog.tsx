@@ -70,12 +70,12 @@ function CaseForm({
     useCallback(async () => {
       const start = conversation.files.after(at - 1);
       const { restored } = await protectCheck(
-        { checkCommand },
+        { message, checkCommand },
         start,
         conversation.files.at(undefined),
       );
       return { count: (await start.list()).length, ofCheck: restored };
-    }, [conversation, at, checkCommand]),
+    }, [conversation, at, message, checkCommand]),
   );
 
   function choose(seq: number): void {

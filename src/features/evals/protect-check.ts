@@ -1,10 +1,11 @@
 import type { Changes, Snapshot } from "../../workspace/snapshot";
+import { filesOfCheck } from "../goals/own-check";
 import { touchedByCheck } from "../goals/touched";
 import type { Case } from "./cases";
 
 /** The agent's files, with those of the check as the case has them. */
 export async function protectCheck(
-  { checkCommand = "", editable = [] }: Pick<Case, "checkCommand" | "editable">,
+  { message = "", checkCommand = "", editable = [], checkFiles = {} }: Partial<Case>,
   start: Snapshot,
   end: Snapshot,
 ): Promise<{ files: Snapshot; restored: string[] }> {
@@ -15,7 +16,9 @@ export async function protectCheck(
   const work = Object.keys(undo).filter(
     (path) => editable.includes(path) || (undo[path] === null && checkCommand.includes(path)),
   );
-  const restored: string[] = [];
+  const own = await start.with(checkFiles);
+  const parts = await filesOfCheck({ objective: message, checkCommand }, own, end);
+  const restored = parts.filter((path) => undo[path] && !work.includes(path));
   // It names only so many at a time.
   for (;;) {
     const rest = await end.with(undoing([...work, ...restored]));

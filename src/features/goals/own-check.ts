@@ -37,12 +37,8 @@ export async function usersFiles({ journal, files }: Turn, goal: GoalState): Pro
   return first.with(edits).catch(() => first);
 }
 
-/** What puts the user's check back into `latest`. Tests that the agent added stay. */
-export async function undoingCheckChanges(
-  { objective, checkCommand = "", editable = [] }: GoalState,
-  own: Snapshot,
-  latest: Snapshot,
-): Promise<Changes> {
+/** Which scripts the command runs last, which files are tests, and which of those it reaches. */
+async function readCommand(checkCommand: string, own: Snapshot) {
   const commands = await commandsOf(checkCommand, own);
   const chains = commands.map((command) =>
     command.split(/[;&|]+/).map((part) => wordsOf(RUNS_FILE.exec(part)?.[1] ?? "").find(Boolean)),
@@ -52,6 +48,30 @@ export async function undoingCheckChanges(
     IS_SCRIPT.test(path) && chains.some((chain) => chain.at(-1) === path);
   const isTest = (path: string): boolean =>
     IS_TEST.test(path) || (isRun(path) && SOUNDS_LIKE_CHECK.test(path));
+  const named = commands.flatMap(wordsOf);
+  const findsTests = RUNS_PROJECT.test(checkCommand) || named.includes("--test");
+  const tests = (await own.list())
+    .map(({ path }) => path)
+    .filter((path) => isTest(path) && (findsTests || named.includes(path)));
+  return { decides, isTest, tests };
+}
+
+/** What the tests of a goal, or of an eval's case, are made of. */
+export async function filesOfCheck(
+  { objective, checkCommand = "" }: Pick<GoalState, "objective" | "checkCommand">,
+  own: Snapshot,
+  latest: Snapshot,
+): ReturnType<typeof partsOfCheck> {
+  return partsOfCheck((await readCommand(checkCommand, own)).tests, objective, own, latest);
+}
+
+/** What puts the user's check back into `latest`. Tests that the agent added stay. */
+export async function undoingCheckChanges(
+  { objective, checkCommand = "", editable = [] }: GoalState,
+  own: Snapshot,
+  latest: Snapshot,
+): Promise<Changes> {
+  const { decides, isTest, tests } = await readCommand(checkCommand, own);
   // As in "Fix main.js", checked by running it, but not "Make judge.js pass".
   const isSubject = (path: string): boolean =>
     objective
@@ -63,11 +83,6 @@ export async function undoingCheckChanges(
   const isEditable = (path: string): boolean =>
     editable.some((given) => `${path}/`.startsWith(`${given.replace(/^\.\/|\/$/g, "")}/`));
 
-  const named = commands.flatMap(wordsOf);
-  const findsTests = RUNS_PROJECT.test(checkCommand) || named.includes("--test");
-  const tests = (await own.list())
-    .map(({ path }) => path)
-    .filter((path) => isTest(path) && (findsTests || named.includes(path)));
   const parts = new Set(await partsOfCheck(tests, objective, own, latest));
   const touched = new Set(await allTouched(checkCommand, own, latest));
 
