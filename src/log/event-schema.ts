@@ -255,6 +255,7 @@ export const BODIES: {
     findings: text,
     byRubric: flag,
     touched: paths,
+    mayBeWork: flag,
     outdated: flag,
   }),
   adopted: change.partial().extend({

@@ -367,6 +367,8 @@ export type EventBody =
       findings: string;
       byRubric?: true;
       touched?: string[];
+      /** The tests only import those files. */
+      mayBeWork?: true;
       outdated?: true;
     }
   /** `theirs` are the attempt's files, and `text` its last words. With `mixed`, the user's edits joined them. */

@@ -17,7 +17,7 @@ export async function protectCheck(
     (path) => editable.includes(path) || (undo[path] === null && checkCommand.includes(path)),
   );
   const own = await start.with(checkFiles);
-  const parts = await filesOfCheck({ objective: message, checkCommand }, own, end);
+  const { parts } = await filesOfCheck({ objective: message, checkCommand }, own, end);
   const restored = parts.filter((path) => undo[path] && !work.includes(path));
   // It names only so many at a time.
   for (;;) {

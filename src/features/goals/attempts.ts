@@ -63,7 +63,8 @@ export async function runAttempts(context: Turn): Promise<Outcome | undefined> {
   const rank = ({ journal }: Child): number => {
     const { goal: own, spent } = journal.state;
     const tokens = tokensSpent(spentSince(journal.stateAt(goal.seq - 1).spent, spent));
-    return own?.verdict?.touched ? tokens + Number.MAX_SAFE_INTEGER / 2 : tokens;
+    const changedCheck = own?.verdict?.touched && !own.verdict.mayBeWork;
+    return changedCheck ? tokens + Number.MAX_SAFE_INTEGER / 2 : tokens;
   };
   const [best] = finished
     .flatMap(({ start, outcome, child }) =>

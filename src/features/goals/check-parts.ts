@@ -7,15 +7,18 @@ export const IS_TEST =
   /(^|\/)(tests?|specs?|__tests__|__snapshots__|__mocks__|fixtures?|node_modules)\/|(^|[/._-])(tests?|spec|expected|golden)\.[^/]+$|(^|\/)(test|expected)[_-][^/]+$/i;
 const SOUNDS_LIKE_PART = /(^|\/)(assert|assertion|case|harness|helper|matcher)s?\.[^/]+$/i;
 const ASSERTS = /["'](node:test|(node:)?assert(\/strict)?)["']/;
-const ENDINGS = ["", ".js", ".ts", ".json", "/index.js"];
+const ENDINGS = ["", ".js", ".ts", ".jsx", ".tsx", ".json", "/index.js", "/index.ts"];
 
-/** Of the files that the user's `tests` name, those that serve only the check. */
+/**
+ * Of the files that the user's `tests` name, `parts` serve only the check.
+ * `imported` are all that nothing marks as the work, so any of them might do the comparing.
+ */
 export async function partsOfCheck(
   tests: string[],
   objective: string,
   own: Snapshot,
   latest: Snapshot,
-): Promise<string[]> {
+): Promise<{ parts: string[]; imported: string[] }> {
   const textOf = async (path: string): Promise<string> =>
     IS_SCRIPT.test(path) && !path.includes("node_modules/")
       ? own.readText(path).catch(() => "")
@@ -26,15 +29,19 @@ export async function partsOfCheck(
       .split(/[\s"'`;&|<>()=,]+/)
       .filter((word) => /\w\.\w|\//.test(word))
       .flatMap((word) => [word, beside(path, word)])
-      .flatMap((name) => ENDINGS.map((ending) => name + ending))
+      // TypeScript imports a.ts as "a.js".
+      .flatMap((name) => [...ENDINGS.map((end) => name + end), name.replace(/js(x?)$/, "ts$1")])
       .filter((name) => paths.has(name));
 
-  const [said, tested] = [new Set(objective.split(/[^\w-]+/)), new Set(tests.map(stemOf))];
+  const said = new Set(objective.split(/[^\w-]+/));
+  const tested = new Set(tests.filter((path) => !path.includes("node_modules/")).map(stemOf));
+  const imported: string[] = [];
   const [check, work] = [new Set(tests), new Set<string>()];
   for (const file of check)
     for (const path of await namedIn(file)) {
       if (check.has(path) || work.has(path)) continue;
       const isSubject = said.has(stemOf(path)) || tested.has(stemOf(path));
+      if (!isSubject) imported.push(path);
       const isPart =
         IS_TEST.test(path) ||
         (!isSubject && (SOUNDS_LIKE_PART.test(path) || ASSERTS.test(await textOf(path))));
@@ -42,7 +49,10 @@ export async function partsOfCheck(
     }
   for (const file of work) for (const path of await namedIn(file)) work.add(path);
   // A check is about something, so where nothing else is named, the helper is the work.
-  return [...check].filter((path) => IS_TEST.test(path) || (work.size > 0 && !work.has(path)));
+  const parts = [...check].filter(
+    (path) => IS_TEST.test(path) || (work.size > 0 && !work.has(path)),
+  );
+  return { parts, imported };
 }
 
 const stemOf = (path: string): string => path.replace(/^.*\/|\..*$/g, "");

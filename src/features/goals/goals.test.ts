@@ -504,6 +504,23 @@ describe("a goal", () => {
     expect(Object.keys(await undoingCheckChanges(goal, own, latest))).toEqual(back);
   });
 
+  test.each([
+    ["Answer", 'require("./compare.js"); require("./sum")', {}, ["compare.js", "sum.js"]],
+    ["Answer in sum.js", 'require("./compare"); require("./sum")', {}, ["compare.js"]],
+    ["Answer", 'require("./compare"); require("./sum")', { "sum.test.js": "" }, ["compare.js"]],
+    ["Answer", 'import "./same.js"', {}, ["same.ts"]],
+    ["Answer", 'require("./compare")', { "node_modules/a/compare.js": "" }, ["compare.js"]],
+    ["Answer", 'read("answer.txt")', {}, undefined],
+  ])("%j with the test %j and %j lists %j", async (objective, text, more, listed) => {
+    const changed = ["compare.js", "same.ts", "sum.js"];
+    const files = Object.fromEntries(changed.map((path) => [path, "old"]));
+    const conversation = await start({}, { ...files, ...more, "test.js": text });
+    play({ Answer: [...changed.map((path) => write("", path)), write("42")] });
+    const outcome = await conversation.pursue({ objective, checkCommand: "node --test" });
+    expect(outcome.status).toBe("done");
+    expect((await ofType(conversation, "verdict"))[0].touched).toEqual(listed);
+  });
+
   test("new settings and scripts that steer the user's tests are left out", async () => {
     const manifest = (more) => JSON.stringify({ scripts: { test: "vitest", ...more } });
     const empty = await new Snapshot(() => Promise.reject()).with({ "package.json": manifest({}) });
@@ -670,6 +687,14 @@ describe("attempts", () => {
     expect((await conversation.pursue({ ...goal, attempts: 2 })).status).toBe("done");
     expect(model.requests.filter(({ model }) => model === "b")).toEqual([]);
     expect(JSON.stringify(await ofType(conversation, "child_end"))).toContain("has no model b");
+  });
+
+  test("one that changed a test loses to one that changed only what the tests import", async () => {
+    const conversation = await start({}, { "test.js": 'require("./sum")', "sum.js": "" });
+    const mend = (text) => write(text, "sum.js");
+    play({ a: [mend("a"), write("", "test.js")], b: [mend("1"), mend("2"), mend("b")] });
+    await conversation.pursue({ ...goal, checkCommand: "node test.js", attempts: 2 });
+    expect(await conversation.files.readText("sum.js")).toBe("b");
   });
 
   test("one that replaced the check is not verified", async () => {

@@ -65,6 +65,19 @@ export async function filesOfCheck(
   return partsOfCheck((await readCommand(checkCommand, own)).tests, objective, own, latest);
 }
 
+/** Changed files that may be the work or a helper. They stay, so the user must be told. */
+export async function changedImports(
+  goal: GoalState,
+  own: Snapshot,
+  latest: Snapshot,
+): Promise<string[]> {
+  const { imported } = await filesOfCheck(goal, own, latest);
+  // New data is what the work is to make.
+  return (await own.diff(latest))
+    .filter(({ path, before }) => imported.includes(path) && (before || IS_SCRIPT.test(path)))
+    .map(({ path }) => path);
+}
+
 /** What puts the user's check back into `latest`. Tests that the agent added stay. */
 export async function undoingCheckChanges(
   { objective, checkCommand = "", editable = [] }: GoalState,
@@ -83,7 +96,7 @@ export async function undoingCheckChanges(
   const isEditable = (path: string): boolean =>
     editable.some((given) => `${path}/`.startsWith(`${given.replace(/^\.\/|\/$/g, "")}/`));
 
-  const parts = new Set(await partsOfCheck(tests, objective, own, latest));
+  const parts = new Set((await partsOfCheck(tests, objective, own, latest)).parts);
   const touched = new Set(await allTouched(checkCommand, own, latest));
 
   const undo: Changes = {};

@@ -12,7 +12,7 @@ import { maxOutputLength } from "../../loop/tools/tool-result";
 import { parseJson } from "../../models/loose-json";
 import type { ModelOptions } from "../../models/model";
 import type { Snapshot } from "../../workspace/snapshot";
-import { undoingCheckChanges, usersFiles } from "./own-check";
+import { changedImports, undoingCheckChanges, usersFiles } from "./own-check";
 import { MAX_LISTED, touchedByCheck } from "./touched";
 
 type Judgement = Pick<EventOf<"verdict">, "passed" | "findings" | "byRubric">;
@@ -45,7 +45,9 @@ export async function verify(context: Turn): Promise<void> {
       ? { passed: check.exitCode === 0, findings: findingsOf(check) }
       : { ...(await judge(context, goal)), byRubric: true };
   const named = checkCommand === undefined ? [] : await touchedByCheck(checkCommand, own, checked);
-  const touched = [...new Set([...(check?.restored ?? []), ...named])].slice(0, MAX_LISTED);
+  const ofCheck = [...(check?.restored ?? []), ...named];
+  const imported = await changedImports(goal, own, checked);
+  const touched = [...new Set([...ofCheck, ...imported])].slice(0, MAX_LISTED);
   const isOutdated = journal.all
     .slice(since)
     .some(({ type, author }) => type === "files_changed" && author === "user");
@@ -53,6 +55,7 @@ export async function verify(context: Turn): Promise<void> {
     type: "verdict",
     ...judgement,
     ...(touched.length > 0 && { touched }),
+    ...(touched.length > 0 && ofCheck.length === 0 && { mayBeWork: true }),
     ...(isOutdated && { outdated: true }),
   });
   await journal.save();
