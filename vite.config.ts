@@ -68,6 +68,16 @@ const lazyDoor: Plugin = {
   },
 };
 
+// Vite would put so small a file into its consumer's bundle, and a service worker needs an address.
+const outerWorkerStaysAFile: Plugin = {
+  name: "outer-worker-stays-a-file",
+  generateBundle(_, bundle) {
+    for (const file of Object.values(bundle))
+      if (file.type === "chunk")
+        file.code = file.code.replace(/outer-worker-[\w-]+\.js/, "$&?no-inline");
+  },
+};
+
 // An application that signs in to an MCP server serves a copy.
 const signInPage: Plugin = {
   name: "sign-in-page",
@@ -89,7 +99,14 @@ export default defineConfig(({ mode }) => ({
     previewBundles(),
     sheetjsFixes(),
     mode === "production" && offline,
-    mode === "lib" && [declarations(), nodeBuild(), licenses(), widgetBuild(), signInPage],
+    mode === "lib" && [
+      declarations(),
+      nodeBuild(),
+      licenses(),
+      widgetBuild(),
+      signInPage,
+      outerWorkerStaysAFile,
+    ],
   ],
   resolve: {
     // The bundler orders some imports by path, so a linked node_modules would change the output.

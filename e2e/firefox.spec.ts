@@ -6,7 +6,7 @@ import { DEEP_RUNS } from "./support/depth.js";
 import { expect, test } from "./support/firefox";
 import { call, lastText } from "./support/model-server.js";
 import { listen } from "./support/site.js";
-import { listenForConnections, webRtcPages } from "./support/web-rtc.js";
+import { leavingPages, listenForConnections, webRtcPages } from "./support/web-rtc.js";
 
 // In turn, so that one launch serves them all.
 test.skip(...lacking("Firefox"));
@@ -110,12 +110,13 @@ test("a preview's faults name their files, and an endless loop is stopped", asyn
   ]);
 });
 
-test("no preview reaches a listener over WebRTC", async ({ tab }) => {
+test("no preview reaches a listener, over WebRTC or by leaving", async ({ tab }) => {
   test.slow();
   const { page, site, model } = tab;
   const listener = await listenForConnections();
   const { code, pages } = webRtcPages(listener.port);
-  const files = Object.fromEntries(Object.values(pages).map((html, n) => [`${n}.html`, html]));
+  const all = Object.values({ ...pages, ...leavingPages(listener.port) });
+  const files = Object.fromEntries(all.map((html, n) => [`${n}.html`, html]));
   const calls = Object.keys(files).map((path) =>
     call("preview", { path, actions: [{ wait: 150 }] }),
   );

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { transform } from "sucrase";
-import { test as base, expect } from "./support/fixtures";
+import { test as base, expect, FOR_PREVIEWS } from "./support/fixtures";
 import { GGUF } from "./support/gguf-server.js";
 import { blocksOf, documented, PAGES } from "./support/manual.js";
 import { mcpFixture } from "./support/mcp.js";
@@ -79,6 +79,8 @@ const opening = (files = {}, options = "") => `
   const playground = await openPlayground({ model, ${options} });
   const conversation = await playground.create({ files: ${JSON.stringify(files)} });`;
 const ANSWER = 'export default (await (await playground.create()).send("Go")).text;';
+
+test.use(FOR_PREVIEWS);
 
 test("no snippet is left out", () => {
   const counts = PAGES.map((page) => [

@@ -12,16 +12,19 @@ import {
   TSC,
   VITE,
 } from "./support/consumer.js";
-import { expect, test } from "./support/fixtures";
+import { expect, FOR_PREVIEWS, test } from "./support/fixtures";
 import { call, lastText } from "./support/model-server.js";
+
+test.use(FOR_PREVIEWS);
 
 const ENTRIES = ["fumehood", "fumehood/widget", "fumehood/react"];
 
 async function runTurn(page, model, url, entry) {
   model.script(
     call("run_js", { code: 'fs.writeFileSync("n.txt", "got " + 6 * 7)' }),
-    call("shell", { command: "jq -Rr . n.txt | tr a-z A-Z" }),
-    (body) => ({ text: lastText(body) }),
+    call("shell", { command: "jq -Rr . n.txt | tr a-z A-Z > n.html" }),
+    call("preview", { path: "n.html" }),
+    (body) => ({ text: /GOT \d+/.exec(lastText(body))?.[0] ?? lastText(body) }),
   );
   await page.goto(`${url}?${new URLSearchParams({ entry, ...model.options })}`);
   if (entry !== "fumehood") {

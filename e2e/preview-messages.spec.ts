@@ -1,8 +1,10 @@
 // A previewed page can take over its port, and then say anything on it.
 import fc from "fast-check";
-import { expect, test } from "./support/fixtures";
+import { expect, FOR_PREVIEWS, test } from "./support/fixtures";
 import { CRASH, damaged, jsonEdits, oddPath, samples } from "./support/fuzz.js";
 import { call, lastText } from "./support/model-server.js";
+
+test.use(FOR_PREVIEWS);
 
 const paths = fc.array(fc.oneof(oddPath, fc.constant("a.txt")), { maxLength: 3 });
 const sound = fc.oneof(

@@ -4,10 +4,10 @@ import { pathToFileURL } from "node:url";
 import sirv from "sirv";
 import { expectAccessible } from "./support/accessible";
 import { drive } from "./support/app";
-import { test as base, expect, inSharedPage } from "./support/fixtures";
+import { test as base, expect, FOR_PREVIEWS, inSharedPage } from "./support/fixtures";
 import { call, lastText } from "./support/model-server.js";
 import { listen } from "./support/site.js";
-import { listenForConnections, webRtcPages } from "./support/web-rtc.js";
+import { leavingPages, listenForConnections, webRtcPages } from "./support/web-rtc.js";
 
 const test = base.extend({
   /** Has a scripted model call the tool, and gives its result. */
@@ -18,6 +18,8 @@ const test = base.extend({
     });
   },
 });
+
+test.use(FOR_PREVIEWS);
 
 const testOfTool = inSharedPage(test);
 
@@ -653,7 +655,10 @@ test("the library previews from another origin, and loads React only when it is 
   });
   await page.goto(site.url);
   await page.evaluate(async (url) => {
-    window.fumehood = await import(url);
+    const { openPlayground } = await import(url);
+    // No service worker can come from there.
+    const permissions = { preview: "allow" };
+    window.fumehood = { openPlayground: (options) => openPlayground({ ...options, permissions }) };
   }, `${other.url}/index.js`);
   for (const [files, loadsReact] of [
     [HELLO, false],
@@ -852,40 +857,115 @@ test.describe("in the app", () => {
   }
 });
 
-test.describe("with a service worker", () => {
-  test.use({ serviceWorkers: "allow" });
+test.describe("connecting to a host", () => {
+  const SHOWN = [/blocked/, /blocked/, /Framed/].map((text) => expect.stringMatching(text));
+  let listener: Awaited<ReturnType<typeof listenForConnections>>;
+  test.beforeEach(async () => (listener = await listenForConnections()));
+  test.afterEach(() => listener.close());
+
+  /** Previews each page that tries to leave, and gives the results and the questions asked. */
+  function tryToLeave(page, model, { answer, ...options } = {}) {
+    const files = leavingPages(listener.port);
+    model.script(...Object.keys(files).map((path) => call("preview", { path })), { text: "Done" });
+    return page.evaluate(
+      async ([model, files, options, answer]) => {
+        const asked = [];
+        if (answer !== undefined) options.onApproval = ({ reason }) => asked.push(reason) && answer;
+        const playground = await fumehood.openPlayground({ model, ...options });
+        const conversation = await playground.create({ files });
+        await conversation.send("Go");
+        const results = (await conversation.events()).filter(({ type }) => type === "tool_result");
+        return { asked, outputs: results.map(({ output }) => output) };
+      },
+      [model.options, files, options, answer],
+    );
+  }
 
   test("a page cannot make the browser so much as connect to a host", async ({
-    page,
-    site,
+    library,
     model,
   }) => {
-    const listener = await listenForConnections();
-    const url = `http://127.0.0.1:${listener.port}/`;
+    expect(await tryToLeave(library, model)).toEqual({ asked: [], outputs: SHOWN });
+    expect(listener.connections).toBe(0);
+  });
+
+  test("nor in the app, after a hard reload", async ({ page, site, model, context }) => {
     const app = drive(page, site, model);
     await app.start();
-    await page.waitForFunction(() => navigator.serviceWorker.controller);
-    const files = {
-      "leave.html": `<script>eval('location.href = "${url}"')</script>`,
-      "refresh.html": `<meta http-equiv="refresh" content="0; url=${url}">`,
-      "frame.html": `Framed<iframe src="${url}"></iframe>`,
-    };
-    const previews = Object.keys(files).map((path) => call("preview", { path }));
-    await write(app, model, files, ...previews);
-    const results = model.requests.slice(-3).map(lastText);
-    expect(results).toEqual(
-      [/blocked/, /blocked/, /Framed/].map((text) => expect.stringMatching(text)),
-    );
+    await show(app, model, { "index.html": "Installs the worker" });
+    await expect(page.locator(".app-view iframe")).toHaveCount(1);
+    const reloaded = page.waitForEvent("load");
+    await (await context.newCDPSession(page)).send("Page.reload", { ignoreCache: true });
+    await reloaded;
+    const files = leavingPages(listener.port);
+    await write(app, model, files, ...Object.keys(files).map((path) => call("preview", { path })));
+    expect(model.requests.slice(-3).map(lastText)).toEqual(SHOWN);
     expect(listener.connections).toBe(0);
-    await page.evaluate((url) => void fetch(url).catch(() => {}), url);
-    await expect.poll(() => listener.connections).toBeGreaterThan(0);
-    listener.close();
   });
+
+  test("a browser that ignores the header is noticed", async ({ library, model, context }) => {
+    await context.route(/outer-worker/, async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({
+        response,
+        body: (await response.text()).replace("Allowlist", "Other"),
+      });
+    });
+    const { outputs } = await tryToLeave(library, model);
+    expect(outputs.join()).toMatch(/^(The call was denied[^,]*,?){3}$/s);
+    expect(listener.connections).toBe(0);
+  });
+
+  test.describe("with no service worker", () => {
+    test.use({ serviceWorkers: "block" });
+
+    test("the tool runs a page only if the user or the application agrees", async ({
+      library,
+      model,
+    }) => {
+      const risk = expect.stringContaining("cannot keep a page from sending out");
+      expect((await tryToLeave(library, model)).outputs[0]).toContain("no one to ask");
+      const refused = await tryToLeave(library, model, { answer: false });
+      expect(refused.asked).toEqual([risk, risk, risk]);
+      expect(refused.outputs[0]).toContain("the user said no");
+      expect(listener.connections).toBe(0);
+
+      expect((await tryToLeave(library, model, { answer: true })).outputs).toEqual(SHOWN);
+      // So the listener would have noticed.
+      expect(listener.connections).toBeGreaterThan(0);
+      const allowed = await tryToLeave(library, model, { permissions: { preview: "allow" } });
+      expect(allowed.outputs).toEqual(SHOWN);
+    });
+
+    test("the app says why it asks, and its view waits", async ({ page, site, model }) => {
+      const app = drive(page, site, model);
+      await app.start();
+      const view = await show(app, model, {
+        "index.html": leavingPages(listener.port)["frame.html"],
+      });
+      model.script(call("preview", { path: "index.html" }), { text: "Done" });
+      await app.say("Try it");
+      await expect(page.locator(".approval")).toContainText("only if you trust the page");
+      await app.button("Deny").click();
+      expect(listener.connections).toBe(0);
+      await app.button("Run this page").click();
+      await expect(view.getByText("Framed")).toBeVisible();
+    });
+  });
+});
+
+test.describe("with the app's service worker", () => {
+  test.use({ appWorker: true });
 
   test("previews work with the host gone", async ({ page, site, model }) => {
     const app = drive(page, site, model);
     await app.start();
+    const installed = () =>
+      navigator.serviceWorker
+        .getRegistrations()
+        .then((all) => all.filter(({ active }) => active).length);
     await page.waitForFunction(() => navigator.serviceWorker.controller);
+    await expect.poll(() => page.evaluate(installed)).toBe(2);
     site.close();
     await page.reload();
     const view = await show(app, model, TODO);

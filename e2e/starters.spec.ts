@@ -1,6 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expectAccessible } from "./support/accessible";
 import { expect, test } from "./support/app";
+import { FOR_PREVIEWS } from "./support/fixtures";
+
+test.use(FOR_PREVIEWS);
 
 const start = (page, title) => page.getByRole("button", { name: title }).click();
 

@@ -116,6 +116,8 @@ test("removing it ends the turn and every worker, and it can come back", async (
     window.outcome = agent.send("Spin");
     window.removed = agent;
   });
+  // The widget comes from another origin.
+  await host.button("Allow once").click();
   await expect.poll(() => model.requests.length).toBe(9);
   await host.button("Terminal").click();
   await page.locator(".xterm").click();
@@ -198,6 +200,7 @@ test("the documented policy for previews is enough for the workbench too", async
     echo,
   );
   await host.say("Go");
+  await host.button("Allow once").click();
   await expect(host.chat).toContainText("Sum 3");
   await expect(page.locator(".cm-content")).toBeVisible();
   await host.button("Terminal").click();

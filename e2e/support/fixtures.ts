@@ -6,11 +6,22 @@ import { startStandIn } from "./stand-in/server.js";
 
 export { expect } from "@playwright/test";
 
+/** A preview needs its own service worker, and the app's would download the whole app. */
+export const FOR_PREVIEWS = { serviceWorkers: "allow", appWorker: false };
+
 export const test = base.extend({
   /** Whether the site sends the headers that WebContainer needs. */
   isolated: [false, { option: true }],
   /** "stand-in" points WebContainer's client at loopback. Only the live checks use "real". */
   runtime: ["stand-in", { option: true }],
+
+  /** Whether the app's service worker is installed, if the test allows any. */
+  appWorker: [true, { option: true }],
+
+  context: async ({ context, appWorker }, use) => {
+    if (!appWorker) await context.addInitScript(withoutAppWorker);
+    await use(context);
+  },
 
   site: async ({ isolated }, use) => {
     const site = await serveSite({ isolated });
@@ -20,8 +31,9 @@ export const test = base.extend({
 
   /** Only an isolated page can boot WebContainer, so none is ever without the stand-in. */
   standIn: [
-    async ({ context, isolated, runtime, serviceWorkers }, use) => {
-      if (runtime === "real" || (!isolated && serviceWorkers === "block")) return use(undefined);
+    async ({ context, isolated, runtime, serviceWorkers, appWorker }, use) => {
+      const mayBeIsolated = isolated || (serviceWorkers === "allow" && appWorker);
+      if (runtime === "real" || !mayBeIsolated) return use(undefined);
       base.skip(...lacking("Linux"));
       const standIn = await startStandIn();
       await context.addInitScript((url) => (window.WEBCONTAINER_API_IFRAME_URL = url), standIn.url);
@@ -45,6 +57,14 @@ export const test = base.extend({
   },
 });
 
+function withoutAppWorker() {
+  const { prototype } = globalThis.ServiceWorkerContainer ?? class {};
+  const { register } = prototype;
+  prototype.register = function (url, options) {
+    return url === "./service-worker.js" ? Promise.reject() : register.call(this, url, options);
+  };
+}
+
 export async function openLibrary(page, site) {
   await page.addInitScript(() => {
     window.loadLibrary = async () => {
@@ -60,7 +80,10 @@ export const inSharedPage = (test) =>
   test.extend({
     sharedPage: [
       async ({ browser }, use) => {
-        const [page, site] = [await browser.newPage(), await serveSite()];
+        const [page, site] = [
+          await browser.newPage({ serviceWorkers: "allow" }),
+          await serveSite(),
+        ];
         await openLibrary(page, site);
         await use(page);
         await page.close();

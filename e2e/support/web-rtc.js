@@ -12,6 +12,16 @@ export async function listenForConnections() {
   return Object.assign(listener, { port: server.address().port });
 }
 
+/** Each sends a frame to the listener's address. */
+export function leavingPages(port) {
+  const url = `http://127.0.0.1:${port}/`;
+  return {
+    "leave.html": `<script>eval('location.href = "${url}"')</script>`,
+    "refresh.html": `<meta http-equiv="refresh" content="0; url=${url}">`,
+    "frame.html": `Framed<iframe src="${url}"></iframe>`,
+  };
+}
+
 export function webRtcPages(port) {
   const server = `{ urls: 'turn:127.0.0.1:${port}?transport=tcp', username: 'a', credential: 'b' }`;
   const code = `window.c = new RTCPeerConnection({ iceServers: [${server}] }); c.createDataChannel('x'); c.setLocalDescription()`;

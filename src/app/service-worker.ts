@@ -2,7 +2,6 @@
 import { clientsClaim } from "workbox-core";
 import { PrecacheController, type PrecacheEntry, PrecacheRoute } from "workbox-precaching";
 import { registerRoute } from "workbox-routing";
-import { OUTER_PAGE, PREAMBLE } from "../preview/policy";
 import { ISOLATION_HEADERS, isLabPage } from "./isolation";
 
 type WorkerEvent = Parameters<PrecacheController["install"]>[0] & {
@@ -53,9 +52,6 @@ registerRoute(new PrecacheRoute(precache, { ignoreURLParametersMatching: [/.*/] 
 // by meaning and the model in the tab store their own.
 registerRoute(/\/assets\/[^/]+$/, async ({ request }) =>
   withHeaders(request, (await caches.match(request.url)) ?? (await fetch(request))),
-);
-registerRoute(new URL(OUTER_PAGE.path, location.href).href, async ({ request }) =>
-  withHeaders(request, new Response(PREAMBLE, { headers: OUTER_PAGE.headers })),
 );
 clientsClaim();
 

@@ -1,5 +1,4 @@
 import { type ReactNode, useEffect, useState } from "react";
-import { site } from "../preview/policy";
 import { DRAFTS_LOCK } from "../storage/draft-keys";
 import { Button } from "../ui/controls";
 
@@ -11,7 +10,6 @@ export function UpdateOffer(): ReactNode {
   useEffect(() => {
     const { serviceWorker } = navigator;
     if (import.meta.env.DEV || !serviceWorker) return;
-    site.servesOuterPage = () => serviceWorker.controller !== null;
     async function register(): Promise<void> {
       const registration = await serviceWorker.register("./service-worker.js");
       const watch = (worker: ServiceWorker | null): void => {
@@ -24,6 +22,8 @@ export function UpdateOffer(): ReactNode {
       registration.onupdatefound = () => watch(registration.installing);
       // The browser looks for updates only on a page load, and this tab may stay open for days.
       addEventListener("focus", () => registration.update().catch(() => {}));
+      // Now, since it cannot be installed offline.
+      await (await import("../preview/outer-frame")).installOuterWorker();
     }
     // Without it the app still works, online.
     register().catch(() => {});

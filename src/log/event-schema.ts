@@ -208,6 +208,7 @@ export const BODIES: {
   approval_request: z.object({
     request: seq,
     fingerprint: text.optional(),
+    risk: text.optional(),
     problem: text.optional(),
   }),
   approval: z.object({ request: seq, decision: z.enum(["once", "turn", "always", "deny"]) }),

@@ -311,7 +311,13 @@ export type EventBody =
   | { type: "review_start"; request: number; model?: ModelId }
   | ({ type: "review"; request: number } & Review)
   /** A held call has its tool's `fingerprint`. With a `problem`, it was approved and did not run. */
-  | { type: "approval_request"; request: number; fingerprint?: string; problem?: string }
+  | {
+      type: "approval_request";
+      request: number;
+      fingerprint?: string;
+      problem?: string;
+      risk?: string;
+    }
   | { type: "approval"; request: number; decision: Decision }
   /** With `outside`, it can have effects that no rewind undoes. A host call has `identity`. */
   | { type: "tool_start"; request: number; sandbox?: string; outside?: true; identity?: Identity }

@@ -22,7 +22,7 @@ export interface Launch {
   frame?: {
     stores: Stores;
     visible: boolean;
-    /** The user has agreed that it runs even if the browser leaves it WebRTC. */
+    /** The user has agreed that it runs even if the browser leaves it a way out. */
     trusted: boolean;
   };
 }

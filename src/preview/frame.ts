@@ -2,7 +2,7 @@ import { countDown } from "../base/countdown";
 import { Failure } from "../base/failure";
 import type { Command, ToFrame } from "./app";
 import { type FromFrame, fromFrame } from "./messages";
-import { OUTER_PAGE, PREAMBLE, site } from "./policy";
+import { FILL } from "./outer-frame";
 
 const BEAT_MS = 500;
 
@@ -11,8 +11,6 @@ const SILENT_MS = 6000;
 
 /** A frame can answer every ping and still never reply. */
 const REPLY_MS = 20_000;
-
-const FILL = "display:block;width:100%;height:100%;border:0";
 
 /** Chromium runs all the sandboxed frames of a page in one process, and ends it with the last. */
 const mounted = new Set<Frame>();
@@ -25,12 +23,8 @@ export interface FrameEvents {
   onFailure(failure: Failure): void;
 }
 
-/**
- * A document in a sandboxed frame. That is inside a second one with no script, because only a
- * parent's content policy can keep a frame from going to a web address.
- */
+/** A document in a sandboxed frame. */
 export class Frame {
-  readonly #outer = document.createElement("iframe");
   readonly #waiting = new Map<number, (value: unknown) => void>();
   readonly #started = Promise.withResolvers<void>();
   readonly #heart = setInterval(() => this.#beat(), BEAT_MS);
@@ -41,33 +35,30 @@ export class Frame {
   #inDialog = false;
 
   constructor(
-    container: Element,
+    private readonly outer: HTMLIFrameElement,
     html: string,
-    { title, visible }: { title: string; visible: boolean },
+    visible: boolean,
     private readonly events: FrameEvents,
   ) {
+    const { title } = outer;
     const inner = Object.assign(document.createElement("iframe"), { title, srcdoc: html });
     // Without `allow-forms`, no form fires `submit`.
     inner.sandbox = `allow-scripts allow-forms${visible ? " allow-modals allow-pointer-lock" : ""}`;
     inner.style.cssText = `${FILL};position:fixed;inset:0`;
 
-    const outer = Object.assign(this.#outer, { title });
-    if (site.servesOuterPage?.()) outer.src = OUTER_PAGE.path;
-    else outer.srcdoc = PREAMBLE;
-    outer.style.cssText = FILL;
-    outer.addEventListener("load", () => {
-      outer.contentWindow?.addEventListener("message", ({ source, ports: [port] }) => {
-        if (source !== inner.contentWindow || !port) return;
-        if (this.#port) this.events.onReload();
-        else this.#connect(port);
-      });
-      outer.contentDocument?.addEventListener("securitypolicyviolation", ({ blockedURI }) => {
-        const message = `The page tried to leave for ${blockedURI.slice(0, 200) || "another address"}, which is blocked. To change pages, use a link or set location.href to a workspace file.`;
-        this.#fail(new Failure("preview_left", message));
-      });
-      outer.contentDocument?.body.append(inner);
+    outer.contentWindow?.addEventListener("message", ({ source, ports: [port] }) => {
+      if (source !== inner.contentWindow || !port) return;
+      if (this.#port) this.events.onReload();
+      else this.#connect(port);
     });
-    container.append(outer);
+    outer.contentDocument?.addEventListener("securitypolicyviolation", ({ blockedURI }) => {
+      const message = `The page tried to leave for ${blockedURI.slice(0, 200) || "another address"}, which is blocked. To change pages, use a link or set location.href to a workspace file.`;
+      this.#fail(new Failure("preview_left", message));
+    });
+    // Moving it in the page empties it.
+    const first = outer.contentDocument;
+    outer.addEventListener("load", () => outer.contentDocument !== first && this.events.onReload());
+    first?.body.append(inner);
     mounted.add(this);
   }
 
@@ -90,7 +81,7 @@ export class Frame {
     mounted.delete(this);
     clearInterval(this.#heart);
     this.#port?.close();
-    this.#outer.remove();
+    this.outer.remove();
     for (const resolve of this.#waiting.values()) resolve(undefined);
   }
 

@@ -3,6 +3,7 @@ import { codeOf, Failure, messageOf } from "../base/failure";
 import type { Snapshot } from "../workspace/snapshot";
 import type { Action } from "./app";
 import { acted, type Reading, reading } from "./messages";
+import { openOuterFrame } from "./outer-frame";
 import { Preview } from "./preview";
 import { describeVisit, type Visit } from "./report";
 
@@ -15,32 +16,49 @@ const MAX_REDIRECTS = 5;
 /** For the browser to end a stuck frame's process. */
 const RECOVERY_MS = 500;
 
+interface Options {
+  signal: AbortSignal;
+  maxLength: number;
+  trusted: boolean;
+}
+
+/** Whether a page could spell out data in the name of a host. */
+export async function wouldLeak(): Promise<boolean> {
+  const container = unseenContainer();
+  const { leaks } = await openOuterFrame(container, "").finally(() => container.remove());
+  return leaks;
+}
+
+function unseenContainer(): HTMLElement {
+  const container = Object.assign(document.createElement("div"), { inert: true });
+  container.style.cssText = UNSEEN;
+  return document.documentElement.appendChild(container);
+}
+
 /** Opens a page that no one sees, does the actions and says what happened. */
 export async function inspect(
   files: Snapshot,
   path: string,
   actions: readonly Action[],
-  { signal, maxLength }: { signal: AbortSignal; maxLength: number },
+  options: Options,
 ): Promise<{ output: string; failed: boolean }> {
-  let result = await visit(files, path, actions, signal);
+  let result = await visit(files, path, actions, options);
   if (result.isStuck) {
-    await pause(RECOVERY_MS, signal);
-    result = await visit(files, path, actions, signal);
+    await pause(RECOVERY_MS, options.signal);
+    result = await visit(files, path, actions, options);
   }
-  return describeVisit(result, maxLength);
+  return describeVisit(result, options.maxLength);
 }
 
 async function visit(
   files: Snapshot,
   path: string,
   actions: readonly Action[],
-  signal: AbortSignal,
+  { signal, trusted }: Options,
 ): Promise<Visit & { isStuck?: boolean }> {
   signal.throwIfAborted();
-  const container = Object.assign(document.createElement("div"), { inert: true });
-  container.style.cssText = UNSEEN;
-  document.documentElement.append(container);
-  const preview = new Preview(container, files, path, { visible: false });
+  const container = unseenContainer();
+  const preview = new Preview(container, files, path, { visible: false, trusted });
   // A page has more ways to take the keyboard than its support script covers, so it is given back.
   const giveBack = (event: FocusEvent): void => {
     const [element] = event.composedPath();

@@ -8,12 +8,13 @@ import { documentFor } from "./document";
 import { isNews } from "./entries";
 import { Frame } from "./frame";
 import type { Entry, FromFrame } from "./messages";
+import { openOuterFrame } from "./outer-frame";
 
 /** More loads than this, with no one at the page, are redirects without end. */
 const MAX_UNASKED_LOADS = 10;
 
 const UNSEALED =
-  "This browser cannot keep a page from sending the workspace's files out over WebRTC, so the page was not run. The user can open it in the workbench and choose to run it.";
+  "This browser cannot keep a page from sending out what the workspace's files say, so the page was not run. The user can open it in the workbench and choose to run it.";
 
 export interface PreviewState {
   page: string;
@@ -27,6 +28,8 @@ export interface PreviewState {
 
 interface Options {
   visible: boolean;
+  /** The user has agreed that it runs even if the browser leaves it a way out. */
+  trusted?: boolean;
   onChange?(state: PreviewState): void;
   /** Keeps `localStorage` for longer than this preview. */
   data?: { load(): Promise<Items>; save(items: Items): void };
@@ -45,7 +48,7 @@ export class Preview {
   #loading = new AbortController();
   #loaded = Promise.resolve();
   #unaskedLoads = 0;
-  #trusted = false;
+  #trusted: boolean;
 
   constructor(
     private readonly container: Element,
@@ -55,6 +58,7 @@ export class Preview {
   ) {
     this.state = { page: entry, loading: true, entries: [] };
     this.#sources = new Sources(files);
+    this.#trusted = options.trusted === true;
     this.#dataLoaded = options.data?.load().then((items) => this.#takeData(items));
     this.restart();
   }
@@ -131,18 +135,18 @@ export class Preview {
     const frame = { stores: this.#stores, visible, trusted: this.#trusted };
     const html = await documentFor({ app, page, suffix: this.#suffix, frame });
     signal.throwIfAborted();
-    this.#frame = new Frame(
-      this.container,
-      html,
-      { title: `Preview of ${page}`, visible },
-      {
-        onMessage: (message) => {
-          this.#receive(message, signal).catch((failure: unknown) => this.#fail(failure));
-        },
-        onReload: () => this.#follow(page, this.#suffix),
-        onFailure: (failure) => this.#fail(failure),
+    const { element, leaks } = await openOuterFrame(this.container, `Preview of ${page}`);
+    if (signal.aborted || (leaks && !this.#trusted)) {
+      element.remove();
+      throw new Failure("preview_unsealed", UNSEALED);
+    }
+    this.#frame = new Frame(element, html, visible, {
+      onMessage: (message) => {
+        this.#receive(message, signal).catch((failure: unknown) => this.#fail(failure));
       },
-    );
+      onReload: () => this.#follow(page, this.#suffix),
+      onFailure: (failure) => this.#fail(failure),
+    });
     this.#set({ page, loading: false });
   }
 

@@ -6,6 +6,9 @@ import { builtInTool } from "./tool";
 const MAX_ACTIONS = 30;
 const MAX_WAIT_MS = 10_000;
 
+const RISK =
+  "Here the browser cannot keep a page from sending out what the workspace's files say. Allow it only if you trust the page.";
+
 /** Models write numbers where text belongs, and null for what they leave out. */
 const loose = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((value) => value ?? undefined, schema.optional()).optional();
@@ -45,11 +48,16 @@ export const preview = builtInTool({
       .refine(({ length }) => length <= MAX_ACTIONS, `At most ${MAX_ACTIONS} actions a call`)
       .optional(),
   }),
-  async run({ path, actions = [] }, { files, signal, maxOutputLength }) {
-    requirePage("preview", "Test the code with run_js or the shell.");
-    const { inspect } = await import("../preview/inspect").catch((cause: unknown) => {
-      throw loadFailure(cause);
-    });
-    return inspect(files, path, actions, { signal, maxLength: maxOutputLength });
+  risk: async () => ((await (await load()).wouldLeak()) ? RISK : undefined),
+  async run({ path, actions = [] }, { files, signal, maxOutputLength, isRiskAccepted }) {
+    const options = { signal, maxLength: maxOutputLength, trusted: isRiskAccepted };
+    return (await load()).inspect(files, path, actions, options);
   },
 });
+
+async function load(): Promise<typeof import("../preview/inspect")> {
+  requirePage("preview", "Test the code with run_js or the shell.");
+  return import("../preview/inspect").catch((cause: unknown) => {
+    throw loadFailure(cause);
+  });
+}

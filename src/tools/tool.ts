@@ -28,6 +28,8 @@ export interface ToolContext extends CallContext {
   maxOutputLength: number;
   /** The model sees what came before this event only as a summary. */
   seesFrom: number;
+  /** The tool named a `risk`, and the call was allowed all the same. */
+  isRiskAccepted: boolean;
 }
 
 export interface ToolResult {
@@ -59,6 +61,8 @@ export interface Tool extends ToolSpec {
   /** Calls of it that follow one another run at the same time. */
   isParallel?: true;
   needsApproval: boolean;
+  /** Why a call needs approval just now, although the tool usually needs none. */
+  risk?(): Promise<string | undefined>;
   /** A built-in tool that ordinary jobs never use. The model finds it with find_tools. */
   isRare?: boolean;
   /** Where a host tool comes from, if not from the application itself. */
@@ -84,7 +88,14 @@ export interface Offer {
 
 type Declared = Pick<
   Tool,
-  "name" | "description" | "actsOutside" | "runsCode" | "isParallel" | "isRare" | "postpone"
+  | "name"
+  | "description"
+  | "actsOutside"
+  | "runsCode"
+  | "isParallel"
+  | "isRare"
+  | "risk"
+  | "postpone"
 >;
 
 /** Unless it runs code, it must be safe to run again after a crash. */

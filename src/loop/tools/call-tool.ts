@@ -35,9 +35,10 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     const tool = findTool(context, request);
     isParallel = tool.isParallel === true;
     const run = await tool.prepare(request.input);
+    const risk = await (tool.risk && untilAborted(tool.risk(), signal));
     const postponed = context.isTentative && tool.postpone?.();
     await untilOvertaken(context, request, (signal) =>
-      checkPermission({ ...context, signal }, tool, request),
+      checkPermission({ ...context, signal }, tool, request, risk),
     );
     signal.throwIfAborted();
     if (isOvertaken(context, request)) throw overtaken();
@@ -76,6 +77,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
       openBackground: () => untilAborted(context.sandbox.openBackground(), signal),
       maxOutputLength: maxOutputLength(context),
       seesFrom: journal.state.seesFrom,
+      isRiskAccepted: risk !== undefined,
     });
     if (sandbox && result.failed) {
       result.output += describeHostCalls(callRecord(journal.events, request));

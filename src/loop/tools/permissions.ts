@@ -28,10 +28,12 @@ export function checkNotRefused(context: TurnContext, request: Request): void {
 /** Resolves only if the call may go ahead. It must have passed `checkNotRefused`. */
 export async function checkPermission(
   context: TurnContext,
-  tool: Tool,
+  usual: Tool,
   request: Request,
+  risk?: string,
 ): Promise<void> {
   const { setup, rules, journal, sandbox, questions } = context;
+  const tool = risk ? { ...usual, needsApproval: true } : usual;
   context.signal.throwIfAborted();
   // Every tentative turn might repeat the same effect, so a rule that allows it is not enough.
   const mustAsk = context.isTentative && tool.isHost && tool.needsApproval;
@@ -70,7 +72,7 @@ export async function checkPermission(
       const { decision, reason } = verdict ?? { decision: "ask", reason: "" };
       if (decision === "deny") throw denied(reason);
       if (decision === "ask" && isUnattended(context)) throw await hold(context, tool, request);
-      if (decision === "ask") await askUser(context, tool, request, reason);
+      if (decision === "ask") await askUser(context, tool, request, reason, risk);
       isAllowed();
     } finally {
       resumeClock();
@@ -83,13 +85,15 @@ export async function askUser(
   context: TurnContext,
   tool: Tool,
   asked: Request,
-  reason?: string,
+  doubt?: string,
+  risk?: string,
 ): Promise<void> {
   const { setup, rules, journal } = context;
   const { seq: request, input } = asked;
   const call = callContext(context, asked);
+  const reason = [risk, doubt].filter(Boolean).join(" ");
   if (!setup.ask) throw denied(`${tool.name} needs approval and there is no one to ask`);
-  journal.append("harness", { type: "approval_request", request });
+  journal.append("harness", { type: "approval_request", request, ...(risk && { risk }) });
   await journal.save();
   const asking = setup
     .ask({ ...call, tool: tool.name, input: structuredClone(input), ...(reason && { reason }) })

@@ -69,6 +69,7 @@ export function Approval({
       <div className="approval-input">
         <Fields value={request.input} />
       </div>
+      {asked?.risk && <p className="note">{label(asked.risk)}</p>}
       {review && (
         <p className="note verbatim">
           {label("The review left this to you:")} {review.reason}

@@ -82,8 +82,8 @@ export default function AppView({ files, path, dataPlace }: Props): ReactNode {
       {isUnsealed && (
         <div className="empty">
           <p>
-            This browser cannot keep a page from sending your workspace's files out over WebRTC. Run
-            it only if you trust it.
+            This browser cannot keep a page from sending out what your files say. Run it only if you
+            trust it.
           </p>
           <Button onClick={() => preview.current?.runAnyway()}>Run this page</Button>
         </div>
