@@ -1,6 +1,7 @@
 import type { Package } from "resolve.exports";
 import { messageOf } from "../../../base/failure";
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
+import { type CompilerOptions, compilerOptionsIn } from "../../../workspace/tsconfig";
 import { type Content, type FileTree, parentOf } from "../file-tree";
 import { GuestError } from "./guest-error";
 
@@ -32,6 +33,14 @@ export function manifestIn(tree: FileTree, folder: string): Manifest | undefined
     const message = `${path} is not valid JSON: ${messageOf(error)}`;
     throw new GuestError(message, { code: "ERR_INVALID_PACKAGE_CONFIG" });
   }
+}
+
+export function compilerOptions(tree: FileTree, folder: string): CompilerOptions {
+  if (!isInWorkspace(folder)) return {};
+  return compilerOptionsIn((path) => {
+    const content = contentAt(tree, path);
+    return content instanceof Uint8Array ? content : undefined;
+  }, folder);
 }
 
 /** The package that a folder belongs to. */

@@ -2,14 +2,15 @@ import path from "path-browserify";
 import { exports as matchExports, imports as matchImports, type Package } from "resolve.exports";
 import { messageOf } from "../../../base/failure";
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
+import { aliasesOf, type CompilerOptions } from "../../../workspace/tsconfig";
 import { ELSEWHERE } from "../elsewhere";
 import type { FileTree } from "../file-tree";
 import type { Handlers, ModuleCalls } from "../system-calls";
 import { builtins } from "./builtins";
 import { asText, GuestError } from "./guest-error";
-import { contentAt, foldersUp, manifestIn, nearestPackage } from "./packages";
+import { compilerOptions, contentAt, foldersUp, manifestIn, nearestPackage } from "./packages";
 
-const EXTENSIONS = [".js", ".json", ".ts", ".mjs", ".cjs", ".mts", ".cts"];
+const EXTENSIONS = [".js", ".json", ".ts", ".tsx", ".jsx", ".mjs", ".cjs", ".mts", ".cts"];
 /** Node keeps these names free for packages. */
 const NEEDS_PREFIX = /^(test|sqlite|internal)(\/|$)/;
 const PATH = /^(\.\.?(\/|$)|\/)/;
@@ -17,13 +18,13 @@ const PACKAGE = /^((?:@[^/]+\/)?[^/]+)(.*)$/s;
 const TABLE_PACKAGES = /^(papaparse|xlsx|exceljs|csv(-parser?|-stringify)?|d3-dsv)(\/|$)/;
 const MAX_SPECIFIER_LENGTH = 4096;
 
-/** Node's resolution, with what bundlers add: no extension, a folder, or `.js` for `.ts`. */
+/** Node's resolution, with what bundlers add: no extension, a folder, `.js` for `.ts`, and tsconfig's paths. */
 export function resolver(tree: FileTree): Handlers<ModuleCalls>["resolve"] {
   const isFile = (file: string) => contentAt(tree, file) instanceof Uint8Array;
 
   function asFile(file: string): string | undefined {
-    const typeScript = file.replace(/\.([cm]?)js$/, ".$1ts");
-    return [file, ...EXTENSIONS.map((extension) => file + extension), typeScript].find(isFile);
+    const typeScript = [file.replace(/\.([cm]?)js$/, ".$1ts"), file.replace(/\.jsx?$/, ".tsx")];
+    return [file, ...EXTENSIONS.map((extension) => file + extension), ...typeScript].find(isFile);
   }
 
   function asFileOrFolder(target: string): string | undefined {
@@ -45,6 +46,25 @@ export function resolver(tree: FileTree): Handlers<ModuleCalls>["resolve"] {
       return asFileOrFolder(/(^|\/)\.{0,2}$/.test(specifier) ? `${target}/` : target);
     }
 
+    let options: CompilerOptions;
+    try {
+      options = compilerOptions(tree, folder);
+    } catch (error) {
+      // A package can be found without them.
+      const found = inPackages(specifier, folder, require);
+      if (found) return found;
+      throw new GuestError(`Cannot find module '${specifier}'. ${messageOf(error)}`, {
+        code: notFoundCode(require),
+      });
+    }
+    return (
+      aliasesOf(specifier, options).map(asFileOrFolder).find(Boolean) ??
+      inPackages(specifier, folder, require) ??
+      (options.baseUrl && asFileOrFolder(path.join(options.baseUrl, specifier)))
+    );
+  }
+
+  function inPackages(specifier: string, folder: string, require: boolean): string | undefined {
     const own = nearestPackage(tree, folder);
     if (specifier.startsWith("#")) {
       const target = own && match(matchImports, own.manifest, specifier, require);
@@ -71,9 +91,11 @@ export function resolver(tree: FileTree): Handlers<ModuleCalls>["resolve"] {
     const found = find(specifier, asText(folder), kind === "require");
     if (found) return found;
     const message = `Cannot find module '${specifier}'. ${advice(specifier, asText(folder))}`;
-    throw new GuestError(message, { code: `${kind === "require" ? "" : "ERR_"}MODULE_NOT_FOUND` });
+    throw new GuestError(message, { code: notFoundCode(kind === "require") });
   };
 }
+
+const notFoundCode = (require: boolean) => `${require ? "" : "ERR_"}MODULE_NOT_FOUND`;
 
 function match(
   matcher: typeof matchImports | typeof matchExports,

@@ -1,3 +1,4 @@
+import crc32 from "crc-32";
 import { type FileTree, parentOf } from "../file-tree";
 import { CODE_FILE } from "../system-calls";
 import { builtins } from "./builtins";
@@ -6,7 +7,7 @@ import { compileModule } from "./compile/module";
 import { CompileError } from "./compile/script";
 import { wrapBundle } from "./engine";
 import { asText } from "./guest-error";
-import { contentAt, nearestPackage } from "./packages";
+import { compilerOptions, contentAt, nearestPackage } from "./packages";
 
 const hashes = new WeakMap<Uint8Array, number>();
 /** Each test file is a process of its own, and they import the same modules. */
@@ -40,21 +41,33 @@ export class Sources {
     }
   }
 
-  /** Covers the file's package.json too, which decides how it and its imports are read. */
+  /** Covers the file's package.json and tsconfig.json too, which decide how it and its imports are read. */
   version(path: string): number {
     const folder = nearestPackage(this.tree, parentOf(path))?.folder;
-    return hash(this.#bytes(path)) * 65_537 + hash(this.#bytes(`${folder}/package.json`));
+    const settings = hash(this.#bytes(`${folder}/package.json`)) ^ this.#optionsHash(path);
+    return hash(this.#bytes(path)) * 65_537 + settings;
+  }
+
+  #optionsHash(path: string): number {
+    try {
+      return crc32.str(JSON.stringify(compilerOptions(this.tree, parentOf(path))));
+    } catch {
+      // The file may not need them.
+      return 0;
+    }
   }
 
   #compileFile(path: string, isImported: boolean): string {
     // As in Node, `require` goes by the syntax of a file with no extension, or an unknown one.
-    const obeysPackage = isImported || /\.[jt]s$/.test(path);
+    const obeysPackage = isImported || /\.[jt]sx?$/.test(path);
     const type = obeysPackage && nearestPackage(this.tree, parentOf(path))?.manifest.type;
     const bytes = this.#bytes(path) ?? new Uint8Array();
-    const key = `${type} ${path}`;
+    const key = `${type} ${this.#optionsHash(path)} ${path}`;
     const cached = compiledFiles.get(bytes);
     if (cached?.key === key) return cached.source;
-    const source = compileModule(path, this.text(path), type === "module");
+    const source = compileModule(path, this.text(path), type === "module", () =>
+      compilerOptions(this.tree, parentOf(path)),
+    );
     compiledFiles.set(bytes, { key, source });
     return source;
   }

@@ -6,7 +6,8 @@ import { nearestPackage } from "./packages";
 /** For `node --check`: reports a file's syntax error, if it has one, without running it. */
 export function syntaxErrorIn(tree: FileTree, file: string, text: string): string | undefined {
   try {
-    compileModule(file, text, nearestPackage(tree, parentOf(file))?.manifest.type === "module");
+    const inEsPackage = nearestPackage(tree, parentOf(file))?.manifest.type === "module";
+    compileModule(file, text, inEsPackage);
     return undefined;
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;

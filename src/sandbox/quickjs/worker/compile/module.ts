@@ -2,34 +2,44 @@ import type { Program } from "acorn";
 import { recursive as walk } from "acorn-walk";
 import type { Request } from "../../compiled";
 import { declaredNames, nameDefault, namedDefault, nameOf, requestOf } from "./declarations";
-import { CompileError, Script, SUPPORT, stripTypes } from "./script";
+import { type Configure, mayHaveJsx, requiringRuntime, stripJsx } from "./jsx";
+import { either, Script, SUPPORT, stripTypes } from "./script";
 
 const DEFAULT = `${SUPPORT}Default`;
 const DECLARE = `${SUPPORT}Declare`;
 const EXPORTED_TYPE = /\bexport\s+(?:declare\s+)?(?:interface|type)\s+([\w$]+)/g;
 
 /** Turns a file into the text of a `CompiledModule`. `inEsPackage` is package.json's "type". */
-export function compileModule(path: string, text: string, inEsPackage: boolean): string {
+export function compileModule(
+  path: string,
+  text: string,
+  inEsPackage: boolean,
+  configure: Configure = () => ({}),
+): string {
   if (path.endsWith(".json")) return `({ format: "json" })`;
-  const isTypeScript = /\.[cm]?ts$/.test(path);
-  const source = isTypeScript ? stripTypes(text, false) : text;
-  const types = isTypeScript ? [...text.matchAll(EXPORTED_TYPE)].map(([, name]) => name) : [];
+  const hasTypes = /\.([cm]?ts|tsx)$/.test(path);
+  const types = hasTypes ? [...text.matchAll(EXPORTED_TYPE)].map(([, name]) => name) : [];
 
-  if (/\.c[jt]s$/.test(path)) return commonJs(source);
-  // A file of nothing but types has no syntax left to go by.
-  const isOnlyTypes = types.length > 0 && !/\b(module|exports|require)\b/.test(source);
-  if (/\.m[jt]s$/.test(path) || inEsPackage || isOnlyTypes) return esModule(source, types);
-  // As in Node, syntax decides. If neither reading works, the one that got further was meant.
-  try {
-    return commonJs(source);
-  } catch (asCommonJs) {
-    if (!(asCommonJs instanceof CompileError)) throw asCommonJs;
-    try {
-      return esModule(source, types);
-    } catch (error) {
-      throw error instanceof CompileError && error.line < asCommonJs.line ? asCommonJs : error;
-    }
+  function compile(source: string, asCommonJs = source): string {
+    if (/\.c[jt]s$/.test(path)) return commonJs(asCommonJs);
+    // A file of nothing but types has no syntax left to go by.
+    const isOnlyTypes = types.length > 0 && !/\b(module|exports|require)\b/.test(source);
+    if (/\.m[jt]s$/.test(path) || inEsPackage || isOnlyTypes) return esModule(source, types);
+    // As in Node, syntax decides.
+    return either(
+      () => commonJs(asCommonJs),
+      () => esModule(source, types),
+    );
   }
+
+  function compileJsx(): string {
+    const source = stripJsx(text, configure, { hasTypes });
+    return compile(source, requiringRuntime(source));
+  }
+
+  if (/\.[jt]sx$/.test(path)) return compileJsx();
+  if (hasTypes) return compile(stripTypes(text, false));
+  return mayHaveJsx(text) ? either(() => compile(text), compileJsx) : compile(text);
 }
 
 function commonJs(source: string): string {

@@ -102,6 +102,20 @@ export class Script {
   }
 }
 
+/** For a text that can be read in two ways. If neither works, the one that got further was meant. */
+export function either<Result>(first: () => Result, second: () => Result): Result {
+  try {
+    return first();
+  } catch (firstError) {
+    if (!(firstError instanceof CompileError)) throw firstError;
+    try {
+      return second();
+    } catch (error) {
+      throw error instanceof CompileError && error.line < firstError.line ? firstError : error;
+    }
+  }
+}
+
 export function located<Result>(parser: () => Result): Result {
   try {
     return parser();
