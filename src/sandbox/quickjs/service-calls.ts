@@ -40,6 +40,31 @@ export const MAX_RANKED_LENGTH = 32_000_000;
 export const SHORT_SORT = 200;
 export const MAX_RANDOM_BYTES = 65_536;
 
+export const CODEC_FORMATS = ["zlib", "raw", "gzip", "any"] as const;
+export const CODEC_PIECE_BYTES = 65_536;
+
+export interface CodecSettings {
+  packs: boolean;
+  /** "any" reads zlib's or gzip's. */
+  format: (typeof CODEC_FORMATS)[number];
+  level?: number;
+  windowBits?: number;
+  memLevel?: number;
+  strategy?: number;
+}
+
+export interface ZlibCalls {
+  /** Gives an id, which lasts as long as the process. */
+  openCodec(settings: CodecSettings, dictionary: Uint8Array): number;
+  writeCodec(id: number, flush: number, piece: Uint8Array): void;
+  /** Empty once all that was written has come out. */
+  readCodec(id: number, most: number): Uint8Array<ArrayBuffer>;
+  /** How much of the last piece lay past the end of the compressed data. */
+  unusedByCodec(id: number): number;
+  closeCodec(id: number): void;
+  crc32(start: number, bytes: Uint8Array): number;
+}
+
 export interface TextCalls {
   encodeText(text: string): Uint8Array<ArrayBuffer>;
   encodingName(label: string): string;
@@ -90,8 +115,14 @@ export interface ZoneCalls {
   parseDate(zone: string | null, text: string): { time: string; isWall: boolean };
 }
 
-/** What QuickJS lacks and the browser has. Each is a function of plain data. */
-export interface ServiceCalls extends TextCalls, UrlCalls, CryptoCalls, IntlCalls, ZoneCalls {
+/** What QuickJS lacks and the browser has. Each takes and gives plain data. */
+export interface ServiceCalls
+  extends TextCalls,
+    UrlCalls,
+    CryptoCalls,
+    IntlCalls,
+    ZoneCalls,
+    ZlibCalls {
   /** Milliseconds since 1970, with a fraction. */
   now(): number;
 }

@@ -6,13 +6,19 @@ type Compare = (a: unknown, b: unknown) => number;
 
 /** As in Node's REPL: small models often forget the import. */
 const MODULES =
-  "assert buffer child_process crypto events fs http https os path querystring readline stream url util";
+  "assert buffer child_process crypto events fs http https os path querystring readline stream url util zlib";
 
 /** The globals that each built-in exports. */
 const EXPORTS = {
   buffer: "Buffer",
   perf_hooks: "performance",
+  "stream/web":
+    "ByteLengthQueuingStrategy CompressionStream CountQueuingStrategy DecompressionStream ReadableByteStreamController " +
+    "ReadableStream ReadableStreamBYOBReader ReadableStreamBYOBRequest ReadableStreamDefaultController " +
+    "ReadableStreamDefaultReader TextDecoderStream TextEncoderStream TransformStream TransformStreamDefaultController " +
+    "WritableStream WritableStreamDefaultController WritableStreamDefaultWriter",
   "internal/absent": "fetch WebSocket XMLHttpRequest",
+  "internal/blob": "Blob File",
   "internal/clone": "structuredClone",
   "internal/date": "Date",
   "internal/event-target": "AbortController AbortSignal CustomEvent DOMException Event EventTarget",

@@ -21,7 +21,6 @@ export const ABSENT_MODULES = {
   punycode: "decode encode toASCII toUnicode",
   repl: "start",
   sqlite: "DatabaseSync",
-  "stream/web": "ReadableStream TextDecoderStream TextEncoderStream TransformStream WritableStream",
   "test/reporters": "dot junit spec tap",
   sys: "inspect",
   tls: "TLSSocket connect createSecureContext createServer",
@@ -30,7 +29,4 @@ export const ABSENT_MODULES = {
   vm: "Script compileFunction createContext runInContext runInNewContext runInThisContext",
   wasi: "WASI",
   worker_threads: "BroadcastChannel MessageChannel MessagePort Worker",
-  zlib:
-    "brotliCompressSync brotliDecompressSync createDeflate createGunzip createGzip createInflate " +
-    "deflate deflateSync gunzip gunzipSync gzip gzipSync inflate inflateSync unzip unzipSync",
 };

@@ -61,7 +61,7 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
 
   const handlers: Handlers<SystemCalls> = {
     ...run.files,
-    ...services(),
+    ...services(job.limits.memoryBytes),
     ...tables.handlers,
     resolve: resolver(run.tree),
     versions: (paths) => [paths].flat().map((path) => sources.version(asText(path))),

@@ -2,6 +2,9 @@
 import { Buffer } from "buffer/";
 import { service } from "../service";
 
+declare const require: (name: "node:internal/blob") => { Blob: unknown; File: unknown };
+const blobs = () => require("node:internal/blob");
+
 /** From this length on, the worker converts text faster than the package's own loops. */
 const WORTH_A_CALL = 64;
 
@@ -65,6 +68,12 @@ Object.assign(Buffer.prototype, {
 
 export default {
   Buffer,
+  get Blob(): unknown {
+    return blobs().Blob;
+  },
+  get File(): unknown {
+    return blobs().File;
+  },
   kMaxLength: 2 ** 31 - 1,
   constants: { MAX_LENGTH: 2 ** 31 - 1, MAX_STRING_LENGTH: 2 ** 30 - 1 },
   atob: (text: string) => atob(text),

@@ -6,16 +6,18 @@ import { intlCalls } from "./intl";
 import { textCalls } from "./text";
 import { zoneCalls } from "./time-zone";
 import { urlCalls } from "./url";
+import { zlibCalls } from "./zlib";
 
 type Handler = (...args: unknown[]) => unknown;
 
-export function services(): Handlers<ServiceCalls> {
+export function services(memoryBytes: number): Handlers<ServiceCalls> {
   const handlers: Handlers<ServiceCalls> = {
     ...textCalls,
     ...urlCalls,
     ...cryptoCalls,
     ...intlCalls(),
     ...zoneCalls,
+    ...zlibCalls(memoryBytes),
     now: () => performance.timeOrigin + performance.now(),
   };
   const entries = Object.entries<Handler>(handlers);
@@ -30,6 +32,7 @@ function passingErrors(handler: Handler): Handler {
     try {
       return handler(...args);
     } catch (error) {
+      if (error instanceof GuestError) throw error;
       const { name, message } = error as Error;
       throw new GuestError(message, { name });
     }

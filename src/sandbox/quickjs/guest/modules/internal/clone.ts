@@ -3,7 +3,7 @@ type Copies = Map<unknown, unknown>;
 
 const ERRORS = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
 const BOXES = [BigInt, Boolean, Number, String];
-const UNCLONABLE = /^(Promise|Symbol|URL|URLSearchParams|Weak.*|.*Generator|.* Iterator)$/;
+const UNCLONABLE = /^(Promise|Symbol|URL|URLSearchParams|.*Stream|Weak.*|.*Generator|.* Iterator)$/;
 
 const tagOf = (value: unknown) => Object.prototype.toString.call(value).slice(8, -1);
 
@@ -32,6 +32,9 @@ function cloneWhole(value: object, copies: Copies): object | undefined {
   if (value instanceof RegExp) return new RegExp(value.source, value.flags);
   if (value instanceof ArrayBuffer) return value.slice(0);
   if (value instanceof SharedArrayBuffer) return value;
+  if (tagOf(value) === "Blob") return new Blob([value as Blob], value as Blob);
+  if (tagOf(value) === "File")
+    return new File([value as File], (value as File).name, value as File);
   if (BOXES.some((box) => value instanceof box)) return Object(value.valueOf());
   if (UNCLONABLE.test(tagOf(value))) refuse(`#<${tagOf(value)}>`);
   if (!ArrayBuffer.isView(value)) return;

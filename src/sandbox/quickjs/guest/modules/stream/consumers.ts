@@ -13,6 +13,7 @@ const text = async (source: Source) => (await buffer(source)).toString();
 export default {
   buffer,
   text,
+  blob: async (source: Source) => new Blob([new Uint8Array(await buffer(source))]),
   json: async (source: Source): Promise<unknown> => JSON.parse(await text(source)),
   arrayBuffer: async (source: Source) => (await buffer(source)).buffer,
 };
