@@ -12,7 +12,7 @@ const layers = [
   ["tools/"],
   ["models/", "sandbox/", "preview/", "keywords/"],
   ["agent/"],
-  ["tables/"],
+  ["tables/", "packages/"],
   ["workspace/"],
   ["storage/"],
   ["log/"],

@@ -8,6 +8,7 @@ import { guestBundles } from "./scripts/guest-bundles.ts";
 import { isolationHeaders } from "./scripts/isolation-headers.ts";
 import { licenses, notePackages } from "./scripts/licenses.ts";
 import { nodeBuild, noteWorkers } from "./scripts/node-build.ts";
+import { npmRegistry } from "./scripts/npm-registry.ts";
 import { patchedEngine } from "./scripts/patched-engine.ts";
 import { sheetjsFixes } from "./scripts/sheetjs-fixes.ts";
 import { nodeBundles, previewBundles } from "./scripts/text-bundles.ts";
@@ -92,6 +93,7 @@ export default defineConfig(({ mode }) => ({
   plugins: [
     react(),
     lazyDoor,
+    npmRegistry,
     isolationHeaders(),
     guestBundles(),
     patchedEngine(),

@@ -95,8 +95,7 @@ test("node takes code, input and the shell's surroundings", async ({ runAll }) =
 
 test("what is absent says what there is instead", async ({ runAll }) => {
   const instead = {
-    "npm install left-pad": "node_modules",
-    "npx tsc": "npm run",
+    "yarn add left-pad": "Use npm",
     "git status": "diff",
     "curl example.test": "no network",
     "python3 a.py": "node",

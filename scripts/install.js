@@ -1,5 +1,5 @@
 // Installs what is missing: the packages, with --bench the benchmarks' peers, with --live the live
-// checks' tables, with --browser a Chromium, and with --firefox a Firefox, where it can.
+// checks' tables, with --browser a Chromium and the packages that tests install, and with --firefox a Firefox, where it can.
 import { execSync } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { findFirefox } from "./firefox.js";
@@ -12,7 +12,7 @@ const canUseApt = () =>
   process.getuid() === 0;
 const apt = (name) => `apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y ${name}`;
 
-const EXTRAS = { "--bench": "bench", "--live": "e2e/live" };
+const EXTRAS = { "--browser": "e2e/packages", "--bench": "bench", "--live": "e2e/live" };
 
 for (const folder of [".", ...process.argv.flatMap((flag) => EXTRAS[flag] ?? [])]) {
   if (

@@ -5,6 +5,7 @@ import { basename } from "node:path";
 import { build, type Plugin, type Rolldown } from "vite";
 import { guestBundles } from "./guest-bundles.ts";
 import { notePackages } from "./licenses.ts";
+import { npmRegistry } from "./npm-registry.ts";
 import { patchedEngine } from "./patched-engine.ts";
 
 const ENTRIES = {
@@ -38,7 +39,14 @@ export const nodeBuild = (): Plugin => ({
       configFile: false,
       publicDir: false,
       logLevel: "warn",
-      plugins: [nodeFiles, sharedFiles(bundle), patchedEngine(), guestBundles(), notePackages],
+      plugins: [
+        nodeFiles,
+        sharedFiles(bundle),
+        patchedEngine(),
+        guestBundles(),
+        npmRegistry,
+        notePackages,
+      ],
       resolve: { preserveSymlinks: true },
       ssr: { noExternal: true },
       build: {

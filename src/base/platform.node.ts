@@ -25,3 +25,10 @@ export const workerAdvice: typeof page.workerAdvice = () =>
 
 export const startWorker: typeof page.startWorker = (url, name) =>
   new ThreadWorker(url, name) as unknown as Worker;
+
+export const toPack: typeof page.toPack = (parts) => {
+  const whole = Buffer.concat(parts);
+  const pack = new SharedArrayBuffer(whole.length);
+  new Uint8Array(pack).set(whole);
+  return pack;
+};

@@ -35,3 +35,8 @@ export function startWorker(url: URL, name: string): Worker {
     URL.revokeObjectURL(stub);
   }
 }
+
+/** Bytes that a worker can be given without a copy, and can read without waiting. */
+export type Pack = Blob | SharedArrayBuffer;
+
+export const toPack = (parts: Uint8Array<ArrayBuffer>[]): Pack => new Blob(parts);

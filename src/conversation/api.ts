@@ -1,6 +1,7 @@
 // The public types that a conversation's own code needs. Whatever is added here is supported for good.
 import type { AgentVersion, Budget, Placement } from "../log/events";
 import type { ModelOptions } from "../models/model";
+import type { PackageSources } from "../packages/api";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import type { Rule } from "../storage/storage";
 import type { ApprovalRequest, HostTool, ToolSource } from "../tools/api";
@@ -17,6 +18,8 @@ export interface AgentOptions {
   allowedTools?: string[];
   /** The first is the default. `[quickjs()]` if left out. */
   sandboxes?: SandboxProvider[];
+  /** Where code may install packages from. Nowhere by default. */
+  packages?: PackageSources;
   onApproval?: (request: ApprovalRequest) => Promise<boolean>;
   /** By a tool's name. "*" is for the others that need approval, and is "ask" by default. */
   permissions?: Record<string, Rule>;

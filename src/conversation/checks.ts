@@ -4,6 +4,7 @@ import * as z from "zod";
 import { Failure } from "../base/failure";
 import { APIS, EFFORTS, PLACEMENTS } from "../log/events";
 import { type ModelOptions, serverUrl } from "../models/model";
+import { isRegistryAddress } from "../packages/names";
 import { RULES } from "../storage/storage";
 import { hostToolProblems } from "../tools/check-host-tools";
 import { filePath } from "../workspace/paths";
@@ -68,6 +69,10 @@ const model = z.object({
   fetch: callable.optional(),
 });
 
+const registry = z
+  .string()
+  .refine(isRegistryAddress, "must be an http or https address, with no password or query");
+
 export const optionsSchema = z.object({
   model,
   instructions: z.union([z.string(), callable]).optional(),
@@ -82,6 +87,9 @@ export const optionsSchema = z.object({
       }),
     )
     .min(1)
+    .optional(),
+  packages: z
+    .strictObject({ npm: z.union([z.boolean(), registry]).optional(), ask: callable.optional() })
     .optional(),
   agent: agentSchema.optional(),
   onApproval: callable.optional(),

@@ -44,7 +44,7 @@ export class BaseConversation implements Child {
     readonly scope: Scope<BaseConversation>,
   ) {
     this.toolbox = new Toolbox(scope.rules, this.extensions);
-    this.files = new ConversationFiles(journal, scope.storage);
+    this.files = new ConversationFiles(journal, scope.storage, scope.packages);
     this.snapshots = new ConversationSnapshots(journal, this.files, (point) =>
       this.#withModel(scope.conversations.startFrom(journal, point)),
     );

@@ -6,6 +6,7 @@ import { requestOfSavedOutput } from "../log/saved-output";
 import { threadOf } from "../log/thread";
 import type { Journal } from "../loop/journal";
 import type { TurnFiles } from "../loop/turn-context";
+import type { Packages } from "../packages/packages";
 import type { Storage } from "../storage/storage";
 import type { FileChanges } from "../workspace/files";
 import { isImagePath } from "../workspace/images";
@@ -26,7 +27,11 @@ export class ConversationFiles implements Files, TurnFiles {
   readonly #storage: Storage;
   readonly #edits = new Queue();
 
-  constructor(journal: Journal, storage: Storage) {
+  constructor(
+    journal: Journal,
+    storage: Storage,
+    readonly packages: Packages,
+  ) {
     this.#journal = journal;
     this.#storage = storage;
   }

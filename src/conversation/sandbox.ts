@@ -211,6 +211,7 @@ export class ConversationSandbox implements TurnSandbox {
       const sandbox = await provider.create({
         host,
         images,
+        packages: files.packages,
         onNotice: (text) => onNotice?.(String(text)),
       });
       sandbox.background?.onActivity(() => {

@@ -3,6 +3,7 @@ import type { SentState } from "../log/trace-sent";
 import type { Journal } from "../loop/journal";
 import type { Rules } from "../loop/tools/rules";
 import type { ModelOptions } from "../models/model";
+import type { Packages } from "../packages/packages";
 import type { ConversationRecord, NewLog, Storage } from "../storage/storage";
 import type { AgentOptions } from "./api";
 import type { Setup } from "./setup";
@@ -33,6 +34,7 @@ export interface Scope<Conversation> {
   setup: Setup;
   storage: Storage;
   rules: Rules;
+  packages: Packages;
   chooseModel: ChooseModel;
   /** Throws if it is a standing agent that the playground no longer has. */
   checkKnown(): void;

@@ -4,6 +4,7 @@ import type { Ask, Settings } from "../loop/settings";
 import { type Given, OTHERS } from "../loop/tools/rules";
 import { IN_TAB } from "../models/browser/source";
 import type { ModelOptions } from "../models/model";
+import type { PackageSources } from "../packages/api";
 import { quickjs } from "../sandbox/quickjs";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import type { ToolSource } from "../tools/api";
@@ -33,6 +34,7 @@ export class Setup implements Settings {
   readonly allowedTools: string[] | undefined;
   readonly permissions: Given;
   readonly sandboxes: SandboxProvider[];
+  readonly packages: PackageSources | undefined;
 
   /**
    * `ask` replaces `onApproval` for an interface that offers more than yes and no.
@@ -62,6 +64,7 @@ export class Setup implements Settings {
     this.allowedTools = options.allowedTools?.slice();
     this.permissions = { ...options.permissions };
     this.sandboxes = options.sandboxes ?? DEFAULT_SANDBOXES;
+    this.packages = options.packages;
 
     const names = [OTHERS, ...BUILT_IN_NAMES, ...this.hostTools.map(({ name }) => name)];
     const { allowedTools = [], permissions = {} } = naming;

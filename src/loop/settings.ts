@@ -1,4 +1,5 @@
 import type { Budget, Decision, Identity } from "../log/events";
+import type { PackageSources } from "../packages/api";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import type { Rule } from "../storage/storage";
 import type { ApprovalRequest, ToolSource } from "../tools/api";
@@ -12,6 +13,7 @@ export interface Settings {
   sources: ToolSource[];
   allowedTools: string[] | undefined;
   permissions: Readonly<Record<string, Rule>>;
+  packages: PackageSources | undefined;
   ask: Ask | undefined;
   identity: Identity;
   limits: Budget;

@@ -1,5 +1,6 @@
 import type { Queue } from "../base/queue";
 import type { ModelOptions } from "../models/model";
+import type { Packages } from "../packages/packages";
 import type { Background } from "../sandbox/background";
 import type { RunOptions, RunResult, Work } from "../sandbox/sandbox";
 import type { Snapshot } from "../workspace/snapshot";
@@ -38,6 +39,7 @@ export interface TurnContext {
 export interface TurnFiles {
   /** Includes changes that are still being saved. */
   latest: Snapshot;
+  packages: Packages;
   /** No other edit lands between `work` getting the latest files and appending its own. */
   exclusively<T>(work: (files: Snapshot) => Promise<T>): Promise<T>;
   /** The whole of a tool's output, if `path` names one. */

@@ -21,6 +21,7 @@ import type { Role } from "../log/events";
 import { readStored } from "../loop/journal";
 import type { Ask } from "../loop/settings";
 import type { Rules } from "../loop/tools/rules";
+import { Packages } from "../packages/packages";
 import { inMemoryStorage } from "../storage/in-memory";
 import { indexedDbStorage } from "../storage/indexed-db";
 import type { OnGarbage, Storage } from "../storage/storage";
@@ -36,6 +37,7 @@ import { PlaygroundSetup } from "./setup";
 /** Besides `Playground`, it has what Fumehood's own interface needs. */
 export class OpenPlayground implements Playground {
   readonly conversations: Conversations;
+  readonly packages: Packages;
   readonly memory: PlaygroundMemory;
   readonly rules: Rules;
   readonly evals: Evals;
@@ -54,6 +56,7 @@ export class OpenPlayground implements Playground {
     public setup: PlaygroundSetup,
     readonly storage: Storage,
   ) {
+    this.packages = new Packages(storage.packages, () => this.setup.packages);
     this.conversations = new Conversations(
       storage,
       (name) => this.scopeOf(name),
@@ -256,7 +259,8 @@ export class OpenPlayground implements Playground {
 
   async openThrowaway(options: PlaygroundOptions): Promise<OpenPlayground> {
     this.#checkOpen();
-    return OpenPlayground.start(options);
+    const storage = { ...inMemoryStorage(), packages: this.storage.packages };
+    return OpenPlayground.start({ ...options, packages: this.setup.packages }, undefined, storage);
   }
 
   openAside(role: Role, { model, ...options }: AgentOptions): Aside & { close(): Promise<void> } {

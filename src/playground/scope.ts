@@ -13,6 +13,7 @@ import { StandingSetup } from "../features/standing/setup";
 import type { Triggers } from "../features/standing/triggers";
 import type { Role } from "../log/events";
 import { Rules } from "../loop/tools/rules";
+import type { Packages } from "../packages/packages";
 import { scoped } from "../storage/scoped";
 import type { Storage } from "../storage/storage";
 import type { Conversations } from "./conversations";
@@ -25,6 +26,7 @@ export interface Shared {
   storage: Storage;
   conversations: Conversations;
   triggers: Triggers;
+  packages: Packages;
   chooseModel: ChooseModel;
   openAside(role: Role, options: AgentOptions): Aside & { close(): Promise<void> };
   openThrowaway: OpenThrowaway;
@@ -79,6 +81,10 @@ export class PlaygroundScope implements FeatureStores {
     const names = [...this.shared.setup.standingAgents.keys()];
     if (this.standingAgent === undefined || names.includes(this.standingAgent)) return;
     throw unknownAgent(this.standingAgent, names);
+  }
+
+  get packages(): Packages {
+    return this.shared.packages;
   }
 
   get triggers(): Triggers {

@@ -1,3 +1,4 @@
+import type { Packages } from "../packages/packages";
 import type { Image, Packs } from "../storage/heaps";
 import type { FileChanges } from "../workspace/files";
 import type { Background } from "./background";
@@ -24,6 +25,8 @@ export interface SandboxProvider {
   background?: boolean;
   /** @internal Its code can import "fumehood:data". */
   dataModule?: boolean;
+  /** @internal Its shell installs packages through the harness. */
+  usesPackages?: boolean;
   /** @internal Its sandboxes are folders on one machine, so what runs in one is within reach of the others. */
   oneMachine?: boolean;
   /** @internal A command with no effect, after which a run starts sooner. */
@@ -42,6 +45,8 @@ export interface SandboxOptions {
   host?: HostFunctions;
   /** @internal News for the model and the user that is no run's result, such as a reset. */
   onNotice?(text: string): void;
+  /** @internal Installs packages, and has those that are installed. */
+  packages?: Packages;
   /** Asks for a heap snapshot of the variables after each run of code. A sandbox may ignore it. */
   images?: ImageStore;
 }

@@ -13,6 +13,7 @@ import type { ChunkList } from "./chunks";
 import type { HeapRecord } from "./heaps";
 import type { MemoryRecord } from "./memory-records";
 import { MIGRATIONS, migrateDatabase } from "./migrations";
+import type { CachedPackage } from "./packages";
 import type { ConversationRecord, Fork, StoredRule } from "./storage";
 
 /** The stores as the last migration leaves them. */
@@ -30,6 +31,7 @@ export interface Schema extends DBSchema {
   /** A record without a rule allows. */
   grants: { key: string; value: Pick<StoredRule, "tool"> & Partial<StoredRule> };
   images: { key: string; value: HeapRecord; indexes: { order: [string, number] } };
+  packages: { key: string; value: CachedPackage };
   packs: { key: string; value: Blob };
   memory: { key: string; value: MemoryRecord; indexes: { snapshot: Hash } };
   vectors: { key: [collection: string, key: string]; value: Uint8Array };

@@ -6,6 +6,7 @@ import { heapsInMemory } from "./heaps-in-memory";
 import { type Lineage, pointingToWriter, stretchesOf, trimUnlisted } from "./lineage";
 import { byId, type MemoryRecord } from "./memory-records";
 import { ObjectsInMemory } from "./objects-in-memory";
+import { packagesInMemory } from "./packages";
 import {
   type ConversationRecord,
   type Fork,
@@ -26,6 +27,7 @@ export function inMemoryStorage(): Storage {
   const memory = new Map<string, MemoryRecord>();
   const remembered = (ids: readonly string[]): MemoryRecord[] =>
     ids.flatMap((id) => memory.get(id) ?? []);
+  const packages = packagesInMemory();
   const heaps = new HeapCache(heapsInMemory());
   /** Stands in for a transaction over the forks. */
   const reshaping = new Queue();
@@ -110,6 +112,7 @@ export function inMemoryStorage(): Storage {
         }));
       }),
     heaps,
+    packages,
     memory: {
       read: async (ids, prefix = "") =>
         remembered(ids ?? [...memory.keys()].filter((id) => id.startsWith(prefix))),
@@ -136,7 +139,7 @@ export function inMemoryStorage(): Storage {
     async erase() {
       for (const store of [conversations, forks, logs, objects, drafts, grants, memory])
         store.clear();
-      await heaps.clear();
+      await Promise.all([heaps.clear(), packages.clear()]);
     },
     onLost: () => () => {},
     close() {},

@@ -16,6 +16,7 @@ import {
   recordsOf,
   sweep,
 } from "./objects-in-database";
+import { packagesInDatabase } from "./packages-in-database";
 import type { Objects, Storage } from "./storage";
 import { addLogs, deleteLog, readLog } from "./stored-logs";
 
@@ -163,6 +164,7 @@ export async function indexedDbStorage(name: string, maxHeapBytes?: number): Pro
         }));
       }),
     heaps,
+    packages: packagesInDatabase(database),
     memory: memoryInDatabase(database, withRoom),
     vectors: vectorsInDatabase(database),
 

@@ -38,7 +38,10 @@ export const MIGRATIONS: readonly Migration[] = [
   },
   {
     // What is stored whole stays so.
-    stores: (database) => void database.createObjectStore("chunkLists"),
+    stores(database) {
+      database.createObjectStore("chunkLists");
+      database.createObjectStore("packages", { keyPath: "hash" });
+    },
     event: (event) =>
       event.type === "tool_result" &&
       event.output === "This will be remembered if your attempt is the one that is adopted."

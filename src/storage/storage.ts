@@ -3,6 +3,7 @@ import type { ConversationEvent, Hash } from "../log/events";
 import type { ChunkList } from "./chunks";
 import type { Images } from "./heaps";
 import type { MemoryStore, VectorStore } from "./memory-records";
+import type { PackageCache } from "./packages";
 
 export interface ConversationRecord {
   id: string;
@@ -118,6 +119,7 @@ export interface Storage {
   collect(mark: (roots: Roots) => Promise<ReadonlySet<Hash>>, onGarbage?: OnGarbage): Promise<void>;
 
   readonly heaps: Images;
+  readonly packages: PackageCache;
   readonly memory: MemoryStore;
   readonly vectors: VectorStore;
 

@@ -3,6 +3,7 @@ import { Failure } from "../base/failure";
 import type { ConversationEvent, CutOff, EventOf, PlanStep } from "../log/events";
 import type { ConversationState } from "../log/state";
 import type { ToolSpec } from "../models/model";
+import type { InstalledFiles } from "../packages/npm/installed";
 import type { Background } from "../sandbox/background";
 import type { RunResult, SandboxProvider, Work } from "../sandbox/sandbox";
 import type { FileChanges } from "../workspace/files";
@@ -18,7 +19,9 @@ export interface ToolContext extends CallContext {
   request: EventOf<"tool_request">;
   /** The workspace as it was when the call began. */
   files: Snapshot;
-  /** The text of a workspace file, or of an output that was too long to show. */
+  /** The packages that its lock files have in the cache. */
+  installed: InstalledFiles;
+  /** The text of a workspace file, of a package's, or of an output that was too long to show. */
   readText(path: string): Promise<string>;
   runInSandbox(work: Work): Promise<RunResult>;
   /** All that is saved, with what a rewind has undone. */
@@ -83,6 +86,8 @@ export interface Offer {
   /** Those that the model is shown from the start. */
   hostTools: readonly Tool[];
   isSmall: boolean;
+  /** The application allows packages to be installed. */
+  canInstall: boolean;
   state: ConversationState;
 }
 

@@ -6,6 +6,7 @@ import { type ConversationEvent, type CutOff, type EventOf, isJsonObject } from 
 import { isDeeper, MAX_VALUE_NESTING } from "../../log/nesting";
 import { threadOf } from "../../log/thread";
 import { callRecord } from "../../log/tool-calls";
+import { withInstalled } from "../../packages/packages";
 import type { RunResult, Work } from "../../sandbox/sandbox";
 import type { Tool, ToolResult } from "../../tools/tool";
 import type { Snapshot } from "../../workspace/snapshot";
@@ -62,12 +63,16 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     // Take in the files that jobs wrote. A run does that itself, and a host call may be inside a run.
     if (!tool.runsCode && !tool.actsOutside) await untilAborted(context.sandbox.sync(), signal);
     const snapshot = files.latest;
+    const installed = files.packages.filesOf(snapshot);
     started = { before: snapshot, ranCode: false };
     result = await run({
       ...call,
       request,
       files: snapshot,
-      readText: async (path) => (await files.savedOutput(path)) ?? snapshot.readText(path),
+      installed,
+      readText: async (path) =>
+        (await files.savedOutput(path)) ??
+        (await withInstalled(snapshot, installed, path)).readText(path),
       async runInSandbox(work) {
         const { before, ...run } = await runInSandbox(context, request, work);
         started = { before, ranCode: true, image: run.image };

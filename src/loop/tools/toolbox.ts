@@ -105,6 +105,7 @@ export class Toolbox {
       sandbox: setup.sandbox(state.sandbox),
       hostTools: [...upFront],
       isSmall,
+      canInstall: Boolean(setup.packages?.npm),
       state,
     };
     const builtIn = this.extensions

@@ -19,6 +19,10 @@ export class FileTree {
   }
 
   get(path: string): Content {
+    return this.#get(path);
+  }
+
+  #get(path: string): Content {
     return this.#files.get(path) ?? (this.#folders.has(path) ? "folder" : null);
   }
 
@@ -34,10 +38,14 @@ export class FileTree {
 
   /** Makes the missing parents, and removes whatever is in the way. */
   set(path: string, content: Content): void {
-    const current = this.get(path);
+    this.#set(path, content);
+  }
+
+  #set(path: string, content: Content): void {
+    const current = this.#get(path);
     if (content === current) return;
     if (!this.#before.has(path)) this.#before.set(path, current);
-    for (const child of this.children(path)) this.set(child, null);
+    for (const child of this.#folders.get(path) ?? []) this.#set(child, null);
     this.#bytes += lengthOf(content) - lengthOf(current);
     this.#files.delete(path);
     this.#folders.delete(path);
@@ -47,7 +55,7 @@ export class FileTree {
       this.#folders.get(parent)?.delete(path);
       return;
     }
-    this.set(parent, "folder");
+    this.#set(parent, "folder");
     this.#folders.get(parent)?.add(path);
     if (content === "folder") this.#folders.set(path, new Set());
     else this.#files.set(path, content);
@@ -65,15 +73,15 @@ export class FileTree {
 
   /** Takes on the other copy's changes, which therefore need not be sent back. */
   follow(changes: Change[]): void {
-    for (const [path, content] of changes) this.set(path, content);
+    for (const [path, content] of changes) this.#set(path, content);
     this.#before.clear();
   }
 
   /** The net changes since the last exchange. */
   takeChanges(): Change[] {
     const changes = [...this.#before]
-      .filter(([path, before]) => !isSame(before, this.get(path)))
-      .map(([path]): Change => [path, this.get(path)]);
+      .filter(([path, before]) => !isSame(before, this.#get(path)))
+      .map(([path]): Change => [path, this.#get(path)]);
     this.#before.clear();
     return changes;
   }

@@ -8,7 +8,7 @@ import { createSandbox } from "./quickjs-sandbox";
 const SHELL = [
   `Bash, simulated, in ${WORKSPACE_ROOT}, with the usual text tools (grep, rg, sed, awk, jq, find, diff…),`,
   "node FILE, node -e, node --test, and npm test or npm run for scripts made of those.",
-  "It has no network, npm install, npx, jest, vitest, mocha, tsc, git, python, perl, bc, sqlite3, zip, tar or gzip.",
+  "It has no network, jest, vitest, mocha, tsc, git, python, perl, bc, sqlite3, zip, tar or gzip.",
   "Only workspace files last between commands; cd, variables and /tmp do not.",
 ].join(" ");
 
@@ -20,6 +20,7 @@ export function quickjs(limits?: Limits): SandboxProvider {
     label: "QuickJS",
     network: false,
     dataModule: true,
+    usesPackages: true,
     warmUp: "node -e 0",
     tradeOff: {
       gives: [
@@ -27,7 +28,7 @@ export function quickjs(limits?: Limits): SandboxProvider {
         "Each conversation is isolated, and limits on time and memory hold",
         "Starts at once, and works offline",
       ],
-      costs: ["Only the common part of Node", "No npm install and no servers"],
+      costs: ["Only the common part of Node", "No native packages and no servers"],
     },
     description: describe(resolved),
     shellDescription: SHELL,
@@ -40,7 +41,7 @@ function describe({ timeMs, memoryBytes, outputBytes }: Required<Limits>): strin
     `Runs JavaScript or TypeScript in QuickJS, with top-level await, in ${WORKSPACE_ROOT}.`,
     "It has Node's built-in modules, except child_process, worker_threads, vm, zlib, sqlite, stream/web, v8, async_hooks and those for the network.",
     "There is no fetch, Blob, CompressionStream or WebAssembly, and crypto has only hashes, HMAC and random values.",
-    "It can import or require workspace files and packages in node_modules, but cannot install any.",
+    "It can import or require workspace files and packages in node_modules.",
     'For CSV and workbooks, "fumehood:data" has await readTable(path, options?), which gives row objects, and await writeTable(path, rows, { sheet }?), which writes plain values with no formats and keeps a workbook\'s other sheets.',
     "Files and top-level variables last between runs, and a name can be declared again.",
     "A run that is stopped changes neither.",

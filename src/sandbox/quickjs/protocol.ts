@@ -1,3 +1,5 @@
+import type { Installation, InstallRequest } from "../../packages/npm/install";
+import type { Mount } from "../../packages/pack";
 import type { Image, Packs } from "../../storage/heaps";
 import type { HostReply } from "../host-calls";
 import type { Limits, ShellState } from "../sandbox";
@@ -63,12 +65,16 @@ export interface Wasm {
 export type ToWorker =
   | { type: "load"; engine: Wasm }
   | { type: "forget" }
-  | { type: "run"; job: Job; changes: Change[] }
+  /** `mounts` are left out if the worker has them. */
+  | { type: "run"; job: Job; changes: Change[]; mounts?: readonly Mount[] }
+  /** Text is the reason why not. */
+  | { type: "installed"; id: number; result: Installation | string }
   | { type: "host_reply"; reply: HostReply };
 
 export type FromWorker =
   | { type: "ready" }
   | { type: "output"; batch: Printed[] }
   | { type: "host_call"; id: number; name: string; json?: string }
+  | { type: "install"; id: number; request: InstallRequest }
   | { type: "exceeded"; limit: Excess }
   | ({ type: "done" } & Done);

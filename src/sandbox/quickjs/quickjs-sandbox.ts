@@ -1,5 +1,6 @@
 import { Failure } from "../../base/failure";
 import { pacer } from "../../base/pace";
+import type { Mount } from "../../packages/pack";
 import { checkFileSize, type FileChanges, MEGABYTE, toBytes } from "../../workspace/files";
 import { filePath } from "../../workspace/paths";
 import { Clock } from "../clock";
@@ -7,6 +8,7 @@ import type { Limits, RunOptions, RunResult, Sandbox, SandboxOptions, Work } fro
 import { stoppedResult } from "../stops";
 import { type Change, FileTree, packed } from "./file-tree";
 import { type Ask, restoreHeap, saveHeap } from "./heaps";
+import { ProjectPackages } from "./project-packages";
 import type { Job } from "./protocol";
 import { jqUrl, send, shellUrl, tablesUrl } from "./start-worker";
 import { type Outcome, supervise } from "./supervise";
@@ -20,7 +22,7 @@ const MOVABLE = { heapBytes: 24 * MEGABYTE, fileBytes: 16 * MEGABYTE, files: 500
 
 export async function createSandbox(
   limits: Required<Limits>,
-  { host = {}, images }: SandboxOptions,
+  { host = {}, images, packages }: SandboxOptions,
 ): Promise<Sandbox> {
   await warmUp();
   const id = Symbol();
@@ -28,6 +30,8 @@ export async function createSandbox(
   const deletion = new AbortController();
   // The true copy of the files is here, so ending a worker undoes its run and loses nothing else.
   let tree = new FileTree();
+  const projects = new ProjectPackages(packages);
+  let mounts: readonly Mount[] = [];
   let queue: Promise<unknown> = Promise.resolve();
 
   async function run(work: Work, options: RunOptions = {}): Promise<RunResult> {
@@ -46,6 +50,8 @@ export async function createSandbox(
       const takeTurn = async (): Promise<RunResult> => {
         for (const [path, content] of incoming) if (content === null) tree.prune(path);
         for (const [path, content] of incoming) if (content !== null) tree.set(path, content);
+        projects.notice(incoming);
+        mounts = await projects.mountsIn(tree);
         // Large files were just copied, and are copied again for the worker.
         await pace();
         if (signal.aborted) return stoppedResult("abort", limits);
@@ -83,6 +89,7 @@ export async function createSandbox(
     if (done.shell) result.shell = done.shell;
     result.files = toFileChanges(done.changes, tree);
     tree.follow(done.changes);
+    projects.notice(done.changes);
     if (done.heapBytes === 0) Object.assign(loan, { image: undefined, isStored: false });
     else if ("code" in work && work.transient) loan.isStored = false;
     else if (images && "code" in work) {
@@ -113,9 +120,16 @@ export async function createSandbox(
       keepsHeaps: Boolean(images),
       tablesUrl: tablesUrl(),
     };
-    send(loan.worker, { type: "run", job: { ...job, ...given }, changes }, buffers);
-    const outcome = await supervise(loan.worker, { ...options, limits: job.limits, host, clock });
-    Object.assign(loan, { owner: id, heapBytes: outcome.done?.heapBytes ?? 0 });
+    const fresh = loan.mounts === mounts ? {} : { mounts };
+    send(loan.worker, { type: "run", job: { ...job, ...given }, changes, ...fresh }, buffers);
+    const outcome = await supervise(loan.worker, {
+      ...options,
+      limits: job.limits,
+      host,
+      clock,
+      packages,
+    });
+    Object.assign(loan, { owner: id, mounts, heapBytes: outcome.done?.heapBytes ?? 0 });
     return outcome;
   }
 

@@ -1,3 +1,6 @@
+import { messageOf } from "../../base/failure";
+import type { Installation, InstallRequest } from "../../packages/npm/install";
+import type { Packages } from "../../packages/packages";
 import type { Clock } from "../clock";
 import { callHost } from "../host-calls";
 import type { HostFunctions, Limits, RunOptions, RunResult } from "../sandbox";
@@ -9,6 +12,7 @@ interface Supervision extends RunOptions {
   limits: Required<Limits>;
   host: HostFunctions;
   clock: Clock;
+  packages?: Packages;
 }
 
 /** Without `done`, the worker was ended and the run's files went with it. */
@@ -16,14 +20,28 @@ export type Outcome = { result: RunResult; done?: Done };
 
 /** Follows a run from the page. Every stop ends the worker: QuickJS cannot always be interrupted. */
 export function supervise(worker: Worker, supervision: Supervision): Promise<Outcome> {
-  const { limits, host, clock, signal, onOutput } = supervision;
+  const { limits, host, clock, packages, signal, onOutput } = supervision;
   const printed = { stdout: "", stderr: "" };
+  const ended = new AbortController();
   let running = true;
+
+  /** The network's time is not the run's. Progress is shown, and is no part of the result. */
+  async function install(request: InstallRequest): Promise<Installation | string> {
+    if (!packages) return "Only a conversation's sandbox can install packages.";
+    const onProgress = (text: string): void => void (running && onOutput?.(`${text}\n`, "stderr"));
+    const resumeClock = clock.pause();
+    ended.signal.addEventListener("abort", resumeClock);
+    return packages
+      .install(request, { signal: ended.signal, onProgress })
+      .catch(messageOf)
+      .finally(resumeClock);
+  }
 
   return new Promise((resolve) => {
     function end(result: RunResult, done?: Done): void {
       running = false;
       clock.stop();
+      ended.abort();
       signal?.removeEventListener("abort", abort);
       worker.onmessage = worker.onerror = null;
       if (!done) worker.terminate();
@@ -44,6 +62,9 @@ export function supervise(worker: Worker, supervision: Supervision): Promise<Out
       else if (data.type === "host_call") {
         const reply = await callHost(host, data);
         if (running) send(worker, { type: "host_reply", reply });
+      } else if (data.type === "install") {
+        const result = await install(data.request);
+        if (running) send(worker, { type: "installed", id: data.id, result });
       }
     };
     worker.onerror = (event) => {

@@ -101,5 +101,4 @@ export const CODE_FILE = "<code>";
 /** What the guest's `step` returns when it has no timer to wait for. */
 export const NO_TIMER = -1;
 
-/** The version of Node that the sandbox imitates. */
-export const NODE_VERSION = "22.12.0";
+export { NODE_VERSION } from "../../base/node-version";

@@ -24,6 +24,8 @@ export interface Loan {
   image?: string;
   /** That heap snapshot is in the store. */
   isStored?: boolean;
+  /** The packages that it has been given. */
+  mounts?: unknown;
   /** Another worker could quickly be given all that this one holds. */
   isMovable?: boolean;
 }

@@ -5,14 +5,14 @@ import { describe, expect, test } from "vitest";
 import { recorded, written } from "../../../../e2e/shell/cases.js";
 import { FILES } from "../../../../e2e/shell/files.js";
 import { resolveLimits } from "../../limits";
-import { FileTree } from "../file-tree";
+import { MountedTree } from "../worker/mounted-tree";
 import { Run } from "../worker/run";
 import { runShell } from "./main";
 
 const jq = readFileSync(createRequire(import.meta.url).resolve("jq-wasm/jq.wasm"), "base64");
 
 async function shell(command) {
-  const tree = new FileTree();
+  const tree = new MountedTree();
   for (const [path, bytes] of Object.entries(FILES)) tree.set(path, new Uint8Array(bytes));
   const run = new Run({ limits: resolveLimits() }, undefined, tree, () => {});
   const printed = { stdout: [], stderr: [] };

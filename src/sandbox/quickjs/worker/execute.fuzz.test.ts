@@ -7,6 +7,7 @@ import { Snapshot } from "../../../workspace/snapshot";
 import { resolveLimits } from "../../limits";
 import { FileTree } from "../file-tree";
 import { execute } from "./execute";
+import { MountedTree } from "./mounted-tree";
 import { Run } from "./run";
 
 const FILES = { a: "one", "b/a.txt": "two", "package.json": '{"exports":{"./*":"./b/*"}}' };
@@ -67,7 +68,7 @@ test(
   patience,
   () =>
     holds(80, fc.array(systemCall, { maxLength: 25, size: "max" }), async (calls) => {
-      const [inPage, inWorker] = [new FileTree(), new FileTree()];
+      const [inPage, inWorker] = [new FileTree(), new MountedTree()];
       for (const [path, text] of Object.entries(FILES))
         inPage.set(path, new TextEncoder().encode(text));
       inWorker.follow(structuredClone(inPage.takeChanges()));

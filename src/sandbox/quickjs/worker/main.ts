@@ -1,5 +1,5 @@
-import { FileTree } from "../file-tree";
 import type { Ending, FromWorker, Job, ToWorker, Wasm } from "../protocol";
+import { MountedTree } from "./mounted-tree";
 import { Run } from "./run";
 import { runCommand } from "./run-command";
 import { Variables } from "./variables";
@@ -7,7 +7,7 @@ import { Variables } from "./variables";
 const WORTH_TRANSFERRING_BYTES = 64 * 1024;
 
 let wasm: Wasm;
-let tree = new FileTree();
+let tree = new MountedTree();
 let variables = new Variables();
 let current: Run | undefined;
 
@@ -42,10 +42,12 @@ async function carryOut(job: Job): Promise<void> {
 
 self.onmessage = ({ data }: MessageEvent<ToWorker>) => {
   if (data.type === "load") wasm = data.engine;
-  else if (data.type === "forget") [tree, variables] = [new FileTree(), new Variables()];
+  else if (data.type === "forget") [tree, variables] = [new MountedTree(), new Variables()];
   else if (data.type === "host_reply") current?.hostCalls?.receive(data.reply);
+  else if (data.type === "installed") current?.onInstalled(data.id, data.result);
   else {
     tree.follow(data.changes);
+    tree.beginRun(data.mounts);
     // The page hears of a worker's errors, but not of its rejections.
     carryOut(data.job).catch(reportError);
   }

@@ -126,5 +126,5 @@ function advice(specifier: string, folder: string): string {
   if (specifier.startsWith("fumehood") || TABLE_PACKAGES.test(specifier))
     return 'For CSV and xlsx, import { readTable, writeTable } from "fumehood:data".';
   if (specifier.startsWith("node:")) return `This sandbox lacks it. ${ELSEWHERE}`;
-  return `It is not in node_modules, and this sandbox cannot install packages. Node's built-in modules may do. ${ELSEWHERE}`;
+  return "It is not in node_modules. Install it with npm in the shell, if that is allowed here.";
 }

@@ -1,9 +1,10 @@
+import type { Installation, InstallRequest } from "../../../packages/npm/install";
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
-import type { FileTree } from "../file-tree";
 import type { Excess, FromWorker, Job, Stream } from "../protocol";
 import type { Data, FileCalls, Handlers } from "../system-calls";
 import { fileCalls } from "./file-calls";
 import type { HostCalls } from "./host-calls";
+import type { MountedTree } from "./mounted-tree";
 import { Output } from "./output";
 
 /** What the processes of one run share: the files, the output and the limits on both. */
@@ -14,12 +15,13 @@ export class Run {
   cwd = WORKSPACE_ROOT;
   hostCalls: HostCalls | undefined;
   readonly #decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
+  readonly #installs: ((result: Installation | string) => void)[] = [];
   #stopped = false;
 
   constructor(
     readonly job: Job,
     readonly wasm: WebAssembly.Module,
-    readonly tree: FileTree,
+    readonly tree: MountedTree,
     readonly post: (message: FromWorker) => void,
   ) {
     this.output = new Output(job.limits.outputBytes, (batch) => post({ type: "output", batch }));
@@ -41,6 +43,18 @@ export class Run {
     this.#stopped = true;
     this.output.flush();
     this.post({ type: "exceeded", limit });
+  }
+
+  /** The page does it, since a sandbox has no network. */
+  install(request: InstallRequest): Promise<Installation | string> {
+    this.output.flush();
+    return new Promise((resolve) => {
+      this.post({ type: "install", id: this.#installs.push(resolve) - 1, request });
+    });
+  }
+
+  onInstalled(id: number, result: Installation | string): void {
+    this.#installs[id]?.(result);
   }
 
   print(stream: Stream, data: Data): void {

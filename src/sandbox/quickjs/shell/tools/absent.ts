@@ -2,14 +2,9 @@ import { ELSEWHERE } from "../../elsewhere";
 import type { Tool } from "../system/call";
 import { StatusError } from "../system/endings";
 
-const PACKAGES =
-  "npm test, npm start and npm run work, and code can import packages that are already in node_modules.";
-
-export const NO_INSTALL = `this sandbox cannot install or fetch packages. ${PACKAGES} ${ELSEWHERE}`;
-
 /** What there is instead, for the commands that people try first. */
 const INSTEAD = {
-  "npx yarn pnpm bun": PACKAGES,
+  "yarn pnpm bun": "Use npm.",
   "jest vitest mocha ava tap jasmine playwright":
     "Tests written with node:test and node:assert run with node --test.",
   "tsc tsx ts-node": "node runs TypeScript files as they are, without checking their types.",

@@ -21,7 +21,7 @@ import { du, ls, stat, tree } from "./ls";
 import { chmod, mkdir, mktemp, split, touch, truncate } from "./make";
 import { cp, mv, rm, rmdir } from "./move";
 import { node } from "./node";
-import { npm } from "./npm";
+import { npm, npx } from "./npm";
 import { basename, dirname, pwd, realpath } from "./paths";
 import { echo } from "./printf";
 import { rg } from "./rg";
@@ -34,7 +34,7 @@ import { wc } from "./wc";
 const ALL: Record<string, Tool> = {
   ...absentTools,
   ...checksums,
-  ...{ node, npm, jq, sed, awk, gawk: awk, grep, egrep: grep, fgrep: grep, rg, find },
+  ...{ node, npm, npx, jq, sed, awk, gawk: awk, grep, egrep: grep, fgrep: grep, rg, find },
   ...{ cat, tac, tee, head, tail, wc, cut, paste, tr, sort, uniq, shuf, join, comm, diff, cmp },
   ...{ column, expand, fold, nl, rev, strings, od, xxd, hexdump, file, base64, iconv },
   ...{ ls, tree, stat, du, mkdir, touch, truncate, mktemp, split, chmod, cp, mv, rm, rmdir },

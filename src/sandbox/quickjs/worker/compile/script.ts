@@ -1,4 +1,12 @@
-import { type MemberExpression, type Node, type Options, type Program, parse } from "acorn";
+import {
+  type CallExpression,
+  type MemberExpression,
+  type NewExpression,
+  type Node,
+  type Options,
+  type Program,
+  parse,
+} from "acorn";
 import { simple as walk } from "acorn-walk";
 import MagicString from "magic-string";
 import { transform } from "sucrase";
@@ -6,6 +14,7 @@ import { transform } from "sucrase";
 /** The parameter through which compiled text reaches its `Support`. */
 export const SUPPORT = "__fumehood";
 
+const IMPORT_CALL = /(?<![\w$.])import\(/;
 const PLAIN_PATH = /^(?!super\b|import\b)[\w$]+(\??\.[\w$]+)*$/;
 
 export class CompileError extends Error {
@@ -48,6 +57,8 @@ export class Script {
       MetaProperty: ({ meta, start, end }) => {
         if (meta.name === "import") this.replace(start, end, `${SUPPORT}.meta`);
       },
+      CallExpression: (node) => this.#lendImport(node),
+      NewExpression: (node) => this.#lendImport(node),
       MemberExpression: (node) => this.#completeStack(node),
       BlockStatement: ({ body }) => this.markDestructuring(body),
       ThrowStatement: ({ argument }) => this.wrap(argument, ` ${SUPPORT}.thrown((`, "))"),
@@ -79,6 +90,18 @@ export class Script {
         if (detached.has(start)) this.edits.prependRight(start, "0,");
       },
     });
+  }
+
+  /** Packages hide `import()` from bundlers, as `new Function("name", "return import(name)")`. */
+  #lendImport(node: CallExpression | NewExpression): void {
+    const [{ callee }, first, code] = [node, node.arguments[0], node.arguments.at(-1)];
+    if (callee.type !== "Identifier" || !/^(Function|eval)$/.test(callee.name)) return;
+    if (!first || code?.type !== "Literal" || !IMPORT_CALL.test(String(code.value))) return;
+    const lent = String(code.value).replace(IMPORT_CALL, `${SUPPORT}.import(`);
+    this.replace(code.start, code.end, JSON.stringify(lent));
+    if (callee.name === "eval") return;
+    this.edits.prependRight(first.start, `"${SUPPORT}", `);
+    this.edits.appendLeft(node.end, `.bind(undefined, ${SUPPORT})`);
   }
 
   /** Has an error's `stack` put right before it is read. */

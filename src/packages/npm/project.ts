@@ -1,0 +1,115 @@
+// The project's own package.json, and the changes that a command makes to it.
+
+import valid from "semver/functions/valid";
+import subset from "semver/ranges/subset";
+import * as z from "zod";
+import { Failure } from "../../base/failure";
+import { type Entry, isName } from "./lock";
+import { formatLike, manifestSchema, needsOf, parseFile, SECTIONS, type Section } from "./manifest";
+import { isRange, notInRegistry, splitName, wantedBy } from "./specs";
+
+const section = z.record(z.string(), z.string()).optional();
+
+const projectSchema = z.looseObject({
+  peerDependencies: section,
+  dependencies: section,
+  optionalDependencies: section,
+  devDependencies: section,
+  overrides: z.record(z.string(), z.unknown()).optional(),
+});
+
+export class Project {
+  readonly #fields: z.output<typeof projectSchema>;
+  readonly #original: string;
+  /** The names in overrides that are more than a name and a version. */
+  readonly #pinned = new Set<string>();
+
+  constructor(private readonly text: string) {
+    parseFile("package.json", text, projectSchema);
+    // Parsing would put its keys in another order.
+    this.#fields = JSON.parse(text);
+    this.#original = JSON.stringify(this.#fields);
+    if (this.#fields.workspaces)
+      throw new Failure(
+        "bad_dependency",
+        "Workspaces need links between folders, which this sandbox lacks. Install in one package's own folder.",
+      );
+    for (const [key, value] of Object.entries(this.#fields.overrides ?? {}))
+      if (!isName(key) || typeof value !== "string") this.#pin(key, value);
+  }
+
+  /** As a lock file has it. */
+  get entry(): Entry {
+    const { name, version, license, bin, engines, peerDependenciesMeta } = manifestSchema.parse(
+      this.#fields,
+    );
+    const { dependencies, devDependencies, optionalDependencies, peerDependencies } = this.#fields;
+    const sections = { dependencies, devDependencies, optionalDependencies, peerDependencies };
+    return { name, version, license, ...sections, bin, engines, peerDependenciesMeta };
+  }
+
+  toString(): string {
+    const isSame = JSON.stringify(this.#fields) === this.#original;
+    return isSame ? this.text : formatLike(this.text, this.#fields);
+  }
+
+  specOf(name: string): string | undefined {
+    return needsOf(this.entry, true).find((need) => need.name === name)?.spec;
+  }
+
+  /** Takes what was typed, such as "react@19". */
+  add(typed: string, to?: Section): { name: string; isNew: boolean } {
+    const [name, given] = splitName(typed);
+    if (!isName(name)) throw notInRegistry(typed);
+    const kept = given ? undefined : this.specOf(name);
+    wantedBy(name, given);
+    const home = SECTIONS.findLast((each) => this.#fields[each]?.[name] !== undefined);
+    const target = to ?? home ?? "dependencies";
+    // A library lists a package both as a peer and for its own tests.
+    const isBoth = (each: Section): boolean =>
+      [each, target].sort().join() === "devDependencies,peerDependencies";
+    this.remove(
+      name,
+      SECTIONS.filter((each) => each !== target && !isBoth(each)),
+    );
+    const entries = Object.entries({ ...this.#fields[target], [name]: kept ?? given });
+    this.#fields[target] = Object.fromEntries(entries.sort(([a], [b]) => a.localeCompare(b, "en")));
+    return { name, isNew: kept === undefined };
+  }
+
+  /** Writes down the version that was found, as npm does. */
+  settle(name: string, version: string, isExact: boolean): void {
+    const home = SECTIONS.findLast((each) => this.#fields[each]?.[name] !== undefined);
+    const specs = this.#fields[home ?? "dependencies"] ?? {};
+    const { name: real, range } = wantedBy(name, specs[name] ?? "");
+    const isNarrower = isRange(range) && !valid(range) && !subset(`^${version}`, range || "*");
+    const spec = isExact ? version : isNarrower && range ? range : `^${version}`;
+    specs[name] = real === name ? spec : `npm:${real}@${spec}`;
+  }
+
+  remove(name: string, from: readonly Section[] = SECTIONS): void {
+    for (const each of from) {
+      const specs = this.#fields[each];
+      if (specs?.[name] === undefined) continue;
+      delete specs[name];
+      if (Object.keys(specs).length === 0) delete this.#fields[each];
+    }
+  }
+
+  override(name: string): string | undefined {
+    const spec = this.#fields.overrides?.[name];
+    if (typeof spec !== "string") return undefined;
+    return spec.startsWith("$") ? this.specOf(spec.slice(1)) : spec;
+  }
+
+  isPinned(name: string): boolean {
+    return this.#pinned.has(name);
+  }
+
+  #pin(key: string, value: unknown): void {
+    const inner = Object.entries(typeof value === "object" ? (value ?? {}) : { ".": value });
+    for (const [each, spec] of inner)
+      if (each === ".") this.#pinned.add(splitName(key)[0]);
+      else this.#pin(each, spec);
+  }
+}

@@ -1,0 +1,76 @@
+// The harness's side of packages. A snapshot holds only package.json and package-lock.json, and
+// node_modules is what that lock file names in the cache.
+import usualRegistry from "virtual:npm-registry";
+import { Failure, loadFailure } from "../base/failure";
+import type { PackageCache } from "../storage/packages";
+import { filePath } from "../workspace/paths";
+import type { Snapshot } from "../workspace/snapshot";
+import type { PackageSources } from "./api";
+import type { Installation, InstallRequest, InstallTask } from "./npm/install";
+import type { Installed, InstalledFiles } from "./npm/installed";
+import type { Mount } from "./pack";
+
+export const USUAL_REGISTRY: string = usualRegistry;
+
+const notLoaded = (cause: unknown): never => {
+  throw loadFailure(cause);
+};
+
+export class Packages {
+  #installed?: Installed;
+
+  constructor(
+    private readonly cache: PackageCache,
+    private readonly sources: () => PackageSources | undefined,
+  ) {}
+
+  /** Changes only the cache. The caller writes the two files that it gives. */
+  async install(request: InstallRequest, task: InstallTask): Promise<Installation> {
+    const { npm, ask } = this.sources() ?? {};
+    if (!npm) {
+      const message = "Installing is off here. An application turns it on with `packages`.";
+      throw new Failure("packages_off", message);
+    }
+    const { install } = await import("./npm/install").catch(notLoaded);
+    const address = npm === true ? USUAL_REGISTRY : npm;
+    return install(request, { ...task, address, ask, cache: this.cache });
+  }
+
+  /** What a lock file has installed, by paths from its folder. The same lock gives the same list. */
+  async mounts(lock: Uint8Array): Promise<readonly Mount[]> {
+    return (await this.#load()).mounts(lock);
+  }
+
+  /** For readers outside a sandbox. */
+  filesOf(snapshot: Snapshot): InstalledFiles {
+    let files: Promise<InstalledFiles> | undefined;
+    return {
+      read: async (path) => {
+        if (!path.includes("node_modules/")) return undefined;
+        files ??= this.#load().then((installed) => installed.filesOf(snapshot));
+        return (await files).read(path);
+      },
+    };
+  }
+
+  async clear(): Promise<void> {
+    await this.cache.clear();
+    this.#installed = undefined;
+  }
+
+  async #load(): Promise<Installed> {
+    const { Installed } = await import("./npm/installed").catch(notLoaded);
+    this.#installed ??= new Installed(this.cache);
+    return this.#installed;
+  }
+}
+
+/** The snapshot, with the file at `path` if only a package has that. */
+export async function withInstalled(
+  files: Snapshot,
+  installed: InstalledFiles,
+  path: string,
+): Promise<Snapshot> {
+  const bytes = (await files.stat(path)) ? undefined : await installed.read(filePath(path));
+  return bytes ? files.with({ [path]: bytes }) : files;
+}

@@ -1,0 +1,4 @@
+declare module "virtual:npm-registry" {
+  const address: string;
+  export default address;
+}
