@@ -227,7 +227,7 @@ test("packages follow forks and rewinds, and an edit to one is an ordinary file"
   expect(await ok(CORE)).toBe("core@1.0.0");
   expect(await ok(`rm -r app/node_modules; npm i -s --prefix app; ${CORE}`)).toBe("core@1.0.0");
 
-  await conversation.rewind({ at });
+  await conversation.rewind({ to: at });
   expect((await run(CORE)).output).toContain("Cannot find module 'core'");
 });
 

@@ -17,6 +17,7 @@ import { mcpSources } from "./connections/servers";
 import { webSources } from "./connections/web";
 import { ISOLATION_HEADERS } from "./isolation";
 import { dropKeptAgentOnRollback } from "./kept-agent";
+import { packageSources } from "./packages/registry";
 import { chosenModel } from "./settings/models";
 import { loadSettings } from "./settings/settings";
 
@@ -61,6 +62,7 @@ export async function startServices(): Promise<Services> {
     storageKey: STORAGE_KEY,
     tools: [downloadFile, ...webSources(), ...mcpSources()],
     sandboxes,
+    packages: packageSources,
     get agent() {
       return loadSettings().agent;
     },

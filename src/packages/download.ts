@@ -3,6 +3,7 @@ import { countDown } from "../base/countdown";
 import { Failure } from "../base/failure";
 import { formatSize, MEGABYTE } from "../workspace/files";
 import type { PackageSources } from "./api";
+import { withSlash } from "./names";
 
 const AT_ONCE = 12;
 const SILENT_MS = 60_000;
@@ -23,7 +24,7 @@ export class Downloads {
     private readonly ask: PackageSources["ask"],
     private readonly signal: AbortSignal,
   ) {
-    this.address = address.replace(/\/*$/, "/");
+    this.address = withSlash(address);
   }
 
   get host(): string {

@@ -8,3 +8,5 @@ export const isLockFile = (path: string): boolean =>
 
 export const isRegistryAddress = (text: string): boolean =>
   /^https?:\/\/[^/@?#\s]+(\/[^?#\s]*)?$/i.test(text) && URL.canParse(text);
+
+export const withSlash = (address: string): string => address.replace(/\/*$/, "/");

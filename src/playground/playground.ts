@@ -241,7 +241,7 @@ export class OpenPlayground implements Playground {
       } finally {
         for (const lock of locks) lock.then((release) => release()).catch(() => {});
       }
-      await this.conversations.closeAll();
+      await Promise.all([this.conversations.closeAll(), this.packages.clear()]);
       for (const id of ids) this.storage.tellTabs({ type: "listed", id });
       this.onListChange.emit();
       this.#reloadMemory();

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Dialog } from "../../ui/dialog";
+import { RegistrySection } from "../packages/registry-section";
 import { FetchSection } from "./fetch-section";
 import { McpSection } from "./mcp-section";
 import { SearchSection } from "./search-section";
@@ -15,6 +16,7 @@ export default function ConnectionsDialog({ onClose }: { onClose(): void }): Rea
         <McpSection />
         <SearchSection />
         <FetchSection />
+        <RegistrySection />
       </div>
     </Dialog>
   );

@@ -106,6 +106,11 @@ export default function StorageDialog({
     return "The saved variables are cleared.";
   }
 
+  async function clearPackages(): Promise<string> {
+    await playground.packages.clear();
+    return "The packages are cleared.";
+  }
+
   async function erase(task: Task): Promise<undefined> {
     await playground.erase(task);
     await playground.memory.stores.meaning.removeDownload();
@@ -184,6 +189,12 @@ export default function StorageDialog({
             "They let code go on after a reload, a fork or a rewind. Without them it starts afresh.",
             "Clear saved variables",
             () => run("Clearing the variables", clearVariables),
+          )}
+          {row(
+            `Packages: ${formatSpace(measures?.packageBytes ?? 0)}`,
+            "All conversations share them. Without them, a project needs npm install again.",
+            "Clear packages",
+            () => run("Clearing the packages", clearPackages),
           )}
           {row(
             "Erase",

@@ -3,12 +3,14 @@ import type { Storage } from "../../storage/storage";
 import { Button } from "../../ui/controls";
 import { plural } from "../../ui/format";
 import { formatSize, MEGABYTE } from "../../workspace/files";
+import { totalSize } from "../../workspace/transfer/incoming";
 import { askForPersistence, usePersistence } from "./persistence";
 
 export interface Measures extends StorageEstimate {
   conversations: number;
   forks: number;
   variableBytes: number;
+  packageBytes: number;
   persisted: boolean;
 }
 
@@ -19,6 +21,7 @@ export async function measure(storage: Storage): Promise<Measures> {
     conversations: listed.size,
     forks: (await storage.listForks()).filter(({ id }) => listed.has(id)).length,
     variableBytes: await storage.heaps.size(),
+    packageBytes: totalSize(await storage.packages.all()),
     persisted: await navigator.storage.persisted(),
   };
 }

@@ -3,7 +3,7 @@ import { Failure } from "../../base/failure";
 import type { CachedPackage, PackageCache } from "../../storage/packages";
 import type { PackageSources } from "../api";
 import { Downloads } from "../download";
-import { LOCK_FILE } from "../names";
+import { LOCK_FILE, withSlash } from "../names";
 import type { Mount } from "../pack";
 import { checkSource, fetchPackages } from "./fetch-packages";
 import { mountsOf, toInstall } from "./installed";
@@ -160,7 +160,7 @@ class Install {
   async #releases(name: string): Promise<Releases> {
     const { registries = {} } = this.request;
     const named = registries[/^@[^/]+/.exec(name)?.[0] ?? ""] ?? registries[""];
-    if (named && named.replace(/\/*$/, "/") !== this.#downloads.address)
+    if (named && withSlash(named) !== this.#downloads.address)
       throw new Failure(
         "other_registry",
         `.npmrc takes ${name} from another registry than ${this.#downloads.host}, the one that was chosen here. The user can choose that one, or remove the line.`,

@@ -1,6 +1,6 @@
 // The workspace, with installed packages under it. A package is read when it is first looked into.
 import { copyOf, type Mount, unpack } from "../../../packages/pack";
-import { foldersAbove } from "../../../workspace/paths";
+import { foldersAbove, WORKSPACE_ROOT } from "../../../workspace/paths";
 import { type Change, type Content, FileTree } from "../file-tree";
 
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
@@ -81,9 +81,11 @@ export class MountedTree extends FileTree {
     return super.get(path);
   }
 
-  /** The program that a file in .bin stands for, or else the path itself. */
-  realPath(path: string): string {
-    return super.get(path) ? path : (this.#packages.links.get(path) ?? path);
+  /** The program that a file in .bin stands for, or else the path itself. Both are absolute. */
+  realPath(absolute: string): string {
+    const path = absolute.slice(WORKSPACE_ROOT.length + 1);
+    const target = super.get(path) ? undefined : this.#packages.links.get(path);
+    return target ? `${WORKSPACE_ROOT}/${target}` : absolute;
   }
 
   override get(path: string): Content {

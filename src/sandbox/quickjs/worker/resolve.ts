@@ -4,10 +4,10 @@ import { messageOf } from "../../../base/failure";
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
 import { aliasesOf, type CompilerOptions } from "../../../workspace/tsconfig";
 import { ELSEWHERE } from "../elsewhere";
-import type { FileTree } from "../file-tree";
 import type { Handlers, ModuleCalls } from "../system-calls";
 import { builtins } from "./builtins";
 import { asText, GuestError } from "./guest-error";
+import type { MountedTree } from "./mounted-tree";
 import { compilerOptions, contentAt, foldersUp, manifestIn, nearestPackage } from "./packages";
 
 const EXTENSIONS = [".js", ".json", ".ts", ".tsx", ".jsx", ".mjs", ".cjs", ".mts", ".cts"];
@@ -19,7 +19,7 @@ const TABLE_PACKAGES = /^(papaparse|xlsx|exceljs|csv(-parser?|-stringify)?|d3-ds
 const MAX_SPECIFIER_LENGTH = 4096;
 
 /** Node's resolution, with what bundlers add: no extension, a folder, `.js` for `.ts`, and tsconfig's paths. */
-export function resolver(tree: FileTree): Handlers<ModuleCalls>["resolve"] {
+export function resolver(tree: MountedTree): Handlers<ModuleCalls>["resolve"] {
   const isFile = (file: string) => contentAt(tree, file) instanceof Uint8Array;
 
   function asFile(file: string): string | undefined {
@@ -89,7 +89,7 @@ export function resolver(tree: FileTree): Handlers<ModuleCalls>["resolve"] {
   return (given, folder, kind) => {
     const specifier = asText(given).slice(0, MAX_SPECIFIER_LENGTH);
     const found = find(specifier, asText(folder), kind === "require");
-    if (found) return found;
+    if (found) return tree.realPath(found);
     const message = `Cannot find module '${specifier}'. ${advice(specifier, asText(folder))}`;
     throw new GuestError(message, { code: notFoundCode(kind === "require") });
   };

@@ -85,10 +85,7 @@ async function run(args: string[], call: Call): Promise<number> {
 }
 
 function runFile(file: string, argv: string[], call: Call): Promise<number> {
-  if (isInside(file, WORKSPACE_ROOT)) {
-    const real = call.caller.machine.run.tree.realPath(file.slice(WORKSPACE_ROOT.length + 1));
-    return start({ file: `${WORKSPACE_ROOT}/${real}`, argv }, call);
-  }
+  if (isInside(file, WORKSPACE_ROOT)) return start({ file, argv }, call);
   throw new Error(
     `cannot see ${file}. It sees only ${WORKSPACE_ROOT}, not /tmp, so put the file there.`,
   );
