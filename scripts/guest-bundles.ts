@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Plugin } from "vite";
 import { textBundles } from "./text-bundles.ts";
 
@@ -35,11 +36,37 @@ const nativeForms = {
     NATIVE_FORMS.has(id) ? `module.exports = ${NATIVE_FORMS.get(id)};` : undefined,
 };
 
+/** What the test runners' packages require for colours, logs and HTML, none of which they need here. */
+const UNUSED_FORMS = new Map([
+  [
+    "chalk",
+    "new Proxy(String, { get: (_, key, chalk) => (key === '__esModule' ? false : chalk) })",
+  ],
+  ["debug", "() => () => {}"],
+  ["he", "{}"],
+]);
+/** These have smaller stand-ins in the guest's source. */
+const SMALL_FORMS = /^(jest-util|jest-message-util)$/;
+
+const smallForms = {
+  name: "small-forms",
+  resolveId(source: string, importer = "") {
+    if (!/node_modules.(expect|jest-[\w-]+|mocha|@sinonjs)\b/.test(importer)) return;
+    if (/^(timers(\/promises)?|perf_hooks)$/.test(source))
+      return { id: `node:${source}`, external: true };
+    if (UNUSED_FORMS.has(source)) return source;
+    if (SMALL_FORMS.test(source))
+      return resolve(`src/sandbox/quickjs/guest/runners/stand-ins/${source}.ts`);
+  },
+  load: (id: string) =>
+    UNUSED_FORMS.has(id) ? `module.exports = ${UNUSED_FORMS.get(id)};` : undefined,
+};
+
 /** Makes `import source from "./file.ts?guest"` the file's CommonJS bundle, as text for QuickJS. */
 export const guestBundles = (): Plugin =>
   textBundles(
     "?guest",
-    { plugins: [sharedBuiltins, nativeForms] },
+    { plugins: [sharedBuiltins, nativeForms, smallForms] },
     // The console prints the names of classes. Without `strict`, a string as `this` would be boxed.
     { format: "cjs", exports: "default", keepNames: true, strict: true },
   );

@@ -10,6 +10,9 @@ export interface Request {
   star: boolean;
 }
 
+/** How the exports start that a test runner calls before it loads a module's imports. */
+export const HOISTED = "__fumehoodHoisted";
+
 export type Getters = Record<string, () => unknown>;
 
 /** What compiled text calls in place of syntax that a function cannot hold. */
@@ -45,6 +48,8 @@ export interface CompiledEsModule {
   /** Its first step only declares the exports, so that a cycle can reach hoisted functions. */
   body(
     scope: object,
+    /** In a file that was compiled for a test runner, what CommonJS would see. */
+    ...locals: unknown[]
   ): (support: Support, declare: (exports: Getters) => void) => Generator | AsyncGenerator;
 }
 

@@ -20,6 +20,8 @@ export interface CommandTask {
   shellUrl: string;
   /** And where it finds jq. */
   jqUrl: string;
+  /** And jest, vitest and mocha. */
+  runnersUrl: string;
 }
 
 export interface CaptureTask {

@@ -10,7 +10,7 @@ import { type Change, FileTree, packed } from "./file-tree";
 import { type Ask, restoreHeap, saveHeap } from "./heaps";
 import { ProjectPackages } from "./project-packages";
 import type { Job } from "./protocol";
-import { jqUrl, send, shellUrl, tablesUrl } from "./start-worker";
+import { jqUrl, runnersUrl, send, shellUrl, tablesUrl } from "./start-worker";
 import { type Outcome, supervise } from "./supervise";
 import { borrow, endRun, giveBack, type Loan, release, warmUp } from "./worker-pool";
 
@@ -80,7 +80,13 @@ export async function createSandbox(
     const task =
       "code" in work
         ? { code: work.code }
-        : { command: work.command, shell: work.shell, shellUrl: shellUrl(), jqUrl: jqUrl() };
+        : {
+            command: work.command,
+            shell: work.shell,
+            shellUrl: shellUrl(),
+            jqUrl: jqUrl(),
+            runnersUrl: runnersUrl(),
+          };
     const fresh = loan.heapBytes === 0;
     const { result, done } = await carryOut(loan, { task, limits }, options);
     if ("code" in work) result.fresh = fresh;

@@ -4,6 +4,7 @@ import jqPath from "jq-wasm/jq.wasm?url&no-inline";
 import { Failure, messageOf } from "../../base/failure";
 import { fetchAsset, startWorker as startModuleWorker, workerAdvice } from "../../base/platform";
 import type { ToWorker, Wasm } from "./protocol";
+import runnersPath from "./runners/main?worker&url";
 import shellPath from "./shell/main?worker&url";
 import tablesPath from "./tables/main?worker&url";
 import workerPath from "./worker/main?worker&url";
@@ -14,6 +15,8 @@ let compiledEngine: Promise<Wasm> | undefined;
 export const shellUrl = (): string => new URL(shellPath, import.meta.url).href;
 
 export const jqUrl = (): string => new URL(jqPath, import.meta.url).href;
+
+export const runnersUrl = (): string => new URL(runnersPath, import.meta.url).href;
 
 export const tablesUrl = (): string => new URL(tablesPath, import.meta.url).href;
 

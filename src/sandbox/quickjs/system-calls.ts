@@ -34,6 +34,8 @@ export interface Launch {
   /** When to print the value of that code's last expression. */
   echo?: "always" | "if_silent";
   argv: string[];
+  /** The options of `node` that the guest acts on. */
+  execArgv?: string[];
   env: Record<string, string>;
 }
 
@@ -78,6 +80,8 @@ export interface SystemCalls extends FileCalls, ModuleCalls, ServiceCalls, Table
   /** All that is left of standard input. */
   readInput(): Uint8Array<ArrayBuffer>;
   print(stream: Stream, data: Data): void;
+  /** Passes results to the command that started the process. False if it does not listen. */
+  tell(message: object): boolean;
   hasPrinted(): boolean;
   heapBytes(): number;
   /** Gives the id that the reply will carry. */

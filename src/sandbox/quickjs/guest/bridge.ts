@@ -25,7 +25,7 @@ export function call<Name extends keyof SystemCalls>(
 }
 
 /** Evaluates a run's code, a file or a built-in module, as the worker compiled it. */
-export function load(name: string, kind: "import" | "require" = "require"): unknown {
+export function load(name: string, kind: "import" | "require" | "test" = "require"): unknown {
   return bridge.load(name, kind);
 }
 

@@ -74,7 +74,7 @@ function memoryUsage() {
 export const process = Object.assign(lifecycle, {
   argv: [EXEC_PATH],
   argv0: "node",
-  execArgv: [],
+  execArgv: [] as string[],
   execPath: EXEC_PATH,
   env: new Proxy({} as Record<string, string>, {
     set: (env, name, value) => Reflect.set(env, name, String(value)),
@@ -127,9 +127,10 @@ Object.defineProperty(process, "stdin", {
   get: () => (stdin ??= openInput()),
 });
 
-export function startProcess({ argv, env }: Launch): void {
+export function startProcess({ argv, execArgv = [], env }: Launch): void {
   resetLifecycle();
   process.argv = [EXEC_PATH, ...argv];
+  process.execArgv = execArgv;
   Object.assign(process.env, env);
   startedAt = now();
   stdin = undefined;

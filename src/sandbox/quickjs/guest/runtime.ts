@@ -3,7 +3,7 @@ import { call } from "./bridge";
 import { closeGroups, console } from "./console";
 import { installLazyGlobals } from "./globals";
 import { abandonHostCalls, deliverHostReply, host, inTurn, nameHostFunctions } from "./host";
-import { createRequire } from "./loader/loader";
+import { createRequire, createSupport } from "./loader/loader";
 import { forgetStaleModules } from "./loader/registry";
 import { originals } from "./originals";
 import { process, startProcess } from "./process";
@@ -13,7 +13,7 @@ import { builtinNames, provide, require } from "./require";
 import { abandonTimers, runDueTimer, runTask, runTicks, timers } from "./timers";
 import { onUnhandledRejection } from "./uncaught";
 
-const loader = { createRequire, builtinNames };
+const loader = { createRequire, createSupport, builtinNames };
 export type Loader = typeof loader;
 provide("internal/loader", loader);
 provide("internal/turns", inTurn);

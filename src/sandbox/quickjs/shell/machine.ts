@@ -10,4 +10,6 @@ export interface Machine {
   syntaxErrorIn(file: string, text: string): string | undefined;
   /** Where the wasm of jq is. */
   jqUrl: string;
+  /** Where the bundle of the test runners is. */
+  runnersUrl: string;
 }

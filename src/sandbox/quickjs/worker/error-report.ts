@@ -9,7 +9,11 @@ const FILE = `run\\d+/${CODE_FILE}|${WORKSPACE_ROOT}/.{1,1024}?`;
 const FRAME = new RegExp(`^ +at (?:(.{1,200}?) \\()?(${FILE}):(\\d+)`, "gm");
 
 /** An error as the model reads it: only frames of its code and files, each with that line's text. */
-export function errorReport(description: string, stack: string, sources: Sources): string {
+export function errorReport(
+  description: string,
+  stack: string,
+  sources: Pick<Sources, "text" | "codeName">,
+): string {
   function place(file: string, line: string): string {
     if (file.startsWith("/")) return `${file.slice(WORKSPACE_ROOT.length + 1)}:${line}`;
     return file === sources.codeName ? `line ${line}` : `line ${line} of an earlier run`;

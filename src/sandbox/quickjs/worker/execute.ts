@@ -32,6 +32,10 @@ export interface Process extends Launch {
   write?(stream: Stream, data: Data): void;
   /** Ends the process the next time that it waits. */
   signal?: AbortSignal;
+  /** The sources of more built-in modules, which hide packages of the same name. */
+  modules?: Record<string, string>;
+  /** Takes what the process tells, which it otherwise prints or keeps to itself. */
+  onMessage?(message: unknown): void;
   /** What a fresh instance starts with. */
   heap?: Difference;
 }
@@ -46,7 +50,8 @@ export interface Exit {
 export async function execute(run: Run, process: Process, engine?: Engine): Promise<Exit> {
   const { output, job } = run;
   const hostCalls = new HostCalls(run.post);
-  const sources = new Sources(run.tree, process.code);
+  const sources = new Sources(run.tree, process.code, process.modules);
+  const resolve = resolver(run.tree);
   const tables = tableCalls(run, hostCalls);
   const write = process.write ?? run.print.bind(run);
   let { read } = process;
@@ -63,13 +68,15 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
     ...run.files,
     ...services(job.limits.memoryBytes),
     ...tables.handlers,
-    resolve: resolver(run.tree),
+    resolve: (name, ...rest) =>
+      Object.hasOwn(process.modules ?? {}, asText(name)) ? `node:${name}` : resolve(name, ...rest),
     versions: (paths) => [paths].flat().map((path) => sources.version(asText(path))),
     builtinNames: () => [...builtins.keys()],
     launch: () => ({
       file: process.file,
       echo: process.echo,
       argv: process.argv,
+      execArgv: process.execArgv,
       env: process.env,
       hostNames: job.hostNames,
     }),
@@ -87,6 +94,10 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
     print(stream, data) {
       hasPrinted = true;
       write(stream === "stderr" ? "stderr" : "stdout", asData(data));
+    },
+    tell(message) {
+      process.onMessage?.(message);
+      return process.onMessage !== undefined;
     },
     hasPrinted: () => hasPrinted,
     heapBytes: () => engine?.memory.buffer.byteLength ?? 0,
@@ -107,7 +118,7 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
       if (!Object.hasOwn(handlers, name)) throw new GuestError("Unknown system call.");
       return handlers[name as keyof SystemCalls](...args.slice(0, 3));
     },
-    source: (name, kind) => sources.compiled(name, kind === "import"),
+    source: (name, kind) => sources.compiled(name, kind),
     shouldInterrupt() {
       output.flushIfDue();
       return hasEnded();

@@ -11,7 +11,7 @@ let failedLoads = 0;
 /** Runs a command in the shell, which is large and so loads on first use. */
 export async function runCommand(
   run: Run,
-  { command, shell: state, shellUrl, jqUrl }: CommandTask,
+  { command, shell: state, shellUrl, jqUrl, runnersUrl }: CommandTask,
 ): Promise<Ending> {
   let shell: typeof Shell;
   try {
@@ -27,6 +27,7 @@ export async function runCommand(
   return shell.runShell(command, state, {
     run,
     jqUrl,
+    runnersUrl,
     syntaxErrorIn: (file, text) => syntaxErrorIn(run.tree, file, text),
     spawn: (process) => turns.run(async () => (await execute(run, process)).exitCode),
   });

@@ -21,6 +21,7 @@ export class Sources {
   constructor(
     private readonly tree: FileTree,
     private readonly code = "",
+    private readonly modules: Record<string, string> = {},
   ) {}
 
   /** As written. Empty if it is gone. */
@@ -28,10 +29,11 @@ export class Sources {
     return name === this.codeName ? this.code : new TextDecoder().decode(this.#bytes(name));
   }
 
-  compiled(name: string, isImported = false): string {
+  compiled(name: string, kind = "require"): string {
     try {
-      if (name.startsWith("/")) return this.#compileFile(name, isImported);
-      if (!name.endsWith(CODE_FILE)) return wrapBundle(asText(builtins.get(name)));
+      if (name.startsWith("/")) return this.#compileFile(name, kind);
+      if (!name.endsWith(CODE_FILE))
+        return wrapBundle(asText(this.modules[name] ?? builtins.get(name)));
       this.codeName = name;
       return compileCode(this.code);
     } catch (error) {
@@ -57,17 +59,17 @@ export class Sources {
     }
   }
 
-  #compileFile(path: string, isImported: boolean): string {
+  #compileFile(path: string, kind: string): string {
     // As in Node, `require` goes by the syntax of a file with no extension, or an unknown one.
-    const obeysPackage = isImported || /\.[jt]sx?$/.test(path);
+    const obeysPackage = kind === "import" || /\.[jt]sx?$/.test(path);
     const type = obeysPackage && nearestPackage(this.tree, parentOf(path))?.manifest.type;
     const bytes = this.#bytes(path) ?? new Uint8Array();
-    const key = `${type} ${this.#optionsHash(path)} ${path}`;
+    const isForTests = kind === "test";
+    const key = `${type} ${isForTests} ${this.#optionsHash(path)} ${path}`;
     const cached = compiledFiles.get(bytes);
     if (cached?.key === key) return cached.source;
-    const source = compileModule(path, this.text(path), type === "module", () =>
-      compilerOptions(this.tree, parentOf(path)),
-    );
+    const configure = () => compilerOptions(this.tree, parentOf(path));
+    const source = compileModule(path, this.text(path), type === "module", configure, isForTests);
     compiledFiles.set(bytes, { key, source });
     return source;
   }

@@ -1,5 +1,7 @@
 import { inspect } from "node:util";
 import { WORKSPACE_ROOT } from "../../../../workspace/paths";
+import { nodeSummary } from "../../test-plan";
+import { call } from "../bridge";
 import { ownFrames } from "../stack";
 
 const MAX_FRAMES = 5;
@@ -45,18 +47,20 @@ export class Report {
     if (failure) this.#failures.push(outcome);
   }
 
+  /** Under `node --test`, the command prints one summary for all files. */
   finish(): void {
-    for (const [name, count] of Object.entries(this.#counts)) print(`ℹ ${name} ${count}`);
-    print(`ℹ duration_ms ${(performance.now() - this.#startedAt).toFixed(1)}`);
-    if (this.#failures.length > 0) print("\n✖ failing tests:");
-    for (const outcome of this.#failures) {
-      const [, place] =
-        /([^(]+:\d+:\d+)\)?$/.exec(ownFrames(outcome.stack)[0]?.slice(7) ?? "") ?? [];
-      print(place ? `\ntest at ${place.replace(`${WORKSPACE_ROOT}/`, "")}` : "");
-      print(headline(outcome));
-      print(explain(outcome.failure?.error), 1);
-    }
+    const summary = { counts: this.#counts, failures: this.#failures.map(describeFailure) };
+    if (!call("tell", summary)) write(nodeSummary(summary, performance.now() - this.#startedAt));
   }
+}
+
+function describeFailure(outcome: Outcome): string {
+  const [, place] = /([^(]+:\d+:\d+)\)?$/.exec(ownFrames(outcome.stack)[0]?.slice(7) ?? "") ?? [];
+  return [
+    place ? `\ntest at ${place.replace(`${WORKSPACE_ROOT}/`, "")}` : "",
+    headline(outcome),
+    indented(explain(outcome.failure?.error), 1),
+  ].join("\n");
 }
 
 function headline({ name, durationMs, status, skip, todo }: Outcome): string {

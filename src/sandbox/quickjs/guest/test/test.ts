@@ -1,3 +1,4 @@
+import { isChosen } from "./filter";
 import type { Outcome, Report } from "./report";
 
 export type Body = (context: object, done?: (error?: unknown) => void) => unknown;
@@ -102,7 +103,18 @@ export class Test {
     return this.declaration.only || this.#children.some((child) => child.#hasOnly);
   }
 
+  get #names(): string[] {
+    return this.parent ? [...this.parent.#names, this.outcome.name] : [];
+  }
+
+  /** A suite runs for the sake of its tests, unless they are not known yet. */
+  get #isChosen(): boolean {
+    if (!this.outcome.isSuite) return isChosen(this.#names);
+    return this.#children.length === 0 || this.#children.some((child) => child.#isChosen);
+  }
+
   async #runChild(child: Test): Promise<void> {
+    if (!child.#isChosen) return;
     const { report } = this.session;
     if (!this.#isOpen && this.parent) report.open(this.outcome.name, this.outcome.depth);
     if (!this.#isOpen && this.#hasOnly) this.#leaveOutOthers();

@@ -3,6 +3,7 @@ import { decode } from "../system/bytes";
 import { Call, type Caller, type Tool } from "../system/call";
 import { Jump, StatusError } from "../system/endings";
 import { NO_FILE } from "../system/files";
+import { testToolAt } from "../tools/test-runners";
 import { readSetOptions } from "./builtins/options";
 import { runText, runToEnd } from "./scripts";
 import { Shell } from "./shell";
@@ -73,7 +74,9 @@ export function findProgram(
 
 async function runProgram(shell: Shell, [name = "", ...args]: string[]): Promise<number> {
   const { files } = shell.process;
-  const path = findProgram(shell, name);
+  const found = findProgram(shell, name);
+  const ours = testToolAt(found ?? name);
+  const path = ours ? `/usr/bin/${ours}` : found;
   if (path === undefined) {
     const isFolder = name.includes("/") && files.isFolder(name);
     const reason = isFolder ? "Is a directory" : name.includes("/") ? NO_FILE : "command not found";

@@ -5,8 +5,7 @@ import { StatusError } from "../system/endings";
 /** What there is instead, for the commands that people try first. */
 const INSTEAD = {
   "yarn pnpm bun": "Use npm.",
-  "jest vitest mocha ava tap jasmine playwright":
-    "Tests written with node:test and node:assert run with node --test.",
+  "ava tap jasmine playwright": "Tests run with jest, vitest, mocha or node --test.",
   "tsc tsx ts-node": "node runs TypeScript files as they are, without checking their types.",
   "eslint prettier vite webpack esbuild": "node runs JavaScript and TypeScript files.",
   git: "Compare files with diff, and search them with grep or rg.",

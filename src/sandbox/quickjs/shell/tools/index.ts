@@ -28,12 +28,14 @@ import { rg } from "./rg";
 import { sed } from "./sed";
 import { seq, yes } from "./seq";
 import { shuf, sort, uniq } from "./sort";
+import { testTools } from "./test-runners";
 import { tr } from "./tr";
 import { wc } from "./wc";
 
 const ALL: Record<string, Tool> = {
   ...absentTools,
   ...checksums,
+  ...testTools,
   ...{ node, npm, npx, jq, sed, awk, gawk: awk, grep, egrep: grep, fgrep: grep, rg, find },
   ...{ cat, tac, tee, head, tail, wc, cut, paste, tr, sort, uniq, shuf, join, comm, diff, cmp },
   ...{ column, expand, fold, nl, rev, strings, od, xxd, hexdump, file, base64, iconv },

@@ -2,11 +2,13 @@ import type { Program } from "acorn";
 import { recursive as walk } from "acorn-walk";
 import type { Request } from "../../compiled";
 import { declaredNames, nameDefault, namedDefault, nameOf, requestOf } from "./declarations";
+import { hoistMocks } from "./hoist";
 import { type Configure, mayHaveJsx, requiringRuntime, stripJsx } from "./jsx";
 import { either, Script, SUPPORT, stripTypes } from "./script";
 
 const DEFAULT = `${SUPPORT}Default`;
 const DECLARE = `${SUPPORT}Declare`;
+const LOCALS = "exports, require, module, __filename, __dirname";
 const EXPORTED_TYPE = /\bexport\s+(?:declare\s+)?(?:interface|type)\s+([\w$]+)/g;
 
 /** Turns a file into the text of a `CompiledModule`. `inEsPackage` is package.json's "type". */
@@ -15,20 +17,22 @@ export function compileModule(
   text: string,
   inEsPackage: boolean,
   configure: Configure = () => ({}),
+  isForTests = false,
 ): string {
   if (path.endsWith(".json")) return `({ format: "json" })`;
   const hasTypes = /\.([cm]?ts|tsx)$/.test(path);
   const types = hasTypes ? [...text.matchAll(EXPORTED_TYPE)].map(([, name]) => name) : [];
 
   function compile(source: string, asCommonJs = source): string {
-    if (/\.c[jt]s$/.test(path)) return commonJs(asCommonJs);
+    if (/\.c[jt]s$/.test(path)) return commonJs(asCommonJs, isForTests);
     // A file of nothing but types has no syntax left to go by.
     const isOnlyTypes = types.length > 0 && !/\b(module|exports|require)\b/.test(source);
-    if (/\.m[jt]s$/.test(path) || inEsPackage || isOnlyTypes) return esModule(source, types);
+    if (/\.m[jt]s$/.test(path) || inEsPackage || isOnlyTypes)
+      return esModule(source, types, isForTests);
     // As in Node, syntax decides.
     return either(
-      () => commonJs(asCommonJs),
-      () => esModule(source, types),
+      () => commonJs(asCommonJs, isForTests),
+      () => esModule(source, types, isForTests),
     );
   }
 
@@ -42,14 +46,17 @@ export function compileModule(
   return mayHaveJsx(text) ? either(() => compile(text), compileJsx) : compile(text);
 }
 
-function commonJs(source: string): string {
+function commonJs(source: string, isForTests: boolean): string {
   const script = new Script(source, { allowReturnOutsideFunction: true });
   script.markDestructuring(script.program.body);
-  const body = `function (exports, require, module, __filename, __dirname) {${script.edits}\n}`;
+  const calls = isForTests ? hoistMocks(script).map((name) => `${name}();`) : [];
+  const first = script.program.body.find((statement) => !("directive" in statement));
+  if (first && calls.length > 0) script.edits.prependRight(first.start, `;${calls.join("")}`);
+  const body = `function (${LOCALS}) {${script.edits}\n}`;
   return `({ format: "commonjs", body: (${SUPPORT}) => ${body} })`;
 }
 
-function esModule(source: string, types: unknown[]): string {
+function esModule(source: string, types: unknown[], isForTests: boolean): string {
   const script = new Script(source, { sourceType: "module" });
   const { program } = script;
   const requests: Request[] = [];
@@ -77,6 +84,7 @@ function esModule(source: string, types: unknown[]): string {
 
   const imported = new Set(requests.flatMap(({ imports }) => imports.map(([local]) => local)));
   if (imported.size > 0) script.detachCalls((name) => imported.has(name));
+  if (isForTests) for (const name of hoistMocks(script)) exports.set(name, name);
   const awaits = hasTopLevelAwait(program);
   const getters = [...exports].map(([name, local]) => `[${JSON.stringify(name)}]: () => ${local}`);
   const prologue = `"use strict"; ${DECLARE}({ ${getters} }); yield;`;
@@ -84,7 +92,8 @@ function esModule(source: string, types: unknown[]): string {
   // Imported names are getters on the scope object, which keeps them live.
   const scope = imported.size > 0 ? `with (${SUPPORT})` : "";
   const facts = JSON.stringify({ format: "module", requests, types, awaits });
-  return `({ ...${facts}, body(${SUPPORT}) { ${scope} return (0, ${body}) } })`;
+  const parameters = isForTests ? `${SUPPORT}, ${LOCALS}` : SUPPORT;
+  return `({ ...${facts}, body(${parameters}) { ${scope} return (0, ${body}) } })`;
 }
 
 function hasTopLevelAwait(program: Program): boolean {

@@ -1,0 +1,4 @@
+test("left out", () => null.a);
+describe.only("chosen", () => {
+  test("runs", () => {});
+});

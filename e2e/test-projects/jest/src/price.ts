@@ -1,0 +1,3 @@
+import { rate } from "./rates";
+
+export const price = (count: number): number => count * rate();

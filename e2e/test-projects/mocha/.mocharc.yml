@@ -1,0 +1,3 @@
+recursive: true
+require:
+  - ./setup.js

@@ -1,0 +1,5 @@
+import { describe, it } from "mocha";
+
+describe("an ES module", () => {
+  it("imports mocha", async () => {});
+});

@@ -1,0 +1,6 @@
+export const rate = () => 2;
+export default class Bank {
+  open() {
+    return "real";
+  }
+}

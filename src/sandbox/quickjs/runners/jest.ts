@@ -1,0 +1,162 @@
+import path from "path-browserify";
+import picomatch from "picomatch/posix";
+import fakeTimers from "../guest/runners/fake-timers.ts?guest";
+import bundle from "../guest/runners/jest/main.ts?guest";
+import type { JestPlan } from "../test-plan";
+import { NO_COVERAGE, type Project, patternOf, RUNNER_API, type Session } from "./project";
+import { anyOf, readArguments, Settings, type Values, words } from "./settings";
+
+const GRAMMAR = {
+  aliases: `t=testNamePattern c=config u=updateSnapshot b=bail i=runInBand w=maxWorkers e=expand
+    env=testEnvironment coverage=collectCoverage testPathPattern=testPathPatterns watchAll=watch`,
+  valued: `testNamePattern config maxWorkers testEnvironment testPathPatterns rootDir roots testMatch
+    testRegex testPathIgnorePatterns testTimeout setupFiles setupFilesAfterEnv reporters preset
+    coverageDirectory coverageReporters coverageProvider collectCoverageFrom coverageThreshold
+    maxConcurrency outputFile projects selectProjects shard seed cacheDirectory`,
+};
+const HARMLESS =
+  anyOf(`\\$schema cache\\w* colors? coverage\\w+ collectCoverage\\w+ forceCoverageMatch
+  detectOpenHandles displayName errorOnDeprecated expand forceExit logHeapUsage maxConcurrency
+  maxWorkers noStackTrace notify\\w* openHandlesTimeout prettierPath reporters runInBand silent
+  slowTestThreshold testEnvironmentOptions testURL transformIgnorePatterns useStderr watch\\w+
+  worker\\w+ passWithNoTests testLocationInResults`);
+const CONFIG_FILES = words("js ts mjs mts cjs cts json").map((type) => `jest.config.${type}`);
+/** They only strip types and JSX, and turn imports into `require`. */
+const TRANSPILER =
+  /(^|\/)(babel-jest|ts-jest|@swc(-node)?\/jest|@sucrase\/jest-plugin|esbuild-jest)(\/|$)/;
+const DEFAULTS = {
+  testMatch: ["**/__tests__/**/*.?([mc])[jt]s?(x)", "**/?(*.)+(spec|test).?([mc])[jt]s?(x)"],
+  testPathIgnorePatterns: ["/node_modules/"],
+  moduleFileExtensions: words("js mjs cjs jsx ts mts cts tsx json node"),
+  moduleDirectories: ["node_modules"],
+  coveragePathIgnorePatterns: ["/node_modules/"],
+};
+
+async function readConfig(project: Project, given: unknown, env: Session["env"]) {
+  const { cwd } = project.files;
+  if (typeof given === "string" && given.startsWith("{"))
+    return { folder: cwd, config: JSON.parse(given) as Values };
+  const file = given
+    ? path.resolve(cwd, `${given}`)
+    : project.findUp([...CONFIG_FILES, "package.json"]);
+  if (!file) return { folder: cwd, config: {} };
+  const values = await project.settingsIn(file, env, DEFAULTS);
+  const config = file.endsWith("/package.json") ? (values.jest ?? {}) : values;
+  if (typeof config === "string") return readConfig(project, path.join(file, "..", config), env);
+  return { folder: path.dirname(file), config: config as Values };
+}
+
+export async function jest(project: Project): Promise<Session> {
+  const { values, operands } = readArguments(project.call.args, GRAMMAR);
+  const { config: configName, ...options } = values;
+  const env = { NODE_ENV: project.call.env.NODE_ENV ?? "test", JEST_WORKER_ID: "1" };
+  const { folder, config } = await readConfig(project, configName, env);
+  const settings = new Settings({ ...config, ...options });
+  const root = path.resolve(folder, settings.text("rootDir") ?? ".");
+  const rooted = (text: string) =>
+    text.includes("<rootDir>") ? path.normalize(text.replace("<rootDir>", `${root}/`)) : text;
+  const list = (name: string, otherwise: string[] = []) => settings.list(name) ?? otherwise;
+  const folders = (names: string[]) => names.map((name) => path.resolve(root, rooted(name)));
+  const modules = (name: string) =>
+    list(name).map((module) => (module.startsWith(".") ? path.join(root, module) : rooted(module)));
+  const patterns = (name: string) => list(name).map((text) => text.replace("<rootDir>", root));
+
+  const roots = folders(list("roots", ["."]));
+  const regexes = list("testRegex").filter(Boolean);
+  const globs = list("testMatch", regexes.length > 0 ? [] : DEFAULTS.testMatch).map(rooted);
+  const ignored = [...patterns("testPathIgnorePatterns"), ...patterns("modulePathIgnorePatterns")];
+  const types = list("moduleFileExtensions", DEFAULTS.moduleFileExtensions);
+  const filters = [...operands, ...list("testPathPatterns")];
+  const byPath = settings.flag("runTestsByPath");
+  const isChosen = (file: string) =>
+    filters.some(
+      (filter) =>
+        project.files.resolve(filter) === file ||
+        (!byPath && RegExp(filter.replace(/^\.\//, `${project.files.cwd}/`), "i").test(file)),
+    );
+  const isTest = matcherOf(globs);
+  const files = [...new Set(roots.flatMap((folder) => project.below(folder)))]
+    .filter((file) => isTest(file) || regexes.some((regex) => RegExp(regex).test(file)))
+    .filter((file) => types.includes(path.extname(file).slice(1)))
+    .filter((file) => !ignored.some((pattern) => RegExp(pattern).test(file)))
+    .filter((file) => filters.length === 0 || isChosen(file));
+
+  const timers = settings.text("timers");
+  const common: Omit<JestPlan, "file"> = {
+    root,
+    roots,
+    version: project.version("jest") ?? 30,
+    earlySetupFiles: modules("setupFiles"),
+    setupFiles: modules("setupFilesAfterEnv"),
+    serializers: modules("snapshotSerializers"),
+    namePattern: patternOf(settings.text("testNamePattern"), "i"),
+    timeoutMs: settings.number("testTimeout") ?? 5000,
+    update: settings.flag("updateSnapshot")
+      ? "all"
+      : settings.flag("ci", project.isCi)
+        ? "none"
+        : "new",
+    snapshotFormat: settings.record("snapshotFormat"),
+    fakeTimers: {
+      enableGlobally: timers !== undefined && timers !== "real",
+      legacyFakeTimers: timers === "legacy",
+      ...settings.record("fakeTimers"),
+    },
+    globals: settings.flag("injectGlobals", true),
+    variables: settings.record("globals"),
+    resets: words("resetModules clearMocks resetMocks restoreMocks")
+      .filter((name) => settings.flag(name))
+      .map((name) => name.replace("Mocks", "AllMocks")),
+    mapper: Object.entries(settings.record("moduleNameMapper")).map(([pattern, targets]) => [
+      pattern,
+      [targets].flat().map((target) => rooted(`${target}`)),
+    ]),
+    modulePaths: folders([...list("modulePaths"), ...list("moduleDirectories")]),
+    automock: settings.flag("automock"),
+    unmocked: patterns("unmockedModulePathPatterns"),
+    transpiles: checkTransforms(settings),
+  };
+
+  if (settings.flag("collectCoverage")) settings.notes.push(NO_COVERAGE);
+  if (!/^$|jest-circus/.test(settings.text("testRunner") ?? "")) settings.refuse("testRunner");
+  settings.checkEnvironments(files, (file) => project.text(file), "testEnvironment");
+  return {
+    settings,
+    harmless: HARMLESS,
+    plans: files.map((file) => ({ ...common, file })),
+    modules: {
+      "internal/runner": bundle,
+      "internal/fake-timers": fakeTimers,
+      "@jest/globals": RUNNER_API,
+    },
+    env,
+    searched:
+      [...globs, ...regexes].join(" or ") +
+      (filters.length > 0 ? `, and ${filters.join(" or ")}` : ""),
+    bail: Number(settings.get("bail") ?? 0),
+  };
+}
+
+/** As in jest, the last glob that speaks of a file decides. */
+function matcherOf(globs: string[]): (file: string) => boolean {
+  const rules = globs.map((glob) => {
+    const excludes = /^!(?!\()/.test(glob);
+    return { excludes, matches: picomatch(glob.slice(Number(excludes)), { dot: true }) };
+  });
+  return (file) => rules.findLast(({ matches }) => matches(file))?.excludes === false;
+}
+
+/** True if the project has its imports turned into `require`. */
+function checkTransforms(settings: Settings): boolean {
+  const preset = settings.text("preset") ?? "";
+  const transforms = Object.values(settings.record("transform")).map(
+    (entry) => `${[entry].flat()[0]}`,
+  );
+  if (preset && !TRANSPILER.test(preset)) settings.refuse(`the preset "${preset}"`);
+  for (const name of transforms.filter((name) => !TRANSPILER.test(name)))
+    settings.refuse(`the transform "${name}"`, "TypeScript, JSX and import work without one.");
+  if ([preset, ...transforms].some((name) => name.includes("ts-jest")))
+    settings.notes.push("Types are not checked, as ts-jest would. Run tsc for that.");
+  const isOff = settings.get("transform") !== undefined && transforms.length === 0 && !preset;
+  return !isOff && !settings.list("extensionsToTreatAsEsm")?.length && !preset.includes("esm");
+}

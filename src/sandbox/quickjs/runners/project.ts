@@ -1,0 +1,121 @@
+import path from "path-browserify";
+import { messageOf } from "../../../base/failure";
+import settingsBundle from "../guest/runners/settings.ts?guest";
+import type { Call } from "../shell/system/call";
+import type { Files } from "../shell/system/files";
+import type { Pattern, Plan, TestMessage } from "../test-plan";
+import type { Process } from "../worker/execute";
+import { isRecord, type Settings, type Values } from "./settings";
+
+/** Starts a process, as `node` does. */
+export type Start = (
+  process: Partial<Pick<Process, "code" | "env" | "modules" | "onMessage">> & { argv: string[] },
+) => Promise<number>;
+
+/** What one command is to run. */
+export interface Session {
+  settings: Settings;
+  /** The settings that change no result. */
+  harmless: RegExp;
+  /** One process for each. */
+  plans: (Plan & ({ file: string } | { files: string[] }))[];
+  /** The runner's bundle as "internal/runner", and what else it lends to the tests. */
+  modules: Record<string, string>;
+  env: Record<string, string>;
+  /** Says where tests were looked for. */
+  searched: string;
+  /** How many files may fail before the rest are left out. */
+  bail?: number;
+}
+
+export const NO_COVERAGE = "Coverage is not measured in this sandbox, so no threshold is checked.";
+export const RUNNER_API = 'module.exports = require("node:internal/runner").api';
+
+export function patternOf(source: string | undefined, flags = ""): Pattern | undefined {
+  return source === undefined ? undefined : [RegExp(source, flags).source, flags];
+}
+
+/** The files that a command sees, and the means to run some. */
+export class Project {
+  readonly files: Files;
+
+  constructor(
+    readonly call: Call,
+    private readonly start: Start,
+  ) {
+    this.files = call.files;
+  }
+
+  get isCi(): boolean {
+    return !/^(|0|false)$/.test(this.call.env.CI ?? "");
+  }
+
+  text(file: string): string {
+    return this.files.isFile(file) ? new TextDecoder().decode(this.files.read(file)) : "";
+  }
+
+  /** JSON, perhaps with comments. A file that is missing is empty. */
+  json(file: string): Values {
+    const text = this.text(file).replace(/("(?:\\.|[^"\\])*")|\/\/.*|\/\*[\s\S]*?\*\//g, "$1");
+    try {
+      return { ...JSON.parse(text || "{}") };
+    } catch (error) {
+      throw new Error(`${file} is not valid JSON: ${messageOf(error)}`);
+    }
+  }
+
+  /** The first of these names in the nearest folder that has one. */
+  findUp(names: string[], folder = this.files.cwd): string | undefined {
+    const found = names.map((name) => path.join(folder, name)).find(this.files.isFile);
+    return found ?? (folder === "/" ? undefined : this.findUp(names, path.dirname(folder)));
+  }
+
+  /** The path of a file in the folder, if there is one of that name. Otherwise it names a package. */
+  moduleIn(folder: string, name: string): string {
+    const local = path.resolve(folder, name);
+    const isLocal = ["", ".js", ".ts"].some((type) => this.files.exists(local + type));
+    return isLocal || name.startsWith(".") ? local : name;
+  }
+
+  /** Every file below a folder, but for packages. */
+  below(folder: string): string[] {
+    const enters = (name: string) => !/\/(node_modules|\.git)$/.test(name);
+    return [...this.files.walk(folder, enters)].filter(this.files.isFile);
+  }
+
+  /** The major version that package.json asks for. */
+  version(name: string): number | undefined {
+    const { dependencies, devDependencies } = this.json(this.findUp(["package.json"]) ?? "");
+    const [major] = /\d+/.exec({ ...Object(dependencies), ...Object(devDependencies) }[name]) ?? [];
+    return major === undefined ? undefined : Number(major);
+  }
+
+  /** Calls `run` of a bundle in a new process, and gives its exit code. */
+  run(
+    input: object,
+    { modules, env }: Pick<Session, "modules" | "env">,
+    onMessage: (message: TestMessage) => void,
+  ): Promise<number> {
+    const json = JSON.stringify(JSON.stringify(input));
+    return this.start({
+      code: `const plan = JSON.parse(${json});\nawait require("internal/runner").run(plan, (file) => import(file))`,
+      argv: [`/usr/bin/${this.call.name}`, ...this.call.args],
+      modules,
+      env,
+      onMessage: (message) => onMessage(message as TestMessage),
+    });
+  }
+
+  /** What a file of settings holds, or exports when it is run. */
+  async settingsIn(file: string, env: Session["env"], defaults: Values = {}): Promise<Values> {
+    if (!this.files.isFile(file)) throw new Error(`there is no ${file}.`);
+    if (!/\.[cm]?[jt]s$/.test(file)) return this.json(file);
+    let settings: unknown;
+    const modules = { "internal/runner": settingsBundle };
+    await this.run({ file, defaults }, { modules, env }, (message) => {
+      if (message.type === "settings") settings = message.settings;
+    });
+    if (!isRecord(settings)) throw new Error(`${file} failed to load, so no test ran.`);
+    return settings;
+  }
+}

@@ -1,0 +1,47 @@
+import { messageOf } from "../../../../base/failure";
+import type * as Runners from "../../runners/main";
+import type { Tool } from "../system/call";
+import { start } from "./start-node";
+
+const INSTALLED =
+  /(?:^|\/)node_modules\/(?:\.bin\/|(?:jest|jest-cli|mocha|nyc|c8)\/bin\/|vitest\/)(jest|vitest|_?mocha|nyc|c8)(?:\.m?js)?$/;
+/** The options of nyc and c8 that take a value. */
+const VALUED =
+  /^(-[rxneio]|--(reporter|exclude|include|extension|require|reports?-dir|temp-dir(ectory)?|src|config|nycrc-path|lines|functions|branches|statements))$/;
+
+let failedLoads = 0;
+
+/** The tool that stands in for an installed program, which needs more of Node than there is. */
+export const testToolAt = (path: string): string | undefined => INSTALLED.exec(path)?.[1];
+
+const runner =
+  (name: Runners.RunnerName): Tool =>
+  async (call) => {
+    // A browser may remember that an address failed.
+    const url = `${call.caller.machine.runnersUrl}#${failedLoads}`;
+    const { runTests }: typeof Runners = await import(/* @vite-ignore */ url).catch((error) => {
+      failedLoads++;
+      throw new Error(`it did not load. Check the network. (${messageOf(error)})`);
+    });
+    call.status = await runTests(name, call, (program) => start(program, call));
+  };
+
+/** Runs the command that it is given, and measures nothing. */
+const coverage: Tool = async (call) => {
+  const { args } = call;
+  const at = args.findIndex((arg, at) => !arg.startsWith("-") && !VALUED.test(`${args[at - 1]}`));
+  const command = at < 0 ? [] : args.slice(at);
+  const note = "Coverage is not measured in this sandbox, so no threshold is checked.";
+  if (/^(|check-coverage|instrument|merge)$/.test(command[0] ?? "")) throw new Error(note);
+  if (command[0] !== "report") call.status = await call.spawn(command);
+  await call.print(`${note}\n`);
+};
+
+export const testTools: Record<string, Tool> = {
+  jest: runner("jest"),
+  vitest: runner("vitest"),
+  mocha: runner("mocha"),
+  _mocha: runner("mocha"),
+  nyc: coverage,
+  c8: coverage,
+};
