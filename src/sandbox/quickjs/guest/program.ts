@@ -59,7 +59,8 @@ export function finishProgram(): void {
 
 function runFile(file: string): Promise<unknown> | undefined {
   const path = call("resolve", file, process.cwd(), "require");
-  process.argv[1] = path;
+  // As in Node, a program that was started by its link in .bin is told that name.
+  process.argv[1] = file.includes("/.bin/") ? file : path;
   setMain(path);
   const module = findModule(path, "", "import");
   return module instanceof EsModule ? importModule(path, "") : module.evaluate();
