@@ -4,16 +4,16 @@ import { expect, testInNode as test } from "./support/sandbox";
 
 test("what is absent can be imported, and fails when used", async ({ run }) => {
   const { stdout, stderr } = await run(`
-    import { execSync } from "node:child_process";
+    import { fork } from "node:child_process";
     import https from "https";
     import { isMainThread } from "worker_threads";
     class Pool extends https.Agent {}
     console.log(isMainThread);
     const uses = [() => fetch("/"), () => new WebSocket("/"), () => new XMLHttpRequest(), () => new Pool(),
-      () => execSync("ls"), () => require("net").unheardOf(), () => fs.watch("."), () => crypto.scryptSync()];
+      () => fork("a.js"), () => require("net").unheardOf(), () => fs.watch("."), () => crypto.scryptSync()];
     for (const use of uses) try { await use() } catch (error) { console.log(error.message) }`);
   const names =
-    "fetch WebSocket XMLHttpRequest https.Agent child_process.execSync net.unheardOf fs.watch crypto.scryptSync";
+    "fetch WebSocket XMLHttpRequest https.Agent child_process.fork net.unheardOf fs.watch crypto.scryptSync";
   const advice =
     "is absent from the QuickJS sandbox. If there is no other way, ask the user to switch to a sandbox that has it, such as WebContainer.";
   expect(stderr).toBe("");

@@ -22,7 +22,8 @@ for (const name of readdirSync(FOLDER)) {
     const script = join(FOLDER, name);
     const comparable = name.startsWith("test-") ? outline : String;
     mkdirSync(outputDir, { recursive: true });
-    const options = { cwd: outputDir, env: ENVIRONMENT, encoding: "utf8" };
+    const env = { ...ENVIRONMENT, PATH: process.env.PATH };
+    const options = { cwd: outputDir, env, encoding: "utf8" };
     const node = spawnSync(process.execPath, ["--test-reporter=spec", script], options);
     const sandbox = await run(readFileSync(script, "utf8"));
     // Also catches a script that fails early in both.

@@ -16,12 +16,6 @@ export type Excess = "memory" | "printed" | "piped" | "written";
 export interface CommandTask {
   command: string;
   shell?: ShellState;
-  /** Where the worker finds the shell's code. */
-  shellUrl: string;
-  /** And where it finds jq. */
-  jqUrl: string;
-  /** And jest, vitest and mocha. */
-  runnersUrl: string;
 }
 
 export interface CaptureTask {
@@ -43,6 +37,11 @@ export interface Job {
   keepsHeaps: boolean;
   /** Where the worker finds the code that reads and writes tables. */
   tablesUrl: string;
+  /** The shell's, which code can use too. */
+  shellUrl: string;
+  jqUrl: string;
+  /** That of jest, vitest and mocha. */
+  runnersUrl: string;
 }
 
 export interface Ending {

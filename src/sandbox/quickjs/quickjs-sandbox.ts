@@ -78,15 +78,7 @@ export async function createSandbox(
     }
     onStart();
     const task =
-      "code" in work
-        ? { code: work.code }
-        : {
-            command: work.command,
-            shell: work.shell,
-            shellUrl: shellUrl(),
-            jqUrl: jqUrl(),
-            runnersUrl: runnersUrl(),
-          };
+      "code" in work ? { code: work.code } : { command: work.command, shell: work.shell };
     const fresh = loan.heapBytes === 0;
     const { result, done } = await carryOut(loan, { task, limits }, options);
     if ("code" in work) result.fresh = fresh;
@@ -123,6 +115,9 @@ export async function createSandbox(
     );
     const given = {
       hostNames: Object.keys(host),
+      shellUrl: shellUrl(),
+      jqUrl: jqUrl(),
+      runnersUrl: runnersUrl(),
       keepsHeaps: Boolean(images),
       tablesUrl: tablesUrl(),
     };

@@ -1,3 +1,4 @@
+import type { ChildCalls } from "./child-calls";
 import type { HostReply, Stream } from "./protocol";
 import type { ServiceCalls } from "./service-calls";
 
@@ -72,7 +73,7 @@ export interface TableCalls {
 }
 
 /** All that the guest can ask of the worker. Arguments are JSON, but the last may be bytes. */
-export interface SystemCalls extends FileCalls, ModuleCalls, ServiceCalls, TableCalls {
+export interface SystemCalls extends ChildCalls, FileCalls, ModuleCalls, ServiceCalls, TableCalls {
   builtinNames(): string[];
   launch(): Launch & { hostNames: string[] };
   cwd(): string;

@@ -24,6 +24,14 @@ export function call<Name extends keyof SystemCalls>(
   return decode(reply) as ReturnType<SystemCalls[Name]>;
 }
 
+/** For a system call that suspends the guest. `worker/call-stack.ts` is the other half. */
+export function callAndStandStill(name: "runChild", request: unknown, input: Uint8Array): number {
+  const reply = bridge.call(name, stringify([request]), exactBuffer(input));
+  // The wait takes the place of this call.
+  bridge.peek(undefined);
+  return decode(reply) as number;
+}
+
 /** Evaluates a run's code, a file or a built-in module, as the worker compiled it. */
 export function load(name: string, kind: "import" | "require" | "test" = "require"): unknown {
   return bridge.load(name, kind);

@@ -1,5 +1,6 @@
 import { MAX_HOST_CALLS_IN_FLIGHT } from "../../host-calls";
 import { call } from "./bridge";
+import { runTask } from "./timers";
 
 interface HostCall {
   name: string;
@@ -9,7 +10,7 @@ interface HostCall {
 }
 
 const waiting: HostCall[] = [];
-const inFlight = new Map<number, HostCall>();
+const inFlight = new Map<number, Pick<HostCall, "resolve" | "fail">>();
 
 /** The worker's own work, which takes turns. The first is under way. */
 const turns: (Pick<HostCall, "resolve" | "fail"> & { start(): number; id?: number })[] = [];
@@ -39,9 +40,11 @@ export function abandonHostCalls(): void {
   inFlight.clear();
 }
 
+export const awaitsReply = (): boolean => inFlight.size + turns.length > 0;
+
 /** Settles one call, if a reply has come. */
 export function deliverHostReply(): boolean {
-  const reply = inFlight.size + turns.length > 0 ? call("takeHostReply") : undefined;
+  const reply = awaitsReply() ? call("takeHostReply") : undefined;
   if (!reply) return false;
   const hostCall = turns[0]?.id === reply.id ? turns.shift() : inFlight.get(reply.id);
   inFlight.delete(reply.id);
@@ -50,6 +53,11 @@ export function deliverHostReply(): boolean {
   startWaitingCalls();
   startTurn();
   return true;
+}
+
+/** Runs a task when the worker sends the empty reply that it promised. */
+export function onReply(id: number, task: () => void): void {
+  inFlight.set(id, { resolve: () => runTask(task), fail() {} });
 }
 
 /** Has the worker do what `start` asks for. `finish` takes the reply before the next turn starts. */

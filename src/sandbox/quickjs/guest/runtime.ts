@@ -2,7 +2,15 @@
 import { call } from "./bridge";
 import { closeGroups, console } from "./console";
 import { installLazyGlobals } from "./globals";
-import { abandonHostCalls, deliverHostReply, host, inTurn, nameHostFunctions } from "./host";
+import {
+  abandonHostCalls,
+  awaitsReply,
+  deliverHostReply,
+  host,
+  inTurn,
+  nameHostFunctions,
+  onReply,
+} from "./host";
 import { createRequire, createSupport } from "./loader/loader";
 import { forgetStaleModules } from "./loader/registry";
 import { originals } from "./originals";
@@ -17,6 +25,7 @@ const loader = { createRequire, createSupport, builtinNames };
 export type Loader = typeof loader;
 provide("internal/loader", loader);
 provide("internal/turns", inTurn);
+provide("internal/replies", onReply);
 provide("internal/originals", originals);
 const zoneSpans = new Map();
 provide("internal/zone-spans", zoneSpans);
@@ -41,7 +50,7 @@ export default {
     });
   },
   /** Runs one task, or gives the time until there is one. */
-  step: (): number => (deliverHostReply() ? 0 : runDueTimer()),
+  step: (): number => (deliverHostReply() ? 0 : runDueTimer(awaitsReply())),
   ticks: runTicks,
   rejected: (reason: unknown, promise: unknown) =>
     runTask(() => onUnhandledRejection(reason, promise)),

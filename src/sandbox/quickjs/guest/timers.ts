@@ -31,11 +31,11 @@ class Timeout {
     this.refresh();
   }
 
-  static runDue(): number {
+  static runDue(isKeptAlive: boolean): number {
     turnStart = now();
     const [next] = schedule;
     if (!next) return NO_TIMER;
-    if (!schedule.some((timer) => timer.hasRef())) return NO_TIMER;
+    if (!isKeptAlive && !schedule.some((timer) => timer.hasRef())) return NO_TIMER;
     const waitMs = next.#due - turnStart;
     // Node makes a delay of 0 into 1 ms. That sets its place, but is not worth waiting for.
     if (waitMs > 0 && next.#delayMs > 0) return waitMs;

@@ -4,7 +4,6 @@ const DNS = "Resolver lookup resolve resolve4 resolve6 reverse";
 /** The rest of Node's modules, with the names that code commonly imports from each. */
 export const ABSENT_MODULES = {
   async_hooks: "AsyncLocalStorage AsyncResource createHook executionAsyncId",
-  child_process: "ChildProcess exec execFile execFileSync execSync fork spawn spawnSync",
   cluster: "fork",
   dgram: "Socket createSocket",
   diagnostics_channel: "channel subscribe tracingChannel",

@@ -2,6 +2,7 @@
 // watches only its own, and an instance that overflows the browser's is lost. A worker's holds about
 // 1,200 calls. So deeper ones go on in a new stack, which `WebAssembly.promising` gives.
 import type { QuickJSRuntime } from "quickjs-emscripten-core";
+import { GuestError } from "./guest-error";
 
 /** What `scripts/engine-changes.ts` adds to the wasm. */
 export interface EngineExports {
@@ -42,11 +43,26 @@ const ADAPTER = new WebAssembly.Module(
 
 type Promising = (wasm: unknown) => (...args: unknown[]) => Promise<unknown>;
 
+export const { promising, Suspending } = WebAssembly as {
+  promising?: Promising;
+  Suspending?: new (wait: () => Promise<unknown>) => WebAssembly.ImportValue;
+};
+
+/**
+ * For a system call. It starts the work, and the guest's next call of a function waits for that
+ * instead of being made. Throws if the guest cannot wait.
+ */
+export type Suspend = (work: () => Promise<unknown>) => void;
+
+function refuse(where: string): never {
+  throw new GuestError(where, { code: "ERR_NOT_IN_SANDBOX" });
+}
+
 /** Sets how deep calls may go. A browser without `promising` has one stack, and so about 550 calls. */
-export function limitCallStack(runtime: QuickJSRuntime, engine: EngineExports): void {
+export function limitCallStack(runtime: QuickJSRuntime, engine: EngineExports): Suspend {
   runtime.setMaxStackSize(SAFE_BYTES);
-  const { promising } = WebAssembly as { promising?: Promising };
-  if (!promising) return;
+  if (!promising || !Suspending)
+    return () => refuse("in this browser or version of Node, which lacks WebAssembly.Suspending");
 
   const top: number = engine.stackPointer.value;
   let result: bigint | undefined;
@@ -77,10 +93,31 @@ export function limitCallStack(runtime: QuickJSRuntime, engine: EngineExports): 
     result = value;
   }
 
-  const { exports } = new WebAssembly.Instance(ADAPTER, {
-    m: { c: engine.call, d: detour, k: keep },
-  });
+  const adapt = (d: WebAssembly.ImportValue) =>
+    new WebAssembly.Instance(ADAPTER, { m: { c: engine.call, d, k: keep } }).exports;
+  const exports = adapt(detour);
   const callOnNewStack = promising(exports.c);
-  engine.detour.value = engine.table.grow(1, exports.d);
+  const detourEntry = engine.table.grow(1, exports.d);
+  engine.detour.value = detourEntry;
   enterStretch(0);
+
+  const firstMark: number = engine.mark.value;
+  let awaited: Promise<unknown> | undefined;
+  let waitEntry: number | undefined;
+
+  async function wait(): Promise<bigint> {
+    engine.mark.value = firstMark;
+    engine.detour.value = detourEntry;
+    await awaited;
+    return 0n;
+  }
+
+  return (work) => {
+    // Below a later stretch lies `detour`, and JavaScript cannot be suspended.
+    if (engine.mark.value !== firstMark) refuse("inside hundreds of nested calls");
+    waitEntry ??= engine.table.grow(1, adapt(new Suspending(wait)).d);
+    awaited = work();
+    engine.mark.value = top;
+    engine.detour.value = waitEntry;
+  };
 }

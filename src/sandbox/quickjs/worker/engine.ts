@@ -7,7 +7,8 @@ import {
 } from "quickjs-emscripten-core";
 import runtimeSource from "../guest/runtime.ts?guest";
 import type { Job } from "../protocol";
-import { type EngineExports, limitCallStack } from "./call-stack";
+import { type EngineExports, limitCallStack, type Suspend } from "./call-stack";
+import { entrance } from "./entrance";
 import { GuestError } from "./guest-error";
 import { newText } from "./new-text";
 import { trackRejections } from "./rejections";
@@ -38,7 +39,8 @@ export interface Engine {
   hooks: EngineHooks;
   readonly memory: WebAssembly.Memory;
   /** Calls the guest, runs the promise jobs and ticks after that, and hands it what they left unhandled. */
-  enter(entry: Entry): number;
+  enter(entry: Entry): Promise<number>;
+  suspend: Suspend;
   /** Gets rid of the jobs of a process that has ended. False if they will not end. */
   discardJobs(): boolean;
 }
@@ -69,23 +71,29 @@ export async function startEngine(
   const { runtime } = context;
   const takeRejection = trackRejections(context, memory, exports.table);
 
-  function callGuest(entry: Entry, args: QuickJSHandle[] = []): number {
-    const result = context.callMethod(entries, entry, args).unwrap();
-    for (const handle of args) handle.dispose();
-    return result.consume((value) => context.getNumber(value));
+  const guest = entrance(context);
+
+  async function callGuest(entry: Entry, args: QuickJSHandle[] = []): Promise<number> {
+    const target = context.getProp(entries, entry);
+    try {
+      return await guest.call(target, args);
+    } finally {
+      if (!isOutOfMemory) for (const handle of [target, ...args]) handle.dispose();
+    }
   }
 
   const engine: Engine = {
     hooks,
     memory,
-    enter(entry) {
-      const result = callGuest(entry);
+    suspend: (work) => suspend(work),
+    async enter(entry) {
+      const result = await callGuest(entry);
       while (!engine.hooks.shouldInterrupt()) {
-        if (runtime.hasPendingJob()) runtime.executePendingJobs(JOBS_PER_BATCH).unwrap();
-        else if (callGuest("ticks") === 0) {
+        if (runtime.hasPendingJob()) await guest.runJobs(JOBS_PER_BATCH);
+        else if ((await callGuest("ticks")) === 0) {
           const rejection = takeRejection();
           if (!rejection) break;
-          callGuest("rejected", rejection);
+          await callGuest("rejected", rejection);
         }
       }
       return result;
@@ -100,7 +108,7 @@ export async function startEngine(
     },
   };
 
-  limitCallStack(runtime, exports);
+  const suspend = limitCallStack(runtime, exports);
   runtime.setInterruptHandler(() => engine.hooks.shouldInterrupt());
   const module = context.newObject();
   const bundleArguments = [newBridge(context, engine), context.undefined, module];

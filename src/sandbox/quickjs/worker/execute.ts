@@ -4,6 +4,8 @@ import { folderPath, WORKSPACE_ROOT } from "../../../workspace/paths";
 import type { Stream } from "../protocol";
 import { type Data, type Handlers, type Launch, NO_TIMER, type SystemCalls } from "../system-calls";
 import { builtins } from "./builtins";
+import type { RunChild } from "./child";
+import { childCalls } from "./children";
 import { type Engine, type EngineHooks, startEngine } from "./engine";
 import { errorReport } from "./error-report";
 import { asData, asInteger, asText, GuestError } from "./guest-error";
@@ -32,12 +34,16 @@ export interface Process extends Launch {
   write?(stream: Stream, data: Data): void;
   /** Ends the process the next time that it waits. */
   signal?: AbortSignal;
+  /** Ends it even if it is busy. On the clock of `performance.now`. */
+  deadline?: number;
   /** The sources of more built-in modules, which hide packages of the same name. */
   modules?: Record<string, string>;
   /** Takes what the process tells, which it otherwise prints or keeps to itself. */
   onMessage?(message: unknown): void;
   /** What a fresh instance starts with. */
   heap?: Difference;
+  /** Runs the commands that it starts. */
+  runChild?: RunChild;
 }
 
 export interface Exit {
@@ -54,10 +60,32 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
   const resolve = resolver(run.tree);
   const tables = tableCalls(run, hostCalls);
   const write = process.write ?? run.print.bind(run);
-  let { read } = process;
+  let { read, cwd } = process;
   let hasPrinted = false;
   let exitCode: number | undefined;
   const hasEnded = () => exitCode !== undefined || run.stopped;
+
+  function readInput(): Uint8Array<ArrayBuffer> {
+    const input = read?.() ?? new Uint8Array();
+    read = undefined;
+    return input;
+  }
+
+  function print(stream: Stream, data: Data): void {
+    hasPrinted = true;
+    write(stream, data);
+  }
+
+  const children = childCalls(run, {
+    hostCalls,
+    runChild: process.runChild,
+    suspend: (work) => engine?.suspend(work),
+    read: readInput,
+    unread(bytes) {
+      read = () => bytes;
+    },
+    write: print,
+  });
 
   function report(description: string, stack = ""): void {
     if (description === OUT_OF_MEMORY) run.exceed("memory");
@@ -68,6 +96,7 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
     ...run.files,
     ...services(job.limits.memoryBytes),
     ...tables.handlers,
+    ...children.handlers,
     resolve: (name, ...rest) =>
       Object.hasOwn(process.modules ?? {}, asText(name)) ? `node:${name}` : resolve(name, ...rest),
     versions: (paths) => [paths].flat().map((path) => sources.version(asText(path))),
@@ -80,21 +109,14 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
       env: process.env,
       hostNames: job.hostNames,
     }),
-    cwd: () => run.cwd,
+    cwd: () => cwd,
     chdir(path) {
       run.files.stat(`${asText(path)}/`, "chdir");
-      const folder = folderPath(asText(path).startsWith("/") ? asText(path) : `${run.cwd}/${path}`);
-      run.cwd = folder ? `${WORKSPACE_ROOT}/${folder}` : WORKSPACE_ROOT;
+      const folder = folderPath(asText(path).startsWith("/") ? asText(path) : `${cwd}/${path}`);
+      cwd = folder ? `${WORKSPACE_ROOT}/${folder}` : WORKSPACE_ROOT;
     },
-    readInput() {
-      const input = read?.() ?? new Uint8Array();
-      read = undefined;
-      return input;
-    },
-    print(stream, data) {
-      hasPrinted = true;
-      write(stream === "stderr" ? "stderr" : "stdout", asData(data));
-    },
+    readInput,
+    print: (stream, data) => print(stream === "stderr" ? "stderr" : "stdout", asData(data)),
     tell(message) {
       process.onMessage?.(message);
       return process.onMessage !== undefined;
@@ -116,11 +138,13 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
     call(name, args) {
       if (hasEnded()) throw new GuestError("The run has ended.");
       if (!Object.hasOwn(handlers, name)) throw new GuestError("Unknown system call.");
+      run.cwd = cwd;
       return handlers[name as keyof SystemCalls](...args.slice(0, 3));
     },
     source: (name, kind) => sources.compiled(name, kind),
     shouldInterrupt() {
       output.flushIfDue();
+      if (process.deadline && performance.now() >= process.deadline) exitCode ??= 143;
       return hasEnded();
     },
     onOutOfMemory() {
@@ -132,13 +156,13 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
   async function loop(engine: Engine): Promise<void> {
     let restedAt = performance.now();
     let wasIdle = false;
-    engine.enter("start");
+    await engine.enter("start");
     while (!hasEnded()) {
-      const waitMs = engine.enter("step");
+      const waitMs = await engine.enter("step");
       if (hasEnded()) return;
       const isIdle = waitMs === NO_TIMER && !hostCalls.pending;
       const hasEvents = hostCalls.pending || process.signal;
-      if (isIdle) engine.enter(wasIdle ? "finish" : "beforeExit");
+      if (isIdle) await engine.enter(wasIdle ? "finish" : "beforeExit");
       else if (waitMs !== 0 || (hasEvents && performance.now() - restedAt > MAX_BUSY_MS)) {
         const delays = [waitMs, output.dueInMs ?? NO_TIMER].filter((ms) => ms >= 0);
         await hostCalls.wait(delays.length > 0 ? Math.min(...delays) : undefined, process.signal);
@@ -149,7 +173,7 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
     }
   }
 
-  Object.assign(run, { cwd: process.cwd, hostCalls });
+  run.hostCalls.add(hostCalls);
   try {
     engine ??= await startEngine(run.wasm, job, hooks, process.heap);
     engine.hooks = hooks;
@@ -165,5 +189,7 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
     return { exitCode: exitCode ?? 1 };
   } finally {
     hostCalls.abandon();
+    run.hostCalls.delete(hostCalls);
+    await children.killAll();
   }
 }

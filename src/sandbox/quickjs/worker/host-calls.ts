@@ -50,6 +50,14 @@ export class HostCalls {
     return id;
   }
 
+  /** Gives the id of an empty reply. */
+  replyWhen(event: Promise<void>): number {
+    const id = ++lastId;
+    this.#inFlight.add(id);
+    void event.then(() => this.receive({ id }));
+    return id;
+  }
+
   /** The process has ended, so nothing awaits a reply. */
   abandon(): void {
     this.#inFlight.clear();
@@ -70,6 +78,7 @@ export class HostCalls {
 
   /** Resolves when a reply arrives, after `timeoutMs`, or on an abort. */
   async wait(timeoutMs?: number, signal?: AbortSignal): Promise<void> {
+    if (this.#replies.length > 0 || signal?.aborted) return;
     const { promise, resolve } = Promise.withResolvers<void>();
     const wake = () => resolve();
     const timer = timeoutMs === undefined ? undefined : setTimeout(wake, timeoutMs);

@@ -43,7 +43,7 @@ async function carryOut(job: Job): Promise<void> {
 self.onmessage = ({ data }: MessageEvent<ToWorker>) => {
   if (data.type === "load") wasm = data.engine;
   else if (data.type === "forget") [tree, variables] = [new MountedTree(), new Variables()];
-  else if (data.type === "host_reply") current?.hostCalls?.receive(data.reply);
+  else if (data.type === "host_reply") current?.onHostReply(data.reply);
   else if (data.type === "installed") current?.onInstalled(data.id, data.result);
   else {
     tree.follow(data.changes);

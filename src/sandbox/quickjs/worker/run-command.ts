@@ -1,34 +1,67 @@
 import { messageOf } from "../../../base/failure";
 import { Queue } from "../../../base/queue";
 import type { CommandTask, Ending } from "../protocol";
+import type { Machine } from "../shell/machine";
 import type * as Shell from "../shell/main";
+import type { ChildCommand, RunChild } from "./child";
 import { execute } from "./execute";
 import type { Run } from "./run";
 import { syntaxErrorIn } from "./syntax-check";
 
+/** How deep `node` may run inside `node`. Each has a memory of its own. */
+const MAX_DEPTH = 4;
+
 let failedLoads = 0;
 
-/** Runs a command in the shell, which is large and so loads on first use. */
+/** The shell is large, and so loads on first use. */
+async function loadShell({ job }: Run): Promise<typeof Shell> {
+  try {
+    // A browser may remember that an address failed.
+    return await import(/* @vite-ignore */ `${job.shellUrl}#${failedLoads}`);
+  } catch (error) {
+    failedLoads++;
+    throw new Error(`The shell did not load. Check the network. (${messageOf(error)})`);
+  }
+}
+
+/** `xargs -P` starts several processes at once, and they take `turns`. */
+function machineOf(run: Run, turns: Queue, depth: number, child?: ChildCommand): Machine {
+  const { signal: stop, deadline } = child ?? {};
+  return {
+    run,
+    jqUrl: run.job.jqUrl,
+    runnersUrl: run.job.runnersUrl,
+    syntaxErrorIn: (file, text) => syntaxErrorIn(run.tree, file, text),
+    spawn: (process) =>
+      turns.run(async () => {
+        if (stop?.aborted) return 143;
+        const signal = stop ? AbortSignal.any([stop, process.signal ?? stop]) : process.signal;
+        const runChild = depth < MAX_DEPTH ? childRunner(run, depth + 1) : undefined;
+        return (await execute(run, { ...process, signal, deadline, runChild })).exitCode;
+      }),
+  };
+}
+
+/** Runs the commands that one process starts. */
+export function childRunner(run: Run, depth = 1): RunChild {
+  const turns = new Queue();
+  return async (command, isAwaited) => {
+    // One that its parent stands still for cannot wait for another, which may need that parent.
+    const machine = machineOf(run, isAwaited ? new Queue() : turns, depth, command);
+    return (await loadShell(run)).runChild(command, machine);
+  };
+}
+
 export async function runCommand(
   run: Run,
-  { command, shell: state, shellUrl, jqUrl, runnersUrl }: CommandTask,
+  { command, shell: state }: CommandTask,
 ): Promise<Ending> {
   let shell: typeof Shell;
   try {
-    // A browser may remember that an address failed.
-    shell = await import(/* @vite-ignore */ `${shellUrl}#${failedLoads}`);
+    shell = await loadShell(run);
   } catch (error) {
-    failedLoads++;
-    run.print("stderr", `The shell did not load. Check the network. (${messageOf(error)})\n`);
+    run.print("stderr", `${messageOf(error)}\n`);
     return { exitCode: 126, shell: state };
   }
-  // `xargs -P` starts several at once.
-  const turns = new Queue();
-  return shell.runShell(command, state, {
-    run,
-    jqUrl,
-    runnersUrl,
-    syntaxErrorIn: (file, text) => syntaxErrorIn(run.tree, file, text),
-    spawn: (process) => turns.run(async () => (await execute(run, process)).exitCode),
-  });
+  return shell.runShell(command, state, machineOf(run, new Queue(), 0));
 }

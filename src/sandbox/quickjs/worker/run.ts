@@ -1,6 +1,6 @@
 import type { Installation, InstallRequest } from "../../../packages/npm/install";
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
-import type { Excess, FromWorker, Job, Stream } from "../protocol";
+import type { Excess, FromWorker, HostReply, Job, Stream } from "../protocol";
 import type { Data, FileCalls, Handlers } from "../system-calls";
 import { fileCalls } from "./file-calls";
 import type { HostCalls } from "./host-calls";
@@ -11,9 +11,10 @@ import { Output } from "./output";
 export class Run {
   readonly output: Output;
   readonly files: Handlers<FileCalls>;
-  // Processes take turns, and these two belong to the one that is running.
+  /** That of the process that made the last system call. */
   cwd = WORKSPACE_ROOT;
-  hostCalls: HostCalls | undefined;
+  /** Those of each process that is running. */
+  readonly hostCalls = new Set<HostCalls>();
   readonly #decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
   readonly #installs: ((result: Installation | string) => void)[] = [];
   #stopped = false;
@@ -55,6 +56,10 @@ export class Run {
 
   onInstalled(id: number, result: Installation | string): void {
     this.#installs[id]?.(result);
+  }
+
+  onHostReply(reply: HostReply): void {
+    for (const calls of this.hostCalls) calls.receive(reply);
   }
 
   print(stream: Stream, data: Data): void {

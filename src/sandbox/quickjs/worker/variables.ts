@@ -7,6 +7,7 @@ import { execute } from "./execute";
 import { PAGE_WORDS } from "./heap";
 import { pack, unpack } from "./packs";
 import type { Run } from "./run";
+import { childRunner } from "./run-command";
 import { type Difference, readDifference } from "./start-heap";
 
 let sourcesSum: number | undefined;
@@ -29,7 +30,15 @@ export class Variables {
     const argv = [`${WORKSPACE_ROOT}/[code]`];
     const { exitCode, engine } = await execute(
       run,
-      { code, echo: "if_silent", argv, env: {}, cwd: WORKSPACE_ROOT, heap },
+      {
+        code,
+        echo: "if_silent",
+        argv,
+        env: {},
+        cwd: WORKSPACE_ROOT,
+        heap,
+        runChild: childRunner(run),
+      },
       this.#engine,
     );
     this.#engine = engine;

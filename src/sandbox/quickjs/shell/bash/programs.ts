@@ -12,7 +12,7 @@ export const SHELLS = ["bash", "sh"];
 const SYSTEM_FOLDER = /^(\/usr)?(\/local)?\/bin\//;
 
 /** The builtins that a tool such as xargs can run. */
-const ALSO_PROGRAMS = /^(printf|test|\[|which)$/;
+export const ALSO_PROGRAMS = /^(printf|test|\[|which)$/;
 
 export async function invoke(shell: Shell, words: string[]): Promise<number> {
   const builtin = shell.system.builtins.get(words[0] ?? "");

@@ -11,7 +11,11 @@ export class Limits {
   readonly memoryBytes: number;
   #hasStopped = false;
 
-  constructor(private readonly run: Run) {
+  constructor(
+    private readonly run: Run,
+    /** Ends every command. */
+    private readonly signal?: AbortSignal,
+  ) {
     this.memoryBytes = run.job.limits.memoryBytes;
   }
 
@@ -37,12 +41,18 @@ export class Limits {
 
   /** The page may take seconds to end a busy worker. */
   check(): void {
-    if (this.#hasStopped || this.run.stopped) throw STOP;
+    if (this.#hasStopped || this.run.stopped || this.signal?.aborted) throw STOP;
     if (this.run.output.dueInMs) this.run.output.flushIfDue();
   }
 
   async sleep(ms: number): Promise<void> {
     this.run.output.flush();
-    await new Promise((resolve) => setTimeout(resolve, Math.min(ms, 2 ** 31 - 1)));
+    const { promise, resolve } = Promise.withResolvers();
+    const timer = setTimeout(resolve, Math.min(ms, 2 ** 31 - 1));
+    this.signal?.addEventListener("abort", resolve);
+    await promise;
+    this.signal?.removeEventListener("abort", resolve);
+    clearTimeout(timer);
+    this.check();
   }
 }
