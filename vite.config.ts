@@ -145,6 +145,7 @@ export default defineConfig(({ mode }) => ({
   // The time limit is for a hang. These share the cores with the build.
   test: {
     include: ["src/**/*.test.ts"],
+    setupFiles: ["src/base/node/polyfills.ts"],
     testTimeout: 120_000,
     maxWorkers: "100%",
     server: { deps: { inline: [SHEETJS] } },

@@ -1,9 +1,11 @@
 // Lists a folder on disk by the rules of the app's import. It follows no link.
+
 import { type Dirent, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../base/failure";
 import { pacer } from "../base/pace";
 import { checkFileSize } from "../workspace/files";
+import { isGitPath } from "../workspace/git/paths";
 import { filePath } from "../workspace/paths";
 import { checkImportSize, type Listing } from "../workspace/transfer/incoming";
 import { holdsSecrets, PACKAGES, ProjectRules, SECRET } from "../workspace/transfer/project-rules";
@@ -25,7 +27,7 @@ export async function readFolder(root: string, { withPackages, signal }: Options
   const folder: Folder = { root, files: [], skipped: [], names: new Map() };
   const rules = new ProjectRules();
   const pace = pacer(signal);
-  let bytes = 0;
+  let [count, bytes] = [0, 0];
 
   function whyLeftOut(path: string, entry: Dirent): string | undefined {
     const cause = rules.firstLeftOut(path);
@@ -62,13 +64,14 @@ export async function readFolder(root: string, { withPackages, signal }: Options
           const { size } = lstatSync(onDisk);
           checkFileSize(path, size);
           folder.files.push({ path, size, read: async () => new Uint8Array(readFileSync(onDisk)) });
-          bytes += size;
+          // A repository that is too large is left out later, and the rest still comes in.
+          if (!isGitPath(path)) [count, bytes] = [count + 1, bytes + size];
         }
         folder.names.set(path, entry.name);
       } catch (error) {
         folder.skipped.push({ path: listed, reason: messageOf(error) });
       }
-      checkImportSize(folder.files.length, bytes);
+      checkImportSize(count, bytes);
     }
   }
   return folder;

@@ -1,11 +1,14 @@
 // `fumehood run`: one turn on a copy of a folder.
+
 import { realpathSync, statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { messageOf } from "../base/failure";
 import type { Outcome } from "../log/events";
 import { type OpenConversation, OpenPlayground } from "../playground";
+import { isGitPath, splitGitPath } from "../workspace/git/paths";
+import { refsIn } from "../workspace/git/refs";
 import type { Snapshot } from "../workspace/snapshot";
-import type { Skipped } from "../workspace/transfer/incoming";
+import { countAdded, type Skipped } from "../workspace/transfer/incoming";
 import { Disk } from "./disk";
 import { badUsage, checkSavePath, parseFlags, playgroundOptions, withKeyAdvice } from "./flags";
 import { progressLine } from "./progress";
@@ -20,7 +23,7 @@ const FLAGS = {
 } as const;
 
 const INSTRUCTIONS =
-  "You were started from a command line, for one turn. Nobody can answer a question, there is no preview, and your last message is printed as plain text.";
+  "You were started from a command line, for one turn. Nobody can answer a question, there is no preview, and your last message is printed as plain text. Commits do not reach the user's repository.";
 
 const MAX_LISTED = 10;
 
@@ -44,15 +47,16 @@ export async function run(args: string[], signal: AbortSignal): Promise<boolean>
   try {
     // Nothing would keep what it remembered.
     const conversation = await playground.create({ memory: false });
-    const unread = await conversation.files.import(folder.files, { signal });
-    report(`Copied ${counted(folder.files.length - unread.length, "file")} from ${root}.`);
-    reportLeftOut([...folder.skipped, ...unread]);
+    const unread = await conversation.files.import(folder.files, { signal }, folder.skipped);
+    report(`Copied ${counted(countAdded(folder.files, unread), "file")} from ${root}.`);
+    reportLeftOut([...unread, ...folder.skipped]);
     const start = conversation.files.saved;
 
     report(`Asking ${options.model.name}.`);
     const outcome = await turn(conversation, task, signal);
     const isSaved = flags.save === undefined || (await save(conversation, flags.save));
     const changes = await changesBetween(start, conversation.files.saved);
+    await reportGit(start, conversation.files.saved);
     const isDone = outcome.status === "done" && !signal.aborted;
     if (isDone && flags.write) return write(folder, changes) && isSaved;
 
@@ -109,6 +113,21 @@ async function changesBetween(start: Snapshot, end: Snapshot): Promise<Change[]>
       after: after && (await end.readObject(after.hash)),
     })),
   );
+}
+
+async function reportGit(start: Snapshot, end: Snapshot): Promise<void> {
+  const changed = (await start.diffAll(end)).map(({ path }) => path).filter(isGitPath);
+  for (const folder of new Set(changed.map((path) => splitGitPath(path)[0]))) {
+    const known = new Set((await refsIn(start, folder)).values());
+    const hasCommitted = [...(await refsIn(end, folder)).values()].some(
+      (value) => /^[\da-f]+$/.test(value) && !known.has(value),
+    );
+    report(
+      hasCommitted
+        ? `The agent committed, but ${folder} is never written, so its commits are not in your repository. --save keeps them.`
+        : `The agent changed ${folder}, which is never written, so your branches and index stay as they are.`,
+    );
+  }
 }
 
 function write(folder: Folder, changes: readonly Change[]): boolean {

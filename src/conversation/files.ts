@@ -68,7 +68,7 @@ export class ConversationFiles implements Files, TurnFiles {
     checkArchive(archive);
     const { listZip } = await import("../workspace/transfer/read-zip");
     const { files, guessedNames, ...listing } = await listZip(archive, {}, encoding);
-    const skipped = [...listing.skipped, ...(await this.import(files))];
+    const skipped = [...listing.skipped, ...(await this.import(files, {}, listing.skipped))];
     if (encoding || !guessedNames) return { skipped };
     const note = `Some names are not UTF-8, and were read as code page 437, such as ${JSON.stringify(guessedNames[0])}. If that is wrong, import it with an encoding such as "shift_jis".`;
     return { skipped, note };
@@ -89,19 +89,29 @@ export class ConversationFiles implements Files, TurnFiles {
     );
   }
 
-  /** Stores the files first and logs them last, so a cancelled import changes nothing. */
-  import(incoming: readonly Incoming[], task: Task = {}): Promise<Skipped[]> {
+  /**
+   * Stores the files first and logs them last, so a cancelled import changes nothing.
+   * `leftOut` is what the project has besides, which git must not take for deleted.
+   */
+  import(
+    incoming: readonly Incoming[],
+    task: Task = {},
+    leftOut: readonly Skipped[] = [],
+  ): Promise<Skipped[]> {
     return this.#storage.pauseCollection(async () => {
-      const { entries, skipped } = await storeIncoming(incoming, this.#storage, task);
+      const { overRepositories, storeProject } = await import("../workspace/transfer/repositories");
+      const { entries, skipped } = await storeProject(incoming, leftOut, (part) =>
+        storeIncoming(part, this.#storage, task),
+      );
       await this.change(
         async (files) => {
-          const existing = (await files.list()).map(({ path }) => path);
+          const existing = (await files.listAll()).map(({ path }) => path);
           for (const clash of await clashes([...entries.keys()], existing)) {
             entries.delete(clash.path);
             skipped.push(clash);
           }
           task.signal?.throwIfAborted();
-          return Object.fromEntries(entries);
+          return overRepositories(files, entries);
         },
         { imported: true },
       );
@@ -165,7 +175,7 @@ export class ConversationFiles implements Files, TurnFiles {
   /** The check of `goingBack`, for a caller that pauses collection itself. */
   async checkStored(seq: number, path?: string): Promise<void> {
     const needed = new Map<Hash, string>();
-    for (const { path: each, after } of await this.saved.diff(this.after(seq)))
+    for (const { path: each, after } of await this.saved.diffAll(this.after(seq)))
       if (after && (path === undefined || each === filePath(path))) needed.set(after.hash, each);
     const [dropped] = await this.#storage.missingObjects([...needed.keys()]);
     if (!dropped) return;

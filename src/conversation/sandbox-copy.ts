@@ -17,7 +17,7 @@ export class SandboxCopy {
    */
   async update(files: Snapshot, keepOwn = false): Promise<FileChanges> {
     const wanted = new Map(
-      (await this.sent.diff(files)).map(({ path, after }) => [path, after?.hash]),
+      (await this.sent.diffAll(files)).map(({ path, after }) => [path, after?.hash]),
     );
     for (const [path, known] of this.#changed) {
       const hash = (await files.stat(path))?.hash;

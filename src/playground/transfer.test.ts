@@ -157,8 +157,8 @@ test("a project loses its top folder and what git ignores, with its packages set
     paths(project.packages.files),
   ]).toEqual([
     "repo-main",
-    [".gitignore", "A.LOG", "src/.gitignore", "src/keep.log", "src/secret"],
-    [".git/", "a.log", "dist/", "secret"],
+    [".gitignore", ".git/HEAD", "A.LOG", "src/.gitignore", "src/keep.log", "src/secret"],
+    ["a.log", "dist/", "secret"],
     ["node_modules/p/dist/index.js"],
   ]);
 });

@@ -1,4 +1,5 @@
 import { filesAt } from "../workspace/file-operations";
+import { isGitPath } from "../workspace/git/paths";
 import { folderPath } from "../workspace/paths";
 import type { ListedFile, Snapshot } from "../workspace/snapshot";
 
@@ -11,6 +12,7 @@ export async function filesUnder(
   const own: ListedFile[] = [];
   const packageFolders = new Set<string>();
   for (const file of await filesAt(files, path)) {
+    if (isGitPath(file.path)) continue;
     const [folder] = /^(.*?\/)??node_modules(?=\/)/.exec(file.path.slice(path.length)) ?? [];
     if (folder === undefined) own.push(file);
     else packageFolders.add(path + folder);

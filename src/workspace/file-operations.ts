@@ -25,10 +25,10 @@ export async function move(files: Snapshot, from: string, to: string): Promise<C
   return { ...(await removal(files, from)), ...Object.fromEntries(moved) };
 }
 
-/** The file at `path`, or else the files under it. */
+/** The file at `path`, or else the files under it, with git's data. */
 export async function filesAt(files: Snapshot, givenPath: string): Promise<ListedFile[]> {
   const path = folderPath(givenPath);
-  const inside = await files.list(path);
+  const inside = await files.listAll(path);
   return inside.length > 0 || path === "" ? inside : [{ path, ...(await files.require(path)) }];
 }
 

@@ -1,4 +1,5 @@
 import { type FileChanges, toBytes, toText } from "./files";
+import { isGitPath } from "./git/paths";
 import { unlessDropped } from "./objects";
 import { filePath, foldersAbove } from "./paths";
 import type { Snapshot } from "./snapshot";
@@ -16,7 +17,7 @@ export async function rebase(
   current: Snapshot,
   winner: "current" | "changes" = "current",
 ): Promise<{ files: FileChanges; conflicts: Conflict[] }> {
-  const moved = await base.diff(current);
+  const moved = await base.diffAll(current);
   const movedPaths = new Set(moved.map(({ path }) => path));
   const added = new Set(moved.filter(({ before }) => !before).map(({ path }) => path));
   const addedFolders = new Set([...added].flatMap(foldersAbove));
@@ -34,8 +35,22 @@ export async function rebase(
     conflicts.push({ path, keptAs });
   }
 
+  const ofGit = Object.entries(changes).filter(([path]) => isGitPath(filePath(path)));
+  const joinsGit = ofGit.length > 0 && [...movedPaths].some(isGitPath);
+  if (joinsGit) {
+    const { mergeRepositories } = await import("./git/merge");
+    const theirs = await base.with(Object.fromEntries(ofGit));
+    const joined = await mergeRepositories({ base, ours: current, theirs });
+    for (const [path, data] of Object.entries(joined.changes)) {
+      const isStored = data !== null && typeof data === "object" && "hash" in data;
+      files.set(path, isStored ? await theirs.readObject(data.hash) : data);
+    }
+    conflicts.push(...joined.setAside);
+  }
+
   for (const [givenPath, data] of Object.entries(changes)) {
     const path = filePath(givenPath);
+    if (joinsGit && isGitPath(path)) continue;
     // One side made a file where the other needs a folder.
     const blocked = addedFolders.has(path)
       ? path

@@ -4,6 +4,7 @@ import type { Hash, WorkspaceChange } from "../log/events";
 import type { Roots } from "../storage/storage";
 import { whyNotText } from "./file-kinds";
 import { checkFileSize, type FileChanges, toBytes, toText } from "./files";
+import { isGitPath } from "./git/paths";
 import { addObject, type NewObjects, type ReadObject } from "./objects";
 import { filePath, folderPath } from "./paths";
 import { type Contents, type Difference, type FileEntry, fileOf, folderOf, Tree } from "./tree";
@@ -30,8 +31,13 @@ export class Snapshot {
     this.#tree = new Tree(readObject);
   }
 
-  /** Every file in a folder, at any depth, sorted by path. */
+  /** Every file in a folder, at any depth, sorted by path. Git's own data is left out. */
   async list(folder = ""): Promise<ListedFile[]> {
+    return shown(await this.listAll(folder));
+  }
+
+  /** With git's data, for what copies a workspace. */
+  async listAll(folder = ""): Promise<ListedFile[]> {
     const path = folderPath(folder);
     const root = folderOf(await this.#tree.find(this.hash, path));
     const files = await this.#tree.diff(undefined, root, path && `${path}/`);
@@ -71,19 +77,24 @@ export class Snapshot {
     );
   }
 
+  /** Git's own data is left out. */
   async diff(later: Snapshot): Promise<Difference[]> {
+    return shown(await this.diffAll(later));
+  }
+
+  async diffAll(later: Snapshot): Promise<Difference[]> {
     return sorted(await this.#tree.diff(this.hash, later.hash));
   }
 
   /** What makes these files the same as `target`. */
   async changesTo(target: Snapshot): Promise<Changes> {
-    const differences = await this.diff(target);
+    const differences = await this.diffAll(target);
     return Object.fromEntries(differences.map(({ path, after }) => [path, after ?? null]));
   }
 
   /** The same, as bytes. */
   async contentsTo(target: Snapshot): Promise<FileChanges> {
-    const entries = (await this.diff(target)).map(async ({ path, after }) => [
+    const entries = (await this.diffAll(target)).map(async ({ path, after }) => [
       path,
       after ? await target.readObject(after.hash) : null,
     ]);
@@ -121,7 +132,7 @@ export class Snapshot {
       objects: tree.objects,
       change: {
         snapshot,
-        changes: differences.map(({ path, before, after }) =>
+        changes: shown(differences).map(({ path, before, after }) =>
           after
             ? { path, change: before ? "modified" : "added", size: after.size }
             : { path, change: "removed" },
@@ -141,6 +152,9 @@ async function addFile(
   checkFileSize(path, bytes.length);
   return { hash: await addObject(objects, bytes), size: bytes.length };
 }
+
+const shown = <Item extends { path: string }>(items: Item[]): Item[] =>
+  items.filter(({ path }) => !isGitPath(path));
 
 function sorted(differences: Difference[]): Difference[] {
   return differences.sort((a, b) => (a.path < b.path ? -1 : 1));

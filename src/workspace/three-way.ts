@@ -1,6 +1,8 @@
 // Merges two workspaces that grew from one, and leaves the conflicts for a person to settle.
+
 import { Failure } from "../base/failure";
 import { toText } from "./files";
+import { mergeRepositories } from "./git/merge";
 import { mergeLines, type Region, type Versions } from "./line-merge";
 import { unlessDropped } from "./objects";
 import { foldersAbove } from "./paths";
@@ -23,7 +25,7 @@ export interface MergePlan extends Versions<Snapshot> {
 }
 
 export async function planMerge(sides: Versions<Snapshot>): Promise<MergePlan> {
-  const settled = new Map<string, Changes[string]>();
+  const settled = new Map(Object.entries((await mergeRepositories(sides)).changes));
   const conflicts: Disagreement[] = [];
   const ourChanges = await sides.base.diff(sides.ours);
   const ourFiles = new Map(ourChanges.map(({ path, after }) => [path, after]));
@@ -60,7 +62,7 @@ export async function changesOf(
     choices[path] === null ? [] : inTheWay.map((other) => [other, null]),
   );
   const changes: Changes = { ...plan.settled, ...choices, ...Object.fromEntries(displaced) };
-  const moved = (await plan.ours.diff(latest)).find(({ path }) => Object.hasOwn(changes, path));
+  const moved = (await plan.ours.diffAll(latest)).find(({ path }) => Object.hasOwn(changes, path));
   if (!moved) return changes;
   throw new Failure(
     "changed_meanwhile",

@@ -73,7 +73,7 @@ export async function loadCase(record: CaseRecord, storage: Storage): Promise<Ca
 }
 
 export async function contentsOf(snapshot: Snapshot): Promise<FileMap> {
-  const files = (await snapshot.list()).map(async ({ path, hash }) => [
+  const files = (await snapshot.listAll()).map(async ({ path, hash }) => [
     path,
     await snapshot.readObject(hash),
   ]);

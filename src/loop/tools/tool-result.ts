@@ -92,7 +92,8 @@ export async function recordResult(
         true,
       );
     }
-    if (edit && listsChanges) notes.unshift(`[files]\n${describeChanges(edit.change.changes)}`);
+    if (edit?.change.changes.length && listsChanges)
+      notes.unshift(`[files]\n${describeChanges(edit.change.changes)}`);
     return append([output, ...notes, ...remarks].join("\n"), failed, edit);
   });
 }

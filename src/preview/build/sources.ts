@@ -1,5 +1,6 @@
 import { lookup } from "mrmime";
 import { codeOf, Failure } from "../../base/failure";
+import { isGitPath } from "../../workspace/git/paths";
 import { filePath, folderPrefix } from "../../workspace/paths";
 import { isSecretPath } from "../../workspace/secrets";
 import type { ListedFile, Snapshot } from "../../workspace/snapshot";
@@ -31,7 +32,8 @@ export class Sources {
     for (const path of paths) {
       this.#paths.add(path.normalize());
       const file = await this.files.stat(path).catch(unlessBadPath);
-      if (file && !isSecretPath(filePath(path))) return { ...file, path };
+      if (file && !isSecretPath(filePath(path)) && !isGitPath(filePath(path)))
+        return { ...file, path };
     }
   }
 

@@ -54,7 +54,7 @@ export function describePoint(point: Point): { icon: LucideIcon; title: string }
     case "files_changed": {
       const [first, ...others] = event.changes;
       const what = first && others.length === 0 ? first.path : plural(event.changes.length, "file");
-      const done = `${event.imported ? "Added" : "Changed"} ${what}`;
+      const done = `${event.imported ? "Added" : "Changed"} ${first ? what : "git's data"}`;
       return line(event.merged ? GitMerge : Files, describeOrigin(event) ?? done);
     }
     default:

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { formatSize } from "../../workspace/files";
+import { isGitPath } from "../../workspace/git/paths";
 import { type Listing, type Skipped, totalSize } from "../../workspace/transfer/incoming";
 import type { Project } from "../../workspace/transfer/project";
 import { Button, Checkbox } from "../controls";
@@ -58,18 +59,20 @@ export function ImportChoices({ name, project, present, onDone }: ChoicesProps):
   const [keepFolder, setKeepFolder] = useState(false);
   const [keepSecrets, setKeepSecrets] = useState(false);
   const kept = [project, ...(keepPackages ? [packages] : []), ...(keepSecrets ? [secrets] : [])];
-  const files = kept
-    .flatMap((part) => part.files)
-    .map((file) => (keepFolder ? { ...file, path: `${topFolder}/${file.path}` } : file));
+  const placed = <Item extends { path: string }>(item: Item): Item =>
+    keepFolder ? { ...item, path: `${topFolder}/${item.path}` } : item;
+  const files = kept.flatMap((part) => part.files).map(placed);
+  const own = files.filter(({ path }) => !isGitPath(path));
   const leftOut = [packages, secrets].filter((part) => !kept.includes(part));
-  const skipped = [project, ...leftOut].flatMap((part) => part.skipped);
+  const skipped = [project, ...leftOut].flatMap((part) => part.skipped).map(placed);
   const replaced = files.filter(({ path }) => present.has(path));
 
   return (
     <Dialog title={`Add ${name}`} onClose={() => onDone()}>
       <div className="dialog-body">
         <p>
-          {describe(files)}.{" "}
+          {describe(own)}
+          {own.length < files.length && ", and git's history"}.{" "}
           {replaced.length > 0 && (
             <strong>
               This replaces {plural(replaced.length, "file")} in the workspace, such as{" "}

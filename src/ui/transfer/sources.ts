@@ -1,12 +1,9 @@
 // The forms in which a browser hands over files and folders.
+
 import type { Task } from "../../base/pace";
+import { isGitPath } from "../../workspace/git/paths";
 import { isSecretPath } from "../../workspace/secrets";
-import {
-  checkImportSize,
-  type Incoming,
-  type Listing,
-  vet,
-} from "../../workspace/transfer/incoming";
+import { excessOf, type Incoming, type Listing, vet } from "../../workspace/transfer/incoming";
 
 /** A zip or a folder. */
 export interface Bundle {
@@ -29,7 +26,7 @@ export async function listingOf(source: Source, task: Task): Promise<Listing> {
     : source.list(task));
   const secrets = files.filter(({ path }) => isSecretPath(path));
   return {
-    files: files.filter(({ path }) => !isSecretPath(path)),
+    files: files.filter(({ path }) => !isSecretPath(path) && !isGitPath(path)),
     skipped: [...skipped, ...secrets.map(({ path }) => ({ path, reason: SECRET }))],
   };
 }
@@ -40,9 +37,10 @@ export function fromZip(file: File): Bundle {
     zip: file,
     // The user is asked about any names that this does not settle.
     async list(task, encoding = "cp437") {
-      checkImportSize(0, file.size);
       const { listZip } = await import("../../workspace/transfer/read-zip");
-      return listZip(new Uint8Array(await file.arrayBuffer()), task, encoding);
+      // Its .git may be what is too large, and then the rest can still come in.
+      const zip = excessOf(0, file.size) ? file : new Uint8Array(await file.arrayBuffer());
+      return listZip(zip, task, encoding);
     },
   };
 }
@@ -76,8 +74,7 @@ async function listFolder(top: FileSystemEntry, { signal, onProgress }: Task): P
     const unread = (problem: string): number =>
       found.push({ ...incoming(path, new Blob()), problem });
     try {
-      if (entry.name === ".git") unread("It is git's own data.");
-      else if (entry.isFile)
+      if (entry.isFile)
         found.push(
           incoming(
             path,

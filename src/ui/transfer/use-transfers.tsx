@@ -5,7 +5,7 @@ import type { Task } from "../../base/pace";
 import type { ConversationFiles } from "../../playground";
 import { toBytes } from "../../workspace/files";
 import { isSecretPath } from "../../workspace/secrets";
-import { archiveFiles, type Listing } from "../../workspace/transfer/incoming";
+import { archiveFiles, countAdded, type Listing } from "../../workspace/transfer/incoming";
 import { download } from "../download";
 import { addFiles } from "./add-files";
 import {
@@ -98,8 +98,10 @@ export function useTransfers({ existing, getFiles, onProblem }: Options): Transf
     if (!choice) return;
 
     const unread =
-      choice.files.length > 0 ? await (await getFiles()).import(choice.files, task) : [];
-    const [added, skipped] = [choice.files.length - unread.length, [...choice.skipped, ...unread]];
+      choice.files.length > 0
+        ? await (await getFiles()).import(choice.files, task, choice.skipped)
+        : [];
+    const [added, skipped] = [countAdded(choice.files, unread), [...choice.skipped, ...unread]];
     if (added + skipped.length === 0) throw new Error(`${name} holds no files.`);
     if (skipped.length === 0) return;
     await ask((close) => (

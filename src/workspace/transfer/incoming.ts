@@ -1,7 +1,9 @@
 // The rules for files that come from outside, whether from a zip or a folder.
+
 import { Failure, messageOf } from "../../base/failure";
 import { pacer } from "../../base/pace";
 import { checkFileSize, MEGABYTE } from "../files";
+import { isGitPath } from "../git/paths";
 import { filePath, foldersAbove } from "../paths";
 
 /** A file that has been listed, but not yet read. */
@@ -54,10 +56,18 @@ export function archiveFiles<File extends Incoming>(
 export const totalSize = (files: readonly { size: number }[]): number =>
   files.reduce((sum, { size }) => sum + size, 0);
 
+/** How many of a project's own files came in. */
+export function countAdded(files: readonly Incoming[], unread: readonly Skipped[]): number {
+  const failed = new Set(unread.map(({ path }) => path));
+  return files.filter(({ path }) => !isGitPath(path) && !failed.has(path)).length;
+}
+
+export const excessOf = (files: number, bytes: number): string | false =>
+  (files > MAX_IMPORT_FILES && `more than ${MAX_IMPORT_FILES.toLocaleString("en")} files`) ||
+  (bytes > MAX_IMPORT_BYTES && `more than ${MAX_IMPORT_BYTES / MEGABYTE} MB unpacked`);
+
 export function checkImportSize(files: number, bytes: number): void {
-  const excess =
-    (files > MAX_IMPORT_FILES && `more than ${MAX_IMPORT_FILES.toLocaleString("en")} files`) ||
-    (bytes > MAX_IMPORT_BYTES && `more than ${MAX_IMPORT_BYTES / MEGABYTE} MB unpacked`);
+  const excess = excessOf(files, bytes);
   if (excess) {
     throw new Failure(
       "import_too_large",

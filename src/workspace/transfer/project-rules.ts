@@ -1,5 +1,7 @@
 // Which of a project's files are left out when it is brought in.
+
 import ignore, { type Ignore } from "ignore";
+import { isGitPath } from "../git/paths";
 import { foldersAbove } from "../paths";
 import { isSecretPath } from "../secrets";
 import type { Skipped } from "./incoming";
@@ -9,7 +11,8 @@ export const IN_PACKAGE = /(^|\/)node_modules\//;
 export const SECRET = "Its name says that it holds secrets.";
 
 /** A package's own test keys are no secret. */
-export const holdsSecrets = (path: string): boolean => isSecretPath(path) && !IN_PACKAGE.test(path);
+export const holdsSecrets = (path: string): boolean =>
+  isSecretPath(path) && !IN_PACKAGE.test(path) && !isGitPath(path);
 
 /** A folder's path ends in a slash, and the top folder's is empty. */
 export class ProjectRules {
@@ -23,7 +26,7 @@ export class ProjectRules {
   /** The outermost folder that keeps a path out, or else the path itself. */
   firstLeftOut(path: string): Skipped | undefined {
     for (const part of [...foldersAbove(path).map((folder) => `${folder}/`), path]) {
-      if (/(^|\/)\.git\/?$/.test(part)) return { path: part, reason: "It is git's own data." };
+      if (isGitPath(part)) break;
       if (this.#isIgnored(part)) return { path: part, reason: "A .gitignore names it." };
       // A rule such as "dist" is about the project, and would break the packages that it uses.
       if (PACKAGES.test(part.slice(0, -1))) break;

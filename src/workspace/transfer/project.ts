@@ -1,5 +1,7 @@
 // What a person means by bringing in a project: its own files, without their wrapping.
+
 import { pacer } from "../../base/pace";
+import { isGitPath } from "../git/paths";
 import { foldersAbove } from "../paths";
 import type { Incoming, Listing } from "./incoming";
 import { holdsSecrets, IN_PACKAGE, PACKAGES, ProjectRules, SECRET } from "./project-rules";
@@ -54,7 +56,10 @@ export async function asProject(listing: Listing, signal?: AbortSignal): Promise
 function topFolderOf(files: readonly Incoming[]): string | undefined {
   const [top] = foldersAbove(files[0]?.path ?? "");
   const wrapsAll =
-    top && !PACKAGES.test(top) && files.every(({ path }) => path.startsWith(`${top}/`));
+    top &&
+    !PACKAGES.test(top) &&
+    !isGitPath(top) &&
+    files.every(({ path }) => path.startsWith(`${top}/`));
   return wrapsAll ? top : undefined;
 }
 

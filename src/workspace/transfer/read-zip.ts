@@ -1,5 +1,6 @@
 // zip.js lists the entries, since it reads names and flags as each system writes them. fflate
 // unpacks them, since it is twenty times faster on many small files.
+
 import {
   BlobReader,
   type FileEntry,
@@ -10,6 +11,7 @@ import crc32 from "crc-32";
 import { Inflate } from "fflate";
 import { Failure, messageOf } from "../../base/failure";
 import { pacer, type Task } from "../../base/pace";
+import { isGitPath } from "../git/paths";
 import { checkImportSize, type Incoming, type Listing, vet } from "./incoming";
 
 const MAX_GUESSED_NAMES = 5;
@@ -84,14 +86,16 @@ export async function zipEntries(
   const reader = new ZipReader(source, { filenameValidation: "tolerant" });
   const read = partReader(archive);
   const entries: ZipEntry[] = [];
-  let bytes = 0;
+  let [count, bytes] = [0, 0];
   try {
     for await (const entry of reader.getEntriesGenerator({ onprogress: onProgress })) {
       await pace();
       if (entry.directory || /[/\\]$/.test(entry.filename)) continue;
-      bytes += entry.uncompressedSize;
       entries.push(entryOf(entry, read, pace));
-      checkSize?.(entries.length, bytes);
+      // A repository that is too large is left out later, and the rest still comes in.
+      if (isGitPath(entry.filename.replaceAll("\\", "/"))) continue;
+      bytes += entry.uncompressedSize;
+      checkSize?.(++count, bytes);
     }
   } catch (cause) {
     if (cause instanceof Failure || signal?.aborted) throw cause;
