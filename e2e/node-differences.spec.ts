@@ -9,11 +9,11 @@ test("what is absent can be imported, and fails when used", async ({ run }) => {
     import { isMainThread } from "worker_threads";
     class Pool extends https.Agent {}
     console.log(isMainThread);
-    const uses = [() => fetch("/"), () => new WebSocket("/"), () => new XMLHttpRequest(), () => new Pool(),
+    const uses = [() => fetch("/"), () => new WebSocket("/"), () => new Pool(),
       () => fork("a.js"), () => require("net").unheardOf(), () => fs.watch("."), () => crypto.scryptSync()];
     for (const use of uses) try { await use() } catch (error) { console.log(error.message) }`);
   const names =
-    "fetch WebSocket XMLHttpRequest https.Agent child_process.fork net.unheardOf fs.watch crypto.scryptSync";
+    "fetch WebSocket https.Agent child_process.fork net.unheardOf fs.watch crypto.scryptSync";
   const advice =
     "is absent from the QuickJS sandbox. If there is no other way, ask the user to switch to a sandbox that has it, such as WebContainer.";
   expect(stderr).toBe("");

@@ -77,7 +77,7 @@ test("$? comes back with the shell's state", async ({ run, runAll }) => {
 prints("node and npm take common options", {
   "echo 'console.log(1)' > a.js; node --check a.js; echo 'import \"none\"' > a.mjs; node -c a.mjs; echo $?":
     "0\n",
-  "echo 'console.log(1 as number)' > a.ts; node --import tsx a.ts; node --loader ts-node/esm a.ts; node --test --import=tsx a.ts":
+  "echo 'console.log(1 as number)' > a.ts; node --import tsx a.ts; node --loader ts-node/esm a.ts; node --test --import=tsx a.ts | head -1":
     "1\n1\n1\n",
   'mkdir p; echo \'{"scripts":{"x":"pwd"}}\' > p/package.json; npm -s --prefix p run x; npm run -s x --prefix=p; cd p; npm -s --prefix . run x':
     "/workspace/p\n/workspace/p\n/workspace/p\n",
@@ -88,8 +88,7 @@ prints("node and npm take common options", {
 refuses("node and npm say why an option fails", {
   "printf '1\\nlet = = 2' > a.js; node --check a.js": "a.js:2\nSyntaxError",
   "node --import ./setup.js a.js": "Import the module",
-  "node --test --test-name-pattern=a": "test.only",
-  "node --test-name-pattern a --test": "test.only",
+  "node --test --test-only": "bad option",
   "npm --prefix none test": "no package.json in /workspace/none",
 });
 

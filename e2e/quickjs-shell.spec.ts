@@ -16,7 +16,7 @@ const PROJECT = {
       prebroken: "exit 3",
       broken: "echo never",
       start: "echo é",
-      jest: "jest --ci",
+      ava: "ava --tap",
     },
   }),
   "src/sum.js": "export const sum = (a, b) => a - b;\n",
@@ -47,12 +47,14 @@ test("node --test finds what Node does, and runs each file apart", async ({ runA
     { command: "node --test none" },
   ]);
   const report = (names) =>
-    `${names.map((name) => `# ${name}\nran undefined\n`).join("")}# ${names.length} test files, 0 failed\n`;
+    expect.stringContaining(
+      `${names.map((name) => `ran undefined\n✔ ${name}\n`).join("")}ℹ tests ${names.length}\n`,
+    );
   expect(results).toMatchObject([
     { exitCode: 0, stdout: report(names) },
     { exitCode: 0, stdout: report(["d/test-e.ts", "d/test.js", "latest.js"]) },
     { exitCode: 0, stdout: report(["b-test.cjs", "c_test.mjs"]) },
-    { exitCode: 1, stdout: expect.stringContaining("6 test files, 1 failed: a.test.js") },
+    { exitCode: 1, stdout: expect.stringMatching(/pass 5\nℹ fail 1\n.*✖ a.test.js/s) },
     { exitCode: 1, stderr: "node: Could not find 'none'\n" },
   ]);
 });
@@ -99,7 +101,7 @@ test("what is absent says what there is instead", async ({ runAll }) => {
     "git status": "diff",
     "curl example.test": "no network",
     "python3 a.py": "node",
-    "npm run jest": "node --test",
+    "npm run ava": "node --test",
     "gzip a": "unpacked",
   };
   const results = await runAll(

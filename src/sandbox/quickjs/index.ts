@@ -7,8 +7,8 @@ import { createSandbox } from "./quickjs-sandbox";
 
 const SHELL = [
   `Bash, simulated, in ${WORKSPACE_ROOT}, with the usual text tools (grep, rg, sed, awk, jq, find, diff…),`,
-  "node FILE, node -e, node --test, and npm test or npm run for scripts made of those.",
-  "It has no network, jest, vitest, mocha, tsc, git, python, perl, bc, sqlite3, zip, tar or gzip.",
+  "node FILE, node -e, node --test, jest, vitest and mocha (built in, with no DOM), and npm test or npm run for scripts made of those.",
+  "It has no network, tsc, git, python, perl, bc, sqlite3, zip, tar or gzip.",
   "Only workspace files last between commands; cd, variables and /tmp do not.",
 ].join(" ");
 

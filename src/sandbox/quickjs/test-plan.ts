@@ -24,6 +24,8 @@ export interface FilePlan extends Plan {
   serializers: string[];
   fakeTimers: object;
   globals: boolean;
+  /** True if `console` is to print nothing. */
+  isSilent: boolean;
   /** The methods of `jest` or `vi` to call before each test, such as "clearAllMocks". */
   resets: string[];
   /** Values for global variables. */

@@ -17,7 +17,7 @@ const EXPORTS = {
     "ReadableStream ReadableStreamBYOBReader ReadableStreamBYOBRequest ReadableStreamDefaultController " +
     "ReadableStreamDefaultReader TextDecoderStream TextEncoderStream TransformStream TransformStreamDefaultController " +
     "WritableStream WritableStreamDefaultController WritableStreamDefaultWriter",
-  "internal/absent": "fetch WebSocket XMLHttpRequest",
+  "internal/absent": "fetch WebSocket",
   "internal/blob": "Blob File",
   "internal/clone": "structuredClone",
   "internal/date": "Date",

@@ -17,7 +17,7 @@ const GRAMMAR = {
 const HARMLESS =
   anyOf(`\\$schema cache\\w* colors? coverage\\w+ collectCoverage\\w+ forceCoverageMatch
   detectOpenHandles displayName errorOnDeprecated expand forceExit logHeapUsage maxConcurrency
-  maxWorkers noStackTrace notify\\w* openHandlesTimeout prettierPath reporters runInBand silent
+  maxWorkers noStackTrace notify\\w* openHandlesTimeout prettierPath reporters runInBand
   slowTestThreshold testEnvironmentOptions testURL transformIgnorePatterns useStderr watch\\w+
   worker\\w+ passWithNoTests testLocationInResults`);
 const CONFIG_FILES = words("js ts mjs mts cjs cts json").map((type) => `jest.config.${type}`);
@@ -103,6 +103,7 @@ export async function jest(project: Project): Promise<Session> {
       ...settings.record("fakeTimers"),
     },
     globals: settings.flag("injectGlobals", true),
+    isSilent: settings.flag("silent"),
     variables: settings.record("globals"),
     resets: words("resetModules clearMocks resetMocks restoreMocks")
       .filter((name) => settings.flag(name))

@@ -32,6 +32,7 @@ export async function runTests(name: RunnerName, call: Call, start: Start): Prom
       settings.notes.push(`Because of bail, ${plans.length - index} more files did not run.`);
       break;
     }
+    if (index === 1 && plans.length > 2) await project.preload(session);
     await runPlan(plan, session, project, report);
     await call.print(report.take());
   }

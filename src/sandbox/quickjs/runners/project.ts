@@ -9,7 +9,9 @@ import { isRecord, type Settings, type Values } from "./settings";
 
 /** Starts a process, as `node` does. */
 export type Start = (
-  process: Partial<Pick<Process, "code" | "env" | "modules" | "onMessage">> & { argv: string[] },
+  process: Partial<Pick<Process, "code" | "env" | "heap" | "modules" | "onMessage">> & {
+    argv: string[];
+  },
 ) => Promise<number>;
 
 /** What one command is to run. */
@@ -38,6 +40,7 @@ export function patternOf(source: string | undefined, flags = ""): Pattern | und
 /** The files that a command sees, and the means to run some. */
 export class Project {
   readonly files: Files;
+  #heap: Process["heap"];
 
   constructor(
     readonly call: Call,
@@ -90,6 +93,12 @@ export class Project {
     return major === undefined ? undefined : Number(major);
   }
 
+  /** Loading a runner takes longer than most files' tests, so later processes start with it loaded. */
+  async preload({ modules }: Session): Promise<void> {
+    const code = 'for (const name of ["internal/runner", "events", "util"]) require(name)';
+    this.#heap = await this.call.caller.machine.prepare(code, modules);
+  }
+
   /** Calls `run` of a bundle in a new process, and gives its exit code. */
   run(
     input: object,
@@ -102,6 +111,7 @@ export class Project {
       argv: [`/usr/bin/${this.call.name}`, ...this.call.args],
       modules,
       env,
+      heap: this.#heap,
       onMessage: (message) => onMessage(message as TestMessage),
     });
   }

@@ -14,7 +14,7 @@ const GRAMMAR = {
 };
 const HARMLESS = anyOf(`cache clearScreen color coverage\\..* css deps diff disableConsoleIntercept
   environmentOptions fileParallelism hideSkippedTests includeTaskLocation isolate logHeapUsage
-  (max|min)(Workers|Threads) name open pool poolOptions printConsoleTrace run server silent threads
+  (max|min)(Workers|Threads) name open pool poolOptions printConsoleTrace run server threads
   slowTestThreshold teardownTimeout watchExclude forceRerunTriggers passWithNoTests benchmark
   onConsoleLog sequence\\.(setupFiles|seed|groupOrder) typecheck\\.(?!enabled|only).* browser\\.(?!enabled).*
   resolve\\.(dedupe|extensions|tsconfigPaths|preserveSymlinks)`);
@@ -105,6 +105,7 @@ export async function vitest(project: Project): Promise<Session> {
     snapshotFormat: settings.record("snapshotFormat"),
     fakeTimers: settings.record("fakeTimers"),
     globals: settings.flag("globals"),
+    isSilent: settings.get("silent") === true,
     variables: definitions({ ...Object(define) }, settings),
     resets: Object.entries(RESETS).flatMap(([name, method]) => (settings.flag(name) ? method : [])),
     aliases: [settings.get("alias"), settings.get("resolve.alias")].flatMap(aliasesOf),
@@ -116,6 +117,12 @@ export async function vitest(project: Project): Promise<Session> {
     if (plugin.apply !== "build" && (plugin.transform || plugin.load || plugin.resolveId))
       settings.refuse(`the plugin "${plugin.name}"`, "TypeScript and JSX work without one.");
   }
+  if (
+    /"jsx(Factory|Fragment|ImportSource|Inject)"|"(importSource|pragma)"/.test(
+      JSON.stringify([vite.esbuild, vite.oxc]),
+    )
+  )
+    settings.refuse("Vite's options for JSX", "Put them in tsconfig.json.");
   if (project.files.list(root).some((name) => /^vitest\.(workspace|projects)\./.test(name)))
     settings.refuse("vitest.workspace", "Run vitest in each project's folder.");
   if (settings.list("reporters")?.includes("verbose")) settings.isVerbose = true;

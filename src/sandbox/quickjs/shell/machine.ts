@@ -6,6 +6,8 @@ export interface Machine {
   run: Run;
   /** Runs a process in a fresh instance, and gives its exit code. */
   spawn(process: Process): Promise<number>;
+  /** What an instance holds after `code`, for later processes to start from. Call it after a `spawn`. */
+  prepare(code: string, modules: Process["modules"]): Promise<Process["heap"]>;
   /** Lent by the worker, so that the shell needs no copy of the compiler. */
   syntaxErrorIn(file: string, text: string): string | undefined;
   /** Where the wasm of jq is. */

@@ -6,6 +6,7 @@ import type * as Shell from "../shell/main";
 import type { ChildCommand, RunChild } from "./child";
 import { execute } from "./execute";
 import type { Run } from "./run";
+import { readDifference } from "./start-heap";
 import { syntaxErrorIn } from "./syntax-check";
 
 /** How deep `node` may run inside `node`. Each has a memory of its own. */
@@ -32,6 +33,11 @@ function machineOf(run: Run, turns: Queue, depth: number, child?: ChildCommand):
     jqUrl: run.job.jqUrl,
     runnersUrl: run.job.runnersUrl,
     syntaxErrorIn: (file, text) => syntaxErrorIn(run.tree, file, text),
+    prepare: (code, modules) =>
+      turns.run(async () => {
+        const { engine } = await execute(run, { code, modules, argv: [], env: {}, cwd: run.cwd });
+        return engine && readDifference(engine.memory);
+      }),
     spawn: (process) =>
       turns.run(async () => {
         if (stop?.aborted) return 143;

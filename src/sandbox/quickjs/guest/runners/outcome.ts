@@ -5,7 +5,11 @@ import { ownFrames } from "../stack";
 const MAX_CAUSES = 3;
 
 // Taken now, as tests replace them.
-export const { setTimeout, clearTimeout, setImmediate } = globalThis;
+export const { setTimeout, clearTimeout } = globalThis;
+const { setImmediate } = globalThis;
+
+/** A rejection is only known to be unhandled once the turn is over. */
+export const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 
 export const tell = (message: TestMessage): void => void call("tell", message);
 
@@ -40,6 +44,10 @@ export function failureOf(
 export function caller(stack = new Error().stack): { file: string; line: number } | undefined {
   const [, file, line] = /(\/workspace\/.+?):(\d+)(:\d+)?\)?$/m.exec(`${stack}`) ?? [];
   return file ? { file, line: Number(line) } : undefined;
+}
+
+export function silenceConsole(): void {
+  for (const name of Object.keys(console)) Reflect.set(console, name, () => {});
 }
 
 /** Stands in for a member that this sandbox lacks. */

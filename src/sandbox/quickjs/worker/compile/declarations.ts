@@ -6,10 +6,17 @@ import type {
   Pattern,
   Program,
 } from "acorn";
+import type MagicString from "magic-string";
 import type { Request } from "../../compiled";
-import type { Script } from "./script";
 
 type Statement = Program["body"][number];
+
+/** The part of a `Script` that is used here. */
+interface Edited {
+  source: string;
+  edits: MagicString;
+  replace(start: number, end: number, text: string): void;
+}
 
 export const nameOf = (node: Identifier | Literal): string =>
   node.type === "Identifier" ? node.name : String(node.value);
@@ -68,7 +75,7 @@ export function namedDefault({ declaration }: ExportDefaultDeclaration): Declara
 }
 
 /** Turns an `export default` that has no name into a variable. */
-export function nameDefault(script: Script, { start, end }: Statement, name: string): void {
+export function nameDefault(script: Edited, { start, end }: Statement, name: string): void {
   const { source } = script;
   // The object gives an anonymous function the name "default".
   script.replace(

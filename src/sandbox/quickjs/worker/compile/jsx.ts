@@ -1,6 +1,7 @@
 import { transform } from "sucrase";
 import { messageOf } from "../../../../base/failure";
 import { type CompilerOptions, jsxOptions } from "../../../../workspace/tsconfig";
+import { keepingNamespaces } from "./namespaces";
 import { CompileError, located } from "./script";
 
 /** Called only for a text with JSX, so that a broken tsconfig.json stops nothing else. */
@@ -23,15 +24,14 @@ export function stripJsx(
   } catch (error) {
     throw new CompileError(messageOf(error), text.split("\n").length);
   }
-  return located(
-    () =>
-      transform(text, {
-        ...jsxOptions(text, options),
-        transforms: hasTypes ? ["typescript", "jsx"] : ["jsx"],
-        keepUnusedImports,
-        disableESTransforms: true,
-      }).code,
-  );
+  const strip = (text: string) =>
+    transform(text, {
+      ...jsxOptions(text, options),
+      transforms: hasTypes ? ["typescript", "jsx"] : ["jsx"],
+      keepUnusedImports,
+      disableESTransforms: true,
+    }).code;
+  return located(() => keepingNamespaces(text, strip));
 }
 
 /** For CommonJS, which the imports that JSX needs would turn into an ES module. */

@@ -9,7 +9,7 @@ import { either, Script, SUPPORT, stripTypes } from "./script";
 const DEFAULT = `${SUPPORT}Default`;
 const DECLARE = `${SUPPORT}Declare`;
 const LOCALS = "exports, require, module, __filename, __dirname";
-const EXPORTED_TYPE = /\bexport\s+(?:declare\s+)?(?:interface|type)\s+([\w$]+)/g;
+const EXPORTED_TYPE = /\bexport\s+(?:declare\s+)?(?:interface|type|namespace)\s+([\w$]+)/g;
 
 /** Turns a file into the text of a `CompiledModule`. `inEsPackage` is package.json's "type". */
 export function compileModule(

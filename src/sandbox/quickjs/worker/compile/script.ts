@@ -10,6 +10,7 @@ import {
 import { simple as walk } from "acorn-walk";
 import MagicString from "magic-string";
 import { transform } from "sucrase";
+import { keepingNamespaces } from "./namespaces";
 
 /** The parameter through which compiled text reaches its `Support`. */
 export const SUPPORT = "__fumehood";
@@ -29,11 +30,10 @@ export class CompileError extends Error {
 }
 
 export function stripTypes(text: string, keepUnusedImports: boolean): string {
-  return located(
-    () =>
-      transform(text, { transforms: ["typescript"], keepUnusedImports, disableESTransforms: true })
-        .code,
-  );
+  const strip = (text: string) =>
+    transform(text, { transforms: ["typescript"], keepUnusedImports, disableESTransforms: true })
+      .code;
+  return located(() => keepingNamespaces(text, strip));
 }
 
 /** Parsed JavaScript on its way to being a function's body. Every line keeps its number. */

@@ -22,5 +22,4 @@ export default {
   absentModule,
   fetch: () => Promise.reject(absentError("fetch")),
   WebSocket: absent("WebSocket"),
-  XMLHttpRequest: absent("XMLHttpRequest"),
 };

@@ -1,7 +1,7 @@
 import { ModuleMocker } from "jest-mock";
 import type { JestPlan } from "../../../test-plan";
 import { Clock, chained } from "../clock";
-import { end, refusal } from "../outcome";
+import { end, nextTurn, refusal, silenceConsole } from "../outcome";
 import { Snapshots } from "../snapshots";
 import { createExpect } from "./expect";
 import { createModules } from "./modules";
@@ -84,6 +84,7 @@ async function runFile(plan: JestPlan): Promise<void> {
   run.beforeEachTest = () => {
     for (const name of plan.resets) Reflect.get(jest, name)();
   };
+  if (plan.isSilent) silenceConsole();
   Object.assign(api, globals, { expect, jest });
   Object.assign(globalThis, plan.variables, { jest });
 
@@ -102,6 +103,7 @@ async function runFile(plan: JestPlan): Promise<void> {
     return end();
   }
   await run.start(close());
+  await nextTurn();
   end({ type: "end", snapshots: snapshots.save() });
 }
 

@@ -1,6 +1,6 @@
 import type { MochaPlan, Status } from "../../../test-plan";
 import { Loader, resolve } from "../loader";
-import { end, failureOf, tell } from "../outcome";
+import { end, failureOf, nextTurn, tell } from "../outcome";
 import type { Runnable } from "./parts";
 import { Context, HOOKS, interfaces, Runner, Suite, stringify, Test } from "./parts";
 
@@ -39,7 +39,9 @@ function exportGlobals(): void {
 
 async function runFiles(plan: MochaPlan, importNatively: Import): Promise<void> {
   const loader = new Loader({ transpiles: true, resolve });
-  const load: Import = plan.transpiles ? (file) => loader.import(file, file) : importNatively;
+  const load: Import = plan.transpiles
+    ? (file) => loader.import(file, `${plan.root}/`)
+    : importNatively;
   const root = new Suite("", new Context(), true);
   const mocha = { options: { ...plan.checks, delay: plan.delay } };
   root.timeout(plan.timeoutMs);
@@ -93,6 +95,7 @@ async function runFiles(plan: MochaPlan, importNatively: Import): Promise<void> 
   await callPlugins("mochaGlobalSetup");
   await runner.runAsync();
   await callPlugins("mochaGlobalTeardown");
+  await nextTurn();
   end();
 }
 

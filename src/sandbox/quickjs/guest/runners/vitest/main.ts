@@ -5,7 +5,7 @@ import { setSafeTimers } from "@vitest/utils/timers";
 import { expectTypeOf } from "expect-type";
 import { disableDefaultColors } from "tinyrainbow";
 import type { Failure, Status, VitestPlan } from "../../../test-plan";
-import { end, failureOf, refusal, setImmediate, tell } from "../outcome";
+import { end, failureOf, nextTurn, refusal, silenceConsole, tell } from "../outcome";
 import { Snapshots } from "../snapshots";
 import { addMatchers, checkCounts, createExpect, resetCounts, snapshotName } from "./expect";
 import { createVi } from "./vi";
@@ -72,6 +72,7 @@ async function runFile(plan: VitestPlan): Promise<void> {
   const { file } = plan;
   setSafeTimers();
   disableDefaultColors();
+  if (plan.isSilent) silenceConsole();
   const snapshots = new Snapshots(file, plan.update, HEADER, (text) => text.trim());
   addMatchers(plan, snapshots);
   const config = configOf(plan);
@@ -109,8 +110,7 @@ async function runFile(plan: VitestPlan): Promise<void> {
         },
       }),
   });
-  // A rejection is only known to be unhandled once the turn is over.
-  await new Promise((resolve) => setImmediate(resolve));
+  await nextTurn();
   for (const task of files) report(task, [], snapshots);
   // Tests that never loaded must not lose their snapshots.
   if (files.some(({ result }) => result?.errors?.length)) snapshots.keep("");

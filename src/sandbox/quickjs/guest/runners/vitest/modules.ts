@@ -4,7 +4,7 @@ import type { VitestPlan } from "../../../test-plan";
 import { imported, type Loaded } from "../exports";
 import { beside, readText } from "../files";
 import { attempt, folderOf, isPackaged, type Kind, Loader, type Mock, resolve } from "../loader";
-import { caller, setImmediate } from "../outcome";
+import { caller, nextTurn } from "../outcome";
 import { later, settled } from "../work";
 
 declare const require: (name: "node:path") => typeof import("node:path");
@@ -125,7 +125,7 @@ export function createModules(plan: VitestPlan, env: object) {
     async dynamicImportSettled(): Promise<void> {
       do {
         await Promise.allSettled(loader.pending);
-        await new Promise((resolve) => setImmediate(resolve));
+        await nextTurn();
       } while (loader.pending.size > 0);
     },
   };

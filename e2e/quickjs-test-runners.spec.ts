@@ -1,0 +1,229 @@
+// The counts and snapshot files for test-projects/ are those of the real jest 30, vitest 4 and mocha 11.
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, testInNode as test, test as testInPage } from "./support/sandbox";
+
+const SNAPSHOT = "__snapshots__/snapshots.test.js.snap";
+
+function project(name: string): Record<string, string> {
+  const folder = join(import.meta.dirname, "test-projects", name);
+  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" });
+  return Object.fromEntries(
+    paths
+      .filter((path) => statSync(join(folder, path)).isFile())
+      .map((path) => [path.replaceAll("\\", "/"), readFileSync(join(folder, path), "utf8")]),
+  );
+}
+
+/** Runs each command in turn, and checks its exit code and that its output has each text. */
+function runs(title: string, files: object, cases: Record<string, [number, ...string[]]>) {
+  test(title, async ({ runAll }) => {
+    const entries = Object.entries(cases);
+    const [, ...results] = await runAll([
+      { command: "true", files },
+      ...entries.map(([command]) => ({ command })),
+    ]);
+    for (const [index, [command, [exitCode, ...texts]]] of entries.entries()) {
+      const output = results[index].stdout + results[index].stderr;
+      expect.soft(results[index].exitCode, `${command}\n${output}`).toBe(exitCode);
+      for (const text of texts) expect.soft(output, command).toContain(text);
+    }
+  });
+}
+
+runs("jest gives the results of the real one", project("jest"), {
+  "npm test": [
+    1,
+    "Test files: 1 failed, 5 passed, 6 total",
+    "Tests:      6 failed, 21 passed, 2 skipped, 1 todo, 30 total",
+    '-   "b": 3,\n    +   "b": 2,\n      }\n    at failures.test.js:2: expect({',
+    "20 ms for a test.\n    at failures.test.js:4:",
+    "zero assertion calls.\n    at failures.test.js:5:",
+    "of null\n    at failures.test.js:7:",
+    "Resolved to value: 1\n    at failures.test.js:10:",
+    "● broken › never runs",
+  ],
+  "npm test -- fail -t 'WHOLE pass' --verbose": [0, "✓ whole › passes", "1 passed, 6 skipped"],
+  "jest --bail": [1, "3 more files did not run"],
+  "cd src; jest only --coverage --watchAll=false": [0, "1 passed", "Coverage is not measured"],
+});
+
+runs("vitest gives the results of the real one", project("vitest"), {
+  "npm test": [
+    1,
+    "Test files: 1 failed, 3 passed, 4 total",
+    "Tests:      5 failed, 18 passed, 2 skipped, 1 todo, 26 total",
+    '-   "b": 3,\n    +   "b": 2,\n      }\n    at failures.test.js:2: expect({',
+    '"testTimeout".\n    at failures.test.js:4:',
+    "but got 0\n    at failures.test.js:5:",
+    "at failures.test.js:17: expect.soft",
+    "at failures.test.js:18: expect.soft",
+  ],
+  "npx vitest fail -t whole": [0, "1 passed, 6 skipped"],
+});
+
+runs("mocha gives the results of the real one", project("mocha"), {
+  "npm test": [
+    1,
+    "Tests:      4 failed, 4 passed, 2 skipped, 10 total\nErrors:     1 outside tests",
+    "at test/failures.js:7: it(",
+    "    -   2\n    +   3\n      ]\n    at test/failures.js:12:",
+    '"before all" hook',
+    "Coverage is not measured",
+  ],
+  "c8 -r text _mocha -g shares": [0, "Tests:      1 passed, 1 total"],
+  "mocha 'test/**/*.{js,mjs}' --ignore test/failures.js": [0, "4 passed"],
+  "mocha -b test/failures": [1, "Tests:      1 failed, 1 total"],
+  "mocha --forbid-pending test/basics.js": [1, "Pending test forbidden"],
+});
+
+for (const runner of ["jest", "vitest"]) {
+  test(`${runner} writes the snapshots that the real one does`, async ({ runAll }) => {
+    const files = project(runner);
+    const command = `${runner} snapshots`;
+    const [inCi, first, again, changed, updated] = await runAll([
+      { command: `CI=1 ${command}`, files: { ...files, [SNAPSHOT]: null } },
+      { command },
+      { command: `CI=1 ${command}` },
+      { command: `sed -i 's/n < 9/n < 8/; s/x = 1/x = 2/; s/: \\[1]/: [5]/' snap*.js; ${command}` },
+      { command: `${command} -u` },
+    ]);
+    expect(inCi).toMatchObject({ exitCode: 1, files: [] });
+    const written = Object.fromEntries(first.files);
+    expect(written[SNAPSHOT]).toBe(files[SNAPSHOT]);
+    expect(written["snapshots.test.js"]).toContain('InlineSnapshot(`"a\\`b"`);');
+    expect(written["snapshots.test.js"]).toContain("expect.any(Number) }, `\n      {\n");
+    expect(again).toMatchObject({ exitCode: 0, files: [] });
+    expect(again.stdout).toContain("Snapshots:  18 passed");
+    expect(changed.exitCode).toBe(1);
+    expect(changed.stdout).toMatch(/- +"x": 1,\n +\+ +"x": 2,/);
+    expect(changed.files).toHaveLength(1);
+    expect(updated.stdout).toContain("15 passed, 2 updated, 1 removed");
+  });
+}
+
+const PASSES = 'it("passes", () => {});';
+const ALL = "jest; a=$?; vitest --globals; b=$?; mocha *.test.js; echo $a $b $?";
+
+runs(
+  "a run that proves nothing never passes",
+  { "package.json": "{}" },
+  {
+    "jest --passWithNoTests": [1, "No test files match"],
+    vitest: [1, "No test files match"],
+    mocha: [1, "No test files match test."],
+    "node --test": [1, "No test files found"],
+    [`touch a.test.js; ${ALL}`]: [0, "has no tests", "No test suite", "No test ran", "1 1 1"],
+    [`echo 'it.skip("a", () => {})' > a.test.js; ${ALL}`]: [0, "1 1 1"],
+    [`echo '${PASSES}' > a.test.js; ${ALL}`]: [0, "0 0 0"],
+    "jest -t other": [1, "No test ran"],
+    [`printf '${PASSES}\\nlet = = 1' > b.test.js; ${ALL}`]: [0, "at b.test.js:2", "1 1 1"],
+    [`echo 'import "./none"' > b.test.js; ${ALL}`]: [0, "at b.test.js:1", "1 1 1"],
+    [`echo 'it("a", () => process.exit(0))' > b.test.js; ${ALL}`]: [0, "did not finish", "1 1 1"],
+    [`echo 'it("a", () => void Promise.reject(Error("x")))' > b.test.js; ${ALL}`]: [0, "1 1 1"],
+  },
+);
+
+runs(
+  "a setting that is not honoured is named, and fails the run",
+  { "a.test.js": PASSES },
+  {
+    "jest --env=jsdom": [1, "1 passed", 'Not honoured: the environment "jsdom"'],
+    "jest --shard=1/2": [1, "Not honoured: shard"],
+    "mocha a.test.js --allow-uncaught": [1, "Not honoured: allowUncaught"],
+    'echo \'{ "transform": { "vue$": "vue-jest" }, "globalSetup": "./a" }\' > jest.config.json; jest':
+      [1, 'the transform "vue-jest"', "Not honoured: globalSetup"],
+    "echo 'export default { plugins: [{ name: \"x\", load() {} }], test: { globals: true, browser: { enabled: true } } }' > vite.config.js; vitest":
+      [1, 'the plugin "x"', "Not honoured: browser.enabled"],
+    "echo 'null.a' > vite.config.js; vitest": [1, "vite.config.js:1", "no test ran"],
+    "rm vite*; echo '// @vitest-environment happy-dom' >> a.test.js; vitest --globals": [
+      1,
+      '"happy-dom" in /workspace/a.test.js',
+    ],
+  },
+);
+
+const BROKEN = "#!/usr/bin/env node\nthrow new Error('the installed one ran')";
+const INSTALLED = `.bin/jest .bin/vitest .bin/_mocha jest/bin/jest.js vitest/vitest.mjs vitest/index.js
+  vitest/config.js mocha/index.js mocha/bin/_mocha @jest/globals/index.js`;
+
+runs(
+  "an installed runner leads to the built-in one",
+  {
+    ...Object.fromEntries(INSTALLED.split(/\s+/).map((path) => [`node_modules/${path}`, BROKEN])),
+    "package.json": '{ "scripts": { "test": "jest /j.test" } }',
+    "vitest.config.js":
+      'import { defineConfig } from "vitest/config"; export default defineConfig({})',
+    "j.test.js": `import { it } from "@jest/globals"; ${PASSES}`,
+    "v.test.js": `import { it } from "vitest"; ${PASSES}`,
+    "test/m.js": `const { it } = require("mocha"); ${PASSES}`,
+  },
+  Object.fromEntries(
+    [
+      "npm test",
+      "./node_modules/.bin/jest /j.test",
+      "node --experimental-vm-modules node_modules/jest/bin/jest.js /j.test",
+      "node node_modules/vitest/vitest.mjs run v.test",
+      "node_modules/mocha/bin/_mocha",
+      "npx mocha",
+    ].map((command) => [command, [0, "Tests:      1 passed, 1 total"]]),
+  ),
+);
+
+runs(
+  "projects for ts-jest, native ES modules, older versions and mocha's transpilers run",
+  {
+    "ts/jest.config.ts": `import { pathsToModuleNameMapper } from "ts-jest";
+      export default { preset: "ts-jest", moduleNameMapper: pathsToModuleNameMapper({ "~/*": ["./*"] }, { prefix: "<rootDir>" }) };`,
+    "ts/sizes.ts": `export namespace Sizes {
+        export type Size = number;
+        export let count: Size = 1;
+        export const grow = () => ++count;
+        export namespace Units { export enum Unit { mm, cm } }
+      }`,
+    "ts/a.test.ts": `import { Sizes } from "~/sizes";
+      it("has namespaces", () => expect([Sizes.grow(), Sizes.count, Sizes.Units.Unit.cm]).toEqual([2, 2, 1]));`,
+    "esm/package.json": '{ "type": "module", "jest": { "transform": {} } }',
+    "esm/one.js": "export const one = await 1;",
+    "esm/a.test.js": `jest.unstable_mockModule("./one.js", async () => ({ one: 2 }));
+      const { one } = await import("./one.js");
+      it("is mocked", () => expect(one).toBe(2));`,
+    "old/package.json": '{ "devDependencies": { "jest": "^26.1.0", "mocha": "^5" } }',
+    "old/a.test.js": `it("is old", () => {
+        expect(() => null.a).toThrowError();
+        expect([]).toMatchInlineSnapshot("Array []");
+      });`,
+    "old/test/mocha.opts": "--require @babel/register\n--ui tdd",
+    "old/test/a.js": `import { ok } from "assert"; test("mixes", () => ok(require("fs") && __dirname));`,
+  },
+  {
+    "cd ts; jest": [0, "1 passed", "Types are not checked"],
+    "cd esm; jest": [0, "1 passed"],
+    "cd old; jest": [0, "1 passed"],
+    "cd old; mocha": [0, "1 passed"],
+  },
+);
+
+const NODE_TEST = 'const { describe, it } = require("node:test");\n';
+
+runs(
+  "node --test prints one summary",
+  {
+    "a.test.js": `${NODE_TEST}describe("sums", () => { it("adds", () => {}); it("breaks", () => null.a) })`,
+    "b.test.js": `${NODE_TEST}it("other", () => {})`,
+  },
+  {
+    "node --test": [1, "ℹ tests 3\nℹ suites 1\nℹ pass 2\nℹ fail 1", "test at a.test.js:2"],
+    "node --test | grep -c 'ℹ tests'": [0, "1"],
+    "node --test --test-name-pattern '/SUMS add/i'": [0, "ℹ tests 1\n"],
+    "node --test-skip-pattern=breaks --test": [0, "ℹ tests 2\n"],
+    "node --test --test-name-pattern=none": [1, "No test ran"],
+  },
+);
+
+testInPage("the runners load in a browser", async ({ run }) => {
+  const files = Object.fromEntries(["a", "b", "c"].map((name) => [`${name}.test.js`, PASSES]));
+  const { stdout } = await run({ command: ALL, files });
+  expect(stdout.match(/Tests: +3 passed, 3 total/g)).toHaveLength(3);
+  expect(stdout).toMatch(/0 0 0\n$/);
+});
