@@ -102,7 +102,7 @@ test("what is absent says what there is instead", async ({ runAll }) => {
     "curl example.test": "no network",
     "python3 a.py": "node",
     "npm run ava": "node --test",
-    "gzip a": "unpacked",
+    "xz a": "gzip",
   };
   const results = await runAll(
     Object.keys(instead).map((command) => ({ command, files: PROJECT })),

@@ -4,6 +4,12 @@ import { findFirefox } from "./firefox.js";
 import { onPath } from "./on-path.js";
 
 const EXTRAS = {
+  archivers: [
+    () =>
+      process.platform === "linux" &&
+      ["gzip", "tar", "zip", "unzip"].every((name) => onPath(name).some(existsSync)),
+    "It needs Linux, with gzip, tar, zip and unzip.",
+  ],
   Firefox: [findFirefox, "Install Firefox, and put it on PATH or set FIREFOX_PATH."],
   git: [() => onPath("git").some(existsSync), "Install git."],
   Linux: [() => process.platform === "linux", "WebContainer's stand-in needs Linux."],

@@ -42,6 +42,8 @@ export interface Job {
   jqUrl: string;
   /** That of jest, vitest and mocha. */
   runnersUrl: string;
+  /** That of gzip, tar and zip. */
+  archivesUrl: string;
 }
 
 export interface Ending {

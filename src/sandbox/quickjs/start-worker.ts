@@ -3,6 +3,7 @@ import crc32 from "crc-32";
 import jqPath from "jq-wasm/jq.wasm?url&no-inline";
 import { Failure, messageOf } from "../../base/failure";
 import { fetchAsset, startWorker as startModuleWorker, workerAdvice } from "../../base/platform";
+import archivesPath from "./archives/main?worker&url";
 import type { ToWorker, Wasm } from "./protocol";
 import runnersPath from "./runners/main?worker&url";
 import shellPath from "./shell/main?worker&url";
@@ -17,6 +18,8 @@ export const shellUrl = (): string => new URL(shellPath, import.meta.url).href;
 export const jqUrl = (): string => new URL(jqPath, import.meta.url).href;
 
 export const runnersUrl = (): string => new URL(runnersPath, import.meta.url).href;
+
+export const archivesUrl = (): string => new URL(archivesPath, import.meta.url).href;
 
 export const tablesUrl = (): string => new URL(tablesPath, import.meta.url).href;
 

@@ -99,13 +99,40 @@ export async function zipEntries(
     }
   } catch (cause) {
     if (cause instanceof Failure || signal?.aborted) throw cause;
-    throw new Failure(
-      "bad_zip",
-      `This is not a zip file, or it is damaged (${messageOf(cause)}).`,
-      { cause },
-    );
+    throw notAZip(cause);
   }
   return entries;
+}
+
+export interface ZipMember extends Pick<ZipEntry, "size" | "problem" | "read"> {
+  /** A folder's ends with a slash. */
+  name: string;
+  /** As 2026-01-31 23:59, on its maker's clock. */
+  time: string;
+  isStored: boolean;
+}
+
+/** All that a zip holds, folders too, and none of it vetted. For the shell's zip and unzip. */
+export async function zipContents(archive: Uint8Array): Promise<ZipMember[]> {
+  const reader = new ZipReader(new Uint8ArrayReader(archive), { filenameValidation: "tolerant" });
+  const entries = await reader.getEntries().catch((cause) => Promise.reject(notAZip(cause)));
+  return entries.map((entry) => {
+    const { path, size, problem, read } = entryOf(
+      entry as FileEntry,
+      partReader(archive),
+      async () => {},
+    );
+    const bits = (at: number, count: number) => (Number(entry.rawLastModDate) >>> at) % 2 ** count;
+    const two = (at: number, count: number) => `${bits(at, count)}`.padStart(2, "0");
+    const time = `${1980 + bits(25, 7)}-${two(21, 4)}-${two(16, 5)} ${two(11, 5)}:${two(5, 6)}`;
+    const isStored = entry.compressionMethod === STORED;
+    return { name: path.replaceAll("\\", "/"), size, problem, read, time, isStored };
+  });
+}
+
+function notAZip(cause: unknown): Failure {
+  const message = `This is not a zip file, or it is damaged (${messageOf(cause)}).`;
+  return new Failure("bad_zip", message, { cause });
 }
 
 function entryOf(entry: FileEntry, read: ReadPart, pace: () => Promise<void>): ZipEntry {

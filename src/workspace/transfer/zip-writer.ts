@@ -1,7 +1,7 @@
 // The zip's own records are written here. fflate's writer has no zip64, so it ends at 65,535 files
 // or 4 GB, and that of zip.js takes five times as long over many small files.
 import crc32 from "crc-32";
-import { Deflate } from "fflate";
+import { Deflate, type DeflateOptions } from "fflate";
 import { joinBytes, lengthOf, type Write } from "../../base/streams";
 
 const PIECE_BYTES = 128 * 1024;
@@ -9,7 +9,10 @@ const PIECE_BYTES = 128 * 1024;
 const WRITE_BYTES = 1024 * 1024;
 
 const [MAX_16, MAX_32] = [0xffff, 0xffffffff];
-const [VERSION, ZIP64_VERSION, UTF8_NAME, DEFLATED] = [20, 45, 0x800, 8];
+const [VERSION, ZIP64_VERSION, UTF8_NAME, STORED, DEFLATED] = [20, 45, 0x800, 0, 8];
+/** Info-ZIP's unzip garbles the names of a zip that says MS-DOS, even those marked as UTF-8. */
+const MADE_ON_UNIX = 0x300;
+const [FILE_MODE, FOLDER_MODE] = [0o100644, 0o40755];
 
 type Field = readonly [bytes: 2 | 4 | 8, value: number];
 
@@ -44,14 +47,16 @@ export class ZipWriter {
     private readonly pace: () => Promise<void>,
   ) {}
 
-  async add(path: string, bytes: Uint8Array): Promise<void> {
+  /** Gives its packed size. At level 0 it is stored as it is. */
+  async add(path: string, bytes: Uint8Array, level?: number): Promise<number> {
     const packed: Uint8Array[] = [];
-    const deflate = new Deflate((piece) => packed.push(piece));
+    const deflate = new Deflate({ level } as DeflateOptions, (piece) => packed.push(piece));
     let checksum = 0;
     for (let at = 0; at === 0 || at < bytes.length; at += PIECE_BYTES) {
       const piece = bytes.subarray(at, at + PIECE_BYTES);
       checksum = crc32.buf(piece, checksum);
-      deflate.push(piece, at + PIECE_BYTES >= bytes.length);
+      if (level === 0) packed.push(piece);
+      else deflate.push(piece, at + PIECE_BYTES >= bytes.length);
       await this.pace();
     }
 
@@ -60,24 +65,25 @@ export class ZipWriter {
     const facts: Field[] = [
       [2, offset < MAX_32 ? VERSION : ZIP64_VERSION],
       [2, UTF8_NAME],
-      [2, DEFLATED],
+      [2, level === 0 ? STORED : DEFLATED],
       ...this.#time,
       [4, checksum >>> 0],
       [4, lengthOf(packed)],
       [4, bytes.length],
       [2, name.length],
     ];
-    // Its extra field, then no comment, disk number or attributes, and where it begins.
+    // Its extra field, then no comment or disk number, its mode, and where it begins.
     const place: Field[] = [
       [2, farOffset.length],
       [2, 0],
       [4, 0],
-      [4, 0],
+      [4, (path.endsWith("/") ? FOLDER_MODE : FILE_MODE) * 2 ** 16],
       [4, offset],
     ];
-    const listed = record([4, 0x02014b50], [2, ZIP64_VERSION], ...facts, ...place);
+    const listed = record([4, 0x02014b50], [2, MADE_ON_UNIX | ZIP64_VERSION], ...facts, ...place);
     this.#directory.push(await joinBytes([listed, name, farOffset]));
     await this.#append([record([4, 0x04034b50], ...facts, [2, 0]), name, ...packed]);
+    return lengthOf(packed);
   }
 
   async end(): Promise<void> {

@@ -11,7 +11,7 @@ const INSTEAD = {
   git: "Compare files with diff, and search them with grep or rg.",
   "curl wget": "There is no network, so work with the files in the workspace.",
   "python python3 pip pip3 perl ruby": "Use node, sed, awk or jq.",
-  "tar zip unzip gzip gunzip zcat": "Work with the files unpacked.",
+  "bzip2 bunzip2 xz unxz zstd 7z unrar": "There are gzip, tar, zip and unzip.",
   "bc dc numfmt": "Calculate with awk or node -p.",
   "uname nproc free df": "This is a simulation in a browser, with no machine to describe.",
   ln: "The workspace holds no links, so use cp.",

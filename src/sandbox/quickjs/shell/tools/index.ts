@@ -1,6 +1,9 @@
 // Every program that the shell has. To add one, write a `Tool` and name it here.
 import type { Tool } from "../system/call";
 import { absentTools } from "./absent";
+import { gzip } from "./archives/gzip";
+import { tar } from "./archives/tar";
+import { unzip, zip } from "./archives/zip";
 import { awk } from "./awk";
 import { cat, tac, tee } from "./cat";
 import { base64, checksums, iconv } from "./codes";
@@ -41,6 +44,7 @@ const ALL: Record<string, Tool> = {
   ...{ column, expand, fold, nl, rev, strings, od, xxd, hexdump, file, base64, iconv },
   ...{ ls, tree, stat, du, mkdir, touch, truncate, mktemp, split, chmod, cp, mv, rm, rmdir },
   ...{ basename, dirname, pwd, realpath, readlink: realpath, echo, seq, yes, expr, date },
+  ...{ tar, zip, unzip, gzip, gunzip: gzip, zcat: gzip },
   ...{ xargs, env, printenv, timeout, sleep },
   true() {},
   false(call) {
