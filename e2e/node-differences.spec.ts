@@ -145,3 +145,11 @@ test("in a module package, only require takes a file with no extension for Commo
   expect(results.map(({ stdout }) => stdout)).toEqual(["1,2,3\n", "undefined\n", "undefined\n"]);
   expect(results[2].stderr).toMatch(/^ReferenceError: .*module/);
 });
+
+test("a store that an await has lost is refused, and not undefined", async ({ run }) => {
+  const { stdout, stderr } = await run(`
+    const storage = new (require("async_hooks").AsyncLocalStorage)();
+    await storage.run(1, async () => { for (;;) await console.log(storage.getStore()) })`);
+  expect(stdout).toBe("1\n");
+  expect(stderr).toContain("store outside run(), as after an await, is absent");
+});

@@ -69,6 +69,6 @@ testInNode("a child keeps to the limits, and ends with its parent", async ({ run
   expect(endless.stdout).toBe("a.js\n");
   expect(endless.stderr).toContain("nested too deep");
   expect(shared.stdout).toBe("1\nrest 2\n\n");
-  expect(late.stderr).toContain("Use it right after starting the child");
+  expect(late.stderr).toContain("right after starting the child");
   expect(flood.stoppedBy).toBe("output");
 });

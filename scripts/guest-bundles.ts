@@ -62,11 +62,20 @@ const smallForms = {
     UNUSED_FORMS.has(id) ? `module.exports = ${UNUSED_FORMS.get(id)};` : undefined,
 };
 
+/** Where code has made a `window`, this package would replace `process.cwd`. */
+const noWindow = {
+  name: "no-window",
+  transform: (code: string, id: string) =>
+    id.includes("path-unified")
+      ? code.replaceAll("typeof window === 'object'", "false")
+      : undefined,
+};
+
 /** Makes `import source from "./file.ts?guest"` the file's CommonJS bundle, as text for QuickJS. */
 export const guestBundles = (): Plugin =>
   textBundles(
     "?guest",
-    { plugins: [sharedBuiltins, nativeForms, smallForms] },
+    { plugins: [sharedBuiltins, nativeForms, smallForms, noWindow] },
     // The console prints the names of classes. Without `strict`, a string as `this` would be boxed.
     { format: "cjs", exports: "default", keepNames: true, strict: true },
   );

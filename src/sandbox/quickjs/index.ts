@@ -6,9 +6,9 @@ import type { Limits, SandboxProvider } from "../sandbox";
 import { createSandbox } from "./quickjs-sandbox";
 
 const SHELL = [
-  `Bash, simulated, in ${WORKSPACE_ROOT}, with the usual text tools (grep, rg, sed, awk, jq, find, diff…),`,
+  `Bash, simulated, in ${WORKSPACE_ROOT}, with the usual text tools (grep, rg, sed, awk, jq, find, diff…), tar, gzip, zip, unzip,`,
   "node FILE, node -e, node --test, jest, vitest and mocha (built in, with no DOM), and npm test or npm run for scripts made of those.",
-  "It has no network, tsc, git, python, perl, bc, sqlite3, zip, tar or gzip.",
+  "It has no network, tsc, git, python, perl, bc or sqlite3.",
   "Only workspace files last between commands; cd, variables and /tmp do not.",
 ].join(" ");
 
@@ -39,8 +39,9 @@ export function quickjs(limits?: Limits): SandboxProvider {
 function describe({ timeMs, memoryBytes, outputBytes }: Required<Limits>): string {
   return [
     `Runs JavaScript or TypeScript in QuickJS, with top-level await, in ${WORKSPACE_ROOT}.`,
-    "It has Node's built-in modules, except child_process, worker_threads, vm, zlib, sqlite, stream/web, v8, async_hooks and those for the network.",
-    "There is no fetch, Blob, CompressionStream or WebAssembly, and crypto has only hashes, HMAC and random values.",
+    "It has Node's built-in modules, except worker_threads, vm, sqlite, v8 and those for the network.",
+    `child_process runs the shell's commands${"Suspending" in WebAssembly ? "" : ", but not with its Sync functions"}.`,
+    "There is no fetch or WebAssembly, and crypto has only hashes, HMAC and random values.",
     "It can import or require workspace files and packages in node_modules.",
     'For CSV and workbooks, "fumehood:data" has await readTable(path, options?), which gives row objects, and await writeTable(path, rows, { sheet }?), which writes plain values with no formats and keeps a workbook\'s other sheets.',
     "Files and top-level variables last between runs, and a name can be declared again.",

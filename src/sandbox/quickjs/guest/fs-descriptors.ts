@@ -135,6 +135,12 @@ export const descriptorOperations = {
     return bytes.length;
   },
 
+  writev(fd: number, buffers: unknown[], position?: Position): number {
+    const bytes = loadBuffer().concat(buffers.map(viewBytes));
+    writeBytes(fd, bytes, position);
+    return bytes.length;
+  },
+
   ftruncate: (fd: number, length = 0) => call("truncate", pathOf(fd, "ftruncate"), length),
   fsync: (fd: number) => void find(fd, "fsync"),
   fdatasync: (fd: number) => void find(fd, "fdatasync"),

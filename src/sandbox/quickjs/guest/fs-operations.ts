@@ -82,6 +82,10 @@ export const operations = {
   chmod: (path: unknown, mode: number | string) => call("chmod", toPath(path), toPermissions(mode)),
   utimes: (path: unknown, atime: unknown, mtime: unknown) =>
     call("utimes", toPath(path), toMilliseconds(atime), toMilliseconds(mtime)),
+  fchmod: (fd: number, mode: number | string) =>
+    call("chmod", pathOf(fd, "fchmod"), toPermissions(mode)),
+  futimes: (fd: number, atime: unknown, mtime: unknown) =>
+    call("utimes", pathOf(fd, "futime"), toMilliseconds(atime), toMilliseconds(mtime)),
   truncate: (path: unknown, length = 0) => call("truncate", toPath(path), length),
 
   mkdtemp(prefix: unknown): string {

@@ -17,7 +17,7 @@ const EXPORTS = {
     "ReadableStream ReadableStreamBYOBReader ReadableStreamBYOBRequest ReadableStreamDefaultController " +
     "ReadableStreamDefaultReader TextDecoderStream TextEncoderStream TransformStream TransformStreamDefaultController " +
     "WritableStream WritableStreamDefaultController WritableStreamDefaultWriter",
-  "internal/absent": "fetch WebSocket",
+  "internal/absent": "fetch MessagePort WebSocket",
   "internal/blob": "Blob File",
   "internal/clone": "structuredClone",
   "internal/date": "Date",
@@ -74,6 +74,8 @@ export function installLazyGlobals(require: (name: string) => unknown): void {
       throw new Error(`RegExp.${name} is absent here. Use what exec or match returns.`);
     });
   }
+  for (const name of ["dispose", "asyncDispose"])
+    defineLazily(Symbol, name, () => Symbol.for(`nodejs.${name}`));
   defineLazily(BigInt, "asUintN", () => from("internal/language", "asUintN"));
   defineLazily(Array, "fromAsync", () => from("internal/language", "fromAsync"));
   defineLazily(Error, "captureStackTrace", () => from("internal/language", "captureStackTrace"));

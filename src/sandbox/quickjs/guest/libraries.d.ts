@@ -29,3 +29,6 @@ declare module "unenv/node/url" {
 declare module "@pkgjs/parseargs" {
   export { parseArgs } from "node:util";
 }
+declare module "punycode/" {
+  export { default } from "node:punycode";
+}

@@ -3,10 +3,8 @@ const DNS = "Resolver lookup resolve resolve4 resolve6 reverse";
 
 /** The rest of Node's modules, with the names that code commonly imports from each. */
 export const ABSENT_MODULES = {
-  async_hooks: "AsyncLocalStorage AsyncResource createHook executionAsyncId",
   cluster: "fork",
   dgram: "Socket createSocket",
-  diagnostics_channel: "channel subscribe tracingChannel",
   dns: DNS,
   "dns/promises": DNS,
   domain: "create",
@@ -16,8 +14,6 @@ export const ABSENT_MODULES = {
   inspector: "Session open",
   "inspector/promises": "Session open",
   net: "Server Socket connect createConnection createServer isIP isIPv4 isIPv6",
-  "path/win32": "basename dirname join normalize parse resolve",
-  punycode: "decode encode toASCII toUnicode",
   repl: "start",
   sqlite: "DatabaseSync",
   "test/reporters": "dot junit spec tap",

@@ -12,7 +12,7 @@ declare const require: ((name: "node:stream") => typeof import("node:stream")) &
 
 const ENDING_SIGNALS = /^SIG(TERM|KILL|INT|HUP|QUIT|ABRT)$/;
 const TOO_LATE =
-  "The child's input was closed, as nothing had used child.stdin. Use it right after starting the child.";
+  "The child's input was closed, as nothing was written to it. To keep it open, call child.stdin.write('') right after starting the child.";
 
 export class ChildProcess extends EventEmitter {
   readonly pid: number;
@@ -26,6 +26,7 @@ export class ChildProcess extends EventEmitter {
   killed = false;
   readonly #takesInput: boolean;
   #stdin: Writable | undefined;
+  #isInputUsed = false;
   #isInputClosed = false;
   #hasSpawned = false;
   #hasEnded = false;
@@ -48,7 +49,7 @@ export class ChildProcess extends EventEmitter {
 
     // `node` starts only once its input is complete, and most callers never end it.
     setImmediate(() => {
-      this.#isInputClosed = !this.#stdin;
+      this.#isInputClosed = !this.#isInputUsed;
       if (this.#isInputClosed) call("writeChild", this.pid, null);
     });
     if (!signal) return;
@@ -61,6 +62,7 @@ export class ChildProcess extends EventEmitter {
     if (!this.#takesInput) return null;
     this.#stdin ??= new (require("node:stream").Writable)({
       write: (chunk: Uint8Array, _encoding, done) => {
+        this.#isInputUsed = true;
         call("writeChild", this.pid, chunk);
         done(this.#isInputClosed ? new Error(TOO_LATE) : null);
       },
@@ -68,6 +70,8 @@ export class ChildProcess extends EventEmitter {
         call("writeChild", this.pid, null);
         done(error);
       },
+    }).on("pipe", () => {
+      this.#isInputUsed = true;
     });
     return this.#stdin;
   }

@@ -1,5 +1,6 @@
 // The slash picks the package over Node's module of the same name.
 import { Buffer } from "buffer/";
+import { viewBytes } from "../bytes";
 import { service } from "../service";
 
 declare const require: (name: "node:internal/blob") => { Blob: unknown; File: unknown };
@@ -74,6 +75,14 @@ export default {
   get File(): unknown {
     return blobs().File;
   },
+  isAscii: (data: unknown) => viewBytes(data).every((byte) => byte < 0x80),
+  isUtf8(data: unknown): boolean {
+    const bytes = viewBytes(data);
+    return Buffer.from(service("decodeText", "utf-8", { ignoreBOM: true }, bytes)).equals(
+      Buffer.from(bytes),
+    );
+  },
+  kStringMaxLength: 2 ** 30 - 1,
   kMaxLength: 2 ** 31 - 1,
   constants: { MAX_LENGTH: 2 ** 31 - 1, MAX_STRING_LENGTH: 2 ** 30 - 1 },
   atob: (text: string) => atob(text),

@@ -48,6 +48,25 @@ class Hash {
   }
 }
 
+/** Only a secret key, for HMAC. */
+class KeyObject {
+  readonly type = "secret";
+  readonly #bytes: Buffer;
+
+  constructor(bytes: Buffer) {
+    this.#bytes = bytes;
+  }
+
+  get symmetricKeySize(): number {
+    return this.#bytes.length;
+  }
+
+  export(options?: { format?: string }): Buffer | object {
+    const bytes = Buffer.from(this.#bytes);
+    return options?.format === "jwk" ? { kty: "oct", k: bytes.toString("base64url") } : bytes;
+  }
+}
+
 function getRandomValues<Target>(target: Target): Target {
   const bytes = viewBytes(target);
   for (let start = 0; start < bytes.length; start += MAX_RANDOM_BYTES) {
@@ -109,7 +128,7 @@ const subtle = {
 const webcrypto = { getRandomValues, randomUUID, subtle };
 
 const ABSENT =
-  "createCipheriv createDecipheriv createECDH createPrivateKey createPublicKey createSecretKey " +
+  "createCipheriv createDecipheriv createECDH createPrivateKey createPublicKey " +
   "createSign createVerify generateKeyPair generateKeyPairSync hkdf hkdfSync pbkdf2 pbkdf2Sync " +
   "privateDecrypt publicEncrypt scrypt scryptSync sign verify";
 
@@ -119,7 +138,10 @@ export default {
   webcrypto,
   createHash: (algorithm: string) => new Hash(algorithm),
   createHmac: (algorithm: string, key: unknown) =>
-    new Hash(algorithm, toBuffer(key).toString("hex")),
+    new Hash(algorithm, toBuffer(key instanceof KeyObject ? key.export() : key).toString("hex")),
+  KeyObject,
+  createSecretKey: (key: unknown, encoding?: BufferEncoding) =>
+    new KeyObject(toBuffer(key, encoding)),
   hash: (algorithm: string, data: unknown, encoding: BufferEncoding | "buffer" = "hex") =>
     new Hash(algorithm).update(data).digest(encoding),
   getHashes: () => [...HASH_NAMES],

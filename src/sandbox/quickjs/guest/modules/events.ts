@@ -91,6 +91,13 @@ export default Object.assign(EventEmitter, {
   errorMonitor,
   once,
   on,
+  addAbortListener(signal: AbortSignal, listener: () => void) {
+    if (signal.aborted) queueMicrotask(listener);
+    else signal.addEventListener("abort", listener, { once: true });
+    return { [Symbol.dispose]: () => signal.removeEventListener("abort", listener) };
+  },
+  getMaxListeners: (source: Source) =>
+    "on" in source ? source.getMaxListeners() : EventEmitter.defaultMaxListeners,
   getEventListeners: (emitter: EventEmitter, name: string) => emitter.listeners(name),
   setMaxListeners(count: number, ...sources: Source[]): void {
     if (sources.length === 0) EventEmitter.defaultMaxListeners = count;

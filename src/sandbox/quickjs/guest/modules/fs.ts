@@ -12,15 +12,15 @@ import { Dirent, Stats } from "../fs-stats";
 
 type Operation = (...args: unknown[]) => unknown;
 
-const ABSENT = "chown fchmod fchown futimes glob link readlink readv statfs symlink writev".split(
-  " ",
-);
+const ABSENT = "chown fchown glob link readlink readv statfs symlink".split(" ");
 const WATCHING = ["watch", "watchFile"];
 const PROMISIFIED = Symbol.for("nodejs.util.promisify.custom");
 
 // Every form does its work at once, so that an error's stack leads to the caller.
 function withCallback(operation: Operation) {
-  const givesBuffer = operation === operations.read || operation === operations.write;
+  const givesBuffer = [operations.read, operations.write, operations.writev].some(
+    (each) => each === operation,
+  );
   return (...args: unknown[]): void => {
     const callback = args.pop() as Operation;
     if (typeof callback !== "function") {

@@ -1,6 +1,10 @@
 import path from "path-browserify";
 
+declare const require: (name: "node:path/win32") => unknown;
+
 const { format } = path;
+
+Object.defineProperty(path, "win32", { get: () => require("node:path/win32") });
 
 export default Object.assign(path, {
   toNamespacedPath: (given: string) => given,

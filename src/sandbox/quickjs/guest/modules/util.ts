@@ -62,6 +62,10 @@ function styleText(
 const debuglog = () => Object.assign(() => {}, { enabled: false });
 
 export default {
+  aborted: async (signal: AbortSignal) =>
+    signal.aborted
+      ? undefined
+      : new Promise((resolve) => signal.addEventListener("abort", resolve, { once: true })),
   callbackify,
   debug: debuglog,
   debuglog,

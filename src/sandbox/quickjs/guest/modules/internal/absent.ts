@@ -3,7 +3,13 @@ import { absent, absentError } from "../../errors";
 /** What packages read while they load, to learn where they are. */
 const FACTS: Record<string, object> = {
   cluster: { isPrimary: true, isMaster: true, isWorker: false },
-  worker_threads: { isMainThread: true, parentPort: null, workerData: null, threadId: 0 },
+  worker_threads: {
+    isMainThread: true,
+    parentPort: null,
+    workerData: null,
+    threadId: 0,
+    markAsUncloneable: undefined,
+  },
 };
 
 /** A module that can be imported, and fails when any of its functions is used. */
@@ -21,5 +27,6 @@ function absentModule(name: string, members: string[]): object {
 export default {
   absentModule,
   fetch: () => Promise.reject(absentError("fetch")),
+  MessagePort: absent("MessagePort"),
   WebSocket: absent("WebSocket"),
 };

@@ -1,0 +1,3 @@
+import win32 from "path-unified/win32";
+
+export default win32;
