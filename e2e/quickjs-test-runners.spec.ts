@@ -44,6 +44,7 @@ runs("jest gives the results of the real one", project("jest"), {
     "● broken › never runs",
   ],
   "npm test -- fail -t 'WHOLE pass' --verbose": [0, "✓ whole › passes", "1 passed, 6 skipped"],
+  "jest only --ci -u --projects '<rootDir>' --silent": [0, "1 passed"],
   "jest --bail": [1, "3 more files did not run"],
   "cd src; jest only --coverage --watchAll=false": [0, "1 passed", "Coverage is not measured"],
 });
@@ -59,6 +60,7 @@ runs("vitest gives the results of the real one", project("vitest"), {
     "at failures.test.js:17: expect.soft",
     "at failures.test.js:18: expect.soft",
   ],
+  "echo 'it(`a`, () => { throw `text` })' > z.test.js; vitest z.test": [1, "at z.test.js:1"],
   "npx vitest fail -t whole": [0, "1 passed, 6 skipped"],
 });
 

@@ -81,6 +81,7 @@ export async function jest(project: Project): Promise<Session> {
     .filter((file) => !ignored.some((pattern) => RegExp(pattern).test(file)))
     .filter((file) => filters.length === 0 || isChosen(file));
 
+  const isCi = settings.flag("ci", project.isCi);
   const timers = settings.text("timers");
   const common: Omit<JestPlan, "file"> = {
     root,
@@ -91,11 +92,7 @@ export async function jest(project: Project): Promise<Session> {
     serializers: modules("snapshotSerializers"),
     namePattern: patternOf(settings.text("testNamePattern"), "i"),
     timeoutMs: settings.number("testTimeout") ?? 5000,
-    update: settings.flag("updateSnapshot")
-      ? "all"
-      : settings.flag("ci", project.isCi)
-        ? "none"
-        : "new",
+    update: settings.flag("updateSnapshot") ? "all" : isCi ? "none" : "new",
     snapshotFormat: settings.record("snapshotFormat"),
     fakeTimers: {
       enableGlobally: timers !== undefined && timers !== "real",
@@ -118,6 +115,8 @@ export async function jest(project: Project): Promise<Session> {
     transpiles: checkTransforms(settings),
   };
 
+  if (folders(list("projects")).some((folder) => folder !== root))
+    settings.refuse("projects", "Run jest in each project's folder.");
   if (settings.flag("collectCoverage")) settings.notes.push(NO_COVERAGE);
   if (!/^$|jest-circus/.test(settings.text("testRunner") ?? "")) settings.refuse("testRunner");
   settings.checkEnvironments(files, (file) => project.text(file), "testEnvironment");
@@ -159,5 +158,6 @@ function checkTransforms(settings: Settings): boolean {
   if ([preset, ...transforms].some((name) => name.includes("ts-jest")))
     settings.notes.push("Types are not checked, as ts-jest would. Run tsc for that.");
   const isOff = settings.get("transform") !== undefined && transforms.length === 0 && !preset;
-  return !isOff && !settings.list("extensionsToTreatAsEsm")?.length && !preset.includes("esm");
+  const isEsm = settings.list("extensionsToTreatAsEsm")?.length || preset.includes("esm");
+  return !isOff && !isEsm;
 }

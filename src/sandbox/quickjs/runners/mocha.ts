@@ -92,6 +92,7 @@ export async function mocha(project: Project): Promise<Session> {
   if (settings.flag("sort")) found.sort();
 
   const hooks = [...list("require"), ...list("loader")];
+  hooks.push(...split("compilers").map((pair) => pair.replace(/^\w+:/, "")));
   for (const option of list("nodeOption")) {
     const [, module] = /^(?:require|import|(?:experimental-)?loader)=(.*)/.exec(option) ?? [];
     if (module) hooks.push(module);

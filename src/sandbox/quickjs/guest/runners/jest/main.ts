@@ -55,7 +55,7 @@ async function runFile(plan: JestPlan): Promise<void> {
   const run = new Run(plan, snapshots);
   const mocker = new ModuleMocker(globalThis);
   const { loader, commands, queries } = createModules(plan, mocker);
-  const { globals, close } = declarations();
+  const { globals, close } = declarations(plan.version);
   const expect = createExpect(plan, snapshots);
   const timerOptions: TimerOptions = plan.fakeTimers;
   const steering = {

@@ -40,7 +40,7 @@ export const testsIn = (suite: Suite): Test[] =>
   suite.children.flatMap((child) => ("children" in child ? testsIn(child) : child));
 
 /** Gives `describe`, `test` and the hooks, and the tree that they fill until it is closed. */
-export function declarations() {
+export function declarations(version: number) {
   const root = newSuite([], undefined);
   let current: Suite | undefined = root;
 
@@ -58,7 +58,7 @@ export function declarations() {
       parent.children.push(suite);
       current = suite;
       try {
-        if (body() instanceof Promise)
+        if (body() instanceof Promise && version >= 27)
           throw new Error('Returning a Promise from "describe" is not supported.');
       } finally {
         current = parent;

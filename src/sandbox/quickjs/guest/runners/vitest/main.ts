@@ -24,16 +24,19 @@ const api = {
   bench: refusal("bench", "Time the code with performance.now()."),
 };
 
+/** The stack at the declaration of each test. */
+const places = new Map<runner.Task, unknown>();
+
 /** The runner has already made its own diff. */
-function explain(error: unknown): Failure {
-  const { expected, actual, ...failure } = failureOf(error, stringify);
+function explain(error: unknown, place?: unknown): Failure {
+  const { expected, actual, ...failure } = failureOf(error, stringify, place);
   const { diff } = Object(error);
   return diff ? { ...failure, message: `${failure.message}\n\n${diff}` } : failure;
 }
 
 function report(task: runner.Task, names: string[], snapshots: Snapshots): void {
   const file = task.file.filepath;
-  const failures = task.result?.errors?.map(explain) ?? [];
+  const failures = task.result?.errors?.map((error) => explain(error, places.get(task))) ?? [];
   const state = task.result?.state ?? task.mode;
   if (task.type === "test") {
     const others = task.mode === "todo" ? "todo" : "skipped";
@@ -101,14 +104,16 @@ async function runFile(plan: VitestPlan): Promise<void> {
       resetCounts(expect, test);
     },
     onAfterTryTask: (test) => checkCounts(locals.get(test) ?? expect),
-    extendTaskContext: (context) =>
-      Object.defineProperty(context, "expect", {
+    extendTaskContext(context) {
+      places.set(context.task, new Error().stack);
+      return Object.defineProperty(context, "expect", {
         get() {
           const local = locals.get(context.task) ?? createExpect(context.task);
           locals.set(context.task, local);
           return local;
         },
-      }),
+      });
+    },
   });
   await nextTurn();
   for (const task of files) report(task, [], snapshots);
