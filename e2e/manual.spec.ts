@@ -40,6 +40,7 @@ const COVERED = {
   "docs/sandboxes.md": 3,
   "docs/search.md": 1,
   "docs/storage.md": 1,
+  "docs/tests.md": 1, // quickjs-test-runners.spec.ts
   "docs/tools.md": 2,
   "docs/tracing.md": 1,
   "docs/viewers.md": 1,

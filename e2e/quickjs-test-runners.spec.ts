@@ -1,6 +1,7 @@
 // The counts and snapshot files for test-projects/ are those of the real jest 30, vitest 4 and mocha 11.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { documented } from "./support/manual.js";
 import { expect, testInNode as test, test as testInPage } from "./support/sandbox";
 
 const SNAPSHOT = "__snapshots__/snapshots.test.js.snap";
@@ -222,6 +223,18 @@ runs(
     "node --test --test-name-pattern=none": [1, "No test ran"],
   },
 );
+
+test("the manual shows the report as it is", async ({ run }) => {
+  const files = {
+    "cart.test.js": PASSES.repeat(4),
+    "price.test.ts": `const price = Math.floor; describe("price", () => { it("rounds up", () => {
+      expect(price(2.5)).toBe(3);
+    }); ${PASSES.repeat(2)} })`,
+  };
+  const { stdout } = await run({ command: "jest", files });
+  const untimed = (report: string) => report.replace(/[\d.]+ s\s*$/, "");
+  expect(untimed(stdout)).toBe(untimed(documented("docs/tests.md", "")[0]));
+});
 
 testInPage("the runners load in a browser", async ({ run }) => {
   const files = Object.fromEntries(["a", "b", "c"].map((name) => [`${name}.test.js`, PASSES]));
