@@ -72,3 +72,16 @@ testInNode("a child keeps to the limits, and ends with its parent", async ({ run
   expect(late.stderr).toContain("right after starting the child");
   expect(flood.stoppedBy).toBe("output");
 });
+
+testInNode("children, files and zlib go on under fake timers", async ({ run }) => {
+  const script = `const { promisify } = require("util");
+    test("all", async () => {
+      jest.useFakeTimers();
+      expect((await promisify(require("child_process").exec)("echo a")).stdout).toBe("a\\n");
+      await promisify(require("zlib").gzip)(await promisify(require("fs").readFile)(__filename));
+      expect(jest.getTimerCount()).toBe(0);
+    });`;
+  const files = { "package.json": "{}", "a.test.js": script };
+  const { exitCode, stdout } = await run({ command: "jest", files });
+  expect(exitCode, stdout).toBe(0);
+});

@@ -15,6 +15,8 @@ const sharedBuiltins = {
     if (source === "./internal/util/comparisons")
       return { id: "node:internal/comparisons", external: true };
     const name = source.replace(/\/$/, "");
+    if (name === "process" && importer.includes("readable-stream"))
+      return { id: "node:internal/stream-process", external: true };
     if (STAND_INS.has(name)) return { id: `node:${name}`, external: true };
   },
 };

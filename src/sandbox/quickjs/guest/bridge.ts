@@ -40,8 +40,15 @@ export function load(name: string, kind: "import" | "require" | "test" = "requir
 /** Has neither property while the promise is pending. */
 export const peek = (promise: unknown) => bridge.peek(promise);
 
+let realImmediate: unknown;
+
+/** Gives built-ins a `setImmediate` that a test's fake timers do not replace, as Node's have. */
+export function lendImmediate(setImmediate: unknown): void {
+  realImmediate = setImmediate;
+}
+
 export function loadBundle(name: string, require: (name: string) => unknown): unknown {
-  return (load(name) as (...scope: unknown[]) => unknown)(bridge, require, {});
+  return (load(name) as (...scope: unknown[]) => unknown)(bridge, require, {}, realImmediate);
 }
 
 function decode(reply: Reply): unknown {

@@ -1,5 +1,5 @@
 // The first code in every instance. Keep it small: whatever can wait belongs in `modules/`.
-import { call } from "./bridge";
+import { call, lendImmediate } from "./bridge";
 import { closeGroups, console } from "./console";
 import { installLazyGlobals } from "./globals";
 import {
@@ -27,6 +27,12 @@ provide("internal/loader", loader);
 provide("internal/turns", inTurn);
 provide("internal/replies", onReply);
 provide("internal/originals", originals);
+// Fake timers replace `process.nextTick` too, and streams must go on.
+provide(
+  "internal/stream-process",
+  Object.create(process, { nextTick: { value: process.nextTick } }),
+);
+lendImmediate(timers.setImmediate);
 const zoneSpans = new Map();
 provide("internal/zone-spans", zoneSpans);
 

@@ -47,7 +47,7 @@ export interface Engine {
 
 /** Gives a guest bundle the names that `guest/bridge.ts` declares. */
 export function wrapBundle(source: string): string {
-  return `(function (bridge, require, module) {${source}\nreturn module.exports; })`;
+  return `(function (bridge, require, module, setImmediate) {${source}\nreturn module.exports; })`;
 }
 
 /**

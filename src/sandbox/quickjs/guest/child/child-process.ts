@@ -54,7 +54,7 @@ export class ChildProcess extends EventEmitter {
     });
     if (!signal) return;
     const abort = () => this.kill(killSignal) && this.emit("error", abortError(signal));
-    if (signal.aborted) process.nextTick(abort);
+    if (signal.aborted) setImmediate(abort);
     else signal.addEventListener("abort", abort, { once: true });
   }
 
@@ -106,7 +106,7 @@ export class ChildProcess extends EventEmitter {
         this.emit("spawn");
       }
       for (const [stream, bytes] of printed) if (bytes.length > 0) stream?.push(bytes);
-      if (state.hasEnded) process.nextTick(() => this.#end(state));
+      if (state.hasEnded) setImmediate(() => this.#end(state));
     });
   }
 
