@@ -44,6 +44,7 @@ export interface Job {
   runnersUrl: string;
   /** That of gzip, tar and zip. */
   archivesUrl: string;
+  gitUrl: string;
 }
 
 export interface Ending {

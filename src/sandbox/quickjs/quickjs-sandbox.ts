@@ -10,7 +10,7 @@ import { type Change, FileTree, packed } from "./file-tree";
 import { type Ask, restoreHeap, saveHeap } from "./heaps";
 import { ProjectPackages } from "./project-packages";
 import type { Job } from "./protocol";
-import { archivesUrl, jqUrl, runnersUrl, send, shellUrl, tablesUrl } from "./start-worker";
+import { archivesUrl, gitUrl, jqUrl, runnersUrl, send, shellUrl, tablesUrl } from "./start-worker";
 import { type Outcome, supervise } from "./supervise";
 import { borrow, endRun, giveBack, type Loan, release, warmUp } from "./worker-pool";
 
@@ -117,6 +117,7 @@ export async function createSandbox(
       hostNames: Object.keys(host),
       shellUrl: shellUrl(),
       jqUrl: jqUrl(),
+      gitUrl: gitUrl(),
       archivesUrl: archivesUrl(),
       runnersUrl: runnersUrl(),
       keepsHeaps: Boolean(images),

@@ -4,6 +4,7 @@ import jqPath from "jq-wasm/jq.wasm?url&no-inline";
 import { Failure, messageOf } from "../../base/failure";
 import { fetchAsset, startWorker as startModuleWorker, workerAdvice } from "../../base/platform";
 import archivesPath from "./archives/main?worker&url";
+import gitPath from "./git/main?worker&url";
 import type { ToWorker, Wasm } from "./protocol";
 import runnersPath from "./runners/main?worker&url";
 import shellPath from "./shell/main?worker&url";
@@ -20,6 +21,8 @@ export const jqUrl = (): string => new URL(jqPath, import.meta.url).href;
 export const runnersUrl = (): string => new URL(runnersPath, import.meta.url).href;
 
 export const archivesUrl = (): string => new URL(archivesPath, import.meta.url).href;
+
+export const gitUrl = (): string => new URL(gitPath, import.meta.url).href;
 
 export const tablesUrl = (): string => new URL(tablesPath, import.meta.url).href;
 

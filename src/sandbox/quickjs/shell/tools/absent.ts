@@ -8,7 +8,6 @@ const INSTEAD = {
   "ava tap jasmine playwright": "Tests run with jest, vitest, mocha or node --test.",
   "tsc tsx ts-node": "node runs TypeScript files as they are, without checking their types.",
   "eslint prettier vite webpack esbuild": "node runs JavaScript and TypeScript files.",
-  git: "Compare files with diff, and search them with grep or rg.",
   "curl wget": "There is no network, so work with the files in the workspace.",
   "python python3 pip pip3 perl ruby": "Use node, sed, awk or jq.",
   "bzip2 bunzip2 xz unxz zstd 7z unrar": "There are gzip, tar, zip and unzip.",

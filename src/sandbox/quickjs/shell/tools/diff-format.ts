@@ -10,6 +10,15 @@ interface Change {
   fresh: Range;
 }
 
+/** Where several lists of changes would do, these choose. */
+export interface Choices {
+  mark: typeof markChanged;
+  /** Where a run of changes ends that may end anywhere in a range, and has none opposite it. */
+  place(keys: string[], earliest: number, latest: number, length: number): number;
+}
+
+const AS_DIFF: Choices = { mark: markChanged, place: (_keys, _earliest, latest) => latest };
+
 /** For each line of each side, whether the other side lacks it there. */
 function markChanged(a: string[], b: string[]): boolean[][] {
   let [head, tail] = [0, 0];
@@ -37,9 +46,14 @@ function markChanged(a: string[], b: string[]): boolean[][] {
 
 /**
  * Among equal lines a run of changes has a choice of places. It joins its neighbours if it can, and
- * then stands opposite a change on the other side, or else as late as possible.
+ * then stands opposite a change on the other side, or else where `place` says.
  */
-function slide(keys: string[], changed: boolean[], others: boolean[]): void {
+function slide(
+  keys: string[],
+  changed: boolean[],
+  others: boolean[],
+  place: Choices["place"],
+): void {
   /** After how many kept lines the other side has a change. */
   const opposite = new Set<number>();
   let kept = 0;
@@ -54,26 +68,32 @@ function slide(keys: string[], changed: boolean[], others: boolean[]): void {
       [start, end, kept] = [start + step, end + step, kept + step];
     }
     while (changed[end]) end++;
-    let best = end;
+    let [best, earliest] = [end, end];
     for (let length = 0; length !== end - start; ) {
       length = end - start;
       while (start > 0 && keys[start - 1] === keys[end - 1])
         for (move(-1); changed[start - 1]; ) start--;
+      earliest = end;
       best = opposite.has(kept) ? end : Infinity;
       while (keys[start] === keys[end]) {
         for (move(1); changed[end]; ) end++;
         if (opposite.has(kept)) best = end;
       }
     }
+    if (best === Infinity && earliest < end) best = place(keys, earliest, end, end - start);
     while (end > best) move(-1);
   }
 }
 
-export function changesOf(sides: Sides, keyOf: (line: string) => string): Change[] {
+export function changesOf(
+  sides: Sides,
+  keyOf: (line: string) => string,
+  { mark, place } = AS_DIFF,
+): Change[] {
   const [a = [], b = []] = sides.map((lines) => lines.map(keyOf));
-  const [old = [], fresh = []] = markChanged(a, b);
-  slide(a, old, fresh);
-  slide(b, fresh, old);
+  const [old = [], fresh = []] = mark(a, b);
+  slide(a, old, fresh, place);
+  slide(b, fresh, old, place);
   const changes: Change[] = [];
   for (let [x, y] = [0, 0]; x < a.length || y < b.length; x++, y++) {
     const [fromX, fromY] = [x, y];
@@ -101,7 +121,12 @@ export function normalFormat([a, b]: Sides, changes: Change[]): string {
     .join("");
 }
 
-export function unifiedFormat([a, b]: Sides, changes: Change[], context: number): string {
+export function unifiedFormat(
+  [a, b]: Sides,
+  changes: Change[],
+  context: number,
+  headingOf = (_start: number) => "",
+): string {
   const named = ([start, end]: Range) =>
     end - start === 1 ? `${end}` : `${start + Number(end > start)},${end - start}`;
   const hunks: (Change & { body: string })[] = [];
@@ -119,7 +144,7 @@ export function unifiedFormat([a, b]: Sides, changes: Change[], context: number)
   return hunks
     .map(({ old, fresh, body }) => {
       const trail = Math.min(context, a.length - old[1]);
-      const title = `@@ -${named([old[0], old[1] + trail])} +${named([fresh[0], fresh[1] + trail])} @@\n`;
+      const title = `@@ -${named([old[0], old[1] + trail])} +${named([fresh[0], fresh[1] + trail])} @@${headingOf(old[0])}\n`;
       return title + body + marked(" ", a, [old[1], old[1] + trail]);
     })
     .join("");

@@ -1,4 +1,5 @@
 // Every program that the shell has. To add one, write a `Tool` and name it here.
+
 import type { Tool } from "../system/call";
 import { absentTools } from "./absent";
 import { gzip } from "./archives/gzip";
@@ -14,6 +15,7 @@ import { hexdump, od, xxd } from "./dumps";
 import { expr } from "./expr";
 import { file } from "./file";
 import { find } from "./find";
+import { git } from "./git";
 import { grep } from "./grep";
 import { head, tail } from "./head";
 import { comm, join } from "./join";
@@ -39,7 +41,7 @@ const ALL: Record<string, Tool> = {
   ...absentTools,
   ...checksums,
   ...testTools,
-  ...{ node, npm, npx, jq, sed, awk, gawk: awk, grep, egrep: grep, fgrep: grep, rg, find },
+  ...{ node, npm, npx, git, jq, sed, awk, gawk: awk, grep, egrep: grep, fgrep: grep, rg, find },
   ...{ cat, tac, tee, head, tail, wc, cut, paste, tr, sort, uniq, shuf, join, comm, diff, cmp },
   ...{ column, expand, fold, nl, rev, strings, od, xxd, hexdump, file, base64, iconv },
   ...{ ls, tree, stat, du, mkdir, touch, truncate, mktemp, split, chmod, cp, mv, rm, rmdir },

@@ -1,0 +1,106 @@
+// Runs the same commands with real git on a folder, and with ours on an import of that folder.
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { afterAll, beforeEach, expect, test } from "vitest";
+import { bash, ENV, makeProject } from "../../../../e2e/git/real-git.js";
+import { SESSIONS } from "../../../../e2e/git/sessions.js";
+import { lacking } from "../../../../scripts/extras.js";
+import { readFolder } from "../../../cli/read-folder";
+import { storeProject } from "../../../workspace/transfer/repositories";
+import { resolveLimits } from "../../limits";
+import { FileTree } from "../file-tree";
+import { runShell } from "../shell/main";
+import { tools } from "../shell/tools";
+import { Run } from "../worker/run";
+import { git } from "./main";
+
+tools.set("git", git);
+const top = realpathSync(mkdtempSync(join(tmpdir(), "git-")));
+const newFolder = () => join(mkdtempSync(join(top, "case-")), "project");
+beforeEach(({ skip }) => skip(...lacking("git")));
+beforeEach(({ skip }) => skip(...lacking("POSIX")));
+afterAll(() => rmSync(top, { recursive: true }));
+
+async function imported(folder) {
+  const tree = new FileTree();
+  const { files, skipped } = await readFolder(folder, {});
+  await storeProject(files, skipped, async (part) => {
+    for (const { path, read } of part) tree.set(path, await read());
+    return { entries: new Map(part.map(({ path }) => [path, {}])), skipped: [] };
+  });
+  tree.takeChanges();
+  async function shell(command) {
+    const run = new Run({ limits: resolveLimits() }, undefined, tree, () => {});
+    const printed = { stdout: "", stderr: "" };
+    run.print = (stream, data) => {
+      printed[stream] += Buffer.from(data);
+    };
+    const { exitCode } = await runShell(command, { cwd: "/workspace", env: ENV }, { run });
+    return { exitCode, ...printed };
+  }
+  return { tree, shell };
+}
+
+test.for(Object.entries(SESSIONS))("%s", async ([, { setup, commands }]) => {
+  const folder = makeProject(newFolder(), setup);
+  const { tree, shell } = await imported(folder);
+  for (const command of commands)
+    expect.soft(await shell(command), command).toEqual(bash(command, folder));
+
+  const copy = newFolder();
+  for (const path of tree.descendants("").filter((each) => tree.get(each) !== "folder")) {
+    mkdirSync(dirname(join(copy, path)), { recursive: true });
+    writeFileSync(join(copy, path), tree.get(path));
+  }
+  const check =
+    "git fsck --strict --no-dangling && git log --all --format=%H && git ls-files -s && git status -s";
+  expect(bash(check, copy)).toMatchObject({ exitCode: 0, stdout: bash(check, folder).stdout });
+});
+
+test("reading changes no file, and packages are never untracked", async () => {
+  const { tree, shell } = await imported(makeProject(newFolder()));
+  await shell("mkdir -p node_modules/a; touch node_modules/a/b.js; echo x >> run.sh");
+  tree.takeChanges();
+  expect((await shell("git status -s; git diff --name-only; git log -p >/dev/null")).stdout).toBe(
+    " M run.sh\nrun.sh\n",
+  );
+  expect(tree.takeChanges()).toEqual([]);
+});
+
+test("a secret that was left out stays committed, and is not shown or restored", async () => {
+  const { shell } = await imported(makeProject(newFolder()));
+  const { stdout, stderr } = await shell(
+    "git log -p; git show HEAD:.env; git restore .env; git checkout -f side; git restore .; cat .env .git/config",
+  );
+  expect(stdout).not.toContain("hunter2");
+  expect(stderr).toContain("reading .env is not supported");
+  expect((await shell("echo mine > .env; git status -s")).stdout).toBe(" M .env\n");
+});
+
+test("CRLF that a setting outside the repository made is no change", async () => {
+  const setup = "git ls-files -z | xargs -0 rm -rf; git -c core.autocrlf=true checkout -q .";
+  const { shell } = await imported(makeProject(newFolder(), setup));
+  expect((await shell("grep -c $'\\r' run.sh; git status -s")).stdout).toBe("1\n");
+});
+
+test("what it does not do is refused by name", async () => {
+  const { shell } = await imported(makeProject(newFolder(), "git update-index --split-index"));
+  const cases = {
+    "git stash": "the command stash",
+    "git --git-dir=x log": "--git-dir",
+    "git log --graph": "--graph",
+    "git log --format=%G?": "%G",
+    "git log --oneline=3": "--oneline",
+    "git show HEAD@{1}": "HEAD@{1}",
+    "git status --porcelain=v2": "v2",
+    "git add -p": "-p",
+    "git status": "split index",
+  };
+  for (const [command, name] of Object.entries(cases)) {
+    const { exitCode, stdout, stderr } = await shell(command);
+    expect([exitCode > 0, stdout], command).toEqual([true, ""]);
+    expect(stderr).toContain(name);
+    expect(stderr).toContain("not supported here");
+  }
+});
