@@ -8,6 +8,7 @@ import { text } from "node:stream/consumers";
 import { test as base, expect } from "@playwright/test";
 import { openPlayground } from "fumehood";
 import { lacking } from "../scripts/extras.js";
+import { bash, makeProject } from "./git/real-git.js";
 import { call, lastText, startModel } from "./support/model-server.js";
 
 const COMMAND = resolve(JSON.parse(fs.readFileSync("package.json", "utf8")).bin.fumehood);
@@ -92,7 +93,7 @@ test("run prints only the answer, leaves the folder alone, and saves an archive"
   await playground.close();
 });
 
-test("secrets, ignored files, git's data and links are not read", async ({
+test("secrets, ignored files, a broken .git and links are not read", async ({
   fumehood,
   model,
   dir,
@@ -202,6 +203,24 @@ test("--write touches nothing outside the folder, in .git, or that the agent did
     "project/locked.txt": "mine",
     "project/moved.txt": "mine",
   });
+});
+
+test("the agent reads the history, and its commit is reported but not written", async ({
+  fumehood,
+  model,
+  dir,
+}) => {
+  test.skip(...lacking("git"));
+  test.skip(...lacking("POSIX"));
+  const before = filesIn(join(makeProject(dir), ".git"));
+  const command =
+    "echo x >> run.sh; git add -A; git commit -qm Mine; git log -2 --format=%s --name-only";
+  model.script(shell(command), (body) => ({ text: lastText(body) }));
+  const { code, stdout, stderr } = await fumehood("run", ["Go", "--write"]);
+  expect([code, filesIn(join(dir, ".git"))]).toEqual([0, before]);
+  expect(stdout).toContain("Mine\n\nrun.sh\nAdd a submodule");
+  expect(stderr).toContain("The agent committed, but .git/ is never written");
+  expect(bash("git status -s", dir).stdout).toBe(" M run.sh\n");
 });
 
 test("what the user changed during the run is merged, or else wins", async ({

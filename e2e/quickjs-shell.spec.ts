@@ -98,7 +98,6 @@ test("node takes code, input and the shell's surroundings", async ({ runAll }) =
 test("what is absent says what there is instead", async ({ runAll }) => {
   const instead = {
     "yarn add left-pad": "Use npm",
-    "git status": "diff",
     "curl example.test": "no network",
     "python3 a.py": "node",
     "npm run ava": "node --test",

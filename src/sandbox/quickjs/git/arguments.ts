@@ -11,8 +11,12 @@ export interface Arguments {
 export function readArguments(args: string[], grammar: string, digits?: string): Arguments {
   const end = args.includes("--") ? args.indexOf("--") : undefined;
   const options = readOptions(args.slice(0, end), grammar, { digits, advice: "" });
-  const flags = grammar.split(/\s+/).flatMap((entry) => (/[=?]$/.test(entry) ? [] : entry.split("|")));
-  const valued = args.slice(0, end).find((arg) => flags.some((name) => arg.startsWith(`--${name}=`)));
+  const flags = grammar
+    .split(/\s+/)
+    .flatMap((entry) => (/[=?]$/.test(entry) ? [] : entry.split("|")));
+  const valued = args
+    .slice(0, end)
+    .find((arg) => flags.some((name) => arg.startsWith(`--${name}=`)));
   if (valued) throw refused(`the value in ${valued}`);
   return { options, paths: end === undefined ? undefined : args.slice(end + 1) };
 }

@@ -99,14 +99,16 @@ export async function withRenames(repo: Repository, changes: Change[]): Promise<
 /** How many bytes a file has of each line, by the line's hash. A long line counts as several. */
 function piecesOf(bytes: Bytes): Map<number, number> {
   const [pieces, isText] = [new Map<number, number>(), !looksBinary(bytes)];
-  let [hash, length] = [0, 0];
+  let [low, high, length] = [0, 0, 0];
   for (let at = 0; at < bytes.length; at++) {
     const byte = bytes[at] ?? 0;
     if (isText && byte === 13 && bytes[at + 1] === 10) continue;
-    hash = Math.imul(hash ^ byte, 0x01000193) + 1;
+    [low, high] = [((low << 7) ^ (high >>> 25)) + byte, (high << 7) ^ (low >>> 25)];
     if (++length < PIECE_BYTES && byte !== 10) continue;
+    // Git's own hash, since lines that collide in it count towards the score.
+    const hash = ((low + Math.imul(high, 0x61)) >>> 0) % 107927;
     pieces.set(hash, (pieces.get(hash) ?? 0) + length);
-    [hash, length] = [0, 0];
+    [low, high, length] = [0, 0, 0];
   }
   return pieces;
 }

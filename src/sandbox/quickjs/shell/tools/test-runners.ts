@@ -1,6 +1,6 @@
-import { messageOf } from "../../../../base/failure";
 import type * as Runners from "../../runners/main";
 import type { Tool } from "../system/call";
+import { loadBundle } from "../system/load-bundle";
 import { start } from "./start-node";
 
 const INSTALLED =
@@ -9,20 +9,13 @@ const INSTALLED =
 const VALUED =
   /^(-[rxneio]|--(reporter|exclude|include|extension|require|reports?-dir|temp-dir(ectory)?|src|config|nycrc-path|lines|functions|branches|statements))$/;
 
-let failedLoads = 0;
-
 /** The tool that stands in for an installed program, which needs more of Node than there is. */
 export const testToolAt = (path: string): string | undefined => INSTALLED.exec(path)?.[1];
 
 const runner =
   (name: Runners.RunnerName): Tool =>
   async (call) => {
-    // A browser may remember that an address failed.
-    const url = `${call.caller.machine.runnersUrl}#${failedLoads}`;
-    const { runTests }: typeof Runners = await import(/* @vite-ignore */ url).catch((error) => {
-      failedLoads++;
-      throw new Error(`it did not load. Check the network. (${messageOf(error)})`);
-    });
+    const { runTests } = await loadBundle<typeof Runners>(call.caller.machine.runnersUrl);
     call.status = await runTests(name, call, (program) => start(program, call));
   };
 

@@ -1,25 +1,17 @@
 // What tar, zip and unzip share: their libraries, and the rules for what comes out of an archive.
+
 import path from "path-browserify";
-import { messageOf } from "../../../../../base/failure";
 import { formatSize, MAX_FILE_BYTES } from "../../../../../workspace/files";
 import { MAX_WRITTEN_BYTES } from "../../../../limits";
 import type * as Libraries from "../../../archives/main";
 import type { Call } from "../../system/call";
 import type { Files } from "../../system/files";
+import { loadBundle } from "../../system/load-bundle";
 
 const MAX_MEMBERS = 100_000;
 
-let failedLoads = 0;
-
-export async function loadLibraries({ caller }: Call): Promise<typeof Libraries> {
-  try {
-    // A browser may remember that an address failed.
-    return await import(/* @vite-ignore */ `${caller.machine.run.job.archivesUrl}#${failedLoads}`);
-  } catch (error) {
-    failedLoads++;
-    throw new Error(`it did not load. Check the network. (${messageOf(error)})`);
-  }
-}
+export const loadLibraries = ({ caller }: Call): Promise<typeof Libraries> =>
+  loadBundle(caller.machine.run.job.archivesUrl);
 
 /** Refuses the whole of what is to be unpacked, before any of it is written. */
 export function checkMembers(members: { name: string; size: number }[]): void {
