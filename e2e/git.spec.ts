@@ -4,7 +4,7 @@ import { dirname, join, relative } from "node:path";
 import { unzipSync } from "fflate";
 import { lacking } from "../scripts/extras.js";
 import { bash, makeProject } from "./git/real-git.js";
-import { expect, test as inPage } from "./support/fixtures";
+import { expect, test as inPage } from "./support/app";
 import { inNode } from "./support/in-node";
 import { call, lastText } from "./support/model-server.js";
 import { makeZip } from "./support/zip.js";
@@ -182,7 +182,7 @@ inPage(
   "a dropped folder brings its history to the agent",
   async ({ app, page, context, model }, info) => {
     const folder = makeProject(info.outputPath("shop"));
-    await app.open();
+    await app.start();
     const browser = await context.newCDPSession(page);
     const data = { items: [], files: [folder], dragOperationsMask: 1 };
     for (const type of ["dragEnter", "dragOver", "drop"])
@@ -197,7 +197,7 @@ inPage(
     model.script(call("shell", { command }), (body) => ({
       text: `Got ${lastText(body).replace(/\s+/g, " ")}`,
     }));
-    await app.send("Commit");
+    await app.say("Commit");
     await expect(page.getByText("Got Mine run.sh Add a submodule").first()).toBeVisible();
     await expect(page.getByRole("tree")).toContainText("run.sh");
     await expect(page.getByRole("treeitem", { name: ".git", exact: true })).toHaveCount(0);
