@@ -388,7 +388,7 @@ testOfTool(
         /a.html:3: Syntax error.*\n {2}let a = ;/,
       ],
       [{ "a.html": '\n<script>import "./a.js"</script>' }, /a.html:2: .*Add type="module"/],
-      [{ "a.html": "<style>\n@tailwind base;</style>" }, /a.html:2: Tailwind is not available/],
+      [{ "a.html": "\n<style>p { @apply nil }</style>" }, /a.html:2: Tailwind: .*nil/],
       [{ "a.tsx": "export const a = 1;" }, /a.tsx shows nothing.*default export/],
       [
         { "a.tsx": "export default function A() {\n  return <p>{(null as any).x}</p>;\n}" },
@@ -396,7 +396,7 @@ testOfTool(
       ],
       [
         withModule('import "lodash";'),
-        /a.ts:2: There is no package "lodash". The only packages are react,/,
+        /a.ts:2: The package "lodash" is not installed. Run npm install lodash/,
       ],
       [withModule('import "https://cdn.invalid/d3";'), /a.ts:2: .*web requests are blocked/],
       [withModule('import "./b";'), /a.ts:2: Cannot import ".\/b": b does not exist/],

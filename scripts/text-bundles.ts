@@ -34,7 +34,10 @@ export const nodeBundles = (): Plugin =>
 export const previewBundles = (): Plugin =>
   textBundles(
     "?preview",
-    // React's production build gives its errors as numbers, which a model cannot look up.
-    { transform: { define: { "process.env.NODE_ENV": '"development"' } } },
+    {
+      // React's production build gives its errors as numbers, which a model cannot look up.
+      transform: { define: { "process.env.NODE_ENV": '"development"' } },
+      moduleTypes: { ".css": "text" },
+    },
     { format: "iife" },
   );

@@ -8,6 +8,8 @@ export type PackedFiles = Map<string, Bytes>;
 export interface Mount {
   /** In the workspace, such as "app/node_modules/react". */
   path: string;
+  /** Of its tarball. */
+  hash: string;
   /** The path in the package of each program that it brings. */
   bin: Record<string, string>;
   pack: Pack;

@@ -2,6 +2,7 @@
 // node_modules is what that lock file names in the cache.
 import usualRegistry from "virtual:npm-registry";
 import { Failure, loadFailure } from "../base/failure";
+import { Listeners } from "../base/listeners";
 import type { PackageCache } from "../storage/packages";
 import { filePath } from "../workspace/paths";
 import type { Snapshot } from "../workspace/snapshot";
@@ -17,6 +18,8 @@ const notLoaded = (cause: unknown): never => {
 };
 
 export class Packages {
+  /** An install that finds its lock file complete changes no snapshot. */
+  readonly onInstall = new Listeners();
   #installed?: Installed;
 
   constructor(
@@ -33,7 +36,9 @@ export class Packages {
     }
     const { install } = await import("./npm/install").catch(notLoaded);
     const address = npm === true ? USUAL_REGISTRY : npm;
-    return install(request, { ...task, address, ask, cache: this.cache });
+    const done = await install(request, { ...task, address, ask, cache: this.cache });
+    this.onInstall.emit();
+    return done;
   }
 
   /** What a lock file has installed, by paths from its folder. The same lock gives the same list. */
@@ -44,12 +49,14 @@ export class Packages {
   /** For readers outside a sandbox. */
   filesOf(snapshot: Snapshot): InstalledFiles {
     let files: Promise<InstalledFiles> | undefined;
+    const filesFor = async (path: string): Promise<InstalledFiles | undefined> => {
+      if (!path.includes("node_modules/")) return undefined;
+      files ??= this.#load().then((installed) => installed.filesOf(snapshot));
+      return files;
+    };
     return {
-      read: async (path) => {
-        if (!path.includes("node_modules/")) return undefined;
-        files ??= this.#load().then((installed) => installed.filesOf(snapshot));
-        return (await files).read(path);
-      },
+      read: async (path) => (await filesFor(path))?.read(path),
+      stat: async (path) => (await filesFor(path))?.stat(path),
     };
   }
 

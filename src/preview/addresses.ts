@@ -40,7 +40,7 @@ export function locate(reference: string, page: string, from = page): Target {
 }
 
 /** The nearest first. */
-function rootsOf(page: string): string[] {
+export function rootsOf(page: string): string[] {
   return [...page.matchAll(/^|\//g)]
     .map(({ 0: slash, index }) => page.slice(0, index + slash.length))
     .reverse();

@@ -1,13 +1,35 @@
 // What the builder, the frame's owner and the code inside the frame agree on.
 
-/** Pages with all that they need. Every value but a page's HTML is a data URL. */
+/** Pages with all that they need. Every value but HTML and CommonJS is a data URL. */
 export interface App {
   pages: Record<string, string>;
   /** An import map, with the names that `moduleName` gives. */
   modules: Record<string, string>;
+  /** By page, where its import map differs. */
+  overrides: Record<string, Record<string, string>>;
   files: Record<string, string>;
+  /** Code that defines each CommonJS file. */
+  commonJs: Record<string, string>;
+  /** The built-in libraries that it needs. */
   react?: string;
+  tailwind?: string;
 }
+
+/** What Tailwind compiles in the frame. Its texts name each other by their keys. */
+export interface TailwindInput {
+  /** Each stands in the page as a style that holds `tailwindMark` of its index. */
+  sheets: { css: string; path: string; line: number }[];
+  imported: Record<string, string>;
+  /** Words from the scripts, so that a class has its style before it is first measured. */
+  candidates: string[];
+  /** The index of the sheet that starts Tailwind, if that is written for version 3. */
+  old?: number;
+}
+
+export const tailwindMark = (index: number): string => `/* tailwind ${index} */`;
+
+/** The name of the configuration that a page gives to Tailwind's CDN script. */
+export const PAGE_CONFIG = "tailwind.config";
 
 export type Items = [key: string, value: string][];
 
@@ -51,7 +73,10 @@ export const TURN = "__fumehoodTurn";
 /** Starts a script's name in stack traces. */
 export const SOURCE_PREFIX = "workspace:///";
 
-export const PACKAGES = ["react", "react-dom", "react-dom/client"];
+/** The same for a package's, so that an error is placed at the app's own line. */
+export const PACKAGE_PREFIX = "package:///";
+
+export const REACT = ["react", "react/jsx-runtime", "react-dom", "react-dom/client"];
 
 export const LIMITS = { loopMs: 3000, entries: 100, text: 20_000, controls: 100, stored: 5e6 };
 

@@ -1,7 +1,7 @@
 import { pause, untilAborted } from "../base/abort";
 import { codeOf, Failure, messageOf } from "../base/failure";
-import type { Snapshot } from "../workspace/snapshot";
 import type { Action } from "./app";
+import type { Project } from "./build/sources";
 import { acted, type Reading, reading } from "./messages";
 import { openOuterFrame } from "./outer-frame";
 import { Preview } from "./preview";
@@ -37,28 +37,28 @@ function unseenContainer(): HTMLElement {
 
 /** Opens a page that no one sees, does the actions and says what happened. */
 export async function inspect(
-  files: Snapshot,
+  project: Project,
   path: string,
   actions: readonly Action[],
   options: Options,
 ): Promise<{ output: string; failed: boolean }> {
-  let result = await visit(files, path, actions, options);
+  let result = await visit(project, path, actions, options);
   if (result.isStuck) {
     await pause(RECOVERY_MS, options.signal);
-    result = await visit(files, path, actions, options);
+    result = await visit(project, path, actions, options);
   }
   return describeVisit(result, options.maxLength);
 }
 
 async function visit(
-  files: Snapshot,
+  project: Project,
   path: string,
   actions: readonly Action[],
   { signal, trusted }: Options,
 ): Promise<Visit & { isStuck?: boolean }> {
   signal.throwIfAborted();
   const container = unseenContainer();
-  const preview = new Preview(container, files, path, { visible: false, trusted });
+  const preview = new Preview(container, project, path, { visible: false, trusted });
   // A page has more ways to take the keyboard than its support script covers, so it is given back.
   const giveBack = (event: FocusEvent): void => {
     const [element] = event.composedPath();

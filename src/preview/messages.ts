@@ -24,7 +24,15 @@ export const reading = z.object({
 
 export const acted = z.object({ done: z.boolean(), text: line });
 
+/** A message is read in the outer frame, which has a `Blob` of its own and may soon be gone. */
+const blob = z
+  .custom<Blob>((value) => Object.prototype.toString.call(value) === "[object Blob]")
+  .transform((given) => new Blob([given]));
+
+const download = z.object({ type: z.literal("download"), name: line, blob });
+
 export const fromFrame = z.discriminatedUnion("type", [
+  download,
   z.object({ type: z.literal("alive") }),
   z.object({ type: z.literal("dialog") }),
   z.object({ type: z.literal("unsealed") }),
@@ -41,6 +49,7 @@ export const fromFrame = z.discriminatedUnion("type", [
 ]);
 
 export type Entry = z.infer<typeof entry>;
+export type Download = z.infer<typeof download>;
 export type Reading = z.infer<typeof reading>;
 export type Acted = z.infer<typeof acted>;
 export type FromFrame = z.infer<typeof fromFrame>;

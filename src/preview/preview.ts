@@ -1,17 +1,19 @@
 import { Failure } from "../base/failure";
-import type { Snapshot } from "../workspace/snapshot";
 import { isPage } from "./addresses";
 import { type Command, type Items, LIMITS, type Stores } from "./app";
 import { buildPreview, buildWhole, findEntry } from "./build/build";
-import { Sources } from "./build/sources";
+import { type Project, Sources } from "./build/sources";
+import { watchClicks } from "./clicks";
 import { documentFor } from "./document";
 import { isNews } from "./entries";
 import { Frame } from "./frame";
-import type { Entry, FromFrame } from "./messages";
+import type { Download, Entry, FromFrame } from "./messages";
 import { openOuterFrame } from "./outer-frame";
 
 /** More loads than this, with no one at the page, are redirects without end. */
 const MAX_UNASKED_LOADS = 10;
+
+const MAX_DOWNLOADS = 5;
 
 const UNSEALED =
   "This browser cannot keep a page from sending out what the workspace's files say, so the page was not run. The user can open it in the workbench and choose to run it.";
@@ -20,6 +22,8 @@ export interface PreviewState {
   page: string;
   loading: boolean;
   entries: readonly Entry[];
+  /** The last files that the page has offered, and that were not saved. */
+  downloads: readonly Download[];
   /** Why there is no frame. */
   failure?: unknown;
   /** Whether `localStorage` holds anything. */
@@ -31,6 +35,8 @@ interface Options {
   /** The user has agreed that it runs even if the browser leaves it a way out. */
   trusted?: boolean;
   onChange?(state: PreviewState): void;
+  /** Saves a file that the page offers on the user's click. */
+  save?(download: Download): void;
   /** Keeps `localStorage` for longer than this preview. */
   data?: { load(): Promise<Items>; save(items: Items): void };
 }
@@ -52,12 +58,12 @@ export class Preview {
 
   constructor(
     private readonly container: Element,
-    private files: Snapshot,
+    private project: Project,
     private readonly entry: string,
     private readonly options: Options,
   ) {
-    this.state = { page: entry, loading: true, entries: [] };
-    this.#sources = new Sources(files);
+    this.state = { page: entry, loading: true, entries: [], downloads: [] };
+    this.#sources = new Sources(project);
     this.#trusted = options.trusted === true;
     this.#dataLoaded = options.data?.load().then((items) => this.#takeData(items));
     this.restart();
@@ -81,13 +87,18 @@ export class Preview {
     this.restart();
   }
 
+  /** Takes a download off the list. */
+  dismiss(download: Download): void {
+    this.#set({ downloads: this.state.downloads.filter((other) => other !== download) });
+  }
+
   /** Loads the page again if it uses a file that has changed. */
-  async update(files: Snapshot): Promise<void> {
-    this.files = files;
+  async update(project: Project): Promise<void> {
+    this.project = project;
     this.#unaskedLoads = 0;
     await this.#loaded;
     const sources = this.#sources;
-    if (!(await sources.differIn(files)) || sources !== this.#sources) return;
+    if (!(await sources.differIn(project)) || sources !== this.#sources) return;
     if (!this.#loading.signal.aborted) this.#open(this.state.page, this.#suffix);
   }
 
@@ -99,7 +110,7 @@ export class Preview {
   }
 
   async toHtml(): Promise<string> {
-    const sources = new Sources(this.files);
+    const sources = new Sources(this.project);
     const page = await findEntry(sources, this.entry);
     return documentFor({ app: await buildWhole(sources, page, this.#seen), page, suffix: "" });
   }
@@ -114,7 +125,7 @@ export class Preview {
   #open(page: string, suffix: string): void {
     this.close();
     this.#loading = new AbortController();
-    this.#sources = new Sources(this.files);
+    this.#sources = new Sources(this.project);
     this.#suffix = suffix;
     // No one watches a hidden page, so its report covers every page that it passed through.
     const entries = this.options.visible ? [] : this.state.entries;
@@ -140,8 +151,10 @@ export class Preview {
       element.remove();
       throw new Failure("preview_unsealed", UNSEALED);
     }
+    const wasClicked = watchClicks(element, signal);
     this.#frame = new Frame(element, html, visible, {
       onMessage: (message) => {
+        if (message.type === "download") return this.#offer(message, wasClicked());
         this.#receive(message, signal).catch((failure: unknown) => this.#fail(failure));
       },
       onReload: () => this.#follow(page, this.#suffix),
@@ -176,6 +189,14 @@ export class Preview {
         this.#follow(file.path, message.suffix);
       } else this.#report({ kind: "warning", text: `${file.path} is not a page to open.` });
     }
+  }
+
+  #offer(download: Download, wasClicked: boolean): void {
+    const { save, visible } = this.options;
+    const others = this.state.downloads.filter(({ name }) => name !== download.name);
+    const room = visible ? MAX_DOWNLOADS : LIMITS.entries;
+    if (wasClicked && save) save(download);
+    else this.#set({ downloads: [...others, download].slice(-room) });
   }
 
   #takeData(items: Items): void {

@@ -1,11 +1,13 @@
 import { shortened } from "../agent/tokens";
-import { LIMITS, PACKAGES } from "./app";
+import { formatSize } from "../workspace/files";
+import { LIMITS } from "./app";
 import { describeEntry } from "./entries";
-import type { Acted, Entry, Reading } from "./messages";
+import type { Acted, Download, Entry, Reading } from "./messages";
 
 export interface Visit {
   page: string;
   entries: readonly Entry[];
+  downloads: readonly Download[];
   steps: Acted[];
   /** One of these two. */
   seen?: Reading;
@@ -15,14 +17,15 @@ export interface Visit {
 /** A page's ends hold its headings and totals, and a long middle is mostly rows. */
 const MAX_TEXT_LENGTH = 4000;
 
-const BLOCKED = `A preview cannot reach the web, CDNs included. Use workspace files, plain CSS, and inline SVG or a canvas. The only packages are ${PACKAGES.join(", ")}.`;
+const BLOCKED =
+  "A preview cannot reach the web, CDNs included. Use workspace files, or run npm install for a package and import it. React and Tailwind are built in.";
 
 const stillLoading = (names: string[]): string =>
   `The page was still loading ${names.slice(0, 5).join(", ")}${names.length > 5 ? " and more" : ""}, so what follows may be unfinished. A wait action gives it longer.`;
 
 /** What the model is told. */
 export function describeVisit(
-  { page, entries, steps, seen, problem }: Visit,
+  { page, entries, downloads, steps, seen, problem }: Visit,
   maxLength: number,
 ): { output: string; failed: boolean } {
   const has = (kind: Entry["kind"]): boolean => entries.some((entry) => entry.kind === kind);
@@ -40,6 +43,9 @@ export function describeVisit(
   ].join("\n");
   const sections = Object.entries({
     Problems: problems,
+    "Downloads offered": downloads.map(
+      ({ name, blob }) => `${JSON.stringify(name)}, ${formatSize(blob.size)}`,
+    ),
     "Visible text": seen?.text
       ? [shortened(seen.text, MAX_TEXT_LENGTH, "[The middle is left out.]")]
       : [],

@@ -40,7 +40,7 @@ const action = z
 export const preview = builtInTool({
   name: "preview",
   description:
-    "Load an HTML, TSX or JSX file afresh, do the actions, and get its text and errors. React is built in, and fetch reads workspace files; no CDNs. click and into take text, a label or a selector; type also picks an option; press a key; wait ms.",
+    "Load an HTML, TSX or JSX file afresh, do the actions, and get its text and errors. Import installed npm packages; React and Tailwind are built in. fetch reads workspace files; no CDNs. click and into take text, a label or a selector; type also picks an option; press a key; wait ms.",
   input: z.object({
     path: z.string(),
     actions: z
@@ -49,9 +49,9 @@ export const preview = builtInTool({
       .optional(),
   }),
   risk: async () => ((await (await load()).wouldLeak()) ? RISK : undefined),
-  async run({ path, actions = [] }, { files, signal, maxOutputLength, isRiskAccepted }) {
+  async run({ path, actions = [] }, { files, installed, signal, maxOutputLength, isRiskAccepted }) {
     const options = { signal, maxLength: maxOutputLength, trusted: isRiskAccepted };
-    return (await load()).inspect(files, path, actions, options);
+    return (await load()).inspect({ files, installed }, path, actions, options);
   },
 });
 

@@ -3,6 +3,7 @@ import { type ReactNode, useCallback, useEffect, useEffectEvent, useState } from
 import { focusedElement } from "../base/focus";
 import { isJsonObject } from "../log/events";
 import type { OpenConversation, Status } from "../playground";
+import { folderPath } from "../workspace/paths";
 import { Label } from "./labels";
 import { inWorkspace } from "./open-file";
 import { StatusMark } from "./status-mark";
@@ -41,7 +42,11 @@ export function usePanes(
   );
 
   // The page that the agent has just tried is what the user wants to see next.
-  const show = useEffectEvent((path: string) => change({ tab: "files", file: inWorkspace(path) }));
+  const show = useEffectEvent(async (given: string) => {
+    const path = folderPath(given.replace(/^\/(?!workspace\b)/, ""));
+    const isFile = path !== "" && (await conversation?.files.latest.stat(path));
+    change({ tab: "files", file: isFile ? path : `${path && `${path}/`}index.html` });
+  });
   useEffect(
     () =>
       conversation?.subscribe((event) => {
@@ -50,7 +55,7 @@ export function usePanes(
         if (request?.type !== "tool_request" || request.name !== "preview") return;
         // Not from under someone who is at work in the workbench.
         if (isJsonObject(request.input) && !focusedElement()?.closest(".workbench"))
-          show(String(request.input.path));
+          void show(String(request.input.path));
       }),
     [conversation],
   );

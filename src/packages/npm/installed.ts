@@ -2,6 +2,7 @@
 import type { CachedPackage, PackageCache } from "../../storage/packages";
 import { hashOf as hashOfBytes } from "../../workspace/objects";
 import type { Snapshot } from "../../workspace/snapshot";
+import type { FileEntry } from "../../workspace/tree";
 import { LOCK_FILE, NPM_MARK } from "../names";
 import { copyOf, type Mount, type PackedFiles, unpack } from "../pack";
 import { type Entry, hashOf, type Lock, readLock } from "./lock";
@@ -13,6 +14,8 @@ const NONE: readonly Mount[] = [];
 export interface InstalledFiles {
   /** Undefined unless the path is a file of an installed package. */
   read(path: string): Promise<Uint8Array<ArrayBuffer> | undefined>;
+  /** Its `hash` differs whenever its content may. */
+  stat(path: string): Promise<FileEntry | undefined>;
 }
 
 /** The entries that have a tarball of their own, and could run here. */
@@ -39,13 +42,15 @@ export async function mountsOf(lock: Lock, cache: PackageCache): Promise<Found> 
   if (needed) return { mounts: NONE, awaited };
   const mounts = all.flatMap(({ path, entry, found }) => {
     const isLeftOut = entry.dev ? missing.length > 0 : false;
-    return !found || isLeftOut || (entry.optional && found.isNative) ? [] : mountAt(path, found);
+    if (!found || isLeftOut || (entry.optional && found.isNative)) return [];
+    return mountAt(path, hashOf(entry) ?? "", found);
   });
   return { mounts, awaited };
 }
 
-const mountAt = (path: string, { name, manifest, pack }: CachedPackage): Mount => ({
+const mountAt = (path: string, hash: string, { name, manifest, pack }: CachedPackage): Mount => ({
   path,
+  hash,
   bin: programsOf({ ...manifestSchema.parse(manifest), name }),
   pack,
 });
@@ -53,6 +58,8 @@ const mountAt = (path: string, { name, manifest, pack }: CachedPackage): Mount =
 /** Every run asks, so the answers are kept. */
 export class Installed {
   readonly #hashes = new WeakMap<Uint8Array, string>();
+  /** So that `stat` opens a package only once. */
+  readonly #sizes = new WeakMap<Mount, Map<string, number>>();
   readonly #known = new Map<string, Found>();
 
   constructor(private readonly cache: PackageCache) {}
@@ -79,14 +86,34 @@ export class Installed {
       async ({ pack }: Mount): Promise<PackedFiles> =>
         unpack(pack instanceof Blob ? await pack.arrayBuffer() : copyOf(pack)),
     );
+    const byPath = memoized(
+      async (folder: string) => new Map((await byFolder(folder)).map((each) => [each.path, each])),
+    );
+    /** The innermost package that holds a path, and the path within that. */
+    async function locate(path: string): Promise<[Mount, string] | []> {
+      const [, folder, inner] = /^(|.*?\/)(node_modules\/.*)$/.exec(path) ?? [];
+      if (folder === undefined || inner === undefined) return [];
+      const mounts = await byPath(folder);
+      for (let end = inner.lastIndexOf("/"); end > 0; end = inner.lastIndexOf("/", end - 1)) {
+        const mount = mounts.get(inner.slice(0, end));
+        if (mount) return [mount, inner.slice(end + 1)];
+      }
+      return [];
+    }
     return {
       async read(path) {
-        const [, folder, inner] = /^(|.*?\/)(node_modules\/.*)$/.exec(path) ?? [];
-        if (folder === undefined || inner === undefined) return undefined;
-        const [mount] = (await byFolder(folder))
-          .filter((each) => inner.startsWith(`${each.path}/`))
-          .sort((a, b) => b.path.length - a.path.length);
-        return mount && (await opened(mount)).get(inner.slice(mount.path.length + 1));
+        const [mount, inner = ""] = await locate(path);
+        return mount && (await opened(mount)).get(inner);
+      },
+      stat: async (path) => {
+        const [mount, inner = ""] = await locate(path);
+        if (!mount) return undefined;
+        if (!this.#sizes.has(mount)) {
+          const files = [...(await opened(mount))];
+          this.#sizes.set(mount, new Map(files.map(([path, { length }]) => [path, length])));
+        }
+        const size = this.#sizes.get(mount)?.get(inner);
+        return size === undefined ? undefined : { hash: `${mount.hash}/${inner}`, size };
       },
     };
   }

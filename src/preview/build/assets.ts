@@ -1,12 +1,16 @@
 import { locate, NOTHING, replaceCssReferences } from "../addresses";
 import { dataUrl } from "../data-url";
 import type { Entry } from "../messages";
-import { buildFailure, describePlace, lineAt, type Place, type Sources } from "./sources";
+import type { Resolver } from "./resolve";
+import { describePlace, type Place, placeIn, type Sources } from "./sources";
+import { isMark, type Tailwind } from "./tailwind";
 
 /** Turns the images, fonts and style sheets that one page names into data URLs. */
 export class Assets {
   constructor(
     private readonly sources: Sources,
+    private readonly resolver: Resolver,
+    private readonly tailwind: Tailwind,
     private readonly page: string,
     private readonly report: (entry: Entry) => void,
   ) {}
@@ -16,25 +20,23 @@ export class Assets {
     return this.#follow(reference, place, (path) => this.sources.url(path));
   }
 
-  sheetUrl(reference: string, place: Place, within: string[] = []): Promise<string | undefined> {
-    return this.#follow(reference, place, async (path) => {
+  /** The address for a style sheet, or its mark if Tailwind compiles it. */
+  async sheet(reference: string, place: Place, within: string[] = []): Promise<string | undefined> {
+    const load = async (path: string): Promise<string> => {
       const text = within.includes(path) ? "" : await this.sources.text(path);
       const css = await this.css(text, { path, line: 1 }, [...within, path]);
-      return dataUrl(css, "text/css;charset=utf-8");
-    });
+      return isMark(css) ? css : dataUrl(css, "text/css;charset=utf-8");
+    };
+    const file = await this.resolver.sheet(reference, place);
+    return file ? load(file.path) : this.#follow(reference, place, load);
   }
 
-  css(text: string, { path, line }: Place, within: string[] = []): Promise<string> {
-    const placeAt = (index: number): Place => ({ path, line: line + lineAt(text, index) - 1 });
-    const tailwind = text.search(/^\s*?(@tailwind\s|@import\s*["']tailwindcss)/m);
-    if (tailwind >= 0) {
-      const place = placeAt(text.indexOf("@", tailwind));
-      throw buildFailure(place, "Tailwind is not available. Write plain CSS.");
-    }
+  async css(text: string, start: Place, within: string[] = []): Promise<string> {
+    if (await this.tailwind.isIn(text, start)) return this.tailwind.add(text, start, this);
     return replaceCssReferences(text, (reference, isImport, index) =>
       isImport
-        ? this.sheetUrl(reference, placeAt(index), within)
-        : this.url(reference, placeAt(index)),
+        ? this.sheet(reference, placeIn(text, start, index), within)
+        : this.url(reference, placeIn(text, start, index)),
     );
   }
 

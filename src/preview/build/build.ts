@@ -1,18 +1,21 @@
-import { Failure, loadFailure } from "../../base/failure";
+import { Failure } from "../../base/failure";
 import { formatSize, MEGABYTE, toText } from "../../workspace/files";
 import { folderPath } from "../../workspace/paths";
 import type { ListedFile } from "../../workspace/snapshot";
 import { isPage } from "../addresses";
 import type { App } from "../app";
-import { scriptUrl } from "../data-url";
 import type { Entry } from "../messages";
 import { Assets } from "./assets";
 import { componentPage } from "./component-page";
+import { addReact, tailwindUrl } from "./libraries";
+import { Linker } from "./linker";
 import { Mentions } from "./mentions";
 import { Modules } from "./modules";
 import { Page } from "./page";
+import { Resolver } from "./resolve";
 import type { Script } from "./script";
 import type { Sources } from "./sources";
+import { Tailwind } from "./tailwind";
 
 /** A frame starts with this much of what its scripts mention, and asks for the rest. */
 const READY_BYTES = 2 * MEGABYTE;
@@ -37,7 +40,7 @@ export async function buildPreview(
   report: (entry: Entry) => void,
   signal: AbortSignal,
 ): Promise<App> {
-  const app: App = { pages: {}, modules: {}, files: {} };
+  const app: App = { pages: {}, modules: {}, overrides: {}, commonJs: {}, files: {} };
   const { mentioned } = await addPage(app, sources, path, report, signal);
   let room = READY_BYTES;
   for (const { path, size } of mentioned) {
@@ -54,7 +57,7 @@ export async function buildWhole(
   entry: string,
   seen: Iterable<string>,
 ): Promise<App> {
-  const app: App = { pages: {}, modules: {}, files: {} };
+  const app: App = { pages: {}, modules: {}, overrides: {}, commonJs: {}, files: {} };
   const { signal } = new AbortController();
   const wanted = new Set([entry, ...seen]);
   let bytes = 0;
@@ -76,7 +79,7 @@ export async function buildWhole(
       for (const { starts, start } of scripts)
         found.push(await mentions.folders(starts, start.path));
     } else if (path.endsWith(".json")) {
-      const text = toText(await sources.files.read(path)) ?? "";
+      const text = toText(await sources.bytes(path)) ?? "";
       found.push(await new Mentions(sources, entry).files([text]));
     }
     // A script may fetch a page as text.
@@ -93,12 +96,23 @@ async function addPage(
   report: (entry: Entry) => void,
   signal: AbortSignal,
 ): Promise<{ mentioned: ListedFile[]; scripts: Script[]; links: string[] }> {
-  const assets = new Assets(sources, path, report);
-  const modules = new Modules(sources, assets, path, signal);
-  const page = new Page(sources, assets, modules, path);
-  app.pages[path] = await (isPage(path) ? page.build() : componentPage(sources, modules, path));
-  Object.assign(app.modules, modules.urls);
-  if (modules.usesReact) app.react ??= await reactUrl();
+  const urls: App["modules"] = {};
+  const resolver = new Resolver(sources, path, report);
+  const linker: Linker = new Linker(sources, resolver, (...to) => modules.nameFor(...to), signal);
+  const tailwind = new Tailwind(sources, resolver, linker, report);
+  const assets = new Assets(sources, resolver, tailwind, path, report);
+  const modules = new Modules(urls, linker, resolver, sources, assets, path, signal);
+  const page = new Page(sources, assets, modules, tailwind, path);
+  const html = await (isPage(path) ? page.build() : componentPage(sources, modules, path));
+  app.pages[path] = (await tailwind.scripts(modules.scripts)) + html;
+  if (modules.usesReact) await addReact(app, resolver, linker, path);
+  if (tailwind.isUsed) app.tailwind ??= await tailwindUrl();
+  await linker.write({ modules: urls, commonJs: app.commonJs });
+  // Pages share their modules, but for those that depend on the page, such as a barrel.
+  for (const [name, url] of Object.entries(urls)) {
+    app.modules[name] ??= url;
+    if (app.modules[name] !== url) app.overrides[path] = { ...app.overrides[path], [name]: url };
+  }
 
   const mentions = new Mentions(sources, path);
   const mentioned = await Promise.all([
@@ -106,11 +120,4 @@ async function addPage(
     ...modules.scripts.map(({ strings, start }) => mentions.files(strings, start.path)),
   ]);
   return { mentioned: mentioned.flat(), scripts: modules.scripts, links: page.strings };
-}
-
-async function reactUrl(): Promise<string> {
-  const { default: source } = await import("../guest/react.ts?preview").catch((cause: unknown) => {
-    throw loadFailure(cause);
-  });
-  return scriptUrl(`${source}\n//# sourceURL=react`);
 }

@@ -10,7 +10,8 @@ self.onmessage = ({ data: source }: MessageEvent<Source>) => {
   try {
     const known = compiled.get(key);
     const script = known?.text === text ? known.script : compileScript(source);
-    compiled.set(key, { text, script });
+    // The linker keeps a package's.
+    if (source.kind !== "package") compiled.set(key, { text, script });
     self.postMessage(script);
   } catch (error) {
     self.postMessage({ error: messageOf(error) });

@@ -1,20 +1,23 @@
 import { codeOf, messageOf } from "../../base/failure";
 import { addressOf, locate, spellingsOf } from "../addresses";
-import { moduleName, SOURCE_PREFIX, SUPPORT } from "../app";
+import { type App, moduleName, SOURCE_PREFIX, SUPPORT } from "../app";
 import { scriptUrl } from "../data-url";
 import type { Assets } from "./assets";
 import { compile } from "./compiler";
 import { scopeNames } from "./css-module";
-import { resolveImport } from "./resolve";
-import type { Script, Source } from "./script";
+import { ALL, fillGap, type Import, type Linked } from "./imports";
+import type { Linker } from "./linker";
+import { isInPackage } from "./packages";
+import { packageAt, type Resolved, type Resolver } from "./resolve";
+import { isScript, type Script, type Source } from "./script";
 import { buildFailure, lineAt, type Place, type Sources } from "./sources";
+import { isMark } from "./tailwind";
 
-const SCRIPT = /\.[cm]?[jt]sx?$/i;
+const WHOLE = { kind: "static" as const, names: [ALL] };
 const NEEDS_COMPILER = /\.(s[ac]ss|less|styl|vue|svelte|astro|mdx)$/i;
 
 /** The scripts of one page, and all that they import. */
 export class Modules {
-  readonly urls: Record<string, string> = {};
   readonly scripts: Script[] = [];
   /** JSON, which may name more files. */
   readonly importedData: string[] = [];
@@ -23,6 +26,9 @@ export class Modules {
   usesReact = false;
 
   constructor(
+    private readonly urls: App["modules"],
+    private readonly linker: Linker,
+    private readonly resolver: Resolver,
     private readonly sources: Sources,
     private readonly assets: Assets,
     private readonly page: string,
@@ -31,19 +37,14 @@ export class Modules {
 
   /** Compiles a script, and adds what it imports. */
   async link(source: Source): Promise<{ code: string; isModule: boolean }> {
-    const script = await compile(source, this.signal);
+    const mayHaveJsx = source.kind !== "handler" && /x$/i.test(source.name);
+    const config = mayHaveJsx ? await this.resolver.optionsFor(source.start.path) : undefined;
+    const script = await compile({ ...source, config }, this.signal);
     this.scripts.push(script);
     this.usesReact ||= script.usesReact;
     let [code = ""] = script.parts;
-    for (const [index, { specifier, place }] of script.imports.entries()) {
-      const resolved = await resolveImport(this.sources, this.#alias(specifier), place, this.page);
-      this.usesReact ||= "package" in resolved;
-      const name =
-        "package" in resolved
-          ? resolved.package
-          : await this.add(resolved.path, place, resolved.search);
-      code += JSON.stringify(name) + script.parts[index + 1];
-    }
+    for (const [index, each] of script.imports.entries())
+      code += fillGap(each, await this.#follow(each)) + script.parts[index + 1];
     for (const start of script.importStarts) await this.#addPossible(script, start);
     // The name that errors will give.
     code += `\n//# sourceURL=${SOURCE_PREFIX}${encodeURIComponent(source.start.path)}\n`;
@@ -53,6 +54,9 @@ export class Modules {
   /** Gives the name to import it by. */
   async add(path: string, importedAt: Place, search = ""): Promise<string> {
     const form = /^\?(raw|url|inline)$/.test(search) ? search : "";
+    const isPackaged = !form && isScript(path) && isInPackage(path);
+    const file = isPackaged && (await this.sources.find([path]));
+    if (file) return (await this.linker.add(file, WHOLE, importedAt)).name;
     const name = moduleName(path + form);
     if (name in this.urls) return name;
     // Taken first, since imports may lead back here.
@@ -66,11 +70,29 @@ export class Modules {
     return name;
   }
 
+  /** For React, and all that is not a package's script. */
+  async nameFor(resolved: Resolved, place: Place): Promise<string> {
+    this.usesReact ||= "react" in resolved;
+    return "react" in resolved ? resolved.react : this.add(resolved.path, place, resolved.search);
+  }
+
+  async #follow(wanted: Import): Promise<Linked> {
+    const { specifier, place, kind } = wanted;
+    const resolved = await this.resolver.resolve(this.#alias(specifier), place);
+    const isPackaged = "path" in resolved && isInPackage(resolved.path) && !resolved.search;
+    if (!isPackaged || !isScript(resolved.path))
+      return { name: await this.nameFor(resolved, place) };
+    return this.linker.add(resolved, kind === "star" ? { kind, names: [ALL] } : wanted, place);
+  }
+
   #alias(specifier: string): string {
     for (const [from, to] of this.aliases) {
       const matches = from.endsWith("/") ? specifier.startsWith(from) : specifier === from;
       if (!matches) continue;
       const address = URL.parse(to + specifier.slice(from.length), addressOf(this.page));
+      // An installed package stands in for its copy on a CDN.
+      if (address && locate(address.href, this.page).type === "web" && !packageAt(address.href))
+        break;
       return address?.href.replace(addressOf(""), "/") ?? specifier;
     }
     return specifier;
@@ -87,13 +109,13 @@ export class Modules {
       const advice = "Use plain CSS, JavaScript, TypeScript or JSX.";
       throw buildFailure(importedAt, `A preview cannot compile ${path}. ${advice}`);
     }
-    if (SCRIPT.test(path)) {
+    if (isScript(path)) {
       const text = await sources.text(path);
       return (await this.link({ text, start, name: path, kind: "module" })).code;
     }
     if (/\.json$/i.test(path)) {
       const text = await sources.text(path);
-      this.importedData.push(text);
+      if (!isInPackage(path)) this.importedData.push(text);
       return jsonModule(text, path);
     }
     if (!/\.css$/i.test(path)) return exporting(await sources.url(path));
@@ -105,6 +127,8 @@ export class Modules {
       ? scopeNames(text, path, refuse)
       : { css: text, names: {} };
     const css = await assets.css(own, start, [path]);
+    if (form === "?inline" && isMark(css))
+      throw buildFailure(importedAt, `${path} uses Tailwind, so import it without ?inline.`);
     if (form === "?inline") return exporting(css);
     return `${SUPPORT}.addStyle(${JSON.stringify(css)}); export default ${JSON.stringify(names)};`;
   }
@@ -123,7 +147,7 @@ export class Modules {
     ]);
     const depth = (path = ""): number => path.split("/").length;
     for (const file of files.flat()) {
-      if (!file || !(SCRIPT.test(file.path) || file.path.endsWith(".json"))) continue;
+      if (!file || !(isScript(file.path) || file.path.endsWith(".json"))) continue;
       // As in Vite, a variable stands for a name and not for folders.
       if (start && !pathsOf(start).some((path) => depth(path) === depth(file.path))) continue;
       await this.add(file.path, place).catch((error: unknown) => {

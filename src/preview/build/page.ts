@@ -5,6 +5,7 @@ import type { Assets } from "./assets";
 import type { Modules } from "./modules";
 import { packageAt } from "./resolve";
 import { buildFailure, lineAt, type Place, type Sources } from "./sources";
+import { isMark, isTailwindAddress, type Tailwind } from "./tailwind";
 
 const RUNS = /^(|module|(text|application)\/(javascript|ecmascript|babel|jsx|tsx|typescript))$/;
 
@@ -20,6 +21,7 @@ export class Page {
     private readonly sources: Sources,
     private readonly assets: Assets,
     private readonly modules: Modules,
+    private readonly tailwind: Tailwind,
     private readonly path: string,
   ) {}
 
@@ -34,6 +36,8 @@ export class Page {
       else if (element.localName === "style") await this.#style(element);
       else await this.#files(element);
     }
+    const css = this.tailwind.cdnSheet();
+    if (css) document.head.append(styleWith(document, css));
     return document.documentElement.outerHTML;
   }
 
@@ -83,14 +87,23 @@ export class Page {
     const reference = element.getAttribute("href") ?? "";
     // The others show nothing in a frame, and `preconnect` would escape the content policy.
     if (!/\bstylesheet\b/i.test(element.getAttribute("rel") ?? "")) return element.remove();
-    const url = await this.assets.sheetUrl(reference, this.#placeOf(reference));
-    if (url) element.setAttribute("href", url);
+    const sheet = await this.assets.sheet(reference, this.#placeOf(reference));
+    if (sheet && isMark(sheet)) {
+      const style = styleWith(element.ownerDocument, sheet);
+      style.media = element.getAttribute("media") ?? "";
+      return element.replaceWith(style);
+    }
+    if (sheet) element.setAttribute("href", sheet);
     element.removeAttribute("integrity");
   }
 
   async #style(element: Element): Promise<void> {
     const css = element.textContent;
-    element.textContent = await this.assets.css(css, this.#placeOf(css));
+    const place = this.#placeOf(css);
+    if (element.getAttribute("type") === "text/tailwindcss") {
+      await this.tailwind.addToCdnSheet(css, place, this.assets);
+      element.remove();
+    } else element.textContent = await this.assets.css(css, place);
   }
 
   async #script(element: Element): Promise<void> {
@@ -105,6 +118,7 @@ export class Page {
     if (target?.type === "web") {
       // React is built in, and so is what pages load Babel for.
       if (packageAt(target.url)) this.modules.usesReact = true;
+      else if (isTailwindAddress(target.url)) this.tailwind.useCdn(target.url, place);
       else if (!/babel/.test(target.url)) await this.assets.url(target.url, place);
       return element.remove();
     }
@@ -150,6 +164,9 @@ export class Page {
     element.remove();
   }
 }
+
+const styleWith = (document: Document, textContent: string): HTMLStyleElement =>
+  Object.assign(document.createElement("style"), { textContent });
 
 function elementsIn(root: Document | DocumentFragment): Element[] {
   return [...root.querySelectorAll("*")].flatMap((element) =>

@@ -1,8 +1,18 @@
-import type { AnyNode, Expression, Node } from "acorn";
+import type { AnyNode, ImportExpression, Node } from "acorn";
 import { simple as walk } from "acorn-walk";
 import MagicString from "magic-string";
+import type { CompilerOptions } from "../../workspace/tsconfig";
 import { SUPPORT, TURN } from "../app";
-import { type Kind, toJavaScript } from "./javascript";
+import { type CommonJs, readCommonJs } from "./common-js";
+import {
+  ALL,
+  bindingsOf,
+  type Declaration,
+  type Import,
+  type Reexport,
+  reexportsOf,
+} from "./imports";
+import { dottedName, type Kind, toJavaScript } from "./javascript";
 import type { Place } from "./sources";
 
 export interface Source {
@@ -11,6 +21,9 @@ export interface Source {
   /** Its ending says which language the text is in. */
   name: string;
   kind: Kind;
+  config?: CompilerOptions;
+  /** Its loops get no check. */
+  skipsLoops?: boolean;
 }
 
 /** A script on its way into a page. Every line keeps its number. */
@@ -18,7 +31,11 @@ export interface Script {
   start: Place;
   /** The code, with a gap for the name of each import. */
   parts: string[];
-  imports: { specifier: string; place: Place }[];
+  /** In the order of the gaps, and then what it requires. */
+  imports: Import[];
+  /** These two are only for a package. */
+  reexports?: Reexport[];
+  commonJs?: CommonJs;
   /** Any of them may name a file. */
   strings: string[];
   /** Strings that something is joined to, such as "images/". */
@@ -29,16 +46,18 @@ export interface Script {
   usesReact: boolean;
 }
 
+export const isScript = (path: string): boolean => /\.[cm]?[jt]sx?$/i.test(path);
+
 /** No text file holds it. */
-const GAP = "\0";
+const GAP = "\0\uFFFF";
 
 /** A frame's `location` cannot be replaced, and would lead out of the app. */
-const LOCATION_MEMBER =
-  /^((window|document)\.)?location\.(href|origin|pathname|search|assign|replace)$/;
+const LOCATION_MEMBER = /^(\w+\.)?location\.(href|origin|pathname|search|assign|replace)$/;
 
-export function compileScript({ text, start, name, kind }: Source): Script {
+export function compileScript({ text, start, name, kind, config, skipsLoops }: Source): Script {
   const padded = "\n".repeat(start.line - 1) + text.replace(/^#!/, "//");
-  const { code, program } = toJavaScript(padded, start.path, name, kind);
+  const { code, program } = toJavaScript(padded, start.path, name, kind, config);
+  const isPackage = kind === "package";
   const edits = new MagicString(code);
   const path = JSON.stringify(start.path);
   const script: Script = {
@@ -58,16 +77,37 @@ export function compileScript({ text, start, name, kind }: Source): Script {
   function wrap({ start, end }: Node, before: string, after: string): void {
     edits.prependRight(start, before).appendLeft(end, after);
   }
+  function relocate(node: Node, after = ""): void {
+    wrap(node, `${SUPPORT}.${isPackage ? "locatedAtRoot" : "located"}(`, `)${after}`);
+  }
   function guard({ body }: { body: Node }): void {
+    if (skipsLoops) return;
     // A function may be turned into text and run in a worker, which has no support.
     wrap(body, `{typeof ${TURN}=="function"&&${TURN}();`, "}");
   }
   /** Attributes such as `with { type: "json" }` go, since every import becomes JavaScript. */
-  function addImport({ type, source, end }: Node & { source?: Expression | null }): void {
+  function addImport(node: Declaration | ImportExpression): void {
+    const { source } = node;
     if (source?.type !== "Literal") return;
     const place = { path: start.path, line: source.loc?.start.line ?? 1 };
-    script.imports.push({ specifier: String(source.value), place });
-    replace(source.start, end, GAP + (type === "ImportExpression" ? ")" : ";"));
+    const found = { specifier: String(source.value), place };
+    if (node.type === "ImportExpression") {
+      script.imports.push({ ...found, kind: "dynamic", names: [ALL] });
+      replace(source.start, node.end, GAP);
+      return;
+    }
+    const bindings = bindingsOf(node);
+    const isStar = node.type === "ExportAllDeclaration";
+    const all = isStar
+      ? node.exported && { start: code.indexOf("*", node.start), local: node.exported }
+      : node.specifiers.find(({ type }) => type === "ImportNamespaceSpecifier");
+    script.imports.push({
+      ...found,
+      kind: isStar && !all ? "star" : "static",
+      names: bindings.map(([original]) => original),
+      namespace: all ? code.slice(all.local.start, all.local.end) : undefined,
+    });
+    replace((all ?? source).start, node.end, `${GAP};`);
   }
 
   // As Babel does, so that each script of a page can begin with `const { useState } = React`.
@@ -94,12 +134,18 @@ export function compileScript({ text, start, name, kind }: Source): Script {
     },
     MemberExpression(node) {
       const name = dottedName(node);
-      if (name === "process.env") replace(node.start, node.end, `${SUPPORT}.env`);
-      if (LOCATION_MEMBER.test(name)) wrap(node.object, `${SUPPORT}.located(`, ")");
+      // A package may have a `process` of its own, whose `env` it sets.
+      const env = isPackage ? node.object : node;
+      if (dottedName(env) === "process.env") replace(env.start, env.end, `${SUPPORT}.env`);
+      if (LOCATION_MEMBER.test(name)) relocate(node.object);
+    },
+    VariableDeclarator({ id, init }) {
+      if (id.type === "ObjectPattern" && init && /^(\w+\.)?location$/.test(dottedName(init)))
+        relocate(init);
     },
     AssignmentExpression({ left }) {
       if (!/^(window|document)\.location$/.test(dottedName(left))) return;
-      wrap(left, `${SUPPORT}.located(`, ").href");
+      relocate(left, ".href");
     },
     Identifier({ name }) {
       script.usesReact ||= name === "React" || name === "ReactDOM";
@@ -115,13 +161,13 @@ export function compileScript({ text, start, name, kind }: Source): Script {
       if (left.type === "Literal") script.starts.push(String(left.value));
     },
   });
-  return { ...script, parts: edits.toString().split(GAP) };
-}
+  script.parts = edits.toString().split(GAP);
+  if (!isPackage) return script;
 
-function dottedName(node: AnyNode): string {
-  if (node.type === "Identifier") return node.name;
-  if (node.type !== "MemberExpression" || node.computed || node.optional) return "?";
-  return `${dottedName(node.object)}.${dottedName(node.property)}`;
+  const lean = { ...script, strings: [], starts: [] };
+  if (script.isModule) return { ...lean, reexports: reexportsOf(program) };
+  const commonJs = readCommonJs(program, start.path);
+  return { ...lean, commonJs, imports: [...script.imports, ...commonJs.requires] };
 }
 
 function startOf(node: AnyNode): string {

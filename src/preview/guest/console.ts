@@ -1,4 +1,4 @@
-import { PACKAGES, SOURCE_PREFIX } from "../app";
+import { SOURCE_PREFIX } from "../app";
 import { isNews } from "../entries";
 import type { Entry } from "../messages";
 import { launch, tell } from "./owner";
@@ -10,7 +10,11 @@ const MODULE_URL = /data:text\/javascript[^']*/g;
 const ADVICE: [RegExp, string][] = [
   [/^Script error/, "The browser gives no details. Put try and catch around each top-level await."],
   [/\b(require|module|exports) is not defined/, "Use import and export in a module script."],
-  [/\buse[A-Z]\w+ is not defined/, `Import it. The packages are ${PACKAGES.join(", ")}.`],
+  [/\buse[A-Z]\w+ is not defined/, "Import it."],
+  [
+    /\b(process|Buffer|__dirname) is not defined/,
+    "This code needs Node, and a preview is a browser.",
+  ],
   [/'(cookie|serviceWorker|caches)'|IDBFactory/, "A preview can store only in localStorage."],
 ];
 

@@ -1,6 +1,6 @@
 // What compiled modules call on.
 import { addressOf, locate, spellingsOf } from "../addresses";
-import { moduleName } from "../app";
+import { moduleName, SUPPORT } from "../app";
 import { launch } from "./owner";
 import { awaited } from "./settle";
 
@@ -31,4 +31,6 @@ export const importFrom =
 
 export function addStyle(css: string): void {
   document.head.append(Object.assign(document.createElement("style"), { textContent: css }));
+  // The module that imports it may measure the page before any observer is called.
+  Reflect.get(window, SUPPORT).updateTailwind?.();
 }

@@ -2,13 +2,15 @@
 // guards nothing: the page's own code can undo it.
 import { SUPPORT, TURN } from "../app";
 import { act } from "./act";
-import { watchConsole } from "./console";
+import { define, namespaceOf, provide } from "./common-js";
+import { report, watchConsole } from "./console";
 import { provideElements } from "./elements";
 import { addStyle, env, importFrom, meta } from "./imports";
 import { turn } from "./loops";
 import { keepManners } from "./manners";
-import { located, provideNavigation } from "./navigation";
+import { located, locatedAtRoot, provideNavigation } from "./navigation";
 import { launch, listen, tell } from "./owner";
+import { mount, packages, provideReact } from "./provide-react";
 import { read } from "./read";
 import { provideRequests } from "./requests";
 import { seal } from "./seal";
@@ -17,14 +19,17 @@ import { provideStorage } from "./storage";
 
 const { app, page, frame } = launch;
 
-function writePage(packages: Record<string, string> = {}): void {
-  const map = JSON.stringify({ imports: { ...app.modules, ...packages } });
+function writePage(): void {
+  const map = JSON.stringify({
+    imports: { ...app.modules, ...app.overrides[page], ...provideReact() },
+  });
   document.write(
     `<script type="importmap">${map.replaceAll("<", "\\u003c")}</script>${app.pages[page]}`,
   );
 }
 
-const support = { turn, located, env, meta, importFrom, addStyle, writePage };
+const forPackages = { locatedAtRoot, define, provide, namespaceOf, packages, mount, report };
+const support = { turn, located, env, meta, importFrom, addStyle, writePage, ...forPackages };
 Object.defineProperty(window, SUPPORT, { value: support });
 
 // First, since the rest wraps what it guards.
@@ -45,11 +50,16 @@ listen(async (message) => {
   tell({ type: "reply", id, value });
 });
 
-// The wait for a blob also lets the greeting leave, before the page's code can get stuck.
-const constant = new Blob([`const ${TURN} = ${SUPPORT}.turn;`], { type: "text/javascript" });
-document.write(`<script src="${URL.createObjectURL(constant)}"></script>`);
+const run = (url: string): void => document.write(`<script src="${url}"></script>`);
+const urlOf = (code: string[]): string =>
+  URL.createObjectURL(new Blob(code, { type: "text/javascript;charset=utf-8" }));
 
-// React's script writes the page, once it knows what its packages export.
+// The wait for a blob also lets the greeting leave, before the page's code can get stuck.
+run(urlOf([`const ${TURN} = ${SUPPORT}.turn;`, ...Object.values(app.commonJs)]));
+
 if (!mayRun) tell({ type: "unsealed" });
-else if (app.react) document.write(`<script src="${app.react}"></script>`);
-else writePage();
+else {
+  for (const library of [app.react, app.tailwind]) if (library) run(library);
+  // Last, since the import map must know what React exports.
+  run(`data:text/javascript,${SUPPORT}.writePage()`);
+}

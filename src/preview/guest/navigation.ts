@@ -1,6 +1,7 @@
 // A frame has no address of its own, so links, forms and `location` are carried out here.
 import { addressOf, locate, pagesAt } from "../addresses";
 import { report } from "./console";
+import { offerDownload } from "./downloads";
 import { launch, tell } from "./owner";
 import { awaited, sleep } from "./settle";
 
@@ -54,12 +55,31 @@ const standIn = {
   set search(query) {
     go(query.replace(/^\??/, "?"));
   },
+  // Only for a script that takes several members at once.
+  get hash() {
+    return location.hash;
+  },
+  host: address.host,
+  hostname: address.hostname,
+  port: address.port,
+  protocol: address.protocol,
   assign: (reference: unknown) => go(String(reference)),
   replace: (reference: unknown) => go(String(reference)),
 };
 
 /** Compiled code passes anything named `location` through this. */
 export const located = (value: unknown): unknown => (value === location ? standIn : value);
+
+const atRoot: object = Object.create(standIn, {
+  pathname: {
+    get: () =>
+      address.origin + address.pathname === addressOf(launch.page) ? "/" : address.pathname,
+    set: go,
+  },
+});
+
+/** The same for packages. A router expects its app to start at "/", as a dev server has it. */
+export const locatedAtRoot = (value: unknown): unknown => (value === location ? atRoot : value);
 
 function followLink(event: Event, link: Element): void {
   const reference = link.getAttribute("href")?.trim() ?? "";
@@ -68,8 +88,7 @@ function followLink(event: Event, link: Element): void {
   if (link.hasAttribute("download")) {
     if (launch.frame) {
       event.preventDefault();
-      const name = link.getAttribute("download") || reference.slice(0, 80);
-      report("warning", `A preview saves no files. The downloaded app will save ${name}.`);
+      void offerDownload(reference, link.getAttribute("download") ?? "");
     } else if (target.type === "file") {
       const url = target.paths.map((path) => launch.app.files[path]).find(Boolean);
       if (url) link.setAttribute("href", url);
@@ -120,12 +139,17 @@ export function provideNavigation(): void {
     if (link instanceof Element) followLink(event, link);
   });
   // A link that is in no document still leads somewhere, and its click reaches no listener above.
-  const { click } = HTMLElement.prototype;
-  HTMLAnchorElement.prototype.click = function () {
-    const follow = (event: Event): void => followLink(event, this);
-    if (!this.isConnected) this.addEventListener("click", follow, { once: true });
-    click.call(this);
-  };
+  for (const method of ["click", "dispatchEvent"] as const) {
+    const send = HTMLElement.prototype[method];
+    function sendAndFollow(this: HTMLAnchorElement, ...given: unknown[]): unknown {
+      const follow = (event: Event): void => followLink(event, this);
+      if (!this.isConnected) this.addEventListener("click", follow);
+      const result = Reflect.apply(send, this, given);
+      this.removeEventListener("click", follow);
+      return result;
+    }
+    Object.assign(HTMLAnchorElement.prototype, { [method]: sendAndFollow });
+  }
   byDefault("submit", (event) => {
     const form = event.target as HTMLFormElement;
     const method = event.submitter?.getAttribute("formmethod") ?? form.getAttribute("method");

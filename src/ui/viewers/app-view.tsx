@@ -1,9 +1,11 @@
-import { ChevronRight, Download, Eraser, RotateCw, TriangleAlert } from "lucide-react";
+import { ChevronRight, Download, Eraser, RotateCw, TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { codeOf, messageOf } from "../../base/failure";
+import type { Packages } from "../../packages/packages";
 import { describeEntry } from "../../preview/entries";
+import type { Download as Offer } from "../../preview/messages";
 import { Preview, type PreviewState } from "../../preview/preview";
-import { toBytes } from "../../workspace/files";
+import { formatSize, toBytes } from "../../workspace/files";
 import type { Snapshot } from "../../workspace/snapshot";
 import { Button, Disclosure, IconButton, Spinner } from "../controls";
 import { Dialog } from "../dialog";
@@ -12,20 +14,28 @@ import { type DataPlace, dataSaver, loadData } from "./saved-data";
 
 interface Props {
   files: Snapshot;
+  packages: Packages;
   path: string;
   /** Without it, what the page stores lasts until the view closes. */
   dataPlace?: DataPlace;
 }
 
-export default function AppView({ files, path, dataPlace }: Props): ReactNode {
+const saveOffer = ({ name, blob }: Offer): void => download(name, blob);
+
+export default function AppView({ files, packages, path, dataPlace }: Props): ReactNode {
   const stage = useRef<HTMLDivElement>(null);
   const preview = useRef<Preview>(undefined);
-  const [state, setState] = useState<PreviewState>({ page: path, loading: true, entries: [] });
+  const [state, setState] = useState<PreviewState>({
+    page: path,
+    loading: true,
+    entries: [],
+    downloads: [],
+  });
   const [saving, setSaving] = useState(false);
   const [problem, setProblem] = useState<string>();
   const [clearing, setClearing] = useState(false);
 
-  const latestFiles = useEffectEvent(() => files);
+  const latestProject = useEffectEvent(() => ({ files, installed: packages.filesOf(files) }));
   const savedData = useEffectEvent(
     () =>
       dataPlace && {
@@ -35,16 +45,22 @@ export default function AppView({ files, path, dataPlace }: Props): ReactNode {
   );
   useEffect(() => {
     if (!stage.current) return;
-    const options = { visible: true, onChange: setState, data: savedData() };
-    const opened = new Preview(stage.current, latestFiles(), path, options);
+    const options = { visible: true, onChange: setState, save: saveOffer, data: savedData() };
+    const opened = new Preview(stage.current, latestProject(), path, options);
     preview.current = opened;
     return () => opened.close();
   }, [path]);
 
   useEffect(() => {
-    setProblem(undefined);
-    preview.current?.update(files).catch((error: unknown) => setProblem(messageOf(error)));
-  }, [files]);
+    function update(): void {
+      setProblem(undefined);
+      preview.current
+        ?.update({ files, installed: packages.filesOf(files) })
+        .catch((error: unknown) => setProblem(messageOf(error)));
+    }
+    update();
+    return packages.onInstall.add(update);
+  }, [files, packages]);
 
   async function save(): Promise<void> {
     setSaving(true);
@@ -58,7 +74,7 @@ export default function AppView({ files, path, dataPlace }: Props): ReactNode {
     setSaving(false);
   }
 
-  const { page, loading, failure, entries, hasData } = state;
+  const { page, loading, failure, entries, downloads, hasData } = state;
   const isUnsealed = codeOf(failure) === "preview_unsealed";
   const problems = entries.filter(({ kind }) => kind !== "log").map(describeEntry);
 
@@ -95,6 +111,28 @@ export default function AppView({ files, path, dataPlace }: Props): ReactNode {
       )}
       {(loading || saving) && <Spinner />}
       <div ref={stage} className="app-stage" aria-busy={loading} />
+      {downloads.map((offer) => (
+        <div key={offer.name} className="app-bar">
+          <span className="note">
+            The page offers {offer.name} ({formatSize(offer.blob.size)})
+          </span>
+          <Button
+            icon={Download}
+            aria-label={`Save ${offer.name}`}
+            onClick={() => {
+              saveOffer(offer);
+              preview.current?.dismiss(offer);
+            }}
+          >
+            Save
+          </Button>
+          <IconButton
+            label={`Dismiss ${offer.name}`}
+            icon={X}
+            onClick={() => preview.current?.dismiss(offer)}
+          />
+        </div>
+      ))}
       {problems.length > 0 && (
         <Disclosure
           className="app-problems"

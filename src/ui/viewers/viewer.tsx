@@ -1,4 +1,5 @@
 import { lazy, type ReactNode, useCallback } from "react";
+import type { Packages } from "../../packages/packages";
 import { toText } from "../../workspace/files";
 import type { ListedFile, Snapshot } from "../../workspace/snapshot";
 import { Spinner } from "../controls";
@@ -19,17 +20,17 @@ interface Props {
   file: ListedFile;
   /** For a card in the chat. */
   compact?: boolean;
-  /** Where an app keeps what it stores. */
-  dataPlace?: DataPlace;
+  /** What an app imports, and where it keeps what it stores. Only the workbench runs apps. */
+  app?: { packages: Packages; dataPlace: DataPlace };
 }
 
 export default function Viewer(props: Props): ReactNode {
-  const { files, file, compact, dataPlace } = props;
+  const { files, file, compact, app } = props;
   const kind = kindOf(file.path);
   return (
     <Loading>
-      {kind === "app" ? (
-        <AppView files={files} path={file.path} dataPlace={dataPlace} />
+      {kind === "app" && app ? (
+        <AppView files={files} path={file.path} {...app} />
       ) : kind === "chart" ? (
         <ChartView files={files} path={file.path} compact={compact} />
       ) : (

@@ -108,7 +108,10 @@ export function FileViewer({
           <Viewer
             files={workspace}
             file={file}
-            dataPlace={{ storage: scope.storage, conversation: journal.id }}
+            app={{
+              packages: files.packages,
+              dataPlace: { storage: scope.storage, conversation: journal.id },
+            }}
           />
         </Loading>
       ) : (

@@ -1,0 +1,186 @@
+// Gathers what Tailwind needs. It runs in the frame, since its configuration and plugins are code.
+import { replaceCssReferences, rootsOf } from "../addresses";
+import { PAGE_CONFIG, SUPPORT, type TailwindInput, tailwindMark } from "../app";
+import { scriptUrl } from "../data-url";
+import type { Entry } from "../messages";
+import { ALL } from "./imports";
+import type { Linker } from "./linker";
+import { isInPackage } from "./packages";
+import type { Resolver } from "./resolve";
+import type { Script } from "./script";
+import { buildFailure, describePlace, type Place, placeIn, type Sources } from "./sources";
+
+const OWN_SHEET = /^tailwindcss(\/|$)/;
+const DIRECTIVE =
+  /(^|[\s;{}])@(tailwind|apply|theme|reference|config|plugin|utility|variant|custom-variant)\s/;
+const OLD_START = /@tailwind\s+(base|components)|@import\s*["']tailwindcss\/(base|components)["']/;
+const OLD_PART = /@tailwind\s+(\w+)\s*;?|@import\s*["']tailwindcss\/(\w+)["']\s*;?/g;
+const NAMED = /@(reference|config|plugin)\s+["']([^"']+)["']/g;
+const CONFIGS = ["js", "cjs", "mjs", "ts"].map((ending) => `tailwind.config.${ending}`);
+const MAX_CANDIDATES = 20_000;
+
+/** Gives an image or a font its address. */
+interface Urls {
+  url(reference: string, place: Place): Promise<string | undefined>;
+}
+
+export const isMark = (css: string): boolean => /^\/\* tailwind \d+ \*\/$/.test(css);
+
+export const isTailwindAddress = (url: string): boolean =>
+  /^https?:\/\/(cdn\.tailwindcss\.com(\/|$)|[^?]*\/@tailwindcss\/browser\b)/.test(url);
+
+const withoutComments = (css: string): string =>
+  css.replace(/("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\/\*.*?\*\//gs, (all, text?: string) =>
+    text ? all : all.replace(/[^\n]/g, ""),
+  );
+
+const quote = (value: unknown): string => JSON.stringify(value);
+
+/** The style sheets of one page that use Tailwind. */
+export class Tailwind {
+  readonly #input: TailwindInput = { sheets: [], imported: {}, candidates: [] };
+  /** The names of the configurations and plugins. */
+  readonly #modules = new Set<string>();
+  #cdn?: { place: Place; isOld: boolean };
+  #cdnCss = "";
+  #isOld = false;
+
+  constructor(
+    private readonly sources: Sources,
+    private readonly resolver: Resolver,
+    private readonly linker: Linker,
+    private readonly report: (entry: Entry) => void,
+  ) {}
+
+  get isUsed(): boolean {
+    return this.#input.sheets.length > 0;
+  }
+
+  /** Whether a sheet uses it, or imports one that does. */
+  async isIn(text: string, place: Place, seen = new Set<string>()): Promise<boolean> {
+    let found = DIRECTIVE.test(withoutComments(text));
+    await replaceCssReferences(text, async (reference, isImport) => {
+      if (found || !isImport) return undefined;
+      found = OWN_SHEET.test(reference);
+      const { path } = (!found && (await this.resolver.sheet(reference, place))) || {};
+      if (path && !seen.has(path))
+        found = await this.isIn(await this.sources.text(path), { path, line: 1 }, seen.add(path));
+    });
+    return found;
+  }
+
+  /** Gives the mark that stands for the sheet. */
+  async add(text: string, place: Place, urls: Urls): Promise<string> {
+    return this.#mark(await this.#linked(text, place, urls), place);
+  }
+
+  useCdn(url: string, place: Place): void {
+    this.#cdn = { place, isOld: url.includes("cdn.tailwindcss.com") };
+    const plugins = new URL(url).searchParams.get("plugins");
+    if (!plugins) return;
+    const text = `Tailwind's plugins are not loaded from this address: ${plugins.slice(0, 200)}. Run npm install for each, and name it with @plugin in a <style type="text/tailwindcss">.`;
+    this.report({ kind: "warning", text, place: describePlace(place) });
+  }
+
+  async addToCdnSheet(text: string, place: Place, urls: Urls): Promise<void> {
+    this.#cdn ??= { place, isOld: false };
+    this.#cdnCss += `${await this.#linked(text, place, urls)}\n`;
+  }
+
+  /** The mark of the sheet that the CDN's script would add, if the page has that script. */
+  cdnSheet(): string | undefined {
+    if (!this.#cdn) return undefined;
+    const { place, isOld } = this.#cdn;
+    this.#isOld ||= isOld;
+    const start = isOld
+      ? '@import "tailwindcss/old"; @tailwind utilities;'
+      : '@import "tailwindcss";';
+    const hasStart = /@import\s*["']tailwindcss/.test(this.#cdnCss);
+    const config = isOld ? `@config "${PAGE_CONFIG}";` : "";
+    return this.#mark(`${hasStart ? "" : start}${this.#cdnCss}${config}`, place);
+  }
+
+  /** The tags that start it, to go before the page. */
+  async scripts(scripts: Script[]): Promise<string> {
+    if (!this.isUsed) return "";
+    const words = scripts
+      .filter(({ start }) => !isInPackage(start.path))
+      .flatMap(({ strings }) => strings)
+      .flatMap((text) => [...text.split(/[\s"`<>]+/), ...(text.match(/--[\w-]+/g) ?? [])]);
+    const candidates = [...new Set(words)].filter(({ length }) => length > 1 && length < 100);
+    const input = { ...this.#input, candidates: candidates.slice(0, MAX_CANDIDATES) };
+    const names = [...this.#modules].map(quote);
+    const code = [
+      ...names.map((name, index) => `import m${index} from ${name};`),
+      `${SUPPORT}.startTailwind(${quote(input)}, {${names.map((name, index) => `${name}: m${index}`)}});`,
+    ].join("\n");
+    return `<script${names.length > 0 ? ' type="module"' : ""} src="${await scriptUrl(code)}"></script>`;
+  }
+
+  #mark(css: string, place: Place): string {
+    const index = this.#input.sheets.push({ css, ...place }) - 1;
+    if (this.#isOld) this.#input.old ??= index;
+    return tailwindMark(index);
+  }
+
+  /** Gives the text with a key or an address in place of each name of a file. */
+  async #linked(given: string, start: Place, urls: Urls): Promise<string> {
+    const text = await this.#fromOld(withoutComments(given), start);
+    let css = await replaceCssReferences(text, async (reference, isImport, index) => {
+      const place = placeIn(text, start, index);
+      const key = isImport && (await this.#import(reference, place, urls));
+      return key ? `key:${key}` : urls.url(reference, place);
+    });
+    // Tailwind passes over an import that is written with url().
+    css = css.replace(/(?<=@import )url\("key:([^"]*)"\)/g, '"$1"');
+    for (const { 0: whole, 1: directive, 2: reference = "", index } of text.matchAll(NAMED)) {
+      const place = placeIn(text, start, index);
+      const key = await (directive === "reference"
+        ? this.#import(reference, place, urls)
+        : this.#module(reference, place));
+      css = css.replace(whole, () => `@${directive} ${quote(key ?? reference)}`);
+    }
+    return css;
+  }
+
+  /** Version 3 has other directives, and finds its configuration by itself. */
+  async #fromOld(text: string, { path }: Place): Promise<string> {
+    if (!OLD_START.test(text)) return text;
+    this.#isOld = true;
+    const parts: Record<string, string> = {
+      base: '@import "tailwindcss/old";',
+      utilities: "@tailwind utilities;",
+    };
+    const css = text.replace(OLD_PART, (_, part, imported) => parts[part ?? imported] ?? "");
+    const places = rootsOf(path).flatMap((root) => CONFIGS.map((name) => root + name));
+    const config = !text.includes("@config") && (await this.sources.find(places));
+    if (!config) return css;
+    const up = "../".repeat(rootsOf(path).length - 1);
+    return `${css} @config ${quote(`./${up}${config.path}`)};`;
+  }
+
+  async #import(reference: string, place: Place, urls: Urls): Promise<string | undefined> {
+    if (OWN_SHEET.test(reference)) return reference;
+    if (/^(\w+:|\/\/)/.test(reference)) return undefined;
+    const { path } = (await this.resolver.sheet(reference, place)) ?? {};
+    if (!path) {
+      const advice = /^[./]/.test(reference) ? "Correct the path." : "Run npm install for it.";
+      throw buildFailure(place, `The style sheet ${quote(reference)} does not exist. ${advice}`);
+    }
+    const { imported } = this.#input;
+    const key = `./${encodeURI(path)}`;
+    if (key in imported) return key;
+    // Taken first, since imports may lead back here.
+    imported[key] = "";
+    imported[key] = await this.#linked(await this.sources.text(path), { path, line: 1 }, urls);
+    return key;
+  }
+
+  async #module(reference: string, place: Place): Promise<string> {
+    const file = await this.resolver.resolve(reference, place);
+    if ("react" in file) throw buildFailure(place, "React is no plugin for Tailwind.");
+    const { name } = await this.linker.add(file, { kind: "static", names: [ALL] }, place);
+    this.#modules.add(name);
+    return name;
+  }
+}
