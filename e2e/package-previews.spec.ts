@@ -146,7 +146,6 @@ test("an app with four real packages runs once they are installed, and saves a f
   }
   await check(frame);
   await expect(view.getByLabel("Problems")).toBeHidden();
-  await page.screenshot({ path: "/tmp/d-try/app.png" });
 
   const [whole] = await Promise.all([
     page.waitForEvent("download"),

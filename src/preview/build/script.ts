@@ -140,8 +140,8 @@ export function compileScript({ text, start, name, kind, config, skipsLoops }: S
       if (LOCATION_MEMBER.test(name)) relocate(node.object);
     },
     VariableDeclarator({ id, init }) {
-      if (id.type === "ObjectPattern" && init && /^(\w+\.)?location$/.test(dottedName(init)))
-        relocate(init);
+      if (id.type !== "ObjectPattern" || !init || init.type === "SequenceExpression") return;
+      if (code.endsWith("location", init.end)) relocate(init);
     },
     AssignmentExpression({ left }) {
       if (!/^(window|document)\.location$/.test(dottedName(left))) return;
