@@ -33,7 +33,7 @@ const COVERED = {
   "docs/hosting.md": 1,
   "docs/memory.md": 1,
   "docs/models.md": 2,
-  "docs/node.md": 2,
+  "docs/node.md": 3,
   "docs/permissions.md": 1,
   "docs/previews.md": 1,
   "docs/processors.md": 1,
@@ -307,11 +307,19 @@ test("models", async ({ run, context }) => {
 test("the errors that are quoted", async ({ outputs }) => {
   const said = await outputs(
     { "src/rows.js": "export function first(row) {\n  return row.cells[0];\n}\n" },
-    call("run_js", { code: 'require("child_process").execSync("ls")' }),
+    call("run_js", { code: 'require("http").createServer()' }),
     call("run_js", { code: 'import { first } from "./src/rows.js";\n\n\nfirst({});' }),
   );
   expect(said[0]).toContain(documented("docs/node.md", "")[0].trim());
   expect(said[1]).toContain(documented("docs/sandboxes.md", "")[0].trim());
+});
+
+test("a command from code", async ({ outputs }) => {
+  const [said] = await outputs(
+    {},
+    call("run_js", { code: `${js("node")[1]}\nNumber(stdout) * 7` }),
+  );
+  expect(said).toContain("21");
 });
 
 test("permissions", async ({ run, model }) => {
