@@ -71,6 +71,27 @@ git checkout far; git status -sb; git checkout -B far v1; git status
 git checkout -q v1; git status; git branch; git status -sb; echo d > d; git add d; git commit -m Detached; git status
 echo lost >> run.sh; git checkout -qf main; git status -s; git branch -D side; git log --all --oneline --decorate`,
   },
+  "files that become folders, and other corners": {
+    commands: lines`
+git checkout -qb shape; rm -r docs run.sh; echo f > docs; mkdir run.sh; echo in > run.sh/in; git status -s; git status -s -uall
+git add -A; git commit -m Shape; git checkout main; ls docs; git checkout shape; cat docs run.sh/in
+git restore --source main --staged --worktree .; git status -s; git checkout -f main
+mkdir -p a/b; echo 1 > a/b/c; echo 2 > a/d.tmp; echo 3 > a/keep.tmp; printf '*.tmp\n!keep.tmp\n' > a/.gitignore; mkdir -p dist; echo x > dist/new.js; git status -s -uall
+echo secret > .git/info/exclude; touch secret; cd a/b; git status -s; git status -s .; git add ..; git commit -m Nested; git log -1 --stat
+echo q > 'a"b'; echo s > 😀; echo t > ﬁ; git add .; git status -s; git -c core.quotepath=false status -s; git commit -m Names; git show
+mkdir -p some/very/long/folder/name/that/goes/on/and/on/for/a/while; seq 500 > some/very/long/folder/name/that/goes/on/and/on/for/a/while/file.txt; : > src/a.js; git add .; git diff --cached --stat; git diff --cached --stat=200
+git commit -qm Long; mkdir src/deep/er; mv src/deep/numbers.txt src/deep/er; cp some/very/*/*/*/*/*/*/*/*/*/*/*/* copy; git add .; git commit -m Deeper
+rm src-b; git diff; git diff --name-status HEAD; git add src-b; git diff --cached --summary; git restore --staged src-b; git checkout src-b
+git log --oneline -- src-b; git log --oneline main~4..main -- src; git log -1 --format=%s -- none; git show -s --format=%s HEAD~2 HEAD
+git log -1 --oneline --stat; git show --stat --oneline; git show --stat --format=%s; git show --pretty= --name-only; git log -2 --oneline -p -U0
+git show --oneline light; git show --format=%s --name-only light; git show -s light; git log -1 -p light
+git commit --amend -m Again --date '2020-01-02T03:04:05+02:00'; git log -1 --pretty=fuller --date=iso
+git checkout -b from/side side; git branch from; git checkout -b up origin/main; git commit --allow-empty -m Up; git status
+git checkout -q main; git branch -v; git branch -M trunk; git status -sb; git branch -f topic v1; git branch -d up 2>/dev/null
+git diff HEAD none
+git log --oneline -- ../outside 2>/dev/null
+git log | head -1; git diff 4b825dc642cb6eb9a060e54bf8d69288fbee4904 v1 --stat`,
+  },
   "a new repository": {
     setup: "rm -rf .git .env dist link sub; chmod -x run.sh src-b",
     commands: lines`

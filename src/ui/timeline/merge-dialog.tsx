@@ -2,6 +2,7 @@ import { ArrowLeftRight, CircleAlert } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
 import { codeOf, messageOf } from "../../base/failure";
 import type { Merge, OpenConversation, OpenPlayground } from "../../playground";
+import { isGitPath } from "../../workspace/git/paths";
 import type { Changes, Snapshot } from "../../workspace/snapshot";
 import type { Difference } from "../../workspace/tree";
 import { Button, Spinner } from "../controls";
@@ -113,7 +114,8 @@ function Settling({ sides, merge, result, clean, onMerge, onClose }: SettlingPro
     return content === undefined ? [] : [[conflict.path, content] as const];
   });
   const open = conflicts.length - settled.length;
-  const nothing = conflicts.length + clean.length === 0;
+  const bringsGit = Object.keys(merge.settled).some(isGitPath);
+  const nothing = conflicts.length + clean.length === 0 && !bringsGit;
   const titles = { ours: sides.into.title ?? "", theirs: sides.from.title ?? "" };
 
   return (
@@ -136,6 +138,9 @@ function Settling({ sides, merge, result, clean, onMerge, onClose }: SettlingPro
         )}
         {clean.length > 0 && <h3>{plural(clean.length, "file")} with no conflict</h3>}
         <SideBySide differences={clean} readObject={result.readObject} />
+        {bringsGit && (
+          <p className="note">Their git history is merged too, and no commit is lost.</p>
+        )}
         {nothing && (
           <div className="empty">
             <p>There is nothing new to merge in this direction.</p>

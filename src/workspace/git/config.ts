@@ -2,6 +2,9 @@
 
 export type Config = [key: string, value: string][];
 
+/** Our own setting, with a value for each committed secret that the import left out. */
+export const WITHHELD_KEY = "fumehood.withheld";
+
 const ITEM =
   /\[([\w.-]+)(?:\s+"((?:\\.|[^"\\\n])*)")?\]|([a-z][\w-]*)[ \t]*(?:=((?:"(?:\\[\s\S]|[^"\\\n])*"|\\[\s\S]|[^"\\\n#;])*))?|[#;].*/gi;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", "\n": "" };

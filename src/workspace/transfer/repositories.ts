@@ -1,15 +1,22 @@
 // A `.git` on its way in or out: whole or not at all, and without hooks or credentials.
 import { MEGABYTE, toBytes, toText } from "../files";
-import { type Config, harmless, readConfig, withoutCredentials, writeConfig } from "../git/config";
+import {
+  type Config,
+  harmless,
+  readConfig,
+  WITHHELD_KEY,
+  withoutCredentials,
+  writeConfig,
+} from "../git/config";
 import { type IndexEntry, LINK, readIndex, SUBMODULE, writeIndex } from "../git/index-file";
 import { mergeRepositories } from "../git/merge";
 import { isCarried, isGitPath, splitGitPath } from "../git/paths";
 import { hashOf } from "../objects";
 import { foldersAbove } from "../paths";
-import { isSecretPath } from "../secrets";
 import { type Changes, Snapshot } from "../snapshot";
 import type { FileEntry } from "../tree";
 import { excessOf, type Incoming, type Skipped, totalSize } from "./incoming";
+import { holdsSecrets } from "./project-rules";
 
 const POINTER =
   "It points to a repository elsewhere, as in a worktree or a submodule, so git has no history here.";
@@ -78,11 +85,10 @@ function whyIncomplete(folder: string, skipped: readonly Skipped[]): string | un
 export function cleaned<Bytes extends Uint8Array>(
   name: string,
   bytes: Bytes,
-  defaults: Config = [],
+  added: Config = [],
 ): Bytes | Uint8Array<ArrayBuffer> {
   const text = (): string => new TextDecoder().decode(bytes);
-  if (name === "config")
-    return toBytes(writeConfig(harmless([...defaults, ...readConfig(text())])));
+  if (name === "config") return toBytes(writeConfig([...added, ...harmless(readConfig(text()))]));
   // They name the address that was cloned or pulled from.
   return /^logs\/|\.promisor$|^MERGE_MSG$/.test(name) ? toBytes(withoutCredentials(text())) : bytes;
 }
@@ -115,16 +121,19 @@ async function fit(
       : { ...entry, isLeftOut: !entry.stage && (entry.isLeftOut || isSpecial || wasSkipped(path)) };
   });
   const converts = await convertsEndings(index ?? [], (entry) => own.get(placeOf(entry)));
+  const secrets = (marked ?? []).filter(({ path, isLeftOut }) => isLeftOut && holdsSecrets(path));
+  const settings: Config = secrets.map(({ path }) => [WITHHELD_KEY, path]);
+  if (converts) settings.push(["core.autocrlf", "true"]);
   return {
     files: files.map((file) => {
       const name = file.path.slice(folder.length);
       const read = async (): Promise<Uint8Array<ArrayBuffer>> =>
         name === "index" && marked
           ? writeIndex(marked)
-          : cleaned(name, await file.read(), converts ? [["core.autocrlf", "true"]] : []);
+          : cleaned(name, await file.read(), settings);
       return { ...file, read };
     }),
-    secrets: (marked ?? []).filter((e) => e.isLeftOut && isSecretPath(e.path)).map(placeOf),
+    secrets: secrets.map(placeOf),
   };
 }
 

@@ -69,9 +69,10 @@ test("reading changes no file, and packages are never untracked", async () => {
 });
 
 test("a secret that was left out stays committed, and is not shown or restored", async () => {
-  const { shell } = await imported(makeProject(newFolder()));
+  const setup = "git checkout -q side; git rm -q .env; commit -m Gone; git checkout -q main";
+  const { shell } = await imported(makeProject(newFolder(), setup));
   const { stdout, stderr } = await shell(
-    "git log -p; git show HEAD:.env; git restore .env; git checkout -f side; git restore .; cat .env .git/config",
+    "git log -p; git show HEAD:.env; git restore .env; git checkout side; git checkout main; git restore .; cat .env .git/config",
   );
   expect(stdout).not.toContain("hunter2");
   expect(stderr).toContain("reading .env is not supported");

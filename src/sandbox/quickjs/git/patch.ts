@@ -7,8 +7,7 @@ import { type Change, contentOf, letterOf, withRenames } from "./changes";
 import { refused } from "./errors";
 import { AS_GIT } from "./line-choices";
 import type { Version } from "./objects";
-import type { Repository } from "./repository";
-import { isWithheld, WITHHELD } from "./secrets";
+import { type Repository, WITHHELD } from "./repository";
 import { type Counts, graph, nameOf, totals } from "./stat";
 
 /** The options that `diff`, `log` and `show` share. */
@@ -149,7 +148,8 @@ export class Differ {
     if (before?.oid === after?.oid) return text;
     const mode = before?.mode === after?.mode ? ` ${modeOf(after)}` : "";
     text += `index ${repo.objects.short(before?.oid)}..${repo.objects.short(after?.oid)}${mode}\n`;
-    if (await isWithheld(repo, path)) return `${text}The content is not shown. ${WITHHELD}\n`;
+    if (repo.withheld.has(path) || repo.withheld.has(renamed?.from ?? path))
+      return `${text}The content is not shown. ${WITHHELD}\n`;
 
     const [from, to] = [before ? a : "/dev/null", after ? b : "/dev/null"];
     const { isBinary, lines, edits } = await this.#compare(change);

@@ -1,5 +1,5 @@
 import path from "path-browserify";
-import { type Config, readConfig, writeConfig } from "../../../workspace/git/config";
+import { type Config, readConfig, WITHHELD_KEY, writeConfig } from "../../../workspace/git/config";
 import {
   type IndexEntry,
   readIndex,
@@ -24,6 +24,8 @@ export interface Invocation {
   settings: Config;
 }
 
+export const WITHHELD = "Its name says that it holds secrets, and the import left it out.";
+
 const NOBODY = { name: "Fumehood", email: "agent@fumehood.invalid" };
 const UNFINISHED = {
   "rebase-merge": "rebase",
@@ -41,6 +43,8 @@ export class Repository {
   /** The way from the top to the current folder, with a last slash. */
   readonly prefix: string;
   readonly config: Map<string, string>;
+  /** Committed secrets that the import left out. They must not be shown or restored in passing. */
+  readonly withheld: Set<string>;
   readonly objects: Objects;
   readonly history: History;
   readonly refs: Refs;
@@ -59,7 +63,9 @@ export class Repository {
     }
     [this.call, this.root, this.git] = [call, root, root.in(".git")];
     this.prefix = path.relative(root.cwd, here.cwd).replace(/.$/s, "$&/");
-    this.config = new Map([...readConfig(this.text("config")), ...settings]);
+    const config = readConfig(this.text("config"));
+    this.config = new Map([...config, ...settings]);
+    this.withheld = new Set(config.flatMap(([key, value]) => (key === WITHHELD_KEY ? value : [])));
     for (const [key, usual] of Object.entries({ objectformat: "sha1", refstorage: "files" })) {
       const value = this.config.get(`extensions.${key}`) ?? usual;
       if (value !== usual) throw refused(`a repository that uses ${value}`);
@@ -161,6 +167,10 @@ export class Repository {
     const zone = offset ? fixedZone(offset === "Z" ? 0 : readOffset(offset)) : zoneOf(env.TZ);
     const time = seconds ? Number(seconds) * 1000 : readTime(date || "now", Date.now(), zone);
     return { name, email, time: Math.floor(time / 1000), zone: formatTime("%z", time, zone) };
+  }
+
+  refuseSecret(name: string): void {
+    if (this.withheld.has(name)) throw refused(`reading ${name}`, WITHHELD);
   }
 
   refuseUnfinished(): void {

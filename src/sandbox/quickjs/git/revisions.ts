@@ -7,7 +7,6 @@ import { fieldsOf } from "./history";
 import { EMPTY_TREE, FOLDER, type Kind } from "./objects";
 import { fromTop, Pathspec } from "./pathspec";
 import type { Repository } from "./repository";
-import { refuseSecret } from "./secrets";
 import { upstreamOf } from "./tracking";
 
 export const fullNameOf = ({ refs }: Repository, name: string): string | undefined =>
@@ -76,7 +75,7 @@ async function fileAt(
 ): Promise<string | undefined> {
   const [, stage = 0, name = ""] = (revision ? /()(.*)/s : /(?:([0-3]):)?(.*)/s).exec(given) ?? [];
   const path = /^\.\.?\//.test(name) ? fromTop(repo, name) : name;
-  await refuseSecret(repo, path);
+  repo.refuseSecret(path);
   if (!revision)
     return (await repo.index()).find((e) => e.path === path && e.stage === Number(stage))?.oid;
   const tree = await resolve(repo, revision, "tree");

@@ -61,10 +61,11 @@ export class Worktree {
     return this.repo.saveIndex([...this.entries.values(), ...[...this.conflicts.values()].flat()]);
   }
 
-  /** It is tracked and not here, and that is no deletion. */
+  /** It is not here, and that is no deletion. */
   isLeftOut(path: string): boolean {
     const entry = this.entries.get(path);
-    return !!entry && (entry.isLeftOut || !canHold(path, entry)) && !this.repo.root.isFile(path);
+    const isOut = entry ? entry.isLeftOut || !canHold(path, entry) : this.repo.withheld.has(path);
+    return isOut && !this.repo.root.isFile(path);
   }
 
   /** The file as `git add` would store it. It keeps the mode that the index has for it. */
@@ -121,16 +122,15 @@ export class Worktree {
     return { untracked: untracked.sort(comparePaths), ignored: ignored.sort(comparePaths) };
   }
 
-  /** Puts a working file into the index, or takes it out if it is gone. Tells what changed. */
-  async add(path: string): Promise<"add" | "remove" | undefined> {
+  /** Puts a working file into the index, or takes it out if it is gone. */
+  async add(path: string): Promise<void> {
     const [entry, version] = [this.entries.get(path), await this.version(path)];
-    if (entry && !entry.isIntended && isSame(entry, version)) return undefined;
+    if (entry && !entry.isIntended && isSame(entry, version)) return;
     if (version?.bytes) {
       this.attributes.refuseFilter(path);
       await this.repo.objects.write("blob", version.bytes);
     }
     this.stage(path, version);
-    return version ? "add" : "remove";
   }
 
   /** Changes the index alone. */

@@ -2,7 +2,7 @@
 import { resolveRef } from "../../../../workspace/git/refs";
 import { decode } from "../../shell/system/bytes";
 import type { Options } from "../../shell/system/options";
-import { choiceOf, readArguments } from "../arguments";
+import { type Arguments, choiceOf, readArguments } from "../arguments";
 import { type Change, changesBetween, withRenames } from "../changes";
 import { fatal, refused } from "../errors";
 import { type Commit, fieldsOf, personOf } from "../history";
@@ -13,9 +13,16 @@ import { dateOf, decorationsOf, filled, identityOf, NAMED, named, type Style } f
 import type { Repository } from "../repository";
 import { peel, type Revision, revisionsAndPaths } from "../revisions";
 
-const STYLE_OPTIONS = `${DIFF_OPTIONS} oneline format= pretty? abbrev-commit date= decorate? no-decorate n|max-count=`;
+const STYLE_OPTIONS = `${DIFF_OPTIONS} oneline format|pretty= abbrev-commit date= decorate? no-decorate n|max-count=`;
 const WALK_OPTIONS =
   "skip= all reverse merges no-merges first-parent follow author= grep= i|regexp-ignore-case";
+
+const readLogArguments = (args: string[], grammar: string): Arguments =>
+  readArguments(
+    args.map((arg) => (arg === "--pretty" ? "--pretty=medium" : arg)),
+    grammar,
+    "n",
+  );
 
 /** Prints commits one after another. */
 class Printer {
@@ -30,12 +37,11 @@ class Printer {
   ) {}
 
   static async of(repo: Repository, options: Options, usualForms: string[]): Promise<Printer> {
-    const option = options.last("oneline", "format", "pretty") ?? "pretty";
-    const given = option === "oneline" ? option : (options.get(option) ?? "medium");
-    const [, kind, format = ""] =
-      /^(t?format:)?(.*)/s.exec(
-        given || (option === "pretty" && !options.has("format") && "medium") || "",
-      ) ?? [];
+    const given =
+      options.last("oneline", "format") === "oneline"
+        ? "oneline"
+        : (options.get("format") ?? "medium");
+    const [, kind, format = ""] = /^(t?format:)?(.*)/s.exec(given) ?? [];
     const isNamed = !kind && NAMED.includes(format);
     if (!kind && !isNamed && format && !format.includes("%"))
       throw refused(`the format ${format}`, `Use ${NAMED.join(", ")} or placeholders.`);
@@ -126,7 +132,7 @@ function filterOf(options: Options): (commit: Commit) => boolean {
 }
 
 export async function log(repo: Repository, args: string[]): Promise<void> {
-  const given = readArguments(args, `${STYLE_OPTIONS} ${WALK_OPTIONS}`, "n");
+  const given = readLogArguments(args, `${STYLE_OPTIONS} ${WALK_OPTIONS}`);
   const { options } = given;
   let { revisions, paths } = await revisionsAndPaths(repo, given);
   if (options.has("follow") && paths.names.length !== 1)
@@ -190,7 +196,7 @@ export async function log(repo: Repository, args: string[]): Promise<void> {
 }
 
 export async function show(repo: Repository, args: string[]): Promise<void> {
-  const given = readArguments(args, STYLE_OPTIONS, "n");
+  const given = readLogArguments(args, STYLE_OPTIONS);
   const { revisions, paths } = await revisionsAndPaths(repo, given);
   if (given.options.has("n") || revisions.some(({ from, isExcluded }) => from || isExcluded))
     return log(repo, new Differ(repo, given.options, []).forms.size > 0 ? args : ["-p", ...args]);

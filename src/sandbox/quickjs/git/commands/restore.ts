@@ -4,7 +4,6 @@ import { isSame, type Version, type Versions } from "../objects";
 import { Pathspec } from "../pathspec";
 import type { Repository } from "../repository";
 import { resolve } from "../revisions";
-import { refuseSecret } from "../secrets";
 import { Worktree } from "../worktree";
 
 export async function restore(repo: Repository, args: string[]): Promise<void> {
@@ -55,8 +54,8 @@ export async function restorePaths(
   const writes = new Map<string, Version | undefined>();
   for (const path of toFiles ? known.filter(paths.has) : []) {
     // A file that the import left out comes in only by its own name.
-    if (paths.wanted.some((pattern) => pattern.path === path)) await refuseSecret(repo, path);
-    else if (work.isLeftOut(path)) continue;
+    if (paths.wanted.some((pattern) => pattern.path === path)) repo.refuseSecret(path);
+    else if (work.isLeftOut(path) || repo.withheld.has(path)) continue;
     if (work.isLeftOut(path) || !isSame(await work.version(path), source.get(path)))
       writes.set(path, source.get(path));
   }

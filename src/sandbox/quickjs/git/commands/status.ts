@@ -81,9 +81,10 @@ export async function statusOf(
   const wanted = (path: string): boolean => paths.has(path) && !work.conflicts.has(path);
   const folders = new Set(work.tracked.flatMap((path) => foldersAbove(path.normalize())));
   // A folder with nothing tracked in it is named in place of its files.
-  const outermost = (path: string): string => {
+  const outermost = (path: string): string | [] => {
     const folder = foldersAbove(path).find((each) => !folders.has(each) && paths.has(each));
-    return folder && untrackedMode !== "all" ? `${folder}/` : path;
+    if (!folder || untrackedMode === "all") return path;
+    return work.entries.has(folder) ? [] : `${folder}/`;
   };
   return {
     staged: await withRenames(repo, changesBetween(await repo.filesAt(repo.head), staged, wanted)),
@@ -94,7 +95,7 @@ export async function statusOf(
     untracked:
       untrackedMode === "no"
         ? undefined
-        : [...new Set(work.others().untracked.filter(paths.has).map(outermost))],
+        : [...new Set(work.others().untracked.filter(paths.has).flatMap(outermost))],
   };
 }
 
