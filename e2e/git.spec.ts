@@ -199,7 +199,7 @@ inPage(
     }));
     await app.say("Commit");
     await expect(page.getByText("Got Mine run.sh Add a submodule").first()).toBeVisible();
-    await expect(page.getByRole("tree")).toContainText("run.sh");
-    await expect(page.getByRole("treeitem", { name: ".git", exact: true })).toHaveCount(0);
+    await expect(app.files).toContainText("run.sh");
+    await expect(app.files.getByText(/^(\.git|HEAD)$/)).toHaveCount(0);
   },
 );

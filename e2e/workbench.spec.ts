@@ -111,7 +111,8 @@ test("a folder is brought in by picking or dropping it, and adding to a workspac
   await page.getByLabel("Keep the folder shop").check();
   await app.button("Add").click();
   await app.button("Done").click();
-  const kept = [".gitignore", "package.json", "src/total.js", "test/total.test.js"];
+  const ofGit = [".git/HEAD", ".git/objects/", ".git/refs/"];
+  const kept = [...ofGit, ".gitignore", "package.json", "src/total.js", "test/total.test.js"];
   expect(Object.keys(await workspace(app)).sort()).toEqual(
     [...kept, ...kept.map((path) => `shop/${path}`)].sort(),
   );

@@ -1,6 +1,7 @@
 // The object database. isomorphic-git reads and writes it: loose objects, packs and deltas.
 import "./buffer";
 import { sha1 } from "@noble/hashes/legacy.js";
+import { zlibSync } from "fflate";
 import { type PromiseFsClient, readObject, writeObject } from "isomorphic-git";
 import { comparePaths, fromHex, toHex } from "../../../workspace/git/index-file";
 import { type Bytes, decode, encode } from "../shell/system/bytes";
@@ -23,14 +24,10 @@ export const FOLDER = 0o40000;
 export const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 const PACK_INDEX = { counts: 8, names: 8 + 256 * 4 };
 
+const headerOf = (kind: Kind, { length }: Uint8Array): Bytes => encode(`${kind} ${length}\0`);
+
 export const idOf = (kind: Kind, bytes: Uint8Array): string =>
-  toHex(
-    sha1
-      .create()
-      .update(encode(`${kind} ${bytes.length}\0`))
-      .update(bytes)
-      .digest(),
-  );
+  toHex(sha1.create().update(headerOf(kind, bytes)).update(bytes).digest());
 
 export const isSame = (a?: Version, b?: Version): boolean =>
   a?.oid === b?.oid && a?.mode === b?.mode;
@@ -92,8 +89,10 @@ export class Objects {
 
   async write(type: Kind, object: Uint8Array): Promise<string> {
     const oid = idOf(type, object);
-    if (this.startingWith(oid).length === 0)
-      await writeObject({ ...this.#place, type, object, format: "content" });
+    if (this.startingWith(oid).length > 0) return oid;
+    // isomorphic-git would start a CompressionStream for each object, which is slow for many small ones.
+    const deflated = zlibSync(Buffer.concat([headerOf(type, object), object]));
+    await writeObject({ ...this.#place, oid, object: deflated, format: "deflated" });
     return oid;
   }
 
