@@ -91,6 +91,9 @@ test("a preview's faults name their files, and an endless loop is stopped", asyn
     "export.html": script('import { c } from "./b.js";'),
     "b.js": "",
     "loop.html": script("for (;;);"),
+    "package.html": script('import { spin } from "spin"; spin();'),
+    "node_modules/spin/package.json": "{}",
+    "node_modules/spin/index.js": "exports.spin = () => { for (;;); }",
   };
   const pages = Object.keys(files).filter((path) => path.endsWith(".html"));
   model.script(...pages.map((path) => call("preview", { path })), { text: "Done" });
@@ -107,6 +110,7 @@ test("a preview's faults name their files, and an endless loop is stopped", asyn
     expect.stringContaining("a.json:3: Not JSON"),
     expect.stringContaining("'b.js' doesn't provide an export named: 'c'"),
     expect.stringContaining("loop.html:2: Uncaught RangeError: This loop kept the page busy"),
+    expect.stringContaining("package.html:2: Uncaught RangeError: This loop kept the page busy"),
   ]);
 });
 

@@ -127,6 +127,21 @@ test("an app with four real packages runs once they are installed, and saves a f
   await expect.poll(() => saved.length).toBe(1);
   expect(readFileSync(await saved[0].path(), "utf8")).toBe("Mine");
 
+  // This install changes no file.
+  const { packages } = JSON.parse(readFileSync("e2e/packages/package-lock.json", "utf8"));
+  const root = { dependencies: { ms: "*" } };
+  const lock = { "": root, "node_modules/ms": packages["node_modules/ms"] };
+  await ask(
+    ...writes({
+      "package.json": JSON.stringify(root),
+      "package-lock.json": JSON.stringify({ lockfileVersion: 3, packages: lock }),
+      "shop/index.html": pageOf('import ms from "ms"; document.body.append(ms(60000))'),
+    }),
+  );
+  await expect(view).toContainText('The package "ms" is not installed');
+  await ask({ name: "shell", input: { command: "npm ci" } });
+  await expect(frame.getByText("1m")).toBeVisible();
+
   await ask(...writes(DASHBOARD));
   await expect(view).toContainText('shop/src/main.tsx:2: The package "recharts" is not installed');
   await ask({ name: "shell", input: { command: "cd shop && npm install" } });
@@ -196,7 +211,8 @@ exports.later = () => require("net");`,
       "barrel.js": `export { count, add } from "#count"; export { unused } from "./node.js";
 export { effect } from "./effect.js"; export * from "old";`,
       "count.js": "export let count = 0; export const add = () => count++;",
-      "effect.js": 'export const effect = console.log("effect")',
+      "effect.js":
+        'const { pathname } = null ?? window.location; export const effect = console.log("at", pathname)',
       "node.js": '\nexport { readFile as unused } from "node:fs";',
       "a.css": "body { margin: 3px }",
     },
@@ -227,7 +243,7 @@ old.later();`),
     "1 development client inner@1.0.0 inner@2.0.0 7 esm MODULE_NOT_FOUND 3 true client 3px mine",
   );
   expect(output).toMatch(/a.html:7: Uncaught .*node_modules\/old\/index.js:6: "net" needs Node/);
-  expect(output).toMatch(/Console:\neffect$/);
+  expect(output).toMatch(/Console:\nat \/$/);
   expect(await preview(made, "node.html")).toMatch(
     /^FAILED\nnode.html:2: .*node_modules\/new\/node.js:2: "node:fs" needs Node/,
   );
