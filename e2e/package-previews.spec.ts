@@ -61,7 +61,7 @@ export function Cube() {
 }`,
   "shop/src/main.tsx": `import { createRoot } from "react-dom/client";
 import { Bar, BarChart, ResponsiveContainer, XAxis } from "recharts";
-import { Download } from "lucide-react";
+import * as Icons from "lucide-react";
 import * as d3 from "d3";
 import { Cube } from "~parts/Cube";
 import "./index.css";
@@ -76,7 +76,7 @@ function save() {
 const axis = (g) => void d3.select(g).transition().call(d3.axisBottom(d3.scaleLinear([0, 70], [10, 290])));
 createRoot(document.getElementById("root")!).render(<main className="grid gap-4 p-6">
   <h1 className="text-2xl font-bold text-brand">Sold {d3.format(",")(d3.sum(rows, (row) => row.sold))}</h1>
-  <button className="card flex gap-2" onClick={save}><Download /> Export</button>
+  <button className="card flex gap-2" onClick={save}><Icons.Download /> Export</button>
   <div className="card h-40"><ResponsiveContainer><BarChart data={rows}>
     <XAxis dataKey="month" /><Bar dataKey="sold" fill="var(--color-brand)" isAnimationActive={false} />
   </BarChart></ResponsiveContainer></div>
@@ -229,7 +229,7 @@ old.later();`),
     "hidden.html": pageOf('import "new/count.js";'),
     "hang.html": pageOf('import _ from "lodash"; _.forEach({ length: 2 ** 52 }, _.noop);'),
     "icon.jsx":
-      'import { Cat } from "lucide-react"; export default () => <Cat aria-label="Cat" />;',
+      'import * as all from "lucide-react"; export default () => ["Cat"].map((key) => React.createElement(all[key], { key }));',
   };
   const made = await project(files);
   await made.ok("npm install new old inner lodash lucide-react");

@@ -1,5 +1,6 @@
 // What a script takes from other modules, and what it only passes on.
 import type {
+  AnyNode,
   ExportAllDeclaration,
   ExportNamedDeclaration,
   Identifier,
@@ -7,6 +8,7 @@ import type {
   Literal,
   Program,
 } from "acorn";
+import { simple as walk } from "acorn-walk";
 import type { Place } from "./sources";
 
 /** Among names, it stands for all of them. */
@@ -68,6 +70,25 @@ export function reexportsOf({ body }: Program): Reexport[] | undefined {
     if (source) reexports.push({ name, ...source });
   }
   return reexports;
+}
+
+/** The members that are read of a namespace, or `ALL` if it is used in any other way. */
+export function membersOf(program: Program, namespace: string): string[] {
+  const members: string[] = [];
+  let uses = 0;
+  const isIt = (node: AnyNode): boolean => node.type === "Identifier" && node.name === namespace;
+  walk(program, {
+    Identifier(node) {
+      if (isIt(node)) uses++;
+    },
+    ExportNamedDeclaration({ specifiers }) {
+      uses += specifiers.filter(({ local }) => isIt(local)).length;
+    },
+    MemberExpression({ object, property, computed }) {
+      if (isIt(object) && !computed && property.type === "Identifier") members.push(property.name);
+    },
+  });
+  return uses === members.length ? members : [ALL];
 }
 
 /** What an import leads to. CommonJS has no names until it has run, so it exports them as `ALL`. */

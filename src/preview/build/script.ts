@@ -9,6 +9,7 @@ import {
   bindingsOf,
   type Declaration,
   type Import,
+  membersOf,
   type Reexport,
   reexportsOf,
 } from "./imports";
@@ -104,7 +105,9 @@ export function compileScript({ text, start, name, kind, config, skipsLoops }: S
     script.imports.push({
       ...found,
       kind: isStar && !all ? "star" : "static",
-      names: bindings.map(([original]) => original),
+      names: bindings.flatMap(([original, name]) =>
+        original === ALL && !isStar && !isPackage ? membersOf(program, name) : original,
+      ),
       namespace: all ? code.slice(all.local.start, all.local.end) : undefined,
     });
     replace((all ?? source).start, node.end, `${GAP};`);
