@@ -10,6 +10,7 @@ import { openPlayground } from "fumehood";
 import { lacking } from "../scripts/extras.js";
 import { bash, makeProject } from "./git/real-git.js";
 import { call, lastText, startModel } from "./support/model-server.js";
+import { startRegistry } from "./support/registry.js";
 
 const COMMAND = resolve(JSON.parse(fs.readFileSync("package.json", "utf8")).bin.fumehood);
 const IS_POSIX = process.platform !== "win32";
@@ -119,6 +120,23 @@ test("secrets, ignored files, a broken .git and links are not read", async ({
   const own = [".gitignore", "lib/.gitignore", "lib/a.js"];
   expect(await seen()).toEqual(own);
   expect(await seen("--node-modules")).toEqual([...own, "node_modules/x/dist/index.js"]);
+});
+
+test("--registry installs packages, of which only the lock file is written", async ({
+  fumehood,
+  model,
+  dir,
+}) => {
+  const registry = await startRegistry();
+  model.script(shell(`npm i -s ms && node -p 'require("ms")("1s")' > out.txt`), DONE);
+  await fumehood("run", ["Go", "--write", "--registry", registry.url]);
+  registry.close();
+  expect(Object.keys(filesIn(dir)).sort()).toEqual([
+    "out.txt",
+    "package-lock.json",
+    "package.json",
+  ]);
+  expect(filesIn(dir)["out.txt"]).toBe("1000\n");
 });
 
 test("--write adds, changes, moves and removes, and keeps modes and names", async ({

@@ -6,6 +6,7 @@ import { Failure, messageOf } from "../base/failure";
 import { APIS, type Budget } from "../log/events";
 import type { ModelOptions } from "../models/model";
 import { profileFor } from "../models/profiles";
+import { isRegistryAddress } from "../packages/names";
 import { checkedModel, type PlaygroundOptions } from "../playground";
 
 export const BAD_USAGE = "bad_usage";
@@ -20,6 +21,8 @@ const SHARED = {
   "max-steps": { type: "string" },
   "max-tokens": { type: "string" },
   "max-seconds": { type: "string" },
+  npm: { type: "boolean" },
+  registry: { type: "string" },
   save: { type: "string" },
 } as const;
 
@@ -43,7 +46,13 @@ export function wholeNumber(flag: string, text?: string, most = Infinity): numbe
 export const playgroundOptions = (flags: Shared): PlaygroundOptions => ({
   model: modelOf(flags),
   limits: limitsOf(flags),
+  packages: { npm: registryOf(flags) },
 });
+
+function registryOf({ npm, registry }: Shared): string | boolean | undefined {
+  if (registry === undefined || isRegistryAddress(registry)) return registry ?? npm;
+  throw badUsage("--registry takes an http or https address, with no password or query.");
+}
 
 function modelOf(flags: Shared): ModelOptions {
   const { "base-url": baseURL, model: name, small } = flags;
