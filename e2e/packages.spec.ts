@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { lacking } from "../scripts/extras.js";
 import { run } from "./support/consumer.js";
+import { documented } from "./support/manual.js";
 import { call, lastText } from "./support/model-server.js";
 import { expect, test as inPage, projectAt, testInNode as test } from "./support/project";
 import { listen } from "./support/site.js";
@@ -189,6 +190,13 @@ test("no install script runs, and nothing installs unless the application allows
   expect(await on.ok("npm i eager")).toContain("has an install script, which was not run");
   expect(await on.paths()).toEqual(OWN);
 
+  const code =
+    'require("child_process").exec("npm i dayjs", (error) => console.log(error.message))';
+  model.script(call("run_js", { code }), { text: "Done" });
+  await (await playground.open(on.id)).send("Go");
+  expect(lastText(model.requests.pop())).toContain("not from within a run of code");
+  model.requests.length = 0;
+
   const off = await fumehood.openPlayground({ model: model.options });
   registry.requests.length = 0;
   model.script(call("shell", { command: "npm i eager" }), { text: "Done" });
@@ -316,4 +324,21 @@ test("prettier and tsc run as they are published", async ({ project }) => {
     output: "a.ts(1,5): error TS2322: Type 'string' is not assignable to type 'number'.\n",
   });
   expect(await ok("cat out/a.js")).toContain('n = "one"');
+});
+
+test("the manual's examples", async ({ project, registry, model }) => {
+  const [code] = documented("docs/packages.md", "js");
+  const open = new Function(
+    "openPlayground",
+    "model",
+    `return (async () => { ${code}\n return playground })()`,
+  );
+  const withRegistry = (options) =>
+    fumehood.openPlayground({
+      ...options,
+      packages: { npm: options.packages.npm && registry.url },
+    });
+  globalThis.playground = await open(withRegistry, model.options);
+  const { ok } = await project();
+  expect(await ok(documented("docs/packages.md", "sh")[0])).toContain("January 31st");
 });

@@ -17,7 +17,7 @@ import { mcpSources } from "./connections/servers";
 import { webSources } from "./connections/web";
 import { ISOLATION_HEADERS } from "./isolation";
 import { dropKeptAgentOnRollback } from "./kept-agent";
-import { packageSources } from "./packages/registry";
+import { packageSources } from "./packages/sources";
 import { chosenModel } from "./settings/models";
 import { loadSettings } from "./settings/settings";
 

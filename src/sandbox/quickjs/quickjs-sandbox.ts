@@ -125,12 +125,14 @@ export async function createSandbox(
     };
     const fresh = loan.mounts === mounts ? {} : { mounts };
     send(loan.worker, { type: "run", job: { ...job, ...given }, changes, ...fresh }, buffers);
+    // So that a rule for the shell also holds for what it can send to a registry.
+    const installer = "command" in job.task ? packages : undefined;
     const outcome = await supervise(loan.worker, {
       ...options,
       limits: job.limits,
       host,
       clock,
-      packages,
+      packages: installer,
     });
     Object.assign(loan, { owner: id, mounts, heapBytes: outcome.done?.heapBytes ?? 0 });
     return outcome;

@@ -27,7 +27,8 @@ export function supervise(worker: Worker, supervision: Supervision): Promise<Out
 
   /** The network's time is not the run's. Progress is shown, and is no part of the result. */
   async function install(request: InstallRequest): Promise<Installation | string> {
-    if (!packages) return "Only a conversation's sandbox can install packages.";
+    if (!packages)
+      return "Packages are installed by a conversation's shell, and not from within a run of code.";
     const onProgress = (text: string): void => void (running && onOutput?.(`${text}\n`, "stderr"));
     const resumeClock = clock.pause();
     ended.signal.addEventListener("abort", resumeClock);

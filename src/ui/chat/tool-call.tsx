@@ -35,6 +35,9 @@ const Diffs = lazy(() => import("./diffs"));
 
 const MAX_HOST_CALLS_SHOWN = 100;
 
+/** A short last line with a count in it, such as "Fetched 3 of 70 packages". */
+const PROGRESS = /(?<=^|\n)\w[\w ]{0,14} \d+[\w ]{0,20}(?=\n$)/;
+
 const DECISIONS: Record<Decision, string> = {
   once: "allowed once",
   turn: "allowed for the turn",
@@ -74,7 +77,13 @@ export function ToolCall(props: Props): ReactNode {
       : cutOff
         ? CirclePause
         : Icon;
+  const progress = useConversation(start && !result ? props.conversation : undefined, ({ live }) =>
+    live.current.start === start?.seq
+      ? PROGRESS.exec(live.current.output.slice(-80))?.[0]
+      : undefined,
+  );
   const facts = [
+    progress,
     request.processor && `by ${request.processor}`,
     start?.identity?.standingAgent && describeIdentity(start.identity, label),
     result?.failed && !denied && (!start ? "did not run" : cutOff ? CUT_OFFS[cutOff] : "failed"),
