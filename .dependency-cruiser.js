@@ -6,7 +6,7 @@ const layers = [
   ["playground/"],
   ["features/trace/", "features/archive/", "features/processors/"],
   ["features/standing/", "features/evals/"],
-  ["goals", "subagents", "review", "memory", "charts"].map((name) => `features/${name}/`),
+  ["goals", "subagents", "review", "memory", "charts", "folder"].map((name) => `features/${name}/`),
   ["conversation/"],
   ["loop/"],
   ["tools/"],

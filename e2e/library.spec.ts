@@ -260,6 +260,7 @@ test("deleting a conversation erases its files, but not those that another share
       images: 0,
       memory: 0,
       objects: 2,
+      folders: 0,
       packages: 0,
       packs: 0,
       vectors: 0,

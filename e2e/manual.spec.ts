@@ -27,6 +27,7 @@ const COVERED = {
   "docs/data.md": 2,
   "docs/embedding.md": 8, // widget.spec.ts, widget-guest.spec.ts and widget-react.spec.ts
   "docs/evals.md": 1,
+  "docs/files.md": 1, // folder.spec.ts
   "docs/goals.md": 1,
   "docs/guide-embed.md": 3, // guides.spec.ts
   "docs/history.md": 2,
@@ -34,6 +35,7 @@ const COVERED = {
   "docs/memory.md": 1,
   "docs/models.md": 2,
   "docs/node.md": 3,
+  "docs/packages.md": 1, // packages.spec.ts
   "docs/permissions.md": 1,
   "docs/previews.md": 1,
   "docs/processors.md": 1,
@@ -104,7 +106,7 @@ test("commands name scripts and files that exist, and links lead somewhere", () 
     const text = readFileSync(page, "utf8");
     const commands = documented(page, "sh").join("");
     for (const [, name] of commands.matchAll(/\bnpm (?:run )?([\w:]+)/g))
-      expect(Object.keys(scripts), page).toContain(name);
+      expect([...Object.keys(scripts), "install"], page).toContain(name);
     const paths = /(?<![\w./-])(?:src|e2e|examples|bench|scripts)\/[\w./-]+\.(?:tsx?|js)\b/g;
     for (const [path] of text.replace(/^```(?!sh).*?^```/gms, "").matchAll(paths))
       expect.soft(existsSync(path) || path.includes("NAME"), `${page}: ${path}`).toBe(true);

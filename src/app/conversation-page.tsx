@@ -177,6 +177,7 @@ export function ConversationPage({
               onStarter={actions.start}
               onSettings={() => onSettings()}
               onPick={(kind) => pick(kind, transfers.add)}
+              onOpenFolder={transfers.openFolder}
               onEmpty={actions.startEmpty}
             />
           )}

@@ -67,7 +67,7 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
   const conversation = opened?.id === id ? opened : undefined;
   const transfers = useTransfers({
     existing: conversation?.files,
-    getFiles: async () => (await current()).files,
+    getConversation: () => current(),
     onProblem,
   });
 

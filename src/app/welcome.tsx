@@ -30,10 +30,18 @@ interface Props {
   onStarter(name: StarterName, model: "real" | "scripted"): Promise<unknown>;
   onSettings(): void;
   onPick(kind: "files" | "zip" | "folder"): void;
+  onOpenFolder?(): void;
   onEmpty(): void;
 }
 
-export function Welcome({ hasModel, onStarter, onSettings, onPick, onEmpty }: Props): ReactNode {
+export function Welcome({
+  hasModel,
+  onStarter,
+  onSettings,
+  onPick,
+  onOpenFolder,
+  onEmpty,
+}: Props): ReactNode {
   const start = useOnce(onStarter);
   return (
     <div className="welcome">
@@ -101,6 +109,16 @@ export function Welcome({ hasModel, onStarter, onSettings, onPick, onEmpty }: Pr
           an empty workspace
         </button>
         .
+        {onOpenFolder && (
+          <>
+            {" "}
+            To write changes back,{" "}
+            <button type="button" className="link" onClick={onOpenFolder}>
+              work on your disk
+            </button>
+            .
+          </>
+        )}
       </p>
     </div>
   );

@@ -2,12 +2,9 @@
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
+import { mayBeGit } from "../workspace/git/paths";
 import { filePath, foldersAbove } from "../workspace/paths";
 import type { Folder } from "./read-folder";
-
-/** Also as macOS and Windows may spell it. */
-const isGit = (name: string): boolean =>
-  /^(\.git|git~\d+)[. ]*(:|$)/i.test(name.replace(/\p{Cf}/gu, ""));
 
 /** Windows takes these for a device or a stream, or drops their last character. */
 const NOT_ON_WINDOWS = /[<>:"|?*]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
@@ -66,7 +63,7 @@ export class Disk {
     let place = this.folder.root;
     for (const part of [...foldersAbove(path), path]) {
       const name = this.folder.names.get(part) ?? part.slice(part.lastIndexOf("/") + 1);
-      if (isGit(name)) throw new Error("it is git's own data");
+      if (mayBeGit(name)) throw new Error("it is git's own data");
       if (process.platform === "win32" && NOT_ON_WINDOWS.test(name))
         throw new Error("Windows does not allow its name");
       place = join(place, name);

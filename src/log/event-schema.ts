@@ -271,6 +271,14 @@ export const BODIES: {
   }),
   forked: z.object({ effects: z.array(text).optional() }),
   rewind: change.partial().extend({ to: seq }),
+  folder_synced: z.object({
+    id: text,
+    name: text,
+    branches: hashSchema,
+    onDisk: z.array(
+      z.object({ path: text, file: z.object({ hash: hashSchema, size: z.number() }).optional() }),
+    ),
+  }),
   snapshot_named: z.object({ name: text, at: seq.optional() }),
   processor_installed: z.object({ name: text, source: text.optional(), prompt: text.optional() }),
   processor_switched: z.object({ name: text, version: seq.optional(), reason: text.optional() }),

@@ -394,6 +394,14 @@ export type EventBody =
   /** What follows goes on from event `to`. */
   | ({ type: "rewind"; to: number } & Partial<WorkspaceChange>)
   /** Without `at`, the name is removed. */
+  /** `onDisk` is where the folder then differed from the workspace. `branches` is a hash of git's. */
+  | {
+      type: "folder_synced";
+      id: string;
+      name: string;
+      branches: Hash;
+      onDisk: { path: string; file?: { hash: Hash; size: number } }[];
+    }
   | { type: "snapshot_named"; name: string; at?: number }
   /** Its `seq` names the version. An `inert` event came in an archive, and starts nothing. */
   | ({ type: "processor_installed"; name: string; inert?: true } & AgentVersion)

@@ -1,4 +1,4 @@
-import type { ConversationEvent, Hash, Outcome, PlanStep, Role, Topic } from "./events";
+import type { ConversationEvent, EventOf, Hash, Outcome, PlanStep, Role, Topic } from "./events";
 import { type GoalState, reduceGoal } from "./goal-state";
 import {
   isAgentOnPage,
@@ -37,6 +37,8 @@ export interface ConversationState {
   /** The model sees what came before this event only as a summary. */
   seesFrom: number;
   snapshot?: Hash;
+  /** When the workspace last met a folder on disk. */
+  folder?: EventOf<"folder_synced">;
   /** Names the sandbox's variables. */
   image?: string;
   turn?: TurnState;
@@ -104,6 +106,8 @@ export function reduce(state: ConversationState, event: ConversationEvent): Conv
     }
     case "compacted":
       return { ...next, seesFrom: event.keepFrom };
+    case "folder_synced":
+      return { ...next, folder: event };
     case "memory_set":
       return { ...next, usesMemory: event.on };
     case "files_changed":

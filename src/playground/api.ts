@@ -12,6 +12,7 @@ import type {
   Status,
 } from "../conversation/api";
 import type { EvalsApi } from "../features/evals/api";
+import type { FolderApi } from "../features/folder/api";
 import type { GoalsApi } from "../features/goals/api";
 import type { MeaningOptions, MemoryApi } from "../features/memory/api";
 import type { NewProcessor, ProcessorsApi } from "../features/processors/api";
@@ -90,6 +91,7 @@ export interface Conversation extends GoalsApi {
   readonly status: Status;
   readonly files: Files;
   readonly snapshots: Snapshots<Conversation>;
+  readonly folder: FolderApi;
   readonly processors: ProcessorsApi;
   /** During a turn, steers it and resolves with its outcome. Rejects if the message was not saved. */
   send(text: string, options?: SendOptions): Promise<Outcome>;

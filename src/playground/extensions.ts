@@ -8,6 +8,7 @@ import type { AskAside, Scope } from "../conversation/scope";
 import { archive } from "../features/archive/extension";
 import { charts } from "../features/charts/extension";
 import type { EvalsApi } from "../features/evals/api";
+import { folder } from "../features/folder/extension";
 import { goals } from "../features/goals/extension";
 import { memory } from "../features/memory/extension";
 import type { Memory } from "../features/memory/memory";
@@ -39,6 +40,7 @@ const extensionsOf = (conversation: BaseConversation, stores: FeatureStores) =>
     review(stores.askAside),
     goals(conversation),
     standing(conversation, stores.triggers),
+    folder(conversation),
     archive(conversation),
     trace(conversation),
   ] as const satisfies Extension[];

@@ -10,6 +10,7 @@ import {
 import { Failure, messageOf } from "../base/failure";
 import type { ConversationEvent, Hash } from "../log/events";
 import type { ChunkList } from "./chunks";
+import type { FolderRecord } from "./folders";
 import type { HeapRecord } from "./heaps";
 import type { MemoryRecord } from "./memory-records";
 import { MIGRATIONS, migrateDatabase } from "./migrations";
@@ -31,6 +32,7 @@ export interface Schema extends DBSchema {
   /** A record without a rule allows. */
   grants: { key: string; value: Pick<StoredRule, "tool"> & Partial<StoredRule> };
   images: { key: string; value: HeapRecord; indexes: { order: [string, number] } };
+  folders: { key: string; value: FolderRecord };
   packages: { key: string; value: CachedPackage };
   packs: { key: string; value: Blob };
   memory: { key: string; value: MemoryRecord; indexes: { snapshot: Hash } };

@@ -1,6 +1,7 @@
 import { Queue } from "../base/queue";
 import type { ConversationEvent } from "../log/events";
 import { draftsOf } from "./draft-keys";
+import { type FolderRecord, foldersIn } from "./folders";
 import { HeapCache } from "./heaps";
 import { heapsInMemory } from "./heaps-in-memory";
 import { type Lineage, pointingToWriter, stretchesOf, trimUnlisted } from "./lineage";
@@ -27,6 +28,7 @@ export function inMemoryStorage(): Storage {
   const memory = new Map<string, MemoryRecord>();
   const remembered = (ids: readonly string[]): MemoryRecord[] =>
     ids.flatMap((id) => memory.get(id) ?? []);
+  const folders = new Map<string, FolderRecord>();
   const packages = packagesInMemory();
   const heaps = new HeapCache(heapsInMemory());
   /** Stands in for a transaction over the forks. */
@@ -113,6 +115,10 @@ export function inMemoryStorage(): Storage {
       }),
     heaps,
     packages,
+    folders: foldersIn(
+      async () => folders.values(),
+      (record) => folders.set(record.id, record),
+    ),
     memory: {
       read: async (ids, prefix = "") =>
         remembered(ids ?? [...memory.keys()].filter((id) => id.startsWith(prefix))),
@@ -137,7 +143,7 @@ export function inMemoryStorage(): Storage {
     },
 
     async erase() {
-      for (const store of [conversations, forks, logs, objects, drafts, grants, memory])
+      for (const store of [conversations, forks, logs, objects, drafts, grants, memory, folders])
         store.clear();
       await Promise.all([heaps.clear(), packages.clear()]);
     },

@@ -3,6 +3,7 @@ import { Listeners } from "../base/listeners";
 import { SharedLock } from "../base/shared-lock";
 import type { Hash } from "../log/events";
 import { openDatabase, storageFailure, write } from "./database";
+import { foldersIn } from "./folders";
 import { HeapCache } from "./heaps";
 import { heapsInDatabase } from "./heaps-in-database";
 import { memoryInDatabase, vectorsInDatabase } from "./memory-in-database";
@@ -164,6 +165,10 @@ export async function indexedDbStorage(name: string, maxHeapBytes?: number): Pro
         }));
       }),
     heaps,
+    folders: foldersIn(
+      () => read(() => database.getAll("folders")),
+      (record) => write(database, ["folders"], ({ store }) => store.put(record)),
+    ),
     packages: packagesInDatabase(database),
     memory: memoryInDatabase(database, withRoom),
     vectors: vectorsInDatabase(database),

@@ -41,6 +41,7 @@ export const MIGRATIONS: readonly Migration[] = [
     stores(database) {
       database.createObjectStore("chunkLists");
       database.createObjectStore("packages", { keyPath: "hash" });
+      database.createObjectStore("folders", { keyPath: "id" });
     },
     event: (event) =>
       event.type === "tool_result" &&

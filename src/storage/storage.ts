@@ -1,6 +1,7 @@
 import { Failure } from "../base/failure";
 import type { ConversationEvent, Hash } from "../log/events";
 import type { ChunkList } from "./chunks";
+import type { Folders } from "./folders";
 import type { Images } from "./heaps";
 import type { MemoryStore, VectorStore } from "./memory-records";
 import type { PackageCache } from "./packages";
@@ -120,6 +121,7 @@ export interface Storage {
 
   readonly heaps: Images;
   readonly packages: PackageCache;
+  readonly folders: Folders;
   readonly memory: MemoryStore;
   readonly vectors: VectorStore;
 

@@ -89,7 +89,7 @@ function Panel({ element, store, settings, mistakes }: Props): ReactNode {
   };
   const transfers = useTransfers({
     existing: conversation?.files,
-    getFiles: async () => (await ready()).files,
+    getConversation: ready,
     onProblem: setProblem,
   });
   const draft = useMessageDraft("", false);

@@ -83,7 +83,9 @@ export class Snapshot {
   }
 
   async diffAll(later: Snapshot): Promise<Difference[]> {
-    return sorted(await this.#tree.diff(this.hash, later.hash));
+    // Either may be held in memory only.
+    const tree = new Tree((hash) => later.readObject(hash).catch(() => this.readObject(hash)));
+    return sorted(await tree.diff(this.hash, later.hash));
   }
 
   /** What makes these files the same as `target`. */

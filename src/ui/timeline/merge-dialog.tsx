@@ -7,16 +7,10 @@ import type { Changes, Snapshot } from "../../workspace/snapshot";
 import type { Difference } from "../../workspace/tree";
 import { Button, Spinner } from "../controls";
 import { Dialog } from "../dialog";
-import { useFormDraft } from "../drafts/use-form-draft";
 import { plural } from "../format";
 import { useLoaded } from "../use-loaded";
-import { Conflict } from "./conflict";
-import { contentOf, keyOf, type Picked, picksSchema } from "./picks";
+import { Conflicts, useChoices } from "./conflicts";
 import { SideBySide } from "./side-by-side";
-
-const CONFLICTS_A_PAGE = 20;
-
-const STORED = { picks: picksSchema };
 
 export type MergeSides = Record<"into" | "from", { id: string; title?: string }>;
 
@@ -98,22 +92,8 @@ interface SettlingProps {
 
 function Settling({ sides, merge, result, clean, onMerge, onClose }: SettlingProps): ReactNode {
   const { conflicts } = merge;
-  const {
-    fields: { picks },
-    change,
-    discard,
-  } = useFormDraft<{ picks: Record<string, Picked> }>(
-    `merge ${sides.from.id}`,
-    { picks: {} },
-    STORED,
-    sides.into.id,
-  );
-  const [shown, setShown] = useState(CONFLICTS_A_PAGE);
-  const settled = conflicts.flatMap((conflict) => {
-    const content = contentOf(conflict, picks[keyOf(conflict)]);
-    return content === undefined ? [] : [[conflict.path, content] as const];
-  });
-  const open = conflicts.length - settled.length;
+  const choices = useChoices(conflicts, `merge ${sides.from.id}`, sides.into.id);
+  const { settled, open, discard } = choices;
   const bringsGit = Object.keys(merge.settled).some(isGitPath);
   const nothing = conflicts.length + clean.length === 0 && !bringsGit;
   const titles = { ours: sides.into.title ?? "", theirs: sides.from.title ?? "" };
@@ -122,20 +102,12 @@ function Settling({ sides, merge, result, clean, onMerge, onClose }: SettlingPro
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <section className="comparison" aria-label="Changes to merge" tabIndex={0}>
-        {conflicts.length > 0 && <h3>{plural(conflicts.length, "file")} changed on both sides</h3>}
-        {conflicts.slice(0, shown).map((conflict) => (
-          <Conflict
-            key={conflict.path}
-            conflict={conflict}
-            titles={titles}
-            readObject={result.readObject}
-            picked={picks[keyOf(conflict)]}
-            onPick={(picked) => change({ picks: { ...picks, [keyOf(conflict)]: picked } })}
-          />
-        ))}
-        {conflicts.length > shown && (
-          <Button onClick={() => setShown(shown + CONFLICTS_A_PAGE)}>Show more conflicts</Button>
-        )}
+        <Conflicts
+          conflicts={conflicts}
+          choices={choices}
+          titles={titles}
+          readObject={result.readObject}
+        />
         {clean.length > 0 && <h3>{plural(clean.length, "file")} with no conflict</h3>}
         <SideBySide differences={clean} readObject={result.readObject} />
         {bringsGit && (
@@ -164,7 +136,7 @@ function Settling({ sides, merge, result, clean, onMerge, onClose }: SettlingPro
         <Button
           kind="primary"
           disabled={open > 0 || nothing}
-          onClick={async () => (await onMerge(Object.fromEntries(settled))) && discard()}
+          onClick={async () => (await onMerge(settled)) && discard()}
         >
           Merge
         </Button>

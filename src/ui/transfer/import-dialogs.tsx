@@ -84,7 +84,7 @@ export function ImportChoices({ name, project, present, onDone }: ChoicesProps):
           <Checkbox
             checked={keepPackages}
             onChange={setKeepPackages}
-            hint={`${describe(packages.files)}. A .gitignore names it, but code needs it to import packages, since the sandbox cannot install them.`}
+            hint={`${describe(packages.files)}. A .gitignore names it. You need it only for packages that npm cannot install here.`}
           >
             Keep node_modules
           </Checkbox>

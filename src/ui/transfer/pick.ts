@@ -24,3 +24,17 @@ export function pickArchive(onPicked: (archive: File) => void): void {
     if (archive) onPicked(archive);
   });
 }
+
+/** Undefined in a browser without the File System Access API. */
+export function folderPicker(
+  onPicked: (handle: FileSystemDirectoryHandle) => void,
+  onProblem: (message: string) => void,
+): (() => void) | undefined {
+  const show: (() => Promise<FileSystemDirectoryHandle>) | undefined = Reflect.get(
+    window,
+    "showDirectoryPicker",
+  );
+  const onError = ({ name, message }: Error): unknown =>
+    name === "AbortError" || onProblem(message);
+  return show && (() => void show().then(onPicked, onError));
+}

@@ -2,7 +2,7 @@
 import { type ReactNode, useContext, useState } from "react";
 import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
-import type { ConversationFiles } from "../../playground";
+import type { ConversationFiles, OpenConversation } from "../../playground";
 import { toBytes } from "../../workspace/files";
 import { isSecretPath } from "../../workspace/secrets";
 import { archiveFiles, countAdded, type Listing } from "../../workspace/transfer/incoming";
@@ -17,11 +17,14 @@ import {
 } from "./import-dialogs";
 import { NameEncoding } from "./name-encoding";
 import { OpenArchive } from "./open-archive";
+import { folderPicker } from "./pick";
 import type { Bundle, Source } from "./sources";
 import { JobProgress, useJobs } from "./use-jobs";
 
 export interface Transfers {
   add(sources: Source[]): void;
+  /** Undefined where the browser cannot write to a folder. Call it from a click. */
+  openFolder?(): void;
   downloadZip(name: string): void;
   downloadPatch(name: string): void;
   /** Resolves when every job so far has ended. */
@@ -34,11 +37,12 @@ interface Options {
   /** Undefined until there is a conversation. */
   existing?: ConversationFiles;
   /** Makes the conversation if need be, so it is called only when there is something to add. */
-  getFiles(): Promise<ConversationFiles>;
+  getConversation(): Promise<OpenConversation>;
   onProblem(message: string | undefined): void;
 }
 
-export function useTransfers({ existing, getFiles, onProblem }: Options): Transfers {
+export function useTransfers({ existing, getConversation, onProblem }: Options): Transfers {
+  const getFiles = async (): Promise<ConversationFiles> => (await getConversation()).files;
   const { start, idle, progress } = useJobs(onProblem);
   const openArchive = useContext(OpenArchive);
   const [dialog, setDialog] = useState<ReactNode>();
@@ -109,7 +113,22 @@ export function useTransfers({ existing, getFiles, onProblem }: Options): Transf
     ));
   }
 
+  async function openFolder(handle: FileSystemDirectoryHandle, task: Task): Promise<void> {
+    const { folder, files } = await getConversation();
+    const before = (await files.list()).length;
+    const { skipped } = await folder.open(handle, task);
+    const added = (await files.list()).length - before;
+    if (skipped.length === 0) return;
+    await ask((close) => (
+      <SkippedFiles name={handle.name} added={added} skipped={skipped} onClose={close} />
+    ));
+  }
+
   return {
+    openFolder: folderPicker(
+      (handle) => start(`Opening ${handle.name}`, (task) => openFolder(handle, task)),
+      onProblem,
+    ),
     add(sources) {
       const files = sources.filter((source) => source instanceof File);
       if (files.length > 0)

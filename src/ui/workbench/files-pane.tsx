@@ -122,7 +122,7 @@ export function FilesPane({
 
 /** The file that is open until the user chooses one. */
 function firstOf(files: ListedFile[], preferred: string | undefined): string | undefined {
-  const topLevel = files.filter(({ path }) => !/^\.|\//.test(path));
+  const topLevel = files.filter(({ path }) => !/^\.|\/|-lock\.json$/.test(path));
   return (
     files.find(({ path }) => path === preferred) ??
     topLevel.find(({ path }) => /^readme/i.test(path)) ??

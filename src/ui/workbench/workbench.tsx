@@ -1,8 +1,9 @@
-import { Download, FilePlus, Maximize2, Minimize2, Upload } from "lucide-react";
+import { Download, FilePlus, FolderSync, Maximize2, Minimize2, Upload } from "lucide-react";
 import { lazy, type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import type { OpenConversation } from "../../playground";
 import type { SandboxProvider } from "../../sandbox/sandbox";
 import { IconButton, Menu } from "../controls";
+import { LazyDialog } from "../dialog";
 import { Label, useLabel } from "../labels";
 import { StatusMark } from "../status-mark";
 import { pick } from "../transfer/pick";
@@ -12,6 +13,7 @@ import { FilesPane } from "./files-pane";
 import { Loading } from "./loading";
 import { PreviewPane } from "./preview-pane";
 
+const FolderDialog = lazy(() => import("../folder/folder-dialog"));
 const Terminal = lazy(() => import("../terminal/terminal"));
 
 export interface WorkbenchView {
@@ -42,6 +44,8 @@ export default function Workbench({
   const jobs = useConversation(conversation, ({ sandbox }) => sandbox.background?.jobs) ?? [];
   const ports = useConversation(conversation, ({ sandbox }) => sandbox.background?.ports) ?? [];
   const tab = chosenTab === "preview" && !provider.background ? "files" : chosenTab;
+  const folder = useConversation(conversation, ({ folder }) => folder.name);
+  const [syncing, setSyncing] = useState(false);
   const [creating, setCreating] = useState(false);
   // Once started, the terminal stays, so that its command and its output outlive a look at a file.
   const [terminalIn, setTerminalIn] = useState<SandboxProvider>();
@@ -93,12 +97,20 @@ export default function Workbench({
             setCreating(true);
           }}
         />
+        {folder !== undefined && (
+          <IconButton
+            label={`Sync with ${folder}`}
+            icon={FolderSync}
+            onClick={() => setSyncing(true)}
+          />
+        )}
         <Menu
           label="Import"
           icon={Upload}
           items={{
             "Files or a zip…": () => pick("files", transfers.add),
             "A folder…": () => pick("folder", transfers.add),
+            "A folder to write back to…": transfers.openFolder,
           }}
         />
         <Menu
@@ -116,6 +128,11 @@ export default function Workbench({
           onClick={() => onView({ wide: !wide })}
         />
       </header>
+      {syncing && (
+        <LazyDialog title="Sync" onClose={() => setSyncing(false)}>
+          <FolderDialog conversation={conversation} onClose={() => setSyncing(false)} />
+        </LazyDialog>
+      )}
       <section className="pane" aria-label={label("Files")} hidden={tab !== "files"}>
         <FilesPane
           conversation={conversation}

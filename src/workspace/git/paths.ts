@@ -3,6 +3,10 @@ const IN_GIT = /(^|\/)\.git(\/|$)/;
 /** Git's own data is stored like any file, but is no part of the work that anyone is shown. */
 export const isGitPath = (path: string): boolean => IN_GIT.test(path);
 
+/** Whether a disk could take the name for ".git", as macOS and Windows may spell it. */
+export const mayBeGit = (name: string): boolean =>
+  /^(\.git|git~\d+)[. ]*(:|$)/i.test(name.replace(/\p{Cf}/gu, ""));
+
 /** The `.git` that a path is in, with a last slash, and the path inside it. */
 export function splitGitPath(path: string): [folder: string, name: string] {
   const { index = 0, 0: found = "" } = IN_GIT.exec(path) ?? {};

@@ -1,0 +1,169 @@
+import { CircleAlert, CircleCheck } from "lucide-react";
+import { type ReactNode, useCallback, useState } from "react";
+import { messageOf } from "../../base/failure";
+import type { FolderPlan, OpenConversation } from "../../playground";
+import type { Changes } from "../../workspace/snapshot";
+import type { Skipped } from "../../workspace/transfer/incoming";
+import { Button, Spinner } from "../controls";
+import { Dialog } from "../dialog";
+import { plural } from "../format";
+import { Conflicts, useChoices } from "../timeline/conflicts";
+import { SideBySide } from "../timeline/side-by-side";
+import { useLoaded } from "../use-loaded";
+
+type Action = "pull" | "write";
+
+interface Props {
+  conversation: OpenConversation;
+  onClose(): void;
+}
+
+export default function FolderDialog({ conversation, onClose }: Props): ReactNode {
+  const name = conversation.folder.name ?? "";
+  // A new object reads the folder again.
+  const [last, setLast] = useState<{ done?: string; problems: string[] }>({ problems: [] });
+  const [isBusy, setBusy] = useState(false);
+  const { value, error } = useLoaded(
+    useCallback(
+      async () => ({ last, plan: await (await conversation.folder.load()).plan() }),
+      [conversation, last],
+    ),
+  );
+
+  async function carryOut(plan: FolderPlan, action: Action, choices: Changes): Promise<boolean> {
+    setBusy(true);
+    try {
+      const failed = (await plan.carryOut(action, choices)).filter(
+        (each) => !plan.blocked.includes(each),
+      );
+      const done =
+        action === "pull" ? `Took in the changes from ${name}.` : `Wrote the changes to ${name}.`;
+      setLast({ done: failed.length === 0 ? done : undefined, problems: failed.map(notWritten) });
+      return true;
+    } catch (error) {
+      setLast({ problems: [messageOf(error)] });
+      return false;
+    } finally {
+      setBusy(false);
+    }
+  }
+
+  return (
+    <Dialog title={`Sync with ${name}`} full onClose={onClose}>
+      <div className="folder-notices">
+        <div role="status">
+          {last.done && (
+            <div className="notice">
+              <CircleCheck />
+              <p>{last.done}</p>
+            </div>
+          )}
+        </div>
+        {last.problems.length > 0 && (
+          <div className="notice failed" role="alert">
+            <CircleAlert />
+            <p className="verbatim">{last.problems.join("\n")}</p>
+          </div>
+        )}
+      </div>
+      {value?.last === last && !isBusy ? (
+        <Review
+          id={conversation.id}
+          name={name}
+          plan={value.plan}
+          onClose={onClose}
+          onAct={(action, choices) => carryOut(value.plan, action, choices)}
+        />
+      ) : (
+        <div className="empty">
+          {error ? <p role="alert">{error}</p> : <Spinner />}
+          {error && <Button onClick={() => setLast({ problems: [] })}>Try again</Button>}
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
+const notWritten = ({ path, reason }: Skipped): string => `${path} is not written. ${reason}`;
+
+interface ReviewProps {
+  id: string;
+  name: string;
+  plan: FolderPlan;
+  /** Says whether it was done. */
+  onAct(action: Action, choices: Changes): Promise<boolean>;
+  onClose(): void;
+}
+
+function Review({ id, name, plan, onAct, onClose }: ReviewProps): ReactNode {
+  const { conflicts, blocked } = plan;
+  const choices = useChoices(conflicts, "folder", id);
+  const { value } = useLoaded(
+    useCallback(async () => {
+      const apart = new Set([...plan.conflicts, ...plan.blocked].map(({ path }) => path));
+      const result = await plan.ours.with(plan.settled);
+      const outgoing = (await plan.theirs.diff(result)).filter(({ path }) => !apart.has(path));
+      return { result, incoming: await plan.ours.diff(result), outgoing };
+    }, [plan]),
+  );
+  if (!value) return null;
+  const { result, incoming, outgoing } = value;
+  const act = (action: Action) => async () =>
+    (await onAct(action, choices.settled)) && choices.discard();
+  const isOpen = choices.open > 0;
+  const isAlike = conflicts.length + incoming.length + outgoing.length + blocked.length === 0;
+
+  return (
+    <>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <section className="comparison" aria-label="Changes" tabIndex={0}>
+        <Conflicts
+          conflicts={conflicts}
+          choices={choices}
+          titles={{ ours: "The workspace", theirs: name }}
+          readObject={result.readObject}
+        />
+        {outgoing.length > 0 && (
+          <h3>
+            {plural(outgoing.length, "file")} to change in {name}
+          </h3>
+        )}
+        <SideBySide differences={outgoing} readObject={result.readObject} />
+        {blocked.map((each) => (
+          <p key={each.path} className="note">
+            {notWritten(each)}
+          </p>
+        ))}
+        {incoming.length > 0 && (
+          <h3>
+            {plural(incoming.length, "file")} to take in from {name}
+          </h3>
+        )}
+        <SideBySide differences={incoming} readObject={result.readObject} />
+        {isAlike && (
+          <div className="empty">
+            <p>The workspace and the folder have the same files.</p>
+          </div>
+        )}
+      </section>
+      <footer>
+        <p className="note spacer" role="status">
+          {isOpen
+            ? `${plural(choices.open, "file")} left to settle`
+            : "Only files are written, and no commits. A rewind does not undo it."}
+        </p>
+        <Button onClick={onClose}>Close</Button>
+        <Button disabled={isOpen || !(plan.hasNews || conflicts.length > 0)} onClick={act("pull")}>
+          Only take in
+        </Button>
+        <Button
+          kind="primary"
+          disabled={isOpen || conflicts.length + outgoing.length === 0}
+          onClick={act("write")}
+        >
+          Write to the folder
+        </Button>
+      </footer>
+    </>
+  );
+}
