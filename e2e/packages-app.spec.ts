@@ -50,7 +50,7 @@ test("the app asks once before it contacts the chosen registry, and counts the c
   await app.button("Stop").click();
   await expect(app.button("Stop")).toBeHidden();
 
-  await app.button("Storage").click();
+  await page.getByRole("button", { name: /^Stored in this browser/ }).click();
   await expect(page.getByRole("dialog")).toContainText(/Packages: \d{3}\.\d kB/);
   await app.button("Clear packages").click();
   await expect(page.getByRole("dialog")).toContainText("Packages: 0 B");
