@@ -1,7 +1,8 @@
-import { type ReactNode, useState } from "react";
+import { lazy, type ReactNode, useState } from "react";
 import type { SandboxProvider } from "../sandbox/sandbox";
-import { SandboxPicker } from "../ui/sandbox/sandbox-picker";
 import { loadSettings, saveSettings } from "./settings/settings";
+
+const SandboxPicker = lazy(() => import("../ui/sandbox/sandbox-picker"));
 
 interface Props {
   providers: readonly SandboxProvider[];

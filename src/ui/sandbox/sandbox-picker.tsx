@@ -20,7 +20,7 @@ interface Props {
 }
 
 /** Everything here comes from what each provider declares. */
-export function SandboxPicker({
+export default function SandboxPicker({
   providers,
   current,
   consented,
