@@ -1,5 +1,6 @@
 import { type AnyNode, type Program, parse } from "acorn";
 import { type Transform, transform } from "sucrase";
+import { mendEnums } from "../../base/enums";
 import { type CompilerOptions, jsxOptions } from "../../workspace/tsconfig";
 import { buildFailure } from "./sources";
 
@@ -50,7 +51,7 @@ export function toJavaScript(
       production: true,
       disableESTransforms: true,
     };
-    return plain || parsed(transform(text, options).code);
+    return plain || parsed(mendEnums(transform(text, options).code));
   } catch (error) {
     // Both parsers end their message with the position.
     const [, message, line] = /^\w+: (.*) \((\d+):\d+\)$/s.exec(String(error)) ?? [];

@@ -1,3 +1,4 @@
+import { mendEnums } from "../../base/enums";
 import { messageOf } from "../../base/failure";
 import type { Clock } from "../clock";
 import { callHost, type HostCall, MAX_HOST_CALLS_IN_FLIGHT } from "../host-calls";
@@ -36,7 +37,7 @@ export async function startRun(
       return { result: bareResult(1, `SyntaxError: ${message}\n`), finished: true };
     }
     // On the first line, so that every line keeps its number.
-    const source = `import "../${PRELOAD_FILE}"; ${code}`;
+    const source = `import "../${PRELOAD_FILE}"; ${mendEnums(code)}`;
     await instance.guard(instance.container.fs.writeFile(`${folder.name}/${CODE_FILE}`, source));
   }
   return follow(

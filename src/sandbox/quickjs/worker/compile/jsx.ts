@@ -1,4 +1,5 @@
 import { transform } from "sucrase";
+import { mendEnums } from "../../../../base/enums";
 import { messageOf } from "../../../../base/failure";
 import { type CompilerOptions, jsxOptions } from "../../../../workspace/tsconfig";
 import { keepingNamespaces } from "./namespaces";
@@ -31,7 +32,8 @@ export function stripJsx(
       keepUnusedImports,
       disableESTransforms: true,
     }).code;
-  return located(() => keepingNamespaces(text, strip));
+  const code = located(() => keepingNamespaces(text, strip));
+  return hasTypes ? mendEnums(code) : code;
 }
 
 /** For CommonJS, which the imports that JSX needs would turn into an ES module. */

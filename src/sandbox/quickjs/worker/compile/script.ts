@@ -10,6 +10,7 @@ import {
 import { simple as walk } from "acorn-walk";
 import MagicString from "magic-string";
 import { transform } from "sucrase";
+import { mendEnums } from "../../../../base/enums";
 import { keepingNamespaces } from "./namespaces";
 
 /** The parameter through which compiled text reaches its `Support`. */
@@ -33,7 +34,7 @@ export function stripTypes(text: string, keepUnusedImports: boolean): string {
   const strip = (text: string) =>
     transform(text, { transforms: ["typescript"], keepUnusedImports, disableESTransforms: true })
       .code;
-  return located(() => keepingNamespaces(text, strip));
+  return mendEnums(located(() => keepingNamespaces(text, strip)));
 }
 
 /** Parsed JavaScript on its way to being a function's body. Every line keeps its number. */
