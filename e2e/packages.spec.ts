@@ -110,6 +110,60 @@ test("a lock file is honoured, whichever npm and registry wrote it", async ({
   elsewhere.close();
 });
 
+test("npm 6's lock file stays until it must change, and then lacks nothing", async ({
+  project,
+  registry,
+}) => {
+  await registry.publish("tool@1.0.0", { bin: { tool: "index.js" } });
+  await registry.publish("core@1.0.0");
+  const first = await project();
+  await first.ok("npm i tool");
+  const { integrity } = (await first.json("package-lock.json")).packages["node_modules/tool"];
+  const lock = { lockfileVersion: 1, dependencies: { tool: { version: "1.0.0", integrity } } };
+  const manifest = { dependencies: { tool: "1" } };
+  const { ok, json } = await project({ "package.json": manifest, "package-lock.json": lock });
+  await ok("npm install");
+  expect(await json("package-lock.json")).toEqual(lock);
+  await ok("npm install core");
+  const { packages } = await json("package-lock.json");
+  expect(packages["node_modules/tool"].bin).toEqual({ tool: "index.js" });
+});
+
+test("a nested override that the lock file does not follow is named", async ({
+  project,
+  registry,
+}) => {
+  for (const version of ["1.0.0", "2.0.0"]) await registry.publish(`core@${version}`);
+  await registry.publish("a@1.0.0", { dependencies: { core: "^1" } });
+  const { ok } = await project();
+  await ok("npm i a");
+  const overriding = (core) =>
+    ok(
+      `echo '{"dependencies":{"a":"1"},"overrides":{"a":{"core":"${core}"}}}' > package.json; npm i`,
+    );
+  expect(await overriding("1.0.0")).not.toContain("not applied");
+  expect(await overriding("2.0.0")).toContain("The override of core to 2.0.0 was not applied");
+});
+
+test("npx prefers the project's version, and TypeScript 6 stands in for a native one", async ({
+  project,
+  registry,
+}) => {
+  const publish = (id, program) =>
+    registry.publish(
+      id,
+      { bin: { [program]: "cli.js" } },
+      { "cli.js": `#!/usr/bin/env node\nconsole.log("ran ${id}", process.argv[2])` },
+    );
+  for (const id of ["@s/tool@1.0.0", "@s/tool@2.0.0"]) await publish(id, "other");
+  for (const id of ["typescript@6.99.0", "typescript@7.99.0"]) await publish(id, "tsc");
+  const { ok } = await project({ "package.json": { scripts: { check: "tsc -b" } } });
+  await ok("npm i @s/tool@1 typescript@7");
+  expect(await ok("npx @s/tool a")).toBe("ran @s/tool@1.0.0 a");
+  expect(await ok("npx -p @s/tool other b")).toBe("ran @s/tool@1.0.0 b");
+  expect(await ok("npm run -s check")).toMatch(/^ran typescript@6.99.0 -b\n.*7.99.0 is native/);
+});
+
 test("package.json keeps its layout, and overrides hold", async ({ project, registry }) => {
   for (const version of ["1.0.0", "2.0.0"]) await registry.publish(`core@${version}`);
   await registry.publish("a@1.0.0", { dependencies: { core: "^2" } });

@@ -75,7 +75,11 @@ class Install {
 
   async run(): Promise<Installation> {
     const [{ request, context }, lock] = [this, this.#lock];
-    const before = essenceOf(lock);
+    // npm 6 wrote no entry for the project, and would not be served by our kind of file.
+    const isOld = lock.size > 0 && !lock.has("");
+    const essence = () => essenceOf(new Map([...lock].filter(([place]) => place || !isOld)));
+    const before = essence();
+    if (isOld && request.action !== "ci") await this.#completeOld();
     const added = await this.#resolve();
 
     const entries = toInstall(lock).filter(([, { dev }]) => !(dev && request.omitDev));
@@ -94,8 +98,9 @@ class Install {
     });
     this.#checkNative(packages);
     this.#noteLimits(added);
+    for (const text of this.#project.unmetOverrides(lock)) this.#warn(text);
 
-    const isSame = essenceOf(lock) === before;
+    const isSame = essence() === before;
     return {
       manifest: this.#project.toString(),
       lock:
@@ -168,6 +173,20 @@ class Install {
     const releases = await this.#registry.releases(name);
     this.#tell(`Resolved ${this.#lock.size - 1} packages`);
     return releases;
+  }
+
+  /** npm 6 left out each package's peers, programs and machines, which a newer file must have. */
+  async #completeOld(): Promise<void> {
+    const lookups = toInstall(this.#lock).map(async ([place, entry]) => {
+      checkSource(place, entry);
+      const releases = await this.#releases(entry.name ?? nameAt(place)).catch((error) => {
+        if (!entry.optional) throw error;
+      });
+      if (!releases?.versions.includes(entry.version ?? "")) return;
+      const { name: _name, integrity: _integrity, ...rest } = releases.entry(entry.version ?? "");
+      Object.assign(entry, { dependencies: undefined }, rest);
+    });
+    await Promise.all(lookups);
   }
 
   /** Some versions of npm left them out. */

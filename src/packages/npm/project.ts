@@ -4,9 +4,9 @@ import valid from "semver/functions/valid";
 import subset from "semver/ranges/subset";
 import * as z from "zod";
 import { Failure } from "../../base/failure";
-import { type Entry, isName } from "./lock";
+import { type Entry, isName, type Lock, nameAt } from "./lock";
 import { formatLike, manifestSchema, needsOf, parseFile, SECTIONS, type Section } from "./manifest";
-import { isRange, notInRegistry, splitName, wantedBy } from "./specs";
+import { fits, isRange, notInRegistry, splitName, wantedBy } from "./specs";
 
 const section = z.record(z.string(), z.string()).optional();
 
@@ -21,8 +21,8 @@ const projectSchema = z.looseObject({
 export class Project {
   readonly #fields: z.output<typeof projectSchema>;
   readonly #original: string;
-  /** The names in overrides that are more than a name and a version. */
-  readonly #pinned = new Set<string>();
+  /** The names in overrides that are more than a name and a version, with their specs. */
+  readonly #pinned: [name: string, spec: string][] = [];
 
   constructor(private readonly text: string) {
     parseFile("package.json", text, projectSchema);
@@ -103,13 +103,23 @@ export class Project {
   }
 
   isPinned(name: string): boolean {
-    return this.#pinned.has(name);
+    return this.#pinned.some(([each]) => each === name);
+  }
+
+  /** Warns of those that no version in the lock answers, since they were not applied. */
+  unmetOverrides(lock: Lock): string[] {
+    return this.#pinned.flatMap(([name, spec]) => {
+      const copies = [...lock].filter(([place]) => place && nameAt(place) === name);
+      const isMet = copies.some(([, entry]) => fits({ name, range: spec }, entry, name));
+      if (copies.length === 0 || isMet || !isRange(spec)) return [];
+      return `The override of ${name} to ${spec} was not applied. Write it as "${name}": "${spec}", at the top of overrides.`;
+    });
   }
 
   #pin(key: string, value: unknown): void {
     const inner = Object.entries(typeof value === "object" ? (value ?? {}) : { ".": value });
     for (const [each, spec] of inner)
-      if (each === ".") this.#pinned.add(splitName(key)[0]);
+      if (each === ".") this.#pinned.push([splitName(key)[0], `${spec}`]);
       else this.#pin(each, spec);
   }
 }

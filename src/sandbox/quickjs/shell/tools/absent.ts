@@ -4,10 +4,9 @@ import { StatusError } from "../system/endings";
 
 /** What there is instead, for the commands that people try first. */
 const INSTEAD = {
-  "yarn pnpm bun": "Use npm.",
+  bun: "Use npm.",
   "ava tap jasmine playwright": "Tests run with jest, vitest, mocha or node --test.",
-  "tsc tsx ts-node": "node runs TypeScript files as they are, without checking their types.",
-  "eslint prettier vite webpack esbuild": "node runs JavaScript and TypeScript files.",
+  "vite webpack esbuild": "node runs JavaScript and TypeScript files.",
   "curl wget": "There is no network, so work with the files in the workspace.",
   "python python3 pip pip3 perl ruby": "Use node, sed, awk or jq.",
   "bzip2 bunzip2 xz unxz zstd 7z unrar": "There are gzip, tar, zip and unzip.",
@@ -19,10 +18,26 @@ const INSTEAD = {
   "patch dd envsubst unexpand fmt cksum": "Use node.",
 };
 
+/** These run once their package is there. */
+const PACKAGES = { tsc: "typescript@6", prettier: "prettier", eslint: "eslint" };
+
+const messages = [
+  ...Object.entries(INSTEAD).map(
+    ([names, advice]) => [names, `not available in this sandbox. ${advice} ${ELSEWHERE}`] as const,
+  ),
+  ...Object.entries(PACKAGES).map(
+    ([name, spec]) =>
+      [
+        name,
+        `not found. Run npm install, or npm install -D ${spec} if package.json lacks it, and then npx ${name}.`,
+      ] as const,
+  ),
+];
+
 export const absentTools = Object.fromEntries(
-  Object.entries(INSTEAD).flatMap(([names, advice]) => {
+  messages.flatMap(([names, message]) => {
     const tool: Tool = () => {
-      throw new StatusError(`not available in this sandbox. ${advice} ${ELSEWHERE}`, 127);
+      throw new StatusError(message, 127);
     };
     tool.isAbsent = true;
     return names.split(" ").map((name) => [name, tool]);

@@ -27,6 +27,7 @@ import { chmod, mkdir, mktemp, split, touch, truncate } from "./make";
 import { cp, mv, rm, rmdir } from "./move";
 import { node } from "./node";
 import { npm, npx } from "./npm";
+import { otherManagers } from "./npm/other-managers";
 import { basename, dirname, pwd, realpath } from "./paths";
 import { echo } from "./printf";
 import { rg } from "./rg";
@@ -35,12 +36,15 @@ import { seq, yes } from "./seq";
 import { shuf, sort, uniq } from "./sort";
 import { testTools } from "./test-runners";
 import { tr } from "./tr";
+import { typescriptTools } from "./typescript";
 import { wc } from "./wc";
 
 const ALL: Record<string, Tool> = {
   ...absentTools,
   ...checksums,
   ...testTools,
+  ...typescriptTools,
+  ...otherManagers,
   ...{ node, npm, npx, git, jq, sed, awk, gawk: awk, grep, egrep: grep, fgrep: grep, rg, find },
   ...{ cat, tac, tee, head, tail, wc, cut, paste, tr, sort, uniq, shuf, join, comm, diff, cmp },
   ...{ column, expand, fold, nl, rev, strings, od, xxd, hexdump, file, base64, iconv },

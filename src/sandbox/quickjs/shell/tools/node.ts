@@ -6,6 +6,7 @@ import { isInside } from "../system/files";
 import { type Program, start } from "./start-node";
 import { runTestFiles } from "./test-files";
 import { testToolAt } from "./test-runners";
+import { inPlaceOfNativeCompiler } from "./typescript";
 
 const USAGE =
   "This node takes FILE [args], -e CODE, -p CODE, --check FILE, --test [paths], --version, or code on stdin.";
@@ -34,6 +35,8 @@ async function run(args: string[], call: Call, execArgv: string[] = []): Promise
   if (first === "-") return start({ code: await call.text(), argv: args }, call);
   const tool = testToolAt(first);
   if (tool) return call.spawn([tool, ...rest]);
+  const compiler = inPlaceOfNativeCompiler(call.files.resolve(first), call);
+  if (compiler) return call.spawn([...compiler, ...rest]);
   if (!first.startsWith("-"))
     return runFile(call.files.resolve(first), { argv: args, execArgv }, call);
   if (first === "-v" || first === "--version") {

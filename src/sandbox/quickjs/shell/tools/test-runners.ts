@@ -4,7 +4,7 @@ import { loadBundle } from "../system/load-bundle";
 import { start } from "./start-node";
 
 const INSTALLED =
-  /(?:^|\/)node_modules\/(?:\.bin\/|(?:jest|jest-cli|mocha|nyc|c8)\/bin\/|vitest\/)(jest|vitest|_?mocha|nyc|c8)(?:\.m?js)?$/;
+  /(?:^|\/)node_modules\/(?:\.bin\/|(?:jest|jest-cli|mocha|nyc|c8)\/bin\/|vitest\/)(jest|vitest|_?mocha|nyc|c8|tsx|ts-node)(?:\.m?js)?$/;
 /** The options of nyc and c8 that take a value. */
 const VALUED =
   /^(-[rxneio]|--(reporter|exclude|include|extension|require|reports?-dir|temp-dir(ectory)?|src|config|nycrc-path|lines|functions|branches|statements))$/;

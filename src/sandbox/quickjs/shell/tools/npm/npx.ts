@@ -1,14 +1,25 @@
+import path from "path-browserify";
 import { WORKSPACE_ROOT } from "../../../../../workspace/paths";
 import type { Call, Environment, Tool } from "../../system/call";
 import { unsupported } from "../../system/endings";
+import type { Files } from "../../system/files";
 import { askToInstall, inWorkspace } from "./install";
-import { foldersUp, projectFolder, withPrograms } from "./project";
+import { foldersUp, projectFolder, readManifest, withPrograms } from "./project";
 
 /** What is not in the project lies here, for one run. */
 const BORROWED = `${WORKSPACE_ROOT}/node_modules/.npx`;
 
 /** The shell's own take the place of these. */
 const BUILT_IN = /^(jest|vitest|mocha|node|npm|tsx|ts-node|nyc|c8)$/;
+
+/** The nearest of that name in a node_modules. */
+const installed = (files: Files, name: string): string | undefined =>
+  foldersUp(files.cwd)
+    .map((folder) => `${folder}/node_modules/${name}`)
+    .find(files.exists);
+
+export const isAtHand = (files: Files, program: string): boolean =>
+  BUILT_IN.test(program) || (/^\w/.test(program) && !!installed(files, `.bin/${program}`));
 
 export const npx: Tool = async (call) => {
   const rest = [...call.args];
@@ -28,13 +39,19 @@ export const npx: Tool = async (call) => {
 
   const { files } = call;
   const name = typed.replace(/(?<=.)@.*/, "");
-  const isHere =
-    packages.length === 0 &&
-    foldersUp(files.cwd).some((folder) => files.isFile(`${folder}/node_modules/.bin/${typed}`));
+  const isInstalled = (name: string) =>
+    /^[@\w]/.test(name) && installed(files, `${name}/package.json`);
+  const isHere = packages.length > 0 ? packages.every(isInstalled) : isAtHand(files, typed);
   const run = async (program: string, env: Environment): Promise<void> => {
     call.status = await call.spawn([program, ...args], undefined, env);
   };
   if (isHere || BUILT_IN.test(name)) return run(name, withPrograms(call, files.cwd));
+  const own = packages.length === 0 && isInstalled(typed);
+  if (own) {
+    const { bin = {} } = readManifest(files, path.dirname(own));
+    const programs = typeof bin === "string" ? [path.basename(name)] : Object.keys(bin);
+    return run(chooseProgram(name, programs), withPrograms(call, files.cwd));
+  }
   if (!mayInstall) throw new Error(`${typed} is not installed. Run npm install first.`);
   // The package of that name is not the compiler.
   if (typed === "tsc" && packages.length === 0) return run(typed, call.env);

@@ -7,6 +7,7 @@ import type { Files } from "../../system/files";
 export interface Manifest {
   name?: string;
   version?: string;
+  bin?: string | Record<string, string>;
   scripts?: Record<string, string>;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
@@ -66,5 +67,7 @@ export function readManifest(files: Files, folder: string): Manifest {
 /** With the programs of the packages that can be found from `folder`. */
 export function withPrograms({ env }: Call, folder: string): Environment {
   const folders = foldersUp(folder).map((each) => `${each}/node_modules/.bin`);
-  return { ...env, PATH: [...folders, env.PATH ?? "/usr/bin"].join(":") };
+  const PATH = [...folders, env.PATH ?? "/usr/bin"].join(":");
+  // Programs such as eslint 7 would reach for V8's cache of compiled code.
+  return { ...env, PATH, DISABLE_V8_COMPILE_CACHE: "1" };
 }
