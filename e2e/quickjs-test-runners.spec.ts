@@ -146,6 +146,73 @@ runs(
   },
 );
 
+const NEEDLESS =
+  "{ presets: [['@babel/preset-env', {targets:{node:'current'}}], '@babel/typescript', 'react'], }";
+
+runs(
+  "Babel's settings are named where they do more than the sandbox does",
+  { "package.json": "{}", "test/a.test.js": PASSES },
+  {
+    [`echo "${NEEDLESS}" > .babelrc; jest`]: [0, "1 passed"],
+    "echo \"module.exports = (api) => (api.cache(true), { plugins: [api.env('test') && 'macros'] })\" > babel.config.js; jest":
+      [1, "1 passed", 'Not honoured: the Babel plugin "macros" in babel.config.js'],
+    "mocha && jest -c '{\"transform\":{}}'": [0],
+    "NODE_ENV=test mocha -r @babel/register": [1, 'the Babel plugin "macros"'],
+    'rm babel.*; echo \'{ "env": { "test": { "presets": ["@babel/preset-flow"] } } }\' > test/.babelrc; jest':
+      [1, 'the Babel preset "@babel/preset-flow" in test/.babelrc'],
+    'echo \'{ "presets": [["@babel/react", { "pragma": "h" }]] }\' > test/.babelrc; jest': [
+      1,
+      "Babel's options for JSX",
+    ],
+  },
+);
+
+runs(
+  "vitest reads .env files as Vite does",
+  {
+    ".env": 'VITE_A=one # note\r\nexport VITE_B="a#b"\nVITE_C=first\nVITE_D=file\nOTHER=1\n',
+    ".env.test": "VITE_C=second",
+    "a.test.js": `const { VITE_A, VITE_B, VITE_C, VITE_D, OTHER } = import.meta.env;
+      console.log(JSON.stringify([VITE_A, VITE_B, VITE_C, VITE_D, OTHER])); ${PASSES}`,
+  },
+  {
+    "VITE_D=shell vitest --globals": [0, '["one","a#b","second","shell",null]'],
+    "echo 'VITE_E=$OTHER' > .env.local; vitest --globals": [1, "Not honoured: the $ in VITE_E"],
+  },
+);
+
+runs(
+  "mocha reports each file once, as it ends",
+  {
+    "test/a.js": `${PASSES} describe("a", () => { ${PASSES} })`,
+    "test/b.js": `${PASSES} describe("b", () => it("waits", (done) => {}).timeout(60_000))`,
+  },
+  {
+    "timeout 5 mocha": [124, "PASS test/a.js (2 passed)"],
+    "mocha -g passes": [0, "Test files: 2 passed, 2 total"],
+  },
+);
+
+runs(
+  "scripts may call tsx, ts-node, yarn and pnpm",
+  {
+    "package.json": JSON.stringify({
+      scripts: { test: "corepack pnpm jest", go: "tsx a.ts", install: "echo ran" },
+    }),
+    "node_modules/.bin/tsx": "#!/usr/bin/env node\nthrow new Error('the installed one ran')",
+    "a.ts": "enum B { B }\nconsole.log(B, process.argv.slice(2))",
+    "a.test.js": PASSES,
+  },
+  {
+    "yarn test": [0, "1 passed"],
+    "pnpm run go --flag": [0, "{ '0': 'B', B: 0 } [ '--flag' ]"],
+    "npx ts-node -r tsconfig-paths/register --files a.ts": [0, "B: 0", "types are not checked"],
+    "tsx watch a.ts": [2, "watch is not supported"],
+    "yarn install": [127, "Use npm"],
+    "npx tsc": [127, "npm install -D typescript@6"],
+  },
+);
+
 const BROKEN = "#!/usr/bin/env node\nthrow new Error('the installed one ran')";
 const INSTALLED = `.bin/jest .bin/vitest .bin/_mocha jest/bin/jest.js vitest/vitest.mjs vitest/index.js
   vitest/config.js mocha/index.js mocha/bin/_mocha @jest/globals/index.js`;

@@ -71,6 +71,14 @@ export interface MochaPlan extends Plan {
   transpiles: boolean;
 }
 
+export interface SettingsSource {
+  file: string;
+  /** What the runner's package exports as its defaults. */
+  defaults?: Record<string, unknown>;
+  /** The file's text, if that is JSON5 and no module. */
+  json5?: string;
+}
+
 export interface Failure {
   message: string;
   stack: string;
@@ -89,6 +97,8 @@ export type TestMessage =
   | { type: "test"; file: string; names: string[]; status: Status; failures: Failure[] }
   /** Of no one test. */
   | { type: "error"; file: string; title: string; failures: Failure[] }
+  /** From a process with several files: this one has no more tests. */
+  | { type: "done"; file: string }
   | { type: "settings"; settings: Record<string, unknown> }
   | { type: "end"; snapshots?: SnapshotCounts };
 

@@ -3,6 +3,7 @@ import picomatch from "picomatch/posix";
 import fakeTimers from "../guest/runners/fake-timers.ts?guest";
 import bundle from "../guest/runners/jest/main.ts?guest";
 import type { JestPlan } from "../test-plan";
+import { checkBabel } from "./babel";
 import { NO_COVERAGE, type Project, patternOf, RUNNER_API, type Session } from "./project";
 import { anyOf, readArguments, Settings, type Values, words } from "./settings";
 
@@ -115,6 +116,7 @@ export async function jest(project: Project): Promise<Session> {
     transpiles: checkTransforms(settings),
   };
 
+  if (usesBabel(settings)) await checkBabel(project, { settings, env }, root, files);
   if (folders(list("projects")).some((folder) => folder !== root))
     settings.refuse("projects", "Run jest in each project's folder.");
   if (settings.flag("collectCoverage")) settings.notes.push(NO_COVERAGE);
@@ -145,6 +147,12 @@ function matcherOf(globs: string[]): (file: string) => boolean {
   });
   return (file) => rules.findLast(({ matches }) => matches(file))?.excludes === false;
 }
+
+/** babel-jest is the transform where a project names none. */
+const usesBabel = (settings: Settings): boolean =>
+  settings.get("transform") === undefined
+    ? !settings.text("preset")?.match(/ts-jest(?!.*babel)/)
+    : JSON.stringify(settings.get("transform")).includes("babel-jest");
 
 /** True if the project has its imports turned into `require`. */
 function checkTransforms(settings: Settings): boolean {

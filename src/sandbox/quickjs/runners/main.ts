@@ -58,6 +58,7 @@ async function runPlan(
     hasEnded ||= message.type === "end";
     if ("file" in message) file = message.file;
     report.add(message);
+    if (message.type === "done") project.printNow(report.take(message.file));
   });
   if (!hasEnded)
     report.fail(file, "The tests did not finish", `The process exited with code ${status}.`);

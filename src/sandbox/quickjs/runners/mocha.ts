@@ -3,6 +3,7 @@ import picomatch from "picomatch/posix";
 import { parse as parseYaml } from "yaml";
 import bundle from "../guest/runners/mocha/main.ts?guest";
 import type { MochaPlan } from "../test-plan";
+import { checkBabel } from "./babel";
 import { type Project, patternOf, RUNNER_API, type Session } from "./project";
 import { anyOf, readArguments, renamed, Settings, type Values, words } from "./settings";
 
@@ -99,6 +100,8 @@ export async function mocha(project: Project): Promise<Session> {
     else if (!/^(no-|experimental-|enable-source-maps)/.test(option))
       settings.refuse(`the node option ${option}`);
   }
+  if (hooks.some((name) => TRANSPILER.test(name) && name.includes("babel")))
+    await checkBabel(project, { settings, env: {} }, files.cwd, found);
   const ui = settings.text("ui") ?? "bdd";
   if (!/^(bdd|tdd|qunit|exports)$/.test(ui)) throw new Error(`the ui "${ui}" is not supported.`);
   const grep = settings.text("grep");

@@ -3,9 +3,9 @@ import { messageOf } from "../../../base/failure";
 import settingsBundle from "../guest/runners/settings.ts?guest";
 import type { Call } from "../shell/system/call";
 import type { Files } from "../shell/system/files";
-import type { Pattern, Plan, TestMessage } from "../test-plan";
+import type { Pattern, Plan, SettingsSource, TestMessage } from "../test-plan";
 import type { Process } from "../worker/execute";
-import { isRecord, type Settings, type Values } from "./settings";
+import type { Settings, Values } from "./settings";
 
 /** Starts a process, as `node` does. */
 export type Start = (
@@ -99,6 +99,13 @@ export class Project {
     this.#heap = await this.call.caller.machine.prepare(code, modules);
   }
 
+  /** While a process runs. An output that has ended says so at the next `print`. */
+  printNow(text: string): void {
+    try {
+      this.call.print(text)?.catch(() => {});
+    } catch {}
+  }
+
   /** Calls `run` of a bundle in a new process, and gives its exit code. */
   run(
     input: object,
@@ -120,12 +127,18 @@ export class Project {
   async settingsIn(file: string, env: Session["env"], defaults: Values = {}): Promise<Values> {
     if (!this.files.isFile(file)) throw new Error(`there is no ${file}.`);
     if (!/\.[cm]?[jt]s$/.test(file)) return this.json(file);
-    let settings: unknown;
+    const settings = await this.evaluate({ file, defaults }, env);
+    if (!settings) throw new Error(`${file} failed to load, so no test ran.`);
+    return settings;
+  }
+
+  /** Undefined if the file throws, which has then been printed. */
+  async evaluate(source: SettingsSource, env: Session["env"]): Promise<Values | undefined> {
+    let settings: Values | undefined;
     const modules = { "internal/runner": settingsBundle };
-    await this.run({ file, defaults }, { modules, env }, (message) => {
+    await this.run(source, { modules, env }, (message) => {
       if (message.type === "settings") settings = message.settings;
     });
-    if (!isRecord(settings)) throw new Error(`${file} failed to load, so no test ran.`);
     return settings;
   }
 }

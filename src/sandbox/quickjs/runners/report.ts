@@ -65,9 +65,11 @@ export class Report {
     return this.#open.has(file);
   }
 
-  /** The text for the files since the last call. */
-  take(): string {
-    const texts = [...this.#open].map(([name, { tests, listing, failures }]) => {
+  /** The text for the files since the last call, or for the one that is named. */
+  take(only?: string): string {
+    const taken = [...this.#open].filter(([name]) => only === undefined || name === only);
+    const texts = taken.map(([name, { tests, listing, failures }]) => {
+      this.#open.delete(name);
       const status = failures.length > 0 ? "failed" : tests.passed ? "passed" : "skipped";
       add(this.tests, tests);
       if (name) add(this.files, { [status]: 1 });
@@ -78,7 +80,6 @@ export class Report {
       const rest = [...listing, ...failures, failures.length > 0 ? "\n" : ""].join("");
       return `${word} ${label}${counts}\n${rest}`;
     });
-    this.#open.clear();
     return texts.join("");
   }
 

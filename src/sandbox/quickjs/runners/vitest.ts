@@ -3,6 +3,7 @@ import picomatch from "picomatch/posix";
 import fakeTimers from "../guest/runners/fake-timers.ts?guest";
 import bundle from "../guest/runners/vitest/main.ts?guest";
 import type { Pattern, VitestPlan } from "../test-plan";
+import { envFromFiles } from "./env-files";
 import { NO_COVERAGE, type Project, patternOf, RUNNER_API, type Session } from "./project";
 import { anyOf, isRecord, readArguments, Settings, type Values, words } from "./settings";
 
@@ -128,13 +129,22 @@ export async function vitest(project: Project): Promise<Session> {
   if (settings.list("reporters")?.includes("verbose")) settings.isVerbose = true;
   settings.checkEnvironments(files, (file) => project.text(file), "environment");
   const mode = settings.text("mode") ?? "test";
+  const fromFiles = envFromFiles(project, settings, vite, [root, mode]);
   const own = Object.entries(settings.record("env")).map(([name, value]) => [name, `${value}`]);
   return {
     settings,
     harmless: HARMLESS,
     plans: files.map((file) => ({ ...common, file })),
     modules: { "internal/runner": bundle, "internal/fake-timers": fakeTimers, vitest: RUNNER_API },
-    env: { ...env, MODE: mode, BASE_URL: "/", DEV: "1", SSR: "1", ...Object.fromEntries(own) },
+    env: {
+      ...env,
+      MODE: mode,
+      BASE_URL: "/",
+      DEV: "1",
+      SSR: "1",
+      ...fromFiles,
+      ...Object.fromEntries(own),
+    },
     searched: globs.join(" or ") + (filters.length > 0 ? `, and ${filters.join(" or ")}` : ""),
     bail: settings.number("bail"),
   };

@@ -1,4 +1,5 @@
 // Runs a file of settings, without the packages that such files import only to describe them.
+import type { SettingsSource } from "../../test-plan";
 import { Loader, resolve } from "./loader";
 import { end } from "./outcome";
 
@@ -61,7 +62,19 @@ function toJson(_key: string, value: unknown): unknown {
   return typeof value === "function" || value === Infinity ? `${value}`.slice(0, 40) : value;
 }
 
-async function run({ file, defaults }: { file: string; defaults: Settings }): Promise<void> {
+/** What Babel passes to a function of settings. */
+const BABEL_API = {
+  cache: Object.assign(() => {}, { forever() {}, never() {}, using() {}, invalidate() {} }),
+  assertVersion() {},
+  caller: (ask: (caller: object) => unknown) => ask({ name: "babel-jest" }),
+  env(asked?: string | string[] | ((name: string) => unknown)) {
+    const name = process.env.BABEL_ENV ?? process.env.NODE_ENV ?? "development";
+    if (typeof asked === "function") return asked(name);
+    return asked === undefined ? name : [asked].flat().includes(name);
+  },
+};
+
+async function run({ file, defaults = {}, json5 }: SettingsSource): Promise<void> {
   const packages = standIns(defaults);
   const isLent = (name: string) => Object.hasOwn(packages, name) || NEEDLESS_PLUGINS.test(name);
   const loader = new Loader({
@@ -70,10 +83,12 @@ async function run({ file, defaults }: { file: string; defaults: Settings }): Pr
       isLent(specifier) ? specifier : resolve(specifier, from, kind),
     asset: (id) => (isLent(id) ? { exports: packages[id] ?? (() => []) } : undefined),
   });
-  const exports = Object(await loader.import(file, file));
+  const exports = Object(
+    json5 ? Function(`return (${json5}\n)`)() : await loader.import(file, file),
+  );
   const given = await (exports.default ?? exports);
   const settings = await (typeof given === "function"
-    ? given({ mode: "test", command: "serve" })
+    ? given({ mode: "test", command: "serve", ...BABEL_API })
     : given);
   if (!isRecord(settings)) throw new Error(`${file} exports no settings.`);
   end({ type: "settings", settings: JSON.parse(JSON.stringify(settings, toJson)) });

@@ -92,11 +92,21 @@ async function runFiles(plan: MochaPlan, importNatively: Import): Promise<void> 
   runner.on("pass", (test) => report(test, "passed"));
   runner.on("pending", (test) => report(test, "skipped"));
   runner.on("fail", (runnable, error) => report(runnable, "failed", error));
+  runner.on("start", () => tellOfEnds(root, runner));
   await callPlugins("mochaGlobalSetup");
   await runner.runAsync();
   await callPlugins("mochaGlobalTeardown");
   await nextTurn();
   end();
+}
+
+/** The tests outside any suite run first, whichever file has them. */
+function tellOfEnds(root: Suite, runner: InstanceType<typeof Runner>): void {
+  const last = new Map([...root.tests, ...root.suites].map((part) => [part.file, part]));
+  for (const event of ["test end", "suite end"])
+    runner.on(event, (part) => {
+      if (part.file && last.get(part.file) === part) tell({ type: "done", file: part.file });
+    });
 }
 
 function report(runnable: Runnable, status: Status, error?: unknown): void {

@@ -23,6 +23,8 @@ export const HOOKS = ["beforeAll", "beforeEach", "afterAll", "afterEach"] as con
 
 export interface Suite extends Record<(typeof HOOKS)[number], (hook: unknown) => void> {
   file?: string;
+  tests: Runnable[];
+  suites: Suite[];
   timeout(ms: number): void;
   retries(count: number): void;
   bail(bails: boolean): void;
