@@ -79,6 +79,18 @@ test("a secret that was left out stays committed, and is not shown or restored",
   expect((await shell("echo mine > .env; git status -s")).stdout).toBe(" M .env\n");
 });
 
+test("a secret that only older commits have is not shown", async () => {
+  const setup =
+    "echo hunter3 > old.pem; git add old.pem; commit -m Key; git rm -q old.pem; commit -m Gone";
+  const { shell } = await imported(makeProject(newFolder(), setup));
+  const { stdout, stderr } = await shell("git log -p -2; git diff HEAD~; git show HEAD~:old.pem");
+  expect(stdout).toContain("The content is not shown.");
+  expect(stdout).not.toContain("hunter3");
+  expect(stderr).toContain("reading old.pem is not supported");
+  const own = "echo mine > a.pem; git add a.pem; rm a.pem; git restore a.pem; git diff --cached";
+  expect((await shell(own)).stdout).toContain("+mine");
+});
+
 test("CRLF that a setting outside the repository made is no change", async () => {
   const setup = "git ls-files -z | xargs -0 rm -rf; git -c core.autocrlf=true checkout -q .";
   const { shell } = await imported(makeProject(newFolder(), setup));

@@ -148,7 +148,7 @@ export class Differ {
     if (before?.oid === after?.oid) return text;
     const mode = before?.mode === after?.mode ? ` ${modeOf(after)}` : "";
     text += `index ${repo.objects.short(before?.oid)}..${repo.objects.short(after?.oid)}${mode}\n`;
-    if (repo.withheld.has(path) || repo.withheld.has(renamed?.from ?? path))
+    if (repo.hides(path) || repo.hides(renamed?.from ?? path))
       return `${text}The content is not shown. ${WITHHELD}\n`;
 
     const [from, to] = [before ? a : "/dev/null", after ? b : "/dev/null"];

@@ -7,6 +7,7 @@ import {
   writeIndex,
 } from "../../../workspace/git/index-file";
 import { BRANCHES, type Refs, refsOf, resolveRef, targetOf } from "../../../workspace/git/refs";
+import { holdsSecrets } from "../../../workspace/transfer/project-rules";
 import { decode, encode } from "../shell/system/bytes";
 import type { Call } from "../shell/system/call";
 import type { Files } from "../shell/system/files";
@@ -24,7 +25,7 @@ export interface Invocation {
   settings: Config;
 }
 
-export const WITHHELD = "Its name says that it holds secrets, and the import left it out.";
+export const WITHHELD = "Its name says that it holds secrets, and the workspace does not have it.";
 
 const NOBODY = { name: "Fumehood", email: "agent@fumehood.invalid" };
 const UNFINISHED = {
@@ -169,8 +170,13 @@ export class Repository {
     return { name, email, time: Math.floor(time / 1000), zone: formatTime("%z", time, zone) };
   }
 
+  /** Also a secret that only older commits have, which no import could list. */
+  hides(name: string): boolean {
+    return this.withheld.has(name) || (holdsSecrets(name) && !this.root.isFile(name));
+  }
+
   refuseSecret(name: string): void {
-    if (this.withheld.has(name)) throw refused(`reading ${name}`, WITHHELD);
+    if (this.hides(name)) throw refused(`reading ${name}`, WITHHELD);
   }
 
   refuseUnfinished(): void {

@@ -54,8 +54,9 @@ export async function restorePaths(
   const writes = new Map<string, Version | undefined>();
   for (const path of toFiles ? known.filter(paths.has) : []) {
     // A file that the import left out comes in only by its own name.
-    if (paths.wanted.some((pattern) => pattern.path === path)) repo.refuseSecret(path);
-    else if (work.isLeftOut(path) || repo.withheld.has(path)) continue;
+    const isNamed = paths.wanted.some((pattern) => pattern.path === path);
+    if (!isNamed && (work.isLeftOut(path) || repo.withheld.has(path))) continue;
+    if (repo.withheld.has(path)) repo.refuseSecret(path);
     if (work.isLeftOut(path) || !isSame(await work.version(path), source.get(path)))
       writes.set(path, source.get(path));
   }
