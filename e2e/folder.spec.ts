@@ -1,5 +1,5 @@
-// A folder on disk. A test cannot answer the browser's picker or its questions, so the folder is in
-// the browser's private file system, which has the same handles.
+// A folder on disk. A test cannot answer the browser's picker or its questions, so what is written is
+// in the browser's private file system, which has the same handles.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -199,9 +199,10 @@ test("git's history comes in, and follows the user's commits", async ({ library,
   const git = (...args) =>
     execFileSync("git", ["-c", "user.name=A", "-c", "user.email=a@example.com", ...args], { cwd });
   function commit(message) {
-    writeFileSync(join(cwd, "a.txt"), message);
-    git("add", ".");
-    git("commit", "--no-gpg-sign", "-m", message);
+    // As on Windows, where the setting is outside the repository.
+    writeFileSync(join(cwd, "a.txt"), `${message}\r\n`);
+    git("-c", "core.autocrlf=true", "-c", "core.safecrlf=false", "add", ".");
+    git("-c", "core.autocrlf=true", "commit", "--no-gpg-sign", "-m", message);
     const paths = readdirSync(cwd, { recursive: true }).filter((path) =>
       statSync(join(cwd, path)).isFile(),
     );
@@ -218,6 +219,119 @@ test("git's history comes in, and follows the user's commits", async ({ library,
     return (await conversation.shell.run("git log --format=%s; git status -s", options)).stdout;
   }, commit("Second"));
   expect(output).toBe("Second\nFirst\n");
+});
+
+test("a write that fails halfway loses no moved file, and a rewind still tells of it", async ({
+  library,
+  model,
+}) => {
+  await open(library, model, { "a.txt": "a", "b.txt": "b", "c.txt": "c", ".env": "KEY=1" });
+  const result = await library.evaluate(async () => {
+    const at = (await conversation.events()).at(-1).seq;
+    await edit({ "a.txt": null, "full.txt": "a", "b.txt": null, ".env": "b", "c.txt": null });
+    const { createWritable } = FileSystemFileHandle.prototype;
+    FileSystemFileHandle.prototype.createWritable = () => Promise.reject(new Error("No room."));
+    const { skipped } = await conversation.folder.write();
+    const halfway = await disk.read();
+    Object.assign(FileSystemFileHandle.prototype, { createWritable });
+    await conversation.folder.write();
+    const { effects } = (await (await conversation.fork({ at })).events()).find(
+      ({ type }) => type === "forked",
+    );
+    return [skipped.map(({ path }) => path), halfway, await disk.read(), effects];
+  });
+  expect(result).toEqual([
+    [".env", "full.txt", "a.txt", "b.txt"],
+    { "a.txt": "a", "b.txt": "b", ".env": "KEY=1" },
+    { "full.txt": "a", "b.txt": "b", ".env": "KEY=1" },
+    ['Files were written to the folder "shop".'],
+  ]);
+});
+
+test("a file and a folder swap, and a name changes its case", async ({ library, model }) => {
+  await open(library, model, { "d/a": "a", "name.js": "n", "both/a": "a" });
+  const result = await library.evaluate(async () => {
+    await edit({ "d/a": null, d: "file", "name.js": null, "Name.js": "n", "both/b": "b" });
+    await disk.write({ both: null });
+    await disk.write({ both: "theirs" });
+    const { conflicts } = await conversation.folder.write();
+    await conversation.folder.write({ resolve: ({ ours }) => ours });
+    return [conflicts, await disk.read(), await workspace()];
+  });
+  const files = { d: "file", "Name.js": "n", "both/b": "b" };
+  expect(result).toEqual([["both"], files, files]);
+});
+
+test("opening it again, an unreadable file and a coarse clock hide no edit", async ({
+  library,
+  model,
+}) => {
+  await open(library, model, { "a.txt": "a", "b.txt": "b", "c.txt": "1" });
+  const files = await library.evaluate(async () => {
+    const [now, { arrayBuffer }] = [Date.now() + 60_000, Blob.prototype];
+    Object.defineProperty(File.prototype, "lastModified", { get: () => now });
+    File.prototype.arrayBuffer = function () {
+      return this.name === "locked" ? Promise.reject(new Error("No.")) : arrayBuffer.call(this);
+    };
+    await conversation.folder.pull();
+    await edit({ "a.txt": null });
+    await disk.write({ "b.txt": null, "c.txt": "2", locked: "l" });
+    await conversation.folder.open(await showDirectoryPicker());
+    return workspace();
+  });
+  expect(files).toEqual({ "c.txt": "2" });
+});
+
+test("after old versions are dropped, a write still shows what it replaces", async ({
+  library,
+  model,
+}) => {
+  await open(library, model, { "a.txt": "first" });
+  const result = await library.evaluate(async () => {
+    await edit({ "a.txt": "second" });
+    await playground.dropOldVersions(conversation.id);
+    const { theirs } = await (await conversation.folder.load()).plan();
+    const replaced = await theirs.readText("a.txt");
+    await conversation.folder.write();
+    return [replaced, await disk.read()];
+  });
+  expect(result).toEqual(["first", { "a.txt": "second" }]);
+});
+
+test("what the browser hides in a real folder is named, and is no deletion to git", async ({
+  library,
+  context,
+  model,
+}, info) => {
+  test.skip(...lacking("git"));
+  test.skip(...lacking("POSIX"));
+  const cwd = info.outputPath("real");
+  mkdirSync(cwd, { recursive: true });
+  const setup =
+    "git init -q; touch a.txt aux.js gone; ln -s a.txt link; git add .; git -c user.name=A -c user.email=a@example.com commit --no-gpg-sign -qm One; rm gone";
+  execFileSync("sh", ["-c", setup], { cwd });
+  // A drop gives a handle that can read, but not write.
+  await library.evaluate(() => {
+    addEventListener("dragover", (event) => event.preventDefault());
+    window.dropped = new Promise((resolve) =>
+      addEventListener("drop", (event) => {
+        event.preventDefault();
+        resolve(event.dataTransfer.items[0].getAsFileSystemHandle());
+      }),
+    );
+  });
+  const browser = await context.newCDPSession(library);
+  const data = { items: [], files: [cwd], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await browser.send("Input.dispatchDragEvent", { type, x: 50, y: 50, data });
+  const result = await library.evaluate(async (model) => {
+    const conversation = await (await fumehood.openPlayground({ model })).create();
+    const { skipped } = await conversation.folder.open(await dropped);
+    const options = { signal: new AbortController().signal, onOutput() {} };
+    const { stdout } = await conversation.shell.run("git status -s", options);
+    return [skipped.map(({ path }) => path), stdout];
+  }, model.options);
+  expect(result).toEqual([["aux.js", "link"], " D gone\n"]);
 });
 
 test("in the app: open, work, review, settle and write, also after a reload", async ({
@@ -255,6 +369,8 @@ test("in the app: open, work, review, settle and write, also after a reload", as
     "b.txt": "user\n",
     "c.txt": "c\n",
   });
+  await page.keyboard.press("Escape");
+  await expect(app.chat).toContainText("Changed 2 files in shop.");
 });
 
 test("the manual's example", async ({ library, model }) => {

@@ -92,16 +92,21 @@ export class ConversationFiles implements Files, TurnFiles {
   /**
    * Stores the files first and logs them last, so a cancelled import changes nothing.
    * `leftOut` is what the project has besides, which git must not take for deleted.
+   * `beside` is the rest of a project whose repository comes in alone.
    */
   import(
     incoming: readonly Incoming[],
     task: Task = {},
     leftOut: readonly Skipped[] = [],
+    beside: readonly Incoming[] = [],
   ): Promise<Skipped[]> {
     return this.#storage.pauseCollection(async () => {
       const { overRepositories, storeProject } = await import("../workspace/transfer/repositories");
-      const { entries, skipped } = await storeProject(incoming, leftOut, (part) =>
-        storeIncoming(part, this.#storage, task),
+      const { entries, skipped } = await storeProject(
+        incoming,
+        leftOut,
+        (part) => storeIncoming(part, this.#storage, task),
+        beside,
       );
       await this.change(
         async (files) => {

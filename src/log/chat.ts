@@ -42,6 +42,7 @@ export type ChatItem =
       | "processor_installed"
       | "processor_switched"
       | "placed"
+      | "folder_synced"
     >
   /** With the message that the turn answered, and the model that did. */
   | {
@@ -190,6 +191,9 @@ export function chatView(log: readonly ConversationEvent[], prices: Prices = {})
       case "check_result":
       case "verdict":
         view.items.push(event);
+        break;
+      case "folder_synced":
+        if (event.write) view.items.push(event);
         break;
       case "tools_listed":
         if (event.notice) view.items.push(event);

@@ -13,6 +13,8 @@ export function effectsAfter(
   for (const event of log.slice(after, end)) {
     if (event.type === "forked" || event.type === "child_end")
       inherited.push(...(event.effects ?? []));
+    if (event.type === "folder_synced" && event.write?.changed)
+      inherited.push(`Files were written to the folder ${JSON.stringify(event.name)}.`);
     if (event.type === "tool_start" && event.outside) outputs.set(event.request, undefined);
     if (event.type === "approval_request" && event.problem) outputs.delete(event.request);
     if (event.type === "tool_result" && outputs.has(event.request))

@@ -278,6 +278,9 @@ export const BODIES: {
     onDisk: z.array(
       z.object({ path: text, file: z.object({ hash: hashSchema, size: z.number() }).optional() }),
     ),
+    write: z
+      .object({ changed: z.number(), failed: z.array(z.object({ path: text, reason: text })) })
+      .optional(),
   }),
   snapshot_named: z.object({ name: text, at: seq.optional() }),
   processor_installed: z.object({ name: text, source: text.optional(), prompt: text.optional() }),

@@ -393,7 +393,6 @@ export type EventBody =
   | { type: "forked"; effects?: string[] }
   /** What follows goes on from event `to`. */
   | ({ type: "rewind"; to: number } & Partial<WorkspaceChange>)
-  /** Without `at`, the name is removed. */
   /** `onDisk` is where the folder then differed from the workspace. `branches` is a hash of git's. */
   | {
       type: "folder_synced";
@@ -401,7 +400,10 @@ export type EventBody =
       name: string;
       branches: Hash;
       onDisk: { path: string; file?: { hash: Hash; size: number } }[];
+      /** After a write: how many files it changed, and those that it could not. */
+      write?: { changed: number; failed: { path: string; reason: string }[] };
     }
+  /** Without `at`, the name is removed. */
   | { type: "snapshot_named"; name: string; at?: number }
   /** Its `seq` names the version. An `inert` event came in an archive, and starts nothing. */
   | ({ type: "processor_installed"; name: string; inert?: true } & AgentVersion)

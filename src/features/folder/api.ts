@@ -3,7 +3,7 @@ import type { MergeOptions } from "../../conversation/api";
 /** With `conflicts`, nothing was changed on either side. */
 export interface FolderSync {
   conflicts: string[];
-  /** The changes that were not written, and why. */
+  /** What was not written or taken in, and why. */
   skipped: { path: string; reason: string }[];
 }
 
@@ -11,7 +11,7 @@ export interface FolderSync {
 export interface FolderApi {
   /** Undefined unless one was opened. */
   readonly name: string | undefined;
-  /** Brings in its files, but for those that the workspace has already. It gives what it left out. */
+  /** Brings in its files, but for those that the workspace has already. It gives what it left out. If it is open already, this pulls. */
   open(handle: FileSystemDirectoryHandle): Promise<Pick<FolderSync, "skipped">>;
   /** Merges what changed on disk into the workspace. In a conflict, "theirs" is the disk's. */
   pull(options?: MergeOptions): Promise<FolderSync>;

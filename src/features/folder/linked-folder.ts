@@ -1,7 +1,7 @@
 // Keeps a workspace and a folder on disk alike, by merging three ways from what the folder held when
 // they last met. That is in the log, so a fork has it too, and a rewind goes back to an earlier one.
 import * as z from "zod";
-import { Failure } from "../../base/failure";
+import { Failure, messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import { requirePage } from "../../base/platform";
 import type { MergeOptions } from "../../conversation/api";
@@ -11,15 +11,15 @@ import { settle } from "../../conversation/merging";
 import type { EventOf } from "../../log/events";
 import { toBytes } from "../../workspace/files";
 import { isGitPath } from "../../workspace/git/paths";
-import { hashOf } from "../../workspace/objects";
+import { hashOf, unlessDropped } from "../../workspace/objects";
 import { type Changes, Snapshot } from "../../workspace/snapshot";
 import { changesOf, type MergePlan, planMerge } from "../../workspace/three-way";
 import type { Skipped } from "../../workspace/transfer/incoming";
 import type { FolderSync } from "./api";
-import { type DiskListing, listDisk } from "./read-disk";
+import { causeOf, type DiskFile, type DiskListing, listDisk } from "./read-disk";
 import { writeDisk } from "./write-disk";
 
-type Link = Pick<EventOf<"folder_synced">, "id" | "name" | "branches">;
+type Link = Pick<EventOf<"folder_synced">, "id" | "name" | "branches" | "write">;
 type Mode = "read" | "readwrite";
 
 /** Not yet in TypeScript's own types. */
@@ -34,7 +34,9 @@ export interface FolderPlan extends MergePlan {
   blocked: Skipped[];
   /** The folder has changed since they last met, if only in git's history. */
   hasNews: boolean;
-  /** `choices` has the content for each conflict. Gives the changes that were not written. */
+  /** The user has committed, or checked out something else. */
+  hasCommits: boolean;
+  /** `choices` has the content for each conflict. Gives what was not written or taken in. */
   carryOut(action: "pull" | "write", choices: Changes, task?: Task): Promise<Skipped[]>;
 }
 
@@ -45,8 +47,11 @@ export class LinkedFolder {
 
   async open(handle: FileSystemDirectoryHandle, task: Task = {}): Promise<{ skipped: Skipped[] }> {
     check(z.instanceof(FileSystemDirectoryHandle), handle, "The folder");
-    const { files, scope } = this.conversation;
+    const { files, scope, journal } = this.conversation;
     const id = await scope.storage.folders.keep(handle);
+    // To start afresh would bring back what either side has removed.
+    if (journal.state.folder?.id === id && (await this.#handle()))
+      return { skipped: (await this.sync("pull")).skipped };
     const disk = await listDisk(handle, { ...task, id, tracked: [], withObjects: true });
     const present = new Set(await files.list());
     const taken = disk.files.filter(({ path }) => !present.has(path));
@@ -67,11 +72,7 @@ export class LinkedFolder {
 
   /** Call it from a click, since the browser may ask the user. */
   async allow(mode: Mode): Promise<FileSystemDirectoryHandle> {
-    const { id, name, seq } = this.#last;
-    const { scope, journal } = this.conversation;
-    const { importedUpTo = 0 } = (await scope.storage.getConversation(journal.id)) ?? {};
-    // An archive carries no authority.
-    const handle = seq > importedUpTo ? await scope.storage.folders.get(id) : undefined;
+    const [{ name }, handle] = [this.#last, await this.#handle()];
     if (!handle)
       throw new Failure("no_folder", `This browser does not have ${name}. Open it again.`);
     const guarded = handle as unknown as Guarded;
@@ -93,43 +94,60 @@ export class LinkedFolder {
       .with(Object.fromEntries(last.onDisk.map(({ path, file }) => [path, file ?? null])));
     const tracked = [...(await base.list()), ...(await ours.list())].map(({ path }) => path);
     const disk = await listDisk(root, { ...task, id: last.id, tracked, withObjects: false });
-    const theirs = await base.with(await changesOnDisk(base, disk));
+    const theirs = await asOnDisk(base, disk);
     // So that the result can be read through one side, as with a fork.
     const plan = await planMerge({
       base,
       theirs,
       ours: new Snapshot(theirs.readObject, ours.hash),
     });
-    const blocked = (await base.diff(ours)).flatMap(({ path }) => {
-      const cause = causeOf(path, disk.skipped);
-      return cause ? { path, reason: `The file there was not read. ${cause.reason}` } : [];
-    });
+    const unwritable = (await base.diff(ours)).filter(({ path }) => causeOf(path, disk.skipped));
+    const blocked = unwritable.map(({ path }) => ({
+      path,
+      reason: `The file there was not read. ${causeOf(path, disk.skipped)?.reason}`,
+    }));
 
-    const link = { id: last.id, name: last.name, branches: await branchesOf(disk) };
-    const hasNews = theirs.hash !== base.hash || link.branches !== last.branches;
+    const before = { id: last.id, name: last.name, branches: last.branches };
+    const link = { ...before, branches: await branchesOf(disk) };
+    const hasCommits = link.branches !== last.branches;
 
-    const carryOut: FolderPlan["carryOut"] = async (action, choices, task = {}) => {
-      if (action === "write") await this.allow("readwrite");
-      const changes = await changesOf(plan, choices, ours);
-      await this.#log(link, theirs, async (latest) => {
+    const takeIn = async (choices: Changes): Promise<Skipped[]> => {
+      await this.#log(before, theirs, async (latest) => {
         if (this.#last.seq !== last.seq)
           throw new Failure("changed_meanwhile", "The folder was synced meanwhile. Try again.");
         return asBytes(await changesOf(plan, choices, latest), theirs);
       });
-      if (link.branches !== last.branches) await this.#takeHistory(root, last.id);
-      if (action === "pull") return [];
+      if (!hasCommits) return [];
+      const leftOut = await this.#takeHistory(root, last.id);
+      // Only now, so that a sync that is cut short takes the history next time.
+      await this.#log(link, theirs);
+      return leftOut;
+    };
 
-      const result = await plan.ours.with(changes);
+    const write = async (choices: Changes, task: Task): Promise<Skipped[]> => {
+      const result = await plan.ours.with(await changesOf(plan, choices, ours));
       const all = (await theirs.diff(result)).filter(({ path }) => !causeOf(path, disk.skipped));
-      const failed = await writeDisk(root, all, result.readObject, task);
-      const written = all.filter(({ path }) => !failed.some((each) => each.path === path));
+      const failed = await writeDisk(root, all, unwritable, result.readObject, task);
+      const unwritten = new Set(failed.map(({ path }) => path));
+      const written = all.filter(({ path }) => !unwritten.has(path));
       const now = await theirs.with(
         Object.fromEntries(written.map(({ path, after }) => [path, after ?? null])),
       );
-      if (written.length > 0) await this.#log(link, now);
+      const outcome = { changed: written.length, failed: [...blocked, ...failed] };
+      if (all.length > 0) await this.#log({ ...link, write: outcome }, now);
       return [...blocked, ...failed];
     };
-    return { ...plan, blocked, hasNews, carryOut };
+
+    const carryOut: FolderPlan["carryOut"] = async (action, choices, task = {}) => {
+      if (action === "write") await this.allow("readwrite");
+      // No other tab gets between the disk's change and its record.
+      return this.conversation.journal.write(async () => [
+        ...(await takeIn(choices)),
+        ...(action === "write" ? await write(choices, task) : []),
+      ]);
+    };
+    const hasNews = hasCommits || theirs.hash !== base.hash;
+    return { ...plan, blocked, hasNews, hasCommits, carryOut };
   }
 
   async sync(action: "pull" | "write", options: MergeOptions = {}): Promise<FolderSync> {
@@ -147,6 +165,13 @@ export class LinkedFolder {
     const { folder } = this.conversation.journal.state;
     if (folder) return folder;
     throw new Failure("no_folder", "No folder is open in this conversation.");
+  }
+
+  /** An archive carries no authority. */
+  async #handle(): Promise<FileSystemDirectoryHandle | undefined> {
+    const { scope, journal } = this.conversation;
+    const { importedUpTo = 0 } = (await scope.storage.getConversation(journal.id)) ?? {};
+    return this.#last.seq > importedUpTo ? scope.storage.folders.get(this.#last.id) : undefined;
   }
 
   /** Notes what the disk holds, in one step with any changes that came from it. */
@@ -170,30 +195,42 @@ export class LinkedFolder {
     );
   }
 
-  async #takeHistory(root: FileSystemDirectoryHandle, id: string): Promise<void> {
-    const tracked = await this.conversation.files.list();
-    const disk = await listDisk(root, { id, tracked, withObjects: true });
-    const history = disk.files.filter(({ path }) => isGitPath(path));
-    await this.conversation.files.import(history, {}, disk.skipped);
+  /** Gives the repositories that could not come in. */
+  async #takeHistory(root: FileSystemDirectoryHandle, id: string): Promise<Skipped[]> {
+    const { files } = this.conversation;
+    const disk = await listDisk(root, { id, tracked: await files.list(), withObjects: true });
+    const { history = [], own = [] } = Object.groupBy(disk.files, ({ path }) =>
+      isGitPath(path) ? "history" : "own",
+    );
+    const skipped = await files.import(history, {}, disk.skipped, own);
+    return skipped.filter(({ path }) => path.endsWith(".git/"));
   }
 }
 
-/** Why a path was not read, if it or a folder above it was skipped. */
-const causeOf = (path: string, skipped: readonly Skipped[]): Skipped | undefined =>
-  skipped.find(
-    (each) => each.path === path || (each.path.endsWith("/") && path.startsWith(each.path)),
-  );
-
-/** What was not read is taken to be as it was. */
-async function changesOnDisk(base: Snapshot, { files, skipped }: DiskListing): Promise<Changes> {
+/** What is not read is taken to be as it was. A file that cannot be read is added to `skipped`. */
+async function asOnDisk(base: Snapshot, { files, skipped }: DiskListing): Promise<Snapshot> {
   const known = new Map((await base.list()).map(({ path, hash }) => [path, hash]));
   const changes = new Map<string, Changes[string]>();
-  for (const { path, hash, read } of files) {
-    if (!isGitPath(path) && known.get(path) !== (await hash())) changes.set(path, await read());
-    known.delete(path);
+  const unchanged = new Map<string, DiskFile>();
+  for (const file of files.filter(({ path }) => !isGitPath(path))) {
+    try {
+      const hash = await file.hash();
+      if (known.get(file.path) === hash) unchanged.set(hash, file);
+      else changes.set(file.path, await file.read());
+    } catch (error) {
+      skipped.push({ path: file.path, reason: messageOf(error) });
+    }
+    known.delete(file.path);
   }
   for (const path of known.keys()) if (!causeOf(path, skipped)) changes.set(path, null);
-  return Object.fromEntries(changes);
+  const disk = await base.with(Object.fromEntries(changes));
+  // The user must see what a write replaces, even if the stored copy was dropped.
+  const read = (hash: string): Promise<Uint8Array> =>
+    disk.readObject(hash).catch((error: unknown) => {
+      unlessDropped(error);
+      return unchanged.get(hash)?.read() ?? Promise.reject(error);
+    });
+  return new Snapshot(read, disk.hash);
 }
 
 /** The disk's versions are not stored yet. */

@@ -2,6 +2,7 @@
 import { Failure, messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import { checkFileSize } from "../../workspace/files";
+import { LINK, readIndex } from "../../workspace/git/index-file";
 import { isGitPath } from "../../workspace/git/paths";
 import { hashOf } from "../../workspace/objects";
 import { filePath, foldersAbove } from "../../workspace/paths";
@@ -11,6 +12,8 @@ import { holdsSecrets, ProjectRules, SECRET } from "../../workspace/transfer/pro
 /** The second is Chromium's own, while it writes a file. */
 const LITTER = /^\.DS_Store$|\.crswap$/;
 const REMEMBERED_HASHES = 100_000;
+/** Some disks keep times to 2 s, so a newer file can change again and keep its time. */
+const SETTLED_MS = 2000;
 
 export interface DiskFile extends Incoming {
   /** It reads the file only if that has changed since it was last read. */
@@ -82,9 +85,42 @@ export async function listDisk(
     const message = `The folder ${root.name} cannot be read. It may have been moved, so open it again.`;
     throw new Failure("folder_unreadable", message, { cause });
   });
+  if (withObjects) listing.skipped.push(...(await hiddenIn(root, listing)));
   for (const list of [listing.files, listing.skipped])
     list.sort((a, b) => (a.path < b.path ? -1 : 1));
   return listing;
+}
+
+/** Why a path was not read, if it or a folder above it was skipped. */
+export const causeOf = (path: string, skipped: readonly Skipped[]): Skipped | undefined =>
+  skipped.find(
+    (each) => each.path === path || (each.path.endsWith("/") && path.startsWith(each.path)),
+  );
+
+/** Chromium lists no link, and no name such as "aux.js" or "a.url". Git's index tells of them. */
+async function hiddenIn(
+  root: FileSystemDirectoryHandle,
+  { files, skipped }: DiskListing,
+): Promise<Skipped[]> {
+  const listed = new Set(files.map(({ path }) => path));
+  const isRefused = (name: string): Promise<boolean> =>
+    root.getFileHandle(name).then(
+      () => false,
+      (error: unknown) => error instanceof TypeError,
+    );
+  const hidden: Skipped[] = [];
+  for (const index of files.filter(({ path }) => `/${path}`.endsWith("/.git/index")))
+    for (const entry of await index
+      .read()
+      .then(readIndex)
+      .catch(() => [])) {
+      const path = index.path.slice(0, -".git/index".length) + entry.path.normalize();
+      if (listed.has(path) || causeOf(path, skipped)) continue;
+      if (entry.mode === LINK) hidden.push({ path, reason: "The browser does not show links." });
+      else if ((await Promise.all(path.split("/").map(isRefused))).includes(true))
+        hidden.push({ path, reason: "The browser does not allow its name." });
+    }
+  return hidden;
 }
 
 export type Handle = FileSystemFileHandle | FileSystemDirectoryHandle;
@@ -99,11 +135,12 @@ export async function entriesOf(folder: FileSystemDirectoryHandle): Promise<Map<
 
 function diskFile(stamp: string, path: string, file: File): DiskFile {
   let hash = hashes.get(stamp);
+  const isSettled = Date.now() - file.lastModified > SETTLED_MS;
   async function read(): Promise<Uint8Array<ArrayBuffer>> {
     const bytes = new Uint8Array(await file.arrayBuffer());
     hash ??= await hashOf(bytes);
     if (hashes.size >= REMEMBERED_HASHES) hashes.clear();
-    hashes.set(stamp, hash);
+    if (isSettled) hashes.set(stamp, hash);
     return bytes;
   }
   return {

@@ -3,31 +3,56 @@ import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import { mayBeGit } from "../../workspace/git/paths";
 import { hashOf, type ReadObject } from "../../workspace/objects";
+import { foldersAbove } from "../../workspace/paths";
 import type { Skipped } from "../../workspace/transfer/incoming";
 import type { Difference } from "../../workspace/tree";
 import { entriesOf } from "./read-disk";
 
 type Folder = FileSystemDirectoryHandle;
 
-/** Each file must still be as `before` says. Gives those that were not changed. */
+/**
+ * Each file must still be as `before` says. Gives those that were not changed.
+ * `blocked` are the changes that are not even tried.
+ */
 export async function writeDisk(
   root: Folder,
   differences: readonly Difference[],
+  blocked: readonly Difference[],
   read: ReadObject,
   { onProgress }: Task,
 ): Promise<Skipped[]> {
   const skipped: Skipped[] = [];
-  // Removals come first, since a new file may need the name of an old file or folder.
-  const ordered = differences.toSorted(
-    (a, b) => Number(Boolean(a.after)) - Number(Boolean(b.after)),
-  );
+  const unwritten = new Set(blocked.map(({ after }) => after?.hash));
+  const ordered = inOrder(differences);
   for (const [done, difference] of ordered.entries()) {
     onProgress?.(done, ordered.length);
-    await change(root, difference.path.split("/"), difference, read).catch((error: unknown) =>
-      skipped.push({ path: difference.path, reason: messageOf(error) }),
-    );
+    const { path, before, after } = difference;
+    try {
+      if (!after && unwritten.has(before?.hash))
+        throw new Error("It was moved, and stays until its new place can be written.");
+      await change(root, path.split("/"), difference, read);
+    } catch (error) {
+      if (after) unwritten.add(after.hash);
+      skipped.push({ path, reason: messageOf(error) });
+    }
   }
   return skipped;
+}
+
+/** Removals come last, so that a write that is cut short loses nothing, unless they free a name. */
+function inOrder(differences: readonly Difference[]): Difference[] {
+  const placesOf = ({ path }: Difference) => [...foldersAbove(path).map((up) => `${up}/`), path];
+  const keyOf = (place: string): string => place.toLowerCase().replace(/\/$/, "");
+  const writes = differences.filter(({ after }) => after);
+  const needed = new Map(writes.flatMap(placesOf).map((place) => [keyOf(place), place]));
+  const { first = [], last = [] } = Object.groupBy(
+    differences.filter(({ after }) => !after),
+    (removal) =>
+      placesOf(removal).some((place) => (needed.get(keyOf(place)) ?? place) !== place)
+        ? "first"
+        : "last",
+  );
+  return [...first, ...writes, ...last];
 }
 
 async function change(
@@ -45,7 +70,8 @@ async function change(
   if (rest.length > 0) {
     const inner = await folder.getDirectoryHandle(name, { create: !before });
     await change(inner, rest, difference, read);
-    if (!after && (await inner.keys().next()).done) await folder.removeEntry(name);
+    // It fails if the folder has what the browser does not list, such as a link.
+    if (!after && (await inner.keys().next()).done) await folder.removeEntry(name).catch(() => {});
     return;
   }
 
@@ -58,9 +84,12 @@ async function change(
   if (!after) return folder.removeEntry(name);
 
   const content = (await read(after.hash)).slice();
-  // The old file stays until the stream is closed.
-  const stream = await (
-    current ?? (await folder.getFileHandle(name, { create: true }))
-  ).createWritable();
-  await new Blob([content]).stream().pipeTo(stream);
+  const file = current ?? (await folder.getFileHandle(name, { create: true }));
+  try {
+    // The old file stays until the stream is closed.
+    await new Blob([content]).stream().pipeTo(await file.createWritable());
+  } catch (error) {
+    if (!current && (await file.getFile()).size === 0) await folder.removeEntry(name);
+    throw error;
+  }
 }

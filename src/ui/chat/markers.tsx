@@ -1,6 +1,6 @@
-// The places in a chat where it was forked or rewound.
+// The places in a chat where it was forked, rewound or written to disk.
 
-import { GitFork, Undo2 } from "lucide-react";
+import { FolderSync, GitFork, Undo2 } from "lucide-react";
 import { type ReactNode, use, useMemo } from "react";
 import { effectsAfter } from "../../log/effects";
 import type { ConversationEvent, EventOf } from "../../log/events";
@@ -25,6 +25,25 @@ export function Forked({ event }: { event: EventOf<"forked"> }): ReactNode {
       )}
       <Effects effects={event.effects ?? []}>
         The original went on to do this outside, and it stays done:
+      </Effects>
+    </div>
+  );
+}
+
+const MAX_FAILURES = 20;
+
+export function Written({ event }: { event: EventOf<"folder_synced"> }): ReactNode {
+  const { changed = 0, failed = [] } = event.write ?? {};
+  return (
+    <div className={failed.length > 0 ? "notice failed" : "notice"} part="notice">
+      <FolderSync />
+      <p>
+        Changed {plural(changed, "file")} in {event.name}.
+      </p>
+      <Effects
+        effects={failed.slice(0, MAX_FAILURES).map(({ path, reason }) => `${path}: ${reason}`)}
+      >
+        {`${plural(failed.length, "file")} could not be written:`}
       </Effects>
     </div>
   );

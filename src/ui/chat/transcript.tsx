@@ -18,7 +18,7 @@ import { Announcer } from "./announcer";
 import type { Approvals } from "./approvals";
 import { Ending, Interrupted } from "./ending";
 import { ChangedFiles } from "./file-cards";
-import { Forked, Rewound } from "./markers";
+import { Forked, Rewound, Written } from "./markers";
 import { MemoryMark } from "./memory-marks";
 import { Questions } from "./questions";
 import { loadMarkdown, Reply } from "./reply";
@@ -97,6 +97,8 @@ export default function Transcript({
         return <TriggerMark key={item.seq} event={item} />;
       case "files_changed":
         return <ChangedFiles key={item.seq} files={conversation.files} event={item} />;
+      case "folder_synced":
+        return <Written key={item.seq} event={item} />;
       case "forked":
         return <Forked key={item.seq} event={item} />;
       case "rewind":

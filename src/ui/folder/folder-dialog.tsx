@@ -23,6 +23,7 @@ export default function FolderDialog({ conversation, onClose }: Props): ReactNod
   // A new object reads the folder again.
   const [last, setLast] = useState<{ done?: string; problems: string[] }>({ problems: [] });
   const [isBusy, setBusy] = useState(false);
+  const [progress, setProgress] = useState<{ done: number; total?: number }>();
   const { value, error } = useLoaded(
     useCallback(
       async () => ({ last, plan: await (await conversation.folder.load()).plan() }),
@@ -32,8 +33,11 @@ export default function FolderDialog({ conversation, onClose }: Props): ReactNod
 
   async function carryOut(plan: FolderPlan, action: Action, choices: Changes): Promise<boolean> {
     setBusy(true);
+    const warn = (event: Event): void => event.preventDefault();
+    addEventListener("beforeunload", warn);
+    const onProgress = (done: number, total?: number): void => setProgress({ done, total });
     try {
-      const failed = (await plan.carryOut(action, choices)).filter(
+      const failed = (await plan.carryOut(action, choices, { onProgress })).filter(
         (each) => !plan.blocked.includes(each),
       );
       const done =
@@ -44,6 +48,8 @@ export default function FolderDialog({ conversation, onClose }: Props): ReactNod
       setLast({ problems: [messageOf(error)] });
       return false;
     } finally {
+      removeEventListener("beforeunload", warn);
+      setProgress(undefined);
       setBusy(false);
     }
   }
@@ -77,6 +83,7 @@ export default function FolderDialog({ conversation, onClose }: Props): ReactNod
       ) : (
         <div className="empty">
           {error ? <p role="alert">{error}</p> : <Spinner />}
+          {progress && <progress aria-label="Writing" value={progress.done} max={progress.total} />}
           {error && <Button onClick={() => setLast({ problems: [] })}>Try again</Button>}
         </div>
       )}
@@ -84,7 +91,8 @@ export default function FolderDialog({ conversation, onClose }: Props): ReactNod
   );
 }
 
-const notWritten = ({ path, reason }: Skipped): string => `${path} is not written. ${reason}`;
+const notWritten = ({ path, reason }: Skipped): string =>
+  path.endsWith("/") ? reason : `${path} is not written. ${reason}`;
 
 interface ReviewProps {
   id: string;
@@ -111,6 +119,7 @@ function Review({ id, name, plan, onAct, onClose }: ReviewProps): ReactNode {
   const act = (action: Action) => async () =>
     (await onAct(action, choices.settled)) && choices.discard();
   const isOpen = choices.open > 0;
+  const removed = outgoing.filter(({ after }) => !after).length;
   const isAlike = conflicts.length + incoming.length + outgoing.length + blocked.length === 0;
 
   return (
@@ -126,6 +135,7 @@ function Review({ id, name, plan, onAct, onClose }: ReviewProps): ReactNode {
         {outgoing.length > 0 && (
           <h3>
             {plural(outgoing.length, "file")} to change in {name}
+            {removed > 0 && `, with ${removed.toLocaleString("en")} to delete`}
           </h3>
         )}
         <SideBySide differences={outgoing} readObject={result.readObject} />
@@ -140,6 +150,9 @@ function Review({ id, name, plan, onAct, onClose }: ReviewProps): ReactNode {
           </h3>
         )}
         <SideBySide differences={incoming} readObject={result.readObject} />
+        {plan.hasCommits && (
+          <p className="note">Git's history has changed in {name}, and will be taken in.</p>
+        )}
         {isAlike && (
           <div className="empty">
             <p>The workspace and the folder have the same files.</p>

@@ -31,10 +31,13 @@ export async function storeProject(
   incoming: readonly Incoming[],
   leftOut: readonly Skipped[],
   store: (files: readonly Incoming[]) => Promise<Stored>,
+  beside: readonly Incoming[] = [],
 ): Promise<Stored> {
   const taken = incoming.filter(({ path }) => !isGitPath(path));
   const { entries, skipped } = await store(taken);
-  const own = new Map(taken.filter(({ path }) => entries.has(path)).map((f) => [f.path, f]));
+  const own = new Map(
+    [...beside, ...taken.filter(({ path }) => entries.has(path))].map((f) => [f.path, f]),
+  );
   const missing = [...leftOut, ...skipped];
   const repositories = Map.groupBy(
     incoming.filter(({ path }) => isGitPath(path)),
