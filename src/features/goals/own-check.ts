@@ -105,8 +105,15 @@ export async function undoingCheckChanges(
     const file = path === "package.json" ? await withOwnScripts(own, latest) : await own.stat(path);
     if (file) undo[path] = file;
     else if (!before && tests.length > 0 && STEERS_TESTS.test(path)) undo[path] = null;
+    else if (!before && (await hidesPackage(path, latest))) undo[path] = null;
   }
   return undo;
+}
+
+/** No snapshot holds what a lock file installs, so an edit to that looks like a new file. */
+async function hidesPackage(path: string, files: Snapshot): Promise<boolean> {
+  const [, folder] = /^(|.*?\/)node_modules\/(?!\.(?!bin\/))/.exec(path) ?? [];
+  return folder !== undefined && files.has(`${folder}package-lock.json`);
 }
 
 /** The rest of the manifest, such as its dependencies, is the agent's to change. */
