@@ -380,6 +380,43 @@ test("prettier and tsc run as they are published", async ({ project }) => {
   expect(await ok("cat out/a.js")).toContain('n = "one"');
 });
 
+test("a package can find its caller, and resolve from there", async ({ project }) => {
+  const { ok } = await project({
+    "lib/caller.js": `module.exports = (name) => {
+      Error.prepareStackTrace = (_, sites) => sites;
+      const [, site] = new Error().stack;
+      const held = {};
+      Error.captureStackTrace(held);
+      Error.prepareStackTrace = undefined;
+      const Module = require("module");
+      const parent = { filename: site.getFileName(), paths: Module._nodeModulePaths("/") };
+      return [Module._resolveFilename(name, parent), held.stack[1].getLineNumber()].join();
+    }`,
+    "a.js": '\nconsole.log(require("./lib/caller")("./a"), typeof new Error().stack)',
+  });
+  expect(await ok("node a.js")).toBe("/workspace/a.js,2 string");
+});
+
+test("a goal's check has the packages, without the agent's edits to them", async ({
+  project,
+  registry,
+  model,
+}) => {
+  await registry.publish("judge@1.0.0", {}, { "index.js": "process.exitCode = 1" });
+  const { id, ok, run } = await project({
+    "package.json": { scripts: { test: "node a.test.js" } },
+    "a.test.js": 'require("judge"); console.log("was judged")',
+  });
+  await ok("npm i judge");
+  const edit = call("shell", { command: "echo > node_modules/judge/index.js" });
+  model.script(edit, ...Array(8).fill({ text: "Done" }));
+  const goal = { objective: "Pass", checkCommand: "npm test", limits: { steps: 4 } };
+  await (await playground.open(id)).pursue(goal);
+  // Only a check that failed is shown to the agent.
+  expect(JSON.stringify(model.requests)).toContain("was judged");
+  expect((await run("npm test")).exitCode, "with the edit").toBe(0);
+});
+
 test("the manual's examples", async ({ project, registry, model }) => {
   const [code] = documented("docs/packages.md", "js");
   const open = new Function(

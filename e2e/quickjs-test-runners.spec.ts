@@ -258,6 +258,9 @@ runs(
     "esm/a.test.js": `jest.unstable_mockModule("./one.js", async () => ({ one: 2 }));
       const { one } = await import("./one.js");
       it("is mocked", () => expect(one).toBe(2));`,
+    "loose/package.json": '{ "type": "module" }',
+    "loose/last.js": "module.exports = function (_, _) { return _ }",
+    "loose/a.test.js": 'it("is not strict", () => expect(require("./last")(1, 2)).toBe(2));',
     "old/package.json": '{ "devDependencies": { "jest": "^26.1.0", "mocha": "^5" } }',
     "old/a.test.js": `it("is old", () => {
         expect(() => null.a).toThrowError();
@@ -269,6 +272,7 @@ runs(
   {
     "cd ts; jest": [0, "1 passed", "Types are not checked"],
     "cd esm; jest": [0, "1 passed"],
+    "cd loose; jest": [0, "1 passed"],
     "cd old; jest": [0, "1 passed"],
     "cd old; mocha": [0, "1 passed"],
   },

@@ -27,6 +27,12 @@ export function compileModule(
     if (/\.c[jt]s$/.test(path)) return commonJs(asCommonJs, isForTests);
     // A file of nothing but types has no syntax left to go by.
     const isOnlyTypes = types.length > 0 && !/\b(module|exports|require)\b/.test(source);
+    // Jest takes such a file as CommonJS whatever package.json says, so it need not be strict.
+    if (isForTests && inEsPackage && path.endsWith(".js"))
+      return either(
+        () => esModule(source, types, isForTests),
+        () => commonJs(asCommonJs, isForTests),
+      );
     if (/\.m[jt]s$/.test(path) || inEsPackage || isOnlyTypes)
       return esModule(source, types, isForTests);
     // As in Node, syntax decides.

@@ -1,4 +1,4 @@
-import { ownFrames } from "../../stack";
+import { callSites, ownFrames } from "../../stack";
 
 async function fromAsync(
   items: AsyncIterable<unknown> | Iterable<unknown> | ArrayLike<unknown>,
@@ -14,7 +14,9 @@ async function fromAsync(
 function captureStackTrace(target: object, above?: { name: string }): void {
   const frames = ownFrames(new Error().stack);
   const skipped = frames.findIndex((frame) => frame.startsWith(`    at ${above?.name} (`)) + 1;
-  const value = [Error.prototype.toString.call(target), ...frames.slice(skipped)].join("\n");
+  const kept = frames.slice(skipped);
+  const value =
+    callSites(target, kept) ?? [Error.prototype.toString.call(target), ...kept].join("\n");
   Object.defineProperty(target, "stack", { value, writable: true, configurable: true });
 }
 
