@@ -417,6 +417,22 @@ test("a goal's check has the packages, without the agent's edits to them", async
   expect((await run("npm test")).exitCode, "with the edit").toBe(0);
 });
 
+inPage("a full disk fails an install, which can be run again", async ({ project, library }) => {
+  const { ok, run, paths } = await project({}, { storageKey: "full" });
+  await library.evaluate(() => {
+    const { put } = IDBObjectStore.prototype;
+    globalThis.isFull = true;
+    IDBObjectStore.prototype.put = function (...args) {
+      if (isFull && this.name === "packages") throw new DOMException("", "QuotaExceededError");
+      return put.apply(this, args);
+    };
+  });
+  expect((await run("npm i dayjs")).output).toMatch(/storage is full.*Nothing was changed/);
+  expect(await paths()).toEqual([]);
+  await library.evaluate("isFull = false");
+  expect(await ok("npm i dayjs")).toContain("1 package is installed");
+});
+
 test("the manual's examples", async ({ project, registry, model }) => {
   const [code] = documented("docs/packages.md", "js");
   const open = new Function(
