@@ -291,3 +291,16 @@ module.exports = { content: ["./*.html"], corePlugins: { float: false },
   );
   expect(await library.evaluate(() => globalThis.configRan)).toBeUndefined();
 });
+
+test("a later preview does not wait for its worker to be registered again", async ({
+  library,
+  project,
+  preview,
+}) => {
+  const page = await project({ "index.html": "<p>Here" });
+  await preview(page, "index.html");
+  await library.evaluate(() => {
+    navigator.serviceWorker.register = () => new Promise(() => {});
+  });
+  expect(await preview(page, "index.html")).toContain("Here");
+});

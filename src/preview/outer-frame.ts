@@ -20,7 +20,12 @@ export async function installOuterWorker(): Promise<string | undefined> {
   const script = new URL(workerPath, import.meta.url);
   if (!connectsEarly() || script.origin !== location.origin) return undefined;
   const scope = new URL("fumehood-preview/", script).href;
-  const { active, installing, waiting } = await navigator.serviceWorker.register(script, { scope });
+  // To register again waits for any check for an update, which Chromium can take a minute over.
+  const known = await navigator.serviceWorker.getRegistration(scope);
+  const isKnown = known?.scope === scope && known.active?.scriptURL === script.href;
+  const { active, installing, waiting } = isKnown
+    ? known
+    : await navigator.serviceWorker.register(script, { scope });
   const worker = active ?? installing ?? waiting;
   while (worker && worker.state !== "activated" && worker.state !== "redundant")
     await next(worker, "statechange");
