@@ -154,6 +154,21 @@ for (const source of Object.keys(SOURCES)) {
   });
 }
 
+test("format 3's database keeps its packages and its folder", async ({ library: tab, model }) => {
+  await tab.evaluate(loadDatabase, ["test", JSON.parse(fixture("database.json", 3))]);
+  const found = await tab.evaluate(async (model) => {
+    const playground = await fumehood.openPlayground({ model, storageKey: "test" });
+    const { id } = (await playground.list()).find(({ title }) => title === "Project");
+    const { shell, folder } = await playground.open(id);
+    const options = { signal: new AbortController().signal, onOutput() {} };
+    const { stdout } = await shell.run(`node -p 'require("tiny")'`, options);
+    await folder.write();
+    const disk = await (await navigator.storage.getDirectory()).getDirectoryHandle(folder.name);
+    return [stdout, (await Array.fromAsync(disk.keys())).sort()];
+  }, model.options);
+  expect(found).toEqual(["tiny@1.0.0\n", ["package-lock.json", "package.json"]]);
+});
+
 const whole = (name) => fixture(name, "2-whole");
 const valuesIn = (store) =>
   readdirSync("e2e/fixtures")

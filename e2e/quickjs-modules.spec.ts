@@ -186,7 +186,7 @@ const ERRORS = {
   "import { nope } from './b'; nope();": "named 'nope'. src/b.js exports: b.",
   "export { nope } from './b';": "named 'nope'",
   "import './none';": "There is no /workspace/src/none.",
-  "import 'left-pad';": "WebContainer",
+  "import 'left-pad';": "Install it with npm",
   "const { a } = require('./none');": "Cannot find module './none'",
   "throw 'text';": "Uncaught text",
 };

@@ -9,6 +9,9 @@ export async function dumpDatabase(name) {
     });
   async function readable(value) {
     if (value instanceof Blob) return { blob: (await value.bytes()).toBase64() };
+    if (value.pack) return { value: { ...value, pack: (await value.pack.bytes()).toBase64() } };
+    // A folder of the browser's private file system.
+    if (value.handle) return { value: { ...value, handle: value.handle.name } };
     if (!(value instanceof Uint8Array)) return { value };
     const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(value);
     return /[\0\uFFFD]/.test(text) ? { base64: value.toBase64() } : { utf8: text };
@@ -31,7 +34,13 @@ export async function dumpDatabase(name) {
   return { version: database.version, stores };
 }
 
-export function loadDatabase([name, { version, stores }]) {
+export async function loadDatabase([name, { version, stores }]) {
+  for (const { value } of stores.packages?.records ?? [])
+    value.pack = new Blob([Uint8Array.fromBase64(value.pack)]);
+  for (const { value } of stores.folders?.records ?? [])
+    value.handle = await (await navigator.storage.getDirectory()).getDirectoryHandle(value.handle, {
+      create: true,
+    });
   const request = indexedDB.open(name, version);
   request.onupgradeneeded = () => {
     for (const [name, { keyPath, indexes, records }] of Object.entries(stores)) {
