@@ -87,6 +87,12 @@ test("a secret that only older commits have is not shown", async () => {
   expect(stdout).toContain("The content is not shown.");
   expect(stdout).not.toContain("hunter3");
   expect(stderr).toContain("reading old.pem is not supported");
+  const back =
+    "git checkout -q HEAD~; cat old.pem; git status -s; git checkout -q -; git restore -s HEAD~ old.pem; cat old.pem";
+  expect((await shell(back)).stdout).toBe("");
+  const fixture =
+    "git checkout -qb keys; echo test > t.pem; git add t.pem; git commit -qm Key; git checkout -q -; git checkout -q keys; cat t.pem";
+  expect((await shell(fixture)).stdout).toBe("test\n");
   const own = "echo mine > a.pem; git add a.pem; rm a.pem; git restore a.pem; git diff --cached";
   expect((await shell(own)).stdout).toContain("+mine");
 });

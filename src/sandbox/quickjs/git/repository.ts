@@ -27,6 +27,9 @@ export interface Invocation {
 
 export const WITHHELD = "Its name says that it holds secrets, and the workspace does not have it.";
 
+/** In `.git`: the secrets that git itself took out of the workspace. */
+const PUT_AWAY = "fumehood-put-away";
+
 const NOBODY = { name: "Fumehood", email: "agent@fumehood.invalid" };
 const UNFINISHED = {
   "rebase-merge": "rebase",
@@ -172,7 +175,17 @@ export class Repository {
 
   /** Also a secret that only older commits have, which no import could list. */
   hides(name: string): boolean {
-    return this.withheld.has(name) || (holdsSecrets(name) && !this.root.isFile(name));
+    if (this.withheld.has(name)) return true;
+    return (
+      holdsSecrets(name) &&
+      !this.root.isFile(name) &&
+      !this.text(PUT_AWAY).split("\n").includes(name)
+    );
+  }
+
+  /** A secret that the workspace had may come back. */
+  putAway(name: string): void {
+    if (holdsSecrets(name)) this.git.write(PUT_AWAY, encode(`${name}\n`), "a");
   }
 
   refuseSecret(name: string): void {

@@ -64,7 +64,7 @@ export class Worktree {
   /** It is not here, and that is no deletion. */
   isLeftOut(path: string): boolean {
     const entry = this.entries.get(path);
-    const isOut = entry ? entry.isLeftOut || !canHold(path, entry) : this.repo.withheld.has(path);
+    const isOut = entry ? entry.isLeftOut || !canHold(path, entry) : this.repo.hides(path);
     return isOut && !this.repo.root.isFile(path);
   }
 
@@ -155,8 +155,10 @@ export class Worktree {
           this.attributes.toWorking(path, (await objects.read(version.oid)).bytes),
         );
     for (const path of versions.keys())
-      if (!contents.has(path) && root.isFile(path) && !this.entries.get(path)?.isAssumed)
+      if (!contents.has(path) && root.isFile(path) && !this.entries.get(path)?.isAssumed) {
+        this.repo.putAway(path);
         removeFile(root, path);
+      }
     for (const [path, bytes] of contents) {
       for (const blocker of [
         ...foldersAbove(path).filter(root.isFile),

@@ -56,7 +56,7 @@ export async function restorePaths(
     // A file that the import left out comes in only by its own name.
     const isNamed = paths.wanted.some((pattern) => pattern.path === path);
     if (!isNamed && (work.isLeftOut(path) || repo.withheld.has(path))) continue;
-    if (repo.withheld.has(path)) repo.refuseSecret(path);
+    if (repo.withheld.has(path) || work.isLeftOut(path)) repo.refuseSecret(path);
     if (work.isLeftOut(path) || !isSame(await work.version(path), source.get(path)))
       writes.set(path, source.get(path));
   }
