@@ -3,9 +3,11 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { findChromium } from "../scripts/chromium.js";
 import { lacking } from "../scripts/extras.js";
 import { expectAccessible } from "./support/accessible";
 import { expect, test } from "./support/app";
+import { openLibrary } from "./support/fixtures";
 import { documented } from "./support/manual.js";
 import { call } from "./support/model-server.js";
 
@@ -298,9 +300,25 @@ test("after old versions are dropped, a write still shows what it replaces", asy
   expect(result).toEqual(["first", { "a.txt": "second" }]);
 });
 
+/** Gives the page `dropped`, a handle to a real folder. */
+async function drop(page, folder) {
+  await page.evaluate(() => {
+    addEventListener("dragover", (event) => event.preventDefault());
+    window.dropped = new Promise((resolve) =>
+      addEventListener("drop", (event) => {
+        event.preventDefault();
+        resolve(event.dataTransfer.items[0].getAsFileSystemHandle());
+      }),
+    );
+  });
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await browser.send("Input.dispatchDragEvent", { type, x: 50, y: 50, data });
+}
+
 test("what the browser hides in a real folder is named, and is no deletion to git", async ({
   library,
-  context,
   model,
 }, info) => {
   test.skip(...lacking("git"));
@@ -310,20 +328,7 @@ test("what the browser hides in a real folder is named, and is no deletion to gi
   const setup =
     "git init -q; touch a.txt aux.js gone; ln -s a.txt link; git add .; git -c user.name=A -c user.email=a@example.com commit --no-gpg-sign -qm One; rm gone";
   execFileSync("sh", ["-c", setup], { cwd });
-  // A drop gives a handle that can read, but not write.
-  await library.evaluate(() => {
-    addEventListener("dragover", (event) => event.preventDefault());
-    window.dropped = new Promise((resolve) =>
-      addEventListener("drop", (event) => {
-        event.preventDefault();
-        resolve(event.dataTransfer.items[0].getAsFileSystemHandle());
-      }),
-    );
-  });
-  const browser = await context.newCDPSession(library);
-  const data = { items: [], files: [cwd], dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"])
-    await browser.send("Input.dispatchDragEvent", { type, x: 50, y: 50, data });
+  await drop(library, cwd);
   const result = await library.evaluate(async (model) => {
     const conversation = await (await fumehood.openPlayground({ model })).create();
     const { skipped } = await conversation.folder.open(await dropped);
@@ -332,6 +337,47 @@ test("what the browser hides in a real folder is named, and is no deletion to gi
     return [skipped.map(({ path }) => path), stdout];
   }, model.options);
   expect(result).toEqual([["aux.js", "link"], " D gone\n"]);
+});
+
+test("on a real disk, a write keeps modes and goes through no link", async ({
+  playwright,
+  site,
+  model,
+}, info) => {
+  test.skip(...lacking("POSIX"));
+  const cwd = info.outputPath();
+  const sh = (command) => execFileSync("sh", ["-c", command], { cwd, encoding: "utf8" });
+  sh(`mkdir -p profile/Default outside shop/old; cd shop; touch run.sh fixed old/a ../outside/a
+    chmod 755 run.sh; chmod 444 fixed; ln -s ../outside/a link; ln -s ../outside linked`);
+  // As if the user had answered the browser's question.
+  const exceptions = { file_system_write_guard: { [`${site.url},*`]: { setting: 1 } } };
+  writeFileSync(
+    join(cwd, "profile/Default/Preferences"),
+    JSON.stringify({ profile: { content_settings: { exceptions } } }),
+  );
+  const context = await playwright.chromium.launchPersistentContext(join(cwd, "profile"), {
+    executablePath: findChromium(),
+  });
+  const page = await context.newPage();
+  await openLibrary(page, site);
+  await drop(page, join(cwd, "shop"));
+  const { skipped } = await page.evaluate(async (model) => {
+    const { files, folder } = await (await fumehood.openPlayground({ model })).create();
+    await folder.open(await dropped);
+    for (const path of ["run.sh", "new/b", "link", "linked/c", "fixed", "aux.js"])
+      await files.write(path, "new ");
+    await files.remove("old/a");
+    return folder.write();
+  }, model.options);
+  await context.close();
+  expect(skipped.map(({ path, reason }) => `${path}: ${reason}`)).toEqual(
+    [/^aux.js: .*its name/, /^fixed: .*read-only/, /^link: .*a link/, /^linked.c: .*a link/].map(
+      (text) => expect.stringMatching(text),
+    ),
+  );
+  expect(
+    sh("test -x shop/run.sh && cat shop/run.sh shop/new/b shop/fixed outside/*; ls shop"),
+  ).toBe("new new fixed\nlink\nlinked\nnew\nrun.sh\n");
 });
 
 test("in the app: open, work, review, settle and write, also after a reload", async ({

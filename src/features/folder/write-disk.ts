@@ -10,6 +10,13 @@ import { entriesOf } from "./read-disk";
 
 type Folder = FileSystemDirectoryHandle;
 
+/** By the name of the browser's error. */
+const REFUSALS: Record<string, string> = {
+  NotFoundError: "Its path has a link, which the browser does not follow, or is gone.",
+  NoModificationAllowedError: "It is read-only, or another program has it open.",
+  TypeError: "The browser does not allow its name.",
+};
+
 /**
  * Each file must still be as `before` says. Gives those that were not changed.
  * `blocked` are the changes that are not even tried.
@@ -33,7 +40,7 @@ export async function writeDisk(
       await change(root, path.split("/"), difference, read);
     } catch (error) {
       if (after) unwritten.add(after.hash);
-      skipped.push({ path, reason: messageOf(error) });
+      skipped.push({ path, reason: REFUSALS[Object(error).name] ?? messageOf(error) });
     }
   }
   return skipped;
