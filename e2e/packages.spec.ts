@@ -311,6 +311,16 @@ test("an imported node_modules is left alone until an install replaces it", asyn
   expect(await paths()).toEqual(OWN);
 });
 
+test("the model is not told each file of an imported node_modules", async ({ project, model }) => {
+  const packages = Array.from({ length: 40 }, (_, n) => [`node_modules/p${n}/index.js`, ""]);
+  const { id } = await project({ ...Object.fromEntries(packages), "src/a.js": "" });
+  model.script({ text: "Done" });
+  await (await playground.open(id)).send("Go");
+  const told = JSON.stringify(model.requests[0].messages);
+  expect(told).toMatch(/src\/a\.js.*40 in node_modules/);
+  expect(told).not.toContain("node_modules/p");
+});
+
 test("Stop ends an install at once, and waiting is not the run's time", async ({
   project,
   registry,

@@ -27,11 +27,16 @@ export const withoutTags = (text: string): string => text.replace(/<(?=\s*\/?\s*
 export const dateOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
 export function describeChanges(changes: readonly FileChange[]): string {
-  const lines = changes.slice(0, MAX_LISTED_CHANGES).map(({ path, change, size }) => {
+  // Imported packages would crowd out the project's own files.
+  const isCrowded = changes.length > MAX_LISTED_CHANGES;
+  const own = changes.filter(({ path }) => !isCrowded || !/(^|\/)node_modules\//.test(path));
+  const lines = own.slice(0, MAX_LISTED_CHANGES).map(({ path, change, size }) => {
     return `${change} ${quoted(path)}${size === undefined ? "" : ` (${size} bytes)`}`;
   });
-  const more = changes.length - lines.length;
-  return [...lines, ...(more > 0 ? [`and ${more} more`] : [])].join("\n");
+  const [more, packages] = [own.length - lines.length, changes.length - own.length];
+  return [...lines, more > 0 && `and ${more} more`, packages > 0 && `${packages} in node_modules`]
+    .filter(Boolean)
+    .join("\n");
 }
 
 const SUBJECTS: Record<Exclude<Topic, "tables">, string> = {
