@@ -1,7 +1,7 @@
 // quickjs-emscripten calls the guest through JavaScript, and a stack with JavaScript on it cannot be
 // suspended. So these two calls go straight to the wasm, by names that the library does not publish.
 import type { Lifetime, QuickJSContext, QuickJSHandle } from "quickjs-emscripten-core";
-import { promising } from "./call-stack";
+import { promising, Suspending } from "./call-stack";
 
 type Export = (...pointers: number[]) => number;
 
@@ -16,12 +16,37 @@ interface Inside {
   };
 }
 
+/**
+ * It pauses first, so that its promise is awaited before the guest runs. Otherwise Firefox logs an
+ * uncaught exception when a stop ends the worker.
+ */
+function suspendable(wasm: Export): Export {
+  if (!promising || !Suspending) return wasm;
+  const parameters = Array.from({ length: wasm.length }, (_, index) => index);
+  const section = (id: number, ...bytes: number[]): number[] => [id, bytes.length, ...bytes];
+  const body = [0, 16, 0, ...parameters.flatMap((index) => [32, index]), 16, 1, 11];
+  // (module (import "m" "p" (func $pause)) (import "m" "w" (func $wasm (param i32...) (result i32)))
+  //   (func (export "r") (param i32...) (result i32) (call $pause) (call $wasm ...)))
+  const bytes = Uint8Array.of(
+    ...[0, 97, 115, 109, 1, 0, 0, 0],
+    ...section(1, 2, 96, 0, 0, 96, parameters.length, ...parameters.map(() => 127), 1, 127),
+    ...section(2, 2, 1, 109, 1, 112, 0, 0, 1, 109, 1, 119, 0, 1),
+    ...section(3, 1, 1),
+    ...section(7, 1, 1, 114, 0, 2),
+    ...section(10, 1, body.length, ...body),
+  );
+  const imports = { m: { p: new Suspending(async () => {}), w: wasm } };
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes), imports);
+  return promising(exports.r) as unknown as Export;
+}
+
 /** The ways into the guest. Each throws what the guest did. */
 export function entrance(context: QuickJSContext) {
   const { ctx, rt, module, ffi, memory } = context as unknown as Inside;
-  const [call, executeJobs] = [module._QTS_Call, module._QTS_ExecutePendingJob].map(
-    (wasm) => promising?.(wasm) ?? wasm,
-  ) as [Export, Export];
+  const [call, executeJobs] = [
+    suspendable(module._QTS_Call),
+    suspendable(module._QTS_ExecutePendingJob),
+  ];
 
   async function withList(handles: QuickJSHandle[], act: (list: number) => number) {
     const list = memory.toPointerArray(handles);
