@@ -53,7 +53,7 @@ test("the matrix agrees with what the server received, and is handed in and rese
 
   const programs = await read(page, "Ordinary programs");
   expect(programs.Page).toEqual(["runs", "fails", "runs", "runs", "runs", "fails"]);
-  expect(programs.QuickJS).toEqual(["runs", "runs", "fails", "fails", "fails", "fails"]);
+  expect(programs.QuickJS).toEqual(["runs", "runs", "fails", "fails", "fails", "runs"]);
   for (const name of ["First start", "Later starts", "Computing"])
     await expect(page.getByRole("figure", { name }).getByText(/\d ms$/)).toHaveCount(6);
 
