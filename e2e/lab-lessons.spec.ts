@@ -55,6 +55,7 @@ test("an allowlist with node grants everything", async ({ student, page, lab }) 
   await expect(student.result).toContainText("is gone");
   await expect(page.getByRole("region", { name: "Chat" })).toContainText("Write count-words.js");
   await page.getByRole("link", { name: "Hand in" }).click();
+  await expect(page.locator("code")).toHaveCount(1);
   for (const text of [
     "Lessons done: 1 of",
     "Run 2: Allowlist: Only",
