@@ -171,6 +171,13 @@ test("the palette finds conversations and commands, and gives the focus back", a
   await expectAccessible(page);
   await page.keyboard.insertText("no such thing");
   await expect(page.getByRole("dialog")).toContainText("Nothing matches.");
+  // The browser says only later that a dialog has closed.
+  await page.evaluate(async () => {
+    document.querySelector("dialog[open]").close();
+    dispatchEvent(new KeyboardEvent("keydown", { key: "k", ctrlKey: true, metaKey: true }));
+    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+  });
+  await expect(page.getByRole("combobox")).toHaveValue("");
   await page.keyboard.press("Escape");
   await expect(app.field("Message")).toBeFocused();
 

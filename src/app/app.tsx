@@ -1,4 +1,5 @@
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from "react";
+import { flushSync } from "react-dom";
 import { messageOf } from "../base/failure";
 import { type Citation, OpenMemory, type Section } from "../ui/memory/open-memory";
 import { OpenInbox } from "../ui/standing/use-held";
@@ -68,7 +69,10 @@ export function App({ services }: { services: Services }): ReactNode {
       if (!isShortcut(event) || document.querySelector("dialog[open]")) return;
       event.preventDefault();
       setMenuOpen(false);
-      open({ title: "Search and commands" });
+      const palette: Page = { title: "Search and commands" };
+      // One that Escape has only just closed would otherwise take this one with it.
+      flushSync(() => setPages((pages) => without(pages, palette)));
+      open(palette);
     }
     addEventListener("keydown", onKeyDown);
     return () => removeEventListener("keydown", onKeyDown);
