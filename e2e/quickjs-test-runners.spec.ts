@@ -109,6 +109,26 @@ const PASSES = 'it("passes", () => {});';
 const ALL = "jest; a=$?; vitest --globals; b=$?; mocha *.test.js; echo $a $b $?";
 
 runs(
+  "jest reads lists and JSON from its command line",
+  {
+    "package.json": "{}",
+    "kept.test.js": PASSES,
+    "first.test.js": 'it("has a value", () => expect(VALUE).toBe(1));',
+    "second.test.js": 'it("finds it", () => void require("aliased"));',
+    "real.js": "",
+  },
+  {
+    "jest --testPathIgnorePatterns first second": [0, "PASS kept", "1 passed, 1 total"],
+    "jest --modulePathIgnorePatterns first second --silent": [0, "PASS kept", "1 passed, 1 total"],
+    'jest --globals \'{"VALUE":1}\' --moduleNameMapper=\'{"aliased":"<rootDir>/real.js"}\'': [
+      0,
+      "3 passed",
+    ],
+    "jest --globals VALUE": [1, "globals is not valid JSON"],
+  },
+);
+
+runs(
   "a run that proves nothing never passes",
   { "package.json": "{}" },
   {

@@ -20,7 +20,7 @@ export async function pause(ms: number, signal: AbortSignal): Promise<void> {
 }
 
 /** The longest wait that `setTimeout` can hold. */
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** Gives a function that cancels it. `ms` may be `Infinity`. */
 export function after(ms: number, action: () => void): () => void {

@@ -1,14 +1,12 @@
 // Time limits on work. While a tab is frozen or the computer sleeps, work stands still and a plain
 // timer does not, so on waking it would end work that has hardly run.
+import { MAX_TIMEOUT_MS } from "./abort";
 
 /** A sleep costs at most one of these parts of the limit. */
 const PARTS = 10;
 
 /** A hidden tab runs its timers once a second. One that is later than this was asleep. */
 const LATE_MS = 1500;
-
-/** The longest wait that `setTimeout` can hold. */
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 export interface Countdown {
   /** Cancels it, and gives what was left. */

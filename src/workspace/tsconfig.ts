@@ -1,16 +1,15 @@
 // What a tsconfig.json says about running a file: how to read its JSX, and where its imports lead.
+
 import path from "path-browserify";
 import { Failure, messageOf } from "../base/failure";
+import { parseLooseJson } from "../base/loose-json";
 
 const NAMES = ["tsconfig.json", "jsconfig.json"];
-const STRING = /("(?:[^"\\]|\\.)*")/.source;
-const COMMENT = new RegExp(`${STRING}|//.*|/\\*[^]*?\\*/`, "g");
-const LAST_COMMA = new RegExp(`${STRING}|,(?=\\s*[\\]}])`, "g");
 const PRAGMA = /@(jsx|jsxFrag|jsxRuntime|jsxImportSource)\s+([^\s*]+)/g;
 const OPENING_COMMENTS = /^(?:#!.*)?(?:\s*(?:\/\/.*|\/\*[\s\S]*?\*\/))*/;
 
 /** Gives a file's bytes by its absolute path. */
-export type ReadFile = (path: string) => Uint8Array | undefined;
+type ReadFile = (path: string) => Uint8Array | undefined;
 
 export interface CompilerOptions {
   jsx?: string;
@@ -36,9 +35,8 @@ const parsed = new WeakMap<Uint8Array, Tsconfig>();
 function parse(file: string, bytes: Uint8Array): Tsconfig {
   let config = parsed.get(bytes);
   if (config) return config;
-  const json = new TextDecoder().decode(bytes).replace(COMMENT, "$1").replace(LAST_COMMA, "$1");
   try {
-    config = { ...JSON.parse(json.trim() || "{}") } as Tsconfig;
+    config = parseLooseJson(new TextDecoder().decode(bytes)) as Tsconfig;
   } catch (error) {
     throw new Failure("bad_tsconfig", `${file} is not valid JSON: ${messageOf(error)}`);
   }

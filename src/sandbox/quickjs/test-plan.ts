@@ -1,5 +1,7 @@
 // What `runners/` asks of a process that runs tests, and what `guest/runners/` tells it in return.
 
+export const NO_COVERAGE = "Coverage is not measured in this sandbox, so no threshold is checked.";
+
 /** A regular expression, as JSON. */
 export type Pattern = [source: string, flags: string];
 
@@ -15,7 +17,7 @@ export interface Plan {
 }
 
 /** What jest and vitest have in common. Each file gets a process of its own. */
-export interface FilePlan extends Plan {
+interface FilePlan extends Plan {
   file: string;
   /** The major version that the project asks for. */
   version: number;

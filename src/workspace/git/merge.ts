@@ -5,7 +5,7 @@ import type { Changes, Snapshot } from "../snapshot";
 import { isGitPath, POSITION, splitGitPath } from "./paths";
 import { BRANCHES, inTheWayOf, type Refs, refsIn, resolveRef, targetOf, textIn } from "./refs";
 
-export interface Joined {
+interface Joined {
   /** To be made to our side. */
   changes: Changes;
   /** The refs that both sides moved, each with the new branch that has their commits. */

@@ -34,8 +34,7 @@ export const isSame = (a?: Version, b?: Version): boolean =>
 
 /** With the folders above it. */
 export function writeFile(files: Files, path: string, data: string | Uint8Array): void {
-  for (const { index } of path.matchAll(/(?!^)\//g))
-    if (!files.exists(path.slice(0, index))) files.makeFolder(path.slice(0, index));
+  files.makeFolders(`${path}/..`);
   files.write(path, typeof data === "string" ? encode(data) : new Uint8Array(data));
 }
 

@@ -1,5 +1,5 @@
 import path from "path-browserify";
-import { fatal, refused } from "./errors";
+import { failed, fatal, refused } from "./errors";
 import type { Repository } from "./repository";
 
 /** A name typed in the current folder, as a path from the top. */
@@ -60,5 +60,11 @@ export class Pathspec {
   /** The names that match none of these. */
   unmatched(paths: readonly string[]): Pattern[] {
     return this.wanted.filter(({ matches }) => !paths.some(matches));
+  }
+
+  /** Throws unless each name matches one of these. */
+  checkKnown(paths: readonly string[]): void {
+    const [unknown] = this.unmatched(paths);
+    if (unknown) throw failed(`pathspec '${unknown.given}' did not match any file(s) known to git`);
   }
 }

@@ -44,6 +44,8 @@ export class Repository {
   /** The files from the top of the work tree, and from `.git`. */
   readonly root: Files;
   readonly git: Files;
+  /** The files from the current folder. */
+  readonly here: Files;
   /** The way from the top to the current folder, with a last slash. */
   readonly prefix: string;
   readonly config: Map<string, string>;
@@ -65,7 +67,10 @@ export class Repository {
         throw fatal("not a git repository (or any of the parent directories): .git");
       root = root.in("..");
     }
-    [this.call, this.root, this.git] = [call, root, root.in(".git")];
+    this.call = call;
+    this.root = root;
+    this.git = root.in(".git");
+    this.here = here;
     this.prefix = path.relative(root.cwd, here.cwd).replace(/.$/s, "$&/");
     const config = readConfig(this.text("config"));
     this.config = new Map([...config, ...settings]);

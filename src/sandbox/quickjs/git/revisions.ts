@@ -122,7 +122,7 @@ export async function revisionsAndPaths(
   { options: { operands }, paths }: Arguments,
 ): Promise<{ revisions: Revision[]; paths: Pathspec }> {
   const revisions: Revision[] = [];
-  const exists = (name: string): boolean => repo.root.in(repo.prefix || ".").exists(name);
+  const { exists } = repo.here;
   for (const name of operands) {
     const revision = /^:[!^/(]/.test(name) ? undefined : await revisionOf(repo, name);
     if (!revision && paths) throw fatal(`bad revision '${name}'`);

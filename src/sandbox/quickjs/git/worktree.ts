@@ -23,7 +23,7 @@ function blobId(bytes: Bytes): string {
 }
 
 /** A workspace has no links or submodules, and not every name. */
-export const canHold = (path: string, { mode }: Version): boolean =>
+const canHold = (path: string, { mode }: Version): boolean =>
   mode !== LINK && mode !== SUBMODULE && path.isWellFormed() && !/[\\\p{Cc}]/u.test(path);
 
 export class Worktree {

@@ -2,18 +2,22 @@ import path from "path-browserify";
 import picomatch from "picomatch/posix";
 import fakeTimers from "../guest/runners/fake-timers.ts?guest";
 import bundle from "../guest/runners/jest/main.ts?guest";
-import type { JestPlan } from "../test-plan";
+import { type JestPlan, NO_COVERAGE } from "../test-plan";
 import { checkBabel } from "./babel";
-import { NO_COVERAGE, type Project, patternOf, RUNNER_API, type Session } from "./project";
-import { anyOf, readArguments, Settings, type Values, words } from "./settings";
+import { type Project, patternOf, RUNNER_API, type Session } from "./project";
+import { anyOf, readArguments, recordIn, Settings, type Values, words } from "./settings";
 
 const GRAMMAR = {
   aliases: `t=testNamePattern c=config u=updateSnapshot b=bail i=runInBand w=maxWorkers e=expand
     env=testEnvironment coverage=collectCoverage testPathPattern=testPathPatterns watchAll=watch`,
-  valued: `testNamePattern config maxWorkers testEnvironment testPathPatterns rootDir roots testMatch
-    testRegex testPathIgnorePatterns testTimeout setupFiles setupFilesAfterEnv reporters preset
-    coverageDirectory coverageReporters coverageProvider collectCoverageFrom coverageThreshold
-    maxConcurrency outputFile projects selectProjects shard seed cacheDirectory`,
+  valued: `testNamePattern config maxWorkers testEnvironment testEnvironmentOptions rootDir preset
+    testTimeout testRunner globals moduleNameMapper transform coverageDirectory coverageProvider
+    collectCoverageFrom coverageThreshold maxConcurrency outputFile shard seed cacheDirectory
+    prettierPath openHandlesTimeout`,
+  lists: `roots testMatch testRegex testPathPatterns testPathIgnorePatterns setupFiles
+    setupFilesAfterEnv snapshotSerializers moduleDirectories moduleFileExtensions modulePaths
+    modulePathIgnorePatterns unmockedModulePathPatterns transformIgnorePatterns projects
+    selectProjects reporters coverageReporters coveragePathIgnorePatterns watchPathIgnorePatterns`,
 };
 const HARMLESS =
   anyOf(`\\$schema cache\\w* colors? coverage\\w+ collectCoverage\\w+ forceCoverageMatch
@@ -36,7 +40,7 @@ const DEFAULTS = {
 async function readConfig(project: Project, given: unknown, env: Session["env"]) {
   const { cwd } = project.files;
   if (typeof given === "string" && given.startsWith("{"))
-    return { folder: cwd, config: JSON.parse(given) as Values };
+    return { folder: cwd, config: recordIn(given, "--config") };
   const file = given
     ? path.resolve(cwd, `${given}`)
     : project.findUp([...CONFIG_FILES, "package.json"]);

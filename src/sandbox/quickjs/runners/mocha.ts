@@ -74,8 +74,9 @@ export async function mocha(project: Project): Promise<Session> {
     if (file && files.isFile(file)) return [file];
     if (!file) {
       const { base, isGlob } = picomatch.scan(place);
-      const matches = picomatch(isGlob ? place : `${place}.none`);
-      return isGlob ? project.below(base).filter((name) => matches(name)) : [];
+      if (!isGlob) return [];
+      const matches = picomatch(place);
+      return project.below(base).filter((name) => matches(name));
     }
     return project
       .below(place)

@@ -1,11 +1,10 @@
 import path from "path-browserify";
-import { messageOf } from "../../../base/failure";
 import settingsBundle from "../guest/runners/settings.ts?guest";
 import type { Call } from "../shell/system/call";
 import type { Files } from "../shell/system/files";
 import type { Pattern, Plan, SettingsSource, TestMessage } from "../test-plan";
 import type { Process } from "../worker/execute";
-import type { Settings, Values } from "./settings";
+import { recordIn, type Settings, type Values } from "./settings";
 
 /** Starts a process, as `node` does. */
 export type Start = (
@@ -30,7 +29,6 @@ export interface Session {
   bail?: number;
 }
 
-export const NO_COVERAGE = "Coverage is not measured in this sandbox, so no threshold is checked.";
 export const RUNNER_API = 'module.exports = require("node:internal/runner").api';
 
 export function patternOf(source: string | undefined, flags = ""): Pattern | undefined {
@@ -59,12 +57,7 @@ export class Project {
 
   /** JSON, perhaps with comments. A file that is missing is empty. */
   json(file: string): Values {
-    const text = this.text(file).replace(/("(?:\\.|[^"\\])*")|\/\/.*|\/\*[\s\S]*?\*\//g, "$1");
-    try {
-      return { ...JSON.parse(text || "{}") };
-    } catch (error) {
-      throw new Error(`${file} is not valid JSON: ${messageOf(error)}`);
-    }
+    return recordIn(this.text(file), file);
   }
 
   /** The first of these names in the nearest folder that has one. */

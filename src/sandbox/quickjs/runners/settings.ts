@@ -1,3 +1,7 @@
+import { MAX_TIMEOUT_MS } from "../../../base/abort";
+import { messageOf } from "../../../base/failure";
+import { parseLooseJson } from "../../../base/loose-json";
+
 export type Values = Record<string, unknown>;
 
 const camelCase = (name: string) => name.replace(/-(\w)/g, (_, letter) => letter.toUpperCase());
@@ -6,11 +10,13 @@ export const words = (text: string): string[] => text.trim().split(/\s+/);
 export const isRecord = (value: unknown): value is Values =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-export interface Grammar {
+interface Grammar {
   /** Short and other names, such as "t=testNamePattern". */
   aliases: string;
   /** The options that take a value. */
   valued: string;
+  /** Those that take every word up to the next option. */
+  lists?: string;
 }
 
 /** The same value under the one name that a runner's code uses for it. */
@@ -36,14 +42,26 @@ export function readArguments(args: string[], grammar: Grammar) {
       continue;
     }
     const [[name = ""] = []] = renamed({ [given]: true }, grammar);
-    const takesValue = !not && words(grammar.valued).includes(name);
+    const isList = !not && words(grammar.lists ?? "").includes(name);
+    const takesValue = isList || (!not && words(grammar.valued).includes(name));
     const hasNext = takesValue || /^(true|false)$/.test(`${rest[0]}`);
     const text = attached ?? (hasNext ? rest.shift() : `${!not}`);
     if (text === undefined) throw new Error(`the option ${arg} needs a value`);
     const value = !takesValue && /^(true|false)$/.test(text) ? text === "true" : text;
     values[name] = takesValue && name in values ? [values[name], value].flat() : value;
+    while (isList && rest[0]?.startsWith("-") === false)
+      values[name] = [values[name], rest.shift()].flat();
   }
   return { values, operands };
+}
+
+/** `source` names the text in an error. */
+export function recordIn(json: string, source: string): Values {
+  try {
+    return parseLooseJson(json);
+  } catch (error) {
+    throw new Error(`${source} is not valid JSON: ${messageOf(error)}`);
+  }
 }
 
 const isEmpty = (value: unknown) =>
@@ -80,11 +98,13 @@ export class Settings {
     const text = this.text(name);
     if (text === undefined) return undefined;
     if (Number.isNaN(Number(text))) throw new Error(`${name} must be a number, not ${text}`);
-    return Math.min(Number(text), 2 ** 31 - 1);
+    return Math.min(Number(text), MAX_TIMEOUT_MS);
   }
 
+  /** On the command line, it is given as JSON. */
   record(name: string): Values {
     const value = this.get(name);
+    if (typeof value === "string") return recordIn(value, name);
     return isRecord(value) ? value : {};
   }
 

@@ -2,16 +2,17 @@ import path from "path-browserify";
 import picomatch from "picomatch/posix";
 import fakeTimers from "../guest/runners/fake-timers.ts?guest";
 import bundle from "../guest/runners/vitest/main.ts?guest";
-import type { Pattern, VitestPlan } from "../test-plan";
+import { NO_COVERAGE, type Pattern, type VitestPlan } from "../test-plan";
 import { envFromFiles } from "./env-files";
-import { NO_COVERAGE, type Project, patternOf, RUNNER_API, type Session } from "./project";
+import { type Project, patternOf, RUNNER_API, type Session } from "./project";
 import { anyOf, isRecord, readArguments, Settings, type Values, words } from "./settings";
 
 const GRAMMAR = {
   aliases: "t=testNamePattern c=config u=update r=root w=watch reporter=reporters",
   valued: `testNamePattern config root dir reporters environment exclude testTimeout hookTimeout retry
     bail pool maxWorkers minWorkers maxConcurrency mode project shard outputFile coverage.provider
-    coverage.reporter coverage.include coverage.exclude coverage.reportsDirectory`,
+    coverage.reporter coverage.include coverage.exclude coverage.reportsDirectory sequence.hooks
+    sequence.seed`,
 };
 const HARMLESS = anyOf(`cache clearScreen color coverage\\..* css deps diff disableConsoleIntercept
   environmentOptions fileParallelism hideSkippedTests includeTaskLocation isolate logHeapUsage

@@ -10,8 +10,4 @@ export interface Machine {
   prepare(code: string, modules: Process["modules"]): Promise<Process["heap"]>;
   /** Lent by the worker, so that the shell needs no copy of the compiler. */
   syntaxErrorIn(file: string, text: string): string | undefined;
-  /** Where the wasm of jq is. */
-  jqUrl: string;
-  /** Where the bundle of the test runners is. */
-  runnersUrl: string;
 }

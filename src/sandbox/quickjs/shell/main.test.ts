@@ -10,16 +10,17 @@ import { Run } from "../worker/run";
 import { runShell } from "./main";
 
 const jq = readFileSync(createRequire(import.meta.url).resolve("jq-wasm/jq.wasm"), "base64");
+const jqUrl = `data:;base64,${jq}`;
 
 async function shell(command) {
   const tree = new MountedTree();
   for (const [path, bytes] of Object.entries(FILES)) tree.set(path, new Uint8Array(bytes));
-  const run = new Run({ limits: resolveLimits() }, undefined, tree, () => {});
+  const run = new Run({ limits: resolveLimits(), jqUrl }, undefined, tree, () => {});
   const printed = { stdout: [], stderr: [] };
   // The page gets text, and this compares bytes.
   run.print = (stream, data) => printed[stream].push(Buffer.from(data));
   const state = { cwd: "/workspace", env: { TZ: "UTC" } };
-  const { exitCode } = await runShell(command, state, { run, jqUrl: `data:;base64,${jq}` });
+  const { exitCode } = await runShell(command, state, { run });
   const stdout = Buffer.concat(printed.stdout).toString("latin1");
   return { exitCode, stdout, stderr: `${Buffer.concat(printed.stderr)}` };
 }

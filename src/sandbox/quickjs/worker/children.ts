@@ -1,3 +1,4 @@
+import { MAX_TIMEOUT_MS } from "../../../base/abort";
 import type { ChildCalls, ChildRequest } from "../child-calls";
 import type { Handlers } from "../system-calls";
 import { Child, type Parent, type RunChild } from "./child";
@@ -6,7 +7,6 @@ import type { HostCalls } from "./host-calls";
 import type { Run } from "./run";
 
 const MAX_CHILDREN = 1000;
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 interface Owner extends Omit<Parent, "hold"> {
   hostCalls: HostCalls;

@@ -1,5 +1,6 @@
 import { messageOf } from "../../../base/failure";
 import { Queue } from "../../../base/queue";
+import { loadBundle } from "../load-bundle";
 import type { CommandTask, Ending } from "../protocol";
 import type { Machine } from "../shell/machine";
 import type * as Shell from "../shell/main";
@@ -12,26 +13,13 @@ import { syntaxErrorIn } from "./syntax-check";
 /** How deep `node` may run inside `node`. Each has a memory of its own. */
 const MAX_DEPTH = 4;
 
-let failedLoads = 0;
-
-/** The shell is large, and so loads on first use. */
-async function loadShell({ job }: Run): Promise<typeof Shell> {
-  try {
-    // A browser may remember that an address failed.
-    return await import(/* @vite-ignore */ `${job.shellUrl}#${failedLoads}`);
-  } catch (error) {
-    failedLoads++;
-    throw new Error(`The shell did not load. Check the network. (${messageOf(error)})`);
-  }
-}
+const loadShell = ({ job }: Run) => loadBundle<typeof Shell>(job.shellUrl, "The shell");
 
 /** `xargs -P` starts several processes at once, and they take `turns`. */
 function machineOf(run: Run, turns: Queue, depth: number, child?: ChildCommand): Machine {
   const { signal: stop, deadline } = child ?? {};
   return {
     run,
-    jqUrl: run.job.jqUrl,
-    runnersUrl: run.job.runnersUrl,
     syntaxErrorIn: (file, text) => syntaxErrorIn(run.tree, file, text),
     prepare: (code, modules) =>
       turns.run(async () => {

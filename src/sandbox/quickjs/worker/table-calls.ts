@@ -1,7 +1,7 @@
 import path from "path-browserify";
-import { Failure, messageOf } from "../../../base/failure";
 import { formatSize } from "../../../workspace/files";
 import { MAX_WRITTEN_BYTES } from "../../limits";
+import { loadBundle } from "../load-bundle";
 import type { Handlers, TableCalls } from "../system-calls";
 import type * as Tables from "../tables/main";
 import { asInteger, asText, GuestError } from "./guest-error";
@@ -10,7 +10,6 @@ import type { Run } from "./run";
 
 const MAX_PRINTED_NOTES = 20;
 
-let failedLoads = 0;
 const printed = new WeakMap<Run, Set<string>>();
 
 /** Once a run, and past any redirection, so that no guess goes unseen. */
@@ -26,16 +25,7 @@ function printNotes(run: Run, file: string, notes: string[]): void {
   }
 }
 
-async function loadTables(url: string): Promise<typeof Tables> {
-  try {
-    // A browser may remember that an address failed.
-    return await import(/* @vite-ignore */ `${url}#${failedLoads}`);
-  } catch (error) {
-    failedLoads++;
-    const message = `The table libraries did not load. Check the network. (${messageOf(error)})`;
-    throw new Failure("not_loaded", message);
-  }
-}
+const loadTables = (url: string) => loadBundle<typeof Tables>(url, "The table libraries");
 
 function bytesIfAny(run: Run, file: string): Uint8Array | undefined {
   try {

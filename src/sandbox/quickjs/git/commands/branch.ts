@@ -1,6 +1,7 @@
 import { comparePaths } from "../../../../workspace/git/index-file";
 import { BRANCHES, inTheWayOf, resolveRef, targetOf } from "../../../../workspace/git/refs";
 import type { Options } from "../../shell/system/options";
+import { globTest } from "../../shell/text/glob";
 import { allOperands, readArguments } from "../arguments";
 import { failed, fatal, refused } from "../errors";
 import { subjectOf } from "../pretty";
@@ -114,20 +115,12 @@ function rename(repo: Repository, names: string[], isForced: boolean): void {
 
 async function list(repo: Repository, options: Options, patterns: string[]): Promise<void> {
   const prefixes = options.has("a") ? [BRANCHES, REMOTES] : [options.has("r") ? REMOTES : BRANCHES];
-  const globs = patterns.map(
-    (glob) =>
-      new RegExp(
-        `^${glob
-          .replace(/[$()+.^{|}]/g, "\\$&")
-          .replaceAll("?", ".")
-          .replaceAll("*", ".*")}$`,
-      ),
-  );
+  const globs = patterns.map((glob) => globTest(glob));
   const rows = [...repo.refs.keys()]
     .filter(
       (ref) => prefixes.some((prefix) => ref.startsWith(prefix)) && resolveRef(repo.refs, ref),
     )
-    .filter((ref) => globs.length === 0 || globs.some((glob) => glob.test(shortName(ref))))
+    .filter((ref) => globs.length === 0 || globs.some((matches) => matches(shortName(ref))))
     .sort(comparePaths)
     .map((ref) => ({
       ref,

@@ -35,8 +35,7 @@ export async function commit(repo: Repository, args: string[]): Promise<void> {
 
   const committed = await repo.filesAt(repo.head);
   const known = [...new Set([...work.tracked, ...committed.keys()])];
-  const [unknown] = paths.unmatched(known);
-  if (unknown) throw failed(`pathspec '${unknown.given}' did not match any file(s) known to git`);
+  paths.checkKnown(known);
   for (const path of isPartial ? known.filter(paths.has) : options.has("a") ? work.tracked : [])
     await work.add(path);
   if (work.conflicts.size > 0) {
@@ -100,9 +99,7 @@ async function messageOf(repo: Repository, options: Options, amended?: Commit): 
   const text = options.has("m")
     ? options.all("m").join("\n\n")
     : file
-      ? decode(
-          file === "-" ? await repo.call.open().all() : repo.root.in(repo.prefix || ".").read(file),
-        )
+      ? decode(file === "-" ? await repo.call.open().all() : repo.here.read(file))
       : prepared;
   if (text === undefined) throw refused("an editor for the message", "Use -m, -F or --no-edit.");
   const tidy = text

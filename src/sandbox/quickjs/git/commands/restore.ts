@@ -48,8 +48,7 @@ export async function restorePaths(
     else if (paths.has(path)) throw failed(`path '${path}' is unmerged`);
   }
   const known = [...new Set([...source.keys(), ...(removes ? work.tracked : [])])];
-  const [unknown] = paths.unmatched(known);
-  if (unknown) throw failed(`pathspec '${unknown.given}' did not match any file(s) known to git`);
+  paths.checkKnown(known);
 
   const writes = new Map<string, Version | undefined>();
   for (const path of toFiles ? known.filter(paths.has) : []) {

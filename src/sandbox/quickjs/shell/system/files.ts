@@ -114,6 +114,14 @@ export class Files {
     this.#change(name, (calls, at) => calls.mkdir(at, false));
   }
 
+  /** With any that are missing above it. It may be there already. */
+  makeFolders(name: string): void {
+    const folder = this.resolve(name);
+    if (this.isFolder(folder)) return;
+    this.makeFolders(path.dirname(folder));
+    this.makeFolder(folder);
+  }
+
   /** With all that it holds. */
   remove(name: string): void {
     const isFolder = this.find(name) === "folder";

@@ -1,6 +1,7 @@
+import { loadBundle } from "../../load-bundle";
 import type * as Runners from "../../runners/main";
+import { NO_COVERAGE } from "../../test-plan";
 import type { Tool } from "../system/call";
-import { loadBundle } from "../system/load-bundle";
 import { start } from "./start-node";
 
 const INSTALLED =
@@ -15,7 +16,7 @@ export const testToolAt = (path: string): string | undefined => INSTALLED.exec(p
 const runner =
   (name: Runners.RunnerName): Tool =>
   async (call) => {
-    const { runTests } = await loadBundle<typeof Runners>(call.caller.machine.runnersUrl);
+    const { runTests } = await loadBundle<typeof Runners>(call.caller.machine.run.job.runnersUrl);
     call.status = await runTests(name, call, (program) => start(program, call));
   };
 
@@ -24,10 +25,9 @@ const coverage: Tool = async (call) => {
   const { args } = call;
   const at = args.findIndex((arg, at) => !arg.startsWith("-") && !VALUED.test(`${args[at - 1]}`));
   const command = at < 0 ? [] : args.slice(at);
-  const note = "Coverage is not measured in this sandbox, so no threshold is checked.";
-  if (/^(|check-coverage|instrument|merge)$/.test(command[0] ?? "")) throw new Error(note);
+  if (/^(|check-coverage|instrument|merge)$/.test(command[0] ?? "")) throw new Error(NO_COVERAGE);
   if (command[0] !== "report") call.status = await call.spawn(command);
-  await call.print(`${note}\n`);
+  await call.printLines([NO_COVERAGE]);
 };
 
 export const testTools: Record<string, Tool> = {

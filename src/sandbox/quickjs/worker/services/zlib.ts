@@ -29,10 +29,10 @@ export function zlibCalls(memoryBytes: number): Handlers<ZlibCalls> {
         throw new RangeError(`At most ${codecs.size} zlib streams can be open. End some first.`);
       const given = Object(settings);
       const format = asOneOf(given.format, CODEC_FORMATS);
-      const words = asPiece(dictionary).length > 0 ? asBytes(dictionary) : undefined;
+      const preset = asPiece(dictionary).length > 0 ? asBytes(dictionary) : undefined;
       // A stream's object may be restored in another worker.
       const id = Math.random();
-      codecs.set(id, new Codec({ ...given, format }, words));
+      codecs.set(id, new Codec({ ...given, format }, preset));
       return id;
     },
     writeCodec: (id, flush, bytes) => codecOf(id).write(asPiece(bytes), asInteger(flush)),

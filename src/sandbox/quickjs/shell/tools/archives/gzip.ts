@@ -20,7 +20,8 @@ export const isGzip = (bytes: Bytes): boolean => bytes[0] === 0x1f && bytes[1] =
 /** Packs or unpacks a piece at a time. Without a `level`, it unpacks. */
 export async function* gzipped(call: Call, input: Input, level?: number): AsyncGenerator<Bytes> {
   const settings: CodecSettings = { format: "gzip", packs: level !== undefined, level };
-  const codec = new (await loadLibraries(call)).Codec(settings);
+  const { Codec } = await loadLibraries(call);
+  const codec = new Codec(settings);
   for (let chunk: Bytes | undefined = new Uint8Array(); chunk; ) {
     chunk = await input.read();
     codec.write(chunk ?? new Uint8Array(), chunk ? MORE_TO_COME : FINISH);

@@ -1,12 +1,9 @@
 // What tar, zip and unzip share: their libraries, and the rules for what comes out of an archive.
-
-import path from "path-browserify";
 import { formatSize, MAX_FILE_BYTES } from "../../../../../workspace/files";
 import { MAX_WRITTEN_BYTES } from "../../../../limits";
 import type * as Libraries from "../../../archives/main";
+import { loadBundle } from "../../../load-bundle";
 import type { Call } from "../../system/call";
-import type { Files } from "../../system/files";
-import { loadBundle } from "../../system/load-bundle";
 
 const MAX_MEMBERS = 100_000;
 
@@ -30,13 +27,6 @@ export function checkMembers(members: { name: string; size: number }[]): void {
 
 /** The name that an archive keeps for a path: none starts at the root, or above its folder. */
 export const memberName = (name: string): string => name.replace(/^(.*\/)?\.\.(\/+|$)|^\/+/s, "");
-
-export function makeFolders(files: Files, name: string): void {
-  const folder = files.resolve(name);
-  if (files.isFolder(folder)) return;
-  makeFolders(files, path.dirname(folder));
-  files.makeFolder(folder);
-}
 
 /** Tells which of some patterns have matched, so that the others can be reported. */
 export function chooser(

@@ -10,7 +10,7 @@ import { globTest } from "../../text/glob";
 import { formatTime } from "../../time/format";
 import { zoneOf } from "../../time/zones";
 import { gather, gzipped, isGzip } from "./gzip";
-import { checkMembers, chooser, loadLibraries, makeFolders, memberName } from "./members";
+import { checkMembers, chooser, loadLibraries, memberName } from "./members";
 
 const GRAMMAR = `c|create x|extract|get t|list f|file= z|gzip|gunzip a|auto-compress v|verbose C|directory=
   O|to-stdout T|files-from= k|keep-old-files skip-old-files strip-components= exclude= wildcards
@@ -138,14 +138,14 @@ async function extract(call: Call, options: Options, members: Member[], files: F
     if (!place) continue;
     if (options.has("v")) await call.printLines([name]);
     await call.each([place], () => {
-      if (type === "directory") return makeFolders(files, place);
+      if (type === "directory") return files.makeFolders(place);
       // A hard link becomes a copy.
       const bytes = type === "file" ? data : type === "link" && written.get(placeOf(linkname));
       if (!bytes) throw new Error(`${name}: left out, as the workspace holds no ${type}`);
       written.set(place, bytes);
       if (files.exists(place) && options.has("skip-old-files")) return;
       if (files.exists(place) && options.has("k")) throw new Error(`${place}: File exists`);
-      makeFolders(files, path.dirname(place));
+      files.makeFolders(path.dirname(place));
       files.write(place, bytes);
     });
   }
