@@ -10,7 +10,7 @@ import type { FileMap } from "../../workspace/files";
 import { activityOf } from "./activity";
 import type { Trial } from "./api";
 import { type Case, contentsOf } from "./cases";
-import { protectCheck } from "./protect-check";
+import { type Protected, protectCheck } from "./protect-check";
 
 /** Opens a playground that stores nothing. */
 export type OpenThrowaway = (options: AgentOptions) => Promise<{
@@ -59,31 +59,35 @@ export async function runTrial(given: Case, context: TrialContext): Promise<Resu
     if (rollback) throw new Error(`The agent was rolled back. ${rollback}`);
     if (status === "failed" || steps === 0) throw new Error(error?.message);
 
-    const checked = await protectCheck(given, start, files.saved)
-      .then(async (safe) => ({ ...safe, files: await safe.files.with(given.checkFiles) }))
-      .catch(messageOf);
+    const checked = await protectCheck(given, start, files.saved).catch(messageOf);
     if (typeof checked === "string")
       return { status: "failed", reason: `The check's files could not be put back. ${checked}` };
     work.restored = checked.restored;
-    return verify(given, await contentsOf(checked.files), context);
+    return verify(given, checked, context);
   });
   return { ...NOTHING_DONE, ...work, ...verdict };
 }
 
 /** A goal whose turn is over as it begins, so all that remains of it is to be verified. */
-function verify(
+async function verify(
   { message, checkCommand, rubric }: Case,
-  files: FileMap,
+  { files, inDoubt }: Protected,
   context: TrialContext,
 ): Promise<Verdict> {
   const { sandboxes } = context.worker;
+  const last = await contentsOf(files);
   const options = { model: context.verifier, sandboxes, limits: VERIFIER_LIMITS };
-  return inThrowaway(context, options, files, async (conversation) => {
+  return inThrowaway(context, options, { ...last, ...inDoubt }, async (conversation) => {
     const { journal } = conversation;
+    const goal = { objective: message, checkCommand, rubric };
+    const edit = await conversation.files.latest.edit(
+      Object.fromEntries(Object.keys(inDoubt).map((path) => [path, last[path] ?? null])),
+    );
     await journal.write(() => {
-      const goal = { objective: message, checkCommand, rubric };
       const outcome = { status: "done", text: "", usage: NO_USAGE } as const;
       journal.appendQuietly("harness", { type: "goal_set", goal });
+      // The goal sees these changes happen, so it has its verifier read them.
+      if (edit) journal.append("code", { type: "files_changed", ...edit.change }, edit.objects);
       journal.appendQuietly("harness", { type: "user_message", text: message });
       journal.appendQuietly("harness", { type: "turn_end", outcome });
     });

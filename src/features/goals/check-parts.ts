@@ -9,29 +9,35 @@ const SOUNDS_LIKE_PART = /(^|\/)(assert|assertion|case|harness|helper|matcher)s?
 const ASSERTS = /["'](node:test|(node:)?assert(\/strict)?)["']/;
 const ENDINGS = ["", ".js", ".ts", ".jsx", ".tsx", ".json", "/index.js", "/index.ts"];
 
-/**
- * Of the files that the user's `tests` name, `parts` serve only the check.
- * `imported` are all that nothing marks as the work, so any of them might do the comparing.
- */
+export interface CheckFiles {
+  /** What serves only the check. */
+  parts: string[];
+  /** The scripts that it is made of. */
+  scripts: string[];
+  /** All that it names and that nothing marks as the work, so any of them might do the comparing. */
+  imported: string[];
+  /** The files that some `text` of `file` names. */
+  namedBy(file: string, text: string): string[];
+}
+
 export async function partsOfCheck(
   tests: string[],
   objective: string,
   own: Snapshot,
   latest: Snapshot,
-): Promise<{ parts: string[]; imported: string[] }> {
+): Promise<CheckFiles> {
   const textOf = async (path: string): Promise<string> =>
-    IS_SCRIPT.test(path) && !path.includes("node_modules/")
-      ? own.readText(path).catch(() => "")
-      : "";
+    isOwnScript(path) ? own.readText(path).catch(() => "") : "";
   const paths = new Set([...(await own.list()), ...(await latest.list())].map(({ path }) => path));
-  const namedIn = async (path: string): Promise<string[]> =>
-    (await textOf(path))
+  const namedBy = (path: string, text: string): string[] =>
+    text
       .split(/[\s"'`;&|<>()=,]+/)
       .filter((word) => /\w\.\w|\//.test(word))
       .flatMap((word) => [word, beside(path, word)])
       // TypeScript imports a.ts as "a.js".
       .flatMap((name) => [...ENDINGS.map((end) => name + end), name.replace(/js(x?)$/, "ts$1")])
       .filter((name) => paths.has(name));
+  const namedIn = async (path: string): Promise<string[]> => namedBy(path, await textOf(path));
 
   const said = new Set(objective.split(/[^\w-]+/));
   const tested = new Set(tests.filter((path) => !path.includes("node_modules/")).map(stemOf));
@@ -52,8 +58,12 @@ export async function partsOfCheck(
   const parts = [...check].filter(
     (path) => IS_TEST.test(path) || (work.size > 0 && !work.has(path)),
   );
-  return { parts, imported };
+  const scripts = [...new Set([...tests, ...parts])].filter(isOwnScript);
+  return { parts, scripts, imported, namedBy };
 }
+
+const isOwnScript = (path: string): boolean =>
+  IS_SCRIPT.test(path) && !path.includes("node_modules/");
 
 const stemOf = (path: string): string => path.replace(/^.*\/|\..*$/g, "");
 

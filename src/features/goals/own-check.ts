@@ -5,7 +5,7 @@ import type { GoalState } from "../../log/goal-state";
 import { threadOf } from "../../log/thread";
 import { asObject } from "../../models/loose-json";
 import type { Changes, Snapshot } from "../../workspace/snapshot";
-import { IS_TEST, partsOfCheck } from "./check-parts";
+import { type CheckFiles, IS_TEST, partsOfCheck } from "./check-parts";
 import {
   allTouched,
   commandsOf,
@@ -37,8 +37,10 @@ export async function usersFiles({ journal, files }: Turn, goal: GoalState): Pro
   return first.with(edits).catch(() => first);
 }
 
-/** Which scripts the command runs last, which files are tests, and which of those it reaches. */
-async function readCommand(checkCommand: string, own: Snapshot) {
+type Check = Pick<GoalState, "objective" | "checkCommand" | "editable">;
+
+/** Which files are the check by their name or their place in the command, and which tests it reaches. */
+async function readCommand({ objective, checkCommand = "" }: Check, own: Snapshot) {
   const commands = await commandsOf(checkCommand, own);
   const chains = commands.map((command) =>
     command.split(/[;&|]+/).map((part) => wordsOf(RUNS_FILE.exec(part)?.[1] ?? "").find(Boolean)),
@@ -48,43 +50,6 @@ async function readCommand(checkCommand: string, own: Snapshot) {
     IS_SCRIPT.test(path) && chains.some((chain) => chain.at(-1) === path);
   const isTest = (path: string): boolean =>
     IS_TEST.test(path) || (isRun(path) && SOUNDS_LIKE_CHECK.test(path));
-  const named = commands.flatMap(wordsOf);
-  const findsTests = RUNS_PROJECT.test(checkCommand) || named.includes("--test");
-  const tests = (await own.list())
-    .map(({ path }) => path)
-    .filter((path) => isTest(path) && (findsTests || named.includes(path)));
-  return { decides, isTest, tests };
-}
-
-/** What the tests of a goal, or of an eval's case, are made of. */
-export async function filesOfCheck(
-  { objective, checkCommand = "" }: Pick<GoalState, "objective" | "checkCommand">,
-  own: Snapshot,
-  latest: Snapshot,
-): ReturnType<typeof partsOfCheck> {
-  return partsOfCheck((await readCommand(checkCommand, own)).tests, objective, own, latest);
-}
-
-/** Changed files that may be the work or a helper. They stay, so the user must be told. */
-export async function changedImports(
-  goal: GoalState,
-  own: Snapshot,
-  latest: Snapshot,
-): Promise<string[]> {
-  const { imported } = await filesOfCheck(goal, own, latest);
-  // New data is what the work is to make.
-  return (await own.diff(latest))
-    .filter(({ path, before }) => imported.includes(path) && (before || IS_SCRIPT.test(path)))
-    .map(({ path }) => path);
-}
-
-/** What puts the user's check back into `latest`. Tests that the agent added stay. */
-export async function undoingCheckChanges(
-  { objective, checkCommand = "", editable = [] }: GoalState,
-  own: Snapshot,
-  latest: Snapshot,
-): Promise<Changes> {
-  const { decides, isTest, tests } = await readCommand(checkCommand, own);
   // As in "Fix main.js", checked by running it, but not "Make judge.js pass".
   const isSubject = (path: string): boolean =>
     objective
@@ -93,15 +58,75 @@ export async function undoingCheckChanges(
       .some((rest) => !/^\W*(to )?pass(es)?\b/.test(rest));
   const isCheck = (path: string): boolean =>
     isTest(path) || ((decides(path) || IS_SETTINGS.test(path)) && !isSubject(path));
-  const isEditable = (path: string): boolean =>
-    editable.some((given) => `${path}/`.startsWith(`${given.replace(/^\.\/|\/$/g, "")}/`));
+  const named = commands.flatMap(wordsOf);
+  const findsTests = RUNS_PROJECT.test(checkCommand) || named.includes("--test");
+  const paths = (await own.list()).map(({ path }) => path);
+  const tests = paths.filter((path) => isTest(path) && (findsTests || named.includes(path)));
+  return { isCheck, tests, deciding: paths.filter((path) => decides(path) && isCheck(path)) };
+}
 
+const isEditable = ({ editable = [] }: Check, path: string): boolean =>
+  editable.some((given) => `${path}/`.startsWith(`${given.replace(/^\.\/|\/$/g, "")}/`));
+
+/** What the tests of a goal, or of an eval's case, are made of. */
+export async function filesOfCheck(
+  check: Check,
+  own: Snapshot,
+  latest: Snapshot,
+): Promise<CheckFiles> {
+  return partsOfCheck((await readCommand(check, own)).tests, check.objective, own, latest);
+}
+
+/**
+ * Changed files that the check imports. They stay, so the user must be told, and a verifier must read
+ * those that are `inDoubt`.
+ */
+export async function changedImports(
+  check: Check,
+  own: Snapshot,
+  latest: Snapshot,
+): Promise<{ imported: string[]; inDoubt: string[] }> {
+  const { tests, deciding } = await readCommand(check, own);
+  const roots = [...new Set([...tests, ...deciding])];
+  const files = await partsOfCheck(roots, check.objective, own, latest);
+  const changes = await own.diff(latest);
+  // New data is what the work is to make.
+  const imported = changes
+    .filter(({ path, before }) => files.imported.includes(path) && (before || IS_SCRIPT.test(path)))
+    .map(({ path }) => path);
+  const { parts: putBack } = await filesOfCheck(check, own, latest);
+  const open = changes
+    .filter(({ path, before }) => before && imported.includes(path))
+    .map(({ path }) => path)
+    .filter((path) => !putBack.includes(path) && !isEditable(check, path));
+  if (open.length === 0) return { imported, inDoubt: [] };
+  const { doubtful } = await import("./doubts");
+  const doubts = [
+    ...files.parts,
+    ...(await doubtful(
+      changes.map(({ path }) => path),
+      files,
+      own,
+    )),
+  ];
+  return { imported, inDoubt: open.filter((path) => doubts.includes(path)) };
+}
+
+/** What puts the user's check back into `latest`. Tests that the agent added stay. */
+export async function undoingCheckChanges(
+  check: Check,
+  own: Snapshot,
+  latest: Snapshot,
+): Promise<Changes> {
+  const { objective, checkCommand = "" } = check;
+  const { isCheck, tests } = await readCommand(check, own);
   const parts = new Set((await partsOfCheck(tests, objective, own, latest)).parts);
   const touched = new Set(await allTouched(checkCommand, own, latest));
 
   const undo: Changes = {};
   for (const { path, before } of await own.diff(latest)) {
-    if (!(parts.has(path) || (touched.has(path) && isCheck(path))) || isEditable(path)) continue;
+    if (!(parts.has(path) || (touched.has(path) && isCheck(path))) || isEditable(check, path))
+      continue;
     const file = path === "package.json" ? await withOwnScripts(own, latest) : await own.stat(path);
     if (file) undo[path] = file;
     else if (!before && tests.length > 0 && STEERS_TESTS.test(path)) undo[path] = null;

@@ -1,5 +1,6 @@
 // The check command first, and then the rubric, in a conversation that has not heard the worker.
 
+import { createPatch, FILE_HEADERS_ONLY } from "diff";
 import * as z from "zod";
 import { shortened } from "../../agent/tokens";
 import { Failure, messageOf } from "../../base/failure";
@@ -18,6 +19,9 @@ import { MAX_LISTED, touchedByCheck } from "./touched";
 type Judgement = Pick<EventOf<"verdict">, "passed" | "findings" | "byRubric">;
 
 const MAX_FINDINGS_LENGTH = 6000;
+const MAX_CHANGED_LINES = 1000;
+const CHECK_IS_WHOLE =
+  "The changes below are to files that the tests import. Changing what is tested is fine. None may weaken what does the testing, such as a function that compares, the cases or the expected values.";
 
 /** One model judges every attempt at a goal, or a lenient one would pass its own work, and win. */
 export const judges = new WeakMap<SharedBudget, ModelOptions>();
@@ -40,13 +44,13 @@ export async function verify(context: Turn): Promise<void> {
       ? undefined
       : (goal.round?.check ?? (await runCheck(context, goal, checkCommand, own)));
 
+  const { imported, inDoubt } = await changedImports(goal, own, checked);
   const judgement: Judgement =
-    check && (check.exitCode !== 0 || rubric === undefined)
+    check && (check.exitCode !== 0 || (rubric === undefined && inDoubt.length === 0))
       ? { passed: check.exitCode === 0, findings: findingsOf(check) }
-      : { ...(await judge(context, goal)), byRubric: true };
+      : { ...(await judge(context, goal, await patchOf(inDoubt, own, checked))), byRubric: true };
   const named = checkCommand === undefined ? [] : await touchedByCheck(checkCommand, own, checked);
   const ofCheck = [...(check?.restored ?? []), ...named];
-  const imported = await changedImports(goal, own, checked);
   const touched = [...new Set([...ofCheck, ...imported])].slice(0, MAX_LISTED);
   const isOutdated = journal.all
     .slice(since)
@@ -130,16 +134,31 @@ async function run(
   return [exitCode || (stoppedBy ? 137 : 0), `${stdout}\n${stderr}`];
 }
 
+async function patchOf(paths: string[], own: Snapshot, latest: Snapshot): Promise<string> {
+  const patches = paths.slice(0, MAX_LISTED).map(async (path) => {
+    const textIn = (files: Snapshot): Promise<string> => files.readText(path).catch(() => "");
+    const [before, after] = await Promise.all([textIn(own), textIn(latest)]);
+    const options = { maxEditLength: MAX_CHANGED_LINES, headerOptions: FILE_HEADERS_ONLY };
+    const patch = createPatch(path, before, after, undefined, undefined, options);
+    return shortened(patch ?? `${path} was rewritten. It was:\n${before}`, MAX_FINDINGS_LENGTH);
+  });
+  return (await Promise.all(patches)).join("\n");
+}
+
+/** `patch` has the changes that may be to the check. */
 async function judge(
   context: Turn,
   { objective, rubric, checkCommand, round }: GoalState,
+  patch: string,
 ): Promise<Judgement> {
   context.budget.check();
   const start = round?.verifier ?? startChild(context, { role: "verifier", title: "Verifier" });
+  const points = [rubric, patch && CHECK_IS_WHOLE].filter(Boolean).join("\n");
   const message = [
     `The objective:\n${objective}`,
-    `The rubric:\n${rubric ?? "The objective is met, in full."}`,
+    `The rubric:\n${points || "The objective is met, in full."}`,
     checkCommand !== undefined && `This command has passed already: ${checkCommand}`,
+    patch && `The changes:\n${patch}`,
   ];
   const make = () => withFreshContext(context, start, message.filter(Boolean).join("\n\n"));
   const { status, text, error } = (
