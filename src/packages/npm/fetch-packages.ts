@@ -3,7 +3,7 @@ import valid from "semver/functions/valid";
 import { codeOf, Failure } from "../../base/failure";
 import type { CachedPackage, PackageCache } from "../../storage/packages";
 import { MEGABYTE } from "../../workspace/files";
-import { type Entry, hashOf, isName, label, nameAt } from "./lock";
+import { type Entry, isName, label, nameAt, strongestHash } from "./lock";
 import type { Registry } from "./registry";
 import { notInRegistry } from "./specs";
 import { unpackTarball } from "./tarball";
@@ -44,7 +44,7 @@ export async function fetchPackages(
       );
   }
 
-  const hashes = [...new Set(entries.map(([, entry]) => hashOf(entry) ?? ""))];
+  const hashes = [...new Set(entries.map(([, entry]) => strongestHash(entry) ?? ""))];
   const cached = (await cache.get(hashes)).filter((each) => each !== undefined);
   for (const { size } of cached) count(size);
   const byHash = new Map(cached.map((each) => [each.hash, Promise.resolve(each)]));
@@ -60,7 +60,7 @@ export async function fetchPackages(
 
   const found = new Map<string, CachedPackage>();
   const all = entries.map(async ([place, entry]) => {
-    const hash = hashOf(entry);
+    const hash = strongestHash(entry);
     if (!hash) throw new Failure("bad_hash", `${label(place, entry)} has no hash to check it by.`);
     const fetched =
       byHash.get(hash) ?? fetchOne(entry.name ?? nameAt(place), entry.version ?? "", hash);

@@ -7,7 +7,7 @@ import { LOCK_FILE, withSlash } from "../names";
 import type { Mount } from "../pack";
 import { checkSource, fetchPackages } from "./fetch-packages";
 import { mountsOf, toInstall } from "./installed";
-import { hashOf, type Lock, label, lockFile, nameAt, placeIn, readLock, tidy } from "./lock";
+import { type Lock, label, lockFile, nameAt, placeIn, readLock, strongestHash, tidy } from "./lock";
 import { formatLike, isForOneMachine, needsOf, type Section } from "./manifest";
 import { Project } from "./project";
 import { Registry } from "./registry";
@@ -74,7 +74,8 @@ class Install {
   }
 
   async run(): Promise<Installation> {
-    const [{ request, context }, lock] = [this, this.#lock];
+    const { request, context } = this;
+    const lock = this.#lock;
     // npm 6 wrote no entry for the project, and would not be served by our kind of file.
     const isOld = lock.size > 0 && !lock.has("");
     const essence = () => essenceOf(new Map([...lock].filter(([place]) => place || !isOld)));
@@ -116,19 +117,13 @@ class Install {
 
   /** Gives the names that were asked for. */
   async #resolve(): Promise<string[]> {
-    const [{ action, names, section, exact = false, ...request }, lock] = [
-      this.request,
-      this.#lock,
-    ];
+    const { action, names, section, exact = false, ...request } = this.request;
+    const lock = this.#lock;
     const project = this.#project;
     const added = action === "install" ? names.map((typed) => project.add(typed, section)) : [];
     for (const { name, isNew } of added) if (isNew) lock.delete(placeIn("", name));
-    for (const name of action === "uninstall" ? names : []) {
-      if (project.specOf(name) === undefined) this.#warn(`package.json does not name ${name}.`);
-      project.remove(name);
-    }
-    for (const place of action === "update" ? lock.keys() : [])
-      if (names.length === 0 || names.includes(nameAt(place))) lock.delete(place);
+    if (action === "uninstall") this.#remove(names);
+    if (action === "update") this.#unlock(names);
 
     const own = lock.get("");
     lock.set("", project.entry);
@@ -161,6 +156,20 @@ class Install {
     return added.map(({ name }) => name).filter((name) => lock.has(placeIn("", name)));
   }
 
+  #remove(names: string[]): void {
+    for (const name of names) {
+      if (this.#project.specOf(name) === undefined)
+        this.#warn(`package.json does not name ${name}.`);
+      this.#project.remove(name);
+    }
+  }
+
+  /** Forgets which versions these have. With no names, it forgets all. */
+  #unlock(names: string[]): void {
+    for (const place of this.#lock.keys())
+      if (names.length === 0 || names.includes(nameAt(place))) this.#lock.delete(place);
+  }
+
   /** Asking another registry than the project's could bring a stranger's package of that name. */
   async #releases(name: string): Promise<Releases> {
     const { registries = {} } = this.request;
@@ -191,7 +200,7 @@ class Install {
 
   /** Some versions of npm left them out. */
   async #findHashes(): Promise<void> {
-    const lacking = toInstall(this.#lock).filter(([, entry]) => !hashOf(entry));
+    const lacking = toInstall(this.#lock).filter(([, entry]) => !strongestHash(entry));
     const lookups = lacking.map(async ([place, entry]) => {
       const releases = await this.#releases(entry.name ?? nameAt(place));
       entry.integrity = releases.entry(entry.version ?? "").integrity;

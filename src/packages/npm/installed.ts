@@ -1,11 +1,11 @@
 // Which packages a lock file has in the cache.
 import type { CachedPackage, PackageCache } from "../../storage/packages";
-import { hashOf as hashOfBytes } from "../../workspace/objects";
+import { hashOf } from "../../workspace/objects";
 import type { Snapshot } from "../../workspace/snapshot";
 import type { FileEntry } from "../../workspace/tree";
 import { LOCK_FILE, NPM_MARK } from "../names";
 import { copyOf, type Mount, type PackedFiles, unpack } from "../pack";
-import { type Entry, hashOf, type Lock, readLock } from "./lock";
+import { type Entry, type Lock, readLock, strongestHash } from "./lock";
 import { isForOneMachine, manifestSchema, programsOf } from "./manifest";
 
 const REMEMBERED_LOCKS = 16;
@@ -34,16 +34,18 @@ export interface Found {
  */
 export async function mountsOf(lock: Lock, cache: PackageCache): Promise<Found> {
   const entries = toInstall(lock);
-  const cached = await cache.get(entries.map(([, entry]) => hashOf(entry) ?? ""));
+  const cached = await cache.get(entries.map(([, entry]) => strongestHash(entry) ?? ""));
   const all = entries.map(([path, entry], index) => ({ path, entry, found: cached[index] }));
   const missing = all.filter(({ entry, found }) => !found && !entry.optional);
   const needed = missing.find(({ entry }) => !entry.dev);
-  const awaited = (needed ? [needed] : missing.slice(0, 1)).map(({ entry }) => hashOf(entry) ?? "");
+  const awaited = (needed ? [needed] : missing.slice(0, 1)).map(
+    ({ entry }) => strongestHash(entry) ?? "",
+  );
   if (needed) return { mounts: NONE, awaited };
   const mounts = all.flatMap(({ path, entry, found }) => {
-    const isLeftOut = entry.dev ? missing.length > 0 : false;
+    const isLeftOut = entry.dev && missing.length > 0;
     if (!found || isLeftOut || (entry.optional && found.isNative)) return [];
-    return mountAt(path, hashOf(entry) ?? "", found);
+    return mountAt(path, strongestHash(entry) ?? "", found);
   });
   return { mounts, awaited };
 }
@@ -65,7 +67,7 @@ export class Installed {
   constructor(private readonly cache: PackageCache) {}
 
   async mounts(bytes: Uint8Array): Promise<readonly Mount[]> {
-    const hash = this.#hashes.get(bytes) ?? (await hashOfBytes(bytes.slice()));
+    const hash = this.#hashes.get(bytes) ?? (await hashOf(bytes.slice()));
     this.#hashes.set(bytes, hash);
     const known = this.#known.get(hash);
     const isStale = known?.awaited.length && (await this.cache.get(known.awaited)).some(Boolean);

@@ -141,8 +141,7 @@ export function tidy(lock: Lock): void {
   }
 }
 
-/** The strongest hash that an entry gives. */
-export const hashOf = ({ integrity = "" }: Entry): string | undefined =>
+export const strongestHash = ({ integrity = "" }: Entry): string | undefined =>
   ["sha512", "sha384", "sha256", "sha1"]
     .map((kind) => integrity.split(/\s+/).find((hash) => hash.startsWith(`${kind}-`)))
     .find(Boolean);

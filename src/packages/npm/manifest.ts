@@ -53,9 +53,8 @@ export function needsOf(
   const needs = new Map<string, Need>();
   for (const section of SECTIONS) {
     const [isDev, isPeer] = [section === "devDependencies", section === "peerDependencies"];
-    for (const [name, spec] of Object.entries(
-      (isProject || !isDev ? manifest[section] : {}) ?? {},
-    )) {
+    if (isDev && !isProject) continue;
+    for (const [name, spec] of Object.entries(manifest[section] ?? {})) {
       const isOptional = isPeer
         ? manifest.peerDependenciesMeta?.[name]?.optional === true
         : section === "optionalDependencies";

@@ -62,9 +62,9 @@ export class Project {
     const [name, given] = splitName(typed);
     if (!isName(name)) throw notInRegistry(typed);
     const kept = given ? undefined : this.specOf(name);
+    // It throws for a spec that is not of the registry.
     wantedBy(name, given);
-    const home = SECTIONS.findLast((each) => this.#fields[each]?.[name] !== undefined);
-    const target = to ?? home ?? "dependencies";
+    const target = to ?? this.#sectionOf(name);
     // A library lists a package both as a peer and for its own tests.
     const isBoth = (each: Section): boolean =>
       [each, target].sort().join() === "devDependencies,peerDependencies";
@@ -79,8 +79,7 @@ export class Project {
 
   /** Writes down the version that was found, as npm does. */
   settle(name: string, version: string, isExact: boolean): void {
-    const home = SECTIONS.findLast((each) => this.#fields[each]?.[name] !== undefined);
-    const specs = this.#fields[home ?? "dependencies"] ?? {};
+    const specs = this.#fields[this.#sectionOf(name)] ?? {};
     const { name: real, range } = wantedBy(name, specs[name] ?? "");
     const isNarrower = isRange(range) && !valid(range) && !subset(`^${version}`, range || "*");
     const spec = isExact ? version : isNarrower && range ? range : `^${version}`;
@@ -114,6 +113,10 @@ export class Project {
       if (copies.length === 0 || isMet || !isRange(spec)) return [];
       return `The override of ${name} to ${spec} was not applied. Write it as "${name}": "${spec}", at the top of overrides.`;
     });
+  }
+
+  #sectionOf(name: string): Section {
+    return SECTIONS.findLast((each) => this.#fields[each]?.[name] !== undefined) ?? "dependencies";
   }
 
   #pin(key: string, value: unknown): void {

@@ -43,7 +43,8 @@ export class Registry {
 
   /** From this registry, wherever a lock file says that it came from. */
   tarball(name: string, version: string): Promise<Uint8Array<ArrayBuffer>> {
-    const [{ address }, what] = [this.downloads, `${name}@${version}`];
+    const { address } = this.downloads;
+    const what = `${name}@${version}`;
     const given = this.#tarballs.get(what);
     const usual = `${name}/-/${name.replace(/.*\//, "")}-${version}.tgz`;
     return this.downloads.get(

@@ -94,7 +94,8 @@ export class Resolver {
   }
 
   #isMet(place: string, need: Need): boolean {
-    const entry = this.lock.get(find(this.lock, place, need.name) ?? "?");
+    const found = find(this.lock, place, need.name);
+    const entry = found && this.lock.get(found);
     return entry ? this.#accepts(place, need, entry) : need.isPeer && need.isOptional;
   }
 
@@ -209,8 +210,9 @@ export class Resolver {
         `This needs more than ${MAX_PACKAGES.toLocaleString("en")} packages, or nests them more than ${MAX_DEPTH} deep.`,
       );
     const entry = name === nameAt(place) ? rest : { name, ...rest };
-    for (const each of this.lock.has(place) ? this.lock.keys() : [])
-      if (each.startsWith(`${place}/node_modules/`)) this.lock.delete(each);
+    if (this.lock.has(place))
+      for (const each of this.lock.keys())
+        if (each.startsWith(`${place}/node_modules/`)) this.lock.delete(each);
     this.lock.set(place, entry);
     this.#added.add(entry);
     this.#changes++;

@@ -28,6 +28,16 @@ function headingAbove(lines: string[], start: number): string {
     : "";
 }
 
+/** A change of type, as from a file to a link, is a removal and an addition. */
+function asPatched(change: Change): Change[] {
+  if (letterOf(change) !== "T") return [change];
+  const { path, before, after } = change;
+  return [
+    { path, before },
+    { path, after },
+  ];
+}
+
 export class Differ {
   readonly forms: Set<string>;
   readonly #attributes: Attributes;
@@ -88,16 +98,7 @@ export class Differ {
     if (!forms.has("p")) return text;
 
     text &&= `${text}\n`;
-    for (const change of changes) {
-      const { path, before, after } = change;
-      for (const part of letterOf(change) === "T"
-        ? [
-            { path, before },
-            { path, after },
-          ]
-        : [change])
-        text += await this.#patch(part);
-    }
+    for (const change of changes.flatMap(asPatched)) text += await this.#patch(change);
     return text;
   }
 

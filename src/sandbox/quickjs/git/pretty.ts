@@ -82,16 +82,16 @@ export async function decorationsOf(repo: Repository): Promise<Map<string, strin
 }
 
 export interface Style {
-  /** One of `NAMED`, or else a template with placeholders. */
+  /** One of `NAMED_FORMATS`, or else a template with placeholders. */
   format: string;
   date?: string;
   isShort: boolean;
   decorations?: Map<string, string>;
 }
 
-export const NAMED = ["oneline", "short", "medium", "full", "fuller"];
+export const NAMED_FORMATS = ["oneline", "short", "medium", "full", "fuller"];
 
-export function named(
+export function inNamedFormat(
   repo: Repository,
   commit: Commit,
   { format, date, isShort, decorations }: Style,
@@ -119,7 +119,7 @@ export function named(
   return `commit ${id}\n${merge}${people}\n${text && `\n${lines.join("")}`}`;
 }
 
-export function filled(
+export function fromTemplate(
   repo: Repository,
   commit: Commit,
   { format, date, decorations }: Style,

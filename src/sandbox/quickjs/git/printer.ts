@@ -5,7 +5,7 @@ import { fatal, refused } from "./errors";
 import type { Commit } from "./history";
 import { DIFF_OPTIONS, Differ } from "./patch";
 import type { Pathspec } from "./pathspec";
-import { decorationsOf, filled, NAMED, named, type Style } from "./pretty";
+import { decorationsOf, fromTemplate, inNamedFormat, NAMED_FORMATS, type Style } from "./pretty";
 import type { Repository } from "./repository";
 import type { Revision } from "./revisions";
 
@@ -35,9 +35,9 @@ export class Printer {
         ? "oneline"
         : (options.get("format") ?? "medium");
     const [, kind, format = ""] = /^(t?format:)?(.*)/s.exec(given) ?? [];
-    const isNamed = !kind && NAMED.includes(format);
+    const isNamed = !kind && NAMED_FORMATS.includes(format);
     if (!kind && !isNamed && format && !format.includes("%"))
-      throw refused(`the format ${format}`, `Use ${NAMED.join(", ")} or placeholders.`);
+      throw refused(`the format ${format}`, `Use ${NAMED_FORMATS.join(", ")} or placeholders.`);
     const isDecorated =
       options.last("decorate", "no-decorate") === "decorate" &&
       /^(short)?$/.test(choiceOf(options, "decorate", ["", "short", "no", "auto"]) ?? "");
@@ -62,9 +62,9 @@ export class Printer {
 
   async commit(commit: Commit, changes: Change[], isCombined = false): Promise<void> {
     const { repo, style, differ } = this;
-    const head = NAMED.includes(style.format)
-      ? named(repo, commit, style)
-      : filled(repo, commit, style) + (this.separates || !style.format ? "" : "\n");
+    const head = NAMED_FORMATS.includes(style.format)
+      ? inNamedFormat(repo, commit, style)
+      : fromTemplate(repo, commit, style) + (this.separates || !style.format ? "" : "\n");
     const body = await differ.format(changes);
     const hasGap = style.format && (isCombined || (body && style.format !== "oneline"));
     const rule = differ.forms.has("p") && differ.forms.has("stat") && !isCombined ? "---" : "";

@@ -1,5 +1,5 @@
 import { comparePaths } from "../../../../workspace/git/index-file";
-import { resolveRef } from "../../../../workspace/git/refs";
+import { BRANCHES, resolveRef } from "../../../../workspace/git/refs";
 import { foldersAbove } from "../../../../workspace/paths";
 import { allOperands, choiceOf, readArguments } from "../arguments";
 import { type Change, changesBetween, letterOf, withRenames } from "../changes";
@@ -56,12 +56,8 @@ export async function status(repo: Repository, args: string[]): Promise<void> {
   for (const { path } of [...found.staged, ...found.unstaged]) {
     const pair = sides.map((side) => side.get(path));
     const from = pair.find((change) => change?.renamed)?.renamed?.from;
-    const names =
-      from === undefined
-        ? name(path)
-        : isRaw
-          ? `${path}\0${from}`
-          : `${name(from)} -> ${name(path)}`;
+    let names = name(path);
+    if (from !== undefined) names = isRaw ? `${path}\0${from}` : `${name(from)} -> ${names}`;
     rows.set(path, `${pair.map((change) => (change ? letterOf(change) : " ")).join("")} ${names}`);
   }
   repo.call.delimiter = isRaw ? "\0" : "\n";
@@ -112,11 +108,8 @@ export async function detachment(repo: Repository): Promise<string | undefined> 
   if (!move) return undefined;
   const ref = move.to === "HEAD" ? undefined : fullNameOf(repo, move.to);
   const isStill = ref && (await peel(repo, resolveRef(repo.refs, ref) ?? "")) === move.oid;
-  const name = isStill
-    ? ref.startsWith("refs/heads/")
-      ? ref
-      : shortName(ref)
-    : repo.objects.short(move.oid);
+  let name = repo.objects.short(move.oid);
+  if (isStill) name = ref.startsWith(BRANCHES) ? ref : shortName(ref);
   return `HEAD detached ${move.oid === repo.head ? "at" : "from"} ${name}`;
 }
 
