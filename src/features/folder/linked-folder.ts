@@ -22,6 +22,9 @@ import { writeDisk } from "./write-disk";
 type Link = Pick<EventOf<"folder_synced">, "id" | "name" | "branches" | "write">;
 type Mode = "read" | "readwrite";
 
+/** Held from a file's check to its write. One for all folders, since one may be within another. */
+const DISK_LOCK = "fumehood:disk";
+
 /** Not yet in TypeScript's own types. */
 interface Guarded {
   queryPermission(options: { mode: Mode }): Promise<PermissionState>;
@@ -127,7 +130,9 @@ export class LinkedFolder {
     const write = async (choices: Changes, task: Task): Promise<Skipped[]> => {
       const result = await plan.ours.with(await changesOf(plan, choices, ours));
       const all = (await theirs.diff(result)).filter(({ path }) => !causeOf(path, disk.skipped));
-      const failed = await writeDisk(root, all, unwritable, result.readObject, task);
+      const failed = await navigator.locks.request(DISK_LOCK, () =>
+        writeDisk(root, all, unwritable, result.readObject, task),
+      );
       const unwritten = new Set(failed.map(({ path }) => path));
       const written = all.filter(({ path }) => !unwritten.has(path));
       const now = await theirs.with(
