@@ -7,7 +7,8 @@ import type { Skipped } from "../../workspace/transfer/incoming";
 import { Button, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { plural } from "../format";
-import { Conflicts, useChoices } from "../timeline/conflicts";
+import { useChoices } from "../timeline/conflicts";
+import { Settling } from "../timeline/settling";
 import { SideBySide } from "../timeline/side-by-side";
 import { useLoaded } from "../use-loaded";
 
@@ -123,60 +124,58 @@ function Review({ id, name, plan, onAct, onClose }: ReviewProps): ReactNode {
   const isAlike = conflicts.length + incoming.length + outgoing.length + blocked.length === 0;
 
   return (
-    <>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <section className="comparison" aria-label="Changes" tabIndex={0}>
-        <Conflicts
-          conflicts={conflicts}
-          choices={choices}
-          titles={{ ours: "The workspace", theirs: name }}
-          readObject={result.readObject}
-        />
-        {outgoing.length > 0 && (
-          <h3>
-            {plural(outgoing.length, "file")} to change in {name}
-            {removed > 0 && `, with ${removed.toLocaleString("en")} to delete`}
-          </h3>
-        )}
-        <SideBySide differences={outgoing} readObject={result.readObject} />
-        {blocked.map((each) => (
-          <p key={each.path} className="note">
-            {notWritten(each)}
-          </p>
-        ))}
-        {incoming.length > 0 && (
-          <h3>
-            {plural(incoming.length, "file")} to take in from {name}
-          </h3>
-        )}
-        <SideBySide differences={incoming} readObject={result.readObject} />
-        {plan.hasCommits && (
-          <p className="note">Git's history has changed in {name}, and will be taken in.</p>
-        )}
-        {isAlike && (
-          <div className="empty">
-            <p>The workspace and the folder have the same files.</p>
-          </div>
-        )}
-      </section>
-      <footer>
-        <p className="note spacer" role="status">
-          {isOpen
-            ? `${plural(choices.open, "file")} left to settle`
-            : "Only files are written, and no commits. A rewind does not undo it."}
+    <Settling
+      label="Changes"
+      conflicts={conflicts}
+      choices={choices}
+      titles={{ ours: "The workspace", theirs: name }}
+      readObject={result.readObject}
+      note="Only files are written, and no commits. A rewind does not undo it."
+      buttons={
+        <>
+          <Button onClick={onClose}>Close</Button>
+          <Button
+            disabled={isOpen || !(plan.hasNews || conflicts.length > 0)}
+            onClick={act("pull")}
+          >
+            Only take in
+          </Button>
+          <Button
+            kind="primary"
+            disabled={isOpen || conflicts.length + outgoing.length === 0}
+            onClick={act("write")}
+          >
+            Write to the folder
+          </Button>
+        </>
+      }
+    >
+      {outgoing.length > 0 && (
+        <h3>
+          {plural(outgoing.length, "file")} to change in {name}
+          {removed > 0 && `, with ${removed.toLocaleString("en")} to delete`}
+        </h3>
+      )}
+      <SideBySide differences={outgoing} readObject={result.readObject} />
+      {blocked.map((each) => (
+        <p key={each.path} className="note">
+          {notWritten(each)}
         </p>
-        <Button onClick={onClose}>Close</Button>
-        <Button disabled={isOpen || !(plan.hasNews || conflicts.length > 0)} onClick={act("pull")}>
-          Only take in
-        </Button>
-        <Button
-          kind="primary"
-          disabled={isOpen || conflicts.length + outgoing.length === 0}
-          onClick={act("write")}
-        >
-          Write to the folder
-        </Button>
-      </footer>
-    </>
+      ))}
+      {incoming.length > 0 && (
+        <h3>
+          {plural(incoming.length, "file")} to take in from {name}
+        </h3>
+      )}
+      <SideBySide differences={incoming} readObject={result.readObject} />
+      {plan.hasCommits && (
+        <p className="note">Git's history has changed in {name}, and will be taken in.</p>
+      )}
+      {isAlike && (
+        <div className="empty">
+          <p>The workspace and the folder have the same files.</p>
+        </div>
+      )}
+    </Settling>
   );
 }

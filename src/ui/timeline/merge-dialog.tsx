@@ -9,7 +9,8 @@ import { Button, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { plural } from "../format";
 import { useLoaded } from "../use-loaded";
-import { Conflicts, useChoices } from "./conflicts";
+import { useChoices } from "./conflicts";
+import { Settling } from "./settling";
 import { SideBySide } from "./side-by-side";
 
 export type MergeSides = Record<"into" | "from", { id: string; title?: string }>;
@@ -55,7 +56,7 @@ export function MergeDialog({ playground, onMerged, onClose, ...given }: Props):
         </div>
       )}
       {value?.sides === sides ? (
-        <Settling
+        <Review
           {...value}
           onClose={onClose}
           onMerge={(choices) =>
@@ -79,7 +80,7 @@ export function MergeDialog({ playground, onMerged, onClose, ...given }: Props):
   );
 }
 
-interface SettlingProps {
+interface ReviewProps {
   sides: MergeSides;
   merge: Merge;
   /** Our files with the changes that need no decision, and those changes. */
@@ -90,7 +91,7 @@ interface SettlingProps {
   onClose(): void;
 }
 
-function Settling({ sides, merge, result, clean, onMerge, onClose }: SettlingProps): ReactNode {
+function Review({ sides, merge, result, clean, onMerge, onClose }: ReviewProps): ReactNode {
   const { conflicts } = merge;
   const choices = useChoices(conflicts, `merge ${sides.from.id}`, sides.into.id);
   const { settled, open, discard } = choices;
@@ -99,48 +100,41 @@ function Settling({ sides, merge, result, clean, onMerge, onClose }: SettlingPro
   const titles = { ours: sides.into.title ?? "", theirs: sides.from.title ?? "" };
 
   return (
-    <>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <section className="comparison" aria-label="Changes to merge" tabIndex={0}>
-        <Conflicts
-          conflicts={conflicts}
-          choices={choices}
-          titles={titles}
-          readObject={result.readObject}
-        />
-        {clean.length > 0 && <h3>{plural(clean.length, "file")} with no conflict</h3>}
-        <SideBySide differences={clean} readObject={result.readObject} />
-        {bringsGit && (
-          <p className="note">Their git history is merged too, and no commit is lost.</p>
-        )}
-        {nothing && (
-          <div className="empty">
-            <p>There is nothing new to merge in this direction.</p>
-          </div>
-        )}
-      </section>
-      <footer>
-        <p className="note spacer" role="status">
-          {open > 0
-            ? `${plural(open, "file")} left to settle`
-            : "Only files are merged. The timeline can undo it."}
-        </p>
-        <Button
-          onClick={() => {
-            discard();
-            onClose();
-          }}
-        >
-          Cancel
-        </Button>
-        <Button
-          kind="primary"
-          disabled={open > 0 || nothing}
-          onClick={async () => (await onMerge(settled)) && discard()}
-        >
-          Merge
-        </Button>
-      </footer>
-    </>
+    <Settling
+      label="Changes to merge"
+      conflicts={conflicts}
+      choices={choices}
+      titles={titles}
+      readObject={result.readObject}
+      note="Only files are merged. The timeline can undo it."
+      buttons={
+        <>
+          <Button
+            onClick={() => {
+              discard();
+              onClose();
+            }}
+          >
+            Cancel
+          </Button>
+          <Button
+            kind="primary"
+            disabled={open > 0 || nothing}
+            onClick={async () => (await onMerge(settled)) && discard()}
+          >
+            Merge
+          </Button>
+        </>
+      }
+    >
+      {clean.length > 0 && <h3>{plural(clean.length, "file")} with no conflict</h3>}
+      <SideBySide differences={clean} readObject={result.readObject} />
+      {bringsGit && <p className="note">Their git history is merged too, and no commit is lost.</p>}
+      {nothing && (
+        <div className="empty">
+          <p>There is nothing new to merge in this direction.</p>
+        </div>
+      )}
+    </Settling>
   );
 }
