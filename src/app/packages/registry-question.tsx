@@ -24,9 +24,9 @@ export function askAbout(address: string, signal: AbortSignal): Promise<boolean>
         onClose={() => resolve(false)}
       >
         <p className="dialog-body">
-          A command wants to install npm packages. Only their names and versions are sent. They run
-          in the sandbox, which still has no network. You are asked once, and can change this in
-          Connections.
+          A command wants to install npm packages. Only their names and versions are sent. The
+          packages run in the sandbox, which still has no network. You are asked once, and can
+          change this in Connections.
         </p>
         <footer>
           <Button data-first onClick={() => resolve(false)}>

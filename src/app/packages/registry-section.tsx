@@ -46,7 +46,7 @@ export function RegistrySection(): ReactNode {
       >
         <div className="grant">
           <code>{address}</code>
-          <Button kind="quiet" onClick={() => save(ALLOWED, isAllowed ? undefined : address)}>
+          <Button onClick={() => save(ALLOWED, isAllowed ? undefined : address)}>
             {isAllowed ? "Ask again" : "Allow it"}
           </Button>
         </div>
