@@ -284,12 +284,28 @@ module.exports = { content: ["./*.html"], corePlugins: { float: false },
   const cdn = await preview(made, "cdn.html");
   expect(cdn).toContain("a rgb(1, 2, 3) 16px 8px 2px rgb(229, 231, 235)");
   expect(cdn).toContain("b color(srgb 0 0 0 / 0.5)");
-  expect(cdn).toMatch(/^Page.*\n\nProblems:\ncdn.html:1: Warning: .*plugins.*forms.*\n\nVisible/);
+  expect(cdn).toMatch(
+    /^Page.*\n\nProblems:\ncdn.html:1: Warning: .*plugins.*forms.*\n.*Tailwind 3.*\n\nVisible/,
+  );
   expect(await preview(made, "four.html")).toMatch(/No errors.*a 4px/s);
   expect(await preview(made, "old")).toMatch(
     /corePlugins is not honoured.*a rgb\(4, 5, 6\) 24px 77px/s,
   );
   expect(await library.evaluate(() => globalThis.configRan)).toBeUndefined();
+});
+
+test("a page for Tailwind 3 has that version's styles, and a warning", async ({
+  project,
+  preview,
+}) => {
+  const read = (name) => readFileSync(new URL(`tailwind-3/${name}`, import.meta.url), "utf8");
+  const made = await project({ "index.html": read("index.html"), "input.css": read("input.css") });
+  const result = await preview(made, "index.html");
+  expect(result).toMatch(
+    /Problems:\ninput.css:1: Warning: .*Tailwind 3.*version 4.*gradients.*\n\n/,
+  );
+  // What the page logs with the sheet that tailwindcss 3.4 builds, in a window 1024 wide.
+  expect(result.match(/\d+ [^|\n]*\|.*/g)).toEqual(read("expected.txt").trim().split("\n"));
 });
 
 test("a later preview does not wait for its worker to be registered again", async ({

@@ -14,10 +14,18 @@ const OWN_SHEET = /^tailwindcss(\/|$)/;
 const DIRECTIVE =
   /(^|[\s;{}])@(tailwind|apply|theme|reference|config|plugin|utility|variant|custom-variant)\s/;
 const OLD_START = /@tailwind\s+(base|components)|@import\s*["']tailwindcss\/(base|components)["']/;
+const NEW_START = /@import\s*["']tailwindcss|@theme\b/;
+const OLD_PARTS = ["base", "components", "utilities"];
 const OLD_PART = /@tailwind\s+(\w+)\s*;?|@import\s*["']tailwindcss\/(\w+)["']\s*;?/g;
 const NAMED = /@(reference|config|plugin)\s+["']([^"']+)["']/g;
 const CONFIGS = ["js", "cjs", "mjs", "ts"].map((ending) => `tailwind.config.${ending}`);
 const MAX_CANDIDATES = 20_000;
+
+const OLD_WARNING =
+  "This page is written for Tailwind 3, but a preview draws it with version 4, adapted. These still differ: how gradients blend, the order of stacked variants, transforms (a class adds to your own transform instead of replacing it), the reset of form controls, and which of two clashing classes wins. Classes that only version 4 has work here too.";
+
+const oldSheet = (part: string): string =>
+  OLD_PARTS.includes(part) ? `@import "tailwindcss/old_${part}";` : "";
 
 /** Gives an image or a font its address. */
 interface Urls {
@@ -92,9 +100,7 @@ export class Tailwind {
     if (!this.#cdn) return undefined;
     const { place, isOld } = this.#cdn;
     this.#isOld ||= isOld;
-    const start = isOld
-      ? '@import "tailwindcss/old"; @tailwind utilities;'
-      : '@import "tailwindcss";';
+    const start = isOld ? OLD_PARTS.map(oldSheet).join("") : '@import "tailwindcss";';
     const hasStart = /@import\s*["']tailwindcss/.test(this.#cdnCss);
     const config = isOld ? `@config "${PAGE_CONFIG}";` : "";
     return this.#mark(`${hasStart ? "" : start}${this.#cdnCss}${config}`, place);
@@ -119,7 +125,10 @@ export class Tailwind {
 
   #mark(css: string, place: Place): string {
     const index = this.#input.sheets.push({ css, ...place }) - 1;
-    if (this.#isOld) this.#input.old ??= index;
+    if (this.#isOld && this.#input.old === undefined) {
+      this.#input.old = index;
+      this.report({ kind: "warning", text: OLD_WARNING, place: describePlace(place) });
+    }
     return tailwindMark(index);
   }
 
@@ -145,13 +154,10 @@ export class Tailwind {
 
   /** Version 3 has other directives, and finds its configuration by itself. */
   async #fromOld(text: string, { path }: Place): Promise<string> {
-    if (!OLD_START.test(text)) return text;
+    const isOld = OLD_START.test(text) || (/@tailwind\s/.test(text) && !NEW_START.test(text));
+    if (!isOld) return text;
     this.#isOld = true;
-    const parts: Record<string, string> = {
-      base: '@import "tailwindcss/old";',
-      utilities: "@tailwind utilities;",
-    };
-    const css = text.replace(OLD_PART, (_, part, imported) => parts[part ?? imported] ?? "");
+    const css = text.replace(OLD_PART, (_, part, imported) => oldSheet(part ?? imported));
     const places = rootsOf(path).flatMap((root) => CONFIGS.map((name) => root + name));
     const config = !text.includes("@config") && (await this.sources.find(places));
     if (!config) return css;

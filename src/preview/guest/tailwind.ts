@@ -4,7 +4,8 @@ import index from "tailwindcss/index.css";
 import preflight from "tailwindcss/preflight.css";
 import theme from "tailwindcss/theme.css";
 import { PAGE_CONFIG, SOURCE_PREFIX, SUPPORT, type TailwindInput, tailwindMark } from "../app";
-import { isNotHonoured, NOT_HONOURED, OLD_BASE, withOldOpacity } from "./tailwind-3";
+import { asOld, isNotHonoured, NOT_HONOURED, OLD_SHEETS } from "./tailwind-3";
+import { withLayerUtilities } from "./tailwind-3-layers";
 
 type Sheet = TailwindInput["sheets"][number] & {
   build?(candidates: string[]): string;
@@ -16,7 +17,7 @@ const OWN: Record<string, string> = {
   preflight,
   theme,
   utilities: "@tailwind utilities;",
-  old: OLD_BASE,
+  ...OLD_SHEETS,
 };
 
 const support = Reflect.get(window, SUPPORT);
@@ -58,6 +59,7 @@ function start(input: TailwindInput, modules: Record<string, object>): void {
   const candidates = new Set(input.candidates);
   const shown = new Map<Element, { sheet: Sheet; css?: string }>();
   const main = sheets[input.old ?? -1];
+  const adapted = (css: string): string => (main ? withLayerUtilities(css) : css);
 
   /** A sheet may apply what the page has yet to configure. */
   const isEarly = (): boolean =>
@@ -67,7 +69,7 @@ function start(input: TailwindInput, modules: Record<string, object>): void {
     const own = /^tailwindcss(?:\/(\w+)(?:\.css)?)?$/.exec(key);
     const content = own ? OWN[own[1] ?? "index"] : key === "main" ? main?.css : input.imported[key];
     if (content === undefined) throw new Error(`There is no style sheet "${key}".`);
-    return { path: key, base: "", content };
+    return { path: key, base: "", content: adapted(content) };
   }
 
   async function prepare(sheet: Sheet): Promise<void> {
@@ -82,7 +84,7 @@ function start(input: TailwindInput, modules: Record<string, object>): void {
     // In version 3, any sheet may apply the project's classes.
     const css = main && sheet !== main ? `@reference "main"; ${sheet.css}` : sheet.css;
     try {
-      sheet.build = (await compile(css, { loadStylesheet, loadModule })).build;
+      sheet.build = (await compile(adapted(css), { loadStylesheet, loadModule })).build;
       build(sheet, [...candidates]);
       update();
     } catch (error) {
@@ -93,7 +95,7 @@ function start(input: TailwindInput, modules: Record<string, object>): void {
 
   function build(sheet: Sheet, fresh: string[]): void {
     const css = sheet.build?.(fresh);
-    sheet.built = css && main ? withOldOpacity(css) : css;
+    sheet.built = css && main ? asOld(css) : css;
   }
 
   function notice(element: Element, fresh: string[]): void {
