@@ -234,7 +234,7 @@ test("the agent reads the history, and its commit is reported but not written", 
   const command =
     "echo x >> run.sh; git add -A; git commit -qm Mine; git log -2 --format=%s --name-only";
   model.script(shell(command), (body) => ({ text: lastText(body) }));
-  const { code, stdout, stderr } = await fumehood("run", ["Go", "--write"]);
+  const { code, stdout, stderr } = await fumehood("run", ["Go", "--write", "--secret-history"]);
   expect([code, filesIn(join(dir, ".git"))]).toEqual([0, before]);
   expect(stdout).toContain("Mine\n\nrun.sh\nAdd a submodule");
   expect(stderr).toContain("The agent committed, but .git/ is never written");

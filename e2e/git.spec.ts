@@ -187,6 +187,8 @@ inPage(
     const data = { items: [], files: [folder], dragOperationsMask: 1 };
     for (const type of ["dragEnter", "dragOver", "drop"])
       await browser.send("Input.dispatchDragEvent", { type, x: 500, y: 300, data });
+    await expect(page.getByRole("dialog")).not.toContainText("and git's history");
+    await page.getByLabel("Also add git's history, which holds .env").check();
     await expect(page.getByRole("dialog")).toContainText("and git's history");
     await app.button("Add").click();
     await expect(page.getByRole("dialog")).toContainText("history in .git still holds it");

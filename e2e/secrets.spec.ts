@@ -1,7 +1,12 @@
+import { mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { strToU8, zipSync } from "fflate";
+import { lacking } from "../scripts/extras.js";
+import { bash } from "./git/real-git.js";
 import { expectAccessible } from "./support/accessible";
 import { expect, test } from "./support/app";
 import { storedUnder } from "./support/host-page";
+import { call, lastText } from "./support/model-server.js";
 
 const PROJECT = {
   "shop/app.js": "",
@@ -76,4 +81,70 @@ test("a secret stays out of skills and documents, and is named", async ({ app, p
     await expect(page.getByRole("alert")).toContainText("brew/.env: Its name says");
   }
   expect(JSON.stringify(await storedUnder(page, "fumehood"))).not.toContain("made-up");
+});
+
+/** The files of a packed repository, in which only an older commit has a secret. */
+function withPastSecret(cwd) {
+  test.skip(...lacking("git"));
+  test.skip(...lacking("POSIX"));
+  mkdirSync(cwd, { recursive: true });
+  const save = "git add -A; git -c user.name=A -c user.email=a@example.com commit -qm";
+  bash(`git init -q --template=; touch a.txt .env; ${save} One; rm .env; ${save} Two; git gc`, cwd);
+  bash("printf '@a:registry=https://a.invalid\\n_authToken=TOKEN' > .npmrc", cwd);
+  const paths = bash("find * .git .npmrc -type f", cwd).stdout.trim().split("\n");
+  return paths.map((path) => [path, readFileSync(join(cwd, path))]);
+}
+
+async function expectPrinted({ app, model }, command, text) {
+  model.script(call("shell", { command }), (body) => ({
+    text: `Got ${lastText(body).replace(/\s+/g, " ")}`,
+  }));
+  await app.say("Look");
+  await expect(app.chat).toContainText(`Got ${text}`);
+}
+
+const NOTHING_SECRET = ["ls -A; grep -c TOKEN .npmrc; grep -c @a: .npmrc", ".npmrc a.txt 0 1"];
+
+test("a zip's history stays out if an older commit has a secret", async ({
+  app,
+  page,
+  model,
+}, info) => {
+  const files = withPastSecret(info.outputPath("shop"));
+  await app.start();
+  await app.addFile("shop.zip", Buffer.from(zipSync(Object.fromEntries(files))));
+  await expect(page.getByLabel("Also add git's history, which holds .env")).not.toBeChecked();
+  await app.button("Add").click();
+  await expect(page.getByRole("dialog")).toContainText("may hold secrets: .env");
+  await app.button("Done").click();
+  await expectPrinted({ app, model }, ...NOTHING_SECRET);
+});
+
+test("a folder's history with a secret waits for a yes", async ({ app, page, model }, info) => {
+  const files = withPastSecret(info.outputPath("shop")).map(([path, data]) => [path, [...data]]);
+  await page.addInitScript(() => {
+    window.showDirectoryPicker = async () =>
+      (await navigator.storage.getDirectory()).getDirectoryHandle("shop", { create: true });
+  });
+  await app.start();
+  await page.evaluate(async (files) => {
+    for (const [path, data] of files) {
+      let folder = await showDirectoryPicker();
+      for (const name of path.split("/").slice(0, -1))
+        folder = await folder.getDirectoryHandle(name, { create: true });
+      const file = await folder.getFileHandle(path.split("/").at(-1), { create: true });
+      await new Blob([new Uint8Array(data)]).stream().pipeTo(await file.createWritable());
+    }
+  }, files);
+  await app.button("work on your disk").click();
+  await expect(page.getByRole("dialog", { name: "Add git's history?" })).toContainText(".env");
+  await app.button("Leave out").click();
+  await app.button("Done").click();
+  await expectPrinted({ app, model }, ...NOTHING_SECRET);
+
+  await app.button("Import").click();
+  await page.getByText("A folder to write back to").click();
+  await app.button("Add anyway").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await expect(() => expectPrinted({ app, model }, "git log --format=%s", "Two One")).toPass();
 });

@@ -7,7 +7,9 @@ import { pacer } from "../base/pace";
 import { checkFileSize } from "../workspace/files";
 import { isGitPath } from "../workspace/git/paths";
 import { filePath } from "../workspace/paths";
+import { screenHistory } from "../workspace/transfer/history-secrets";
 import { checkImportSize, type Listing } from "../workspace/transfer/incoming";
+import { standInFor } from "../workspace/transfer/npm-settings";
 import { holdsSecrets, PACKAGES, ProjectRules, SECRET } from "../workspace/transfer/project-rules";
 
 export interface Folder extends Listing {
@@ -19,11 +21,16 @@ export interface Folder extends Listing {
 interface Options {
   /** Takes `node_modules` even where a .gitignore names it. */
   withPackages: boolean;
+  /** Takes git's history even if it holds secrets. */
+  withHistory?: boolean;
   signal: AbortSignal;
 }
 
 /** An ignored folder is not entered, and the listing fails as soon as it is too large to import. */
-export async function readFolder(root: string, { withPackages, signal }: Options): Promise<Folder> {
+export async function readFolder(
+  root: string,
+  { withPackages, withHistory, signal }: Options,
+): Promise<Folder> {
   const folder: Folder = { root, files: [], skipped: [], names: new Map() };
   const rules = new ProjectRules();
   const pace = pacer(signal);
@@ -55,6 +62,7 @@ export async function readFolder(root: string, { withPackages, signal }: Options
       const onDisk = join(parent.onDisk, entry.name);
       const path = parent.prefix + entry.name.normalize("NFC");
       const listed = entry.isDirectory() ? `${path}/` : path;
+      const read = async () => new Uint8Array(readFileSync(onDisk));
       try {
         const reason = whyLeftOut(listed, entry);
         if (reason) throw new Error(reason);
@@ -63,16 +71,22 @@ export async function readFolder(root: string, { withPackages, signal }: Options
         } else {
           const { size } = lstatSync(onDisk);
           checkFileSize(path, size);
-          folder.files.push({ path, size, read: async () => new Uint8Array(readFileSync(onDisk)) });
+          folder.files.push({ path, size, read });
           // A repository that is too large is left out later, and the rest still comes in.
           if (!isGitPath(path)) [count, bytes] = [count + 1, bytes + size];
         }
         folder.names.set(path, entry.name);
       } catch (error) {
         folder.skipped.push({ path: listed, reason: messageOf(error) });
+        const standIn = entry.isFile() && (await standInFor({ path, read }));
+        if (standIn) folder.files.push(standIn);
       }
       checkImportSize(count, bytes);
     }
   }
-  return folder;
+  const { files, held } = await screenHistory(folder.files, signal);
+  if (withHistory) return { ...folder, files: [...files, ...held.files] };
+  for (const { path, reason } of held.skipped)
+    folder.skipped.unshift({ path, reason: `${reason} To take it, add --secret-history.` });
+  return { ...folder, files };
 }

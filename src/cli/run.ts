@@ -20,6 +20,7 @@ const FLAGS = {
   dir: { type: "string", default: "." },
   write: { type: "boolean", default: false },
   "node-modules": { type: "boolean", default: false },
+  "secret-history": { type: "boolean", default: false },
 } as const;
 
 const INSTRUCTIONS =
@@ -38,7 +39,11 @@ export async function run(args: string[], signal: AbortSignal): Promise<boolean>
     throw badUsage(`--dir takes a folder, and ${JSON.stringify(flags.dir)} is not one.`);
 
   const root = realpathSync(flags.dir);
-  const folder = await readFolder(root, { withPackages: flags["node-modules"], signal });
+  const folder = await readFolder(root, {
+    withPackages: flags["node-modules"],
+    withHistory: flags["secret-history"],
+    signal,
+  });
   const playground = await OpenPlayground.start({
     ...options,
     instructions: INSTRUCTIONS,

@@ -275,6 +275,7 @@ export const BODIES: {
     id: text,
     name: text,
     branches: hashSchema,
+    agreed: z.array(text).optional(),
     onDisk: z.array(
       z.object({ path: text, file: z.object({ hash: hashSchema, size: z.number() }).optional() }),
     ),

@@ -399,6 +399,8 @@ export type EventBody =
       id: string;
       name: string;
       branches: Hash;
+      /** The secrets in git's history that the user has let in. */
+      agreed?: string[];
       onDisk: { path: string; file?: { hash: Hash; size: number } }[];
       /** After a write: how many files it changed, and those that it could not. */
       write?: { changed: number; failed: { path: string; reason: string }[] };

@@ -14,12 +14,15 @@ import { isGitPath } from "../../workspace/git/paths";
 import { hashOf, unlessDropped } from "../../workspace/objects";
 import { type Changes, Snapshot } from "../../workspace/snapshot";
 import { changesOf, type MergePlan, planMerge } from "../../workspace/three-way";
+import { screenHistory } from "../../workspace/transfer/history-secrets";
 import type { Skipped } from "../../workspace/transfer/incoming";
 import type { FolderSync } from "./api";
 import { causeOf, type DiskFile, type DiskListing, listDisk } from "./read-disk";
 import { writeDisk } from "./write-disk";
 
-type Link = Pick<EventOf<"folder_synced">, "id" | "name" | "branches" | "write">;
+type Link = Pick<EventOf<"folder_synced">, "id" | "name" | "branches" | "agreed" | "write">;
+/** Asks the user whether a history that holds these secrets may come in. */
+type Agrees = (names: string[]) => Promise<boolean | undefined>;
 type Mode = "read" | "readwrite";
 
 /** Held from a file's check to its write. One for all folders, since one may be within another. */
@@ -48,14 +51,21 @@ export class LinkedFolder {
     requirePage("folder", "Use fumehood run, with --write.");
   }
 
-  async open(handle: FileSystemDirectoryHandle, task: Task = {}): Promise<{ skipped: Skipped[] }> {
+  async open(
+    handle: FileSystemDirectoryHandle,
+    task: Task = {},
+    agrees?: Agrees,
+  ): Promise<{ skipped: Skipped[] }> {
     check(z.instanceof(FileSystemDirectoryHandle), handle, "The folder");
     const { files, scope, journal } = this.conversation;
     const id = await scope.storage.folders.keep(handle);
     // To start afresh would bring back what either side has removed.
-    if (journal.state.folder?.id === id && (await this.#handle()))
+    if (journal.state.folder?.id === id && (await this.#handle())) {
+      if (agrees) await this.#offerHistory(handle, task, agrees);
       return { skipped: (await this.sync("pull")).skipped };
-    const disk = await listDisk(handle, { ...task, id, tracked: [], withObjects: true });
+    }
+    const listing = await listDisk(handle, { ...task, id, tracked: [], withObjects: true });
+    const disk = await screened(listing, task, undefined, agrees);
     const present = new Set(await files.list());
     const taken = disk.files.filter(({ path }) => !present.has(path));
     const unread = await files.import(taken, task, disk.skipped);
@@ -68,7 +78,12 @@ export class LinkedFolder {
       if (!present.has(path) || (await files.saved.stat(path))?.hash === entry.hash)
         base[path] = entry;
     }
-    const link = { id, name: handle.name, branches: await branchesOf(disk) };
+    const link = {
+      id,
+      name: handle.name,
+      branches: await branchesOf(listing),
+      agreed: disk.agreed,
+    };
     await this.#log(link, await files.at(undefined).with(base));
     return { skipped: [...disk.skipped, ...unread] };
   }
@@ -92,9 +107,7 @@ export class LinkedFolder {
   async plan(task: Task = {}): Promise<FolderPlan> {
     const { files } = this.conversation;
     const [root, last, ours] = [await this.allow("read"), this.#last, files.saved];
-    const base = await files
-      .after(last.seq)
-      .with(Object.fromEntries(last.onDisk.map(({ path, file }) => [path, file ?? null])));
+    const base = await this.#base();
     const tracked = [...(await base.list()), ...(await ours.list())].map(({ path }) => path);
     const disk = await listDisk(root, { ...task, id: last.id, tracked, withObjects: false });
     const theirs = await asOnDisk(base, disk);
@@ -110,7 +123,7 @@ export class LinkedFolder {
       reason: `The file there was not read. ${causeOf(path, disk.skipped)?.reason}`,
     }));
 
-    const before = { id: last.id, name: last.name, branches: last.branches };
+    const before = { id: last.id, name: last.name, branches: last.branches, agreed: last.agreed };
     const link = { ...before, branches: await branchesOf(disk) };
     const hasCommits = link.branches !== last.branches;
 
@@ -172,6 +185,23 @@ export class LinkedFolder {
     throw new Failure("no_folder", "No folder is open in this conversation.");
   }
 
+  /** What the folder held when they last met. */
+  #base(): Promise<Snapshot> {
+    const { seq, onDisk } = this.#last;
+    const differences = onDisk.map(({ path, file }) => [path, file ?? null]);
+    return this.conversation.files.after(seq).with(Object.fromEntries(differences));
+  }
+
+  /** If the user agrees to a history that was held back, the next sync takes it as news. */
+  async #offerHistory(root: FileSystemDirectoryHandle, task: Task, agrees: Agrees): Promise<void> {
+    const { id, name, agreed: before } = this.#last;
+    const listing = await listDisk(root, { ...task, id, tracked: [], withObjects: true });
+    const { agreed } = await screened(listing, task, before, agrees);
+    if (agreed === before) return;
+    const branches = await branchesOf({ files: [], skipped: [] });
+    await this.#log({ id, name, agreed, branches }, await this.#base());
+  }
+
   /** An archive carries no authority. */
   async #handle(): Promise<FileSystemDirectoryHandle | undefined> {
     const { scope, journal } = this.conversation;
@@ -203,13 +233,28 @@ export class LinkedFolder {
   /** Gives the repositories that could not come in. */
   async #takeHistory(root: FileSystemDirectoryHandle, id: string): Promise<Skipped[]> {
     const { files } = this.conversation;
-    const disk = await listDisk(root, { id, tracked: await files.list(), withObjects: true });
+    const listing = await listDisk(root, { id, tracked: await files.list(), withObjects: true });
+    const disk = await screened(listing, {}, this.#last.agreed);
     const { history = [], own = [] } = Object.groupBy(disk.files, ({ path }) =>
       isGitPath(path) ? "history" : "own",
     );
-    const skipped = await files.import(history, {}, disk.skipped, own);
-    return skipped.filter(({ path }) => path.endsWith(".git/"));
+    const unread = await files.import(history, {}, disk.skipped, own);
+    return [...disk.held, ...unread].filter(({ path }) => path.endsWith(".git/"));
   }
+}
+
+/** Without the repositories that hold secrets, unless the user has agreed to those, or does now. */
+async function screened(
+  disk: DiskListing,
+  task: Task,
+  agreed?: string[],
+  agrees?: Agrees,
+): Promise<DiskListing & { held: Skipped[]; agreed?: string[] }> {
+  const { files, held } = await screenHistory(disk.files, task.signal, agreed);
+  if (held.names.length === 0 || !(await agrees?.(held.names)))
+    return { files, skipped: [...disk.skipped, ...held.skipped], held: held.skipped, agreed };
+  const all = [...new Set([...(agreed ?? []), ...held.names])];
+  return { files: [...files, ...held.files], skipped: disk.skipped, held: [], agreed: all };
 }
 
 /** What is not read is taken to be as it was. A file that cannot be read is added to `skipped`. */

@@ -7,6 +7,7 @@ import { isGitPath } from "../../workspace/git/paths";
 import { hashOf } from "../../workspace/objects";
 import { filePath, foldersAbove } from "../../workspace/paths";
 import { checkImportSize, type Incoming, type Skipped } from "../../workspace/transfer/incoming";
+import { standInFor } from "../../workspace/transfer/npm-settings";
 import { holdsSecrets, ProjectRules, SECRET } from "../../workspace/transfer/project-rules";
 
 /** The second is Chromium's own, while it writes a file. */
@@ -48,7 +49,13 @@ export async function listDisk(
   const own = { files: 0, bytes: 0 };
 
   async function take(path: string, handle: FileSystemFileHandle): Promise<void> {
-    if (holdsSecrets(path)) throw new Error(SECRET);
+    if (holdsSecrets(path)) {
+      const read = async () => new Uint8Array(await (await handle.getFile()).arrayBuffer());
+      const standIn = await standInFor({ path, read });
+      if (standIn) listing.files.push({ ...standIn, hash: () => standIn.read().then(hashOf) });
+      // So it is never written to, even with a stand-in.
+      throw new Error(SECRET);
+    }
     const file = await handle.getFile();
     checkFileSize(path, file.size);
     listing.files.push(diskFile(`${id} ${path} ${file.size} ${file.lastModified}`, path, file));
@@ -66,7 +73,8 @@ export async function listDisk(
       const spelled = handle.kind === "file" ? path : `${path}/`;
       if (LITTER.test(name) || (!withObjects && `/${path}`.endsWith("/.git/objects"))) return;
       try {
-        const cause = wanted.has(path) ? undefined : rules.firstLeftOut(spelled);
+        const isWanted = wanted.has(path) || name === ".npmrc";
+        const cause = isWanted ? undefined : rules.firstLeftOut(spelled);
         if (cause) throw new Error(cause.reason);
         if (filePath(path) !== path) throw new Error("The workspace cannot hold its name.");
         await (handle.kind === "file" ? take(path, handle) : visit(handle, spelled));

@@ -62,8 +62,9 @@ export async function addBundle({ name, zip, list }: Bundle, job: Job): Promise<
   if (!named) return;
   const project = await asProject(named, task.signal);
   const present = new Set(await existing?.list());
+  const offers = [project.packages, project.secrets, project.history];
   const choice =
-    project.packages.files.length + project.secrets.files.length + present.size > 0
+    present.size > 0 || offers.some(({ files }) => files.length > 0)
       ? await ask<Choice>((answer) => (
           <ImportChoices name={name} project={project} present={present} onDone={answer} />
         ))
@@ -88,7 +89,9 @@ export async function openFolder(
 ): Promise<void> {
   const { folder, files } = await getConversation();
   const before = (await files.list()).length;
-  const { skipped } = await folder.open(handle, task);
+  const agrees = (names: string[]): Promise<true | undefined> =>
+    ask<true>((answer) => <SecretsOffer names={names} inHistory onDone={answer} />);
+  const { skipped } = await (await folder.load()).open(handle, task, agrees);
   const added = (await files.list()).length - before;
   if (skipped.length === 0) return;
   await ask((close) => (

@@ -23,16 +23,26 @@ const named = (paths: string[]): string =>
 const SECRETS_RISK =
   "Files with such names hold passwords or keys. In the workspace, the model can read them, and every export and backup has them.";
 
+const HISTORY_RISK =
+  "These may hold passwords or keys. With the history, the model's code can unpack them, and every export and backup has them. Without it, git has no commits here.";
+
 export function SecretsOffer({
   names,
+  inHistory,
   onDone,
 }: {
   names: string[];
+  inHistory?: boolean;
   onDone(accepted?: true): void;
 }): ReactNode {
   return (
-    <Dialog title={`Add ${named(names)}?`} onClose={() => onDone()}>
-      <p className="dialog-body">{SECRETS_RISK}</p>
+    <Dialog
+      title={inHistory ? "Add git's history?" : `Add ${named(names)}?`}
+      onClose={() => onDone()}
+    >
+      <p className="dialog-body">
+        {inHistory ? `It holds ${named(names)}. ${HISTORY_RISK}` : SECRETS_RISK}
+      </p>
       <footer>
         <Button data-first onClick={() => onDone()}>
           Leave out
@@ -54,16 +64,22 @@ interface ChoicesProps {
 }
 
 export function ImportChoices({ name, project, present, onDone }: ChoicesProps): ReactNode {
-  const { topFolder, packages, secrets } = project;
+  const { topFolder, packages, secrets, history } = project;
   const [keepPackages, setKeepPackages] = useState(false);
   const [keepFolder, setKeepFolder] = useState(false);
   const [keepSecrets, setKeepSecrets] = useState(false);
-  const kept = [project, ...(keepPackages ? [packages] : []), ...(keepSecrets ? [secrets] : [])];
+  const [keepHistory, setKeepHistory] = useState(false);
+  const kept = [
+    project,
+    ...(keepPackages ? [packages] : []),
+    keepSecrets ? secrets : { files: project.standIns },
+    ...(keepHistory ? [history] : []),
+  ];
   const placed = <Item extends { path: string }>(item: Item): Item =>
     keepFolder ? { ...item, path: `${topFolder}/${item.path}` } : item;
   const files = kept.flatMap((part) => part.files).map(placed);
   const own = files.filter(({ path }) => !isGitPath(path));
-  const leftOut = [packages, secrets].filter((part) => !kept.includes(part));
+  const leftOut = [packages, secrets, history].filter((part) => !kept.includes(part));
   const skipped = [project, ...leftOut].flatMap((part) => part.skipped).map(placed);
   const replaced = files.filter(({ path }) => present.has(path));
 
@@ -92,6 +108,11 @@ export function ImportChoices({ name, project, present, onDone }: ChoicesProps):
         {secrets.files.length > 0 && (
           <Checkbox checked={keepSecrets} onChange={setKeepSecrets} hint={SECRETS_RISK}>
             Also add the secrets: {named(secrets.files.map(({ path }) => path))}
+          </Checkbox>
+        )}
+        {history.files.length > 0 && (
+          <Checkbox checked={keepHistory} onChange={setKeepHistory} hint={HISTORY_RISK}>
+            Also add git's history, which holds {named(history.names)}
           </Checkbox>
         )}
         {topFolder && present.size > 0 && (

@@ -3,7 +3,9 @@
 import { pacer } from "../../base/pace";
 import { isGitPath } from "../git/paths";
 import { foldersAbove } from "../paths";
+import { type SecretHistory, screenHistory } from "./history-secrets";
 import type { Incoming, Listing } from "./incoming";
+import { standInFor } from "./npm-settings";
 import { holdsSecrets, IN_PACKAGE, PACKAGES, ProjectRules, SECRET } from "./project-rules";
 
 export interface Project extends Listing {
@@ -13,6 +15,9 @@ export interface Project extends Listing {
   packages: Listing;
   /** Those that are secrets by their names, ignored or not. The user may want them too. */
   secrets: Listing;
+  /** What comes in for those, if they are left out. */
+  standIns: Incoming[];
+  history: SecretHistory;
 }
 
 export async function asProject(listing: Listing, signal?: AbortSignal): Promise<Project> {
@@ -25,12 +30,13 @@ export async function asProject(listing: Listing, signal?: AbortSignal): Promise
   const rules = await rulesIn(all);
   const pace = pacer(signal);
 
-  const project: Project = {
+  const project: Omit<Project, "history"> = {
     topFolder,
     files: [],
     skipped: listing.skipped.map(strip),
     packages: { files: [], skipped: [] },
     secrets: { files: [], skipped: [] },
+    standIns: [],
   };
   const listed = new Set<string>();
   for (const file of all) {
@@ -40,6 +46,8 @@ export async function asProject(listing: Listing, signal?: AbortSignal): Promise
     if (holdsSecrets(file.path) && !cause?.path.endsWith("/")) {
       project.secrets.files.push(file);
       project.secrets.skipped.push({ path: file.path, reason: SECRET });
+      const standIn = await standInFor(file);
+      if (standIn) project.standIns.push(standIn);
       continue;
     }
     const isPackage = cause !== undefined && PACKAGES.test(cause.path.slice(0, -1));
@@ -50,7 +58,8 @@ export async function asProject(listing: Listing, signal?: AbortSignal): Promise
       (isPackage ? project.packages : project).skipped.push(cause);
     }
   }
-  return project;
+  const { files, held } = await screenHistory(project.files, signal);
+  return { ...project, files, history: held };
 }
 
 function topFolderOf(files: readonly Incoming[]): string | undefined {

@@ -109,6 +109,8 @@ async function fit(
   const wasSkipped = (path: string): boolean =>
     /(^|\/)(\.DS_Store$|__MACOSX\/)/.test(path) ||
     [...foldersAbove(path), path].some((part) => skipped.has(part));
+  const isWithheld = (entry: IndexEntry): boolean =>
+    holdsSecrets(entry.path) && (entry.isLeftOut || wasSkipped(placeOf(entry)));
   // One that cannot be read stays as it is, and git says why when it is used.
   const index = await files
     .find(({ path }) => path === `${folder}index`)
@@ -118,13 +120,16 @@ async function fit(
 
   const marked = index?.map((entry) => {
     const [path, isSpecial] = [placeOf(entry), entry.mode === LINK || entry.mode === SUBMODULE];
+    // What is there only stands in for it.
+    if (own.has(path) && !entry.isLeftOut && isWithheld(entry))
+      return { ...entry, isLeftOut: false, isAssumed: true };
     // A browser follows links, and so gives a copy of what one points to.
     return own.has(path)
       ? { ...entry, isLeftOut: false, isAssumed: entry.isAssumed || entry.isLeftOut || isSpecial }
       : { ...entry, isLeftOut: !entry.stage && (entry.isLeftOut || isSpecial || wasSkipped(path)) };
   });
   const converts = await convertsEndings(index ?? [], (entry) => own.get(placeOf(entry)));
-  const secrets = (marked ?? []).filter(({ path, isLeftOut }) => isLeftOut && holdsSecrets(path));
+  const secrets = (marked ?? []).filter(isWithheld);
   const settings: Config = secrets.map(({ path }) => [WITHHELD_KEY, path]);
   if (converts) settings.push(["core.autocrlf", "true"]);
   return {
