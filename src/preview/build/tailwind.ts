@@ -22,7 +22,7 @@ const CONFIGS = ["js", "cjs", "mjs", "ts"].map((ending) => `tailwind.config.${en
 const MAX_CANDIDATES = 20_000;
 
 const OLD_WARNING =
-  "This page is written for Tailwind 3, but a preview draws it with version 4, adapted. These still differ: how gradients blend, the order of stacked variants, transforms (a class adds to your own transform instead of replacing it), the reset of form controls, and which of two clashing classes wins. Classes that only version 4 has work here too.";
+  "This page is written for Tailwind 3, but a preview draws it with version 4, adapted. These still differ: how gradients blend, outline widths and outline-none, the larger drop shadows, the order of stacked variants, transforms (a class adds to your own transform instead of replacing it), the reset of form controls, and which of two clashing classes wins. Classes that only version 4 has work here too.";
 
 const oldSheet = (part: string): string =>
   OLD_PARTS.includes(part) ? `@import "tailwindcss/old_${part}";` : "";

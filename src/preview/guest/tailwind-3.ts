@@ -38,6 +38,7 @@ const THEME = `
   --shadow-sm: 0 1px 2px 0 rgb(0 0 0 / 0.05);
   --drop-shadow-sm: 0 1px 1px rgb(0 0 0 / 0.05);
   --radius-sm: 0.125rem;
+  --blur-0: 0;
   --blur-sm: 4px;
   --default-ring-width: 3px;
   --default-ring-color: rgb(59 130 246 / 0.5);
@@ -74,13 +75,23 @@ export const OLD_SHEETS: Record<string, string> = {
 };
 
 export const asOld = (built: string): string =>
-  withOldOpacity(withOldGaps(withLayersInPlace(built)));
+  withOldOpacity(withOldGaps(withOldGrids(withLayersInPlace(built))));
 
 /** `space-*` and `divide-*` go before each child but the first, and win over its own classes. */
 const withOldGaps = (built: string): string =>
   built
     .replace(/:where\((.+) > :not\(:last-child\)\)/g, "$1 > :not([hidden]) ~ :not([hidden])")
     .replace(/var\(--tw-(space|divide)-[xy]-reverse\)/g, "(1 - $&)");
+
+/** In `grid-cols-[auto,1fr]`, a comma stands for a space. */
+const withOldGrids = (built: string): string =>
+  built.replace(/grid-template-(columns|rows): .*/g, (line) => {
+    let depth = 0;
+    return line.replace(/[(),]/g, (sign) => {
+      if (sign !== ",") depth += sign === "(" ? 1 : -1;
+      return sign === "," && depth === 0 ? " " : sign;
+    });
+  });
 
 function withOldOpacity(built: string): string {
   let css = built;
