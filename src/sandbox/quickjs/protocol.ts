@@ -30,21 +30,15 @@ export interface RestoreTask {
   packs: Packs;
 }
 
+/** Where the worker finds the parts that it loads on first use. */
+export type PartUrls = Record<"archives" | "git" | "jq" | "runners" | "shell" | "tables", string>;
+
 export interface Job {
   task: { code: string } | CommandTask | CaptureTask | RestoreTask;
   limits: Required<Limits>;
   hostNames: string[];
   keepsHeaps: boolean;
-  /** Where the worker finds the code that reads and writes tables. */
-  tablesUrl: string;
-  /** The shell's, which code can use too. */
-  shellUrl: string;
-  jqUrl: string;
-  /** That of jest, vitest and mocha. */
-  runnersUrl: string;
-  /** That of gzip, tar and zip. */
-  archivesUrl: string;
-  gitUrl: string;
+  urls: PartUrls;
 }
 
 export interface Ending {

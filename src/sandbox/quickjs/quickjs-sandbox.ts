@@ -10,7 +10,7 @@ import { type Change, FileTree, packed } from "./file-tree";
 import { type Ask, restoreHeap, saveHeap } from "./heaps";
 import { ProjectPackages } from "./project-packages";
 import type { Job } from "./protocol";
-import { archivesUrl, gitUrl, jqUrl, runnersUrl, send, shellUrl, tablesUrl } from "./start-worker";
+import { partUrls, send } from "./start-worker";
 import { type Outcome, supervise } from "./supervise";
 import { borrow, endRun, giveBack, type Loan, release, warmUp } from "./worker-pool";
 
@@ -115,16 +115,11 @@ export async function createSandbox(
     );
     const given = {
       hostNames: Object.keys(host),
-      shellUrl: shellUrl(),
-      jqUrl: jqUrl(),
-      gitUrl: gitUrl(),
-      archivesUrl: archivesUrl(),
-      runnersUrl: runnersUrl(),
       keepsHeaps: Boolean(images),
-      tablesUrl: tablesUrl(),
+      urls: partUrls(),
     };
-    const fresh = loan.mounts === mounts ? {} : { mounts };
-    send(loan.worker, { type: "run", job: { ...job, ...given }, changes, ...fresh }, buffers);
+    const newMounts = loan.mounts === mounts ? {} : { mounts };
+    send(loan.worker, { type: "run", job: { ...job, ...given }, changes, ...newMounts }, buffers);
     // So that a rule for the shell also holds for what it can send to a registry.
     const installer = "command" in job.task ? packages : undefined;
     const outcome = await supervise(loan.worker, {

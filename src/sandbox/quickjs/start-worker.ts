@@ -5,7 +5,7 @@ import { Failure, messageOf } from "../../base/failure";
 import { fetchAsset, startWorker as startModuleWorker, workerAdvice } from "../../base/platform";
 import archivesPath from "./archives/main?worker&url";
 import gitPath from "./git/main?worker&url";
-import type { ToWorker, Wasm } from "./protocol";
+import type { PartUrls, ToWorker, Wasm } from "./protocol";
 import runnersPath from "./runners/main?worker&url";
 import shellPath from "./shell/main?worker&url";
 import tablesPath from "./tables/main?worker&url";
@@ -13,18 +13,16 @@ import workerPath from "./worker/main?worker&url";
 
 let compiledEngine: Promise<Wasm> | undefined;
 
-/** The shell is a bundle of its own, which a worker imports for its first command. */
-export const shellUrl = (): string => new URL(shellPath, import.meta.url).href;
+const urlOf = (path: string): string => new URL(path, import.meta.url).href;
 
-export const jqUrl = (): string => new URL(jqPath, import.meta.url).href;
-
-export const runnersUrl = (): string => new URL(runnersPath, import.meta.url).href;
-
-export const archivesUrl = (): string => new URL(archivesPath, import.meta.url).href;
-
-export const gitUrl = (): string => new URL(gitPath, import.meta.url).href;
-
-export const tablesUrl = (): string => new URL(tablesPath, import.meta.url).href;
+export const partUrls = (): PartUrls => ({
+  archives: urlOf(archivesPath),
+  git: urlOf(gitPath),
+  jq: urlOf(jqPath),
+  runners: urlOf(runnersPath),
+  shell: urlOf(shellPath),
+  tables: urlOf(tablesPath),
+});
 
 export function send(worker: Worker, message: ToWorker, transfer: Transferable[] = []): void {
   worker.postMessage(message, transfer);

@@ -10,12 +10,12 @@ import { Run } from "../worker/run";
 import { runShell } from "./main";
 
 const jq = readFileSync(createRequire(import.meta.url).resolve("jq-wasm/jq.wasm"), "base64");
-const jqUrl = `data:;base64,${jq}`;
+const urls = { jq: `data:;base64,${jq}` };
 
 async function shell(command) {
   const tree = new MountedTree();
   for (const [path, bytes] of Object.entries(FILES)) tree.set(path, new Uint8Array(bytes));
-  const run = new Run({ limits: resolveLimits(), jqUrl }, undefined, tree, () => {});
+  const run = new Run({ limits: resolveLimits(), urls }, undefined, tree, () => {});
   const printed = { stdout: [], stderr: [] };
   // The page gets text, and this compares bytes.
   run.print = (stream, data) => printed[stream].push(Buffer.from(data));

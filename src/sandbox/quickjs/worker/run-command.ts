@@ -13,7 +13,7 @@ import { syntaxErrorIn } from "./syntax-check";
 /** How deep `node` may run inside `node`. Each has a memory of its own. */
 const MAX_DEPTH = 4;
 
-const loadShell = ({ job }: Run) => loadBundle<typeof Shell>(job.shellUrl, "The shell");
+const loadShell = ({ job }: Run) => loadBundle<typeof Shell>(job.urls.shell, "The shell");
 
 /** `xargs -P` starts several processes at once, and they take `turns`. */
 function machineOf(run: Run, turns: Queue, depth: number, child?: ChildCommand): Machine {

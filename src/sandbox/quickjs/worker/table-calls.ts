@@ -38,7 +38,7 @@ function bytesIfAny(run: Run, file: string): Uint8Array | undefined {
 
 /** One process's side of "fumehood:data". Files are parsed here, outside the guest. */
 export function tableCalls(run: Run, hostCalls: HostCalls) {
-  const { tablesUrl, limits } = run.job;
+  const { urls, limits } = run.job;
   let read: ReturnType<typeof Tables.tableReader> | undefined;
   let batches: Tables.Delivery["batches"] | undefined;
   let given: unknown[][] = [];
@@ -49,7 +49,7 @@ export function tableCalls(run: Run, hostCalls: HostCalls) {
       const bytes = run.files.readBytes(file);
       const absolute = path.resolve(run.cwd, asText(file));
       return hostCalls.startHere(async () => {
-        read ??= (await loadTables(tablesUrl)).tableReader();
+        read ??= (await loadTables(urls.tables)).tableReader();
         const delivery = await read(bytes, asText(file), options, limits.memoryBytes);
         batches = delivery.batches;
         printNotes(run, asText(file), delivery.head.notes);
@@ -79,7 +79,7 @@ export function tableCalls(run: Run, hostCalls: HostCalls) {
       [given, givenLength] = [[], 0];
       const target = path.resolve(run.cwd, asText(file));
       return hostCalls.startHere(async (isAwaited) => {
-        const { write } = await loadTables(tablesUrl);
+        const { write } = await loadTables(urls.tables);
         const place = { path: asText(file), absolute: target, bytes: bytesIfAny(run, target) };
         const { bytes, notes } = await write(place, rows, options, reads);
         if (!isAwaited()) return;

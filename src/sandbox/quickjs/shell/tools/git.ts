@@ -3,4 +3,4 @@ import { loadBundle } from "../../load-bundle";
 import type { Tool } from "../system/call";
 
 export const git: Tool = async (call) =>
-  (await loadBundle<typeof Git>(call.caller.machine.run.job.gitUrl)).git(call);
+  (await loadBundle<typeof Git>(call.caller.machine.run.job.urls.git)).git(call);

@@ -160,7 +160,7 @@ export const jq: Tool = async (call) => {
   const size = args.reduce((sum, { length }) => sum + length, 0);
   if (size + args.length * 4 > MAX_ARGUMENT_BYTES)
     throw new Error("Argument list too long. Use --slurpfile or --rawfile.");
-  const module = await compile(call.caller.machine.run.job.jqUrl);
+  const module = await compile(call.caller.machine.run.job.urls.jq);
   await call.process.fetchInputs();
 
   // jq keeps its options in globals, so each run has a new instance.

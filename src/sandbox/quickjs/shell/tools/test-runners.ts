@@ -16,7 +16,7 @@ export const testToolAt = (path: string): string | undefined => INSTALLED.exec(p
 const runner =
   (name: Runners.RunnerName): Tool =>
   async (call) => {
-    const { runTests } = await loadBundle<typeof Runners>(call.caller.machine.run.job.runnersUrl);
+    const { runTests } = await loadBundle<typeof Runners>(call.caller.machine.run.job.urls.runners);
     call.status = await runTests(name, call, (program) => start(program, call));
   };
 

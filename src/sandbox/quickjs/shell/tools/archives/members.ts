@@ -8,7 +8,7 @@ import type { Call } from "../../system/call";
 const MAX_MEMBERS = 100_000;
 
 export const loadLibraries = ({ caller }: Call): Promise<typeof Libraries> =>
-  loadBundle(caller.machine.run.job.archivesUrl);
+  loadBundle(caller.machine.run.job.urls.archives);
 
 /** Refuses the whole of what is to be unpacked, before any of it is written. */
 export function checkMembers(members: { name: string; size: number }[]): void {
