@@ -129,6 +129,56 @@ test("npm 6's lock file stays until it must change, and then lacks nothing", asy
   expect(packages["node_modules/tool"].bin).toEqual({ tool: "index.js" });
 });
 
+test("a shrinkwrap file is the only lock, and a named package moves within its range", async ({
+  project,
+  registry,
+}) => {
+  for (const version of ["1.0.0", "1.1.0", "2.0.0"]) await registry.publish(`@a/b@${version}`);
+  const { ok, json, paths } = await project();
+  await ok("npm i @a/b@1.0.0 && mv package-lock.json npm-shrinkwrap.json");
+  const PRINT = `node -p 'require("@a/b")'`;
+  expect(await ok(PRINT)).toBe("@a/b@1.0.0");
+  await ok("npm i @a/b");
+  expect(await ok(PRINT)).toBe("@a/b@1.1.0");
+  expect(await json("package.json")).toEqual({ dependencies: { "@a/b": "^1.1.0" } });
+  expect(await paths()).toEqual(["npm-shrinkwrap.json", "package.json"]);
+});
+
+test("an eval's agent installs a package, and its check finds it", async ({
+  library,
+  model,
+  registry,
+}) => {
+  await registry.publish("core@1.0.0");
+  model.script(call("shell", { command: "npm i core" }), { text: "Done" });
+  const trials = await library.evaluate(
+    async ([model, npm]) => {
+      const playground = await fumehood.openPlayground({ model, packages: { npm } });
+      const checkCommand = `node -e 'require("core")'`;
+      const { id } = await playground.evals.save({
+        name: "core",
+        message: "Install core",
+        checkCommand,
+      });
+      return playground.evals.run({ cases: [id] });
+    },
+    [model.options, registry.url],
+  );
+  expect(trials).toMatchObject([{ status: "passed" }]);
+});
+
+test("a locked package of a private scope is not asked for", async ({ project, registry }) => {
+  const entry = { version: "1.0.0", integrity: `sha512-${"A".repeat(86)}==` };
+  const manifest = { dependencies: { "@corp/secret": "1" } };
+  const { run } = await project({
+    ".npmrc": "@corp:registry=https://corp.invalid",
+    "package.json": manifest,
+    "package-lock.json": { packages: { "": manifest, "node_modules/@corp/secret": entry } },
+  });
+  expect((await run("npm ci")).output).toContain(".npmrc takes @corp/secret from another");
+  expect(registry.requests).toEqual([]);
+});
+
 test("a nested override that the lock file does not follow is named", async ({
   project,
   registry,
@@ -285,7 +335,10 @@ test("packages follow forks and rewinds, and an edit to one is an ordinary file"
   await ok(`echo 'exports.x = 1' > app/node_modules/core/index.js`);
   expect(await paths()).toContain("app/node_modules/core/index.js");
   expect(await ok(CORE)).toBe("{ x: 1 }");
-  expect(await ok(`rm -r app/node_modules; ls app`)).toBe(OWN.join("\n"));
+  expect(await run("rm -r app/node_modules")).toMatchObject({
+    exitCode: 1,
+    output: expect.stringContaining("Removing app/node_modules does not last"),
+  });
   expect(await ok(CORE)).toBe("core@1.0.0");
   expect(await ok(`rm -r app/node_modules; npm i -s --prefix app; ${CORE}`)).toBe("core@1.0.0");
 

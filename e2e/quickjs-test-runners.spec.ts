@@ -48,6 +48,10 @@ runs("jest gives the results of the real one", project("jest"), {
   "jest only --ci -u --projects '<rootDir>' --silent": [0, "1 passed"],
   "jest --bail": [1, "3 more files did not run"],
   "cd src; jest only --coverage --watchAll=false": [0, "1 passed", "Coverage is not measured"],
+  [`jest only --coverage --coverageThreshold '{"global":{"lines":90}}'`]: [
+    1,
+    "Not honoured: coverageThreshold",
+  ],
 });
 
 runs("vitest gives the results of the real one", project("vitest"), {
@@ -63,6 +67,10 @@ runs("vitest gives the results of the real one", project("vitest"), {
   ],
   "echo 'it(`a`, () => { throw `text` })' > z.test.js; vitest z.test": [1, "at z.test.js:1"],
   "npx vitest fail -t whole": [0, "1 passed, 6 skipped"],
+  "vitest fail -t whole --coverage --coverage.thresholds.lines=90": [
+    1,
+    "Not honoured: coverage.thresholds",
+  ],
 });
 
 runs("mocha gives the results of the real one", project("mocha"), {
@@ -75,6 +83,11 @@ runs("mocha gives the results of the real one", project("mocha"), {
     "Coverage is not measured",
   ],
   "c8 -r text _mocha -g shares": [0, "Tests:      1 passed, 1 total"],
+  "c8 --100 mocha -g shares": [1, "1 passed", "Not honoured: check-coverage"],
+  "echo 'check-coverage: true' > .nycrc.yml; nyc mocha -g shares": [
+    1,
+    "Not honoured: check-coverage",
+  ],
   "mocha 'test/**/*.{js,mjs}' --ignore test/failures.js": [0, "4 passed"],
   "mocha -b test/failures": [1, "Tests:      1 failed, 1 total"],
   "mocha --forbid-pending test/basics.js": [1, "Pending test forbidden"],

@@ -89,8 +89,8 @@ function withPastSecret(cwd) {
   test.skip(...lacking("POSIX"));
   mkdirSync(cwd, { recursive: true });
   const save = "git add -A; git -c user.name=A -c user.email=a@example.com commit -qm";
-  bash(`git init -q --template=; touch a.txt .env; ${save} One; rm .env; ${save} Two; git gc`, cwd);
   bash("printf '@a:registry=https://a.invalid\\n_authToken=TOKEN' > .npmrc", cwd);
+  bash(`git init -q --template=; touch a.txt .env; ${save} One; rm .env; ${save} Two; git gc`, cwd);
   const paths = bash("find * .git .npmrc -type f", cwd).stdout.trim().split("\n");
   return paths.map((path) => [path, readFileSync(join(cwd, path))]);
 }
@@ -146,5 +146,7 @@ test("a folder's history with a secret waits for a yes", async ({ app, page, mod
   await page.getByText("A folder to write back to").click();
   await app.button("Add anyway").click();
   await expect(page.getByRole("dialog")).toBeHidden();
-  await expect(() => expectPrinted({ app, model }, "git log --format=%s", "Two One")).toPass();
+  await expect(() =>
+    expectPrinted({ app, model }, "git add -A; git status -s; git log --format=%s", "Two One"),
+  ).toPass();
 });

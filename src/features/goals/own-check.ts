@@ -138,7 +138,10 @@ export async function undoingCheckChanges(
 /** No snapshot holds what a lock file installs, so an edit to that looks like a new file. */
 async function hidesPackage(path: string, files: Snapshot): Promise<boolean> {
   const [, folder] = /^(|.*?\/)node_modules\/(?!\.(?!bin\/))/.exec(path) ?? [];
-  return folder !== undefined && files.has(`${folder}package-lock.json`);
+  if (folder === undefined) return false;
+  return (
+    (await files.has(`${folder}package-lock.json`)) || files.has(`${folder}npm-shrinkwrap.json`)
+  );
 }
 
 /** The rest of the manifest, such as its dependencies, is the agent's to change. */

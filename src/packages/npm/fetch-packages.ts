@@ -19,6 +19,8 @@ interface Context {
   registry: Registry;
   cache: PackageCache;
   warn(text: string): void;
+  /** Throws if the registry must not be asked for it. */
+  checkName(name: string): void;
   onFetched(done: number, total: number): void;
 }
 
@@ -32,7 +34,7 @@ export function checkSource(place: string, { name, version = "", resolved }: Ent
 /** Gives each one by its place, but for an optional one that the registry lacks. */
 export async function fetchPackages(
   entries: [string, Entry][],
-  { registry, cache, warn, onFetched }: Context,
+  { registry, cache, warn, checkName, onFetched }: Context,
 ): Promise<Map<string, CachedPackage>> {
   let bytes = 0;
   function count(more: number): void {
@@ -51,6 +53,7 @@ export async function fetchPackages(
   let done = 0;
 
   async function fetchOne(name: string, version: string, hash: string): Promise<CachedPackage> {
+    checkName(name);
     const tarball = await registry.tarball(name, version);
     const unpacked = await unpackTarball({ name, version, hash }, tarball, count);
     await cache.add(unpacked);

@@ -92,6 +92,8 @@ class Install {
       registry: this.#registry,
       cache: context.cache,
       warn: this.#warn,
+      // Any registry may mirror the general one, and the hash tells. A scope's is private.
+      checkName: (name) => this.#checkRegistry(name, this.#registryOfScope(name)),
       onFetched: (done, total) => {
         fetched = done;
         this.#tell(`Fetched ${done} of ${total} packages`);
@@ -121,7 +123,8 @@ class Install {
     const lock = this.#lock;
     const project = this.#project;
     const added = action === "install" ? names.map((typed) => project.add(typed, section)) : [];
-    for (const { name, isNew } of added) if (isNew) lock.delete(placeIn("", name));
+    // As with npm, one that is named moves to the newest version in its range.
+    for (const name of added) lock.delete(placeIn("", name));
     if (action === "uninstall") this.#remove(names);
     if (action === "update") this.#unlock(names);
 
@@ -147,13 +150,13 @@ class Install {
       return [];
     }
     await resolver.resolve();
-    for (const { name, isNew } of added) {
+    for (const name of added) {
       const { version } = lock.get(placeIn("", name)) ?? {};
-      if (version && (isNew || exact)) project.settle(name, version, exact);
+      if (version) project.settle(name, version, exact);
     }
     lock.set("", project.entry);
     tidy(lock);
-    return added.map(({ name }) => name).filter((name) => lock.has(placeIn("", name)));
+    return added.filter((name) => lock.has(placeIn("", name)));
   }
 
   #remove(names: string[]): void {
@@ -170,15 +173,21 @@ class Install {
       if (names.length === 0 || names.includes(nameAt(place))) this.#lock.delete(place);
   }
 
+  #registryOfScope(name: string): string | undefined {
+    return name.startsWith("@") ? this.request.registries?.[name.replace(/\/.*/, "")] : undefined;
+  }
+
   /** Asking another registry than the project's could bring a stranger's package of that name. */
-  async #releases(name: string): Promise<Releases> {
-    const { registries = {} } = this.request;
-    const named = registries[/^@[^/]+/.exec(name)?.[0] ?? ""] ?? registries[""];
+  #checkRegistry(name: string, named?: string): void {
     if (named && withSlash(named) !== this.#downloads.address)
       throw new Failure(
         "other_registry",
-        `.npmrc takes ${name} from another registry than ${this.#downloads.host}, the one that was chosen here. The user can choose that one, or remove the line.`,
+        `.npmrc takes ${name} from another registry than ${this.#downloads.host}, the one that was chosen here. The user can choose that one, or change the line.`,
       );
+  }
+
+  async #releases(name: string): Promise<Releases> {
+    this.#checkRegistry(name, this.#registryOfScope(name) ?? this.request.registries?.[""]);
     const releases = await this.#registry.releases(name);
     this.#tell(`Resolved ${this.#lock.size - 1} packages`);
     return releases;

@@ -3,7 +3,7 @@ import type { CachedPackage, PackageCache } from "../../storage/packages";
 import { hashOf } from "../../workspace/objects";
 import type { Snapshot } from "../../workspace/snapshot";
 import type { FileEntry } from "../../workspace/tree";
-import { LOCK_FILE, NPM_MARK } from "../names";
+import { LOCK_FILES, NPM_MARK } from "../names";
 import { copyOf, type Mount, type PackedFiles, unpack } from "../pack";
 import { type Entry, type Lock, readLock, strongestHash } from "./lock";
 import { isForOneMachine, manifestSchema, programsOf } from "./manifest";
@@ -79,11 +79,12 @@ export class Installed {
   }
 
   filesOf(snapshot: Snapshot): InstalledFiles {
-    const byFolder = memoized(async (folder: string) =>
-      (await snapshot.stat(folder + LOCK_FILE)) && !(await snapshot.has(folder + NPM_MARK))
-        ? this.mounts(await snapshot.read(folder + LOCK_FILE))
-        : NONE,
-    );
+    const byFolder = memoized(async (folder: string) => {
+      for (const name of LOCK_FILES)
+        if ((await snapshot.stat(folder + name)) && !(await snapshot.has(folder + NPM_MARK)))
+          return this.mounts(await snapshot.read(folder + name));
+      return NONE;
+    });
     const opened = memoized(
       async ({ pack }: Mount): Promise<PackedFiles> =>
         unpack(pack instanceof Blob ? await pack.arrayBuffer() : copyOf(pack)),

@@ -57,8 +57,8 @@ export class Project {
     return needsOf(this.entry, true).find((need) => need.name === name)?.spec;
   }
 
-  /** Takes what was typed, such as "react@19". */
-  add(typed: string, to?: Section): { name: string; isNew: boolean } {
+  /** Takes what was typed, such as "react@19", and gives the name. */
+  add(typed: string, to?: Section): string {
     const [name, given] = splitName(typed);
     if (!isName(name)) throw notInRegistry(typed);
     const kept = given ? undefined : this.specOf(name);
@@ -74,7 +74,7 @@ export class Project {
     );
     const entries = Object.entries({ ...this.#fields[target], [name]: kept ?? given });
     this.#fields[target] = Object.fromEntries(entries.sort(([a], [b]) => a.localeCompare(b, "en")));
-    return { name, isNew: kept === undefined };
+    return name;
   }
 
   /** Writes down the version that was found, as npm does. */

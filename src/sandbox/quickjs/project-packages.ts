@@ -1,10 +1,11 @@
 // The packages of every project in a sandbox's files.
-import { isLockFile, LOCK_FILE, NPM_MARK } from "../../packages/names";
+import { isLockFile, LOCK_FILES, NPM_MARK } from "../../packages/names";
 import type { Mount } from "../../packages/pack";
 import type { Packages } from "../../packages/packages";
 import type { Change, FileTree } from "./file-tree";
 
 export class ProjectPackages {
+  /** The folders that have a lock file, each with its last slash. */
   readonly #locks = new Set<string>();
   #parts: unknown[] = [];
   #mounts: readonly Mount[] = [];
@@ -12,15 +13,15 @@ export class ProjectPackages {
   constructor(private readonly packages: Packages | undefined) {}
 
   notice(changes: readonly Change[]): void {
-    for (const [path] of changes) if (isLockFile(path)) this.#locks.add(path);
+    for (const [path] of changes) if (isLockFile(path)) this.#locks.add(path.replace(/[^/]+$/, ""));
   }
 
   /** The very same list, for as long as nothing changes. */
   async mountsIn(tree: FileTree): Promise<readonly Mount[]> {
     const projects: [string, readonly Mount[]][] = [];
-    for (const path of this.#locks) {
-      const [lock, folder] = [tree.get(path), path.slice(0, -LOCK_FILE.length)];
-      if (!(lock instanceof Uint8Array)) this.#locks.delete(path);
+    for (const folder of this.#locks) {
+      const lock = LOCK_FILES.map((name) => tree.get(folder + name)).find(Boolean);
+      if (!(lock instanceof Uint8Array)) this.#locks.delete(folder);
       else if (this.packages && !tree.get(folder + NPM_MARK))
         projects.push([folder, await this.packages.mounts(lock)]);
     }

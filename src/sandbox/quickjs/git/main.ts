@@ -20,14 +20,17 @@ const THERE_ARE = `There are ${[...COMMANDS.keys()].join(", ")} and init.`;
 
 /** What there is instead, for the commands that people try first. */
 const INSTEAD = {
-  switch: "Use git checkout.",
+  switch: "Use git checkout BRANCH, or git checkout -b BRANCH for a new one.",
   "rm mv": "Use the shell's rm or mv, and then git add -A.",
-  "reset revert": "Use git restore with --staged, --worktree or --source, or git commit --amend.",
+  revert: "Use git restore --source=REV PATH, and commit.",
+  reset:
+    "To unstage, use git restore --staged PATH. To discard edits, use git checkout -f. To move a branch, use git checkout -B BRANCH REV, or git commit --amend.",
   stash: "Commit on a new branch, or read the old file with git show HEAD:PATH.",
   config:
     "A commit needs no settings. To name its author, use git -c user.name=NAME -c user.email=ADDRESS commit.",
-  "rev-parse rev-list": "Use git log --format=%H or git branch --show-current.",
-  "grep ls-files": "Use rg, or rg --files.",
+  "rev-parse rev-list": "Use git log -1 --format=%H REV or git branch --show-current.",
+  grep: "Use rg.",
+  "ls-files": "Use rg --files, and git status -s to tell which are untracked.",
   blame: "Use git log -p -- PATH.",
   "clone fetch pull push remote": "There is no network.",
 };

@@ -123,7 +123,11 @@ export async function jest(project: Project): Promise<Session> {
   if (usesBabel(settings)) await checkBabel(project, { settings, env }, root, files);
   if (folders(list("projects")).some((folder) => folder !== root))
     settings.refuse("projects", "Run jest in each project's folder.");
-  if (settings.flag("collectCoverage")) settings.notes.push(NO_COVERAGE);
+  if (settings.flag("collectCoverage")) {
+    if (/[1-9]/.test(JSON.stringify(settings.get("coverageThreshold") ?? "")))
+      settings.refuse("coverageThreshold", `${NO_COVERAGE} Run with --coverage=false.`);
+    else settings.notes.push(NO_COVERAGE);
+  }
   if (!/^$|jest-circus/.test(settings.text("testRunner") ?? "")) settings.refuse("testRunner");
   settings.checkEnvironments(files, (file) => project.text(file), "testEnvironment");
   return {

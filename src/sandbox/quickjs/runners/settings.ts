@@ -108,6 +108,10 @@ export class Settings {
     return isRecord(value) ? value : {};
   }
 
+  hasAny(names: RegExp): boolean {
+    return Object.entries(this.values).some(([name, value]) => names.test(name) && !isEmpty(value));
+  }
+
   /** Names a setting that would change the results. The run then cannot pass. */
   refuse(setting: string, advice = "Run without it."): void {
     this.#refusals.push(`${setting}. ${advice}`);

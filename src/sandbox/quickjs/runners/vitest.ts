@@ -20,6 +20,7 @@ const HARMLESS = anyOf(`cache clearScreen color coverage\\..* css deps diff disa
   slowTestThreshold teardownTimeout watchExclude forceRerunTriggers passWithNoTests benchmark
   onConsoleLog sequence\\.(setupFiles|seed|groupOrder) typecheck\\.(?!enabled|only).* browser\\.(?!enabled).*
   resolve\\.(dedupe|extensions|tsconfigPaths|preserveSymlinks)`);
+const THRESHOLD = /^coverage\.(thresholds|lines|functions|branches|statements|100)\b/;
 const CONFIG_FILES = ["vitest", "vite"].flatMap((name) =>
   words("ts mts cts js mjs cjs").map((type) => `${name}.config.${type}`),
 );
@@ -113,8 +114,11 @@ export async function vitest(project: Project): Promise<Session> {
     aliases: [settings.get("alias"), settings.get("resolve.alias")].flatMap(aliasesOf),
   };
 
-  if ([settings.get("coverage"), settings.get("coverage.enabled")].includes(true))
-    settings.notes.push(NO_COVERAGE);
+  if ((settings.get("coverage") ?? settings.get("coverage.enabled")) === true) {
+    if (settings.hasAny(THRESHOLD))
+      settings.refuse("coverage.thresholds", `${NO_COVERAGE} Run with --coverage=false.`);
+    else settings.notes.push(NO_COVERAGE);
+  }
   for (const plugin of [plugins].flat(9).filter(isRecord)) {
     if (plugin.apply !== "build" && (plugin.transform || plugin.load || plugin.resolveId))
       settings.refuse(`the plugin "${plugin.name}"`, "TypeScript and JSX work without one.");

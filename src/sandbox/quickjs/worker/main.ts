@@ -28,6 +28,14 @@ async function carryOut(job: Job): Promise<void> {
   const ending = await doTask(run, job.task);
   current = undefined;
   if (run.stopped) return;
+  const [returning] = tree.returning.sort();
+  if (returning) {
+    run.output.write(
+      "stderr",
+      `Removing ${returning} does not last: node_modules is whatever the lock file names. Use npm uninstall, or npm ci to start afresh.\n`,
+    );
+    ending.exitCode ||= 1;
+  }
   run.output.flush();
   // Copying here and transferring spares the page a copy, and leaves spare capacity behind.
   const changes = tree.takeChanges();

@@ -1,4 +1,5 @@
 // The workspace, with installed packages under it. A package is read when it is first looked into.
+import { LOCK_FILES } from "../../../packages/names";
 import { copyOf, type Mount, unpack } from "../../../packages/pack";
 import { foldersAbove, WORKSPACE_ROOT } from "../../../workspace/paths";
 import { type Change, type Content, FileTree } from "../file-tree";
@@ -74,6 +75,15 @@ export class MountedTree extends FileTree {
     ]);
     for (const path of this.#removed)
       if (isInside(path) || prefix.startsWith(`${path}/`)) this.#removed.delete(path);
+  }
+
+  /** What this run removed, and the next will find again because a lock file still names it. */
+  get returning(): string[] {
+    return [...this.#removed].filter((path) => {
+      const [, folder] = /^(|.*?\/)node_modules(\/|$)/.exec(path) ?? [];
+      if (folder === undefined || this.own(path) instanceof Uint8Array) return false;
+      return LOCK_FILES.some((name) => this.own(folder + name));
+    });
   }
 
   /** The workspace's own file or folder, whatever packages there are. */

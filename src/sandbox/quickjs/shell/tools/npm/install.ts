@@ -1,5 +1,5 @@
 // The shell's side of installing. The page resolves and fetches, and this writes the project's files.
-import { LOCK_FILE, NPM_MARK } from "../../../../../packages/names";
+import { LOCK_FILE, LOCK_FILES, NPM_MARK } from "../../../../../packages/names";
 import type { Installation, InstallRequest } from "../../../../../packages/npm/install";
 import { WORKSPACE_ROOT } from "../../../../../workspace/paths";
 import { encode } from "../../system/bytes";
@@ -77,19 +77,20 @@ export async function changePackages(
   const folder = projectFolder(files, prefix);
   if (!isInside(folder, WORKSPACE_ROOT) || !files.isFolder(folder))
     throw new Error(`${folder} is not a folder in ${WORKSPACE_ROOT}.`);
-  const [manifestFile, lockFile] = [`${folder}/package.json`, `${folder}/${LOCK_FILE}`];
+  const lockName = LOCK_FILES.find((name) => files.isFile(`${folder}/${name}`)) ?? LOCK_FILE;
+  const [manifestFile, lockFile] = [`${folder}/package.json`, `${folder}/${lockName}`];
   const manifest = textOf(files, manifestFile);
   if (manifest === undefined && (action !== "install" || names.length === 0))
     throw new Error(`there is no package.json in ${folder}.`);
   if (action === "uninstall" && names.length === 0) throw new Error("name a package to remove.");
 
-  const lock = textOf(files, lockFile) ?? textOf(files, `${folder}/npm-shrinkwrap.json`);
+  const lock = textOf(files, lockFile);
   const request = { action, names, manifest: manifest ?? "{}\n", lock };
   const done = await askToInstall(call, folder, Object.assign(request, ...options.map(meaningOf)));
 
   // A byte-order mark stays, if nothing else changes.
   if (done.manifest !== manifest) files.write(manifestFile, encode(done.manifest));
-  if (done.lock !== textOf(files, lockFile)) files.write(lockFile, encode(done.lock));
+  if (done.lock !== lock) files.write(lockFile, encode(done.lock));
   const { tree } = call.caller.machine.run;
   const own = (path: string): boolean => tree.own(inWorkspace(`${folder}/${path}`)) !== null;
   // Files of the workspace's own would hide the packages.
