@@ -292,6 +292,8 @@ test("no install script runs, and nothing installs unless the application allows
   await registry.publish("eager@1.0.0", { scripts, hasInstallScript: true });
   const on = await project({ "package.json": { scripts } });
   expect(await on.ok("npm i eager")).toContain("has an install script, which was not run");
+  await on.ok(`sed -i '1a "scripts": { "postinstall": "patch-package" },' package.json`);
+  expect(await on.ok("npm ci")).toMatch(/eager@1.0.0 has an install.*postinstall script was not/s);
   expect(await on.paths()).toEqual(OWN);
 
   const code =

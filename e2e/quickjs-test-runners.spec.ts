@@ -48,7 +48,7 @@ runs("jest gives the results of the real one", project("jest"), {
   "jest only --ci -u --projects '<rootDir>' --silent": [0, "1 passed"],
   "jest --bail": [1, "3 more files did not run"],
   "cd src; jest only --coverage --watchAll=false": [0, "1 passed", "Coverage is not measured"],
-  [`jest only --coverage --coverageThreshold '{"global":{"lines":90}}'`]: [
+  'jest only --coverage --coverageThreshold \'{"global":{"lines":90}}\'': [
     1,
     "Not honoured: coverageThreshold",
   ],

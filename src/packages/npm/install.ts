@@ -100,7 +100,7 @@ class Install {
       },
     });
     this.#checkNative(packages);
-    this.#noteLimits(added);
+    this.#noteLimits(added, packages.keys());
     for (const text of this.#project.unmetOverrides(lock)) this.#warn(text);
 
     const isSame = essence() === before;
@@ -230,7 +230,7 @@ class Install {
     this.#warn(problem);
   }
 
-  #noteLimits(added: string[]): void {
+  #noteLimits(added: string[], installed: Iterable<string>): void {
     const lock = this.#lock;
     for (const place of added.map((name) => placeIn("", name))) {
       const entry = lock.get(place) ?? {};
@@ -241,9 +241,14 @@ class Install {
         this.#warn(
           `${label(place, entry)} relies on native code, which cannot run here. An earlier version may be plain JavaScript.`,
         );
-      else if (entry.hasInstallScript)
+    }
+    for (const place of installed) {
+      const entry = lock.get(place) ?? {};
+      if (entry.hasInstallScript)
         this.#warn(`${label(place, entry)} has an install script, which was not run.`);
     }
+    for (const name of this.request.names.length === 0 ? this.#project.installScripts : [])
+      this.#warn(`The project's ${name} script was not run. To run it, use npm run ${name}.`);
     if (this.#registry.offline.size > 0)
       this.#warn(`${this.#downloads.host} cannot be reached, so versions came from the cache.`);
   }

@@ -48,6 +48,12 @@ export class Project {
     return { name, version, license, ...sections, bin, engines, peerDependenciesMeta };
   }
 
+  /** Those that npm runs as part of an install. */
+  get installScripts(): string[] {
+    const scripts = Object(this.#fields.scripts);
+    return ["preinstall", "install", "postinstall", "prepare"].filter((name) => name in scripts);
+  }
+
   toString(): string {
     const isSame = JSON.stringify(this.#fields) === this.#original;
     return isSame ? this.text : formatLike(this.text, this.#fields);

@@ -24,7 +24,7 @@ afterAll(() => rmSync(top, { recursive: true }));
 
 async function imported(folder) {
   const tree = new FileTree();
-  const { files, skipped } = await readFolder(folder, {});
+  const { files, skipped } = await readFolder(folder, { withHistory: true });
   await storeProject(files, skipped, async (part) => {
     for (const { path, read } of part) tree.set(path, await read());
     return { entries: new Map(part.map(({ path }) => [path, {}])), skipped: [] };
@@ -101,6 +101,12 @@ test("CRLF that a setting outside the repository made is no change", async () =>
   const setup = "git ls-files -z | xargs -0 rm -rf; git -c core.autocrlf=true checkout -q .";
   const { shell } = await imported(makeProject(newFolder(), setup));
   expect((await shell("grep -c $'\\r' run.sh; git status -s")).stdout).toBe("1\n");
+});
+
+test("a .mailmap that is not applied is named", async () => {
+  const { shell } = await imported(makeProject(newFolder(), "touch .mailmap"));
+  expect((await shell("git log -1")).stderr).toContain(".mailmap is not applied");
+  expect((await shell("git log -1 --oneline")).stderr).toBe("");
 });
 
 test("what it does not do is refused by name", async () => {

@@ -38,6 +38,11 @@ export class Printer {
     const isNamed = !kind && NAMED_FORMATS.includes(format);
     if (!kind && !isNamed && format && !format.includes("%"))
       throw refused(`the format ${format}`, `Use ${NAMED_FORMATS.join(", ")} or placeholders.`);
+    const namesPeople = isNamed ? format !== "oneline" : /%[ac][NEL]/.test(format);
+    if (namesPeople && repo.root.isFile(".mailmap"))
+      repo.call.process.complain(
+        "warning: .mailmap is not applied here, so names are as committed.",
+      );
     const isDecorated =
       options.last("decorate", "no-decorate") === "decorate" &&
       /^(short)?$/.test(choiceOf(options, "decorate", ["", "short", "no", "auto"]) ?? "");
