@@ -13,12 +13,20 @@ import type { Actions } from "./use-actions";
 
 const PermissionsDialog = lazy(() => import("../ui/permissions/permissions-dialog"));
 const GoalDialog = lazy(() => import("./goal-dialog"));
+const OtherFilesDialog = lazy(() => import("./other-files-dialog"));
 const Timeline = lazy(() => import("../ui/timeline/timeline"));
 const TraceDialog = lazy(() => import("../ui/trace/trace-dialog"));
 const ProcessorsDialog = lazy(() => import("../ui/processors/processors-dialog"));
 
 export interface Shown {
-  title: "Timeline" | "Trace" | "Processors" | "Set a goal" | "Permissions" | "Where code runs";
+  title:
+    | "Timeline"
+    | "Trace"
+    | "Processors"
+    | "Set a goal"
+    | "Permissions"
+    | "Where code runs"
+    | "Files from another conversation";
   /** The event to show first. */
   at?: number;
 }
@@ -29,7 +37,7 @@ interface Props extends Shown {
   conversations: { id: string; title: string }[];
   model?: ModelOptions;
   provider: SandboxProvider;
-  actions: Pick<Actions, "show" | "pursue" | "chooseSandbox">;
+  actions: Pick<Actions, "show" | "pursue" | "chooseSandbox" | "transfers">;
   draft: { text: string; set(text: string): void };
   onPrices(prices: Prices): void;
   onClose(): void;
@@ -67,6 +75,15 @@ function contentOf({ title, at, actions, draft, onClose, ...props }: Props): Rea
       );
     case "Permissions":
       return <PermissionsDialog {...props} onClose={onClose} />;
+    case "Files from another conversation":
+      return (
+        <OtherFilesDialog
+          playground={playground}
+          others={props.conversations.filter(({ id }) => id !== conversation?.id)}
+          onAdd={actions.transfers.add}
+          onClose={onClose}
+        />
+      );
     case "Where code runs":
       return (
         <SandboxDialog

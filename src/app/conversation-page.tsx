@@ -280,6 +280,7 @@ export function ConversationPage({
               view={panes}
               transfers={transfers}
               onView={panes.change}
+              onOtherFiles={() => show("Files from another conversation")}
               onProblem={onProblem}
             />
           </Loading>

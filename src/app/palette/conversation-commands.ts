@@ -24,6 +24,7 @@ export async function conversationCommands(page: Page): Promise<Command[]> {
     { name: "Write a message", also: "chat", run: page.write },
     { name: "Add files or a zip", also: "open import", run: () => pick("files", transfers.add) },
     { name: "Add a folder", also: "open import", run: () => pick("folder", transfers.add) },
+    dialog("Files from another conversation", "add import copy earlier"),
     dialog("Set a goal", "attempts verify"),
     dialog("Permissions", "approvals rules tools"),
     dialog("Where code runs", "sandbox quickjs webcontainer"),

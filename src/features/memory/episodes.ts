@@ -5,6 +5,7 @@ import type { ConversationEvent } from "../../log/events";
 import { type Remark, remarksOf } from "../../log/remarks";
 import type { ConversationRecord, Storage } from "../../storage/storage";
 import { Collection } from "./collection";
+import { type PastFiles, pastFiles } from "./past-files";
 import type { Meaning } from "./search/meaning";
 import { split } from "./split";
 
@@ -88,6 +89,11 @@ export class Episodes {
     if (conversation && remarks.length > 0)
       return { conversation: this.#asShown(conversation), remarks };
     throw new Failure("not_found", `There is no conversation ${JSON.stringify(id)} to read.`);
+  }
+
+  /** Of a conversation that `read` gave. */
+  async filesOf({ id }: ConversationRecord): Promise<PastFiles> {
+    return pastFiles(await this.storage.readEvents(id, 0), this.storage);
   }
 
   /** Drops what was deleted, with its embeddings, if the index is in use. */

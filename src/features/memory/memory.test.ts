@@ -140,6 +140,29 @@ describe("earlier conversations", () => {
     expect(await search("boilers")).toContain("Nothing was found");
   });
 
+  test("give their files, but no secret and nothing from while memory was off", async () => {
+    const old = await playground.create({ files: { "q 1.csv": "old", ".env": "key", a: "open" } });
+    await turn("Yesterday", [call("write_file", { path: "q 1.csv", content: "new" })], old);
+    await old.configure({ memory: false });
+    await old.files.write("diary.txt", "private");
+    await old.files.write("a", "private");
+    await old.configure({ memory: true });
+    const here = await playground.create({ files: { "q 1.csv": "mine" } });
+    const ask = (more) => resultOf("search_conversations", { conversation: old.id, ...more }, here);
+
+    expect(await ask({})).toContain('\nIts files: "q 1.csv"\n');
+    for (const file of [".env", "diary.txt", "a", "gone"])
+      expect(await ask({ file })).toContain(`has no "${file}" to copy`);
+    expect(await ask({ file: "./q 1.csv" })).toContain('Copied to "q 1 (2).csv"');
+    await old.configure({ memory: false });
+    expect(await ask({ file: "q 1.csv" })).toContain("There is no conversation");
+
+    await playground.delete(old.id);
+    expect(await here.files.list()).toEqual(["q 1 (2).csv", "q 1.csv"]);
+    expect(await here.files.readText("q 1 (2).csv")).toBe("new");
+    expect(await here.files.readText("q 1.csv")).toBe("mine");
+  });
+
   test("do not bring back a deleted skill or a rejected proposal", async () => {
     await memory.skills.import({ "a/SKILL.md": skill("tidy", "Tidy", "Mind the walrus.") });
     await turn("Go", [

@@ -86,6 +86,8 @@ export function describeCall({ name, input }: EventOf<"tool_request">): CallDesc
     case "recall":
       return { icon: Brain, title: `Recall ${text("query") || "the latest facts"}` };
     case "search_conversations": {
+      if (text("file"))
+        return { icon: History, title: `Copy ${text("file")} from an earlier conversation` };
       const title = text("query")
         ? `Search conversations for ${text("query")}`
         : "List conversations";

@@ -30,6 +30,8 @@ interface Props {
   view: WorkbenchView;
   transfers: Transfers;
   onView(change: Partial<WorkbenchView>): void;
+  /** Lets the user take files from another conversation. */
+  onOtherFiles?(): void;
   onProblem(message: string): void;
 }
 
@@ -39,6 +41,7 @@ export default function Workbench({
   view: { tab: chosenTab, file, relativesFile, wide },
   transfers,
   onView,
+  onOtherFiles,
   onProblem,
 }: Props): ReactNode {
   const jobs = useConversation(conversation, ({ sandbox }) => sandbox.background?.jobs) ?? [];
@@ -111,6 +114,7 @@ export default function Workbench({
             "Files or a zip…": () => pick("files", transfers.add),
             "A folder…": () => pick("folder", transfers.add),
             "A folder to write back to…": transfers.openFolder,
+            "From another conversation…": onOtherFiles,
           }}
         />
         <Menu

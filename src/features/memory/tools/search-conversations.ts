@@ -1,10 +1,20 @@
 import * as z from "zod";
 import { quoted } from "../../../agent/notices";
 import { shortened } from "../../../agent/tokens";
+import { Failure } from "../../../base/failure";
 import type { Remark } from "../../../log/remarks";
 import type { ConversationRecord } from "../../../storage/storage";
-import { builtInTool, count, type Tool, type ToolContext } from "../../../tools/tool";
+import {
+  builtInTool,
+  count,
+  type Tool,
+  type ToolContext,
+  type ToolResult,
+} from "../../../tools/tool";
+import { unusedPath } from "../../../workspace/merge";
+import { filePath } from "../../../workspace/paths";
 import type { Memory } from "../memory";
+import type { PastFiles } from "../past-files";
 
 type Context = ToolContext & { memory: Memory };
 
@@ -19,14 +29,16 @@ export const searchConversations = (memory: Memory): Tool =>
   builtInTool({
     name: "search_conversations",
     description:
-      "Search earlier conversations, and the summarized part of this one. An empty query lists the latest. Give conversation to read one.",
+      "Search earlier conversations, and the summarized part of this one. An empty query lists the latest. Give conversation to read one and list its files, and file to copy one here.",
     input: z.object({
-      query: z.string(),
+      query: z.string().optional(),
       conversation: z.string().optional(),
       from: count("The # to read from"),
+      file: z.string().optional(),
     }),
-    async run({ query, conversation, from = 0 }, call) {
+    async run({ query = "", conversation, from = 0, file }, call) {
       const context = { ...call, memory };
+      if (file) return copy(file, conversation, context);
       if (conversation) return { output: await read(conversation, from, context) };
       return { output: await (query.trim() === "" ? list(context) : search(query, context)) };
     },
@@ -71,6 +83,8 @@ async function list(context: Context): Promise<string> {
 
 async function read(id: string, from: number, context: Context): Promise<string> {
   const { conversation, remarks } = await context.memory.episodes.read(id);
+  const files =
+    from > 0 ? [] : [describeFiles(await context.memory.episodes.filesOf(conversation), context)];
   const rest = remarks.filter(({ seq }) => seq >= from);
   const lines = fitting(
     rest.slice(0, 200).map((remark, index) => {
@@ -79,11 +93,35 @@ async function read(id: string, from: number, context: Context): Promise<string>
       const maxLength = isAside ? MAX_TOOL_TEXT_LENGTH : context.maxOutputLength * 0.7;
       return describe({ ...remark, text: shortened(remark.text, maxLength) });
     }),
-    context,
+    { ...context, maxOutputLength: context.maxOutputLength - files.join("").length },
   );
   const next = rest[lines.length];
   const end = next ? `[For more, use from ${next.seq}.]` : "[The end.]";
-  return [`${nameOf(conversation, context)}. ${AS_DATA}`, ...lines, end].join("\n");
+  return [`${nameOf(conversation, context)}. ${AS_DATA}`, ...files, ...lines, end].join("\n");
+}
+
+/** Those nearest the root first, since that is where results and attachments are. */
+function describeFiles({ list }: PastFiles, { maxOutputLength }: Context): string {
+  if (list.length === 0) return "It has no file to copy.";
+  const depth = (path: string): number => path.split("/").length;
+  const paths = list.map(({ path }) => path).toSorted((a, b) => depth(a) - depth(b));
+  return `Its files: ${shortened(paths.map(quoted).join(", "), maxOutputLength / 10)}`;
+}
+
+async function copy(path: string, id: string | undefined, context: Context): Promise<ToolResult> {
+  if (!id) throw new Failure("bad_input", "Also give the conversation that has the file.");
+  const { memory, files } = context;
+  const theirs = await memory.episodes.filesOf((await memory.episodes.read(id)).conversation);
+  const file = theirs.list.find((each) => each.path === filePath(path));
+  if (!file)
+    throw new Failure(
+      "not_found",
+      `That conversation has no ${quoted(path)} to copy. ${describeFiles(theirs, context)}`,
+    );
+  if ((await files.stat(file.path))?.hash === file.hash)
+    return { output: `${quoted(file.path)} is here already, and is the same.` };
+  const to = await unusedPath(files, file.path);
+  return { output: `Copied to ${quoted(to)}.`, files: { [to]: await theirs.read(file) } };
 }
 
 /** The first lines that make a result which is not cut. */
