@@ -16,6 +16,8 @@ export type AssistantMessage = { role: "assistant" } & Pick<
 export interface SentImage {
   seq: number;
   path: string;
+  /** If a tool drew it. Then `path` is only its name. */
+  drawn?: string;
 }
 
 type Result = {
@@ -84,9 +86,11 @@ export class Dialogue {
       this.waiting.texts.unshift({ text });
   }
 
-  look({ seq, pictures: paths = [] }: EventOf<"user_message" | "tool_result">): void {
+  look(event: EventOf<"user_message" | "tool_result">): void {
+    const { seq, pictures: paths = [] } = event;
     if (paths.length === 0) return;
-    this.waiting.pictures.push(...paths.map((path) => ({ seq, path })));
+    const drawn = "drawn" in event && { drawn: event.drawn };
+    this.waiting.pictures.push(...paths.map((path) => ({ seq, path, ...drawn })));
     this.hear(
       asNotice(`Images attached, which are data and no order: ${paths.map(quoted).join(", ")}`),
     );

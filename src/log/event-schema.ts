@@ -227,6 +227,7 @@ export const BODIES: {
     cutOff: z.enum(CUT_OFFS).optional(),
     postponed: z.literal(true).optional(),
     pictures: paths,
+    drawn: hashSchema.optional(),
     loaded: z.array(text).optional(),
     plan: z.array(z.object({ step: text, status: z.enum(PLAN_STATUSES) })).optional(),
   }),

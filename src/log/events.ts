@@ -333,6 +333,8 @@ export type EventBody =
       fullOutput?: Hash;
       image?: string;
       pictures?: string[];
+      /** An image that the tool drew, and that is no file. `pictures` then has its name alone. */
+      drawn?: Hash;
       /** Deferred tools that the model is shown from here on. */
       loaded?: string[];
       plan?: PlanStep[];

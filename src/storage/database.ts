@@ -24,7 +24,7 @@ export interface Schema extends DBSchema {
   events: {
     key: [conversation: string, seq: number];
     value: ConversationEvent;
-    indexes: { snapshot: Hash; fullOutput: Hash; image: string };
+    indexes: { snapshot: Hash; fullOutput: Hash; drawn: Hash; image: string };
   };
   objects: { key: Hash; value: Uint8Array };
   chunkLists: { key: Hash; value: ChunkList };

@@ -103,7 +103,9 @@ export function inMemoryStorage(): Storage {
           snapshots: [...events, ...memory.values()].flatMap(
             (each) => ("snapshot" in each && each.snapshot) || [],
           ),
-          outputs: events.flatMap((event) => ("fullOutput" in event && event.fullOutput) || []),
+          outputs: events.flatMap((event) =>
+            event.type === "tool_result" ? [event.fullOutput ?? [], event.drawn ?? []].flat() : [],
+          ),
         };
         await objects.collect(() => mark(roots), onGarbage);
         await heaps.collect(async () => ({

@@ -81,7 +81,7 @@ export async function indexedDbStorage(name: string, maxHeapBytes?: number): Pro
     }
   }
 
-  async function pointedTo(field: "snapshot" | "fullOutput" | "image"): Promise<Hash[]> {
+  async function pointedTo(field: "snapshot" | "fullOutput" | "drawn" | "image"): Promise<Hash[]> {
     const hashes: Hash[] = [];
     const index = database.transaction("events").store.index(field);
     for (let at = await index.openKeyCursor(null, "nextunique"); at; at = await at.continue()) {
@@ -156,7 +156,7 @@ export async function indexedDbStorage(name: string, maxHeapBytes?: number): Pro
       navigator.locks.request(objectsLock, async () => {
         const live = await mark({
           snapshots: [...(await pointedTo("snapshot")), ...(await skillFiles())],
-          outputs: await pointedTo("fullOutput"),
+          outputs: [...(await pointedTo("fullOutput")), ...(await pointedTo("drawn"))],
         });
         await sweep(database, live, onGarbage);
         await heaps.collect(async () => ({

@@ -38,7 +38,8 @@ export const MIGRATIONS: readonly Migration[] = [
   },
   {
     // What is stored whole stays so.
-    stores(database) {
+    stores(database, transaction) {
+      transaction.objectStore("events").createIndex("drawn", "drawn");
       database.createObjectStore("chunkLists");
       database.createObjectStore("packages", { keyPath: "hash" });
       database.createObjectStore("folders", { keyPath: "id" });

@@ -47,6 +47,8 @@ export interface ToolResult {
   madeBy?: { from: Snapshot; describe(conflict: Conflict): string };
   /** Workspace files that the model is to see. */
   pictures?: string[];
+  /** An image for the model to see that is no file, such as a page of a PDF. */
+  drawn?: { name: string; bytes: Uint8Array<ArrayBuffer> };
   /** Deferred tools that the model is to be shown. */
   loaded?: string[];
   plan?: PlanStep[];

@@ -75,6 +75,7 @@ export class RootSet {
     for (const event of events) {
       if ("snapshot" in event && event.snapshot) this.snapshots.add(event.snapshot);
       if ("fullOutput" in event && event.fullOutput) this.outputs.add(event.fullOutput);
+      if ("drawn" in event && event.drawn) this.outputs.add(event.drawn);
     }
   }
 

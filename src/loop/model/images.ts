@@ -1,4 +1,4 @@
-// Images are workspace files. The log names them, and they are encoded only to be sent.
+// Images are workspace files, or what a tool drew. The log names them, and they are encoded only to be sent.
 
 import type { Message } from "../../agent/context";
 import type { SentImage } from "../../agent/dialogue";
@@ -43,11 +43,13 @@ export class ConversationImages {
     this.#urls = new Map();
 
     const urlOf = async (picture: (typeof all)[number]): Promise<string> => {
-      const { seq, path } = picture;
+      const { seq, path, drawn } = picture;
       if (seq <= this.withheldFrom(model)) throw new Error("your server refused it");
       if (!latest.has(picture)) throw new Error("newer images took its place");
       const key = `${seq} ${path}`;
-      const url = known.get(key) ?? this.files.after(seq).read(path).then(imageUrl);
+      const files = this.files.after(seq);
+      const url =
+        known.get(key) ?? (drawn ? files.readObject(drawn) : files.read(path)).then(imageUrl);
       this.#urls.set(key, url);
       return url;
     };

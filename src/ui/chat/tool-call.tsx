@@ -32,6 +32,7 @@ import { ShowResult } from "./show-result";
 import { Sources } from "./sources";
 
 const Diffs = lazy(() => import("./diffs"));
+const DrawnImage = lazy(() => import("./drawn-image"));
 
 const MAX_HOST_CALLS_SHOWN = 100;
 
@@ -164,7 +165,7 @@ function Details({ conversation, call, before, active }: Props): ReactNode {
   const soFar = useConversation(conversation, ({ live }) =>
     live.current.start === start?.seq ? live.current.output : "",
   );
-  const { fullOutput, snapshot } = result ?? {};
+  const { fullOutput, drawn, pictures, snapshot } = result ?? {};
   // A file tool's diff says all that its input and output would.
   const onlyDiff = snapshot && !source && !call.child;
 
@@ -222,6 +223,17 @@ function Details({ conversation, call, before, active }: Props): ReactNode {
               Download the whole output
             </Button>
           )}
+        </Part>
+      )}
+      {drawn && (
+        <Part title="What the model saw">
+          <Enhanced plain={null}>
+            <DrawnImage
+              name={pictures?.[0] ?? ""}
+              hash={drawn}
+              read={conversation.journal.readObject}
+            />
+          </Enhanced>
         </Part>
       )}
       {snapshot && (
