@@ -16,6 +16,7 @@ export { MAX_REPEATS, MAX_VARIANTS } from "../features/evals/schemas";
 export { type StartingPoint, startingPoints } from "../features/evals/starting-points";
 export { summaryOf } from "../features/evals/summary";
 export type { FolderPlan } from "../features/folder/linked-folder";
+export { BUILT_IN_SKILLS, loadBuiltInSkill } from "../features/memory/built-in-skills";
 export { Collection } from "../features/memory/collection";
 export type { Memory } from "../features/memory/memory";
 export type { PlaygroundMemory } from "../features/memory/playground-memory";

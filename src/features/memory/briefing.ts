@@ -60,7 +60,7 @@ async function project(context: Turn, guides: Guides): Promise<Briefing> {
 function skills(
   context: Turn,
   { skipped }: Guides,
-  { inWorkspace, stored }: AvailableSkills,
+  { inWorkspace, stored, builtIn }: AvailableSkills,
 ): Briefing {
   const problems = skipped
     .slice(0, MAX_LISTED_PATHS)
@@ -76,10 +76,11 @@ function skills(
     return `- ${quoted(skill.name)}${path}: ${quoted(skill.description.slice(0, length).toWellFormed())}`;
   });
   const text = [
-    ...(all.length > 0
+    ...(all.length + builtIn.length > 0
       ? ["Skills. When one fits the job, read it with use_skill before you start, and follow it:"]
       : []),
     ...fitting(lines, budget),
+    ...(builtIn.length > 0 ? [`- Built in: ${builtIn.join(", ")}`] : []),
     ...problems.map(quoted),
   ].join("\n");
   return { text, ...(problems.length > 0 && { problems }) };

@@ -8,6 +8,7 @@ import { Button } from "../controls";
 import { useEditing } from "../drafts/use-draft";
 import { pick } from "../transfer/pick";
 import { fromZip, listingOf, type Source } from "../transfer/sources";
+import { BuiltInSkills } from "./built-in-skills";
 import { Entries, Entry, TextForm } from "./entry";
 import { type AskAbout, useNamesakes } from "./namesakes";
 import { type Report, reportOn, useDraftName, usePage } from "./page";
@@ -51,10 +52,11 @@ export function SkillsSection(): ReactNode {
       )}
       <Entries
         items={skills?.toSorted((a, b) => a.name.localeCompare(b.name))}
-        empty="No skills yet."
+        empty="No skills of your own yet."
       >
         {(skill) => <SkillEntry key={skill.id} skill={skill} />}
       </Entries>
+      {skills && <BuiltInSkills replaced={skills.map(({ name }) => name)} />}
       {question}
     </>
   );

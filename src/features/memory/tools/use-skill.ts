@@ -3,8 +3,10 @@ import { quoted } from "../../../agent/notices";
 import { Failure } from "../../../base/failure";
 import type { SkillRecord } from "../../../storage/memory-records";
 import { builtInTool, type Tool, type ToolContext, type ToolResult } from "../../../tools/tool";
+import { toBytes } from "../../../workspace/files";
 import { folderPrefix } from "../../../workspace/paths";
 import { Snapshot } from "../../../workspace/snapshot";
+import { loadBuiltInSkill } from "../built-in-skills";
 import { COPIED_SKILLS, type Guides } from "../workspace-guides";
 
 const MAX_LISTED_FILES = 30;
@@ -15,6 +17,7 @@ const OWN_FOLDER = /\$\{(?:CLAUDE_)?SKILL_DIR\}|\{baseDir\}/g;
 export interface AvailableSkills {
   inWorkspace: Guides["skills"];
   stored: readonly SkillRecord[];
+  builtIn: readonly string[];
 }
 
 export const useSkill = (skills: () => Promise<AvailableSkills>): Tool =>
@@ -23,13 +26,15 @@ export const useSkill = (skills: () => Promise<AvailableSkills>): Tool =>
     description: "Read a skill from the list. An empty name lists them all.",
     input: z.object({ name: z.string() }),
     async run({ name }, context) {
-      const { inWorkspace, stored } = await skills();
+      const { inWorkspace, stored, builtIn } = await skills();
       const local = inWorkspace.find((skill) => skill.name === name);
       if (local) return show(local.text, folderPrefix(local.path).slice(0, -1), context.files);
       const skill = stored.find((each) => each.name === name);
       if (skill) return copyIn(skill, context);
+      if (builtIn.includes(name)) return copyInBuiltIn(name, context);
 
-      const all = [...inWorkspace, ...stored].map(
+      const shipped = await Promise.all(builtIn.map(loadBuiltInSkill));
+      const all = [...inWorkspace, ...stored, ...shipped].map(
         (each) => `- ${quoted(each.name)}: ${quoted(each.description)}`,
       );
       if (name === "") return { output: all.join("\n") };
@@ -53,6 +58,18 @@ async function copyIn(
     if ((await files.stat(copy))?.hash !== hash) copies[copy] = await files.readObject(hash);
   }
   return { ...(await show(text, folder, await files.with(copies))), files: copies };
+}
+
+/** Its text gives whole paths, so it needs no note. */
+async function copyInBuiltIn(name: string, context: ToolContext): Promise<ToolResult> {
+  const { text, files } = await loadBuiltInSkill(name);
+  const copies: Record<string, Uint8Array> = {};
+  for (const [file, content] of Object.entries(files)) {
+    const copy = `${COPIED_SKILLS}/${name}/${file}`;
+    // One that is there may have been edited.
+    if (!(await context.files.stat(copy))) copies[copy] = toBytes(content);
+  }
+  return { output: text, files: copies };
 }
 
 async function show(text: string, folder: string, files: Snapshot): Promise<ToolResult> {
