@@ -30,6 +30,8 @@ test("real packages install, run and uninstall, and only two files are kept", as
   expect(await ok("npx cowsay moo")).toContain("< moo >");
   expect(await ok("node_modules/.bin/cowthink moo")).toContain("( moo )");
   expect(await ok("npm ls old")).toBe("old@2.6.9");
+  await ok("npm ci --include=dev --omit=dev && npx --no cowsay moo");
+  expect((await run("npm exec --prefix a cowsay")).output).toContain("npm exec --prefix");
 
   await ok("npm uninstall cowsay old");
   expect(await ok("ls -A node_modules")).toBe("dayjs");

@@ -321,6 +321,7 @@ runs(
   },
   {
     "node --test": [1, "ℹ tests 3\nℹ suites 1\nℹ pass 2\nℹ fail 1", "test at a.test.js:2"],
+    "node --test --test-timeout=5 2>&1": [1, "--test-timeout=5 is not honoured", "ℹ tests 3"],
     "node --test | grep -c 'ℹ tests'": [0, "1"],
     "node --test --test-name-pattern '/SUMS add/i'": [0, "ℹ tests 1\n"],
     "node --test-skip-pattern=breaks --test": [0, "ℹ tests 2\n"],

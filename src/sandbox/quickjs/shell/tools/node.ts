@@ -13,6 +13,8 @@ const USAGE =
 /** Options that change nothing here. */
 const HARMLESS =
   /^--(no-|experimental-|trace-|enable-source-maps|input-type|max-old-space-size|test-(reporter|concurrency|timeout|force-exit))/;
+/** Tests run without these, which is said. */
+const NOT_HONOURED = /^--(test-timeout|experimental-test-coverage)\b/;
 const FILTER = /^--test-(name|skip)-pattern(=|$)/;
 const LOADER = /^(-r|--require|--import|--(experimental-)?loader)(=|$)/;
 /** TypeScript runs without these. */
@@ -20,6 +22,9 @@ const TYPESCRIPT_LOADER = /^(tsx|ts-node)(\/|$)/;
 const BAD_OPTION = 9;
 
 export const node: Tool = async (call) => {
+  const ofNode = call.args.includes("--test") ? call.args : call.args.slice(0, 1);
+  for (const option of ofNode.filter((each) => NOT_HONOURED.test(each)))
+    call.process.complain(`node: ${option} is not honoured here.`);
   call.status = await run(call.args, call);
 };
 

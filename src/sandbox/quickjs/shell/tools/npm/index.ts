@@ -26,7 +26,8 @@ const COMMANDS: Record<string, Command> = {
   "update up upgrade": (call, given) => changePackages(call, "update", given),
   "ls list": list,
   init,
-  "exec x"(call, { options, words }) {
+  "exec x"(call, { options, words, prefix }) {
+    if (prefix !== undefined) throw unsupported("npm exec --prefix", "Use cd first.");
     call.args = [...options, "--", ...words];
     return npx(call);
   },

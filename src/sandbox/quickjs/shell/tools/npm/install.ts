@@ -86,7 +86,10 @@ export async function changePackages(
 
   const lock = textOf(files, lockFile);
   const request = { action, names, manifest: manifest ?? "{}\n", lock };
-  const done = await askToInstall(call, folder, Object.assign(request, ...options.map(meaningOf)));
+  Object.assign(request, ...options.map(meaningOf));
+  // As in npm, this wins wherever it stands.
+  if (options.includes("--include=dev")) Object.assign(request, { omitDev: false });
+  const done = await askToInstall(call, folder, request);
 
   // A byte-order mark stays, if nothing else changes.
   if (done.manifest !== manifest) files.write(manifestFile, encode(done.manifest));
