@@ -12,6 +12,7 @@ const layers = [
   ["tools/"],
   ["models/", "sandbox/", "preview/", "keywords/"],
   ["agent/"],
+  ["charts/"],
   ["tables/", "packages/"],
   ["workspace/"],
   ["storage/"],

@@ -120,7 +120,7 @@ export default defineConfig(({ mode }) => ({
     entries: [
       ...PAGES,
       "src/sandbox/quickjs/*/main.ts",
-      "src/{features,preview,tables,ui}/**/*worker.ts",
+      "src/{charts,features,preview,tables,ui}/**/*worker.ts",
     ],
   },
   // A bundler that consumes the library copies a worker's file but not what that file imports.

@@ -42,15 +42,11 @@ test("dates, numbers and colours come out as meant, or the model is told", async
     [chart(name, {}, { field: "id", aggregate: "count" }), /user\.\]/],
     [chart({ field: "Owner's name" }), /as "Owner\\\\'s name"/],
     [chart({ field: "Owner\\'s name" }), /user\.\]/, />Ann</],
-    [
-      chart(name, { mark: "boxplot", background: "#111" }),
-      /user\.\]/,
-      /^<svg style="color: #d7d9dd/,
-    ],
+    [chart(name, { mark: "boxplot", background: "#111" }), /user\.\]/, /<text [^>]*fill="#d7d9dd"/],
     [
       chart(name, { title: { text: "A", color: "black" } }),
       /user\.\]/,
-      /^<svg [^>]*background: white/,
+      /^<svg [^>]*><rect [^>]*fill="white"/,
     ],
   ];
   await app.start();

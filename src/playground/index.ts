@@ -8,8 +8,6 @@ export type { ConversationFiles } from "../conversation/files";
 export type { Merge } from "../conversation/merging";
 export type { ConversationSandbox } from "../conversation/sandbox";
 export type { UserShell } from "../conversation/user-shell";
-export { type Chart, isChartPath } from "../features/charts/chart";
-export { drawChart } from "../features/charts/draw-chart";
 export { BUILT_IN_CASES } from "../features/evals/built-in";
 export { protectCheck } from "../features/evals/protect-check";
 export { MAX_REPEATS, MAX_VARIANTS } from "../features/evals/schemas";

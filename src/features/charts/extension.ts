@@ -1,10 +1,10 @@
 import { quoted } from "../../agent/notices";
 import { codeOf, messageOf } from "../../base/failure";
+import { isChartPath } from "../../charts/chart";
 import type { Extension } from "../../conversation/extension";
 import { isTablePath } from "../../tables/formats";
 import type { FileChanges } from "../../workspace/files";
 import type { Snapshot } from "../../workspace/snapshot";
-import { isChartPath } from "./chart";
 
 const MAX_CHECKED = 10;
 
@@ -31,14 +31,14 @@ async function checkCharts(
   if (!files) return [];
   const paths = [...written];
   for (const path of others) {
-    const { dataPathsOf } = (await import("./draw-chart").catch(() => undefined)) ?? {};
+    const { dataPathsOf } = (await import("../../charts/draw-chart").catch(() => undefined)) ?? {};
     const data = [await dataPathsOf?.(before, path), await dataPathsOf?.(files, path)].flat();
     if (changed.some((each) => data.includes(each))) paths.push(path);
   }
   const notes: string[] = [];
   for (const path of paths.slice(0, MAX_CHECKED)) {
     try {
-      const { drawChart } = await import("./draw-chart");
+      const { drawChart } = await import("../../charts/draw-chart");
       const { warnings, notes: assumed } = await drawChart(files, path, signal);
       const but = warnings.length > 0 ? ` Warnings: ${warnings.join(" ")}` : "";
       notes.push(`[The chart ${quoted(path)} is drawn for the user.${but}]`);

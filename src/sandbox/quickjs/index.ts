@@ -1,3 +1,4 @@
+import { IN_PAGE } from "../../base/platform";
 import { formatSize, MAX_FILE_BYTES } from "../../workspace/files";
 import { WORKSPACE_ROOT } from "../../workspace/paths";
 import { resolveLimits } from "../limits";
@@ -45,6 +46,7 @@ function describe({ timeMs, memoryBytes, outputBytes }: Required<Limits>): strin
     "There is no fetch or WebAssembly, and crypto has only hashes, HMAC and random values.",
     "It can import or require workspace files and packages in node_modules.",
     'For CSV and workbooks, "fumehood:data" has await readTable(path, options?), which gives row objects, and await writeTable(path, rows, { sheet }?), which writes plain values with no formats and keeps a workbook\'s other sheets.',
+    `Its await saveChart("a.${IN_PAGE ? "png" : "svg"}", specOrPath) saves a Vega-Lite chart as ${IN_PAGE ? "PNG or SVG" : "SVG"} for a report, and gives { width, height }.`,
     "Files and top-level variables last between runs, and a name can be declared again.",
     "A run that is stopped changes neither.",
     "A module runs once until it is edited, so run scripts and tests with the shell's node.",

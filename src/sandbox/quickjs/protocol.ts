@@ -1,3 +1,4 @@
+import type { Exported, ExportRequest } from "../../charts/export-chart";
 import type { Installation, InstallRequest } from "../../packages/npm/install";
 import type { Mount } from "../../packages/pack";
 import type { Image, Packs } from "../../storage/heaps";
@@ -67,6 +68,7 @@ export type ToWorker =
   | { type: "run"; job: Job; changes: Change[]; mounts?: readonly Mount[] }
   /** Text is the reason why not. */
   | { type: "installed"; id: number; result: Installation | string }
+  | { type: "exported"; id: number; result: Exported | string }
   | { type: "host_reply"; reply: HostReply };
 
 export type FromWorker =
@@ -74,5 +76,6 @@ export type FromWorker =
   | { type: "output"; batch: Printed[] }
   | { type: "host_call"; id: number; name: string; json?: string }
   | { type: "install"; id: number; request: InstallRequest }
+  | { type: "export_chart"; id: number; request: ExportRequest }
   | { type: "exceeded"; limit: Excess }
   | ({ type: "done" } & Done);

@@ -66,6 +66,11 @@ export function supervise(worker: Worker, supervision: Supervision): Promise<Out
       } else if (data.type === "install") {
         const result = await install(data.request);
         if (running) send(worker, { type: "installed", id: data.id, result });
+      } else if (data.type === "export_chart") {
+        const result = await import("../../charts/export-chart")
+          .then(({ exportChart }) => exportChart(data.request, ended.signal))
+          .catch(messageOf);
+        if (running) send(worker, { type: "exported", id: data.id, result });
       }
     };
     worker.onerror = (event) => {

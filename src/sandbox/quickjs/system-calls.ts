@@ -72,8 +72,19 @@ export interface TableCalls {
   ): number;
 }
 
+export interface ChartCalls {
+  /** `chart` is a path if it `isFile`, and else JSON. The reply is its width and height. */
+  startChartSave(path: string, isFile: boolean, chart: string): number;
+}
+
 /** All that the guest can ask of the worker. Arguments are JSON, but the last may be bytes. */
-export interface SystemCalls extends ChildCalls, FileCalls, ModuleCalls, ServiceCalls, TableCalls {
+export interface SystemCalls
+  extends ChartCalls,
+    ChildCalls,
+    FileCalls,
+    ModuleCalls,
+    ServiceCalls,
+    TableCalls {
   builtinNames(): string[];
   launch(): Launch & { hostNames: string[] };
   cwd(): string;

@@ -1,16 +1,16 @@
 import { CircleAlert, Download } from "lucide-react";
 import { type PointerEvent, type ReactNode, useEffect, useState } from "react";
 import { messageOf } from "../../base/failure";
-import type { Chart } from "../../playground";
-import { drawChart } from "../../playground";
+import { svgUrl } from "../../base/svg";
+import type { Chart } from "../../charts/chart";
+import { drawChart } from "../../charts/draw-chart";
+import { asPng, onPaper } from "../../charts/paper";
 import { toBytes } from "../../workspace/files";
 import type { Snapshot } from "../../workspace/snapshot";
 import { Button, Spinner } from "../controls";
 import { download } from "../download";
-import { svgUrl } from "./image-view";
 
 const NEAR_PX = 40;
-const PNG_SCALE = 2;
 const MAX_DESCRIBED = 30;
 
 /** An SVG in an `img` takes its colour scheme from the page. */
@@ -84,10 +84,7 @@ function Drawing({ chart, name }: { chart: Chart; name: string }): ReactNode {
   const { width, height, spots, title } = chart;
   const [spot, setSpot] = useState<Chart["spots"][number]>();
   const [url, setUrl] = useState<string>();
-  useEffect(
-    () => setUrl(svgUrl(chart.needsPaper ? onPaper(chart) : styled(chart, THEMED))),
-    [chart],
-  );
+  useEffect(() => setUrl(svgUrl(chart.needsPaper ? onPaper(chart) : themed(chart))), [chart]);
 
   function point({ currentTarget, clientX, clientY }: PointerEvent): void {
     const box = currentTarget.getBoundingClientRect();
@@ -135,15 +132,4 @@ function Drawing({ chart, name }: { chart: Chart; name: string }): ReactNode {
   );
 }
 
-const styled = ({ svg }: Chart, style: string): string =>
-  svg.replace("<svg ", `<svg style="${style}" `);
-
-const onPaper = (chart: Chart): string => styled(chart, `color: ${chart.ink}; background: white`);
-
-async function asPng(chart: Chart): Promise<Uint8Array> {
-  const image = Object.assign(new Image(), { src: svgUrl(onPaper(chart)) });
-  await image.decode();
-  const canvas = new OffscreenCanvas(chart.width * PNG_SCALE, chart.height * PNG_SCALE);
-  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-  return new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
-}
+const themed = ({ svg }: Chart): string => svg.replace("<svg ", `<svg style="${THEMED}" `);

@@ -1,13 +1,7 @@
 import { type ReactNode, useEffect, useState } from "react";
+import { svgUrl, withNamespace } from "../../base/svg";
 import { toText } from "../../workspace/files";
 import { extensionOf } from "../format";
-
-/**
- * In an `img`, SVG runs no script and loads nothing. It gets a data URL because a blob URL, opened
- * in a tab, would run its scripts on this origin.
- */
-export const svgUrl = (svg: string): string =>
-  `data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`;
 
 export function Picture({
   path,
@@ -32,7 +26,3 @@ export function Picture({
     return <span className="note">{path} is not an image that the browser can show.</span>;
   return <img src={url} alt={alt} onError={() => setBroken(url)} />;
 }
-
-/** SVG that was written for a web page lacks it. */
-const withNamespace = (svg: string): string =>
-  svg.trim().replace(/<svg(?![^>]*\sxmlns\s*=)/, '<svg xmlns="http://www.w3.org/2000/svg"');

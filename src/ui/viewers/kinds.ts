@@ -1,4 +1,4 @@
-import { isChartPath } from "../../playground";
+import { isChartPath } from "../../charts/chart";
 import { isTablePath, isWorkbookPath } from "../../tables/formats";
 import { isImagePath } from "../../workspace/images";
 import { extensionOf } from "../format";

@@ -4,6 +4,7 @@ import { folderPath, WORKSPACE_ROOT } from "../../../workspace/paths";
 import type { Stream } from "../protocol";
 import { type Data, type Handlers, type Launch, NO_TIMER, type SystemCalls } from "../system-calls";
 import { builtins } from "./builtins";
+import { chartCalls } from "./chart-calls";
 import type { RunChild } from "./child";
 import { childCalls } from "./children";
 import { type Engine, type EngineHooks, startEngine } from "./engine";
@@ -96,6 +97,7 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
     ...run.files,
     ...services(job.limits.memoryBytes),
     ...tables.handlers,
+    ...chartCalls(run, hostCalls),
     ...children.handlers,
     resolve: (name, ...rest) =>
       Object.hasOwn(process.modules ?? {}, asText(name)) ? `node:${name}` : resolve(name, ...rest),

@@ -1,3 +1,4 @@
+import type { Exported, ExportRequest } from "../../../charts/export-chart";
 import type { Installation, InstallRequest } from "../../../packages/npm/install";
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
 import type { Excess, FromWorker, HostReply, Job, Stream } from "../protocol";
@@ -17,6 +18,7 @@ export class Run {
   readonly hostCalls = new Set<HostCalls>();
   readonly #decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
   readonly #installs: ((result: Installation | string) => void)[] = [];
+  readonly #exports: ((result: Exported | string) => void)[] = [];
   #stopped = false;
 
   constructor(
@@ -56,6 +58,19 @@ export class Run {
 
   onInstalled(id: number, result: Installation | string): void {
     this.#installs[id]?.(result);
+  }
+
+  exportChart(request: ExportRequest): Promise<Exported> {
+    return new Promise((resolve, reject) => {
+      const settle = (result: Exported | string) =>
+        typeof result === "string" ? reject(new Error(result)) : resolve(result);
+      this.post({ type: "export_chart", id: this.#exports.push(settle) - 1, request });
+    });
+  }
+
+  onExported(id: number, result: Exported | string): void {
+    this.#exports[id]?.(result);
+    delete this.#exports[id];
   }
 
   onHostReply(reply: HostReply): void {

@@ -13,7 +13,7 @@ const MAX_PRINTED_NOTES = 20;
 const printed = new WeakMap<Run, Set<string>>();
 
 /** Once a run, and past any redirection, so that no guess goes unseen. */
-function printNotes(run: Run, file: string, notes: string[]): void {
+export function printNotes(run: Run, file: string, notes: string[]): void {
   const seen = printed.get(run) ?? new Set();
   printed.set(run, seen);
   const more = notes.length - MAX_PRINTED_NOTES;
@@ -27,7 +27,7 @@ function printNotes(run: Run, file: string, notes: string[]): void {
 
 const loadTables = (url: string) => loadBundle<typeof Tables>(url, "The table libraries");
 
-function bytesIfAny(run: Run, file: string): Uint8Array | undefined {
+export function bytesIfAny(run: Run, file: string): Uint8Array | undefined {
   try {
     return run.files.readBytes(file);
   } catch (error) {

@@ -86,10 +86,22 @@ function toBatches(rows: unknown[]): string[] {
   );
 }
 
+async function saveChart(path: unknown, chart: unknown, options?: unknown): Promise<unknown> {
+  const file = toPath(path);
+  if (options !== undefined)
+    throw new TypeError("saveChart has no options. Set width and height in the specification.");
+  const isFile = typeof chart === "string" || chart instanceof URL;
+  const given = isFile ? toPath(chart) : JSON.stringify(chart ?? null);
+  return inTurn(
+    () => call("startChartSave", file, isFile, given),
+    (size) => size,
+  );
+}
+
 function toPath(path: unknown): string {
   if (typeof path === "string") return path;
   if (path instanceof URL) return decodeURIComponent(path.pathname);
   throw invalidArgument("path", "string", path);
 }
 
-export default { readTable, writeTable };
+export default { readTable, saveChart, writeTable };

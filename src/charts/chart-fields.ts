@@ -1,6 +1,6 @@
 // Vega takes a field that is missing for an empty one. So the fields are followed through each view.
 import { read } from "vega";
-import { isJsonObject } from "../../log/events";
+import { isJsonObject } from "../log/events";
 import { objectsIn, partsOf, type Spec, unescaped, viewsIn } from "./chart";
 
 const MAX_NAMED = 40;

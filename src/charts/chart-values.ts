@@ -1,5 +1,5 @@
 // Vega reads dates and numbers as JavaScript does, and says nothing when that goes wrong.
-import { isJsonObject } from "../../log/events";
+import { isJsonObject } from "../log/events";
 import { objectsIn, partsOf, type Spec, unescaped, viewsIn } from "./chart";
 
 const BARE_DATE = /^\d{4}(-\d\d){0,2}$/;

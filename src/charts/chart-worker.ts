@@ -1,17 +1,16 @@
 import * as vega from "vega";
 import { expressionInterpreter } from "vega-interpreter";
 import { type Config, compile, type TopLevelSpec } from "vega-lite";
-import { answerWith } from "../../base/ask-worker";
-import { messageOf } from "../../base/failure";
-import { isJsonObject } from "../../log/events";
-import { type Chart, type Job, partsOf, type Spec } from "./chart";
+import { answerWith } from "../base/ask-worker";
+import { messageOf } from "../base/failure";
+import { isJsonObject } from "../log/events";
+import { type Chart, type Job, MAX_SIDE, partsOf, type Spec } from "./chart";
 import { inlineData } from "./chart-data";
 import { parseMadeDates, readDatesAsLocal } from "./chart-values";
 import { inkFor } from "./ink";
 import { spotsIn } from "./spots";
 
 const WIDTH = 400;
-const MAX_SIDE = 8000;
 const MAX_NOTES = 20;
 const MARKS =
   "arc area bar boxplot circle errorband errorbar geoshape line point rect rule square text tick trail".split(

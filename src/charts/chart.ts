@@ -1,7 +1,9 @@
-import { isJsonObject } from "../../log/events";
-import type { Note } from "../../tables/table";
+import { isJsonObject } from "../log/events";
+import type { Note } from "../tables/table";
 
 export const isChartPath = (path: string): boolean => /\.vl\.json$/i.test(path);
+
+export const MAX_SIDE = 8000;
 
 export type Spec = Record<string, unknown>;
 

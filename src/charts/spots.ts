@@ -1,5 +1,5 @@
 import type { View } from "vega";
-import { isJsonObject } from "../../log/events";
+import { isJsonObject } from "../log/events";
 import type { Chart } from "./chart";
 
 const MAX_ITEMS = 50_000;

@@ -1,3 +1,5 @@
+import { expressionFunction } from "vega";
+
 const [DARK_INK, LIGHT_INK] = ["#2b2d31", "#d7d9dd"];
 const COLOURED_INK = /<(?:text|line)\b[^>]*? (?:fill|stroke)="(?!currentColor|none)([^"]+)"/g;
 
@@ -5,7 +7,8 @@ const COLOURED_INK = /<(?:text|line)\b[^>]*? (?:fill|stroke)="(?!currentColor|no
 export function inkFor(svg: string, background: unknown): { ink: string; needsPaper: boolean } {
   const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   function isDark(colour: string): boolean {
-    if (!canvas) return false;
+    // Node has no canvas, and Vega knows fewer ways to write a colour.
+    if (!canvas) return expressionFunction("luminance")(colour) < 0.15;
     for (const fillStyle of ["white", colour])
       Object.assign(canvas, { fillStyle }).fillRect(0, 0, 1, 1);
     const [red = 0, green = 0, blue = 0] = canvas.getImageData(0, 0, 1, 1).data;

@@ -1,10 +1,10 @@
 // Puts a chart's data into its specification, and catches the mistakes that would draw an empty one.
-import { isJsonObject } from "../../log/events";
-import { isTablePath } from "../../tables/formats";
-import { READ_OPTION_NAMES } from "../../tables/options";
-import { readTable, rowsOf } from "../../tables/read-table";
-import { noteToText } from "../../tables/table";
-import { toText } from "../../workspace/files";
+import { isJsonObject } from "../log/events";
+import { isTablePath } from "../tables/formats";
+import { READ_OPTION_NAMES } from "../tables/options";
+import { readTable, rowsOf } from "../tables/read-table";
+import { noteToText } from "../tables/table";
+import { toText } from "../workspace/files";
 import { type Chart, type Job, partsOf, type Spec } from "./chart";
 import { checkFields } from "./chart-fields";
 import { fitValues, parsersFor } from "./chart-values";
