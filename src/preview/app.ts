@@ -57,7 +57,11 @@ export interface Action {
   wait?: number;
 }
 
-export type Command = { type: "read" } | { type: "act"; action: Action };
+export type Command =
+  | { type: "read" }
+  | { type: "act"; action: Action }
+  /** `library` is the address of `guest/picture.ts`. */
+  | { type: "picture"; library: string };
 
 export type ToFrame =
   | { type: "ping" }
@@ -78,6 +82,13 @@ export const PACKAGE_PREFIX = "package:///";
 
 export const REACT = ["react", "react/jsx-runtime", "react-dom", "react-dom/client"];
 
-export const LIMITS = { loopMs: 3000, entries: 100, text: 20_000, controls: 100, stored: 5e6 };
+export const LIMITS = {
+  loopMs: 3000,
+  entries: 100,
+  text: 20_000,
+  controls: 100,
+  stored: 5e6,
+  pictureSide: 2000,
+};
 
 export const moduleName = (path: string): string => `workspace/${path}`;

@@ -4,6 +4,7 @@ import type { Action } from "./app";
 import type { Project } from "./build/sources";
 import { acted, type Reading, reading } from "./messages";
 import { openOuterFrame } from "./outer-frame";
+import { pictureOf } from "./picture";
 import { Preview } from "./preview";
 import { describeVisit, type Visit } from "./report";
 
@@ -20,6 +21,7 @@ interface Options {
   signal: AbortSignal;
   maxLength: number;
   trusted: boolean;
+  wantsPicture: boolean;
 }
 
 /** Whether a page could spell out data in the name of a host. */
@@ -41,20 +43,28 @@ export async function inspect(
   path: string,
   actions: readonly Action[],
   options: Options,
-): Promise<{ output: string; failed: boolean }> {
+): Promise<{
+  output: string;
+  failed: boolean;
+  drawn?: { name: string; bytes: Uint8Array<ArrayBuffer> };
+}> {
   let result = await visit(project, path, actions, options);
   if (result.isStuck) {
     await pause(RECOVERY_MS, options.signal);
     result = await visit(project, path, actions, options);
   }
-  return describeVisit(result, options.maxLength);
+  const bytes = result.picture?.bytes;
+  return {
+    ...describeVisit(result, options.maxLength),
+    drawn: bytes && { name: result.page, bytes },
+  };
 }
 
 async function visit(
   project: Project,
   path: string,
   actions: readonly Action[],
-  { signal, trusted }: Options,
+  { signal, trusted, wantsPicture }: Options,
 ): Promise<Visit & { isStuck?: boolean }> {
   signal.throwIfAborted();
   const container = unseenContainer();
@@ -90,7 +100,10 @@ async function visit(
       seen = await read();
       if (!step.done) break;
     }
-    return { ...preview.state, steps, seen };
+    // What drawing it logs is not the page's doing.
+    const { state } = preview;
+    const picture = wantsPicture ? await untilAborted(pictureOf(preview), signal) : undefined;
+    return { ...state, steps, seen, picture };
   } catch (error) {
     signal.throwIfAborted();
     const isStuck = codeOf(error) === "preview_held_up";

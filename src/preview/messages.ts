@@ -29,6 +29,8 @@ const blob = z
   .custom<Blob>((value) => Object.prototype.toString.call(value) === "[object Blob]")
   .transform((given) => new Blob([given]));
 
+export const pictured = z.object({ png: blob, top: z.int(), whole: z.int(), isWider: z.boolean() });
+
 const download = z.object({ type: z.literal("download"), name: line, blob });
 
 export const fromFrame = z.discriminatedUnion("type", [
@@ -51,5 +53,6 @@ export const fromFrame = z.discriminatedUnion("type", [
 export type Entry = z.infer<typeof entry>;
 export type Download = z.infer<typeof download>;
 export type Reading = z.infer<typeof reading>;
+export type Pictured = z.infer<typeof pictured>;
 export type Acted = z.infer<typeof acted>;
 export type FromFrame = z.infer<typeof fromFrame>;

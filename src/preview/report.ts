@@ -3,6 +3,7 @@ import { formatSize } from "../workspace/files";
 import { LIMITS } from "./app";
 import { describeEntry } from "./entries";
 import type { Acted, Download, Entry, Reading } from "./messages";
+import type { Picture } from "./picture";
 
 export interface Visit {
   page: string;
@@ -12,6 +13,7 @@ export interface Visit {
   /** One of these two. */
   seen?: Reading;
   problem?: string;
+  picture?: Picture;
 }
 
 /** A page's ends hold its headings and totals, and a long middle is mostly rows. */
@@ -25,7 +27,7 @@ const stillLoading = (names: string[]): string =>
 
 /** What the model is told. */
 export function describeVisit(
-  { page, entries, downloads, steps, seen, problem }: Visit,
+  { page, entries, downloads, steps, seen, problem, picture }: Visit,
   maxLength: number,
 ): { output: string; failed: boolean } {
   const has = (kind: Entry["kind"]): boolean => entries.some((entry) => entry.kind === kind);
@@ -40,6 +42,7 @@ export function describeVisit(
     ...steps.map(({ text }, index) => `${index + 1}. ${text}`),
     ...(seen && problems.length === 0 ? ["No errors."] : []),
     ...(has("blocked") ? [BLOCKED] : []),
+    ...(picture ? [picture.note] : []),
   ].join("\n");
   const sections = Object.entries({
     Problems: problems,

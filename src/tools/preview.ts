@@ -47,10 +47,19 @@ export const preview = builtInTool({
       .array(action)
       .refine(({ length }) => length <= MAX_ACTIONS, `At most ${MAX_ACTIONS} actions a call`)
       .optional(),
+    picture: z.boolean().optional().describe("Also see it"),
   }),
   risk: async () => ((await (await load()).wouldLeak()) ? RISK : undefined),
-  async run({ path, actions = [] }, { files, installed, signal, maxOutputLength, isRiskAccepted }) {
-    const options = { signal, maxLength: maxOutputLength, trusted: isRiskAccepted };
+  async run(
+    { path, actions = [], picture = false },
+    { files, installed, signal, maxOutputLength, isRiskAccepted },
+  ) {
+    const options = {
+      signal,
+      maxLength: maxOutputLength,
+      trusted: isRiskAccepted,
+      wantsPicture: picture,
+    };
     return (await load()).inspect({ files, installed }, path, actions, options);
   },
 });

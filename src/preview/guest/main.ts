@@ -1,6 +1,6 @@
 // Runs first in every preview and downloaded app. Apart from `seal`, it is a convenience and
 // guards nothing: the page's own code can undo it.
-import { SUPPORT, TURN } from "../app";
+import { type Command, SUPPORT, TURN } from "../app";
 import { act } from "./act";
 import { define, namespaceOf, provide } from "./common-js";
 import { report, watchConsole } from "./console";
@@ -45,10 +45,16 @@ if (frame?.visible === false) watchActivity();
 listen(async (message) => {
   if (message.type === "ping") tell({ type: "alive" });
   if (message.type !== "command") return;
-  const { id, command } = message;
-  const value = await (command.type === "act" ? act(command.action) : settled().then(read));
-  tell({ type: "reply", id, value });
+  tell({ type: "reply", id: message.id, value: await obey(message.command) });
 });
+
+function obey(command: Command): Promise<unknown> {
+  if (command.type === "act") return act(command.action);
+  if (command.type === "read") return settled().then(read);
+  return import(/* @vite-ignore */ command.library)
+    .then(() => Reflect.get(support, "picture")())
+    .catch(String);
+}
 
 const run = (url: string): void => document.write(`<script src="${url}"></script>`);
 const urlOf = (code: string[]): string =>
