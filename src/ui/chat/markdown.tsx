@@ -1,12 +1,38 @@
 // A model's Markdown is untrusted: raw HTML stays text, and nothing in it is fetched.
-import { Fragment, memo, type ReactNode, use, useEffect, useState } from "react";
-import ReactMarkdown, { type Components, defaultUrlTransform } from "react-markdown";
+import {
+  type ComponentProps,
+  createContext,
+  Fragment,
+  type FunctionComponent,
+  lazy,
+  memo,
+  type ReactNode,
+  use,
+  useEffect,
+  useState,
+} from "react";
+import ReactMarkdown, {
+  type Components,
+  defaultUrlTransform,
+  type ExtraProps,
+} from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { CodeBlock } from "../code";
+import { Enhanced } from "../enhanced";
 import { citationIn, OpenMemory } from "../memory/open-memory";
 import { OpenFile } from "../open-file";
 import { EmbedFile } from "./embed-file";
+import { masked, unmask, unmasked } from "./markdown-masks";
 import { piecesOf } from "./markdown-pieces";
+
+const Maths = lazy(() => import("../figures/maths"));
+const Diagram = lazy(() => import("../figures/diagram"));
+
+/** Models name files as other chats taught them to. */
+const LOCAL = /^sandbox:(?:\/mnt\/data\/|\/+(?=\/))?|^file:\/*(?=\/workspace\/)/;
+
+/** What `unmask` gives a formula. */
+type MathProps = { alttext: string; display: string; children: ReactNode };
 
 /** Undoes the link's percent-encoding. Unlike `decodeURI`, this does not throw on a bad escape. */
 const pathIn = (href: string): string =>
@@ -46,20 +72,50 @@ function Image({ src = "", alt = "" }: { src?: string; alt?: string }): ReactNod
   );
 }
 
-const components: Components = {
+function Formula(props: ComponentProps<typeof Maths>): ReactNode {
+  return (
+    <Enhanced plain={props.children}>
+      <Maths {...props} />
+    </Enhanced>
+  );
+}
+
+/** The text of the piece that is being drawn. */
+const Source = createContext("");
+
+function Fenced({ node }: ExtraProps): ReactNode {
+  const source = use(Source).slice(node?.position?.start.offset, node?.position?.end.offset);
+  const [code] = node?.children ?? [];
+  if (code?.type !== "element") return null;
+  const text = code.children.map((child) => (child.type === "text" ? child.value : "")).join("");
+  const language = String(code.properties.className).replace("language-", "");
+  const plain = <CodeBlock code={text} language={language} />;
+  // Until its fence closes, a reply may still add to it.
+  const isWhole = /\n[\s>]*(```+|~~~+)\s*$/.test(source);
+  if (!isWhole) return plain;
+  if (language === "math")
+    return (
+      <Formula tex={text} isDisplay>
+        {plain}
+      </Formula>
+    );
+  if (language.toLowerCase() !== "mermaid") return plain;
+  return (
+    <Enhanced plain={plain}>
+      <Diagram source={text}>{plain}</Diagram>
+    </Enhanced>
+  );
+}
+
+const components: Components & { math: FunctionComponent<MathProps> } = {
   a: Link,
   img: Image,
-  pre({ node }) {
-    const [code] = node?.children ?? [];
-    if (code?.type !== "element") return null;
-    const text = code.children.map((child) => (child.type === "text" ? child.value : "")).join("");
-    return (
-      <CodeBlock
-        code={text}
-        language={String(code.properties.className).replace("language-", "")}
-      />
-    );
-  },
+  pre: Fenced,
+  math: ({ alttext, display, children }) => (
+    <Formula tex={alttext} isDisplay={display === "block"}>
+      {children}
+    </Formula>
+  ),
   table: ({ children }) => (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <div className="table" tabIndex={0}>
@@ -70,13 +126,15 @@ const components: Components = {
 
 const Piece = memo(function Piece({ text }: { text: string }): ReactNode {
   return (
-    <ReactMarkdown
-      remarkPlugins={[[remarkGfm, { singleTilde: false }]]}
-      components={components}
-      urlTransform={(url) => defaultUrlTransform(url.replace(/^sandbox:/, ""))}
-    >
-      {text}
-    </ReactMarkdown>
+    <Source value={text}>
+      <ReactMarkdown
+        remarkPlugins={[[remarkGfm, { singleTilde: false }], unmask]}
+        components={components}
+        urlTransform={(url) => defaultUrlTransform(url.replace(LOCAL, ""))}
+      >
+        {text}
+      </ReactMarkdown>
+    </Source>
   );
 });
 
@@ -87,7 +145,7 @@ interface Props {
 }
 
 export default function Markdown({ text, fromEnd }: Props): ReactNode {
-  const pieces = piecesOf(text);
+  const pieces = piecesOf(masked(text));
   const [waiting, setWaiting] = useState(fromEnd ? pieces.length - 2 : 0);
   useEffect(() => {
     if (waiting <= 0) return;
@@ -97,7 +155,7 @@ export default function Markdown({ text, fromEnd }: Props): ReactNode {
   return [...pieces.entries()].map(([at, piece]) => (
     <Fragment key={at}>
       {at > 0 && "\n"}
-      {at < waiting ? <p className="verbatim">{piece}</p> : <Piece text={piece} />}
+      {at < waiting ? <p className="verbatim">{unmasked(piece)}</p> : <Piece text={piece} />}
     </Fragment>
   ));
 }
