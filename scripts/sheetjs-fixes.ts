@@ -42,11 +42,18 @@ const CELLS: Fix[] = [
     "rowpeat = +rowtag[",
     "if(rowtag.visibility && rowtag.visibility != 'visible') rowinfo[R] = { hidden: true };",
   ),
-  // In a shared formula, the name of the sheet 'Q1' was moved down as if it were a cell.
-  [
-    "return shift_formula_str(f, delta);",
-    `return f.replace(/'[^']*'|"[^"]*"|([^'"]+)/g, (all, code) => code ? shift_formula_str(code, delta) : all);`,
-  ],
+  // In a shared formula, the sheet 'Q1' was moved as if it were a cell, and the column B:B was not.
+  ["return shift_formula_str(f, delta);", "return shifted(f, delta.r, delta.c);"],
+  before(
+    "function shift_formula_xlsx(",
+    "var shifted; export const set_shift = (to) => { shifted = to; };",
+  ),
+  // A formula with a type and no result was "" or false. A what-if table was plain numbers.
+  before(
+    "if(tag.t == null && p.v === undefined) {",
+    `if(d.includes('t="dataTable"')) { p.f = "TABLE()"; p.F = d.match(refregex)?.[1]; }
+    if(p.f && !/<(\\w+:)?(v|is)[ >\\/]/.test(d)) tag.t = null;`,
+  ),
   // A length of time in .ods lost its fraction and its sign.
   ["sec += mt * parseInt(m[i], 10);", 'sec += mt * parseFloat(m[i]) * (s[0] == "-" ? -1 : 1);'],
 ];

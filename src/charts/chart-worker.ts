@@ -4,6 +4,7 @@ import { type Config, compile, type TopLevelSpec } from "vega-lite";
 import { answerWith } from "../base/ask-worker";
 import { messageOf } from "../base/failure";
 import { isJsonObject } from "../log/events";
+import { locateCalculator } from "../tables/calc/engine-url";
 import { type Chart, type Job, MAX_SIDE, partsOf, type Spec } from "./chart";
 import { inlineData } from "./chart-data";
 import { parseMadeDates, readDatesAsLocal } from "./chart-values";
@@ -145,4 +146,7 @@ function checkMarks(spec: Spec): void {
     throw new Error(`There is no mark ${JSON.stringify(unknown)}. There are: ${MARKS.join(", ")}.`);
 }
 
-answerWith(draw);
+answerWith((job: Job & { calculator: string }) => {
+  locateCalculator(job.calculator);
+  return draw(job);
+});

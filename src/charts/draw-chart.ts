@@ -1,7 +1,9 @@
 // A specification is untrusted, so it is drawn in a worker that can be ended, and shown as an image.
+
 import { untilAborted } from "../base/abort";
 import { askWorker } from "../base/ask-worker";
 import { Queue } from "../base/queue";
+import { calculatorUrl } from "../tables/calc/engine-path";
 import { linkedFile } from "../workspace/links";
 import type { Snapshot } from "../workspace/snapshot";
 import type { Chart, Job, Spec } from "./chart";
@@ -19,7 +21,7 @@ const queue = new Queue();
 export const drawJob = (job: Job, signal: AbortSignal): Promise<Chart> =>
   askWorker<Chart>(new URL(workerPath, import.meta.url), {
     code: "bad_chart",
-    request: job,
+    request: { ...job, calculator: calculatorUrl() },
     timeMs: TIME_LIMIT_MS,
     advice: "Aggregate the data with code, and chart the result.",
     signal,

@@ -2,7 +2,7 @@
 import { SSF } from "@e965/xlsx";
 import { DAY_MS, DAYS_TO_1904, dayToIso } from "./dates";
 import { CURRENCY, isInexact } from "./numbers";
-import type { Value } from "./table";
+import { textOf, type Value } from "./table";
 import type { Cell, Workbook } from "./workbook";
 
 const ERRORS: Record<number, string> = {
@@ -30,10 +30,27 @@ function once<Result>(work: (format: string) => Result): (format: string) => Res
   };
 }
 
+export const errorIn = ({ v, w }: Cell): string => w ?? ERRORS[Number(v)] ?? "#N/A";
+
+/** A cell as a spreadsheet shows it. Dates stay ISO text, since their look depends on the reader's country. */
+export function lookOf(cell: Cell, calendar: Calendar): string {
+  const value = valueIn(cell, calendar, false);
+  if (typeof value !== "number")
+    return typeof value === "boolean" ? `${value}`.toUpperCase() : textOf(value);
+  const plain = Number(value.toPrecision(15));
+  if (!cell.z || /^(General|@)$/i.test(String(cell.z))) return String(plain);
+  try {
+    // SheetJS would show 1.005 as 1.00.
+    return SSF.format(cell.z, Number.isInteger(plain) ? plain : plain * (1 + 2 ** -51)).trim();
+  } catch {
+    return String(plain);
+  }
+}
+
 /** What is not a number stays text, and its column says where. */
 export function valueIn({ t, v, w, z }: Cell, calendar: Calendar, isExact: boolean): Value {
   if (t === "z") return null;
-  if (t === "e") return w ?? ERRORS[Number(v)] ?? "#N/A";
+  if (t === "e") return errorIn({ t, v, w });
   if (typeof v !== "number")
     return v === "" || v === undefined ? null : typeof v === "boolean" ? v : String(v);
   const spelled =

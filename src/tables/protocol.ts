@@ -1,10 +1,12 @@
 import type { ReadOptions } from "./options";
-import type { Column, Note, Table } from "./table";
+import type { Column, Note, SheetCell, Table } from "./table";
 
 /** A table without its values. */
 export interface Outline extends Omit<Table, "columns"> {
+  /** Whether it is a workbook's, whose cells have places and formulas. */
+  isSheet: boolean;
   /** `length` is that of its longer cells, in characters. */
-  columns: (Omit<Column, "values"> & { length: number })[];
+  columns: (Pick<Column, "name" | "type"> & { length: number })[];
 }
 
 export interface Sort {
@@ -21,8 +23,11 @@ export interface Part {
   sort?: Sort;
 }
 
-/** `number` is the row's place in the table as it was read, from 1. */
-export type ShownRow = { number: number; cells: string[] };
+/** `number` is the row's place in the table as it was read, or in its sheet, from 1. */
+export type ShownRow = { number: number; cells: GridCell[] };
+
+/** `value` is what is stored, where that differs from the text. */
+export type GridCell = Partial<SheetCell> & { text: string; value?: string };
 
 /** What the table worker does. */
 export interface TableCalls {
@@ -40,5 +45,5 @@ export interface ProfileHints {
   isRepeat?: boolean;
 }
 
-export type Request = { id: number; name: keyof TableCalls; args: unknown[] };
+export type Request = { id: number; name: keyof TableCalls; args: unknown[]; calculator: string };
 export type Reply = { id: number; value?: unknown; failure?: Note };

@@ -6,7 +6,7 @@ import { isWorkbookPath } from "./formats";
 import { checkReadOptions, type ReadOptions, type Viewing } from "./options";
 import { readCsv } from "./read-csv";
 import { readJson } from "./read-json";
-import { badTable, type Cells, type Note, type Table, TableFailure } from "./table";
+import { badTable, type Cells, type Column, type Note, type Table, TableFailure } from "./table";
 
 export { rowsOf, type Table } from "./table";
 
@@ -30,13 +30,19 @@ export async function readTable(
   const notes: Note[] = [];
   try {
     const cells = await readCells(bytes, path, { ...checked, ...viewing }, notes);
-    const columns = typeColumns(cells, checked, notes);
+    const columns = typeColumns(cells, checked, notes).map((column) => withPlaces(column, cells));
     const table = { columns, rowCount: cells.rows.length, notes, sheets: cells.sheets };
     return partOf(table, checked);
   } catch (error) {
     if (!(error instanceof TableFailure)) throw error;
     throw new TableFailure({ ...error.note, text: `${path}: ${error.note.text}` });
   }
+}
+
+function withPlaces(column: Column, { names, sheetCellAt }: Cells): Column {
+  if (!sheetCellAt) return column;
+  const at = names.indexOf(column.name);
+  return { ...column, sheetCellAt: (row) => sheetCellAt(row, at) };
 }
 
 /** Types are decided on whole columns first, so that all parts agree. */
@@ -46,7 +52,8 @@ export function partOf(table: Table, { offset = 0, limit = Infinity }: ReadOptio
     ...table,
     rowCount: Math.max(0, Math.min(limit, table.rowCount - offset)),
     columns: table.columns.map((column) => ({
-      ...column,
+      name: column.name,
+      type: column.type,
       values: column.values.slice(offset, offset + limit),
     })),
   };

@@ -1,3 +1,4 @@
+import "./calc/with-calculator";
 import { readFileSync } from "node:fs";
 import * as sheetjs from "@e965/xlsx";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
@@ -39,7 +40,7 @@ test.each([
   ["iso-time", "at", ["10:15:00"]],
   ["no-cell-refs", "item", ["tea"]],
   ["cdata", "name", ["R&D"]],
-  ["formulas-uncomputed", "total", [null, null], "no stored result, as in C2"],
+  ["formulas-uncomputed", "total", [10, 12], "Calculated 2 formulas with no stored result"],
   ["currency-formats", "price", ["$5", "¥600"], 'mixes the units "$", "¥"'],
   ["codes-as-text", "code", ["345.1", "345.10"], "would be the same"],
   ["subtotals", "sales", [10, 20, 5], 'row 4 ("North Total"), row 6 ("South Total"), row 7'],
@@ -165,8 +166,8 @@ test("the profile tells of formulas, and of a number typed among them", async ()
 
 test.each([
   ['<c r="B3" t="e"><v>#DIV/0!</v></c>', '"#DIV/0!" read as empty'],
-  ['<c r="B3"><f>1+1</f><v></v></c>', "no stored result, as in B3"],
-  ['<c r="B3"><f>1+1</f></c>', "no stored result, as in B3"],
+  ['<c r="B3"><f>FOO(1)</f><v></v></c>', "B3 uses FOO"],
+  ['<c r="B3"><f>FOO(1)</f></c>', "B3 uses FOO"],
 ])("a note says why %s is empty", async (cell, note) => {
   const table = await read(await withCell(cell));
   expect(table.columns[1].values).toEqual([1, null]);

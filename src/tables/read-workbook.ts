@@ -1,16 +1,14 @@
 import { utils } from "@e965/xlsx";
 import { messageOf } from "../base/failure";
 import { currencyOf, valueIn } from "./cell-values";
+import { aboutFormulas, aboutPivots, filledSheet, shownCell } from "./cells/formula-notes";
 import type { Grid } from "./grid";
 import { checkCellCount, findTable } from "./layout";
 import type { ReadOptions } from "./options";
-import { badTable, type Cells, counted, listed, type Note, quoted, type Value } from "./table";
+import { badTable, type Cells, listed, type Note, quoted, type Value } from "./table";
 import { type Cell, openWorkbook, type Workbook } from "./workbook";
 
 const MAX_OFFERED_SHEETS = 5;
-const MAX_NAMED_CELLS = 5;
-/** With this share of formulas, a column is meant to be all formulas. */
-const MOSTLY = 0.9;
 
 interface Loaded {
   index: number;
@@ -27,10 +25,12 @@ export async function readWorkbook(
 ): Promise<Cells> {
   const workbook = await openWorkbook(file);
   const names = workbook.sheets.map(({ name }) => name);
-  const { index, name, cells, grid, ...sheet } =
+  const { index, name, cells, grid, ...sheet } = await withResults(
+    workbook,
     options.sheet === undefined
       ? firstWithTable(workbook)
-      : load(workbook, findSheet(names, options.sheet));
+      : load(workbook, findSheet(names, options.sheet)),
+  );
   if (options.sheet === undefined && names.length > 1) {
     const others = listed(
       names.filter((other) => other !== name),
@@ -60,11 +60,31 @@ export async function readWorkbook(
     names: table.names.map((name) => name.replace(/^(\d{4}-\d\d-\d\d)T00:00:00$/, "$1")),
     sheets: { names, chosen: name },
     typing: workbook.isExact(index) ? "exact" : "workbook",
+    sheetCellAt(row, column) {
+      const [r, c] = [body[row] ?? 0, margin + column];
+      return {
+        row: r + 1,
+        place: utils.encode_cell({ r, c }),
+        ...shownCell(cells[r]?.[c], workbook),
+      };
+    },
     unitAt(row, column) {
       const format = cells[body[row] ?? -1]?.[margin + column]?.z;
       return currencyOf(String(format));
     },
   };
+}
+
+/** Calculates what the file's writer did not. */
+async function withResults(workbook: Workbook, sheet: Loaded): Promise<Loaded> {
+  const notes = aboutPivots(workbook, sheet.index);
+  const isOpen = ({ f, t }: Cell) => f && (t === "z" || workbook.keepsOldResults);
+  if (sheet.cells.some((row) => row.some(isOpen))) {
+    const filled = await filledSheet(workbook, sheet.index);
+    if (filled.read) sheet = load(workbook, sheet.index, filled.read);
+    notes.push(...filled.notes);
+  }
+  return { ...sheet, notes: [...notes, ...sheet.notes] };
 }
 
 /** Whether a sheet is a header in its first row and column, and the rows below it, with nothing else. */
@@ -109,15 +129,13 @@ function findSheet(names: string[], wanted: string | number): number {
   );
 }
 
-function load(workbook: Workbook, index: number): Loaded {
+function load(workbook: Workbook, index: number, read?: ReturnType<Workbook["read"]>): Loaded {
   const names = workbook.sheets.map(({ name }) => name);
   const name = names[index] ?? "";
   try {
-    const { rows, merged, firstHidden } = workbook.read(index);
-    const uncomputed = clearUncomputed(rows, workbook);
+    const { rows, merged, hidden } = read ?? workbook.read(index);
+    const [firstHidden = -1] = hidden;
     const notes = [
-      uncomputed &&
-        `Formulas with no stored result, as in ${uncomputed}, are empty. A spreadsheet stores results when it saves.`,
       merged?.[0] &&
         `Of merged cells, such as ${utils.encode_range(merged[0])}, only the first has the value.`,
       firstHidden >= 0 &&
@@ -133,26 +151,11 @@ function load(workbook: Workbook, index: number): Loaded {
   }
 }
 
-/** Some writers store 0 for every formula. Gives the place of the first that has no result. */
-function clearUncomputed(rows: Cell[][], { needsCalculating }: Workbook): string | undefined {
-  const hasResult = ({ f, t, v }: Cell) => f && t !== "z" && v !== 0;
-  const isAllZeros = needsCalculating && !rows.some((row) => row.some(hasResult));
-  let first: string | undefined;
-  rows.forEach((row, r) => {
-    row.forEach((cell, c) => {
-      if (!cell.f || !(isAllZeros || cell.t === "z")) return;
-      cell.t = "z";
-      first ??= utils.encode_cell({ r, c });
-    });
-  });
-  return first;
-}
-
 /** As wide and as long as the cells that have a value. */
 function gridOf(rows: Cell[][], workbook: Workbook, index: number): Grid {
   let [height, width] = [0, 0];
   rows.forEach((row, r) => {
-    const last = row.findLastIndex((cell) => cell && cell.t !== "z");
+    const last = row.findLastIndex((cell) => cell && (cell.t !== "z" || cell.f));
     if (last >= 0) [height, width] = [r + 1, Math.max(width, last + 1)];
   });
   checkCellCount(height, width);
@@ -166,33 +169,4 @@ function gridOf(rows: Cell[][], workbook: Workbook, index: number): Grid {
     }
     return values;
   });
-}
-
-/** Which columns are worked out, and where a number was typed over a formula. */
-function aboutFormulas(cells: Cell[][], body: number[], margin: number, names: string[]): Note[] {
-  let count = 0;
-  const [examples, typed]: [string[], string[]] = [[], []];
-  for (const [at, name] of names.entries()) {
-    const c = margin + at;
-    const worked = body.filter((r) => cells[r]?.[c]?.f);
-    const [r] = worked;
-    if (r === undefined) continue;
-    count += worked.length;
-    examples.push(
-      `${quoted(name)} is ${quoted(`=${cells[r]?.[c]?.f}`, 60)} in ${utils.encode_cell({ r, c })}`,
-    );
-    if (worked.length < body.length * MOSTLY) continue;
-    const plain = body.filter((r) => cells[r]?.[c]?.t === "n" && !cells[r][c].f);
-    typed.push(...plain.map((r) => utils.encode_cell({ r, c })));
-  }
-  const notes: Note[] = [];
-  if (count > 0) {
-    const text = `The rows have ${counted(count, "formula")}, read as their stored results: ${examples.slice(0, 3).join(", ")}.`;
-    notes.push({ text, isMinor: true });
-  }
-  if (typed.length > 0) {
-    const text = `A number was typed among formulas in ${listed(typed, MAX_NAMED_CELLS)}.`;
-    notes.push({ text });
-  }
-  return notes;
 }

@@ -73,25 +73,34 @@ function cell(place: string, value: Value, { styles, firstDay }: SheetSetting): 
     return `<c r="${place}"><v>${value}</v></c>`;
   }
   const text = textOf(value);
-  const date = DATE.test(text) ? new Date(text.length > 10 ? `${text}Z` : text) : undefined;
-  if (date?.toJSON()?.startsWith(text)) {
-    const style =
-      text.length === 10 ? styles.day : text.includes(".") ? styles.instant : styles.time;
-    return `<c r="${place}" s="${style}"><v>${(date.getTime() - DAY_ZERO) / DAY_MS - firstDay}</v></c>`;
-  }
+  const days = daysOf(text, firstDay);
+  if (days !== undefined)
+    return `<c r="${place}" s="${styles[dateStyleOf(text)]}"><v>${days}</v></c>`;
   // The Text format keeps it from becoming a formula or a number when it is edited.
   return textCell(place, text, /^[=+\-@\d]/.test(text) ? styles.text : 0);
 }
 
-function textCell(place: string, text: string, style: number): string {
+/** The number that stands for an ISO date. Nothing for other text. */
+export function daysOf(text: string, firstDay: number): number | undefined {
+  const date = DATE.test(text) ? new Date(text.length > 10 ? `${text}Z` : text) : undefined;
+  if (!date?.toJSON()?.startsWith(text)) return undefined;
+  return (date.getTime() - DAY_ZERO) / DAY_MS - firstDay;
+}
+
+export const dateStyleOf = (date: string): keyof typeof FORMATS =>
+  date.length === 10 ? "day" : date.includes(".") ? "instant" : "time";
+
+export const cellText = (text: string): string =>
+  escaped(text).replace(
+    NEEDS_ESCAPE,
+    (character) => `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`,
+  );
+
+export function textCell(place: string, text: string, style: number): string {
   if (text === "") return "";
   if (text.length > MAX.length) {
     throw tooLarge(`A cell holds ${counted(MAX.length, "character")}, and ${place} has more.`);
   }
-  const safe = escaped(text).replace(
-    NEEDS_ESCAPE,
-    (character) => `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`,
-  );
   const space = /^\s|\s$|\n/.test(text) ? ' xml:space="preserve"' : "";
-  return `<c r="${place}"${style ? ` s="${style}"` : ""} t="inlineStr"><is><t${space}>${safe}</t></is></c>`;
+  return `<c r="${place}"${style ? ` s="${style}"` : ""} t="inlineStr"><is><t${space}>${cellText(text)}</t></is></c>`;
 }

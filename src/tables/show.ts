@@ -1,21 +1,39 @@
-import type { Outline, Part, ShownRow, Sort } from "./protocol";
+import type { GridCell, Outline, Part, ShownRow, Sort } from "./protocol";
 import { type Column, type Table, textOf } from "./table";
 
 const MAX_SHOWN_LENGTH = 1000;
 const MEASURED_ROWS = 200;
+const NOT_CALCULATED_LENGTH = 14;
 
 export type Show = (part: Part) => ShownRow[];
 
 export function outlineOf(table: Table): Outline {
   const step = Math.ceil(table.rowCount / MEASURED_ROWS);
-  const columns = table.columns.map(({ name, type, values }) => {
-    let length = textOf(values.at(-1)).length;
+  const columns = table.columns.map((column) => {
+    const { name, type, values } = column;
+    const lengthAt = (row: number) => {
+      const { text, isNotCalculated } = cellAt(column, row);
+      return isNotCalculated ? NOT_CALCULATED_LENGTH : text.length;
+    };
+    let length = values.length > 0 ? lengthAt(values.length - 1) : 0;
     for (let row = 0; row < values.length; row += step) {
-      length = Math.max(length, textOf(values[row]).length);
+      length = Math.max(length, lengthAt(row));
     }
     return { name, type, length };
   });
-  return { ...table, columns };
+  return { ...table, columns, isSheet: table.columns.some(({ sheetCellAt }) => sheetCellAt) };
+}
+
+function cellAt({ type, values, sheetCellAt }: Column, row: number): GridCell {
+  const value = textOf(values[row]).slice(0, MAX_SHOWN_LENGTH);
+  const cell = sheetCellAt?.(row);
+  // Text, and dates that the column's type has settled, are shown as they were read.
+  const isFormatted = cell?.text && type !== "date" && cell.text.length < MAX_SHOWN_LENGTH;
+  if (!isFormatted || cell.text === value) return { ...cell, text: value };
+  return {
+    ...cell,
+    value: type === "number" && value ? String(Number(Number(value).toPrecision(15))) : undefined,
+  };
 }
 
 /** Gives parts of a table as text, and remembers the last order. */
@@ -30,8 +48,8 @@ export function shower({ columns, rowCount }: Table): Show {
     const shown = columns.slice(...range);
     return Array.from({ length: Math.min(end, rowCount) - start }, (_, index) => {
       const row = sorted?.order[start + index] ?? start + index;
-      const cells = shown.map(({ values }) => textOf(values[row]).slice(0, MAX_SHOWN_LENGTH));
-      return { number: row + 1, cells };
+      const cells = shown.map((column) => cellAt(column, row));
+      return { number: cells[0]?.row ?? row + 1, cells };
     });
   };
 }

@@ -7,6 +7,7 @@ export interface SqlRequest {
   /** Without it, the answer describes the tables. */
   sql?: string;
   wasm: string;
+  calculator: string;
 }
 
 const MAX_ROWS = 30;

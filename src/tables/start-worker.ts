@@ -1,5 +1,6 @@
 import { loadFailure } from "../base/failure";
 import { startWorker } from "../base/platform";
+import { calculatorUrl } from "./calc/engine-path";
 import type { Reply, Request, TableCalls } from "./protocol";
 import { TableFailure } from "./table";
 import workerPath from "./worker?worker&url";
@@ -32,7 +33,7 @@ export function startTableWorker(signal: AbortSignal): TableCalls {
       if (ending) return Promise.reject(ending.reason);
       const reply = Promise.withResolvers<unknown>();
       waiting.set(++lastId, reply);
-      worker.postMessage({ id: lastId, name, args } satisfies Request);
+      worker.postMessage({ id: lastId, name, args, calculator: calculatorUrl() } satisfies Request);
       return reply.promise;
     };
   return { profile: call("profile"), open: call("open"), show: call("show") } as TableCalls;

@@ -9,7 +9,19 @@ export interface Column {
   name: string;
   type: ColumnType | "json";
   values: Value[];
+  /** In a workbook, the cell that a value came from. */
+  sheetCellAt?(row: number): SheetCell;
 }
+
+export interface ShownCell {
+  /** In its number format. */
+  text: string;
+  formula?: string;
+  isNotCalculated?: boolean;
+}
+
+/** `row` counts from 1, and `place` is such as "B4". */
+export type SheetCell = ShownCell & { row: number; place: string };
 
 export interface Table {
   columns: Column[];
@@ -47,6 +59,7 @@ export interface Cells {
   typing?: "json" | "workbook" | "exact";
   /** The currency that a cell's format shows. */
   unitAt?(row: number, column: number): string | undefined;
+  sheetCellAt?(row: number, column: number): SheetCell;
   delimiter?: string;
   /** How many rows that are not empty were not taken, beside the header. */
   leftOut?: number;

@@ -1,19 +1,36 @@
 // Opens a workbook of any kind with SheetJS, as scripts/sheetjs-fixes.ts has mended it.
-import { type CellObject, CFB, parse_zip, read, type WorkBook, type WorkSheet } from "@e965/xlsx";
+import {
+  type CellObject,
+  CFB,
+  parse_zip,
+  read,
+  set_shift,
+  type WorkBook,
+  type WorkSheet,
+} from "@e965/xlsx";
 import { messageOf } from "../base/failure";
 import { kindOfBytes } from "../workspace/file-kinds";
 import { MEGABYTE } from "../workspace/files";
 import { zipEntries } from "../workspace/transfer/read-zip";
+import { shifted } from "./calc/tokens";
 import { badTable, TableFailure } from "./table";
-import { BOOK, EXACT_TYPES_MARK, Parts } from "./xlsx-parts";
+import { BOOK, DOUBTS_MARK, EXACT_TYPES_MARK, Parts } from "./xlsx-parts";
+import { type ExcelTable, tablesIn } from "./xlsx-tables";
 
 declare module "@e965/xlsx" {
   /** Reads parts that are already unpacked. */
   export function parse_zip(zip: unknown, options: ParsingOptions): WorkBook;
+  /** Gives it the function that copies a shared formula to its other cells. */
+  export function set_shift(shift: typeof shifted): void;
 }
+
+set_shift(shifted);
 
 const MAX_UNPACKED_MEGABYTES = 500;
 const HOLDS_CELLS = /\.(xml|rels|bin)$/i;
+
+/** It claims to be two versions of Excel at once. */
+const EXCELJS = /rupBuild="9303".*calcId="171027"/s;
 
 const READING = {
   dense: true,
@@ -47,13 +64,20 @@ export interface Workbook {
   /** In the order of the tabs. */
   sheets: { name: string; isHidden: boolean }[];
   /** Defined names, and the cells that each stands for. */
-  names: { name: string; formula: string }[];
+  names: { name: string; formula: string; sheet?: number }[];
+  tables: ExcelTable[];
   /** What a day's number counts from. */
   calendar: "excel" | "1904" | "ods";
-  /** Its writer asks that formulas be worked out when it opens, and may not have done so itself. */
-  needsCalculating: boolean;
-  /** Throws if the sheet is damaged. Rows and cells may be missing. */
-  read(index: number): { rows: Cell[][]; merged?: WorkSheet["!merges"]; firstHidden: number };
+  /** Excel's "precision as displayed". */
+  roundsAsShown: boolean;
+  /** Its writer is a library that changes cells, and leaves the results of formulas as they were. */
+  keepsOldResults: boolean;
+  /** See `DOUBTS_MARK`. Each is the `keyOf` a place. */
+  doubted: Set<number>;
+  /** An .xlsx has them. */
+  parts?: Parts;
+  /** Throws if the sheet is damaged. Rows and cells may be missing. A formula with no result has the type "z". */
+  read(index: number): { rows: Cell[][]; merged?: WorkSheet["!merges"]; hidden: number[] };
   /** Whether `writeTable` made the sheet. */
   isExact(index: number): boolean;
 }
@@ -80,7 +104,17 @@ export function openParts(parts: Parts): Workbook {
   }
   const isExact = (index: number) =>
     [BOOK, parts.sheetPaths()[index]].some((path) => parts.endsWith(path, EXACT_TYPES_MARK));
-  return workbookOf(only([]), isExact, (index) => only([index]));
+  const workbook = workbookOf(only([]), isExact, (index) => only([index]));
+  if (!parts.files.has(BOOK)) return workbook;
+  const xml = parts.text(BOOK);
+  return {
+    ...workbook,
+    parts,
+    tables: tablesIn(parts),
+    roundsAsShown: /\sfullPrecision="(0|false)"/.test(xml),
+    keepsOldResults: EXCELJS.test(xml) || parts.text("docProps/app.xml").includes(">SheetJS<"),
+    doubted: new Set(DOUBTS_MARK.exec(xml)?.[1]?.split(" ").map(Number)),
+  };
 }
 
 /** SheetJS does not look at checksums, and unpacks without a limit. */
@@ -138,9 +172,16 @@ function workbookOf(
       name: decode?.(String(name)) ?? String(name),
       isHidden: Boolean(Sheets[index]?.Hidden),
     })),
-    names: Names.map(({ Name, Ref }) => ({ name: String(Name), formula: String(Ref) })),
+    names: Names.map(({ Name, Ref, Sheet }) => ({
+      name: String(Name),
+      formula: String(Ref),
+      sheet: Sheet,
+    })),
+    tables: [],
     calendar: WBProps?.date1904 ? "1904" : book.bookType === "ods" ? "ods" : "excel",
-    needsCalculating: /1|true/.test(CalcPr?.fullCalcOnLoad ?? ""),
+    roundsAsShown: false,
+    keepsOldResults: false,
+    doubted: new Set(),
     isExact,
     read(index) {
       const name = book.SheetNames[index] ?? "";
@@ -151,10 +192,17 @@ function workbookOf(
       const rows: Cell[][] = (sheet["!type"] !== "chart" && sheet["!data"]) || [];
       if (decode)
         for (const cell of rows.flat()) if (cell.t === "s") cell.v = decode(String(cell.v));
-      const firstHidden = sheet["!rows"]?.findIndex((row) => row?.hidden) ?? -1;
-      return { rows, merged: sheet["!merges"], firstHidden };
+      if (/1|true/.test(CalcPr?.fullCalcOnLoad ?? "")) clearZeros(rows);
+      const hidden = sheet["!rows"]?.flatMap((row, r) => (row?.hidden ? r : [])) ?? [];
+      return { rows, merged: sheet["!merges"], hidden };
     },
   };
+}
+
+/** Some writers store 0 for every formula, and ask that they be calculated when the file opens. */
+function clearZeros(rows: Cell[][]): void {
+  if (rows.some((row) => row.some(({ f, t, v }) => f && t !== "z" && v !== 0))) return;
+  for (const cell of rows.flat()) if (cell.f || cell.F) cell.t = "z";
 }
 
 /** Before Excel 97, text is in the code page that the file names. SheetJS gives its bytes. */

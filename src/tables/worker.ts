@@ -1,4 +1,5 @@
 import { messageOf } from "../base/failure";
+import { locateCalculator } from "./calc/engine-url";
 import { profile } from "./profile";
 import type { Reply, Request, TableCalls } from "./protocol";
 import { readTable } from "./read-table";
@@ -20,7 +21,8 @@ const calls: TableCalls = {
 
 const reply = (message: Reply) => self.postMessage(message);
 
-self.onmessage = async ({ data: { id, name, args } }: MessageEvent<Request>) => {
+self.onmessage = async ({ data: { id, name, args, calculator } }: MessageEvent<Request>) => {
+  locateCalculator(calculator);
   try {
     reply({ id, value: await Reflect.apply(calls[name], calls, args) });
   } catch (error) {

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
+import "./calc/with-calculator";
 import { readTable, rowsOf } from "./read-table";
 import { writeTable } from "./write-table";
 
@@ -199,26 +200,30 @@ describe("into a workbook that is there", () => {
   test("a replaced sheet keeps its chart, and what it lost is reported", async () => {
     const { bytes, notes } = await write(ROWS, { sheet: "Summary" });
     expect(await sheet(bytes, "Summary")).toEqual(ROWS);
-    expect(changedParts(bytes)).toEqual(["xl/worksheets/sheet1.xml", "xl/styles.xml"]);
+    expect(changedParts(bytes)).toEqual([
+      "xl/worksheets/sheet1.xml",
+      "xl/charts/chart1.xml",
+      "xl/styles.xml",
+    ]);
     expect(strFromU8(unzipSync(bytes)["xl/worksheets/sheet1.xml"])).toContain(
       '<drawing r:id="rId1"/>',
     );
     expect(notes[0]).toContain("without its formats and 9 formulas");
   });
 
-  test("results that depend on a replaced sheet are not left stale", async () => {
+  test("results that depend on a replaced sheet are calculated", async () => {
     const { bytes, notes } = await write([{ Name: "Tax", Value: 0.2 }], { sheet: "Assumptions" });
     const [[before], [after]] = [await sheet(budget, "Orders"), await sheet(bytes, "Orders")];
-    expect(after).toEqual({ ...before, Gross: null });
+    expect(after).toEqual({ ...before, Gross: 351.5 * 1.2 });
     expect(await sheet(bytes, "Summary")).toContainEqual({
       Region: "North",
-      Gross: null,
-      Share: null,
+      Gross: expect.closeTo((75974.76 / 1.08) * 1.2),
+      Share: expect.closeTo(0.33737),
     });
     expect(strFromU8(unzipSync(bytes)["xl/worksheets/sheet2.xml"])).toContain(
-      '<c r="F2" s="3"><f>E2*(1+Assumptions!$B$2)</f></c>',
+      '<c r="F2" s="3"><f>E2*(1+Assumptions!$B$2)</f><v>421.8</v></c>',
     );
-    expect(notes.join()).toMatch(/"Orders", \d+ formulas may depend.*"Summary", 9 formulas/);
+    expect(notes.at(-1)).toBe("Calculated 209 formulas.");
   });
 
   /** A workbook whose sheet Sum has two rows of one shared formula. */
@@ -226,20 +231,20 @@ describe("into a workbook that is there", () => {
     const { bytes } = await writeTable("a.xlsx", { [name]: data, Sum: [{ n: 1 }, { n: 1 }] });
     const parts = unzipSync(bytes);
     const xml = strFromU8(parts["xl/worksheets/sheet2.xml"])
-      .replace('<c r="A2">', `$&<f t="shared" ref="A2:A3" si="0">${formula}</f>`)
-      .replace('<c r="A3">', '$&<f t="shared" si="0"/>');
+      .replace('<c r="A2"><v>1</v>', `<c r="A2"><f t="shared" ref="A2:A3" si="0">${formula}</f>`)
+      .replace('<c r="A3"><v>1</v>', '<c r="A3"><f t="shared" si="0"/>');
     return zipSync({ ...parts, "xl/worksheets/sheet2.xml": strToU8(xml) });
   }
 
   test.each([
-    ["डेटा", "SUM(डेटा!A2:A3)"],
-    ["売上・原価", "1+売上・原価!A2"],
-    ['Sales "EU"', `'Sales "EU"'!A2`],
-    ["Q1", "'Q1'!A2*2"],
-  ])("results that refer to the sheet %s are cleared", async (name, formula) => {
+    ["डेटा", "SUM(डेटा!A2:A3)", [6, 0]],
+    ["売上・原価", "1+売上・原価!A2", [7, 1]],
+    ['Sales "EU"', `'Sales "EU"'!A2`, [6, 0]],
+    ["Q1", "'Q1'!A2*2", [12, 0]],
+  ])("results that refer to the sheet %s are calculated", async (name, formula, results) => {
     const existing = await withFormulas(name, [{ n: 5 }], formula);
-    const { notes } = await write([{ n: 6 }], { sheet: name }, existing);
-    expect(notes.at(-1)).toContain('In "Sum", 2 formulas');
+    const { bytes } = await write([{ n: 6 }], { sheet: name }, existing);
+    expect(await sheet(bytes, "Sum")).toEqual(results.map((n) => ({ n })));
   });
 
   test("cells that other sheets refer to are not moved", async () => {

@@ -1,22 +1,18 @@
 // Puts sheets into a workbook, a new one or the one that is there. Its other parts keep their bytes.
 import { Failure, messageOf } from "../base/failure";
+import { type Area, Book } from "./calc/book";
+import { Dependents } from "./calc/dependents";
+import { MAX_COLUMNS, MAX_ROWS } from "./calc/tokens";
+import { updateResults } from "./cells/update-results";
 import { DAYS_TO_1904 } from "./dates";
 import type { Grid } from "./grid";
 import { isBareTable } from "./read-workbook";
 import { sheetXml } from "./sheet-xml";
-import { staleFormulas } from "./stale-formulas";
 import { counted, listed, quoted, type Written } from "./table";
 import { openParts, unpack, type Workbook } from "./workbook";
 import { refuse } from "./write-grid";
-import {
-  addSheet,
-  addStyles,
-  blankWorkbook,
-  clearResults,
-  drawingOf,
-  forgetCalculation,
-} from "./xlsx-edits";
-import type { Parts } from "./xlsx-parts";
+import { addSheet, addStyles, blankWorkbook, drawingOf, forgetCalculation } from "./xlsx-edits";
+import { Parts } from "./xlsx-parts";
 
 interface NewSheet {
   name?: string;
@@ -30,9 +26,18 @@ export async function writeXlsx(sheets: NewSheet[], existing?: Uint8Array): Prom
     for (const { name = "Sheet1", grid } of sheets) addSheet(parts, name, sheetXml(grid, setting));
     return { bytes: parts.zip(), notes: [] };
   }
+  return changeWorkbook(existing, (parts, workbook) => putSheets(parts, workbook, sheets));
+}
+
+/** `change` gives the notes. */
+export async function changeWorkbook(
+  existing: Uint8Array,
+  change: (parts: Parts, workbook: Workbook) => Promise<string[]>,
+): Promise<Written> {
   try {
     const parts = await unpack(existing);
-    const notes = putSheets(parts, openParts(parts), sheets);
+    // From a copy, since it reads each sheet only when asked.
+    const notes = await change(parts, openParts(new Parts(new Map(parts.files))));
     return { bytes: parts.zip(), notes };
   } catch (error) {
     if (error instanceof Failure && !("note" in error)) throw error;
@@ -42,7 +47,7 @@ export async function writeXlsx(sheets: NewSheet[], existing?: Uint8Array): Prom
   }
 }
 
-function putSheets(parts: Parts, workbook: Workbook, sheets: NewSheet[]): string[] {
+async function putSheets(parts: Parts, workbook: Workbook, sheets: NewSheet[]): Promise<string[]> {
   const names = workbook.sheets.map(({ name }) => name);
   const paths = parts.sheetPaths();
   const setting = {
@@ -59,7 +64,7 @@ function putSheets(parts: Parts, workbook: Workbook, sheets: NewSheet[]): string
     }
     const path = paths[index];
     if (!path) throw new Error(`it does not say where ${quoted(name)} is`);
-    if (!isBareTable(workbook, index) && staleFormulas(workbook, new Set([index])).size > 0) {
+    if (!isBareTable(workbook, index) && isReadElsewhere(workbook, index)) {
       throw new Error(
         `formulas in other sheets refer to ${quoted(name)}, whose title, totals or empty rows would go and whose cells would move. A sheet of another name can be added`,
       );
@@ -79,13 +84,30 @@ function putSheets(parts: Parts, workbook: Workbook, sheets: NewSheet[]): string
   if (kept.length > 0) notes.push(`Its other sheets were kept: ${listed(kept)}.`);
   if (replaced.size === 0) return notes;
   forgetCalculation(parts);
-  for (const [index, places] of staleFormulas(workbook, replaced)) {
-    clearResults(parts, paths[index] ?? "", places);
-    notes.push(
-      `In ${quoted(names[index])}, ${counted(places.size, "formula")} may depend on the change. They read as empty until a spreadsheet opens and saves the file.`,
-    );
-  }
-  return notes;
+  if (!hasReferences(parts)) return notes;
+  return [
+    ...notes,
+    ...(await updateResults(parts, new Book(workbook), [...replaced].map(wholeSheet))),
+  ];
+}
+
+const wholeSheet = (sheet: number): Area => ({
+  sheet,
+  top: 0,
+  left: 0,
+  bottom: MAX_ROWS - 1,
+  right: MAX_COLUMNS - 1,
+});
+
+/** Formulas, charts or pivot tables. Without them, a large sheet need not be read again. */
+const hasReferences = (parts: Parts): boolean =>
+  [...parts.files.keys()].some(
+    (path) => path.endsWith(".xml") && /<(\w+:)?(f|worksheetSource)[ >]/.test(parts.text(path)),
+  );
+
+function isReadElsewhere(workbook: Workbook, index: number): boolean {
+  const affected = new Dependents(new Book(workbook)).affectedBy([], [wholeSheet(index)]);
+  return [...affected].some(({ sheet }) => sheet !== index);
 }
 
 /** Without a name, only a sheet that is the whole workbook and has no formula is replaced. */

@@ -2,12 +2,10 @@
 import { FORMATS, type SheetSetting } from "./sheet-xml";
 import { quoted } from "./table";
 import { BOOK, BOOK_LINKS, LINK, NAMESPACES, Parts, TYPES } from "./xlsx-parts";
-import { attribute, escaped, tags } from "./xml";
+import { ensure, formatId, STYLES } from "./xlsx-styles";
+import { attribute, escaped, tags, withAttribute } from "./xml";
 
-const STYLES = "xl/styles.xml";
 const PACKAGE = "http://schemas.openxmlformats.org/package/2006";
-/** The numbers below are Excel's own formats. */
-const FIRST_FORMAT = 164;
 
 const typeOf = (path: string, kind: string) =>
   `<Override PartName="/${path}" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.${kind}+xml"/>`;
@@ -43,42 +41,11 @@ export function addStyles(parts: Parts): SheetSetting["styles"] {
   if (!parts.text(BOOK).includes(LINK)) {
     throw new Error("it is not in the usual kind of .xlsx");
   }
-  if (!/<numFmts[ />]/.test(parts.text(STYLES))) {
-    parts.replace(STYLES, /<fonts[ >]/, (fonts) => `<numFmts count="0"></numFmts>${fonts}`);
-  }
-  const contentOf = (list: string) =>
-    new RegExp(`<${list}(?: [^<>]*)?(?<!/)>(.*?)</${list}>`, "s").exec(parts.text(STYLES))?.[1] ??
-    "";
-  const countIn = (xml: string, item: string) =>
-    xml.split(new RegExp(`<${item}[\\s/>]`)).length - 1;
-  /** Gives the item's place in its list. */
-  function ensure(list: string, item: string, xml: string): number {
-    const [before = "", ...after] = contentOf(list).split(xml);
-    const place = countIn(before, item);
-    if (after.length > 0) return place;
-    parts.append(STYLES, list, xml);
-    parts.set(
-      STYLES,
-      parts.text(STYLES).replace(new RegExp(`(<${list} [^<>]*?count=")\\d+`), `$1${place + 1}`),
-    );
-    return place;
-  }
-  function formatId(code: string): number {
-    const formats = tags(parts.text(STYLES), "numFmt");
-    const idOf = (tag: string) => Number(attribute(tag, "numFmtId"));
-    const known = tags(contentOf("numFmts"), "numFmt").find(
-      (tag) => attribute(tag, "formatCode") === code,
-    );
-    if (known) return idOf(known);
-    const id = Math.max(FIRST_FORMAT - 1, ...formats.map(idOf)) + 1;
-    ensure("numFmts", "numFmt", `<numFmt numFmtId="${id}" formatCode="${code}"/>`);
-    return id;
-  }
-  const bold = ensure("fonts", "font", '<font><b/><sz val="11"/><name val="Calibri"/></font>');
+  const bold = ensure(parts, "fonts", '<font><b/><sz val="11"/><name val="Calibri"/></font>');
   const styles = Object.entries(FORMATS).map(([name, code]) => {
-    const [format, font] = [code === "@" ? 49 : formatId(code), name === "header" ? bold : 0];
+    const [format, font] = [formatId(parts, code), name === "header" ? bold : 0];
     const xml = `<xf numFmtId="${format}" fontId="${font}" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>`;
-    return [name, ensure("cellXfs", "xf", xml)];
+    return [name, ensure(parts, "cellXfs", xml)];
   });
   return Object.fromEntries(styles);
 }
@@ -123,19 +90,10 @@ export function forgetCalculation(parts: Parts): void {
   }
 }
 
-/** A spreadsheet works out a formula that has no stored result. */
-export function clearResults(parts: Parts, path: string, places: Set<string>): void {
-  const left = new Set(places);
-  parts.replace(path, /(<c\s[^<>]*(?<!\/)>)(.*?)<\/c>/gs, (cell, tag = "", content = "") => {
-    if (!left.delete(attribute(tag, "r") ?? "")) return cell;
-    return `${tag.replace(/ t="\w+"/, "")}${content.replace(/<v[ >].*<\/v>/s, "")}</c>`;
-  });
-  if (left.size === places.size) throw new Error(`${path} is not laid out as usual`);
-  // Without this, Excel may show such a formula as 0.
-  if (/<calcPr\s/.test(parts.text(BOOK))) {
-    parts.replace(BOOK, /<calcPr\s[^<>]*/, (tag) =>
-      tag.replace(/\sfullCalcOnLoad="\w*"/, "").replace("<calcPr", '$& fullCalcOnLoad="1"'),
-    );
+/** A spreadsheet then calculates every formula itself. Without this, Excel may show one with no result as 0. */
+export function calculateOnOpening(parts: Parts): void {
+  if (/<calcPr[\s/]/.test(parts.text(BOOK))) {
+    parts.replace(BOOK, /<calcPr[^<>]*>/, (tag) => withAttribute(tag, "fullCalcOnLoad", 1));
   } else {
     parts.replace(
       BOOK,

@@ -6,6 +6,10 @@ import { attribute, tags } from "./xml";
  * At the end of the workbook's own part, it speaks for every sheet. */
 export const EXACT_TYPES_MARK = "<!-- Cell types are exact. -->";
 
+/** In the workbook's own part, it lists the formulas that were found to be calculated wrongly here.
+ * A spreadsheet drops it as it stores their results. */
+export const DOUBTS_MARK = /<!-- Left for a spreadsheet: ([\d ]*) -->/;
+
 export const LINK = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 export const NAMESPACES = `xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="${LINK}"`;
 
@@ -50,6 +54,13 @@ export class Parts {
     return tags(this.text(BOOK), "sheet").map((tag) =>
       targets.get(attribute(tag, "\\w+:id"))?.replace(/^(\/xl\/)?/, "xl/"),
     );
+  }
+
+  /** The paths of the parts of a kind, such as "table", that a part links to. */
+  linked(path: string, kind: string): string[] {
+    return tags(this.text(path.replace(/[^/]+$/, "_rels/$&.rels")), "Relationship")
+      .filter((link) => attribute(link, "Type")?.endsWith(`/${kind}`))
+      .map((link) => new URL(attribute(link, "Target") ?? "", `file:///${path}`).pathname.slice(1));
   }
 
   zip(): Uint8Array {

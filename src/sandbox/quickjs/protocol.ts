@@ -32,7 +32,10 @@ export interface RestoreTask {
 }
 
 /** Where the worker finds the parts that it loads on first use. */
-export type PartUrls = Record<"archives" | "git" | "jq" | "runners" | "shell" | "tables", string>;
+export type PartUrls = Record<
+  "archives" | "calculator" | "git" | "jq" | "runners" | "shell" | "tables",
+  string
+>;
 
 export interface Job {
   task: { code: string } | CommandTask | CaptureTask | RestoreTask;

@@ -3,6 +3,7 @@ import crc32 from "crc-32";
 import jqPath from "jq-wasm/jq.wasm?url&no-inline";
 import { Failure, messageOf } from "../../base/failure";
 import { fetchAsset, startWorker as startModuleWorker, workerAdvice } from "../../base/platform";
+import { calculatorUrl } from "../../tables/calc/engine-path";
 import archivesPath from "./archives/main?worker&url";
 import gitPath from "./git/main?worker&url";
 import type { PartUrls, ToWorker, Wasm } from "./protocol";
@@ -17,6 +18,7 @@ const urlOf = (path: string): string => new URL(path, import.meta.url).href;
 
 export const partUrls = (): PartUrls => ({
   archives: urlOf(archivesPath),
+  calculator: calculatorUrl(),
   git: urlOf(gitPath),
   jq: urlOf(jqPath),
   runners: urlOf(runnersPath),

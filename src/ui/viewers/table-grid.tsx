@@ -1,6 +1,16 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 import type { Outline, Part, Range, ShownRow, Sort, TableCalls } from "../../tables/protocol";
+import { Label } from "../labels";
+import { CellBar, moved, type Spot } from "./cell-bar";
 
 const ROW_HEIGHT = 28;
 /** Browsers cap an element's height, Firefox at about 17 million pixels. Past this, a pixel stands for more. */
@@ -17,10 +27,15 @@ interface Props {
 }
 
 /** Draws only the cells in view, which it asks the worker for. */
-export function TableGrid({ label, outline: { columns, rowCount }, show }: Props): ReactNode {
+export function TableGrid({
+  label,
+  outline: { columns, rowCount, isSheet },
+  show,
+}: Props): ReactNode {
   const scroller = useRef<HTMLElement>(null);
   const [view, setView] = useState({ top: 0, left: 0, width: 0, height: 0 });
   const [sort, setSort] = useState<Sort>();
+  const [chosen, setChosen] = useState<Spot>();
 
   useLayoutEffect(() => {
     const element = scroller.current;
@@ -62,7 +77,26 @@ export function TableGrid({ label, outline: { columns, rowCount }, show }: Props
   function sortBy(column: number): void {
     if (sort?.column !== column) setSort({ column, descending: false });
     else setSort(sort.descending ? undefined : { column, descending: true });
+    setChosen(undefined);
     scroller.current?.scrollTo({ top: 0 });
+  }
+
+  /** In a sheet, the keys move from cell to cell. Elsewhere they scroll. */
+  function onKeyDown(event: KeyboardEvent): void {
+    const page = Math.max(1, Math.floor(view.height / ROW_HEIGHT) - 1);
+    const next = moved(chosen, event, { rows: rowCount, columns: columns.length, page });
+    if (!next || event.target !== scroller.current) return;
+    event.preventDefault();
+    setChosen(next);
+    const within = (now: number, least: number, most: number) =>
+      Math.min(most, Math.max(least, now));
+    const y = next.row * ROW_HEIGHT;
+    scroller.current?.scrollTo({
+      top:
+        within(top, y + 2 * ROW_HEIGHT - view.height, y) *
+        Math.min(1, (height - view.height) / (fullHeight - view.height) || 1),
+      left: within(view.left, numberWidth + edge(next.column + 1) - view.width, edge(next.column)),
+    });
   }
 
   const inView = indexes([left, right]);
@@ -71,9 +105,15 @@ export function TableGrid({ label, outline: { columns, rowCount }, show }: Props
     "data-type": columns[column]?.type,
     style: { left: numberWidth + edge(column), width: edge(column + 1) - edge(column) },
   });
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
-    <section ref={scroller} className="table-grid" tabIndex={0} aria-label={`Rows of ${label}`}>
+  const grid = (
+    <section
+      onKeyDown={isSheet ? onKeyDown : undefined}
+      ref={scroller}
+      className="table-grid"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+      tabIndex={0}
+      aria-label={`Rows of ${label}`}
+    >
       <table
         aria-label={label}
         aria-rowcount={rowCount + 1}
@@ -115,10 +155,26 @@ export function TableGrid({ label, outline: { columns, rowCount }, show }: Props
                   {row?.number}
                 </td>
                 {inView.map((column) => {
-                  const text = shown && row?.cells[column - shown.part.columns[0]];
+                  const cell = shown && row?.cells[column - shown.part.columns[0]];
                   return (
-                    <td key={column} title={text} {...place(column)}>
-                      {text}
+                    // biome-ignore lint/a11y/useKeyWithClickEvents: the grid has the keys
+                    <td
+                      key={column}
+                      title={cell?.formula ?? cell?.text}
+                      data-formula={cell?.formula ? "" : undefined}
+                      data-chosen={
+                        chosen?.row === index && chosen.column === column ? "" : undefined
+                      }
+                      onClick={isSheet ? () => setChosen({ row: index, column }) : undefined}
+                      {...place(column)}
+                    >
+                      {cell?.isNotCalculated ? (
+                        <i>
+                          <Label>Not calculated</Label>
+                        </i>
+                      ) : (
+                        cell?.text
+                      )}
                     </td>
                   );
                 })}
@@ -128,6 +184,12 @@ export function TableGrid({ label, outline: { columns, rowCount }, show }: Props
         </tbody>
       </table>
     </section>
+  );
+  return (
+    <>
+      {isSheet && <CellBar show={show} spot={chosen} sort={sort} />}
+      {grid}
+    </>
   );
 }
 

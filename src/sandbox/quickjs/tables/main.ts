@@ -7,6 +7,10 @@ import { writeTable } from "../../../tables/write-table";
 import { formatSize, MEGABYTE } from "../../../workspace/files";
 import type { TableHead } from "../system-calls";
 
+export { locateCalculator } from "../../../tables/calc/engine-url";
+export { readCellsOf } from "../../../tables/cells/read-cells";
+export { writeCells } from "../../../tables/cells/write-cells";
+
 const CELLS_PER_BATCH = 50_000;
 const CHARACTERS_PER_BATCH = MEGABYTE / 2;
 /** What QuickJS takes, as measured: for itself, an object, a property and a string. */

@@ -2,6 +2,7 @@ import path from "path-browserify";
 import { formatSize } from "../../../workspace/files";
 import { MAX_WRITTEN_BYTES } from "../../limits";
 import { loadBundle } from "../load-bundle";
+import type { PartUrls } from "../protocol";
 import type { Handlers, TableCalls } from "../system-calls";
 import type * as Tables from "../tables/main";
 import { asInteger, asText, GuestError } from "./guest-error";
@@ -25,7 +26,11 @@ export function printNotes(run: Run, file: string, notes: string[]): void {
   }
 }
 
-const loadTables = (url: string) => loadBundle<typeof Tables>(url, "The table libraries");
+async function loadTables(urls: PartUrls): Promise<typeof Tables> {
+  const tables = await loadBundle<typeof Tables>(urls.tables, "The table libraries");
+  tables.locateCalculator(urls.calculator);
+  return tables;
+}
 
 export function bytesIfAny(run: Run, file: string): Uint8Array | undefined {
   try {
@@ -49,7 +54,7 @@ export function tableCalls(run: Run, hostCalls: HostCalls) {
       const bytes = run.files.readBytes(file);
       const absolute = path.resolve(run.cwd, asText(file));
       return hostCalls.startHere(async () => {
-        read ??= (await loadTables(urls.tables)).tableReader();
+        read ??= (await loadTables(urls)).tableReader();
         const delivery = await read(bytes, asText(file), options, limits.memoryBytes);
         batches = delivery.batches;
         printNotes(run, asText(file), delivery.head.notes);
@@ -79,7 +84,7 @@ export function tableCalls(run: Run, hostCalls: HostCalls) {
       [given, givenLength] = [[], 0];
       const target = path.resolve(run.cwd, asText(file));
       return hostCalls.startHere(async (isAwaited) => {
-        const { write } = await loadTables(urls.tables);
+        const { write } = await loadTables(urls);
         const place = { path: asText(file), absolute: target, bytes: bytesIfAny(run, target) };
         const { bytes, notes } = await write(place, rows, options, reads);
         if (!isAwaited()) return;
