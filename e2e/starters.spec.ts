@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expectAccessible } from "./support/accessible";
 import { expect, test } from "./support/app";
 import { FOR_PREVIEWS } from "./support/fixtures";
+import { startRegistry } from "./support/registry.js";
 
 test.use(FOR_PREVIEWS);
 
@@ -40,6 +41,33 @@ test("the spreadsheet needs no model, is labelled, and answers from its run", as
   await app.say("My own question");
   await expect(page.getByRole("dialog", { name: "Settings" })).toBeVisible();
   await expect(app.field("Message")).toHaveValue("My own question");
+});
+
+test("the report says why it ends if the registry is refused, and is made if it is allowed", async ({
+  app,
+  page,
+}) => {
+  const registry = await startRegistry();
+  await app.open();
+  await app.button("Connections").click();
+  await app.field("Another registry").fill(registry.url);
+  await app.button("Use").click();
+  await page.keyboard.press("Escape");
+
+  await start(page, "Write a Word report");
+  await expect(app.button("Allow")).toBeVisible({ timeout: 20_000 });
+  await page.keyboard.press("Escape");
+  await expect(app.chat.getByText("So this tour ends here, with no report.")).toBeVisible();
+  expect(registry.requests).toEqual([]);
+
+  await app.button("New conversation").click();
+  await start(page, "Write a Word report");
+  await app.button("Allow").click();
+  await expect(app.chat.getByText("Revenue was $245,277, and North")).toBeVisible({
+    timeout: 40_000,
+  });
+  await expect(app.chat.locator(".step.failed")).toHaveCount(0);
+  registry.close();
 });
 
 test("the failing test really fails, and then passes", async ({ app, page }) => {

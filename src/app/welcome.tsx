@@ -1,4 +1,4 @@
-import { AppWindow, Bug, ChartColumn, KeyRound } from "lucide-react";
+import { AppWindow, Bug, ChartColumn, FileText, KeyRound } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { Button } from "../ui/controls";
 import { useOnce } from "../ui/once";
@@ -10,6 +10,12 @@ const CARDS = [
     icon: ChartColumn,
     short: "the spreadsheet",
     about: "Clean a messy export, and chart it.",
+  },
+  {
+    name: "report",
+    icon: FileText,
+    short: "the report",
+    about: "Turn a workbook into a document with a chart.",
   },
   {
     name: "failing-test",

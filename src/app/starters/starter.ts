@@ -8,16 +8,20 @@ export interface Starter {
   script: Script;
 }
 
+interface Step extends ScriptedReply {
+  /** For a step that may well fail: unless it printed this, the tour says why it ends. */
+  unless?: { printed: RegExp; say: string };
+}
+
 /** Such a step changed nothing, so it is played again. */
 const CUT_OFF = /Stopped: the run was cancelled|The call did not run\.|outcome unknown\./;
 
 /** Plays the steps, and then answers from their results. `answer` gives nothing if they went wrong. */
-export function playing(
-  steps: ScriptedReply[],
-  answer: (results: string[]) => string | undefined,
-): Script {
+export function playing(steps: Step[], answer: (results: string[]) => string | undefined): Script {
   return (all) => {
     const results = all.filter((result) => !CUT_OFF.test(result));
+    const { unless } = steps[results.length - 1] ?? {};
+    if (unless && !unless.printed.test(results.at(-1) ?? "")) return { text: unless.say };
     const step = steps[results.length];
     if (step) return step;
     const text = answer(results);

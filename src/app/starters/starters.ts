@@ -4,6 +4,7 @@ import type { Starter } from "./starter";
 
 export const STARTERS = {
   spreadsheet: { title: "Analyse a spreadsheet", load: () => import("./spreadsheet/starter") },
+  report: { title: "Write a Word report", load: () => import("./report/starter") },
   "failing-test": { title: "Fix a failing test", load: () => import("./failing-test/starter") },
   "small-app": { title: "Build a small app", load: () => import("./small-app/starter") },
 } satisfies Record<string, { title: string; load(): Promise<{ default: Starter }> }>;

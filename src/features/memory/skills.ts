@@ -3,7 +3,7 @@ import type { Task } from "../../base/pace";
 import type { SkillRecord, Source } from "../../storage/memory-records";
 import type { Records } from "../../storage/records";
 import type { Storage } from "../../storage/storage";
-import { toBytes, toText } from "../../workspace/files";
+import { toText } from "../../workspace/files";
 import { folderPrefix } from "../../workspace/paths";
 import { Snapshot } from "../../workspace/snapshot";
 import {
@@ -125,18 +125,6 @@ export class Skills {
     };
     await this.records.put(record);
     return record;
-  }
-
-  /** Saves an edited built-in skill as the user's own, with the files that its steps need. */
-  saveCopy(text: string, files: Record<string, string>): Promise<void> {
-    const incoming = Object.entries(files).map(([path, content]) => {
-      const bytes = toBytes(content);
-      return { path, size: bytes.length, read: async () => bytes };
-    });
-    return this.storage.pauseCollection(async () => {
-      const { snapshot } = await this.#store(incoming, {});
-      await this.records.put({ ...(await this.save(text)), snapshot });
-    });
   }
 
   async #recordFor(skill: SkillFile, source: Source): Promise<SkillRecord> {

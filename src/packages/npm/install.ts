@@ -237,7 +237,9 @@ class Install {
       const binaries = Object.keys(entry.optionalDependencies ?? {}).filter(
         (name) => lock.get(placeIn("", name))?.cpu,
       );
-      if (binaries.length > 1)
+      if (place === placeIn("", "sharp"))
+        this.#warn("sharp is native. The common part of it is built in, and is used instead.");
+      else if (binaries.length > 1)
         this.#warn(
           `${label(place, entry)} relies on native code, which cannot run here. An earlier version may be plain JavaScript.`,
         );

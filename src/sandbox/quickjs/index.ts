@@ -47,6 +47,7 @@ function describe({ timeMs, memoryBytes, outputBytes }: Required<Limits>): strin
     "It can import or require workspace files and packages in node_modules.",
     'For CSV and workbooks, "fumehood:data" has await readTable(path, options?), which gives row objects, and await writeTable(path, rows, { sheet }?), which writes plain values with no formats and keeps a workbook\'s other sheets.',
     `Its await saveChart("a.${IN_PAGE ? "png" : "svg"}", specOrPath) saves a Vega-Lite chart as ${IN_PAGE ? "PNG or SVG" : "SVG"} for a report, and gives { width, height }.`,
+    ...(IN_PAGE ? ['"sharp" is built in, to resize and convert images.'] : []),
     "Files and top-level variables last between runs, and a name can be declared again.",
     "A run that is stopped changes neither.",
     "A module runs once until it is edited, so run scripts and tests with the shell's node.",

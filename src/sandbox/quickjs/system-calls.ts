@@ -1,4 +1,5 @@
 import type { ChildCalls } from "./child-calls";
+import type { ImageCalls } from "./image-calls";
 import type { HostReply, Stream } from "./protocol";
 import type { ServiceCalls } from "./service-calls";
 
@@ -82,6 +83,7 @@ export interface SystemCalls
   extends ChartCalls,
     ChildCalls,
     FileCalls,
+    ImageCalls,
     ModuleCalls,
     ServiceCalls,
     TableCalls {

@@ -1,6 +1,7 @@
 import { Pencil } from "lucide-react";
 import { type ReactNode, useId } from "react";
-import { BUILT_IN_SKILLS, loadBuiltInSkill } from "../../playground";
+import { BUILT_IN_SKILLS, loadBuiltInSkill, type Memory } from "../../playground";
+import { toBytes } from "../../workspace/files";
 import { IconButton } from "../controls";
 import { useEditing } from "../drafts/use-draft";
 import { useLoaded } from "../use-loaded";
@@ -10,6 +11,18 @@ import { useDraftName, usePage } from "./page";
 type Skill = Awaited<ReturnType<typeof loadBuiltInSkill>>;
 
 const loadAll = (): Promise<Skill[]> => Promise.all(BUILT_IN_SKILLS.map(loadBuiltInSkill));
+
+/** The copy has the files that its steps need. */
+async function saveCopy(memory: Memory, { name, text, files }: Skill): Promise<void> {
+  const all = Object.entries({ ...files, "SKILL.md": text }).map(([file, content]) => {
+    const bytes = toBytes(content);
+    return { path: `${name}/${file}`, size: bytes.length, read: async () => bytes };
+  });
+  const { skipped } = await memory.skills.import({ files: all, skipped: [] }, name, {}, ([taken]) =>
+    Promise.reject(new Error(`There is already a skill named ${taken}.`)),
+  );
+  if (skipped[0]) throw new Error(skipped[0].reason);
+}
 
 /** `replaced` are the names of the user's own skills. */
 export function BuiltInSkills({ replaced }: { replaced: string[] }): ReactNode {
@@ -39,7 +52,7 @@ function BuiltInEntry({ skill }: { skill: Skill }): ReactNode {
         label="Text of the skill"
         text={skill.text}
         draft={draft}
-        onSave={(text) => memory.skills.saveCopy(text, skill.files)}
+        onSave={(text) => saveCopy(memory, { ...skill, text })}
         onDone={() => setEditing(false)}
       />
     </li>

@@ -11,6 +11,7 @@ import { type Engine, type EngineHooks, startEngine } from "./engine";
 import { errorReport } from "./error-report";
 import { asData, asInteger, asText, GuestError } from "./guest-error";
 import { HostCalls } from "./host-calls";
+import { imageCalls } from "./images/calls";
 import { resolver } from "./resolve";
 import type { Run } from "./run";
 import { services } from "./services";
@@ -98,6 +99,7 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
     ...services(job.limits.memoryBytes),
     ...tables.handlers,
     ...chartCalls(run, hostCalls),
+    ...imageCalls(job.limits.memoryBytes, hostCalls),
     ...children.handlers,
     resolve: (name, ...rest) =>
       Object.hasOwn(process.modules ?? {}, asText(name)) ? `node:${name}` : resolve(name, ...rest),

@@ -37,6 +37,8 @@ export function resolver(tree: MountedTree): Handlers<ModuleCalls>["resolve"] {
 
   function find(specifier: string, folder: string, require: boolean): string | undefined {
     if (specifier === "fumehood:data") return "node:internal/data";
+    // The package itself is a native addon.
+    if (specifier === "sharp") return "node:internal/sharp";
     const name = specifier.replace(/^node:/, "");
     if (name !== specifier) return builtins.has(name) ? specifier : undefined;
     if (builtins.has(name) && !NEEDS_PREFIX.test(name)) return `node:${name}`;

@@ -75,7 +75,7 @@ export async function changePackages(
 ): Promise<void> {
   const { files } = call;
   const folder = projectFolder(files, prefix);
-  if (!isInside(folder, WORKSPACE_ROOT) || !files.isFolder(folder))
+  if (!isInside(folder, WORKSPACE_ROOT) || files.isFile(folder))
     throw new Error(`${folder} is not a folder in ${WORKSPACE_ROOT}.`);
   const lockName = LOCK_FILES.find((name) => files.isFile(`${folder}/${name}`)) ?? LOCK_FILE;
   const [manifestFile, lockFile] = [`${folder}/package.json`, `${folder}/${lockName}`];
@@ -91,6 +91,7 @@ export async function changePackages(
   if (options.includes("--include=dev")) Object.assign(request, { omitDev: false });
   const done = await askToInstall(call, folder, request);
 
+  files.makeFolders(folder);
   // A byte-order mark stays, if nothing else changes.
   if (done.manifest !== manifest) files.write(manifestFile, encode(done.manifest));
   if (done.lock !== lock) files.write(lockFile, encode(done.lock));
