@@ -51,7 +51,7 @@ const CELLS: Fix[] = [
   // A formula with a type and no result was "" or false. A what-if table was plain numbers.
   before(
     "if(tag.t == null && p.v === undefined) {",
-    `if(d.includes('t="dataTable"')) { p.f = "TABLE()"; p.F = d.match(refregex)?.[1]; }
+    `if(d.includes('t="dataTable"')) { p.f = "TABLE()"; p.F = d.match(refregex)?.[1] ?? tag.r; arrayf.push([safe_decode_range(p.F), p.F]); }
     if(p.f && !/<(\\w+:)?(v|is)[ >\\/]/.test(d)) tag.t = null;`,
   ),
   // A length of time in .ods lost its fraction and its sign.

@@ -1,4 +1,4 @@
-// The functions that IronCalc is trusted with. Each has a case in fixtures/formulas.xlsx, with
+// The functions that IronCalc is trusted with. Each has a case in calculate.test.ts, beside
 // LibreOffice's result. A letter stands for an argument, in lower case if it can be left out:
 //   V  one value          T  one value, as text
 //   R  a range            A  a range or an array          F  the same, calculated as an array in any formula

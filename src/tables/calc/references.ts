@@ -26,6 +26,9 @@ export function meaningOf(
 ): Node {
   const { names, tables } = book.workbook;
   const named = (name: string) => names.filter((each) => same(each.name, name));
+  // A name such as Rate does not hide the function RATE.
+  const isOwnFunction = (name: string) =>
+    named(name).some(({ formula }) => /LAMBDA\(/i.test(formula));
   let followed = 0;
 
   function reference({ kind, text, sheet: prefix }: Token): Node {
@@ -79,7 +82,7 @@ export function meaningOf(
       const area = moved(first.area, third.area);
       if (area && sizeOf(area) !== sizeOf(third.area)) args[2] = { type: "area", area };
     }
-    if (READS_ANYTHING.test(name) || named(name).length > 0)
+    if (READS_ANYTHING.test(name) || isOwnFunction(name))
       return unknown(name === ":" ? "has a range with a calculated end" : `uses ${name}`);
     return { type: "call", name, args };
   }

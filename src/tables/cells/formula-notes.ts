@@ -92,9 +92,7 @@ export function aboutFormulas(
     for (const [row, r] of body.entries()) {
       const [above, below] = [body[row - 1], body[row + 1]];
       if (formulaAt(r)) {
-        // Most copies differ only in their digits, which is quicker to see.
-        if (isAlike(formulaAt(above), formulaAt(r)) || !isCopy(above, below)) continue;
-        odd.push(place(r));
+        if (!isCopy(above, r) && isCopy(above, below)) odd.push(place(r));
       } else if (cells[r]?.[c]?.t === "n" && !cells[r][c].F && (isMostly || isCopy(above, below))) {
         typed.push(place(r));
       }
@@ -113,6 +111,3 @@ export function aboutFormulas(
     },
   ].filter((note) => note !== false);
 }
-
-const isAlike = (one = "", other = ""): boolean =>
-  one.replace(/(?<=[A-Z])\d+/g, "") === other.replace(/(?<=[A-Z])\d+/g, "");
