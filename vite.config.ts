@@ -33,6 +33,7 @@ const offline = VitePWA({
     globIgnores: [
       "**/webcontainer-{client,sandbox}-*",
       "**/{embedding,document}-worker-*",
+      "**/pdfium-*",
       "**/ort-wasm-*",
       "**/wllama-*",
     ],
@@ -120,7 +121,7 @@ export default defineConfig(({ mode }) => ({
     entries: [
       ...PAGES,
       "src/sandbox/quickjs/*/main.ts",
-      "src/{charts,features,preview,tables,ui}/**/*worker.ts",
+      "src/{charts,documents,features,preview,tables,ui}/**/*worker.ts",
     ],
   },
   // A bundler that consumes the library copies a worker's file but not what that file imports.

@@ -345,7 +345,7 @@ test("a PDF is searched by page, a Word document too, and a broken one is named"
   const files = {
     "rules.pdf": await paper.pdf(),
     "lease.docx": word,
-    "cut.pdf": word,
+    "cut.pdf": (await paper.pdf()).subarray(0, 300),
     "blank.pdf": await tab.pdf(),
   };
   await open(tab, { model: model.options });

@@ -17,11 +17,16 @@ interface Job {
   signal?: AbortSignal;
 }
 
-export function askWorker<Result>(
-  url: URL,
+export function askWorker<Result>(url: URL, job: Job): Promise<Result> {
+  const worker = startWorker(url, job.code);
+  return ask<Result>(worker, job).finally(() => worker.terminate());
+}
+
+/** For a worker that has more jobs to do. Whoever started it must end it. */
+export function ask<Result>(
+  worker: Worker,
   { code, request, timeMs, advice, signal }: Job,
 ): Promise<Result> {
-  const worker = startWorker(url, code);
   // A library may send messages of its own from the worker, as PDF.js does.
   const { port1, port2 } = new MessageChannel();
   let cancel: (() => void) | undefined;
@@ -37,7 +42,6 @@ export function askWorker<Result>(
   return (signal ? untilAborted(answer, signal) : answer).finally(() => {
     cancel?.();
     port1.close();
-    worker.terminate();
   });
 }
 

@@ -3,15 +3,38 @@ import { messageOf } from "../base/failure";
 import { toText } from "../workspace/files";
 import type { ToolResult } from "./tool";
 
+export interface SearchedFile {
+  path: string;
+  content: Uint8Array | string;
+  /** Where a document's pages or slides start. */
+  places?: { name: string; line: number }[];
+  /** What of it could not be read. */
+  note?: string;
+}
+
 export interface Search {
   pattern: string;
   glob?: string;
   ignoreCase: boolean;
-  files: { path: string; bytes: Uint8Array }[];
+  files: SearchedFile[];
+}
+
+export interface Glob {
+  glob: string;
+  paths: string[];
 }
 
 const MAX_MATCHES = 100;
+const MAX_NOTES = 10;
 const MAX_LINE_LENGTH = 300;
+
+const matcher = (glob: string): ((path: string) => boolean) =>
+  picomatch(glob.includes("/") ? glob : `**/${glob}`, { dot: true });
+
+export function pathsLike({ glob, paths }: Glob): string[] {
+  const matches = matcher(glob);
+  return paths.filter((path) => matches(path));
+}
 
 export function searchText({ pattern, glob, ignoreCase, files }: Search): ToolResult {
   let expression: RegExp;
@@ -23,22 +46,21 @@ export function searchText({ pattern, glob, ignoreCase, files }: Search): ToolRe
       output: `${messageOf(error)}. Put \\ before a character that is meant literally.`,
     };
   }
-  const wanted = glob
-    ? picomatch(glob.includes("/") ? glob : `**/${glob}`, { dot: true })
-    : () => true;
+  const wanted = glob ? matcher(glob) : () => true;
   const shown: string[] = [];
   const unreadable: string[] = [];
   let matches = 0;
 
-  for (const { path, bytes } of files.filter(({ path }) => wanted(path))) {
-    const lines = toText(bytes)
+  for (const { path, content, places } of files.filter(({ path }) => wanted(path))) {
+    const lines = (typeof content === "string" ? content : toText(content))
       ?.replace(/^\uFEFF/, "")
       .split(/\r\n?|\n/);
     if (!lines) unreadable.push(path);
     for (const [index, line] of lines?.entries() ?? []) {
       const at = line.search(expression);
-      if (at >= 0 && ++matches <= MAX_MATCHES)
-        shown.push(`${path}:${index + 1}: ${around(line, at)}`);
+      if (at < 0 || content === "" || ++matches > MAX_MATCHES) continue;
+      const place = places?.findLast((each) => each.line <= index + 1);
+      shown.push(`${path}:${index + 1}: ${place ? `(${place.name}) ` : ""}${around(line, at)}`);
     }
   }
 
@@ -52,6 +74,10 @@ export function searchText({ pattern, glob, ignoreCase, files }: Search): ToolRe
       `[Not searched, since they are not UTF-8 text: ${unreadable.slice(0, 5).join(", ")}${more}]`,
     );
   }
+  const notes = files.flatMap(({ note }) => note ?? []);
+  shown.push(...notes.slice(0, MAX_NOTES).map((note) => `[${note}]`));
+  if (notes.length > MAX_NOTES)
+    shown.push(`[${notes.length - MAX_NOTES} more documents were not all searched.]`);
   return { output: shown.join("\n") };
 }
 

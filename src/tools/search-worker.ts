@@ -1,3 +1,4 @@
-import { type Search, searchText } from "./search-text";
+import { type Glob, pathsLike, type Search, searchText } from "./search-text";
 
-self.onmessage = ({ data }: MessageEvent<Search>) => self.postMessage(searchText(data));
+self.onmessage = ({ data }: MessageEvent<Search | Glob>) =>
+  self.postMessage("paths" in data ? pathsLike(data) : searchText(data));

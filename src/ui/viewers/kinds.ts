@@ -1,9 +1,10 @@
 import { isChartPath } from "../../charts/chart";
+import { isDocumentPath } from "../../documents/formats";
 import { isTablePath, isWorkbookPath } from "../../tables/formats";
 import { isImagePath } from "../../workspace/images";
 import { extensionOf } from "../format";
 
-export type Kind = "table" | "chart" | "picture" | "svg" | "markdown" | "app";
+export type Kind = "table" | "document" | "chart" | "picture" | "svg" | "markdown" | "app";
 
 const BY_EXTENSION = new Map<string, Kind>([
   ["svg", "svg"],
@@ -19,7 +20,9 @@ const BY_EXTENSION = new Map<string, Kind>([
 export function kindOf(path: string): Kind | undefined {
   if (isChartPath(path)) return "chart";
   if (isTablePath(path)) return "table";
+  if (isDocumentPath(path)) return "document";
   return isImagePath(path) ? "picture" : BY_EXTENSION.get(extensionOf(path));
 }
 
-export const hasSource = (path: string): boolean => !isImagePath(path) && !isWorkbookPath(path);
+export const hasSource = (path: string): boolean =>
+  !isImagePath(path) && !isWorkbookPath(path) && !isDocumentPath(path);

@@ -12,6 +12,7 @@ import type { DataPlace } from "./saved-data";
 
 const AppView = lazy(() => import("./app-view"));
 const ChartView = lazy(() => import("./chart-view"));
+const DocumentView = lazy(() => import("./document-view"));
 const TableView = lazy(() => import("./table-view"));
 
 interface Props {
@@ -48,6 +49,7 @@ function FromBytes({ files, file: { path, hash }, compact }: Props): ReactNode {
   if (!bytes) return <div className="empty">{error ?? <Spinner />}</div>;
   const kind = kindOf(path);
   if (kind === "table") return <TableView path={path} bytes={bytes} compact={compact} />;
+  if (kind === "document") return <DocumentView path={path} bytes={bytes} />;
   if (kind === "markdown") {
     const text = toText(bytes);
     if (text === undefined) return <div className="empty">This file is not UTF-8 text.</div>;
