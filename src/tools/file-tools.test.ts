@@ -141,7 +141,7 @@ describe("search_files", () => {
     searchText({
       ignoreCase: false,
       ...options,
-      files: Object.entries(files).map(([path, data]) => ({ path, bytes: toBytes(data) })),
+      files: Object.entries(files).map(([path, data]) => ({ path, content: toBytes(data) })),
     });
 
   test("gives path and line, and names what it could not read", () => {
