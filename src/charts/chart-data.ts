@@ -33,7 +33,12 @@ export async function inlineData({ spec, files }: Job): Promise<Pick<Chart, "war
       continue;
     }
     const format = isText && !isTablePath(file.path) ? (type === "tsv" ? "tsv" : "csv") : undefined;
-    const table = await readTable(file.bytes, file.path, { format, delimiter, ...options });
+    const table = await readTable(
+      file.bytes,
+      file.path,
+      { format, delimiter, ...options },
+      { journals: file.journals },
+    );
     const rows = rowsOf(table);
     Object.assign(data, { values: rows, format: { parse: parsersFor(rows, parse) } });
     for (const note of table.notes) {

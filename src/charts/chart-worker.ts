@@ -5,6 +5,7 @@ import { answerWith } from "../base/ask-worker";
 import { messageOf } from "../base/failure";
 import { isJsonObject } from "../log/events";
 import { locateCalculator } from "../tables/calc/engine-url";
+import { locateSqlite } from "../tables/sqlite/wasm";
 import { type Chart, type Job, MAX_SIDE, partsOf, type Spec } from "./chart";
 import { inlineData } from "./chart-data";
 import { parseMadeDates, readDatesAsLocal } from "./chart-values";
@@ -146,7 +147,8 @@ function checkMarks(spec: Spec): void {
     throw new Error(`There is no mark ${JSON.stringify(unknown)}. There are: ${MARKS.join(", ")}.`);
 }
 
-answerWith((job: Job & { calculator: string }) => {
+answerWith((job: Job & { calculator: string; sqlite: string }) => {
   locateCalculator(job.calculator);
+  locateSqlite(job.sqlite);
   return draw(job);
 });

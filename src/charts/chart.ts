@@ -1,4 +1,5 @@
 import { isJsonObject } from "../log/events";
+import type { Journals } from "../tables/sqlite/journals";
 import type { Note } from "../tables/table";
 
 export const isChartPath = (path: string): boolean => /\.vl\.json$/i.test(path);
@@ -10,7 +11,7 @@ export type Spec = Record<string, unknown>;
 /** A specification, and by each `url` in it, the workspace file that it names. */
 export interface Job {
   spec: Spec;
-  files: Map<string, { path: string; bytes: Uint8Array }>;
+  files: Map<string, { path: string; bytes: Uint8Array; journals: Journals }>;
 }
 
 export interface Chart {

@@ -4,6 +4,8 @@ import { untilAborted } from "../base/abort";
 import { askWorker } from "../base/ask-worker";
 import { Queue } from "../base/queue";
 import { calculatorUrl } from "../tables/calc/engine-path";
+import { findJournals, readJournals } from "../tables/sqlite/journals";
+import { sqliteUrl } from "../tables/sqlite/wasm-path";
 import { linkedFile } from "../workspace/links";
 import type { Snapshot } from "../workspace/snapshot";
 import type { Chart, Job, Spec } from "./chart";
@@ -21,7 +23,7 @@ const queue = new Queue();
 export const drawJob = (job: Job, signal: AbortSignal): Promise<Chart> =>
   askWorker<Chart>(new URL(workerPath, import.meta.url), {
     code: "bad_chart",
-    request: { ...job, calculator: calculatorUrl() },
+    request: { ...job, calculator: calculatorUrl(), sqlite: sqliteUrl() },
     timeMs: TIME_LIMIT_MS,
     advice: "Aggregate the data with code, and chart the result.",
     signal,
@@ -35,20 +37,22 @@ export async function drawChart(
   const { hash } = await workspace.require(path);
   const spec = await specAt(workspace, path);
   const sources = await Promise.all(
-    urlsIn(spec).map(async (url) => ({
-      url,
-      ...checkedData(url, await linkedFile(workspace, path, url)),
-    })),
+    urlsIn(spec).map(async (url) => {
+      const file = checkedData(url, await linkedFile(workspace, path, url));
+      return { url, ...file, beside: await findJournals(workspace, file.path) };
+    }),
   );
-  const key = [hash, ...sources.map((each) => each.hash)].join();
+  const key = [hash, ...sources.map((each) => [each.hash, each.beside])].join();
 
   const drawing = queue.run(async () => {
     signal.throwIfAborted();
     const known = drawn.get(key);
     if (known) return known;
     const files: Job["files"] = new Map();
-    for (const { url, path, hash } of sources)
-      files.set(url, { path, bytes: await workspace.readObject(hash) });
+    for (const { url, path, hash, beside } of sources) {
+      const journals = await readJournals(workspace, beside);
+      files.set(url, { path, bytes: await workspace.readObject(hash), journals });
+    }
     const chart = await drawJob({ spec, files }, signal);
     drawn.set(key, chart);
     for (const old of [...drawn.keys()].slice(0, -MAX_KEPT)) drawn.delete(old);

@@ -1,4 +1,5 @@
 import { Failure } from "../base/failure";
+import type { Journals } from "./sqlite/journals";
 
 const COLUMN_TYPES = ["text", "number", "date", "boolean"] as const;
 const DATE_ORDERS = ["dmy", "mdy", "ymd"] as const;
@@ -31,6 +32,8 @@ export interface ReadOptions {
 export interface Viewing {
   /** Leaves text as the file has it, with what guards it against a spreadsheet. */
   showsGuards?: boolean;
+  /** What lies beside a database. */
+  journals?: Journals;
 }
 
 export interface WriteOptions {

@@ -1,4 +1,5 @@
 import type { ReadOptions } from "./options";
+import type { Journals } from "./sqlite/journals";
 import type { Column, Note, SheetCell, Table } from "./table";
 
 /** A table without its values. */
@@ -31,9 +32,15 @@ export type GridCell = Partial<SheetCell> & { text: string; value?: string };
 
 /** What the table worker does. */
 export interface TableCalls {
-  profile(bytes: Uint8Array, path: string, options: object, hints: ProfileHints): Promise<string>;
+  profile(
+    bytes: Uint8Array,
+    path: string,
+    options: object,
+    hints: ProfileHints,
+    journals: Journals,
+  ): Promise<string>;
   /** Reads a table and keeps it for `show`. */
-  open(bytes: Uint8Array, path: string, options: ReadOptions): Promise<Outline>;
+  open(bytes: Uint8Array, path: string, options: ReadOptions, journals: Journals): Promise<Outline>;
   show(part: Part): Promise<ShownRow[]>;
 }
 
@@ -45,5 +52,11 @@ export interface ProfileHints {
   isRepeat?: boolean;
 }
 
-export type Request = { id: number; name: keyof TableCalls; args: unknown[]; calculator: string };
+export type Request = {
+  id: number;
+  name: keyof TableCalls;
+  args: unknown[];
+  calculator: string;
+  sqlite: string;
+};
 export type Reply = { id: number; value?: unknown; failure?: Note };

@@ -2,7 +2,7 @@ import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
 import { Failure } from "../base/failure";
 import { kindOfBytes, nameOfKind } from "../workspace/file-kinds";
 import { typeColumns } from "./columns";
-import { isWorkbookPath } from "./formats";
+import { isDatabasePath, isWorkbookPath } from "./formats";
 import { checkReadOptions, type ReadOptions, type Viewing } from "./options";
 import { readCsv } from "./read-csv";
 import { readJson } from "./read-json";
@@ -16,7 +16,7 @@ const ENCODINGS = [
 ];
 
 /**
- * Reads CSV, TSV, a workbook, JSON or JSON Lines, by the extension of `path`. `options` are checked here
+ * Reads CSV, TSV, a workbook, JSON, JSON Lines, Parquet or SQLite, by the extension of `path`. `options` are checked here
  * against `ReadOptions`. The table is held by column: `rowsOf(table)` gives its rows as objects.
  * It blocks the thread, so call it in a worker. A bad file throws a `Failure` that names the place.
  */
@@ -29,6 +29,8 @@ export async function readTable(
   const checked = checkReadOptions(options);
   const notes: Note[] = [];
   try {
+    const stored = await readStored(bytes, path, checked, notes, viewing);
+    if (stored) return partOf(stored, checked);
     const cells = await readCells(bytes, path, { ...checked, ...viewing }, notes);
     const columns = typeColumns(cells, checked, notes).map((column) => withPlaces(column, cells));
     const table = { columns, rowCount: cells.rows.length, notes, sheets: cells.sheets };
@@ -37,6 +39,23 @@ export async function readTable(
     if (!(error instanceof TableFailure)) throw error;
     throw new TableFailure({ ...error.note, text: `${path}: ${error.note.text}` });
   }
+}
+
+/** Nothing, unless the file is of a kind that stores its types. */
+async function readStored(
+  bytes: Uint8Array,
+  path: string,
+  options: ReadOptions,
+  notes: Note[],
+  { journals = [] }: Viewing = {},
+): Promise<Table | undefined> {
+  const kind = kindOfBytes(bytes);
+  const goesByName = !kind && !options.format;
+  if (kind === "parquet" || (goesByName && /\.parquet$/i.test(path)))
+    return (await import("./read-parquet")).readParquet(bytes, options, notes);
+  if (kind === "sqlite" || (goesByName && isDatabasePath(path)))
+    return (await import("./read-database")).readDatabase(bytes, options, journals, notes);
+  return undefined;
 }
 
 function withPlaces(column: Column, { names, sheetCellAt }: Cells): Column {
@@ -54,6 +73,7 @@ export function partOf(table: Table, { offset = 0, limit = Infinity }: ReadOptio
     columns: table.columns.map((column) => ({
       name: column.name,
       type: column.type,
+      stored: column.stored,
       values: column.values.slice(offset, offset + limit),
     })),
   };

@@ -1,41 +1,27 @@
-// Tables as SQLite sees them. Names need no quotes, which a small model gets wrong inside JSON.
-import type { Database } from "sql.js";
+// Tables as SQLite sees them.
+import { messageOf } from "../base/failure";
+import { loadTable, sqlTypeOf } from "./load-table";
+import { tablesIn } from "./read-database";
+import { type SqlFile, sqlNames, wordsIn } from "./sql-names";
+import type { Connection } from "./sqlite/connection";
+import { quoteName, type SqlValue } from "./sqlite/values";
 import { type Column, counted, noteToText, quoted, type Table, textOf } from "./table";
 
 export interface SqlRequest {
-  files: { name: string; path: string; bytes: Uint8Array }[];
+  files: SqlFile[];
   /** Without it, the answer describes the tables. */
   sql?: string;
-  wasm: string;
+  sqlite: string;
   calculator: string;
 }
 
 const MAX_ROWS = 30;
 const FEW_VALUES = 8;
-const MAX_HEAP_BYTES = 512 * 1024 * 1024;
-
-/** The words that SQLite does not take as a name. */
-const KEYWORD =
-  /^(add|all|alter|and|as|autoincrement|between|case|cast|check|collate|commit|constraint|create|current_(date|time|timestamp)|default|deferrable|delete|distinct|drop|else|escape|except|exists|false|foreign|from|group|having|if|in|index|insert|intersect|into|is|isnull|join|limit|not|nothing|notnull|null|on|or|order|primary|raise|references|returning|select|set|table|then|to|transaction|true|union|unique|update|using|values|when|where)$/i;
-
-/** One for each, and no two alike. */
-export function sqlNames(names: readonly string[]): string[] {
-  const taken = new Set<string>();
-  return names.map((name) => {
-    const plain = name.replace(/[^\p{L}\p{M}\p{N}]+/gu, "_").replace(/^_|_$/g, "");
-    const valid = /^(\d|$|sqlite_)/i.test(plain) || KEYWORD.test(plain) ? `_${plain}` : plain;
-    let free = valid;
-    for (let n = 2; taken.has(free.toLowerCase()); n++) free = `${valid}_${n}`;
-    taken.add(free.toLowerCase());
-    return free;
-  });
-}
 
 const namesOf = ({ columns }: Table): string[] => sqlNames(columns.map(({ name }) => name));
 
 /** Whole numbers are REAL too, or 1 / 2 would be 0. */
-const typeOf = ({ type }: Column): string =>
-  type === "number" ? "REAL" : type === "boolean" ? "BOOLEAN" : "TEXT";
+const typeOf = (column: Column): string => (column.type === "number" ? "REAL" : sqlTypeOf(column));
 
 /** What the model is told of a table before it asks. */
 export function describeTable(table: Table, name: string, path: string): string {
@@ -60,51 +46,74 @@ function examplesOf({ values }: Column): string {
   return [...literals, ...(shown.length < distinct.length ? ["…"] : [])].join(", ");
 }
 
-/** `database` is a new one. Throws SQLite's error, with the columns that there are. */
-export function query(database: Database, sql: string, tables: ReadonlyMap<string, Table>): string {
-  database.run(`PRAGMA hard_heap_limit = ${MAX_HEAP_BYTES}`);
-  for (const [name, table] of tables) load(database, name, table);
-  database.run("PRAGMA query_only = true");
+/** The same for a database that is attached as `name`. */
+export function describeDatabase(connection: Connection, name: string, path: string): string {
+  const lines = partsOf(connection, name).map(({ table, columns }) => `${table} (${columns})`);
+  return [`The file ${quoted(path, 200)} is a database. Its tables:`, ...lines].join("\n");
+}
+
+/** A database's tables and views, as SQL names them. */
+function partsOf(connection: Connection, schema: string) {
+  const inSql = (name: string) => (sqlNames([name])[0] === name ? name : quoteName(name));
+  return tablesIn(connection, schema).map((name) => {
+    let columns: string;
+    try {
+      columns = connection
+        .all("SELECT name, type FROM pragma_table_info(?, ?)", name, schema)
+        .map(([column, type]) => `${inSql(String(column))} ${type}`.trim())
+        .join(", ");
+    } catch (error) {
+      columns = messageOf(error);
+    }
+    return { name: name.toLowerCase(), table: `${schema}.${inSql(name)}`, columns };
+  });
+}
+
+/** `databases` are attached to the connection. Throws SQLite's error, with the columns that there are. */
+export function query(
+  connection: Connection,
+  sql: string,
+  tables: ReadonlyMap<string, Table>,
+  databases: string[] = [],
+): string {
+  for (const [name, table] of tables) {
+    const names = namesOf(table);
+    const columns = table.columns.map((column, at) => ({
+      ...column,
+      name: names[at] as string,
+      values: column.values.map((value) => (value === "" ? null : value)),
+    }));
+    loadTable(connection, name, { ...table, columns }, { typeOf });
+  }
+  connection.exec("PRAGMA query_only = true");
 
   const notes = [...tables].flatMap(([name, { notes }]) =>
     notes.map((note) => `[${name}: ${noteToText({ text: note.text })}]`),
   );
+  const parts = databases.flatMap((name) => partsOf(connection, name));
   try {
-    const statements = database.iterateStatements(strictlyQuoted(sql));
-    const results = Array.from(statements, (statement) => {
+    // SQLite would take the first.
+    for (const word of wordsIn(sql)) {
+      const [one, other] = parts.filter(({ name }) => name === word);
+      if (one && other) throw new Error(`${word} could be ${one.table} or ${other.table}`);
+    }
+    const results = Array.from(connection.prepareEach(strictlyQuoted(sql)), (statement) => {
       const rows = [];
       let count = 0;
-      while (statement.step()) if (++count <= MAX_ROWS) rows.push(statement.get());
-      return describeResult(statement.getColumnNames(), rows, count);
+      while (statement.step()) if (++count <= MAX_ROWS) rows.push(statement.row());
+      return describeResult(statement.names, rows, count);
     });
     return [...results, ...notes].join("\n");
   } catch (error) {
-    const known = [...tables].map(([name, table]) => `${name} has ${namesOf(table).join(", ")}.`);
     throw new Error(
       [
-        `SQLite refused it: ${String(Object(error).message ?? error)}.`,
-        ...known,
+        `SQLite refused it: ${messageOf(error)}.`,
+        ...[...tables].map(([name, table]) => `${name} has ${namesOf(table).join(", ")}.`),
+        ...parts.map(({ table, columns }) => `${table} has ${columns}.`),
         "Call query_table again, with a query that is right.",
       ].join("\n"),
     );
   }
-}
-
-function load(database: Database, name: string, table: Table): void {
-  const { columns, rowCount } = table;
-  const names = namesOf(table);
-  const definitions = columns.map((column, at) => `${names[at]} ${typeOf(column)}`);
-  database.run(`CREATE TABLE ${name} (${definitions}); BEGIN`);
-  const insert = database.prepare(`INSERT INTO ${name} VALUES (${columns.map(() => "?")})`);
-  for (let row = 0; row < rowCount; row++)
-    insert.run(
-      columns.map(({ values: { [row]: value = null } }) => {
-        if (value === null || value === "") return null;
-        return /number|boolean/.test(typeof value) ? Number(value) : textOf(value);
-      }),
-    );
-  insert.free();
-  database.run("COMMIT");
 }
 
 /** SQLite takes an unknown "name" for text, so that its sum is 0. A `name` has to exist. */
@@ -113,14 +122,19 @@ const strictlyQuoted = (sql: string): string =>
     name === undefined ? whole : `\`${name}\``,
   );
 
-function describeResult(names: string[], rows: unknown[][], count: number): string {
+function shown(value: SqlValue): string {
+  if (value instanceof Uint8Array) return `(${counted(value.length, "byte")})`;
+  if (typeof value === "string") return JSON.stringify(value);
   // Beyond these digits a sum shows only the error of binary fractions.
-  const rounded = (value: unknown): unknown =>
-    typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(13)) : value;
-  const lines = rows.map((row) =>
-    row.map((value, at) => `${names[at]}: ${JSON.stringify(rounded(value))}`),
+  const isFraction = typeof value === "number" && !Number.isInteger(value);
+  return String(isFraction ? Number(value.toPrecision(13)) : value);
+}
+
+function describeResult(names: string[], rows: SqlValue[][], count: number): string {
+  const lines = rows.map((row) => row.map((value, at) => `${names[at]}: ${shown(value)}`));
+  const isNothing = rows.every((row) =>
+    row.every((value) => value === null || value === 0 || value === 0n),
   );
-  const isNothing = rows.every((row) => row.every((value) => value === null || value === 0));
   return [
     ...lines.map((cells) => cells.join(", ")),
     count > MAX_ROWS &&

@@ -2,6 +2,7 @@ import { loadFailure } from "../base/failure";
 import { startWorker } from "../base/platform";
 import { calculatorUrl } from "./calc/engine-path";
 import type { Reply, Request, TableCalls } from "./protocol";
+import { sqliteUrl } from "./sqlite/wasm-path";
 import { TableFailure } from "./table";
 import workerPath from "./worker?worker&url";
 
@@ -33,7 +34,8 @@ export function startTableWorker(signal: AbortSignal): TableCalls {
       if (ending) return Promise.reject(ending.reason);
       const reply = Promise.withResolvers<unknown>();
       waiting.set(++lastId, reply);
-      worker.postMessage({ id: lastId, name, args, calculator: calculatorUrl() } satisfies Request);
+      const urls = { calculator: calculatorUrl(), sqlite: sqliteUrl() };
+      worker.postMessage({ id: lastId, name, args, ...urls } satisfies Request);
       return reply.promise;
     };
   return { profile: call("profile"), open: call("open"), show: call("show") } as TableCalls;

@@ -1,7 +1,7 @@
 import { Failure } from "../base/failure";
 import type { ColumnType, ReadOptions } from "./options";
 
-/** A date is ISO text. Only JSON gives an object. */
+/** A date is ISO text. Only JSON and Parquet give an object. */
 export type Value = string | number | boolean | object | null;
 export type Row = Record<string, Value>;
 
@@ -9,6 +9,8 @@ export interface Column {
   name: string;
   type: ColumnType | "json";
   values: Value[];
+  /** What its text stands for: 64-bit integers, or bytes in hexadecimal. */
+  stored?: "integer" | "bytes";
   /** In a workbook, the cell that a value came from. */
   sheetCellAt?(row: number): SheetCell;
 }

@@ -3,7 +3,8 @@ import * as z from "zod";
 import { quoted } from "../agent/notices";
 import { tokensIn, withinTokens } from "../agent/tokens";
 import { Failure, loadFailure, messageOf } from "../base/failure";
-import { isTablePath } from "../tables/formats";
+import { isDatabasePath, isTablePath } from "../tables/formats";
+import { findJournals, readJournals } from "../tables/sqlite/journals";
 import type { Snapshot } from "../workspace/snapshot";
 import { filesUnder } from "./files-under";
 import { builtInTool } from "./tool";
@@ -16,6 +17,13 @@ interface TableFile {
   name: string;
   path: string;
   hash: string;
+  /** The journals of a database. */
+  beside: string[][];
+}
+
+async function withBytes(files: Snapshot, file: TableFile) {
+  const journals = await readJournals(files, file.beside);
+  return { ...file, bytes: await files.read(file.path), journals };
 }
 
 const loadSql = () =>
@@ -27,12 +35,17 @@ export const queryTable = builtInTool({
   input: z.object({ sql: z.string() }),
   async run({ sql }, { files, signal }) {
     const all = await tableFiles(files);
-    const used = all.filter(({ name }) => isNamedIn(sql, name));
+    const named = all.filter(({ name }) => isNamedIn(sql, name));
+    const isDatabase = ({ path }: TableFile) => isDatabasePath(path);
+    // A table may be named without its database.
+    const used = named.some(isDatabase)
+      ? named
+      : [...named, ...all.filter(isDatabase).slice(0, MAX_DESCRIBED)];
     if (used.length === 0) {
       const names = all.map(({ name }) => name).join(", ");
       throw new Failure("not_found", `It names no table. The tables are: ${names}.`);
     }
-    const read = used.map(async (file) => ({ ...file, bytes: await files.read(file.path) }));
+    const read = used.map((file) => withBytes(files, file));
     const { askSql } = await loadSql();
     return { output: await askSql({ files: await Promise.all(read), sql }, signal) };
   },
@@ -63,13 +76,11 @@ export async function describeTables(
     const key = JSON.stringify(file);
     const text =
       described.get(key) ??
-      (await askSql({ files: [{ ...file, bytes: await files.read(file.path) }] }, signal).catch(
-        (error: unknown) => {
-          signal.throwIfAborted();
-          failed.add(key);
-          return `The file ${quoted(file.path)} cannot be read as a table: ${quoted(messageOf(error))}`;
-        },
-      ));
+      (await askSql({ files: [await withBytes(files, file)] }, signal).catch((error: unknown) => {
+        signal.throwIfAborted();
+        failed.add(key);
+        return `The file ${quoted(file.path)} cannot be read as a table: ${quoted(messageOf(error))}`;
+      }));
     texts.set(key, text);
   }
   described = new Map([...texts].filter(([key]) => !failed.has(key)));
@@ -93,7 +104,16 @@ async function tableFiles(files: Snapshot): Promise<TableFile[]> {
     if (/^\s*\[\s*\{/.test(start)) tables.push(file);
   }
   if (tables.length === 0) return [];
-  const stems = tables.map(({ path }) => path.replace(/^.*\/|\.\w+$/g, ""));
-  const names = (await loadSql()).sqlNames(stems);
-  return tables.map(({ path, hash }, at) => ({ name: names[at] as string, path, hash }));
+  const { sqlNames, stemOf } = await loadSql();
+  // SQLite has databases of these two names.
+  const stems = tables.map(({ path }) =>
+    isDatabasePath(path) ? stemOf(path).replace(/^(main|temp)$/i, "$&_db") : stemOf(path),
+  );
+  const names = sqlNames(stems);
+  return Promise.all(
+    tables.map(async ({ path, hash }, at) => {
+      const beside = await findJournals(files, path);
+      return { name: names[at] as string, path, hash, beside };
+    }),
+  );
 }

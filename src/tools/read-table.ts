@@ -2,13 +2,14 @@ import * as z from "zod";
 import { loadFailure } from "../base/failure";
 import type { ConversationEvent } from "../log/events";
 import { threadOf } from "../log/thread";
+import { findJournals, readJournals } from "../tables/sqlite/journals";
 import { builtInTool, type Offer, type Tool } from "./tool";
 
 export function readTable({ sandbox }: Offer): Tool {
   return builtInTool({
     name: "read_table",
     description:
-      "Profile a CSV, TSV, workbook, JSON or JSONL table: columns, types, first rows and how to load it in code. Use it before analysing one.",
+      "Profile a CSV, workbook, JSON, Parquet or SQLite table: columns, types, first rows and how to load it in code. Use it before analysing one.",
     // Loose, so that an option beside the path is used or refused, and never ignored.
     input: z.looseObject({
       path: z.string(),
@@ -17,6 +18,7 @@ export function readTable({ sandbox }: Offer): Tool {
     async run({ path, options, ...beside }, { files, log, seesFrom, signal, maxOutputLength }) {
       const given = { ...beside, ...options };
       const bytes = await files.read(path);
+      const journals = await readJournals(files, await findJournals(files, path));
       const { startTableWorker } = await import("../tables/start-worker").catch((error) => {
         throw loadFailure(error);
       });
@@ -27,7 +29,9 @@ export function readTable({ sandbox }: Offer): Tool {
         hasModule: Boolean(sandbox.dataModule),
         isRepeat: Object.keys(given).length === 0 && hasProfile(threadOf(log), seesFrom),
       };
-      return { output: await profile(bytes, path, given, hints).finally(() => done.abort()) };
+      return {
+        output: await profile(bytes, path, given, hints, journals).finally(() => done.abort()),
+      };
     },
   });
 }

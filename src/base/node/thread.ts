@@ -1,6 +1,7 @@
 // Gives a thread the globals of a page's worker, then runs the same file that a page would.
 
 import { Console } from "node:console";
+import { readFileSync } from "node:fs";
 import { Writable } from "node:stream";
 import {
   type MessagePort,
@@ -25,6 +26,14 @@ Object.assign(globalThis, {
   // A library's warnings would mix with the process's own output.
   console: new Console(new Writable({ write: (_chunk, _encoding, done) => done() })),
   fetch: readAsset,
+  // As much as `node:sqlite` needs, to load its wasm without waiting.
+  XMLHttpRequest: class {
+    response?: Uint8Array;
+    open(_method: string, url: string): void {
+      this.response = readFileSync(new URL(url));
+    }
+    send(): void {}
+  },
   postMessage(message: unknown, options?: { transfer?: TransferListItem[] } | null): void {
     parent.postMessage(message, options?.transfer);
   },

@@ -12,6 +12,7 @@ export class FileTree {
   readonly #files = new Map<string, Uint8Array<ArrayBuffer>>();
   readonly #folders = new Map([["", new Set<string>()]]);
   readonly #before = new Map<string, Content>();
+  readonly #due = new Map<string, () => Uint8Array<ArrayBuffer>>();
   #bytes = 0;
 
   get size(): { files: number; bytes: number } {
@@ -23,6 +24,11 @@ export class FileTree {
   }
 
   #get(path: string): Content {
+    const make = this.#due.size > 0 && this.#due.get(path);
+    if (make) {
+      this.#due.delete(path);
+      this.#set(path, make());
+    }
     return this.#files.get(path) ?? (this.#folders.has(path) ? "folder" : null);
   }
 
@@ -39,6 +45,11 @@ export class FileTree {
   /** Makes the missing parents, and removes whatever is in the way. */
   set(path: string, content: Content): void {
     this.#set(path, content);
+  }
+
+  /** Replaces a file with bytes that are made only when they are wanted, as a database's are. */
+  setLater(path: string, make: () => Uint8Array<ArrayBuffer>): void {
+    this.#due.set(path, make);
   }
 
   #set(path: string, content: Content): void {
@@ -79,6 +90,7 @@ export class FileTree {
 
   /** The net changes since the last exchange. */
   takeChanges(): Change[] {
+    for (const path of this.#due.keys()) this.#get(path);
     const changes = [...this.#before]
       .filter(([path, before]) => !isSame(before, this.#get(path)))
       .map(([path]): Change => [path, this.#get(path)]);

@@ -33,7 +33,7 @@ export interface RestoreTask {
 
 /** Where the worker finds the parts that it loads on first use. */
 export type PartUrls = Record<
-  "archives" | "calculator" | "git" | "jq" | "runners" | "shell" | "tables",
+  "archives" | "calculator" | "git" | "jq" | "runners" | "shell" | "sqlite" | "tables",
   string
 >;
 

@@ -4,6 +4,7 @@ import jqPath from "jq-wasm/jq.wasm?url&no-inline";
 import { Failure, messageOf } from "../../base/failure";
 import { fetchAsset, startWorker as startModuleWorker, workerAdvice } from "../../base/platform";
 import { calculatorUrl } from "../../tables/calc/engine-path";
+import { sqliteUrl } from "../../tables/sqlite/wasm-path";
 import archivesPath from "./archives/main?worker&url";
 import gitPath from "./git/main?worker&url";
 import type { PartUrls, ToWorker, Wasm } from "./protocol";
@@ -23,6 +24,7 @@ export const partUrls = (): PartUrls => ({
   jq: urlOf(jqPath),
   runners: urlOf(runnersPath),
   shell: urlOf(shellPath),
+  sqlite: sqliteUrl(),
   tables: urlOf(tablesPath),
 });
 

@@ -2,6 +2,7 @@ import type { ChildCalls } from "./child-calls";
 import type { ImageCalls } from "./image-calls";
 import type { HostReply, Stream } from "./protocol";
 import type { ServiceCalls } from "./service-calls";
+import type { SqliteCalls } from "./sqlite-calls";
 
 export type Data = string | Uint8Array;
 export type FileInfo = { folder: boolean; size: number };
@@ -62,6 +63,8 @@ export type PastRead = Omit<TableHead, "notes"> & { options: unknown };
 export interface TableCalls {
   /** The reply is a `TableHead`. */
   startTableRead(path: string, options: unknown): number;
+  /** Puts the rows in a database of `node:sqlite`. */
+  startTableLoad(database: number, path: string, options: unknown): number;
   /** The JSON of the next rows, by column. */
   takeRows(): string | undefined;
   giveRows(sheet: number, json: string): void;
@@ -86,6 +89,7 @@ export interface SystemCalls
     ImageCalls,
     ModuleCalls,
     ServiceCalls,
+    SqliteCalls,
     TableCalls {
   builtinNames(): string[];
   launch(): Launch & { hostNames: string[] };

@@ -1,6 +1,6 @@
 import { isChartPath } from "../../charts/chart";
 import { isDocumentPath } from "../../documents/formats";
-import { isTablePath, isWorkbookPath } from "../../tables/formats";
+import { isBinaryTablePath, isTablePath } from "../../tables/formats";
 import { isImagePath } from "../../workspace/images";
 import { extensionOf } from "../format";
 
@@ -25,4 +25,4 @@ export function kindOf(path: string): Kind | undefined {
 }
 
 export const hasSource = (path: string): boolean =>
-  !isImagePath(path) && !isWorkbookPath(path) && !isDocumentPath(path);
+  !isImagePath(path) && !isBinaryTablePath(path) && !isDocumentPath(path);

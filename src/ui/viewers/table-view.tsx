@@ -1,11 +1,14 @@
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { messageOf } from "../../base/failure";
 import type { ReadOptions } from "../../tables/options";
 import type { Outline, TableCalls } from "../../tables/protocol";
+import { findJournals, readJournals } from "../../tables/sqlite/journals";
 import { startTableWorker } from "../../tables/start-worker";
 import { type Choice, type Note, TableFailure } from "../../tables/table";
+import type { Snapshot } from "../../workspace/snapshot";
 import { Button, Disclosure, Spinner } from "../controls";
 import { plural } from "../format";
+import { useLoaded } from "../use-loaded";
 import { TableGrid } from "./table-grid";
 
 const ENCODINGS = {
@@ -32,6 +35,8 @@ const weightOf = ({ choices, isMinor }: Note): number => (isMinor ? 2 : choices?
 const byWeight = (one: Note, other: Note): number => weightOf(one) - weightOf(other);
 
 interface Props {
+  /** The workspace, for what lies beside a database. */
+  files: Snapshot;
   path: string;
   bytes: Uint8Array;
   /** As a card in the chat. Otherwise it fills its parent. */
@@ -43,9 +48,9 @@ export default function TableView(props: Props): ReactNode {
   return <Viewer key={props.path} {...props} />;
 }
 
-function Viewer({ path, bytes, compact = false }: Props): ReactNode {
+function Viewer({ files, path, bytes, compact = false }: Props): ReactNode {
   const [options, setOptions] = useState<ReadOptions>({});
-  const { table, problem, sheets } = useTable(bytes, path, options);
+  const { table, problem, sheets } = useTable(files, bytes, path, options);
   const choose = (chosen: ReadOptions) =>
     setOptions({
       ...options,
@@ -129,16 +134,23 @@ interface Reading {
   sheets?: Outline["sheets"];
 }
 
-function useTable(bytes: Uint8Array, path: string, options: ReadOptions): Reading {
+function useTable(files: Snapshot, bytes: Uint8Array, path: string, options: ReadOptions): Reading {
   const [reading, setReading] = useState<Reading>({});
+  const { readObject } = files;
+  // As text, so that a change to another file does not start the reading again.
+  const { value: beside } = useLoaded(
+    useCallback(async () => JSON.stringify(await findJournals(files, path)), [files, path]),
+  );
   useEffect(() => {
+    if (beside === undefined) return;
     const stop = new AbortController();
     const update = (next: Reading) => {
       if (!stop.signal.aborted) setReading(({ sheets }) => ({ sheets, ...next }));
     };
     async function read(): Promise<void> {
+      const journals = await readJournals({ readObject }, JSON.parse(beside ?? "[]"));
       const { open, show } = startTableWorker(stop.signal);
-      const outline = await open(bytes, path, options);
+      const outline = await open(bytes, path, options, journals);
       update({ table: { outline, show }, sheets: outline.sheets });
     }
     update({});
@@ -146,7 +158,7 @@ function useTable(bytes: Uint8Array, path: string, options: ReadOptions): Readin
       update({ problem: error instanceof TableFailure ? error.note : { text: messageOf(error) } }),
     );
     return () => stop.abort();
-  }, [bytes, path, options]);
+  }, [bytes, path, options, beside, readObject]);
   return reading;
 }
 

@@ -48,7 +48,8 @@ function FromBytes({ files, file: { path, hash }, compact }: Props): ReactNode {
   );
   if (!bytes) return <div className="empty">{error ?? <Spinner />}</div>;
   const kind = kindOf(path);
-  if (kind === "table") return <TableView path={path} bytes={bytes} compact={compact} />;
+  if (kind === "table")
+    return <TableView files={files} path={path} bytes={bytes} compact={compact} />;
   if (kind === "document") return <DocumentView path={path} bytes={bytes} />;
   if (kind === "markdown") {
     const text = toText(bytes);

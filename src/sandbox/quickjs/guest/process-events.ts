@@ -23,6 +23,9 @@ for (const name of METHODS.split(" ")) {
 /** The part of `process` that has to do with its end. `process.ts` adds the rest. */
 export const lifecycle: { exitCode?: unknown } = Object.create(lazyEmitter);
 
+/** For `node:sqlite`. `atExit` comes after the code's own listeners, and lasts from run to run. */
+export const hooks: { atExit?(): void; callBack?(json: string): string } = {};
+
 /** Emits an event on `process`. True if anything listened. */
 export function emit(event: string, ...args: unknown[]): boolean {
   return inUse.has(lifecycle) && lazyEmitter.emit?.call(lifecycle, event, ...args) === true;
@@ -37,6 +40,7 @@ export function exit(code?: unknown): void {
     phase = "exiting";
     emit("exit", exitCode());
   }
+  hooks.atExit?.();
   call("exit", exitCode());
   phase = "exited";
 }

@@ -15,7 +15,7 @@ import { createRequire, createSupport } from "./loader/loader";
 import { forgetStaleModules } from "./loader/registry";
 import { originals } from "./originals";
 import { process, startProcess } from "./process";
-import { emit, exitCode } from "./process-events";
+import { emit, exitCode, hooks } from "./process-events";
 import { finishProgram, startProgram } from "./program";
 import { builtinNames, provide, require } from "./require";
 import { abandonTimers, runDueTimer, runTask, runTicks, timers } from "./timers";
@@ -24,6 +24,7 @@ import { onUnhandledRejection } from "./uncaught";
 const loader = { createRequire, createSupport, builtinNames };
 export type Loader = typeof loader;
 provide("internal/loader", loader);
+provide("internal/hooks", hooks);
 provide("internal/turns", inTurn);
 provide("internal/replies", onReply);
 provide("internal/originals", originals);
@@ -58,6 +59,7 @@ export default {
   /** Runs one task, or gives the time until there is one. */
   step: (): number => (deliverHostReply() ? 0 : runDueTimer(awaitsReply())),
   ticks: runTicks,
+  callBack: (json: string) => hooks.callBack?.(json),
   rejected: (reason: unknown, promise: unknown) =>
     runTask(() => onUnhandledRejection(reason, promise)),
   beforeExit: () => runTask(() => emit("beforeExit", exitCode())),

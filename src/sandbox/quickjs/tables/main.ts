@@ -1,13 +1,20 @@
 // A bundle of its own, which a worker imports for its first table.
+
 import { Failure } from "../../../base/failure";
+import { locateCalculator } from "../../../tables/calc/engine-url";
+import { loadTable } from "../../../tables/load-table";
 import { checkReadOptions, isRecord } from "../../../tables/options";
 import { partOf, readTable } from "../../../tables/read-table";
+import { type SqlFile, sqlNames, stemOf } from "../../../tables/sql-names";
+import type { Connection } from "../../../tables/sqlite/connection";
+import type { Journals } from "../../../tables/sqlite/journals";
+import { locateSqlite } from "../../../tables/sqlite/wasm";
 import { counted, noteToText, type Table, textOf, type Written } from "../../../tables/table";
 import { writeTable } from "../../../tables/write-table";
 import { formatSize, MEGABYTE } from "../../../workspace/files";
+import type { PartUrls } from "../protocol";
 import type { TableHead } from "../system-calls";
 
-export { locateCalculator } from "../../../tables/calc/engine-url";
 export { readCellsOf } from "../../../tables/cells/read-cells";
 export { writeCells } from "../../../tables/cells/write-cells";
 
@@ -24,6 +31,29 @@ export interface Delivery {
   batches: Iterator<string, undefined>;
 }
 
+export function locateEngines(urls: PartUrls): void {
+  locateCalculator(urls.calculator);
+  locateSqlite(urls.sqlite);
+}
+
+/** Puts a file's rows in a database, which may have been closed by the time that they are read. */
+export async function load(
+  connection: () => Connection,
+  { bytes, path, journals }: Omit<SqlFile, "name">,
+  given: unknown,
+) {
+  if (given != null && !isRecord(given))
+    throw new Error('The options must be an object, such as { table: "sales" }.');
+  const { table: name = sqlNames([stemOf(path)])[0], ifExists, ...options } = given ?? {};
+  if (typeof name !== "string") throw new Error("The option table must be a name.");
+  if (ifExists !== undefined && ifExists !== "append" && ifExists !== "replace")
+    throw new Error('The option ifExists must be "append" or "replace".');
+  const table = await readTable(bytes, path, options, { journals });
+  loadTable(connection(), name, table, { ifExists });
+  const columns = table.columns.map((column) => column.name);
+  return { table: name, rows: table.rowCount, columns, notes: table.notes.map(noteToText) };
+}
+
 /** Reads a file that may be asked for in many parts. It is parsed once for all of them. */
 export function tableReader() {
   let last: { bytes: Uint8Array; key: string; table: Table } | undefined;
@@ -33,11 +63,12 @@ export function tableReader() {
     path: string,
     given: unknown,
     memoryBytes: number,
+    journals: Journals,
   ): Promise<Delivery> => {
     const { offset, limit, ...options } = checkReadOptions(given);
     const key = JSON.stringify([path, options]);
     const isKept = last?.bytes === bytes && last.key === key;
-    const whole = (isKept && last?.table) || (await readTable(bytes, path, options));
+    const whole = (isKept && last?.table) || (await readTable(bytes, path, options, { journals }));
     last = limit === undefined ? undefined : { bytes, key, table: whole };
 
     const table = partOf(whole, { offset, limit });

@@ -15,7 +15,6 @@ export const ABSENT_MODULES = {
   "inspector/promises": "Session open",
   net: "Server Socket connect createConnection createServer isIP isIPv4 isIPv6",
   repl: "start",
-  sqlite: "DatabaseSync",
   "test/reporters": "dot junit spec tap",
   sys: "inspect",
   tls: "TLSSocket connect createSecureContext createServer",

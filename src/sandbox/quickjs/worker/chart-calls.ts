@@ -8,7 +8,7 @@ import type { ChartCalls, Handlers } from "../system-calls";
 import { asText, GuestError } from "./guest-error";
 import type { HostCalls } from "./host-calls";
 import type { Run } from "./run";
-import { bytesIfAny, printNotes } from "./table-calls";
+import { bytesIfAny, journalsBeside, printNotes } from "./table-calls";
 
 /** The chart is a file's path or the JSON of a specification. Its data is as the run has left it. */
 function jobOf(run: Run, chart: string, isFile: boolean): Job {
@@ -25,7 +25,8 @@ function jobOf(run: Run, chart: string, isFile: boolean): Job {
         ? { path: path.relative(WORKSPACE_ROOT, absolute), size: bytes.length, bytes }
         : [];
     });
-    files.set(url, checkedData(url, found));
+    const file = checkedData(url, found);
+    files.set(url, { ...file, journals: journalsBeside(run, `${WORKSPACE_ROOT}/${file.path}`) });
   }
   return { spec, files };
 }

@@ -41,6 +41,8 @@ export interface Engine {
   /** Calls the guest, runs the promise jobs and ticks after that, and hands it what they left unhandled. */
   enter(entry: Entry): Promise<number>;
   suspend: Suspend;
+  /** Calls the guest from inside a system call. Gives nothing if it throws. */
+  callBack(json: string): string | undefined;
   /** Gets rid of the jobs of a process that has ended. False if they will not end. */
   discardJobs(): boolean;
 }
@@ -86,6 +88,13 @@ export async function startEngine(
     hooks,
     memory,
     suspend: (work) => suspend(work),
+    callBack(json) {
+      const handles = [context.getProp(entries, "callBack"), newText(context, json)] as const;
+      const result = context.callFunction(handles[0], context.undefined, handles[1]);
+      const answer = result.error ? undefined : context.getString(result.value);
+      for (const handle of [...handles, result]) handle.dispose();
+      return answer;
+    },
     async enter(entry) {
       const result = await callGuest(entry);
       while (!engine.hooks.shouldInterrupt()) {

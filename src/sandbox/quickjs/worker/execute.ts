@@ -16,6 +16,7 @@ import { resolver } from "./resolve";
 import type { Run } from "./run";
 import { services } from "./services";
 import { Sources } from "./sources";
+import { sqliteCalls } from "./sqlite-calls";
 import type { Difference } from "./start-heap";
 import { tableCalls } from "./table-calls";
 
@@ -60,7 +61,13 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
   const hostCalls = new HostCalls(run.post);
   const sources = new Sources(run.tree, process.code, process.modules);
   const resolve = resolver(run.tree);
-  const tables = tableCalls(run, hostCalls);
+  const databases = sqliteCalls(run, {
+    isLasting: process.echo === "if_silent",
+    heapBytes: () => engine?.memory.buffer.byteLength ?? 0,
+    shouldInterrupt: (): boolean => hooks.shouldInterrupt(),
+    callBack: (json) => engine?.callBack(json),
+  });
+  const tables = tableCalls(run, hostCalls, databases.connectionOf);
   const write = process.write ?? run.print.bind(run);
   let { read, cwd } = process;
   let hasPrinted = false;
@@ -98,6 +105,7 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
     ...run.files,
     ...services(job.limits.memoryBytes),
     ...tables.handlers,
+    ...databases.handlers,
     ...chartCalls(run, hostCalls),
     ...imageCalls(job.limits.memoryBytes, hostCalls),
     ...children.handlers,
@@ -193,6 +201,7 @@ export async function execute(run: Run, process: Process, engine?: Engine): Prom
     return { exitCode: exitCode ?? 1 };
   } finally {
     hostCalls.abandon();
+    databases.closeAll();
     run.hostCalls.delete(hostCalls);
     await children.killAll();
   }

@@ -1,7 +1,6 @@
 import { messageOf } from "../../../base/failure";
 import { formatSize, MAX_FILE_BYTES } from "../../../workspace/files";
 import { folderPath, WORKSPACE_ROOT } from "../../../workspace/paths";
-import { MAX_WRITTEN_BYTES } from "../../limits";
 import { type Content, type FileTree, parentOf } from "../file-tree";
 import type { FileCalls, FileInfo, Handlers } from "../system-calls";
 import { Details } from "./file-details";
@@ -40,18 +39,13 @@ function refusal(syscall: string, path?: string, dest?: string): Refuse {
 /** The file system as one run sees it: POSIX rules and the write limit, over a tree. */
 export function fileCalls(
   tree: FileTree,
-  onTooMuchWritten: () => void,
+  countWritten: (bytes: number) => void,
   cwd: () => string,
 ): Handlers<FileCalls> {
   const details = new Details();
-  let writtenBytes = 0;
 
   function put(path: string, content: Content, newBytes = 0): void {
-    writtenBytes += newBytes + (tree.get(path) === null ? ENTRY_BYTES : 0);
-    if (writtenBytes > MAX_WRITTEN_BYTES) {
-      onTooMuchWritten();
-      throw new GuestError("The run wrote too much.");
-    }
+    countWritten(newBytes + (tree.get(path) === null ? ENTRY_BYTES : 0));
     details.written(path, tree.get(path) === null);
     tree.set(path, content);
   }

@@ -16,6 +16,10 @@ const NEEDS_PREFIX = /^(test|sqlite|internal)(\/|$)/;
 const PATH = /^(\.\.?(\/|$)|\/)/;
 const PACKAGE = /^((?:@[^/]+\/)?[^/]+)(.*)$/s;
 const TABLE_PACKAGES = /^(papaparse|xlsx|exceljs|csv(-parser?|-stringify)?|d3-dsv)(\/|$)/;
+const SQLITE_PACKAGES = /^(better-sqlite3|sqlite3?|sql\.js|bun:sqlite|@?libsql|@sqlite\.org)(\/|$)/;
+const PARQUET_PACKAGES = /^(parquetjs(-lite)?|parquet-wasm|@dsnp\/parquetjs|duckdb|@duckdb)(\/|$)/;
+const NATIVE_SQLITE = /\/node_modules\/(better-)?sqlite3\/lib\//;
+const USE_SQLITE = 'For SQLite, import { DatabaseSync } from "node:sqlite".';
 const MAX_SPECIFIER_LENGTH = 4096;
 
 /** Node's resolution, with what bundlers add: no extension, a folder, `.js` for `.ts`, and tsconfig's paths. */
@@ -91,6 +95,13 @@ export function resolver(tree: MountedTree): Handlers<ModuleCalls>["resolve"] {
   return (given, folder, kind) => {
     const specifier = asText(given).slice(0, MAX_SPECIFIER_LENGTH);
     const found = find(specifier, asText(folder), kind === "require");
+    if (found && NATIVE_SQLITE.test(found))
+      throw new GuestError(
+        `'${specifier}' is a native addon, which cannot run here. ${USE_SQLITE}`,
+        {
+          code: "ERR_NOT_IN_SANDBOX",
+        },
+      );
     if (found) return tree.realPath(found);
     const message = `Cannot find module '${specifier}'. ${advice(specifier, asText(folder))}`;
     throw new GuestError(message, { code: notFoundCode(kind === "require") });
@@ -125,6 +136,9 @@ function advice(specifier: string, folder: string): string {
   if (PATH.test(specifier)) return `There is no ${path.resolve("/", folder, specifier)}.`;
   if (specifier.startsWith("file:")) return `Files are in ${WORKSPACE_ROOT}.`;
   if (specifier.startsWith("#")) return 'No package.json maps it to a file under "imports".';
+  if (SQLITE_PACKAGES.test(specifier)) return USE_SQLITE;
+  if (PARQUET_PACKAGES.test(specifier))
+    return `For Parquet, import { readTable, loadTable } from "fumehood:data". ${USE_SQLITE}`;
   if (specifier.startsWith("fumehood") || TABLE_PACKAGES.test(specifier))
     return 'For CSV and xlsx, import { readTable, writeTable } from "fumehood:data".';
   if (specifier.startsWith("node:")) return `This sandbox lacks it. ${ELSEWHERE}`;

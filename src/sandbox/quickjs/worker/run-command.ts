@@ -5,6 +5,7 @@ import type { CommandTask, Ending } from "../protocol";
 import type { Machine } from "../shell/machine";
 import type * as Shell from "../shell/main";
 import type { ChildCommand, RunChild } from "./child";
+import { loadSqlite } from "./databases";
 import { execute } from "./execute";
 import type { Run } from "./run";
 import { readDifference } from "./start-heap";
@@ -20,6 +21,7 @@ function machineOf(run: Run, turns: Queue, depth: number, child?: ChildCommand):
   const { signal: stop, deadline } = child ?? {};
   return {
     run,
+    sqlite: () => loadSqlite(run),
     syntaxErrorIn: (file, text) => syntaxErrorIn(run.tree, file, text),
     prepare: (code, modules) =>
       turns.run(async () => {

@@ -1,9 +1,11 @@
 import type { Exported, ExportRequest } from "../../../charts/export-chart";
 import type { Installation, InstallRequest } from "../../../packages/npm/install";
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
+import { MAX_WRITTEN_BYTES } from "../../limits";
 import type { Excess, FromWorker, HostReply, Job, Stream } from "../protocol";
 import type { Data, FileCalls, Handlers } from "../system-calls";
 import { fileCalls } from "./file-calls";
+import { GuestError } from "./guest-error";
 import type { HostCalls } from "./host-calls";
 import type { MountedTree } from "./mounted-tree";
 import { Output } from "./output";
@@ -20,6 +22,7 @@ export class Run {
   readonly #installs: ((result: Installation | string) => void)[] = [];
   readonly #exports: ((result: Exported | string) => void)[] = [];
   #stopped = false;
+  #writtenBytes = 0;
 
   constructor(
     readonly job: Job,
@@ -30,7 +33,7 @@ export class Run {
     this.output = new Output(job.limits.outputBytes, (batch) => post({ type: "output", batch }));
     this.files = fileCalls(
       tree,
-      () => this.exceed("written"),
+      (bytes) => this.countWritten(bytes),
       () => this.cwd,
     );
   }
@@ -46,6 +49,13 @@ export class Run {
     this.#stopped = true;
     this.output.flush();
     this.post({ type: "exceeded", limit });
+  }
+
+  countWritten(bytes: number): void {
+    this.#writtenBytes += bytes;
+    if (this.#writtenBytes <= MAX_WRITTEN_BYTES) return;
+    this.exceed("written");
+    throw new GuestError("The run wrote too much.");
   }
 
   /** The page does it, since a sandbox has no network. */

@@ -1,5 +1,8 @@
 import path from "path-browserify";
+import type { Connection } from "../../../tables/sqlite/connection";
+import { journalsOf } from "../../../tables/sqlite/journals";
 import { formatSize } from "../../../workspace/files";
+import { WORKSPACE_ROOT } from "../../../workspace/paths";
 import { MAX_WRITTEN_BYTES } from "../../limits";
 import { loadBundle } from "../load-bundle";
 import type { PartUrls } from "../protocol";
@@ -28,7 +31,7 @@ export function printNotes(run: Run, file: string, notes: string[]): void {
 
 async function loadTables(urls: PartUrls): Promise<typeof Tables> {
   const tables = await loadBundle<typeof Tables>(urls.tables, "The table libraries");
-  tables.locateCalculator(urls.calculator);
+  tables.locateEngines(urls);
   return tables;
 }
 
@@ -41,8 +44,20 @@ export function bytesIfAny(run: Run, file: string): Uint8Array | undefined {
   }
 }
 
+export function journalsBeside(run: Run, file: string) {
+  const inner = path.relative(WORKSPACE_ROOT, path.resolve(run.cwd, file)).normalize();
+  return journalsOf(inner, (journal) => {
+    const content = run.tree.get(journal);
+    return content instanceof Uint8Array ? content : undefined;
+  });
+}
+
 /** One process's side of "fumehood:data". Files are parsed here, outside the guest. */
-export function tableCalls(run: Run, hostCalls: HostCalls) {
+export function tableCalls(
+  run: Run,
+  hostCalls: HostCalls,
+  connectionOf: (id: unknown) => Connection,
+) {
   const { urls, limits } = run.job;
   let read: ReturnType<typeof Tables.tableReader> | undefined;
   let batches: Tables.Delivery["batches"] | undefined;
@@ -53,12 +68,23 @@ export function tableCalls(run: Run, hostCalls: HostCalls) {
     startTableRead(file, options) {
       const bytes = run.files.readBytes(file);
       const absolute = path.resolve(run.cwd, asText(file));
+      const journals = journalsBeside(run, absolute);
       return hostCalls.startHere(async () => {
         read ??= (await loadTables(urls)).tableReader();
-        const delivery = await read(bytes, asText(file), options, limits.memoryBytes);
+        const delivery = await read(bytes, asText(file), options, limits.memoryBytes, journals);
         batches = delivery.batches;
         printNotes(run, asText(file), delivery.head.notes);
         return { ...delivery.head, path: absolute };
+      });
+    },
+    startTableLoad(database, file, options) {
+      const bytes = run.files.readBytes(file);
+      const source = { bytes, path: asText(file), journals: journalsBeside(run, asText(file)) };
+      return hostCalls.startHere(async () => {
+        const { load } = await loadTables(urls);
+        const loaded = await load(() => connectionOf(database), source, options);
+        printNotes(run, source.path, loaded.notes);
+        return loaded;
       });
     },
     takeRows() {

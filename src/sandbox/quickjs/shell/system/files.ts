@@ -21,7 +21,7 @@ export class Disk {
     for (const name of ["tmp", WORKSPACE_ROOT.slice(1)]) this.#around.set(name, "folder");
     this.#aroundCalls = fileCalls(
       this.#around,
-      () => run.exceed("written"),
+      (bytes) => run.countWritten(bytes),
       () => WORKSPACE_ROOT,
     );
   }
@@ -107,6 +107,12 @@ export class Files {
     if (this.isFolder(name)) throw new Error(`${name}: Is a directory`);
     if (name.endsWith("/")) throw new Error(`${name}: Not a directory`);
     this.#change(name, (calls, at) => calls.write(at, flag, bytes));
+  }
+
+  /** For a file that exists. The caller counts what is written. */
+  writeLater(name: string, make: () => Bytes): void {
+    const [tree, inner] = this.disk.locate(this.resolve(name));
+    tree.setLater(inner, make);
   }
 
   makeFolder(name: string): void {

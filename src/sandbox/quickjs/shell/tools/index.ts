@@ -35,6 +35,7 @@ import { rg } from "./rg";
 import { sed } from "./sed";
 import { seq, yes } from "./seq";
 import { shuf, sort, uniq } from "./sort";
+import { sqlite3 } from "./sqlite";
 import { testTools } from "./test-runners";
 import { tr } from "./tr";
 import { typescriptTools } from "./typescript";
@@ -52,7 +53,7 @@ const ALL: Record<string, Tool> = {
   ...{ ls, tree, stat, du, mkdir, touch, truncate, mktemp, split, chmod, cp, mv, rm, rmdir },
   ...{ basename, dirname, pwd, realpath, readlink: realpath, echo, seq, yes, expr, date },
   ...{ tar, zip, unzip, gzip, gunzip: gzip, zcat: gzip },
-  ...{ xargs, env, printenv, timeout, sleep },
+  ...{ xargs, env, printenv, timeout, sleep, sqlite3 },
   true() {},
   false(call) {
     call.status = 1;

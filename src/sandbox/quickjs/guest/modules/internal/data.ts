@@ -86,6 +86,19 @@ function toBatches(rows: unknown[]): string[] {
   );
 }
 
+async function loadTable(database: unknown, path: unknown, options?: unknown): Promise<unknown> {
+  const connection = Object(database)[Symbol.for("fumehood.connection")];
+  if (typeof connection !== "function")
+    throw new TypeError(
+      'loadTable takes a DatabaseSync of node:sqlite and then a path, as in loadTable(db, "sales.csv").',
+    );
+  const file = toPath(path);
+  return inTurn(
+    () => call("startTableLoad", connection.call(database), file, options),
+    (loaded) => loaded,
+  );
+}
+
 async function saveChart(path: unknown, chart: unknown, options?: unknown): Promise<unknown> {
   const file = toPath(path);
   if (options !== undefined)
@@ -104,4 +117,4 @@ function toPath(path: unknown): string {
   throw invalidArgument("path", "string", path);
 }
 
-export default { readTable, saveChart, writeTable };
+export default { loadTable, readTable, saveChart, writeTable };
