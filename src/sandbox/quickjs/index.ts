@@ -46,6 +46,7 @@ function describe({ timeMs, memoryBytes, outputBytes }: Required<Limits>): strin
     "There is no fetch or WebAssembly, and crypto has only hashes, HMAC and random values.",
     "It can import or require workspace files and packages in node_modules.",
     'For CSV and workbooks, "fumehood:data" has await readTable(path, options?), which gives row objects, and await writeTable(path, rows, { sheet }?), which writes plain values with no formats and keeps a workbook\'s other sheets.',
+    'To edit a workbook in place, it has await readCells(path, "Sheet!A1:C9") and await writeCells(path, { "Sheet!B2": 5, "Sheet!C2": { formula: "=B2*2" } }), which recalculates.',
     `Its await saveChart("a.${IN_PAGE ? "png" : "svg"}", specOrPath) saves a Vega-Lite chart as ${IN_PAGE ? "PNG or SVG" : "SVG"} for a report, and gives { width, height }.`,
     ...(IN_PAGE ? ['"sharp" is built in, to resize and convert images.'] : []),
     "Files and top-level variables last between runs, and a name can be declared again.",

@@ -74,6 +74,9 @@ export interface TableCalls {
     sheets: string[] | null,
     how: { options: unknown; reads: PastRead[] },
   ): number;
+  /** The reply is the cells by address. */
+  startCellsRead(path: string, range: unknown): number;
+  startCellsWrite(path: string, json: string): number;
 }
 
 export interface ChartCalls {

@@ -36,7 +36,6 @@ test("formulas give the results that LibreOffice stored for them, or none", asyn
     "uses AGGREGATE",
     "has a range with a calculated end",
     "has a range where one value belongs, and is not an array formula",
-    "uses OFFSET",
     "uses INDIRECT",
     "uses ADDRESS",
     "uses FIXED",

@@ -53,7 +53,8 @@ export function parse(formula: string, meanings: Meanings): Node {
     if (++nesting > MAX_NESTING) throw new SyntaxError("it is nested too deeply");
     const sign = take("+", "-", "@");
     let node = sign ? operand() : atom();
-    if (sign === "-") node = meanings.call("*", [{ type: "value", code: "-1" }, node]);
+    if (sign === "-" && node.type === "value" && /^\d/.test(node.code)) node.code = `-${node.code}`;
+    else if (sign === "-") node = meanings.call("*", [{ type: "value", code: "-1" }, node]);
     if (sign === "@") node = meanings.call("SINGLE", [node]);
     while (take(":")) node = meanings.call(":", [node, atom()]);
     while (take("%")) node = meanings.call("/", [node, { type: "value", code: "100" }]);

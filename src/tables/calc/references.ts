@@ -82,6 +82,8 @@ export function meaningOf(
       const area = moved(first.area, third.area);
       if (area && sizeOf(area) !== sizeOf(third.area)) args[2] = { type: "area", area };
     }
+    const fixed = name === "OFFSET" && fixedOffset(args);
+    if (fixed) return { type: "area", area: fixed };
     if (READS_ANYTHING.test(name) || isOwnFunction(name))
       return unknown(name === ":" ? "has a range with a calculated end" : `uses ${name}`);
     return { type: "call", name, args };
@@ -120,6 +122,20 @@ const same = (one: string, other: string): boolean => one.toLowerCase() === othe
 function moved(shape: Area, { sheet, top, left }: Area): Area | undefined {
   const [bottom, right] = [top + shape.bottom - shape.top, left + shape.right - shape.left];
   return bottom < MAX_ROWS && right < MAX_COLUMNS ? { sheet, top, left, bottom, right } : undefined;
+}
+
+/** The cells that OFFSET gives, if all its steps are plain numbers. */
+function fixedOffset([from, ...rest]: Node[]): Area | undefined {
+  const numbers = rest.map((node) =>
+    node.type === "value" && node.code ? Number(node.code) : NaN,
+  );
+  if (from?.type !== "area" || numbers.length < 2 || !numbers.every(Number.isInteger))
+    return undefined;
+  const { sheet, top, left, bottom, right } = from.area;
+  const [down = 0, across = 0, height = bottom - top + 1, width = right - left + 1] = numbers;
+  if (Math.min(top + down, left + across, height - 1, width - 1) < 0) return undefined;
+  const shape = { sheet, top: 1, left: 1, bottom: height, right: width };
+  return moved(shape, { ...from.area, top: top + down, left: left + across });
 }
 
 /** `inside` is such as `Qty`, `@Qty` or `[#This Row],[Qty]:[Price]`. */

@@ -85,8 +85,10 @@ function asCell(result: Result): Cell {
 /** Such as "2 formulas, such as Plan!B3, could not be calculated: Plan!B2 uses INDIRECT." */
 export function aboutFailures(book: Book, failures: [Formula, string][]): string {
   const [[first] = []] = failures;
-  const causes = [...new Set(failures.map(([, cause]) => cause))];
-  const more = causes.length > MAX_CAUSES ? `, and ${causes.length - MAX_CAUSES} more` : "";
+  // One for each reason, whatever its cell.
+  const byReason = Map.groupBy(failures, ([, cause]) => cause.replace(/^.*?![A-Z]+\d+ /s, ""));
+  const causes = [...byReason.values()].map(([first]) => first?.[1]);
+  const more = causes.length > MAX_CAUSES ? ", and more" : "";
   const example = first && failures.length > 1 ? `, such as ${book.address(first)},` : "";
   return `${counted(failures.length, "formula")}${example} could not be calculated: ${causes.slice(0, MAX_CAUSES).join("; ")}${more}.`;
 }

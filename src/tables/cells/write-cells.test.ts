@@ -131,6 +131,39 @@ test("values of every kind, formats and filled formulas read back", async () => 
   );
 });
 
+test("only a column with no width of its own is widened for a long number", async () => {
+  const { bytes } = await writeCells(shop, {
+    "Q1 report!B6": { value: 1e15, format: "#,##0.00" },
+    "Q1 report!C6": { formula: "=10^9", format: "#,##0.00" },
+    "Q1 report!E6": { value: 5, format: "0.00" },
+  });
+  const columns = (bytes) => part(bytes, "xl/worksheets/sheet1.xml").match(/<col .*?>/g);
+  expect(columns(bytes)).toEqual([
+    ...columns(shop),
+    '<col min="3" max="3" width="18" customWidth="1"/>',
+  ]);
+});
+
+test("a pivot table whose source changes is marked, for a spreadsheet and for a reader", async () => {
+  const link = (kind, target) => `<Relationship Type="x/${kind}" Target="${target}"/>`;
+  const cache = link("pivotCacheDefinition", "/xl/cache.xml");
+  const before = Object.entries({
+    "xl/_rels/workbook.xml.rels": (xml) => xml.replace("</Relationships>", `${cache}$&`),
+    "xl/worksheets/_rels/sheet2.xml.rels": () => link("pivotTable", "../pivot.xml"),
+    "xl/_rels/pivot.xml.rels": () => cache,
+    "xl/cache.xml": () => '<pivotCacheDefinition id="1"><worksheetSource ref="A1:A2" sheet="In"/>',
+  }).reduce(
+    (bytes, [path, change]) => withPart(bytes, path, change),
+    workbook({ In: [1, 2], Pivot: [3] }),
+  );
+  expect((await writeCells(before, { "In!A3": 5 })).notes).toEqual([]);
+  const { bytes, notes } = await writeCells(before, { "In!A2": 5 });
+  expect(notes.join()).toContain("A pivot table has its old figures");
+  expect(notesOf(await readTable(bytes, "a.xlsx", { sheet: "Pivot" }))).toContain(
+    "may be out of date",
+  );
+});
+
 test("a date is set in the workbook's own calendar", async () => {
   const { bytes } = await writeCells(fixture("date1904-true"), { D9: "2026-03-25" });
   expect(await valuesOf(bytes, "D9")).toEqual(["2026-03-25"]);

@@ -13,6 +13,7 @@ import type { Parts } from "../xlsx-parts";
 import { formatOf, withFormat } from "../xlsx-styles";
 import { withAttribute } from "../xml";
 import { type Edit, editsOf, hasContent } from "./edits";
+import { fitColumns } from "./fit-columns";
 import { formulaXml } from "./new-formula";
 import { SheetCells, startTag } from "./sheet-cells";
 import { updateResults } from "./update-results";
@@ -29,11 +30,17 @@ export async function writeCells(bytes: Uint8Array, changes: unknown): Promise<W
     const edits = editsOf(book, changes);
     const filled = edits.filter(hasContent);
     const notes: string[] = [];
+    const tables = structuredClone(workbook.tables);
     const changed = [...filled.map(areaAt), ...growTables(parts, book, filled, notes)];
     putCells(parts, book, edits, notes);
-    if (filled.length === 0) return notes;
-    forgetCalculation(parts);
-    return [...notes, ...(await updateResults(parts, book, changed))];
+    // New formulas were read in the tables as they grew. Old results belong to the tables as they were.
+    workbook.tables = tables;
+    if (filled.length > 0) {
+      forgetCalculation(parts);
+      notes.push(...(await updateResults(parts, book, changed)));
+    }
+    fitColumns(parts, edits);
+    return notes;
   });
 }
 

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import type { GridCell, Sort, TableCalls } from "../../tables/protocol";
 import { Label } from "../labels";
+import STYLES from "./cell-bar.css?inline";
 
 /** A cell of the grid, as it is sorted. */
 export interface Spot {

@@ -119,6 +119,27 @@ export function tableCalls(
         printNotes(run, asText(file), notes);
       });
     },
+    startCellsRead(file, range) {
+      const bytes = run.files.readBytes(file);
+      return hostCalls.startHere(async () => {
+        const { cells, notes } = await (await loadTables(urls)).readCellsOf(bytes, range);
+        printNotes(run, asText(file), notes);
+        return cells;
+      });
+    },
+    startCellsWrite(file, json) {
+      const target = path.resolve(run.cwd, asText(file));
+      return hostCalls.startHere(async (isAwaited) => {
+        const { writeCells } = await loadTables(urls);
+        const { bytes, notes } = await writeCells(
+          run.files.readBytes(target),
+          JSON.parse(asText(json)),
+        );
+        if (!isAwaited()) return;
+        run.files.write(target, "w", bytes);
+        printNotes(run, asText(file), notes);
+      });
+    },
   };
   return { handlers, isDelivering: () => batches !== undefined };
 }

@@ -99,6 +99,42 @@ async function loadTable(database: unknown, path: unknown, options?: unknown): P
   );
 }
 
+async function readCells(path: unknown, range?: unknown): Promise<unknown> {
+  const file = toPath(path);
+  return inTurn(
+    () => call("startCellsRead", file, range),
+    (cells) => cells,
+  );
+}
+
+async function writeCells(path: unknown, cells: unknown, options?: unknown): Promise<void> {
+  const file = toPath(path);
+  if (options !== undefined)
+    throw new TypeError(
+      'writeCells has no options. Name the sheet in each address, as in "Plan!B2".',
+    );
+  const json = JSON.stringify(cells ?? null, function (this: Record<string, unknown>, key, value) {
+    const original = this[key];
+    if (original instanceof Date && value) return value.replace(/(T00:00:00\.000|\.000)?Z$/, "");
+    const isLost = value instanceof Map || value instanceof Set || value instanceof Promise;
+    const isNothing = value === undefined && (this === cells || key === "value");
+    if (
+      isLost ||
+      isNothing ||
+      original instanceof Date ||
+      (typeof value === "number" && !Number.isFinite(value))
+    )
+      throw new TypeError(
+        `${key || "The list of cells"} is ${original}, which a cell cannot hold. Use null for an empty cell.`,
+      );
+    return typeof value === "bigint" ? String(value) : value;
+  });
+  await inTurn(
+    () => call("startCellsWrite", file, json),
+    () => {},
+  );
+}
+
 async function saveChart(path: unknown, chart: unknown, options?: unknown): Promise<unknown> {
   const file = toPath(path);
   if (options !== undefined)
@@ -117,4 +153,4 @@ function toPath(path: unknown): string {
   throw invalidArgument("path", "string", path);
 }
 
-export default { loadTable, readTable, saveChart, writeTable };
+export default { loadTable, readCells, readTable, saveChart, writeCells, writeTable };
