@@ -46,6 +46,7 @@ const COVERED = {
   "docs/tools.md": 2,
   "docs/tracing.md": 1,
   "docs/viewers.md": 1,
+  "docs/workbooks.md": 1, // workbooks.spec.ts
 };
 
 const test = base.extend({

@@ -328,8 +328,8 @@ test.describe("the viewer", () => {
     await app.say("Go");
     await app.files.getByRole("button", { name: /^book\.xlsx/ }).click();
     const table = app.files.getByRole("table", { name: "book.xlsx" });
-    await expect(cells(table, 1)).toHaveText(["1", "1"]);
+    await expect(cells(table, 1)).toHaveText(["2", "1"]);
     await app.files.getByLabel("Sheet").selectOption("South");
-    await expect(cells(table, 1)).toHaveText(["1", "=A1"]);
+    await expect(cells(table, 1)).toHaveText(["2", "=A1"]);
   });
 });

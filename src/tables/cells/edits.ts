@@ -79,6 +79,7 @@ function checked(book: Book, address: string, given: unknown): Omit<Edit, keyof 
     text("format"),
     text("like"),
   ];
+  if (value === undefined && !formula && !format && !like) throw fail("is given nothing to set");
   if (!isPlain(value))
     throw fail("takes one number, text, boolean or null. Give each cell its own address");
   try {

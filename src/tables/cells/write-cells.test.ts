@@ -200,6 +200,7 @@ test("the cells that shared a formula keep it when its first is changed, and the
 
 test.each([
   [{ "Nope!A1": 1 }, /names no cells.*"Q1 report", "Sales"/],
+  [{ "Sales!G1": {} }, /nothing to set/],
   [{ Sales: 1 }, /is a sheet/],
   [{ "Sales!G1": "=1+1" }, /Give \{ formula: "=1\+1" \}/],
   [{ "Sales!G1": [1, 2] }, /takes one number/],

@@ -1,5 +1,6 @@
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { GridCell, Sort, TableCalls } from "../../tables/protocol";
+import { useStyles } from "../figures/use-styles";
 import { Label } from "../labels";
 import STYLES from "./cell-bar.css?inline";
 
@@ -17,6 +18,8 @@ interface Props {
 
 /** What the chosen cell holds. It asks for the cell itself, which may have scrolled out of view. */
 export function CellBar({ show, spot, sort }: Props): ReactNode {
+  const bar = useRef<HTMLDivElement>(null);
+  useStyles(bar, STYLES);
   const [cell, setCell] = useState<GridCell>();
   useEffect(() => {
     if (!spot) return setCell(undefined);
@@ -29,7 +32,7 @@ export function CellBar({ show, spot, sort }: Props): ReactNode {
   }, [show, spot, sort]);
 
   return (
-    <div className="cell-bar" aria-live="polite" aria-atomic>
+    <div ref={bar} className="cell-bar" aria-live="polite" aria-atomic>
       {cell ? (
         <>
           <b>{cell.place}</b> <code>{cell.formula ?? cell.value ?? cell.text}</code>{" "}
