@@ -32,7 +32,7 @@ test("maths and diagrams load on first use, also while streaming, and follow the
   const image = app.chat.getByRole("img", { name: /^Diagram: flowchart LR\s+Order --> Ship/ });
   await expect(app.chat.locator("math msup")).toHaveText("x2");
   await expect(app.chat).toContainText("not $\\nope$.");
-  await expect(image).toBeVisible({ timeout: 20_000 });
+  await expect(image).toBeVisible();
   await expect(app.chat).toContainText(/A --> \(.*cannot be drawn. Parse error/s);
   // The last fence is still open.
   await expect(app.chat.locator(".diagram")).toHaveCount(2);
@@ -40,7 +40,7 @@ test("maths and diagrams load on first use, also while streaming, and follow the
   await expectAccessible(page);
 
   await page.emulateMedia({ colorScheme: "dark" });
-  await expect.poll(() => svgOf(image), { timeout: 20_000 }).toContain("#182927");
+  await expect.poll(() => svgOf(image)).toContain("#182927");
   await expect(page.locator("iframe")).toHaveCount(0);
   release();
 });
@@ -63,18 +63,20 @@ test("a diagram or a formula runs no script, makes no request and restyles nothi
       click A "${server.url}/link"`),
     fenced(`flowchart LR\n  B@{ img: "${server.url}/shape", label: "Two" }`),
     fenced(`flowchart LR\n${long}`),
+    fenced("block-beta\n  a space:99999999 b"),
     `$\\href{${server.url}}{a}$ $\\includegraphics{${server.url}/a.png}$ $\\def\\a{\\a\\a}\\a$ $y$`,
   ].join("");
   model.script({ text });
   await app.start();
   await app.say("Draw");
   const diagrams = app.chat.locator(".diagram");
-  await expect(diagrams.nth(0).locator("img")).toBeVisible({ timeout: 20_000 });
+  await expect(diagrams.nth(0).locator("img")).toBeVisible();
   expect(await svgOf(diagrams.nth(0).locator("img"))).not.toMatch(
     /onerror|display:none\}One|\/css/,
   );
   await expect(diagrams.nth(1)).toContainText("cannot be drawn");
   await expect(diagrams.nth(2)).toContainText("It is too large.");
+  await expect(diagrams.nth(3)).toContainText("It took too long.");
   await expect(app.chat.locator("math")).toHaveText(["y"]);
   await expect(page.locator(".prose :is(a[href], style)")).toHaveCount(0);
   expect(asked).toEqual([]);
@@ -111,7 +113,7 @@ testOfWidget("the widget shows both, under the manual's policy", async ({ host, 
   await host.open("", documented("docs/embedding.md", "csp")[1]);
   await host.say("Draw");
   await expect(host.chat.locator(".maths")).toHaveCSS("overflow-x", "auto");
-  await expect(host.chat.getByRole("img", { name: /^Diagram/ })).toBeVisible({ timeout: 20_000 });
+  await expect(host.chat.getByRole("img", { name: /^Diagram/ })).toBeVisible();
   expect(await page.evaluate(() => document.adoptedStyleSheets.length)).toBe(0);
   expect(host.logged).toEqual([]);
 });

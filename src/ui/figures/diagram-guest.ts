@@ -1,5 +1,6 @@
 // Runs in the frame that `draw-diagram.ts` opens, after Mermaid.
 import { messageOf } from "../../base/failure";
+import { inTime } from "./deadline";
 import type { Drawing, Request } from "./diagram-messages";
 
 declare const mermaid: {
@@ -75,5 +76,7 @@ const reasonFor = (error: unknown): string =>
 
 addEventListener("message", async ({ source, data, ports: [port] }: MessageEvent<Request>) => {
   if (source === parent)
-    port?.postMessage(await draw(data).catch((error) => ({ error: reasonFor(error) })));
+    port?.postMessage(
+      await inTime(() => draw(data)).catch((error) => ({ error: reasonFor(error) })),
+    );
 });
