@@ -36,6 +36,7 @@ const offline = VitePWA({
       "**/pdfium-*",
       "**/ort-wasm-*",
       "**/wllama-*",
+      "**/mermaid.tiny-*",
     ],
     maximumFileSizeToCacheInBytes: 8 * 1024 * 1024,
   },

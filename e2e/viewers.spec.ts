@@ -60,7 +60,7 @@ test.describe("west of Greenwich", () => {
       await downloadFrom(app.chat.getByRole("button", { name: "Download as PNG" })),
       await downloadFrom(app.chat.getByRole("button", { name: "Download as SVG" })),
     ];
-    expect([png.name, png.bytes.readUInt32BE(16)]).toEqual(["days.png", 2 * width]);
+    expect([png.name, png.bytes.readUInt32BE(16)]).toEqual(["days.png", 3 * width]);
     expect([svg.name, String(svg.bytes)]).toEqual([
       "days.svg",
       expect.stringMatching(/^<svg.*Mar 13, 2026/s),

@@ -16,6 +16,8 @@ const NOTICES: Record<string, string> = {
   "@e965/xlsx": "Fumehood changes this code when it builds, to mend how some cells are read.",
   "@embedpdf/pdfium":
     "Its wasm holds PDFium with the libraries that PDFium includes, such as FreeType, OpenJPEG, libjpeg-turbo, Little CMS, libpng and zlib. Their terms are in https://pdfium.googlesource.com/pdfium/+/main/third_party/. Portions are copyright The FreeType Project (www.freetype.org), and based in part on the work of the Independent JPEG Group.",
+  "@mermaid-js/tiny":
+    "It is one file, which also holds Mermaid's dependencies, among them D3 (ISC), DOMPurify (Apache-2.0 or MPL-2.0), Chevrotain (Apache-2.0), and dagre-d3-es, Day.js, js-yaml, Langium, Lodash, Marked, Rough.js and Stylis (MIT). See https://github.com/mermaid-js/mermaid.",
   "jq-wasm":
     "Its wasm holds jq, by Stephen Dolan and others, under the terms in https://github.com/jqlang/jq/blob/master/COPYING, and Oniguruma, by K. Kosako, under those in https://github.com/kkos/oniguruma/blob/master/COPYING.",
 };

@@ -3,6 +3,7 @@ import { Failure } from "../base/failure";
 import { isDocumentPath } from "../documents/formats";
 import { isImagePath } from "../workspace/images";
 import { filePath } from "../workspace/paths";
+import { canBeDrawn, withPicture } from "./drawn-file";
 import { characterStart } from "./long-output";
 import { builtInTool, count } from "./tool";
 
@@ -14,7 +15,7 @@ const NOTE_LENGTH = 200;
 export const readFile = builtInTool({
   name: "read_file",
   description:
-    "Read a text, PDF, Word or PowerPoint file, or see an image. A long file comes in parts.",
+    "Read a text, PDF, Word or PowerPoint file, or see an image or chart. A long file comes in parts.",
   input: z.object({
     path: z.string(),
     offset: count("The first line, from 1"),
@@ -31,7 +32,11 @@ export const readFile = builtInTool({
       };
     if (!isDocumentPath(path)) {
       if (page) throw new Failure("bad_input", "page is for a PDF. For other files, use offset.");
-      return { output: linesOf(await readText(path), path, range, maxOutputLength) };
+      const text = await readText(path);
+      const read = (maxLength: number): string => linesOf(text, path, range, maxLength);
+      const isStart = (range.offset ?? 1) <= 1 && (range.column ?? 1) <= 1;
+      if (isStart && canBeDrawn(path)) return withPicture(path, context, read);
+      return { output: read(maxOutputLength) };
     }
     const { documentAt, showPage } = await import("./read-document");
     if (page) return showPage(path, Math.ceil(page), context);
