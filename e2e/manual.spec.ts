@@ -45,7 +45,7 @@ const COVERED = {
   "docs/tests.md": 1, // quickjs-test-runners.spec.ts
   "docs/tools.md": 2,
   "docs/tracing.md": 1,
-  "docs/viewers.md": 1,
+  "docs/viewers.md": 2, // One in save-chart.spec.ts
   "docs/workbooks.md": 1, // workbooks.spec.ts
 };
 

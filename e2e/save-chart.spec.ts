@@ -1,4 +1,5 @@
 // Code saves a chart for a report.
+import { documented } from "./support/manual.js";
 import { expect, test, testInNode } from "./support/sandbox";
 
 const START = `
@@ -51,9 +52,10 @@ testInNode("a chart is saved as SVG, from data that the run has written", async 
 
 test("a PNG is sharp, and on white in the dark", async ({ library, run }) => {
   await library.emulateMedia({ colorScheme: "dark" });
-  const { stdout } = await run(`${START}
-    const size = await saveChart("a.png", spec);
-    console.log(JSON.stringify({ ...size, png: fs.readFileSync("a.png", "base64") }));`);
+  const { stdout } = await run(`${START.replace("saveChart, ", "")}
+    fs.writeFileSync("revenue.vl.json", JSON.stringify(spec));
+    ${documented("docs/viewers.md", "js")[0]}
+    console.log(JSON.stringify({ width, height, png: fs.readFileSync("revenue.png", "base64") }));`);
   const { width, height, png } = JSON.parse(stdout);
   const seen = await library.evaluate(async (png) => {
     const image = await createImageBitmap(new Blob([Uint8Array.fromBase64(png)]));
