@@ -386,6 +386,6 @@ test("evals gives up on a server that refuses everything", async ({ fumehood, mo
   model.script(...Array(10).fill({ status: 401 }));
   const { code, stdout, stderr } = await fumehood("evals", []);
   expect(code).toBe(1);
-  expect(stdout).toContain("0 of 10 passed, 3 errors, 7 not run.");
+  expect(stdout).toContain("0 of 15 passed, 3 errors, 12 not run.");
   expect(stderr).toContain("FUMEHOOD_API_KEY");
 });

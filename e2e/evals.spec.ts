@@ -28,7 +28,7 @@ test("each built-in check fails at the start, and passes after its solution", as
   const variants = [{ model: "idle" }, { model: "solver" }];
   const trials = await runCases(library, model, { cases: NAMES, variants });
 
-  expect(NAMES).toHaveLength(10);
+  expect(NAMES).toHaveLength(15);
   expect(trials).toMatchObject(
     NAMES.flatMap((name) => [
       { case: name, status: "failed", reason: expect.stringMatching(/AssertionError|ENOENT/) },
@@ -36,6 +36,29 @@ test("each built-in check fails at the start, and passes after its solution", as
     ]),
   );
   expect(JSON.stringify(model.requests)).not.toContain("check.mjs");
+});
+
+for (const [name, ...slips] of [
+  ["mend-budget", ['{ formula: "=B5*C5" }', "2280"], [": 30", ": 24"]],
+  ["contract-price", ["100 - 8", "100 - 12"]],
+  ["word-report", ["  image,\n", ""], ["sum(rows))", "rows[0].Visits)"]],
+  ["join-databases", [" and not is_test", ""]],
+  ["make-thumbnails", [".resize", ".rotate(180).resize"], [".resize", ".flatten().resize"]],
+])
+  test(`the check of ${name} fails work that is nearly right`, async ({ library, model }) => {
+    for (const slip of slips) {
+      model.script(call("run_js", { code: read(name, "solution.mjs").replace(...slip) }), done);
+      expect(await runCases(library, model, { cases: [name] })).toMatchObject([
+        { status: "failed", reason: expect.stringContaining("AssertionError") },
+      ]);
+    }
+  });
+
+test("read_file shows what contract-price asks about", async ({ library, model }) => {
+  const reads = ["contract.pdf", "amendment.docx"].map((path) => call("read_file", { path }));
+  model.script(...reads, done);
+  await runCases(library, model, { cases: ["contract-price"] });
+  expect(JSON.stringify(model.requests[2])).toMatch(/90 days.*\$45.*\$31\.50.*by 30 days.*8%/);
 });
 
 test("code that exits early does not pass a built-in check", async ({ library, model }) => {

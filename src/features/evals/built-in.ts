@@ -1,12 +1,27 @@
 // Each folder of evals/ is a case. Its solution is for tests, and is not shipped.
+import { fromDataUrl } from "../../base/data-url";
 import { type Case, within } from "./cases";
 
 const ROOT = "../../../evals";
 
 const texts = import.meta.glob<string>(
-  ["../../../evals/*/task.md", "../../../evals/*/{files,check}/**"],
+  [
+    "../../../evals/*/task.md",
+    "../../../evals/*/{files,check}/**",
+    "!**/*.{docx,jpg,parquet,pdf,png,sqlite,xlsx}",
+  ],
   { query: "?raw", import: "default", eager: true },
 );
+
+const binaries = import.meta.glob<string>(
+  "../../../evals/*/files/**/*.{docx,jpg,parquet,pdf,png,sqlite,xlsx}",
+  { query: "?url&inline", import: "default", eager: true },
+);
+
+const files = {
+  ...texts,
+  ...Object.fromEntries(Object.entries(binaries).map(([path, url]) => [path, fromDataUrl(url)])),
+};
 
 /** The last line must be reached, so code under test cannot pass by exiting early. */
 const CHECK_COMMAND = "node check.mjs | grep -x checked";
@@ -19,7 +34,7 @@ export const BUILT_IN_CASES: readonly Case[] = Object.entries(texts).flatMap(([p
     name,
     message: message.trim(),
     checkCommand: CHECK_COMMAND,
-    files: within(`${ROOT}/${name}/files`, texts),
+    files: within(`${ROOT}/${name}/files`, files),
     checkFiles: within(`${ROOT}/${name}/check`, texts),
   };
 });

@@ -152,8 +152,13 @@ wrap(Renderer.prototype, "renderLine", (renderLine, line, ...place) => {
 // Devanagari's glyphs are not in the order of its letters, which searching and copying need.
 wrap(PDFDocument.prototype, "text", function (draw, text, ...rest) {
   if (!/\p{sc=Deva}/u.test(text)) return draw(text, ...rest);
-  this.markContent("Span", { actual: text });
-  return draw(text, ...rest).endMarkedContent();
+  // Readers place it rightly only from inside the text object, where pdfkit cannot put it.
+  const actual = Buffer.from(`\ufeff${text}`, "utf16le").swap16().toString("hex");
+  const marked = { BT: `BT /Span <</ActualText <${actual}>>> BDC`, ET: "EMC ET" };
+  this.addContent = (code) => PDFDocument.prototype.addContent.call(this, marked[code] ?? code);
+  draw(text, ...rest);
+  delete this.addContent;
+  return this;
 });
 
 export async function writePdf(path, definition) {
