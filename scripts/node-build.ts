@@ -95,7 +95,7 @@ function sharedFiles(bundle: Rolldown.OutputBundle): Plugin {
     name: "shared-files",
     enforce: "pre",
     load: {
-      filter: { id: /\?(worker|url)&/ },
+      filter: { id: /\?(worker&|url&no-inline)/ },
       handler(id) {
         const [path = "", query] = id.split("?");
         const worker = workers.get(realpathSync(path));
