@@ -69,3 +69,14 @@ test("a PNG is sharp, and on white in the dark", async ({ library, run }) => {
   const corner = [255, 255, 255, 255];
   expect(seen).toEqual({ size: [3 * width, 3 * height], corner, bar: true, ink: true });
 });
+
+test("a PNG is refused if its letters would be empty boxes", async ({ runAll }) => {
+  const [{ stdout, files }] = await runAll([
+    `${START}
+    await saveChart("a.png", { ...spec, title: "Москва" });
+    // A letter of Tangut's, which no system has a font for unless one was added.
+    await saveChart("b.png", { ...spec, title: "\\u{18d00}" }).catch((error) => console.log(error.message));`,
+  ]);
+  expect(stdout).toContain('no font for "\u{18d00}"');
+  expect(files.map(([path]) => path).filter((path) => path.endsWith("png"))).toEqual(["a.png"]);
+});
