@@ -87,6 +87,18 @@ test("the Word, slides and PDF examples make their files, and leave the project 
   expect(await made.ok("cat package.json")).toBe("{}");
 });
 
+test("the Word skill passes the eval case for a report", async ({ library, model, project }) => {
+  await project();
+  const rows = `const rows = [...Map.groupBy(await readTable("visits.xlsx"), (row) => row.Branch)]
+    .map(([Region, all]) => ({ Region, Revenue: all.reduce((sum, row) => sum + row.Visits, 0) }));`;
+  const path = ".skills/word-report/make.mjs";
+  const content = blocksOf("word-report", "js")[0].replace(/^const rows = .*/m, rows);
+  const command = `${blocksOf("word-report", "sh")[0]}node ${path}`;
+  model.script(call("write_file", { path, content }), call("shell", { command }), done);
+  const trials = await library.evaluate(() => playground.evals.run({ cases: ["word-report"] }));
+  expect(trials).toMatchObject([{ status: "passed", reason: "" }]);
+});
+
 testInNode("a PDF's other scripts are right or refused", async ({ library, model, project }) => {
   const made = await project();
   model.script(call("use_skill", { name: "pdf" }), done);
