@@ -29,12 +29,15 @@ const CHECK_COMMAND = "node check.mjs | grep -x checked";
 export const BUILT_IN_CASES: readonly Case[] = Object.entries(texts).flatMap(([path, message]) => {
   const [name = "", file] = path.slice(ROOT.length + 1).split("/");
   if (file !== "task.md") return [];
+  const own = within(`${ROOT}/${name}/files`, files);
   return {
     id: name,
     name,
     message: message.trim(),
     checkCommand: CHECK_COMMAND,
-    files: within(`${ROOT}/${name}/files`, files),
+    files: own,
+    // The whole check is in check/, so a change to these needs no verifier.
+    editable: Object.keys(own),
     checkFiles: within(`${ROOT}/${name}/check`, texts),
   };
 });
