@@ -21,7 +21,12 @@ export function outlineOf(table: Table): Outline {
     }
     return { name, type, length };
   });
-  return { ...table, columns, isSheet: table.columns.some(({ sheetCellAt }) => sheetCellAt) };
+  const isSheet = table.columns.some(({ sheetCellAt }) => sheetCellAt);
+  // A sheet is shown with its units.
+  const notes = table.notes.filter(
+    ({ text }) => !(isSheet && /the unit .* was removed\.$/.test(text)),
+  );
+  return { ...table, columns, notes, isSheet };
 }
 
 function cellAt({ type, values, sheetCellAt }: Column, row: number): GridCell {

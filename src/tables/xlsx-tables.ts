@@ -1,6 +1,5 @@
 // Excel tables: ranges with a name and named columns, which formulas use as in Sales[Price].
-import type { Area } from "./calc/book";
-import { boundsOf } from "./calc/tokens";
+import { type Bounds, boundsOf } from "./calc/tokens";
 import type { Parts } from "./xlsx-parts";
 import { attribute, tags, unescaped } from "./xml";
 
@@ -8,7 +7,7 @@ export interface ExcelTable {
   name: string;
   /** Of its part. */
   path: string;
-  area: Area;
+  area: Bounds & { sheet: number };
   headerRows: number;
   totalRows: number;
   columns: string[];
