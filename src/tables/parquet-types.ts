@@ -19,11 +19,11 @@ export const dateText = (days: number): string =>
 
 /** A second has 10 to the power of `digits` units. */
 export function timestampText(units: bigint, digits: number, zone = ""): string {
-  const perSecond = 10n ** BigInt(digits);
+  const perSecond = BigInt(10 ** digits);
   const rest = ((units % perSecond) + perSecond) % perSecond;
   const text = isoText(Number((units - rest) / perSecond) * 1000);
   if (!text) return endless(units);
-  const fraction = `.${String(rest).padStart(digits, "0")}`.replace(/\.?(000)+$/, "");
+  const fraction = rest ? `.${String(rest).padStart(digits, "0")}`.replace(/(000)+$/, "") : "";
   return text.slice(0, -".000Z".length) + fraction + zone;
 }
 
@@ -35,6 +35,8 @@ function integerOf(value: unknown): bigint {
 
 function decimalOf(units: bigint, scale: number): number | bigint | LongDecimal {
   if (scale === 0) return units;
+  // Both are exact, so their quotient is the nearest number.
+  if (scale <= 22 && Math.abs(Number(units)) < 1e15) return Number(units) / Number(`1e${scale}`);
   const digits = String(units < 0 ? -units : units).padStart(scale + 1, "0");
   const text = `${units < 0 ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
   const isShort = digits.replace(/^0+|0+$/g, "").length <= 15;

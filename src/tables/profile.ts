@@ -1,3 +1,4 @@
+import { isDatabasePath } from "./formats";
 import { READ_OPTION_NAMES } from "./options";
 import type { ProfileHints } from "./protocol";
 import { type Column, counted, listed, noteToText, quoted, type Table, textOf } from "./table";
@@ -5,6 +6,7 @@ import { type Column, counted, listed, noteToText, quoted, type Table, textOf } 
 const SAMPLE_ROWS = 5;
 const FEW_VALUES = 8;
 const MAX_LENGTH = 6000;
+const FOR_SQL = "Sheets are its tables. For SQL, use node:sqlite, or sqlite3 in the shell.";
 
 /** What the model is told about a table. Its length does not grow with the table's. */
 export function profile(table: Table, path: string, options: object, hints: ProfileHints): string {
@@ -21,6 +23,7 @@ export function profile(table: Table, path: string, options: object, hints: Prof
     hints.hasModule
       ? `In run_js: import { readTable } from "fumehood:data"; const rows = await readTable(${args.join(", ")});\nRows are objects. Dates are ISO text, and empty cells null.`
       : 'This sandbox has no "fumehood:data". In code, parse the file with an npm package.',
+    ...(hints.hasModule && isDatabasePath(path) ? [FOR_SQL] : []),
     `Options: ${READ_OPTION_NAMES.join(", ")}.`,
   ];
 

@@ -93,7 +93,7 @@ function readWhole(text: string, { sheet }: ReadOptions, notes: Note[]): Items {
 }
 
 /** Keeps as text digits that a number would lose, and the NaN and Infinity that Python writes. */
-function parseExactly(text: string): unknown {
+export function parseExactly(text: string): unknown {
   if (!/[\d.]{16}|NaN|Infinity/.test(text)) return JSON.parse(text);
   const isKept = (part: string) => isInexact(part) || /^-?[NI]/.test(part);
   return JSON.parse(text.replace(STRING_OR_NUMBER, (part) => (isKept(part) ? `"${part}"` : part)));

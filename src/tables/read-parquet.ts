@@ -1,13 +1,23 @@
 import { parquetMetadata, parquetRead, parquetSchema, type SchemaElement } from "hyparquet";
-import { compressors } from "hyparquet-compressors";
+import { decompressLz4Raw, compressors as usual } from "hyparquet-compressors";
 import { messageOf } from "../base/failure";
+import { arrowRemarks } from "./arrow-schema";
 import { checkCellCount } from "./layout";
 import type { ReadOptions } from "./options";
 import { type Convert, dateText, takeOver, timestampText } from "./parquet-types";
+import { parseExactly } from "./read-json";
 import { chosenNames, refuseTextOptions, storedColumn } from "./stored";
 import { badTable, type Column, type Note, quoted, type Table, TableFailure } from "./table";
 
+const NO_ZONE = "the file does not say which zone its times are in. Spark writes UTC.";
+
 type Tree = ReturnType<typeof parquetSchema>;
+
+/** The library's LZ4 fails on an empty page, such as the dictionary of a column with no values. */
+const compressors: typeof usual = {
+  ...usual,
+  LZ4_RAW: (bytes, length) => (length > 0 ? decompressLz4Raw(bytes, length) : new Uint8Array()),
+};
 
 export async function readParquet(
   bytes: Uint8Array,
@@ -37,7 +47,8 @@ async function read(file: ArrayBuffer, options: ReadOptions, notes: Note[]): Pro
   if (repeated !== undefined) throw badTable(`Two of its columns are named ${quoted(repeated)}.`);
   const names = chosenNames(allNames, options);
   checkCellCount(rowCount, names.length);
-  const arrow = metadata.key_value_metadata?.find(({ key }) => key === "pandas")?.value;
+  const arrow = metadata.key_value_metadata?.find(({ key }) => key === "ARROW:schema");
+  const remarks = arrowRemarks(arrow?.value);
 
   const columns: Column[] = [];
   for (const name of names) {
@@ -51,6 +62,7 @@ async function read(file: ArrayBuffer, options: ReadOptions, notes: Note[]): Pro
       ...{ file, metadata, compressors, columns: [name], utf8: false },
       parsers: {
         dateFromDays: dateText,
+        jsonFromBytes: (bytes) => bytes && parseExactly(new TextDecoder().decode(bytes)),
         // The rest are taken over. This is for the 96 bits that Spark and Impala write.
         timestampFromNanoseconds: (time) => timestampText(time, 9),
       },
@@ -66,7 +78,8 @@ async function read(file: ArrayBuffer, options: ReadOptions, notes: Note[]): Pro
     }
     if (count !== rowCount) throw new Error(`${name} has ${count} of ${rowCount} rows`);
     columns.push(storedColumn({ name, cells, declared }, options, notes));
-    notes.push(...pandasNotes(arrow, name));
+    const remark = remarks.get(name) ?? (tree.element.type === "INT96" && !arrow && NO_ZONE);
+    if (remark) notes.push({ text: `${quoted(name)}: ${remark}` });
   }
   return { columns, rowCount, notes };
 }
@@ -109,15 +122,3 @@ function converter({ element, children }: Tree): Convert | undefined {
 
 const apply = (convert: Convert | undefined, value: unknown): unknown =>
   convert && value != null ? convert(value) : value;
-
-/** Parquet has no type for a zone or a duration. pandas says which columns had one. */
-function pandasNotes(json: string | undefined, name: string): Note[] {
-  const columns: unknown = json && Object(JSON.parse(json)).columns;
-  const about = Array.isArray(columns) && columns.find(({ field_name }) => field_name === name);
-  const zone = about?.metadata?.timezone;
-  const unit = /^timedelta64\[(\w+)\]/.exec(about?.numpy_type)?.[1];
-  const text = unit
-    ? `durations, counted in ${unit}.`
-    : zone && zone !== "UTC" && `the times are given in UTC. Their zone was ${quoted(zone)}.`;
-  return text ? [{ text: `${quoted(name)}: ${text}` }] : [];
-}

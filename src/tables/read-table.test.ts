@@ -290,7 +290,7 @@ describe("bad input", () => {
     await expect(read("%PDF-1.7\n")).rejects.toThrow(
       /^a.csv: It is a PDF, which cannot be read as a table.$/,
     );
-    await expect(read("SQLite format 3\0", {}, "a.db")).rejects.toThrow("a SQLite database");
+    await expect(read("\x1F", {}, "a.parquet")).rejects.toThrow("a Parquet file that is damaged");
   });
 
   test("any text gives a whole table or a Failure", async () => {

@@ -128,7 +128,7 @@ export class Connection implements Client {
   /** The first statement. */
   prepare(sql: string): Statement {
     for (const statement of this.prepareEach(sql)) return statement;
-    throw new Error("The SQL has no statement.");
+    throw new Error("The SQL query contains no statements.");
   }
 
   exec(sql: string): void {

@@ -17,6 +17,7 @@ export type Api = Record<
   | `${"errmsg" | "errstr" | "extended_errcode" | "error_offset" | "expanded_sql" | "complete"}`
   | `${"changes" | "total_changes" | "last_insert_rowid" | "get_autocommit" | "keyword_check"}`
   | `${"serialize" | "deserialize" | "progress_handler" | "_wasm_db_config_ip"}`
+  | `${"create_module" | "declare_vtab"}`
   | `${"initialize" | "malloc" | "free" | "vfs_find" | "vfs_register"}`,
   (...args: (number | bigint)[]) => number
 >;

@@ -1,5 +1,6 @@
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { messageOf } from "../../base/failure";
+import { isDatabasePath } from "../../tables/formats";
 import type { ReadOptions } from "../../tables/options";
 import type { Outline, TableCalls } from "../../tables/protocol";
 import { findJournals, readJournals } from "../../tables/sqlite/journals";
@@ -82,7 +83,7 @@ function Viewer({ files, path, bytes, compact = false }: Props): ReactNode {
         </span>
         {sheets && sheets.names.length > 1 && (
           <Select
-            label="Sheet"
+            label={isDatabasePath(path) ? "Table" : "Sheet"}
             value={String(sheet ?? sheets.chosen)}
             items={sheets.names.map((name) => [name, name])}
             onChange={(sheet) => setOptions({ sheet })}

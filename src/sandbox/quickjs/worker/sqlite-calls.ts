@@ -26,6 +26,7 @@ interface Owner {
 
 function toWire(value: SqlValue, bigints: unknown): Wire {
   if (value instanceof Uint8Array) return ["blob", toBase64(value)];
+  if (Object.is(value, -0)) return ["real", "-0"];
   if (typeof value === "number") return Number.isFinite(value) ? value : ["real", String(value)];
   if (typeof value !== "bigint") return value;
   if (bigints) return ["integer", String(value)];

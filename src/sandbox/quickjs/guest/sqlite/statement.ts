@@ -179,7 +179,7 @@ export class StatementSync {
 }
 
 function wireFor(value: unknown, index: number): Wire {
-  const wire = toWire(value);
+  const wire = toWire(typeof value === "boolean" ? BigInt(value) : value);
   if (wire !== undefined) return wire;
   throw wrongType(`Provided value cannot be bound to SQLite parameter ${index + 1}.`);
 }

@@ -20,6 +20,7 @@ export function checkFlag(name: string, value: unknown): boolean {
 /** Gives nothing for what SQLite cannot hold. */
 export function toWire(value: unknown): Wire | undefined {
   if (value === null || typeof value === "string") return value;
+  if (Object.is(value, -0)) return ["real", "-0"];
   if (typeof value === "number") return Number.isFinite(value) ? value : ["real", String(value)];
   if (typeof value === "bigint") {
     if (BigInt.asIntN(64, value) === value) return ["integer", String(value)];

@@ -17,16 +17,16 @@ export const textOf = ({ value, text }: Cell): string | undefined =>
 /** With every digit that it takes to be read back the same. */
 function realText(value: number): string {
   if (!Number.isFinite(value)) return value < 0 ? "-9.0e+999" : "9.0e+999";
-  return String(value).replace(/^-?\d+(?=e|$)/, "$&.0");
+  const text = Math.abs(value) < 1e15 ? String(value) : value.toExponential();
+  return text.replace(/^-?\d+(?=e|$)/, "$&.0").replace(/e-(\d)$/, "e-0$1");
 }
 
 export function toLiteral({ value }: Cell): string {
   if (value instanceof Uint8Array) return `X'${toHex(value)}'`;
   if (typeof value === "number") return realText(value);
   if (typeof value !== "string") return value === null ? "NULL" : String(value);
-  return value.includes("\0")
-    ? `CAST(X'${toHex(new TextEncoder().encode(value))}' AS TEXT)`
-    : quoteText(value);
+  // Neither of these would survive being read as lines of text.
+  return quoteText(value).replaceAll("\r", "'||char(13)||'").replaceAll("\0", "'||char(0)||'");
 }
 
 export function toJson(cell: Cell): string {

@@ -1,5 +1,6 @@
 // The functions that the `sqlite3` program has beside the library's.
 import type { Connection } from "../../../../../tables/sqlite/connection";
+import { defineSeries } from "../../../../../tables/sqlite/series";
 import type { SqlValue } from "../../../../../tables/sqlite/values";
 import { decode, encode } from "../../system/bytes";
 import type { Call } from "../../system/call";
@@ -14,6 +15,7 @@ export function defineExtras(connection: Connection, { files }: Call): void {
       work(...args),
     );
 
+  defineSeries(connection);
   define("regexp", DETERMINISTIC, (pattern, text) =>
     pattern === null || text === null
       ? null

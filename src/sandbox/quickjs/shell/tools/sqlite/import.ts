@@ -105,7 +105,10 @@ export async function importFile(session: Session, args: string[]): Promise<bool
       schema ?? null,
     ).length;
     if (width === 0) {
-      const names = namesOf(records.next().value?.fields ?? []);
+      const header = records.next().value?.fields ?? [];
+      const names = namesOf(header);
+      const renamed = names.filter((name, at) => header[at] && name !== header[at]);
+      if (renamed.length > 0) complain(1, `repeated names became ${renamed.join(", ")}`);
       if (names.length === 0) throw new Error(`${file}: empty file`);
       if (names.length === 1 && separator === "|" && names[0]?.includes(","))
         complain(1, "read as one column. For commas, use .import --csv");

@@ -38,7 +38,8 @@ export function* describe(session: Session, pattern = "%", hidesOwn = false) {
   const { connection, style } = session;
   const test = /[*?[]/.test(pattern) ? "GLOB lower(?1)" : "LIKE ?1";
   for (const schema of schemasOf(session)) {
-    const prefix = schema === "main" ? "" : `${style.quoteName(schema)}.`;
+    const prefix =
+      schema === "main" ? "" : `${schema === "temp" ? schema : style.quoteName(schema)}.`;
     const parts = connection.all(
       `SELECT name, sql FROM ${quoteName(schema)}.sqlite_schema
        WHERE sql NOT NULL AND (lower(tbl_name) ${test} OR lower(?2 || '.' || tbl_name) ${test}) ORDER BY rowid`,
@@ -90,14 +91,14 @@ export function* dump(session: Session, patterns: string[], isDataOnly: boolean)
   const hasVirtual = !isDataOnly && tables.some(([, sql]) => isVirtual(sql));
   if (hasVirtual) yield "PRAGMA writable_schema=ON;\n";
   for (const [name = "", sql = ""] of tables) {
-    if (isDataOnly) {
+    if (name === "sqlite_sequence") yield "DELETE FROM sqlite_sequence;\n";
+    else if (isDataOnly) {
       if (isVirtual(sql)) continue;
     } else if (isVirtual(sql)) {
       const values = ["table", name, name].map(quoteText);
       yield `INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES(${values},0,${quoteText(sql)});\n`;
       continue;
-    } else if (name === "sqlite_sequence") yield "DELETE FROM sqlite_sequence;\n";
-    else if (name.startsWith("sqlite_stat")) yield "ANALYZE sqlite_schema;\n";
+    } else if (name.startsWith("sqlite_stat")) yield "ANALYZE sqlite_schema;\n";
     else yield statementOf(session, sql);
     const columns = columnsOf(session, "main", name).map(quoteName);
     const select = connection.prepare(`SELECT ${columns} FROM main.${quoteName(name)}`);

@@ -1,0 +1,44 @@
+import { quickjs } from "/lib/index.js";
+
+const TICK_MS = 5;
+const MAKE = `CREATE TABLE sales AS SELECT value AS id, date('2025-01-01', (value % 730) || ' days') AS day,
+  'Region ' || (value % 20) AS region, value % 17 + 1 AS units, value * 7919 % 10000 AS cents
+  FROM generate_series(1, 1000000)`;
+const GROUP = "SELECT region, count(*), sum(units * cents) FROM sales GROUP BY region";
+const CODE = `
+  const db = new (require("node:sqlite").DatabaseSync)("sales.db");
+  for (const row of db.prepare("${GROUP}").all()) console.log(Object.values(row).join("|"));
+  db.close();`;
+
+const worker = new Worker("/bench/sqlite-plain-worker.js", { type: "module" });
+const sandbox = await quickjs({ timeMs: 300_000 }).create();
+const bytes = (await sandbox.run({ command: `sqlite3 sales.db "${MAKE}"` })).files["sales.db"];
+const wasm = await (await fetch("/bench/sqlite3.wasm")).arrayBuffer();
+
+const print = async (work) => {
+  const { stdout, stderr } = await sandbox.run(work);
+  return stdout + stderr;
+};
+
+const contestants = {
+  plain: () =>
+    new Promise((resolve, reject) => {
+      worker.onmessage = ({ data }) => resolve(data);
+      worker.onerror = ({ message }) => reject(new Error(message));
+      worker.postMessage({ sql: GROUP, bytes, wasm });
+    }),
+  code: () => print({ code: CODE }),
+  command: () => print({ command: `sqlite3 sales.db "${GROUP}"` }),
+};
+
+export default async function (contestant) {
+  const began = performance.now();
+  let [ticked, longestPause] = [began, 0];
+  const timer = setInterval(() => {
+    longestPause = Math.max(longestPause, performance.now() - ticked);
+    ticked = performance.now();
+  }, TICK_MS);
+  const printed = await contestants[contestant]();
+  clearInterval(timer);
+  return { printed, longestPause, elapsed: performance.now() - began };
+}
