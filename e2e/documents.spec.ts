@@ -120,6 +120,9 @@ test("a PDF keeps its headings, empty cells, columns, struck words and fields", 
   );
   expect(lease.replaceAll("\n", " ")).toContain(rules.join(" "));
 
+  const upright = await agent.read("upright.pdf", makePdf(1));
+  expect(await agent.read("turned.pdf", makePdf(1, { page: "/Rotate 90" }))).toBe(upright);
+
   const form = await agent.read("form.pdf");
   expect(form).toContain("請求書の合計");
   expect(form).toContain(`[Field name: Ann Lee]
@@ -133,6 +136,7 @@ test("a hit names its page or slide and its offset, and what was not searched is
 }) => {
   await agent.add("long.pdf", makePdf(40));
   for (const name of ["plan.pptx", "lease.docx", "scan.pdf", "locked.pdf"]) await agent.add(name);
+  await agent.add("outer.docx", makeDocx(`${paragraph("Hello")}<w:altChunk/>`));
   const found = await agent.run("search_files", { pattern: "page 33, line 7\\.|loan|cellar" });
   const hits = [...found.matchAll(/^(\S+):(\d+): (?:\((\w+ \d+)\) )?(.*)/gm)];
   expect(hits.map(([, path, , place]) => [path, place])).toEqual([
@@ -142,8 +146,11 @@ test("a hit names its page or slide and its offset, and what was not searched is
   ]);
   for (const [, path, offset, , text] of hits)
     expect((await agent.run("read_file", { path, offset, limit: 1 })).split("\n")[0]).toBe(text);
+  expect(found).toContain("[outer.docx was not all searched. Line 2 names a part");
   expect(found).toContain("[Not searched: locked.pdf could not be read. It is encrypted.");
-  expect(found).toContain("[scan.pdf was not all searched. Text is missing from pages 1, 2, 3,");
+  expect(found).toContain(
+    "[scan.pdf was not all searched. Text may be missing from pages 1, 2, 3,",
+  );
   expect(await agent.run("search_files", { pattern: "loan", glob: "*.docx" })).toBe("No matches.");
 });
 
@@ -188,11 +195,20 @@ test("what cannot be read is named, with what to do", async ({ agent }) => {
       /damaged/,
     ],
     ["scan.pdf", undefined, /no text. It is a scan.*use read_file with page/s],
+    ["hole.pdf", String(makePdf(2)).replace("/Contents 5", "/Contents 9"), /missing from page 1,/],
     ["word.pdf", fixture("lease.docx"), /# Lease.*Despite its name, it is not a PDF/s],
     ["download", fixture("lease.pdf"), /it is a PDF.*\.pdf/],
   ];
   for (const [path, content, expected] of cases)
     expect.soft(await agent.read(path, content), path).toMatch(expected);
+});
+
+test("a document's text is not written back over it", async ({ agent }) => {
+  const content = await agent.read("lease.docx");
+  expect(await agent.run("write_file", { path: "lease.docx", content })).toContain(
+    "Nothing was written",
+  );
+  expect(await agent.run("read_file", { path: "lease.docx" })).toBe(content);
 });
 
 test("a page is shown to the model in Node too", async ({ agent }) => {

@@ -37,7 +37,14 @@ function unreadPages({ unread }: DocumentText): string | undefined {
   if (unread.length === 0) return undefined;
   const more = unread.length > 10 ? ` and ${unread.length - 10} more` : "";
   const pages = `${unread.length > 1 ? "pages" : "page"} ${unread.slice(0, 10).join(", ")}${more}`;
-  return `Text is missing from ${pages}, as from a scan. To see one, use read_file with page.`;
+  return `Text may be missing from ${pages}, as on a scan or a damaged page. To see one, use read_file with page.`;
+}
+
+/** Such as an attached file. */
+function unreadPart({ text }: DocumentText): string | undefined {
+  const at = text.search(/^\[.{0,40} not read\b/m);
+  if (at < 0) return undefined;
+  return `Line ${text.slice(0, at).split("\n").length} names a part that is not read.`;
 }
 
 export async function showPage(
@@ -73,7 +80,7 @@ export async function searchedDocument(
   const { path } = file;
   try {
     const document = await readStored(file, files.readObject, signal);
-    const unread = unreadPages(document);
+    const unread = unreadPages(document) ?? unreadPart(document);
     const note = unread && `${path} was not all searched. ${unread}`;
     return { path, content: document.text, places: document.places, note };
   } catch (error) {

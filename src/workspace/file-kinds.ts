@@ -32,7 +32,8 @@ export const nameOfKind = (kind: Kind): string => KINDS[kind].name;
 /** Only what may be text is advised to try an encoding. */
 export function whyNotText(bytes: Uint8Array): string {
   const kind = kindOfBytes(bytes);
-  if (kind === "pdf") return "it is a PDF. read_file reads one whose name ends in .pdf.";
+  if (kind === "pdf")
+    return "it is a PDF. Code can read it as bytes, and read_file if it is named .pdf.";
   if (kind) return `it is ${nameOfKind(kind)}. Code can read it as bytes.`;
   return bytes.includes(0)
     ? 'it has NUL bytes. Code can read it as bytes or, if it is UTF-16, with new TextDecoder("utf-16").'

@@ -23,9 +23,12 @@ export function readSlides(main: PackagePart, xml: Xml): Part[] {
       .flatMap((type) => main.related(type)?.read().children ?? [])
       .map(({ attributes }) => [attributes.id, attributes.name]),
   );
+  const seen = new Set<string>();
   return children(child(xml, "sldIdLst"), "sldId").map(({ attributes }, index) => {
     const part = main.follow(attributes.link);
-    const blocks = part ? slide(part, authors) : [notice("This slide is missing from the file")];
+    const blocks = part
+      ? [...slide(part, authors), ...aside("On the layout", layoutText(part, seen))]
+      : [notice("This slide is missing from the file")];
     return { name: `Slide ${index + 1}`, blocks };
   });
 }
@@ -54,6 +57,18 @@ function slide(part: PackagePart, authors: Map<string | undefined, string | unde
     ...aside("Speaker notes", notes),
     ...find(part.related("comments")?.read(), "cm").flatMap(comments),
   ];
+}
+
+/** Words that a layout or a master puts on its slides. They are given once, with the first. */
+function layoutText(slide: PackagePart, seen: Set<string>): Block[] {
+  const layout = slide.related("slideLayout");
+  return [layout, layout?.related("slideMaster")].flatMap((part) => {
+    if (!part || seen.has(part.path)) return [];
+    seen.add(part.path);
+    return find(part.read(), "sp")
+      .filter((shape) => !roleOf(shape))
+      .flatMap((shape) => paragraphs(child(shape, "txBody"), part));
+  });
 }
 
 /** Which of the layout's places it fills, if any. */

@@ -47,6 +47,7 @@ export function layOut(pieces: Piece[], body: number): string {
   endText();
   return blocks
     .join("\n")
+    .replace(/( ?\.){5,}/g, " …")
     .replace(STRUCK_WORDS, (words) => `[struck: ${words.replaceAll(STRUCK, "")}]`)
     .replace(/\n{3,}/g, "\n\n")
     .trim();
@@ -149,13 +150,16 @@ function tableAt(rows: Row[], start: number): Row[] {
   if (!isWide(start)) return [];
   let end = start + 1;
   while (follows(end)) {
-    const line = rows[end]?.[0]?.[0];
-    const isShort =
-      line && rows[end - 1]?.filter(([top]) => top && overlap(top, line)).length === 1;
+    const isShort = isInOneColumn(rows[end]?.[0]?.[0], rows[end - 1] ?? []);
     if (!isWide(end) && !(isShort && isWide(end + 1) && follows(end + 1))) break;
     end++;
   }
   return rows.slice(start, end);
+}
+
+function isInOneColumn(line: Piece | undefined, above: Row): boolean {
+  const [cell, second] = above.filter(([top]) => top && line && overlap(top, line));
+  return !!line && !second && line.size < (cell?.[0]?.size ?? 0) * 1.15;
 }
 
 /** Puts each cell under those that it overlaps, so that an empty cell shifts nothing. */
@@ -218,7 +222,7 @@ const flow = (lines: Cell): string =>
     });
 
 function paragraphText(lines: Cell, body: number): string {
-  const text = flow(lines).replace(/( ?\.){5,}/g, " …");
+  const text = flow(lines);
   const scale = (lines[0]?.size ?? 0) / body;
   if (scale < 1.15 || text.length > 150 || !/\p{L}{2}/u.test(text))
     return text.replace(BULLET, "- ").replace(/^#/, "\\#");

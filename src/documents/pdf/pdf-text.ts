@@ -27,7 +27,9 @@ export function contentOf(pdf: Pdf, page: number): PageContent {
   const content = { ...letters, remarks: remarksOf(pdf, page) };
   const length = letters.pieces.reduce((sum, { text }) => sum + text.length, 0);
   const share = pictureShare(pdf, page);
-  if (length === 0 && pdf.api.FPDFPage_CountObjects(page) > 0)
+  if (pdf.api.FPDFPage_CountObjects(page) === 0)
+    return { ...content, doubt: "This page is blank, or its content is damaged." };
+  if (length === 0)
     return { ...content, doubt: "This page has no text. It is a scan or a drawing." };
   if (share > 0.5 && length < STAMP_LENGTH)
     return { ...content, doubt: "This page is mostly a picture, and may be a scan." };

@@ -30,17 +30,36 @@ export const BREAK = "\u00AD";
 /** Follows each letter that is struck out. */
 export const STRUCK = "\u0001";
 
+/** PDFium guesses at a space where it sees a gap or a new line. */
+type Space = "typed" | "guessed" | undefined;
+
 const INVISIBLE = 3;
 export const UNSPACED: RegExp =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3000-\u303F\uFF00-\uFFEF]/u;
 
+/** PDFium mixes up lines that are shown sideways, so such a page is turned to be read. */
 export function lettersOf(pdf: Pdf, page: number): PageLetters {
+  const { api } = pdf;
+  const letters = gather(pdf, page);
+  const shown = api.FPDFPage_GetRotation(page);
+  const turns = letters.pieces.map(({ angle }) => (Math.round((angle * 2) / Math.PI) + 4) % 4);
+  const upright = [0, 1, 2, 3].find(
+    (turn) => turns.filter((each) => each === turn).length > turns.length / 2,
+  );
+  if (upright === undefined || upright === shown) return letters;
+  api.FPDFPage_SetRotation(page, upright);
+  const turned = gather(pdf, page);
+  api.FPDFPage_SetRotation(page, shown);
+  return turned;
+}
+
+function gather(pdf: Pdf, page: number): PageLetters {
   const { api, out } = pdf;
   const text = api.FPDFText_LoadPage(page);
   const [pieces, undrawn]: [Piece[], Piece[]] = [[], []];
   let style = { object: -1, size: 0, angle: 0, lacksFont: false };
   let [letters, unmapped] = [0, 0];
-  let space: "typed" | "guessed" | undefined;
+  let space: Space;
   let last: Piece | undefined;
   const isStruck = strikesOn(pdf, page);
 
@@ -80,9 +99,7 @@ export function lettersOf(pdf: Pdf, page: number): PageLetters {
     // Cells may stand close, but each is an object of its own with no space typed before it.
     const widestGap = isNewObject && space !== "typed" ? 0.7 : 1.25;
     if (piece && last && continues(piece, last, letter, widestGap)) {
-      const isRaised = size < last.size * 0.85 && letter.baseline - last.baseline > size * 0.3;
-      const isTight = space === "guessed" && gapBetween(last, letter) < size * 0.1;
-      piece.text += (space && !isTight ? " " : "") + (isRaised ? "^" : "") + letter.text;
+      piece.text = extended(piece.text, last, letter, space);
       piece.left = Math.min(piece.left, letter.left);
       piece.right = Math.max(piece.right, letter.right);
       if (size > piece.size) Object.assign(piece, { size, baseline: letter.baseline });
@@ -91,6 +108,27 @@ export function lettersOf(pdf: Pdf, page: number): PageLetters {
   }
   api.FPDFText_ClosePage(text);
   return { pieces, undrawn, isUnsure: unmapped > letters / 5 };
+}
+
+const ACCENTS = new Map(
+  [..."`´ˆ˜¯˘˙¨˚˝ˇ¸"].map((accent, at) => [
+    accent,
+    "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030A\u030B\u030C\u0327"[at],
+  ]),
+);
+
+const isRaised = (letter: Piece, beside: Piece): boolean =>
+  letter.size < beside.size * 0.88 && letter.baseline - beside.baseline > letter.size * 0.3;
+
+function extended(text: string, last: Piece, letter: Piece, space: Space): string {
+  const gap = gapBetween(last, letter) / letter.size;
+  // TeX draws an accent, and then the letter under it.
+  const accent = gap < -0.2 && ACCENTS.get(last.text);
+  if (accent) return text.slice(0, -1) + (letter.text.replace("ı", "i") + accent).normalize();
+  // Or else a footnote's number would join the figure before or after it.
+  const isApart =
+    space === "typed" || (space && gap > 0.1) || (isRaised(last, letter) && /\d/.test(letter.text));
+  return text + (isApart ? " " : "") + (isRaised(letter, last) ? "^" : "") + letter.text;
 }
 
 const gapBetween = (a: Piece, b: Piece): number => Math.max(b.left - a.right, a.left - b.right);

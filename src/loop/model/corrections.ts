@@ -149,7 +149,7 @@ function hasRead(tool: string, input: string, failed: boolean, path: string): bo
   // A query names tables in a way of its own.
   if (tool === "query_table") return !failed && mayBeTable(path);
   if (tool === "list_files" || !input.includes(nameOf(path))) return false;
-  // That a file such as a PDF cannot be read is an answer too.
+  // That a file such as a scan cannot be read is an answer too.
   return !failed || (tool === "read_file" && !isTablePath(path));
 }
 

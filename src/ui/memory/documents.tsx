@@ -31,7 +31,7 @@ export function DocumentsSection(): ReactNode {
       </div>
       <Entries
         items={documents?.toReversed()}
-        empty="No documents yet. Add PDF, Word, Markdown or text files, or a zip of them."
+        empty="No documents yet. Add PDF, Word, PowerPoint, Markdown or text files, or a zip of them."
       >
         {(document) => (
           <Entry

@@ -10,6 +10,8 @@ const INSTEAD = {
   "curl wget": "There is no network, so work with the files in the workspace.",
   "python python3 pip pip3 perl ruby": "Use node, sed, awk or jq.",
   "bzip2 bunzip2 xz unxz zstd 7z unrar": "There are gzip, tar, zip and unzip.",
+  "pdftotext pdftoppm pandoc soffice libreoffice":
+    "The read_file tool reads PDF, .docx and .pptx files, and shows a PDF's page.",
   "bc dc numfmt": "Calculate with awk or node -p.",
   "uname nproc free df": "This is a simulation in a browser, with no machine to describe.",
   ln: "The workspace holds no links, so use cp.",
