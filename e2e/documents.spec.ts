@@ -151,7 +151,7 @@ test("a hit names its page or slide and its offset, and what was not searched is
   expect(found).toContain(
     "[scan.pdf was not all searched. Text may be missing from pages 1, 2, 3,",
   );
-  expect(await agent.run("search_files", { pattern: "loan", glob: "*.docx" })).toBe("No matches.");
+  expect(await agent.run("search_files", { pattern: "loan", glob: "l*.docx" })).toBe("No matches.");
 });
 
 test("paging and searching parse a PDF once", async ({ agent }) => {

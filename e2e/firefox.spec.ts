@@ -1,6 +1,7 @@
 // The built app, widget and lab in a second browser. The model is scripted, and its code really runs.
 
 import { writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { lacking } from "../scripts/extras.js";
 import { DEEP_RUNS } from "./support/depth.js";
 import { expect, test } from "./support/firefox";
@@ -181,4 +182,20 @@ test("calls go as deep as in Node, and an overflow loses nothing", async ({ tab 
     DEEP_RUNS.map(([code]) => code),
   );
   expect(outputs).toEqual(DEEP_RUNS.map(([, output]) => expect.stringMatching(output)));
+});
+
+test("the workbench shows a PDF and a Word file", async ({ tab }) => {
+  const { page, site } = tab;
+  await page.goto(`${site.url}/app/`);
+  for (const name of ["form.pdf", "lease.docx"]) {
+    const input = await page.waitForSelector('input[aria-label="Add files"]');
+    await input.uploadFile(resolve("e2e/fixtures/documents", name));
+    await page.locator(`[aria-label="Files"] li button::-p-text(${name})`).click();
+    await page.waitForFunction(
+      (name) => document.querySelector(`.document-view[aria-label="${name}"] img`)?.naturalWidth,
+      {},
+      name,
+    );
+  }
+  await tab.textOf(".document-view").toContain("Without the cellar.");
 });
