@@ -27,7 +27,7 @@ export function ask<Result>(
   worker: Worker,
   { code, request, timeMs, advice, signal }: Job,
 ): Promise<Result> {
-  // A library may send messages of its own from the worker, as PDF.js does.
+  // A library may send messages of its own from the worker.
   const { port1, port2 } = new MessageChannel();
   let cancel: (() => void) | undefined;
   const answer = new Promise<Result>((resolve, reject) => {

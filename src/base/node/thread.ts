@@ -9,7 +9,7 @@ import {
   type TransferListItem,
   workerData,
 } from "node:worker_threads";
-import { provide } from "./polyfills";
+import "./polyfills";
 import { readAsset } from "./read-asset";
 
 const parent = parentPort as MessagePort;
@@ -40,14 +40,6 @@ Object.assign(globalThis, {
   reportError(error: unknown): void {
     throw error;
   },
-});
-
-// PDF.js needs these two, which Node 20 lacks.
-provide(globalThis, "Iterator", {
-  prototype: Object.getPrototypeOf(Object.getPrototypeOf([].values())),
-});
-provide(ArrayBuffer.prototype, "transferToFixedLength", function (this: ArrayBuffer, size: number) {
-  return this.slice(0, size);
 });
 
 await import(/* @vite-ignore */ workerData);

@@ -1,14 +1,15 @@
 // A PDF does not say that words are struck out. It only draws a line through them.
 
 import type { Pdf } from "./pdfium";
-import type { Piece } from "./pieces";
+
+type Letter = Record<"left" | "right" | "baseline" | "size" | "angle", number>;
 
 const PATH = 2;
 /** A page with more is a drawing, whose lines cross its labels by chance. */
 const MAX_LINES = 400;
 
 /** Gives a test for a letter. */
-export function strikesOn(pdf: Pdf, page: number): (letter: Piece) => boolean {
+export function strikesOn(pdf: Pdf, page: number): (letter: Letter) => boolean {
   const { api, out } = pdf;
   const lines: { left: number; right: number; y: number }[] = [];
   for (let index = 0, count = api.FPDFPage_CountObjects(page); index < count; index++) {
