@@ -8,7 +8,10 @@ import { KNOWN_FUNCTIONS } from "./functions";
 import { shifted } from "./tokens";
 import "./with-calculator";
 
-/** LibreOffice takes TRUE for the number 1, counts days from 1899 and cuts off seconds. Its 7.4 has no XLOOKUP. */
+/**
+ * LibreOffice takes TRUE for 1, mixes text with numbers otherwise, counts days from 1899, cuts off
+ * seconds and has errors of its own. Its 7.4 has no XLOOKUP.
+ */
 const UNLIKE_LIBREOFFICE = {
   "SUM(D!F2:F41)": 8,
   "SUMIF(D!F2:F41,1,Qty)": 197,
@@ -16,6 +19,13 @@ const UNLIKE_LIBREOFFICE = {
   'COUNTIF(D!F2:F41,"<5")': 8,
   "D!C2&TRUE()": "37TRUE",
   'SUM(1,"2",TRUE())': 4,
+  "COUNTIF(D!F2:F41,2)": 8,
+  "SUMPRODUCT(Qty>9)": 0,
+  'VLOOKUP("1",D!C:D,2,0)': { error: "#N/A" },
+  'VLOOKUP("North",D!B:C,5,0)': { error: "#REF!" },
+  "INDEX(Qty,99)": { error: "#REF!" },
+  "RANK(999,Qty)": { error: "#N/A" },
+  "MODE(D!A2:A9)": { error: "#N/A" },
   "YEAR(D!F4)": 1900,
   'TEXT(0.9999999,"hh:mm:ss")': "00:00:00",
   'XLOOKUP("east",D!B:B,D!D:D)': 0.92,
@@ -41,6 +51,8 @@ test("formulas give the results that LibreOffice stored for them, or none", asyn
     "uses FIXED",
     "uses DOLLAR",
     "uses TEXT with an unusual format",
+    "puts text with accents in order",
+    "gave #NUM! here",
   ]);
   const used = new Set(
     [...results.keys()].flatMap(({ text }) => text.toUpperCase().match(/[\w.]+(?=\()/g)),

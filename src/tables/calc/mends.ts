@@ -26,6 +26,7 @@ export function mendedCode(name: string, args: string[]): string {
   // It would give the cell, and not its value.
   if (name === "CHOOSE") return `CHOOSE(${args.map((arg) => `IF(TRUE,${arg})`)})`;
   if (name === "INT") return `INT(${withExcelDigits(first)})`;
+  if (/^(HOUR|MINUTE|SECOND)$/.test(name)) return `${name}(${toSecond(first)})`;
   // An empty cell is day 0 of January 1900.
   const atZero = { YEAR: 1900, MONTH: 1, DAY: 0, WEEKDAY: second ? undefined : 7 }[name];
   if (atZero !== undefined) return `LET(d_,${first},IF(d_=0,${atZero},${name}(d_)))`;
@@ -40,12 +41,15 @@ export const lastDifference = (first: string, second: string): string =>
 const rounded = (name: string, number: string, digits: string): string =>
   `LET(d_,TRUNC(${digits}),ROUND(${name === "TRUNC" ? "ROUNDDOWN" : name}(${number}*10^d_,0)/10^d_,d_))`;
 
+/** The engine cuts a time off, so that 7:00 may become 6:59:59. */
+const toSecond = (time: string): string => `ROUND(${time}*86400,0)/86400+1E-9`;
+
 /** The engine shows 0.999 as 0.00, so it is given a number that needs no rounding. */
 function asText(value: string, code: string): string {
   const format = /^"(.*)"$/.exec(code)?.[1] ?? "";
   if (/^([ymdhs\s,./:-]|\[h\]|AM\/PM)+$/i.test(format)) {
     const lower = code.toLowerCase().replace("am/pm", "AM/PM");
-    return `LET(t_,${value},TEXT(IF(ISNUMBER(t_),ROUND(t_*86400,0)/86400+1E-9,t_),${lower}))`;
+    return `LET(t_,${value},TEXT(IF(ISNUMBER(t_),${toSecond("t_")},t_),${lower}))`;
   }
   const places = format.split(";").map((part) => {
     const [found, decimals = "", percent] =
@@ -60,6 +64,9 @@ function asText(value: string, code: string): string {
 /** Nothing, if the call is right as it is. */
 export function mendedCall(book: Book, { name, args }: Call): Node | undefined {
   if (name === "HYPERLINK") return args.at(-1);
+  // The engine orders text by its bytes, which puts "é" after "z".
+  if (/^[<>]=?$/.test(name) && args.some((arg) => /[^\0-\x7f]/.test(startOf(book, arg))))
+    throw new NotCalculable("puts text with accents in order");
   if (name === "SUBTOTAL") return subtotal(book, args);
   if (name === "ROW" || name === "COLUMN") return position(book, name, args[0]);
   if (/.IFS?$/.test(name)) return withoutUnequal(book, name, args);
@@ -161,7 +168,7 @@ function withoutUnequal(book: Book, name: string, args: Node[]): Node | undefine
   return call("-", others.length > 0 ? some(others) : all, some([...others, range, equal]));
 }
 
-/** How a criterion's text begins, as far as that is known before it is calculated. */
+/** How an argument's text begins, as far as that is known before it is calculated. */
 function startOf(book: Book, node: Node | undefined): string {
   if (node?.type === "value") return node.code.replace(/^"/, "");
   if (node?.type === "area") return String(book.cell(cornerOf(node.area))?.v);
