@@ -13,7 +13,7 @@ const layers = [
   ["models/", "sandbox/", "preview/", "keywords/"],
   ["agent/"],
   ["charts/"],
-  ["tables/", "packages/"],
+  ["tables/", "documents/", "packages/"],
   ["workspace/"],
   ["storage/"],
   ["log/"],
