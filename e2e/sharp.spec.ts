@@ -92,6 +92,12 @@ test("each step does what sharp's does", async ({ library }) => {
   );
 });
 
+test("the manual's example", async ({ library }) => {
+  const [, code] = /```js\n(.*?)```/s.exec(readFileSync("docs/making.md", "utf8"));
+  await run(library, `fs.copyFileSync("a.jpg", "photo.jpg"); ${code}`);
+  expect(await look(library, "photo.webp")).toBe("800x400 f00 0f0 00f 000");
+});
+
 test("what it cannot do right is refused by name", async ({ library }) => {
   for (const [code, message] of [
     ['sharp("photos/logo.png").toFile("b.jpg")', "transparent parts"],
