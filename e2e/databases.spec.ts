@@ -10,7 +10,13 @@ const CHART = {
   encoding: { x: { field: "l" }, y: { field: "id", aggregate: "sum" } },
 };
 
-test("the tools, the viewer and charts read a database with its log", async ({ app, model }) => {
+test.use({ serviceWorkers: "allow" });
+
+test("the tools, the viewer and charts read a database with its log, offline", async ({
+  app,
+  model,
+  site,
+}) => {
   const code = `new (require("node:sqlite").DatabaseSync)("wal.db").prepare("SELECT count(*) n FROM t").get().n`;
   model.script(
     call("read_table", { path: "wal.db" }),
@@ -19,6 +25,10 @@ test("the tools, the viewer and charts read a database with its log", async ({ a
     { text: "Done." },
   );
   await app.start();
+  // The service worker must also answer the request for the wasm that does not wait.
+  await app.page.waitForFunction(() => navigator.serviceWorker.controller);
+  site.close();
+  await app.page.reload();
   for (const name of ["wal.db", "wal.db-wal", "pyarrow-snappy.parquet"]) {
     await app.addFile(name, fixture(name));
     await expect(app.files.getByText(name, { exact: true }).first()).toBeVisible();

@@ -25,6 +25,7 @@ const COVERED = {
   "docs/command.md": 1, // in-node.spec.ts
   "docs/connections.md": 2,
   "docs/data.md": 2,
+  "docs/databases.md": 1,
   "docs/embedding.md": 8, // widget.spec.ts, widget-guest.spec.ts and widget-react.spec.ts
   "docs/evals.md": 1,
   "docs/files.md": 1, // folder.spec.ts
@@ -187,6 +188,12 @@ test("data", async ({ outputs }) => {
   );
   expect(said[2]).toMatch(/day,total\s.*2026-03-02,2000\s*$/s);
   expect(said[3]).toMatch(/^200000\n1\s*$/);
+});
+
+test("databases", async ({ outputs }) => {
+  const files = { "sales.csv": "region,amount\nNorth,2\nSouth,3\nNorth,5\n" };
+  const [said] = await outputs(files, call("run_js", { code: js("databases")[0] }));
+  expect(said).toMatch(/'North' +│ 7 /);
 });
 
 test("evals", async ({ run, model }) => {

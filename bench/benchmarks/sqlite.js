@@ -1,16 +1,51 @@
 import assert from "node:assert/strict";
-import { copyFile } from "node:fs/promises";
+import { copyFile, writeFile } from "node:fs/promises";
+import { quickjs } from "fumehood";
 import { bundlePage, openPageModule } from "../support/page-module.js";
 import { race, summarise } from "../support/race.js";
 
 const ROUNDS = 7;
+const FILE = "dist/bench/sales.db";
+const MAKE = `CREATE TABLE sales AS SELECT value AS id, date('2025-01-01', (value % 730) || ' days') AS day,
+  'Region ' || (value % 20) AS region, value % 17 + 1 AS units, value * 7919 % 10000 AS cents
+  FROM generate_series(1, 1000000)`;
 
 export const title = `grouping a million rows in SQLite; median of ${ROUNDS} rounds`;
+
+async function makeFile() {
+  const sandbox = await quickjs({ timeMs: 300_000 }).create();
+  const { files } = await sandbox.run({ command: `sqlite3 sales.db "${MAKE}"` });
+  await sandbox.delete();
+  await writeFile(FILE, files["sales.db"]);
+}
+
+/** The page's longest pause, from a click on the file until its rows show. */
+async function viewerPause({ browser, site }) {
+  const page = await browser.newPage();
+  await page.goto(`${site.url}/app/`);
+  await page.getByLabel("Add files", { exact: true }).setInputFiles(FILE);
+  const file = page.getByRole("region", { name: "Files" }).getByRole("button", { name: /^sales/ });
+  await file.waitFor();
+  const seen = await page.evaluateHandle(() => {
+    const seen = { at: performance.now(), longest: 0 };
+    setInterval(() => {
+      seen.longest = Math.max(seen.longest, performance.now() - seen.at);
+      seen.at = performance.now();
+    }, 5);
+    return seen;
+  });
+  await file.click();
+  await page.getByText("1,000,000 rows").waitFor({ timeout: 120_000 });
+  const longest = await seen.evaluate(({ longest }) => longest);
+  await page.close();
+  return longest;
+}
 
 export async function measure(bench) {
   await bundlePage("sqlite-plain-worker");
   const wasm = new URL(import.meta.resolve("@sqlite.org/sqlite-wasm/sqlite3.wasm"));
   await copyFile(wasm, "dist/bench/sqlite3.wasm");
+  await makeFile();
   const run = await openPageModule(bench, "sqlite");
   const { printed: answer } = await run("plain");
   assert.equal(answer.match(/\|50000\|/g).length, 20);
@@ -35,6 +70,12 @@ export async function measure(bench) {
     {
       name: "longest pause of the page",
       ...summarise(pauses),
+      unit: "ms",
+      target: { atMost: 100 },
+    },
+    {
+      name: "longest pause in the viewer",
+      value: await viewerPause(bench),
       unit: "ms",
       target: { atMost: 100 },
     },

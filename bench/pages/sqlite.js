@@ -1,9 +1,6 @@
 import { quickjs } from "/lib/index.js";
 
 const TICK_MS = 5;
-const MAKE = `CREATE TABLE sales AS SELECT value AS id, date('2025-01-01', (value % 730) || ' days') AS day,
-  'Region ' || (value % 20) AS region, value % 17 + 1 AS units, value * 7919 % 10000 AS cents
-  FROM generate_series(1, 1000000)`;
 const GROUP = "SELECT region, count(*), sum(units * cents) FROM sales GROUP BY region";
 const CODE = `
   const db = new (require("node:sqlite").DatabaseSync)("sales.db");
@@ -12,7 +9,8 @@ const CODE = `
 
 const worker = new Worker("/bench/sqlite-plain-worker.js", { type: "module" });
 const sandbox = await quickjs({ timeMs: 300_000 }).create();
-const bytes = (await sandbox.run({ command: `sqlite3 sales.db "${MAKE}"` })).files["sales.db"];
+const bytes = new Uint8Array(await (await fetch("/bench/sales.db")).arrayBuffer());
+await sandbox.run({ files: { "sales.db": bytes }, code: "" });
 const wasm = await (await fetch("/bench/sqlite3.wasm")).arrayBuffer();
 
 const print = async (work) => {

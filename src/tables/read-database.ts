@@ -81,8 +81,9 @@ function read(connection: Connection, options: ReadOptions, notes: Note[]): Tabl
   if (chosen === undefined)
     throw badTable(`It has no table or view ${quoted(sheet)}. It has ${listed(names, 50)}.`);
   if (options.sheet === undefined && names.length > 1) {
-    const text = `The rows are those of ${quoted(chosen)}. The option sheet names another table or view: ${listed(names.slice(1))}.`;
-    notes.push({ text, isMinor: true });
+    const text = `The rows are those of ${quoted(chosen)}. It also has ${listed(names.slice(1))}.`;
+    const next = { label: `Read ${names[1]}`, options: { sheet: names[1] } };
+    notes.push({ text, choices: [next], isMinor: true });
   }
 
   const from = `FROM file.${quoteName(chosen)}`;

@@ -34,6 +34,8 @@ export function whyNotText(bytes: Uint8Array): string {
   const kind = kindOfBytes(bytes);
   if (kind === "pdf")
     return "it is a PDF. Code can read it as bytes, and read_file if it is named .pdf.";
+  if (kind === "sqlite" || kind === "parquet")
+    return `it is ${nameOfKind(kind)}. read_table reads it.`;
   if (kind) return `it is ${nameOfKind(kind)}. Code can read it as bytes.`;
   return bytes.includes(0)
     ? 'it has NUL bytes. Code can read it as bytes or, if it is UTF-16, with new TextDecoder("utf-16").'
