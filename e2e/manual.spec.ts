@@ -33,6 +33,7 @@ const COVERED = {
   "docs/guide-embed.md": 3, // guides.spec.ts
   "docs/history.md": 2,
   "docs/hosting.md": 1,
+  "docs/making.md": 1, // sharp.spec.ts
   "docs/memory.md": 1,
   "docs/models.md": 2,
   "docs/node.md": 3,
