@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { copyFile, writeFile } from "node:fs/promises";
-import { quickjs } from "fumehood";
+import { quickjs } from "../../dist/lib/assets/node.js";
 import { bundlePage, openPageModule } from "../support/page-module.js";
 import { race, summarise } from "../support/race.js";
 
@@ -23,9 +23,8 @@ async function makeFile() {
 async function viewerPause({ browser, site }) {
   const page = await browser.newPage();
   await page.goto(`${site.url}/app/`);
-  await page.getByLabel("Add files", { exact: true }).setInputFiles(FILE);
-  const file = page.getByRole("region", { name: "Files" }).getByRole("button", { name: /^sales/ });
-  await file.waitFor();
+  await (await page.waitForSelector('input[aria-label="Add files"]')).uploadFile(FILE);
+  const file = await page.waitForSelector('[aria-label="Files"] button ::-p-text(sales.db)');
   const seen = await page.evaluateHandle(() => {
     const seen = { at: performance.now(), longest: 0 };
     setInterval(() => {
@@ -35,7 +34,7 @@ async function viewerPause({ browser, site }) {
     return seen;
   });
   await file.click();
-  await page.getByText("1,000,000 rows").waitFor({ timeout: 120_000 });
+  await page.waitForSelector('::-p-text("1,000,000 rows")', { timeout: 120_000 });
   const longest = await seen.evaluate(({ longest }) => longest);
   await page.close();
   return longest;

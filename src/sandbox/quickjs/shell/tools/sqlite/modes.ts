@@ -1,8 +1,9 @@
 import { type Cell, textCell, textOf, toCsv, toHtml, toJson, toLiteral } from "./cells";
 import { isColumnar, type Layout, layOut } from "./columns";
 
+/** A name may be shortened, and then means the first that starts so. */
 export const MODES =
-  "ascii box column csv html insert json line list markdown qbox quote table tabs".split(" ");
+  "ascii box column csv html insert json line list markdown qbox quote tabs table".split(" ");
 
 export interface Style extends Layout {
   separator: string;
