@@ -1,3 +1,4 @@
+import { pacer } from "../base/pace";
 import { joinBytes, lengthOf } from "../base/streams";
 import type { Hash } from "../log/events";
 import { type ChunkList, readChunks } from "./chunks";
@@ -51,11 +52,11 @@ export function objectReader(database: Database): ObjectReader {
     async readObject(hash) {
       // An object that was missing a moment ago may have been stored since.
       const known = recent.has(hash) && (await recent.get(hash)?.catch(() => undefined));
-      if (known) return joinBytes(known);
+      if (known) return joinBytes(known, pacer());
       if (recent.size === 0) setTimeout(forget, SHARED.ms);
       const reading = read(hash);
       recent.set(hash, reading);
-      return reading.then((pieces) => pieces && joinBytes(pieces));
+      return reading.then((pieces) => pieces && joinBytes(pieces, pacer()));
     },
   };
 }
