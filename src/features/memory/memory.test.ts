@@ -151,6 +151,7 @@ describe("earlier conversations", () => {
     const ask = (more) => resultOf("search_conversations", { conversation: old.id, ...more }, here);
 
     expect(await ask({})).toContain('\nIts files: "q 1.csv"\n');
+    expect(await search("yesterday")).toMatch(/\nIts files: "q 1.csv"$/);
     for (const file of [".env", "diary.txt", "a", "gone"])
       expect(await ask({ file })).toContain(`has no "${file}" to copy`);
     expect(await ask({ file: "./q 1.csv" })).toContain('Copied to "q 1 (2).csv"');

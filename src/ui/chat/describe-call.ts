@@ -59,8 +59,13 @@ export function describeCall({ name, input }: EventOf<"tool_request">): CallDesc
       return { icon: Server, title: `Read the log of ${text("name")}` };
     case "stop_job":
       return { icon: Server, title: `End ${text("name")}` };
-    case "read_file":
-      return { icon: FileText, title: `Read ${text("path")}` };
+    case "read_file": {
+      const page = isJsonObject(input) && Number(input.page) ? `, page ${Number(input.page)}` : "";
+      return {
+        icon: FileText,
+        title: `Read ${text("path")}${page}`,
+      };
+    }
     case "write_file":
       return { icon: FilePlus, title: `Write ${text("path")}` };
     case "edit_file":

@@ -9,7 +9,7 @@ import { baseName } from "../format";
 import { Paged } from "../paged";
 import { useSteady } from "../use-steady";
 
-/** In a larger workspace, folders start closed. */
+/** In a larger workspace, folders start closed. That of the skills' own files always does. */
 const FEW_FILES = 20;
 const NO_FILES: readonly ListedFile[] = [];
 
@@ -51,7 +51,8 @@ export function FileTree({
   const remove = useSteady((path: string) => onDelete?.(path));
 
   function row({ path, size }: Entry): ReactNode {
-    const open = size === undefined ? (opened.get(path) ?? files.length <= FEW_FILES) : undefined;
+    const startsOpen = files.length <= FEW_FILES && path !== ".skills";
+    const open = size === undefined ? (opened.get(path) ?? startsOpen) : undefined;
     return (
       <Row
         key={path}

@@ -49,15 +49,19 @@ async function search(query: string, context: Context): Promise<string> {
   const asker = { conversation: conversationId, seesFrom };
   const found = await memory.episodes.search(query, { limit: 8, asker, signal });
   if (found.length === 0) return "Nothing was found. Other words may find it.";
-  const lines = [...new Set(found.map((hit) => hit.conversation.id))].flatMap((id) =>
-    found
-      .filter((hit) => hit.conversation.id === id)
-      .map((hit, index) => {
-        const length = hit.by === "user" || hit.by === "agent" ? EXCERPT.words : EXCERPT.tool;
-        const line = describe({ ...hit, text: excerptOf(hit.text, query, length) });
-        return index === 0 ? `${nameOf(hit.conversation, context)}\n${line}` : line;
-      }),
-  );
+  const lines: string[] = [];
+  for (const [id, conversation] of new Map(
+    found.map((hit) => [hit.conversation.id, hit.conversation]),
+  )) {
+    for (const [index, hit] of found.filter((hit) => hit.conversation.id === id).entries()) {
+      const length = hit.by === "user" || hit.by === "agent" ? EXCERPT.words : EXCERPT.tool;
+      const line = describe({ ...hit, text: excerptOf(hit.text, query, length) });
+      lines.push(index === 0 ? `${nameOf(conversation, context)}\n${line}` : line);
+    }
+    const files = await memory.episodes.filesOf(conversation);
+    if (id !== conversationId && files.list.length > 0)
+      lines.push(describeFiles(files, EXCERPT.tool));
+  }
   return [AS_DATA, ...fitting([...new Set(lines)], context)].join("\n");
 }
 
@@ -84,7 +88,14 @@ async function list(context: Context): Promise<string> {
 async function read(id: string, from: number, context: Context): Promise<string> {
   const { conversation, remarks } = await context.memory.episodes.read(id);
   const files =
-    from > 0 ? [] : [describeFiles(await context.memory.episodes.filesOf(conversation), context)];
+    from > 0
+      ? []
+      : [
+          describeFiles(
+            await context.memory.episodes.filesOf(conversation),
+            context.maxOutputLength / 10,
+          ),
+        ];
   const rest = remarks.filter(({ seq }) => seq >= from);
   const lines = fitting(
     rest.slice(0, 200).map((remark, index) => {
@@ -101,11 +112,11 @@ async function read(id: string, from: number, context: Context): Promise<string>
 }
 
 /** Those nearest the root first, since that is where results and attachments are. */
-function describeFiles({ list }: PastFiles, { maxOutputLength }: Context): string {
+function describeFiles({ list }: PastFiles, maxLength: number): string {
   if (list.length === 0) return "It has no file to copy.";
   const depth = (path: string): number => path.split("/").length;
   const paths = list.map(({ path }) => path).toSorted((a, b) => depth(a) - depth(b));
-  return `Its files: ${shortened(paths.map(quoted).join(", "), maxOutputLength / 10)}`;
+  return `Its files: ${shortened(paths.map(quoted).join(", "), maxLength)}`;
 }
 
 async function copy(path: string, id: string | undefined, context: Context): Promise<ToolResult> {
@@ -116,7 +127,7 @@ async function copy(path: string, id: string | undefined, context: Context): Pro
   if (!file)
     throw new Failure(
       "not_found",
-      `That conversation has no ${quoted(path)} to copy. ${describeFiles(theirs, context)}`,
+      `That conversation has no ${quoted(path)} to copy. ${describeFiles(theirs, context.maxOutputLength / 10)}`,
     );
   if ((await files.stat(file.path))?.hash === file.hash)
     return { output: `${quoted(file.path)} is here already, and is the same.` };
