@@ -7,10 +7,10 @@ import type { Limits, SandboxProvider } from "../sandbox";
 import { createSandbox } from "./quickjs-sandbox";
 
 const SHELL = [
-  `Bash, simulated, in ${WORKSPACE_ROOT}, with the usual text tools (grep, rg, sed, awk, jq, find, diff…), tar, gzip, zip, unzip,`,
+  `Bash, simulated, in ${WORKSPACE_ROOT}, with the usual text tools (grep, rg, sed, awk, jq, find, diff…), sqlite3, tar, gzip, zip, unzip,`,
   "node FILE, node -e, node --test, jest, vitest and mocha (built in, with no DOM), and npm test or npm run for scripts made of those.",
   "git has status, diff, log, show, add, commit, branch, checkout, restore and init.",
-  "It has no network, python, perl, bc or sqlite3.",
+  "It has no network, python, perl or bc.",
   "Only workspace files last between commands; cd, variables and /tmp do not.",
 ].join(" ");
 
@@ -41,12 +41,13 @@ export function quickjs(limits?: Limits): SandboxProvider {
 function describe({ timeMs, memoryBytes, outputBytes }: Required<Limits>): string {
   return [
     `Runs JavaScript or TypeScript in QuickJS, with top-level await, in ${WORKSPACE_ROOT}.`,
-    "It has Node's built-in modules, except worker_threads, vm, sqlite, v8 and those for the network.",
+    "It has Node's built-in modules, except worker_threads, vm, v8 and those for the network.",
     `child_process runs the shell's commands${"Suspending" in WebAssembly ? "" : ", but not with its Sync functions"}.`,
     "There is no fetch or WebAssembly, and crypto has only hashes, HMAC and random values.",
     "It can import or require workspace files and packages in node_modules.",
-    'For CSV and workbooks, "fumehood:data" has await readTable(path, options?), which gives row objects, and await writeTable(path, rows, { sheet }?), which writes plain values with no formats and keeps a workbook\'s other sheets.',
+    'For CSV, workbooks and Parquet, "fumehood:data" has await readTable(path, options?), which gives row objects, and await writeTable(path, rows, { sheet }?), which writes plain values with no formats and keeps a workbook\'s other sheets.',
     'To edit a workbook in place, it has await readCells(path, "Sheet!A1:C9") and await writeCells(path, { "Sheet!B2": 5, "Sheet!C2": { formula: "=B2*2" } }), which recalculates.',
+    "Its await loadTable(db, path, { table }?) puts a file in a DatabaseSync of node:sqlite.",
     `Its await saveChart("a.${IN_PAGE ? "png" : "svg"}", specOrPath) saves a Vega-Lite chart as ${IN_PAGE ? "PNG or SVG" : "SVG"} for a report, and gives { width, height }.`,
     ...(IN_PAGE ? ['"sharp" is built in, to resize and convert images.'] : []),
     "Files and top-level variables last between runs, and a name can be declared again.",
