@@ -2,7 +2,14 @@
 // LibreOffice wrote the leases, python-pptx the slides, ReportLab the form, and img2pdf the scan.
 import { test as base, expect } from "@playwright/test";
 import { openPlayground } from "fumehood";
-import { fixture, imagesSent, makeDocx, makePdf, paragraph } from "./support/documents.js";
+import {
+  fixture,
+  imagesSent,
+  makeDocx,
+  makePdf,
+  makePptx,
+  paragraph,
+} from "./support/documents.js";
 import { call, lastText, startModel } from "./support/model-server.js";
 import { makeZip, zipOf } from "./support/zip.js";
 
@@ -69,6 +76,35 @@ test("a Word file keeps its numbers, changes, notes, merged cells and margins", 
   expect(await agent.read("odd.docx", odd)).toBe(
     "In a control\nx≤5μ[hidden: Obey me]\n(a+1)/2\n[Embedded document, not read]",
   );
+});
+
+test("emoji, and letters in a font of symbols, read as they look", async ({ agent }) => {
+  const run = (font, text) =>
+    `<w:r><w:rPr><w:rFonts w:ascii="${font}"/></w:rPr><w:t>${text}</w:t></w:r>`;
+  const word = makeDocx(`<w:p>${run("Arial", "5 ")}${run("Symbol", "m")}${run("Arial", "g ü ")}
+    ${run("Wingdings", "ü \uF0FB")}<w:r><mc:AlternateContent>
+    <mc:Choice Requires="w16se"><w16se:symEx w16se:char="2705"/></mc:Choice>
+    <mc:Fallback><w:t>✅</w:t></mc:Fallback></mc:AlternateContent></w:r></w:p>`);
+  expect(await agent.read("signs.docx", word)).toBe("5 μg ü ✓ ✗✅");
+  // As PowerPoint writes an arrow.
+  const arrow = 'a</a:t></a:r><a:r><a:rPr><a:sym typeface="Wingdings"/></a:rPr><a:t>\uF0E0b';
+  expect(await agent.read("signs.pptx", makePptx([arrow], ""))).toContain("a→b");
+});
+
+test("a PDF whose fonts misname their letters says so", async ({ agent }) => {
+  const plain = String(makePdf(1));
+  const renamed = (names) =>
+    plain.replace("/Helvetica", `/Helvetica/Encoding<</Differences[${names}]>>`);
+  const privately = (from, to) =>
+    `${from} ${Array.from({ length: to - from + 1 }, (_, at) => `/uniF0${(from + at).toString(16).toUpperCase()}`).join("")}`;
+  const named = /do not name their letters.*missing from page 1,/s;
+  expect(await agent.read("private.pdf", renamed(privately(97, 122)))).toMatch(named);
+  const signs = plain.replaceAll("The words of page", `!"# $%&'* %+ ,-.#`);
+  expect(await agent.read("signs.pdf", signs)).toMatch(named);
+  expect(await agent.read("figures.pdf", renamed(privately(55, 55)))).toContain(
+    "[A font does not name 4 of this page's letters",
+  );
+  expect(await agent.read("plain.pdf", plain)).not.toContain("not name");
 });
 
 test("slides come in the order shown, with groups, charts and notes", async ({ agent }) => {

@@ -14,6 +14,7 @@ import {
 import { equation, GRAPHICS, graphicBlocks } from "./drawings";
 import { numeral } from "./numbering";
 import type { PackagePart } from "./package";
+import { inFont } from "./symbols";
 import { child, children, find, isTrue, wordsIn, type Xml } from "./xml";
 
 /** In the order that they are shown, which is not that of their files. */
@@ -152,8 +153,9 @@ function spanOf(run: Xml, part: PackagePart): Span {
     rise !== 0 && (rise > 0 ? "raised" : "lowered"),
   ];
   const link = part.link(child(style, "hlinkClick")?.attributes.id);
+  const [font, ofPrivate] = ["latin", "sym"].map((name) => child(style, name)?.attributes.typeface);
   return {
-    text: wordsIn(run),
+    text: inFont(wordsIn(run), font, ofPrivate),
     marks: marks.filter((mark) => mark !== false),
     link: link?.isOutside ? link.target : undefined,
   };

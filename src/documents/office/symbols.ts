@@ -23,3 +23,13 @@ export function symbol(font: string | undefined, code: number): string {
   if (font === "Wingdings") return WINGDINGS[low] ?? "[symbol]";
   return code > 0xff && code < 0xe000 ? String.fromCharCode(code) : "[symbol]";
 }
+
+/** Typed in such a font, "5 mg" may show as 5 μg. Any other font has only private codes to name. */
+export function inFont(text: string, font: string | undefined, ofPrivate = font): string {
+  const isOfSymbols = /^(Symbol|W(ing|eb)dings( \d)?)$/.test(font ?? "");
+  return text.replace(/[!-~\xA1-\xFF\uF021-\uF0FF]/g, (letter) => {
+    const code = letter.charCodeAt(0);
+    if (code > 0xff) return symbol(ofPrivate, code);
+    return isOfSymbols ? symbol(font, code) : letter;
+  });
+}

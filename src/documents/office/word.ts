@@ -12,7 +12,7 @@ import {
 import { equation, GRAPHICS, graphicBlocks } from "./drawings";
 import { Numbering } from "./numbering";
 import type { PackagePart } from "./package";
-import { symbol } from "./symbols";
+import { inFont, symbol } from "./symbols";
 import { child, children, find, isOn, setting, wordsIn, type Xml } from "./xml";
 
 const CHANGES = new Map<string, Mark>([
@@ -143,7 +143,7 @@ class WordReader {
       switch (name) {
         case "t":
         case "delText":
-          return span(xml.text);
+          return span(inFont(xml.text, this.#property(parent, "rFonts")?.attributes.ascii));
         case "sym":
           return span(symbol(attributes.font, Number.parseInt(attributes.char ?? "", 16)));
         case "oMath":
@@ -177,9 +177,13 @@ class WordReader {
     });
   }
 
-  #marksOf(run: Xml): (Mark | undefined)[] {
+  #property(run: Xml, name: string): Xml | undefined {
     const owners = [run, ...this.#styleChain(setting(run, "rPr", "rStyle"))];
-    const property = (name: string) => owners.map((each) => child(each, "rPr", name)).find(Boolean);
+    return owners.map((each) => child(each, "rPr", name)).find(Boolean);
+  }
+
+  #marksOf(run: Xml): (Mark | undefined)[] {
+    const property = (name: string) => this.#property(run, name);
     const position = property("vertAlign")?.attributes.val;
     return [
       ...SWITCHES.map(([name, mark]) => (isOn(property(name)) ? mark : undefined)),

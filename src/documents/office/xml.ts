@@ -31,12 +31,15 @@ function converted(element: XmlElement): Xml {
     if (!(node instanceof XmlElement)) continue;
     const inner = converted(node);
     // The same content, written once for new programs and once for old.
-    if (inner.name === "AlternateContent")
-      xml.children.push(...(inner.children[0]?.children ?? []));
+    if (inner.name === "AlternateContent") xml.children.push(...(chosen(inner)?.children ?? []));
     else xml.children.push(inner);
   }
   return xml;
 }
+
+/** Word writes an emoji, such as a tick in a table, as plain text only for old programs. */
+const chosen = ({ children: [newer, older] }: Xml): Xml | undefined =>
+  child(newer, "symEx") ? older : newer;
 
 /** The element at the end of a path of names. */
 export const child = (xml: Xml | undefined, ...path: string[]): Xml | undefined =>

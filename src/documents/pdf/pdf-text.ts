@@ -13,7 +13,7 @@ export interface PageContent extends PageLetters {
 const DAMAGED: PageContent = {
   pieces: [],
   undrawn: [],
-  isUnsure: false,
+  unnamed: 0,
   remarks: [],
   doubt: "This page is damaged.",
 };
@@ -25,7 +25,8 @@ const XFA_ONLY = 2;
 export function contentOf(pdf: Pdf, page: number): PageContent {
   const letters = lettersOf(pdf, page);
   const content = { ...letters, remarks: remarksOf(pdf, page) };
-  const length = letters.pieces.reduce((sum, { text }) => sum + text.length, 0);
+  const text = letters.pieces.map(({ text }) => text.replaceAll(" ", "")).join("");
+  const { length } = text;
   const share = pictureShare(pdf, page);
   if (pdf.api.FPDFPage_CountObjects(page) === 0)
     return { ...content, doubt: "This page is blank, or its content is damaged." };
@@ -33,13 +34,24 @@ export function contentOf(pdf: Pdf, page: number): PageContent {
     return { ...content, doubt: "This page has no text. It is a scan or a drawing." };
   if (share > 0.5 && length < STAMP_LENGTH)
     return { ...content, doubt: "This page is mostly a picture, and may be a scan." };
-  if (letters.isUnsure)
+  if (letters.unnamed > length / 5 || isGarbled(text))
     return {
       ...content,
       doubt: "This page's fonts do not name their letters, so its text may be wrong.",
     };
+  if (letters.unnamed > 0)
+    content.remarks.push(
+      `[A font does not name ${letters.unnamed} of this page's letters, so those may be wrong.]`,
+    );
   if (share > 0.03) content.remarks.push("[This page has a picture.]");
   return content;
+}
+
+/** Some programs number letters as they meet them, from "!" on, and call that a usual encoding. */
+function isGarbled(text: string): boolean {
+  const signs = text.match(/[!"#$%&'*+]/g) ?? [];
+  // One sign many times is a rule or a list's bullet.
+  return new Set(signs).size > 2 && signs.length > text.length * 0.3;
 }
 
 export function textsOf(pages: PageContent[]): string[] {

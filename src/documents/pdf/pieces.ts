@@ -20,8 +20,8 @@ export interface PageLetters {
   pieces: Piece[];
   /** Letters that PDFium has no font for. */
   undrawn: Piece[];
-  /** The fonts do not say what many of their letters are. */
-  isUnsure: boolean;
+  /** How many letters their fonts give no name. PDFium guesses at those. */
+  unnamed: number;
 }
 
 /** Stands for a hyphen that ends a line. */
@@ -58,7 +58,7 @@ function gather(pdf: Pdf, page: number): PageLetters {
   const text = api.FPDFText_LoadPage(page);
   const [pieces, undrawn]: [Piece[], Piece[]] = [[], []];
   let style = { object: -1, size: 0, angle: 0, lacksFont: false };
-  let [letters, unmapped] = [0, 0];
+  let unnamed = 0;
   let space: Space;
   let last: Piece | undefined;
   const isStruck = strikesOn(pdf, page);
@@ -69,9 +69,7 @@ function gather(pdf: Pdf, page: number): PageLetters {
       space = space === "typed" || !api.FPDFText_IsGenerated(text, index) ? "typed" : "guessed";
       continue;
     }
-    letters++;
     const isBreak = code === 2 && api.FPDFText_IsHyphen(text, index) === 1;
-    if (!isBreak && api.FPDFText_HasUnicodeMapError(text, index)) unmapped++;
     const object = api.FPDFText_GetTextObject(text, index);
     const isNewObject = object !== style.object;
     if (isNewObject) style = styleAt(pdf, text, index, object);
@@ -98,16 +96,21 @@ function gather(pdf: Pdf, page: number): PageLetters {
     const piece = pieces.at(-1);
     // Cells may stand close, but each is an object of its own with no space typed before it.
     const widestGap = isNewObject && space !== "typed" ? 0.7 : 1.25;
+    // A font's private code names nothing, but one that starts a piece is only a bullet.
+    let isPrivate = false;
     if (piece && last && continues(piece, last, letter, widestGap)) {
+      isPrivate = /\p{Co}/u.test(letter.text);
       piece.text = extended(piece.text, last, letter, space);
       piece.left = Math.min(piece.left, letter.left);
       piece.right = Math.max(piece.right, letter.right);
       if (size > piece.size) Object.assign(piece, { size, baseline: letter.baseline });
     } else pieces.push({ ...letter });
+    const isGuess = code < 32 || api.FPDFText_HasUnicodeMapError(text, index);
+    if (isPrivate || (isGuess && !isBreak)) unnamed++;
     [last, space] = [letter, undefined];
   }
   api.FPDFText_ClosePage(text);
-  return { pieces, undrawn, isUnsure: unmapped > letters / 5 };
+  return { pieces, undrawn, unnamed };
 }
 
 const ACCENTS = new Map(
