@@ -117,3 +117,28 @@ testOfWidget("the widget shows both, under the manual's policy", async ({ host, 
   expect(await page.evaluate(() => document.adoptedStyleSheets.length)).toBe(0);
   expect(host.logged).toEqual([]);
 });
+
+testOfWidget("under a policy that forbids it, a diagram says so", async ({ host, model }) => {
+  model.script({ text: FLOW });
+  await host.open("", documented("docs/embedding.md", "csp")[0]);
+  await host.say("Draw");
+  await expect(host.chat).toContainText(/Ship.*drawn. This site's content policy forbids it/s);
+});
+
+test("many formulas are set over several frames", async ({ app, model, page }) => {
+  model.script({ text: Array.from({ length: 200 }, (_, at) => `$x_{${at}}$`).join(" ") });
+  await app.start();
+  const counts = await page.evaluateHandle(() => {
+    const counts = [];
+    const count = () => {
+      counts.push(document.querySelectorAll("math").length);
+      requestAnimationFrame(count);
+    };
+    count();
+    return counts;
+  });
+  await app.say("List them");
+  await expect(app.chat.locator("math")).toHaveCount(200);
+  const all = [...(await counts.jsonValue()), 200];
+  expect(Math.max(...all.map((count, at) => count - (all[at - 1] ?? 0)))).toBeLessThanOrEqual(50);
+});

@@ -1,7 +1,7 @@
-// Runs in the frame that `draw-diagram.ts` opens, after Mermaid.
+// Runs in the frame that `draw-diagram.ts` opens.
 import { messageOf } from "../../base/failure";
 import { inTime } from "./deadline";
-import type { Drawing, Request } from "./diagram-messages";
+import { type Drawing, FORBIDDEN, type Message, type Request, STARTED } from "./diagram-messages";
 
 declare const mermaid: {
   initialize(config: object): void;
@@ -74,9 +74,24 @@ const reasonFor = (error: unknown): string =>
     .replace(/^Edge limit exceeded.*/s, "It is too large.")
     .replace(/:?\n.*/s, ".");
 
-addEventListener("message", async ({ source, data, ports: [port] }: MessageEvent<Request>) => {
-  if (source === parent)
-    port?.postMessage(
-      await inTime(() => draw(data)).catch((error) => ({ error: reasonFor(error) })),
-    );
+const nonce = document.currentScript?.nonce;
+
+/** From a data URL of its size, it would run several times slower in Firefox. */
+function load(library: string): Promise<unknown> {
+  const src = URL.createObjectURL(new Blob([library], { type: "text/javascript;charset=utf-8" }));
+  return new Promise((onload, reject) => {
+    const onerror = (): void => reject(new Error(FORBIDDEN));
+    const script = Object.assign(document.createElement("script"), { nonce, src, onload, onerror });
+    document.head.append(script);
+  });
+}
+
+let loaded: Promise<unknown> | undefined;
+
+addEventListener("message", async ({ source, data, ports: [port] }: MessageEvent<Message>) => {
+  if (source !== parent || !port) return;
+  port.postMessage(STARTED);
+  loaded ??= load(data.library ?? "");
+  const drawing = loaded.then(() => inTime(() => draw(data)));
+  port.postMessage(await drawing.catch((error) => ({ error: reasonFor(error) })));
 });

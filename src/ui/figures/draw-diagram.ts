@@ -6,11 +6,13 @@ import { Queue } from "../../base/queue";
 import { scriptUrl } from "../../preview/data-url";
 import { policyTag } from "../../preview/policy";
 import guest from "./diagram-guest.ts?preview";
-import type { Drawing, Request } from "./diagram-messages";
+import { type Drawing, FORBIDDEN, type Message, type Request, STARTED } from "./diagram-messages";
 
 /** Some browsers run the frame on the page's thread, where no timer could end it. */
 const MAX = { length: 10_000, lines: 250, svg: 2_000_000, side: 20_000 };
 const TIME_LIMIT_MS = 15_000;
+/** A frame that has loaded and says nothing for this long was not allowed its script. */
+const START_MS = 2000;
 /** Chromium ends a stuck preview's process only with its last frame, so this one does not stay. */
 const IDLE_MS = 1000;
 const MAX_KEPT = 50;
@@ -37,35 +39,46 @@ export async function drawDiagram(request: Request, signal: AbortSignal): Promis
 
 async function askFrame(request: Request): Promise<unknown> {
   clearTimeout(idle);
-  const html = frame ? "" : await frameHtml();
+  const [html, library] = frame ? [] : await Promise.all([frameHtml(), loadMermaid()]);
   const { port1, port2 } = new MessageChannel();
   const { promise, resolve, reject } = Promise.withResolvers<unknown>();
-  const cancel = countDown(TIME_LIMIT_MS, () => {
-    closeFrame();
-    reject(new Error("It took too long, or this site's content policy forbids it."));
-  });
-  port1.onmessage = ({ data }) => resolve(data);
-  const send = (): void => frame?.contentWindow?.postMessage(request, "*", [port2]);
-  if (frame) send();
-  else frame = openFrame(html, send);
+  const giveUp = (ms: number, reason: string): (() => void) =>
+    countDown(ms, () => {
+      closeFrame();
+      reject(new Error(reason));
+    });
+  const cancel = giveUp(TIME_LIMIT_MS, "It took too long.");
+  let onStart: (() => void) | undefined;
+  port1.onmessage = ({ data }) => (data === STARTED ? onStart?.() : resolve(data));
+  const send = (): void =>
+    frame?.contentWindow?.postMessage({ ...request, library } satisfies Message, "*", [port2]);
+  if (!html) send();
+  else
+    frame = openFrame(html, () => {
+      send();
+      onStart = giveUp(START_MS, FORBIDDEN);
+    });
   return promise.finally(() => {
     cancel();
+    onStart?.();
     port1.close();
     idle = setTimeout(closeFrame, IDLE_MS);
   });
 }
 
-async function frameHtml(): Promise<string> {
-  const { default: mermaid } = await import("@mermaid-js/tiny/dist/mermaid.tiny.js?raw").catch(
+const loadMermaid = (): Promise<string> =>
+  import("@mermaid-js/tiny/dist/mermaid.tiny.js?raw").then(
+    (module) => module.default,
     (cause: unknown) => {
       throw loadFailure(cause);
     },
   );
+
+async function frameHtml(): Promise<string> {
   const nonce = crypto.getRandomValues(new Uint32Array(4)).join("");
   const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'unsafe-inline'; base-uri 'none'`;
-  const urls = await Promise.all([mermaid, guest].map(scriptUrl));
-  const scripts = urls.map((url) => `<script nonce="${nonce}" src="${url}"></script>`);
-  return `<!doctype html><meta charset="utf-8">${policyTag(policy)}<body>${scripts.join("")}`;
+  const script = `<script nonce="${nonce}" src="${await scriptUrl(guest)}"></script>`;
+  return `<!doctype html><meta charset="utf-8">${policyTag(policy)}<body>${script}`;
 }
 
 function openFrame(srcdoc: string, onload: () => void): HTMLIFrameElement {

@@ -2,6 +2,7 @@
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import temml from "temml";
 import temmlStyles from "temml/dist/Temml-Local.css?raw";
+import { inTurn } from "./in-turn";
 import styles from "./maths.css?inline";
 import { useStyles } from "./use-styles";
 
@@ -23,7 +24,10 @@ export default function Maths({ tex, isDisplay, children }: Props): ReactNode {
   const [bad, setBad] = useState<string>();
   useStyles(box, STYLES);
   useLayoutEffect(() => {
-    if (box.current && !draw(tex, isDisplay, box.current)) setBad(tex);
+    const element = box.current;
+    if (!element) return;
+    element.textContent = tex;
+    return inTurn(() => draw(tex, isDisplay, element) || setBad(tex));
   }, [tex, isDisplay]);
   if (bad === tex) return children;
   // A wide one scrolls, so the keyboard must reach it.
