@@ -294,6 +294,18 @@ module.exports = { content: ["./*.html"], corePlugins: { float: false },
   expect(await library.evaluate(() => globalThis.configRan)).toBeUndefined();
 });
 
+test("a page that has Tailwind's classes and does not load it is told so", async ({
+  project,
+  preview,
+}) => {
+  const made = await project({
+    "app.jsx": 'export default () => <p className="text-3xl bg-sky-600">Hi</p>',
+    "built.html": '<style>.text-3xl { font-size: 2em }</style><p class="text-3xl bg-sky-600">Hi',
+  });
+  expect(await preview(made, "app.jsx")).toContain("such as text-3xl, but does not load Tailwind");
+  expect(await preview(made, "built.html")).not.toContain("Tailwind");
+});
+
 test("a page for Tailwind 3 has that version's styles, and a warning", async ({
   project,
   preview,

@@ -6,6 +6,9 @@ import { type Column, counted, listed, noteToText, quoted, type Table, textOf } 
 const SAMPLE_ROWS = 5;
 const FEW_VALUES = 8;
 const MAX_LENGTH = 6000;
+const MANY_ROWS = 500_000;
+const FOR_LARGE =
+  "So many rows may not fit in memory. Read them with columns, offset and limit, or loadTable them into SQLite.";
 const FOR_SQL = "Sheets are its tables. For SQL, use node:sqlite, or sqlite3 in the shell.";
 
 /** What the model is told about a table. Its length does not grow with the table's. */
@@ -27,7 +30,8 @@ export function profile(table: Table, path: string, options: object, hints: Prof
     `Options: ${READ_OPTION_NAMES.join(", ")}.`,
   ];
 
-  const foot = hints.isRepeat ? [] : usage;
+  const isLarge = hints.hasModule && !isDatabasePath(path) && rowCount > MANY_ROWS;
+  const foot = [...(hints.isRepeat ? [] : usage), ...(isLarge ? [FOR_LARGE] : [])];
 
   let room = Math.min(hints.maxLength, MAX_LENGTH) - [...head, ...foot].join("\n").length;
   /** As many lines as fit in a share of the room that is left. */

@@ -39,8 +39,7 @@ const action = z
 
 export const preview = builtInTool({
   name: "preview",
-  description:
-    "Load an HTML, TSX or JSX file afresh, do the actions, and get its text and errors. Import installed npm packages; React and Tailwind are built in. fetch reads workspace files; no CDNs. click and into take text, a label or a selector; type also picks an option; press a key; wait ms.",
+  description: `Load an HTML, TSX or JSX file afresh, do the actions, and get its text and errors. Import installed npm packages; React and CSS's @import "tailwindcss" are built in. fetch reads workspace files; no CDNs. click and into take text, a label or a selector; type also picks an option; press a key; wait ms.`,
   input: z.object({
     path: z.string(),
     actions: z

@@ -104,7 +104,7 @@ async function addPage(
   const modules = new Modules(urls, linker, resolver, sources, assets, path, signal);
   const page = new Page(sources, assets, modules, tailwind, path);
   const html = await (isPage(path) ? page.build() : componentPage(sources, modules, path));
-  app.pages[path] = (await tailwind.scripts(modules.scripts)) + html;
+  app.pages[path] = (await tailwind.scripts(modules.scripts, html)) + html;
   if (modules.usesReact) await addReact(app, resolver, linker, path);
   if (tailwind.isUsed) app.tailwind ??= await tailwindUrl();
   await linker.write({ modules: urls, commonJs: app.commonJs });

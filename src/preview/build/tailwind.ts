@@ -19,6 +19,8 @@ const OLD_PARTS = ["base", "components", "utilities"];
 const OLD_PART = /@tailwind\s+(\w+)\s*;?|@import\s*["']tailwindcss\/(\w+)["']\s*;?/g;
 const NAMED = /@(reference|config|plugin)\s+["']([^"']+)["']/g;
 const CONFIGS = ["js", "cjs", "mjs", "ts"].map((ending) => `tailwind.config.${ending}`);
+/** Classes that no other framework has. */
+const OWN_CLASS = /\b((bg|text|border)-[a-z]+-[1-9]00|text-[2-9]xl|grid-cols-\d+)\b/g;
 const MAX_CANDIDATES = 20_000;
 
 const OLD_WARNING =
@@ -52,6 +54,8 @@ export class Tailwind {
   #cdn?: { place: Place; isOld: boolean };
   #cdnCss = "";
   #isOld = false;
+  /** A sheet defines its classes, as one does that Tailwind has built. */
+  #isBuilt = false;
 
   constructor(
     private readonly sources: Sources,
@@ -66,6 +70,7 @@ export class Tailwind {
 
   /** Whether a sheet uses it, or imports one that does. */
   async isIn(text: string, place: Place, seen = new Set<string>()): Promise<boolean> {
+    this.#isBuilt ||= text.search(OWN_CLASS) >= 0;
     let found = DIRECTIVE.test(withoutComments(text));
     await replaceCssReferences(text, async (reference, isImport) => {
       if (found || !isImport) return undefined;
@@ -106,13 +111,21 @@ export class Tailwind {
     return this.#mark(`${hasStart ? "" : start}${this.#cdnCss}${config}`, place);
   }
 
-  /** The tags that start it, to go before the page. */
-  async scripts(scripts: Script[]): Promise<string> {
-    if (!this.isUsed) return "";
-    const words = scripts
+  /** The tags that start it, to go before the page. A page that forgot to ask for it gets a warning. */
+  async scripts(scripts: Script[], html: string): Promise<string> {
+    const texts = scripts
       .filter(({ start }) => !isInPackage(start.path))
-      .flatMap(({ strings }) => strings)
-      .flatMap((text) => [...text.split(/[\s"`<>]+/), ...(text.match(/--[\w-]+/g) ?? [])]);
+      .flatMap(({ strings }) => strings);
+    if (!this.isUsed) {
+      const classes = [...new Set([html, ...texts].flatMap((text) => text.match(OWN_CLASS) ?? []))];
+      const text = `The page has Tailwind's classes, such as ${classes[0]}, but does not load Tailwind. Write @import "tailwindcss"; in a style sheet of it.`;
+      if (classes.length > 1 && !this.#isBuilt) this.report({ kind: "warning", text });
+      return "";
+    }
+    const words = texts.flatMap((text) => [
+      ...text.split(/[\s"`<>]+/),
+      ...(text.match(/--[\w-]+/g) ?? []),
+    ]);
     const candidates = [...new Set(words)].filter(({ length }) => length > 1 && length < 100);
     const input = { ...this.#input, candidates: candidates.slice(0, MAX_CANDIDATES) };
     const names = [...this.#modules].map(quote);
