@@ -75,6 +75,8 @@ test("from a git URL it brings no other package, and the licences of those it bu
   // From the page, a worker, the guest, and the shell.
   for (const bundled of ["eventsource-parser", "vega", "readable-stream", "unbash"])
     expect(licenses).toMatch(new RegExp(`^## ${bundled} .*\n\n[^#]`, "m"));
+  // Its package has no file with its terms.
+  expect(licenses).toMatch(/^## @ironcalc\/wasm [^#]*EqualTo GmbH[^#]*Permission is hereby/m);
 });
 
 for (const server of ["dev", "preview"]) {

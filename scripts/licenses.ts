@@ -6,6 +6,7 @@ interface Manifest {
   name: string;
   version: string;
   license?: string;
+  author?: string | { name: string };
 }
 
 const PACKAGE_FOLDER = /^[^\0]*\/node_modules\/(@[^/]+\/)?[^/]+/;
@@ -21,6 +22,16 @@ const NOTICES: Record<string, string> = {
   "jq-wasm":
     "Its wasm holds jq, by Stephen Dolan and others, under the terms in https://github.com/jqlang/jq/blob/master/COPYING, and Oniguruma, by K. Kosako, under those in https://github.com/kkos/oniguruma/blob/master/COPYING.",
 };
+
+/** For packages that name the MIT licence and do not include it. Others are credited to their author. */
+const COPYRIGHTS: Record<string, string> = {
+  "@ironcalc/wasm":
+    "Copyright (c) 2023 EqualTo GmbH, 2023 Nicolás Hatcher\nCopyright 2023 - Present IronCalc contributors\nCopyright 2026 - Present IronCalc GmbH",
+  "onnxruntime-web": "Copyright (c) Microsoft Corporation",
+};
+const MIT_TERMS = readFileSync(new URL("../LICENSE", import.meta.url), "utf8")
+  .replace(/^.*?(?=Permission is hereby)/s, "")
+  .trim();
 
 const folders = new Set<string>();
 
@@ -53,12 +64,14 @@ function manifest(folder: string): Manifest {
 }
 
 function section(folder: string): string {
-  const { name, version, license = "see below" } = manifest(folder);
+  const { name, version, license = "see below", author } = manifest(folder);
   const texts = readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isFile() && LEGAL_FILE.test(entry.name))
     .map((file) => readFileSync(`${folder}/${file.name}`, "utf8").trim());
   const none = `The package has no file with its terms. See https://www.npmjs.com/package/${name}.`;
-  if (texts.length === 0) texts.push(none);
+  const holder = (typeof author === "object" ? author.name : author) || `the authors of ${name}`;
+  const mit = `${COPYRIGHTS[name] ?? `Copyright (c) ${holder}`}\n\n${MIT_TERMS}`;
+  if (texts.length === 0) texts.push(/^MIT\b/.test(license) ? mit : none);
   return [`## ${name} ${version} (${license})`, ...texts, ...[NOTICES[name] ?? []].flat()].join(
     "\n\n",
   );
