@@ -15,6 +15,7 @@ import { zipEntries } from "../workspace/transfer/read-zip";
 import { shifted } from "./calc/tokens";
 import { badTable, TableFailure } from "./table";
 import { BOOK, DOUBTS_MARK, EXACT_TYPES_MARK, Parts } from "./xlsx-parts";
+import { markIfEmptied, type Pivot, pivotsIn } from "./xlsx-pivots";
 import { type ExcelTable, tablesIn } from "./xlsx-tables";
 
 declare module "@e965/xlsx" {
@@ -66,6 +67,7 @@ export interface Workbook {
   /** Defined names, and the cells that each stands for. */
   names: { name: string; formula: string; sheet?: number }[];
   tables: ExcelTable[];
+  pivots: Pivot[];
   /** What a day's number counts from. */
   calendar: "excel" | "1904" | "ods";
   /** Excel's "precision as displayed". */
@@ -107,9 +109,16 @@ export function openParts(parts: Parts): Workbook {
   const workbook = workbookOf(only([]), isExact, (index) => only([index]));
   if (!parts.files.has(BOOK)) return workbook;
   const xml = parts.text(BOOK);
+  const pivots = pivotsIn(parts);
   return {
     ...workbook,
+    read(index) {
+      const sheet = workbook.read(index);
+      for (const pivot of pivots) if (pivot.area.sheet === index) markIfEmptied(sheet.rows, pivot);
+      return sheet;
+    },
     parts,
+    pivots,
     tables: tablesIn(parts),
     roundsAsShown: /\sfullPrecision="(0|false)"/.test(xml),
     keepsOldResults: EXCELJS.test(xml) || parts.text("docProps/app.xml").includes(">SheetJS<"),
@@ -178,6 +187,7 @@ function workbookOf(
       sheet: Sheet,
     })),
     tables: [],
+    pivots: [],
     calendar: WBProps?.date1904 ? "1904" : book.bookType === "ods" ? "ods" : "excel",
     roundsAsShown: false,
     keepsOldResults: false,

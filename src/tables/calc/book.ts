@@ -1,6 +1,7 @@
 // A workbook as its formulas see it: every cell by its place.
 import { utils } from "@e965/xlsx";
 import type { Cell, Workbook } from "../workbook";
+import type { Pivot } from "../xlsx-pivots";
 import { type Bounds, boundsOf, MAX_COLUMNS, MAX_ROWS } from "./tokens";
 
 /** All count from 0. */
@@ -19,6 +20,8 @@ export interface Formula extends Place {
   /** The cells that hold its results. Only an array formula has several. */
   fills: Area;
   isArray: boolean;
+  /** A pivot table counts as a formula that reads its source, and that is never calculated. */
+  pivot?: Pivot;
 }
 
 export const keyOf = ({ sheet, r, c }: Place): number => (sheet * MAX_ROWS + r) * MAX_COLUMNS + c;
@@ -71,6 +74,17 @@ export class Book {
         });
       });
     }
+    for (const pivot of workbook.pivots) {
+      const { area: fills, source } = pivot;
+      const text = `PIVOT(${source})`;
+      this.formulas.push({ ...cornerOf(fills), text, fills, isArray: true, pivot });
+    }
+  }
+
+  hasNoResult(formula: Formula): boolean {
+    if (!formula.pivot) return this.cell(formula)?.t === "z";
+    const cells = Array.from(placesIn(this.used(formula.fills)), (place) => this.cell(place));
+    return formula.pivot.refreshesOnOpening && cells.every((cell) => !cell || cell.t === "z");
   }
 
   cell({ sheet, r, c }: Place): Cell | undefined {
@@ -90,8 +104,12 @@ export class Book {
 
   /** Such as Orders!B2 or 'Q1 sales'!B2. */
   address({ sheet, r, c }: Place): string {
-    const name = this.workbook.sheets[sheet]?.name ?? "";
-    const isPlain = /^[\p{L}_][\p{L}\d_]*$/u.test(name) && !boundsOf(name);
-    return `${isPlain ? name : `'${name.replaceAll("'", "''")}'`}!${utils.encode_cell({ r, c })}`;
+    return `${sheetPrefix(this.workbook.sheets[sheet]?.name ?? "")}!${utils.encode_cell({ r, c })}`;
   }
+}
+
+/** A sheet's name, in quotes if a formula needs them. */
+export function sheetPrefix(name: string): string {
+  const isCell = boundsOf(name) || /^(R\d*)?(C\d*)?$/i.test(name);
+  return /^[\p{L}_][\p{L}\d_]*$/u.test(name) && !isCell ? name : `'${name.replaceAll("'", "''")}'`;
 }

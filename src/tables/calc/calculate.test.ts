@@ -51,8 +51,8 @@ test("formulas give the results that LibreOffice stored for them, or none", asyn
     "uses FIXED",
     "uses DOLLAR",
     "uses TEXT with an unusual format",
-    "puts text with accents in order",
     "gave #NUM! here",
+    "puts text with accents or signs in order",
   ]);
   const used = new Set(
     [...results.keys()].flatMap(({ text }) => text.toUpperCase().match(/[\w.]+(?=\()/g)),

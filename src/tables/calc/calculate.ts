@@ -7,6 +7,7 @@ import { type Book, type Formula, keyOf, type Place, placesIn, sizeOf } from "./
 import type { Dependents, Input } from "./dependents";
 import { type Job, type Result, runEngine } from "./engine";
 import { NotCalculable } from "./mends";
+import { orderCheck } from "./orders";
 import { translate } from "./translate";
 
 /** The engine's stack holds formulas that have this many brackets between them. */
@@ -75,6 +76,7 @@ export async function calculate(
     const [doubt, meaning] = [doubts.get(formula), graph.meanings.get(formula)];
     try {
       if (doubt) fail(formula, doubt);
+      else if (formula.pivot) fail(formula, "is in a pivot table whose source has changed");
       else if (meaning) codes.set(formula, translate(book, meaning, formula));
     } catch (error) {
       if (!(error instanceof NotCalculable)) throw error;
@@ -101,7 +103,11 @@ export async function calculate(
   } catch (error) {
     return failAll(`the calculator did not load or run (${messageOf(error)})`);
   }
+  const fresh = new Map(formulas.map(({ place }, at) => [keyOf(place), values[at]]));
+  const check = orderCheck(book, (place) => fresh.get(keyOf(place)) ?? storedIn(book.cell(place)));
   for (const [at, { place }] of formulas.entries()) {
+    const why = check(graph.meanings.get(place));
+    if (why) fail(place, why);
     const result = values[at] ?? "";
     const stored = storedIn(book.cell(place));
     if (

@@ -64,9 +64,6 @@ function asText(value: string, code: string): string {
 /** Nothing, if the call is right as it is. */
 export function mendedCall(book: Book, { name, args }: Call): Node | undefined {
   if (name === "HYPERLINK") return args.at(-1);
-  // The engine orders text by its bytes, which puts "é" after "z".
-  if (/^[<>]=?$/.test(name) && args.some((arg) => /[^\0-\x7f]/.test(startOf(book, arg))))
-    throw new NotCalculable("puts text with accents in order");
   if (name === "SUBTOTAL") return subtotal(book, args);
   if (name === "ROW" || name === "COLUMN") return position(book, name, args[0]);
   if (/.IFS?$/.test(name)) return withoutUnequal(book, name, args);
@@ -105,13 +102,19 @@ function position(book: Book, name: string, node: Node | undefined): Node | unde
   return value(`{${all.join(name === "ROW" ? ";" : ",")}}`);
 }
 
+export function isExactSearch(name: string, args: Node[]): boolean {
+  const isOff = (mode?: Node) =>
+    mode?.type === "value"
+      ? /^(0|FALSE|)$/i.test(mode.code)
+      : mode?.type === "call" && mode.name === "FALSE";
+  if (name === "XLOOKUP") return (!args[4] || isOff(args[4])) && !args[5];
+  return isOff(args[name === "MATCH" ? 2 : 3]);
+}
+
 /** A search for the nearest value goes astray on a header, or on the empty cells below a list. */
 function inSortedPart(book: Book, name: string, args: Node[]): Node | undefined {
   const [, list, third] = args;
-  const mode = name === "LOOKUP" ? undefined : args[name === "MATCH" ? 2 : 3];
-  if (list?.type !== "area" || (mode?.type === "value" && /^(0|FALSE|)$/i.test(mode.code)))
-    return undefined;
-  if (mode?.type === "call" && mode.name === "FALSE") return undefined;
+  if (list?.type !== "area" || isExactSearch(name, args)) return undefined;
   const { area } = list;
   const [height, width] = [area.bottom - area.top + 1, area.right - area.left + 1];
   const isDown = name === "VLOOKUP" || (name !== "HLOOKUP" && height >= width);

@@ -5,11 +5,12 @@ import { type Area, type Book, type Formula, keyOf, placesIn } from "./book";
 import { agree, type Calculation, calculate, storedIn } from "./calculate";
 import { Dependents } from "./dependents";
 import type { Result } from "./engine";
+import { meaningOrUnknown } from "./references";
 
 const MAX_CAUSES = 3;
 const DOUBT = "had a stored result that differs from the one calculated here";
 
-const hasNoResult = (book: Book) => (formula: Formula) => book.cell(formula)?.t === "z";
+const hasNoResult = (book: Book) => (formula: Formula) => book.hasNoResult(formula);
 
 /** Those whose stored result, if they have one, is not to be believed. */
 const unsettled = (book: Book): Formula[] =>
@@ -42,7 +43,7 @@ export async function recalculate(
   changed: Area[],
 ): Promise<Calculation & { doubted: Formula[] }> {
   const graph = new Dependents(after);
-  const affected = graph.affectedBy(unsettled(after), changed);
+  const affected = graph.affectedBy([...unsettled(after), ...resized(before, graph)], changed);
   const kept = [...affected].filter((formula) => before.cell(formula)?.f === formula.text);
   const misses = await missedIn(before, new Set(kept.map(keyOf)));
   for (const formula of doubtedBefore(before)) misses.add(keyOf(formula));
@@ -50,6 +51,15 @@ export async function recalculate(
   const calculation = await calculate(graph, affected, doubtsAbout(doubted));
   apply(after, calculation);
   return { ...calculation, doubted };
+}
+
+/** Those that name an Excel table that has grown. ROWS(Sales) reads none of its cells. */
+function resized(before: Book, { book, meanings }: Dependents): Formula[] {
+  const differ = (one: unknown, other: unknown) => JSON.stringify(one) !== JSON.stringify(other);
+  if (!differ(before.workbook.tables, book.workbook.tables)) return [];
+  return book.formulas.filter((formula) =>
+    differ(meaningOrUnknown(before, formula.text, formula), meanings.get(formula)),
+  );
 }
 
 /** Of the formulas at these places, those whose stored result the engine does not arrive at. */
@@ -62,9 +72,11 @@ async function missedIn(book: Book, places: Set<number>): Promise<Set<number>> {
   if (checked.length === 0 || book.workbook.keepsOldResults) return new Set();
   const wanted = new Set([...checked, ...book.formulas.filter(hasNoResult(book))]);
   const { results } = await calculate(new Dependents(book), wanted);
-  const misses = [...results].filter(
-    ([formula, result]) => !agree(result, storedIn(book.cell(formula)) ?? result),
-  );
+  const misses = [...results].filter(([formula, result]) => {
+    const stored = storedIn(book.cell(formula)) ?? result;
+    // LibreOffice stores TRUE as 1 in a cell that has a number's format.
+    return !agree(result, stored) && !(typeof result === "boolean" && Number(result) === stored);
+  });
   return new Set(misses.map(([formula]) => keyOf(formula)));
 }
 

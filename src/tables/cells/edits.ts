@@ -101,7 +101,7 @@ const isPlain = (value: unknown): value is Edit["value"] =>
 
 /** Refuses the cells that a spreadsheet ties to others. */
 function checkPlaces(book: Book, edits: Edit[]): void {
-  const arrays = book.formulas.filter(({ fills }) => sizeOf(fills) > 1);
+  const arrays = book.formulas.filter(({ fills, pivot }) => pivot || sizeOf(fills) > 1);
   const keys = new Set(edits.map(keyOf));
   for (const edit of edits) {
     const fail = (why: string) => unchanged(`${book.address(edit)} ${why}.`);
@@ -111,6 +111,7 @@ function checkPlaces(book: Book, edits: Edit[]): void {
     if (merged && edit.value !== null)
       throw fail(`is hidden in the merged cells ${spelled(merged)}. Set the first of them`);
     const array = arrays.find(({ fills }) => fills.sheet === edit.sheet && holds(fills, edit));
+    if (array?.pivot) throw fail(`is in a pivot table. Change its source, ${array.pivot.source}`);
     if (array && ![...placesIn(array.fills)].every((place) => keys.has(keyOf(place))))
       throw fail(
         `is part of the array formula in ${spelled(array.fills)}. Set all of its cells, or none`,

@@ -28,7 +28,7 @@ export function shownCell(cell: Cell | undefined, { calendar }: Workbook): Shown
 export async function fillResults(book: Book, isRead: (sheet: number) => boolean): Promise<Note[]> {
   const { results, failures } = await fillMissing(book);
   const count = [...results.keys()].filter(({ sheet }) => isRead(sheet)).length;
-  const failed = [...failures].filter(([{ sheet }]) => isRead(sheet));
+  const failed = [...failures].filter(([{ sheet, pivot }]) => isRead(sheet) && !pivot);
   const lacking = book.workbook.keepsOldResults
     ? "no stored result, or an outdated one"
     : "no stored result";
@@ -55,14 +55,10 @@ export async function filledSheet(
   }
 }
 
-export function aboutPivots({ parts }: Workbook, index: number): Note[] {
-  const isStale = parts
-    ?.linked(parts.sheetPaths()[index] ?? "", "pivotTable")
-    .flatMap((path) => parts.linked(path, "pivotCacheDefinition"))
-    .some((path) => / refreshOnLoad="(1|true)"/.test(parts.text(path)));
-  const text =
-    "Its pivot table may be out of date. A spreadsheet refreshes it when the file opens.";
-  return isStale ? [{ text }] : [];
+export function aboutPivots({ pivots }: Workbook, index: number): Note[] {
+  const waiting = pivots.filter((pivot) => pivot.area.sheet === index && pivot.refreshesOnOpening);
+  const text = `A pivot table is worked out when a spreadsheet opens the file. Until then its figures may be empty, and it may be out of date. Use its source, ${waiting[0]?.source}.`;
+  return waiting.length > 0 ? [{ text }] : [];
 }
 
 /** Which columns are calculated, and where a typed number or another formula interrupts one. */

@@ -40,7 +40,7 @@ export async function readCellsOf(
   const notes = areas.flatMap(({ sheet }) => aboutPivots(workbook, sheet));
   if (
     workbook.parts &&
-    (workbook.keepsOldResults || book.formulas.some((at) => book.cell(at)?.t === "z"))
+    (workbook.keepsOldResults || book.formulas.some((at) => book.hasNoResult(at)))
   )
     notes.push(...(await fillResults(book, (sheet) => areas.some((area) => area.sheet === sheet))));
 

@@ -1,16 +1,14 @@
 // After a change to a workbook's cells, updates all that the file stores about what follows from them.
-import { type Area, Book, type Formula, keyOf, overlap, placesIn } from "../calc/book";
+import { type Area, Book, cornerOf, type Formula, keyOf, overlap, placesIn } from "../calc/book";
 import { storedIn } from "../calc/calculate";
 import type { Result } from "../calc/engine";
-import { areasOf } from "../calc/references";
 import { aboutFailures, recalculate } from "../calc/refresh";
-import { boundsOf } from "../calc/tokens";
 import { cellText } from "../sheet-xml";
 import { counted } from "../table";
 import { openParts } from "../workbook";
 import { calculateOnOpening } from "../xlsx-edits";
 import { BOOK, DOUBTS_MARK, type Parts } from "../xlsx-parts";
-import { attribute, tags, unescaped, withAttribute } from "../xml";
+import { withAttribute } from "../xml";
 import { updateCharts } from "./chart-caches";
 import { FORMULA, SheetCells, startTag } from "./sheet-cells";
 
@@ -36,6 +34,12 @@ export async function updateResults(
   const isTouched = (areas?: Area[]) =>
     areas?.some((area) => touched.some((each) => overlap(area, each))) ?? true;
   updateCharts(parts, book, isTouched);
+  const pivots = formulas.flatMap(({ pivot }) => pivot ?? []);
+  for (const { cachePath } of pivots)
+    parts.replace(cachePath, /<pivotCacheDefinition\s[^<>]*>/, (tag) =>
+      withAttribute(tag, "refreshOnLoad", 1),
+    );
+  const failed = [...failures].filter(([{ pivot }]) => !pivot);
   const errors = [...results].flatMap(([formula, result]) =>
     typeof result === "object" && before.cell(formula)?.t !== "e"
       ? `${book.address(formula)} is ${result.error}`
@@ -45,10 +49,10 @@ export async function updateResults(
     results.size > 0 && `Calculated ${counted(results.size, "formula")}.`,
     errors.length > 0 &&
       `New errors: ${errors.slice(0, MAX_NAMED_ERRORS).join(", ")}${errors.length > MAX_NAMED_ERRORS ? `, of ${errors.length}` : ""}.`,
-    failures.size > 0 &&
-      `${aboutFailures(book, [...failures])} They read as empty until a spreadsheet opens and saves the file.`,
-    markPivots(parts, book, isTouched) &&
-      "A pivot table has its old figures until a spreadsheet opens the file.",
+    failed.length > 0 &&
+      `${aboutFailures(book, failed)} They read as empty until a spreadsheet opens and saves the file.`,
+    pivots[0] !== undefined &&
+      `The source of a pivot table has changed, so its figures, from ${book.address(cornerOf(pivots[0].area))}, are empty until a spreadsheet opens the file.`,
   ].filter((note) => note !== false);
 }
 
@@ -72,24 +76,4 @@ function asStored(result: Result | undefined): [type?: string, value?: string | 
   if (typeof result === "object") return ["e", result.error];
   if (typeof result === "string") return ["str", cellText(result)];
   return typeof result === "boolean" ? ["b", Number(result)] : [undefined, result];
-}
-
-/** Asks a spreadsheet to refresh those whose source has changed, and says whether there are any. */
-function markPivots(parts: Parts, book: Book, isTouched: (areas?: Area[]) => boolean): boolean {
-  const stale = parts.linked(BOOK, "pivotCacheDefinition").filter((path) => {
-    const [source] = tags(parts.text(path), "worksheetSource");
-    if (!source) return false;
-    const [name, sheet, cells] = ["name", "sheet", "ref"].map((key) =>
-      unescaped(attribute(source, key) ?? ""),
-    );
-    const bounds = boundsOf(cells ?? "");
-    return isTouched(
-      bounds ? [{ ...bounds, sheet: book.sheetNamed(sheet ?? "") }] : areasOf(book, name ?? ""),
-    );
-  });
-  for (const path of stale)
-    parts.replace(path, /<pivotCacheDefinition\s[^<>]*>/, (tag) =>
-      withAttribute(tag, "refreshOnLoad", 1),
-    );
-  return stale.length > 0;
 }

@@ -144,24 +144,67 @@ test("only a column with no width of its own is widened for a long number", asyn
   ]);
 });
 
-test("a pivot table whose source changes is marked, for a spreadsheet and for a reader", async () => {
+test("a pivot table whose source changes loses its figures, and so does what reads them", async () => {
   const link = (kind, target) => `<Relationship Type="x/${kind}" Target="${target}"/>`;
   const cache = link("pivotCacheDefinition", "/xl/cache.xml");
   const before = Object.entries({
     "xl/_rels/workbook.xml.rels": (xml) => xml.replace("</Relationships>", `${cache}$&`),
     "xl/worksheets/_rels/sheet2.xml.rels": () => link("pivotTable", "../pivot.xml"),
     "xl/_rels/pivot.xml.rels": () => cache,
+    "xl/pivot.xml": () => '<location ref="A1:A3" firstDataRow="1" firstDataCol="0"/>',
     "xl/cache.xml": () => '<pivotCacheDefinition id="1"><worksheetSource ref="A1:A2" sheet="In"/>',
   }).reduce(
     (bytes, [path, change]) => withPart(bytes, path, change),
-    workbook({ In: [1, 2], Pivot: [3] }),
+    workbook({ In: [1, 2], Pivot: [2026, 3, 3], Out: [["Pivot!A3*2", 6]] }),
   );
   expect((await writeCells(before, { "In!A3": 5 })).notes).toEqual([]);
   const { bytes, notes } = await writeCells(before, { "In!A2": 5 });
-  expect(notes.join()).toContain("A pivot table has its old figures");
+  expect(notes.join()).toContain("its figures, from Pivot!A2, are empty");
+  expect(await valuesOf(bytes)).toEqual([1, 5, 2026, "?", "?", "?"]);
+  expect(part(bytes, "xl/worksheets/sheet2.xml")).not.toContain("<v>3<");
+  expect(part(bytes, "xl/cache.xml")).toContain('refreshOnLoad="1"');
+  const again = await writeCells(bytes, { "Out!A2": { formula: "=SUM(Pivot!A:A)" } });
+  expect(await valuesOf(again.bytes, "Out")).toEqual(["?", "?"]);
+  await expect(writeCells(before, { "Pivot!A2": 1 })).rejects.toThrow("is in a pivot table");
   expect(notesOf(await readTable(bytes, "a.xlsx", { sheet: "Pivot" }))).toContain(
     "may be out of date",
   );
+});
+
+test("a count of an Excel table's rows follows as it grows", async () => {
+  const before = await writeCells(shop, { "Sales!H1": { formula: "=ROWS(Sales)" } });
+  const { bytes } = await writeCells(before.bytes, { "Sales!B5": "cake" });
+  expect(await valuesOf(bytes, "Sales!H1")).toEqual([4]);
+});
+
+test("a sheet whose name looks like a cell is quoted", async () => {
+  const { bytes } = await writeCells(workbook({ Q1: [1] }), { A2: { formula: "=Q1!A1" } });
+  expect(await cellsOf(bytes, "A2")).toEqual({ "'Q1'!A2": { value: 1, formula: "='Q1'!A1" } });
+});
+
+test("a boolean that was stored as a number is calculated again", async () => {
+  const { bytes } = await writeCells(workbook({ S: [1, ["A1>0", 1]] }), { A1: 0 });
+  expect(await valuesOf(bytes)).toEqual([0, false]);
+});
+
+test.each([
+  ['A2<"z"', "?"],
+  ['IFERROR(LOWER(A1)<"z",0)', "?"],
+  ['SUM((A1:A2<"z")*1)', "?"],
+  ['"a_"<"ab"', "?"],
+  ['COUNTIF(A1:A2,"<"&"z")', "?"],
+  ['MATCH("f",A1:A2)', "?"],
+  ["MATCH(2,A3:A4,-1)", "?"],
+  ['"apple"<"Pear"', true],
+  ["LEN(A2)<A4", true],
+  ['VLOOKUP("École",A1:A4,1,0)>A3', true],
+  ['COUNTIF(A1:A4,">"&A3)', 1],
+])("text is put in Excel's order, or not at all: %s", async (formula, result) => {
+  const { bytes } = await writeCells(workbook({ S: [0, ['LOWER(A1)&""'], 1, 9] }), {
+    A1: "École",
+    B1: { formula },
+  });
+  expect(await valuesOf(bytes, "B1")).toEqual([result]);
 });
 
 test("a date is set in the workbook's own calendar", async () => {
@@ -212,6 +255,10 @@ test.each([
   [{ "Sales!G1": { formula: "=SUM(Sales[Cost])" } }, /Sales\[Cost\], which is not there/],
   [{ "Sales!G1": { formula: "=UNIQUE(B2:B4)" } }, /would spill/],
   [{ "Sales!G1": { formula: "=C2:C4*2" } }, /would spill/],
+  [{ "Sales!G1": { formula: "=COUNTIF(MONTH(A2:A4),3)" } }, /takes only cells/],
+  [{ "Sales!G1": { formula: `="${"x".repeat(256)}"` } }, /over 255 characters/],
+  [{ "Sales!G1": { formula: "='[old.xlsx]Sales'!A1" } }, /another file/],
+  [{ "Sales!G1": { formula: "=#ERROR!" } }, /does not know/],
   [{ "Sales!B1": "Thing" }, /header or the total row of the Excel table Sales/],
   [{ "Q1 report!B1": 1 }, /merged cells A1:B1/],
   [{ "Q1 report!D4": 1 }, /array formula in D3:D4/],

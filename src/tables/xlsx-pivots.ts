@@ -1,0 +1,49 @@
+// A pivot table's figures are plain cells in its sheet, which only a spreadsheet can work out again.
+import { type Area, placesIn, sizeOf } from "./calc/book";
+import { boundsOf, spelled } from "./calc/tokens";
+import type { Cell } from "./workbook";
+import type { Parts } from "./xlsx-parts";
+import { attribute, tags, unescaped } from "./xml";
+
+export interface Pivot {
+  /** Its figures, or its labels if it has only those. */
+  area: Area;
+  /** The cells that it sums up, as a formula names them. */
+  source: string;
+  cachePath: string;
+  refreshesOnOpening: boolean;
+}
+
+/** Those that draw on the workbook's own cells. */
+export function pivotsIn(parts: Parts): Pivot[] {
+  return parts.sheetPaths().flatMap((sheetPath = "", sheet) =>
+    parts.linked(sheetPath, "pivotTable").flatMap((path) => {
+      const [cachePath = ""] = parts.linked(path, "pivotCacheDefinition");
+      const cache = parts.text(cachePath);
+      const sources = [...tags(cache, "worksheetSource"), ...tags(cache, "rangeSet")];
+      const source = sources.flatMap(sourceOf).join();
+      const [location = ""] = tags(parts.text(path), "location");
+      const all = boundsOf(attribute(location, "ref") ?? "");
+      if (!all || !source) return [];
+      const top = all.top + Number(attribute(location, "firstDataRow") ?? 0);
+      const left = all.left + Number(attribute(location, "firstDataCol") ?? 0);
+      const area = { ...all, sheet, ...(sizeOf({ ...all, top, left }) > 0 && { top, left }) };
+      return { area, source, cachePath, refreshesOnOpening: / refreshOnLoad="[1t]/.test(cache) };
+    }),
+  );
+}
+
+function sourceOf(tag: string): string[] {
+  const [name = "", sheet = "", cells, otherFile] = ["name", "sheet", "ref", "\\w+:id"].map((key) =>
+    unescaped(attribute(tag, key) ?? ""),
+  );
+  return otherFile ? [] : [cells ? `'${sheet.replaceAll("'", "''")}'!${cells}` : name];
+}
+
+/** One that waits for a spreadsheet has cells like those of an array formula with no result. */
+export function markIfEmptied(rows: Cell[][], { area, refreshesOnOpening }: Pivot): void {
+  if (!refreshesOnOpening) return;
+  const places = [...placesIn({ ...area, bottom: Math.min(area.bottom, rows.length - 1) })];
+  const cells = places.flatMap(({ r, c }) => rows[r]?.[c] ?? []);
+  if (cells.every(({ t }) => t === "z")) for (const cell of cells) cell.F = spelled(area);
+}
