@@ -7,7 +7,7 @@ import { type Book, type Formula, keyOf, type Place, placesIn, sizeOf } from "./
 import type { Dependents, Input } from "./dependents";
 import { type Job, type Result, runEngine } from "./engine";
 import { NotCalculable } from "./mends";
-import { orderCheck } from "./orders";
+import { textCheck } from "./text-check";
 import { translate } from "./translate";
 
 /** The engine's stack holds formulas that have this many brackets between them. */
@@ -104,7 +104,7 @@ export async function calculate(
     return failAll(`the calculator did not load or run (${messageOf(error)})`);
   }
   const fresh = new Map(formulas.map(({ place }, at) => [keyOf(place), values[at]]));
-  const check = orderCheck(book, (place) => fresh.get(keyOf(place)) ?? storedIn(book.cell(place)));
+  const check = textCheck(book, (place) => fresh.get(keyOf(place)) ?? storedIn(book.cell(place)));
   for (const [at, { place }] of formulas.entries()) {
     const why = check(graph.meanings.get(place));
     if (why) fail(place, why);

@@ -25,6 +25,8 @@ export function mendedCode(name: string, args: string[]): string {
   if (name === "TEXT") return asText(first, second);
   // It would give the cell, and not its value.
   if (name === "CHOOSE") return `CHOOSE(${args.map((arg) => `IF(TRUE,${arg})`)})`;
+  if (name === "UPPER") return `SUBSTITUTE(UPPER(SUBSTITUTE(${first},"ß","\uE000")),"\uE000","ß")`;
+  if (name === "DATE") return `LET(y_,${first}+0,DATE(IF(y_<1900,y_+1900,y_),${args.slice(1)}))`;
   if (name === "INT") return `INT(${withExcelDigits(first)})`;
   if (/^(HOUR|MINUTE|SECOND)$/.test(name)) return `${name}(${toSecond(first)})`;
   // An empty cell is day 0 of January 1900.
@@ -45,7 +47,8 @@ const rounded = (name: string, number: string, digits: string): string =>
 const toSecond = (time: string): string => `ROUND(${time}*86400,0)/86400+1E-9`;
 
 /** The engine shows 0.999 as 0.00, so it is given a number that needs no rounding. */
-function asText(value: string, code: string): string {
+function asText(given: string, code: string): string {
+  const value = `LET(v_,${given},IF(ISTEXT(v_),IFERROR(VALUE(v_),v_),v_))`;
   const format = /^"(.*)"$/.exec(code)?.[1] ?? "";
   if (/^([ymdhs\s,./:-]|\[h\]|AM\/PM)+$/i.test(format)) {
     const lower = code.toLowerCase().replace("am/pm", "AM/PM");
@@ -172,8 +175,9 @@ function withoutUnequal(book: Book, name: string, args: Node[]): Node | undefine
 }
 
 /** How an argument's text begins, as far as that is known before it is calculated. */
-function startOf(book: Book, node: Node | undefined): string {
+export function startOf(book: Book, node: Node | undefined): string {
   if (node?.type === "value") return node.code.replace(/^"/, "");
-  if (node?.type === "area") return String(book.cell(cornerOf(node.area))?.v);
+  const cell = node?.type === "area" && sizeOf(node.area) === 1 && book.cell(cornerOf(node.area));
+  if (cell) return cell.f ? "" : String(cell.v);
   return node?.type === "call" && node.name === "&" ? startOf(book, node.args[0]) : "";
 }

@@ -195,11 +195,19 @@ test.each([
   ['COUNTIF(A1:A2,"<"&"z")', "?"],
   ['MATCH("f",A1:A2)', "?"],
   ["MATCH(2,A3:A4,-1)", "?"],
+  ['COUNTIF(A1:A4,IF(A3,"<>x","x"))', "?"],
+  ['COUNTIF(A3:A4,">10%")', "?"],
+  ['IFERROR(HOUR("10:30"),0)', "?"],
+  ['IFERROR(DATEVALUE("March 5, 2026"),0)', "?"],
+  ['TEXT("12","0000")', "0012"],
+  ['TEXT("n/a","0000")', "n/a"],
+  ['UPPER("straße")', "STRAßE"],
+  ["YEAR(DATE(26,1,1))", 1926],
   ['"apple"<"Pear"', true],
   ["LEN(A2)<A4", true],
   ['VLOOKUP("École",A1:A4,1,0)>A3', true],
   ['COUNTIF(A1:A4,">"&A3)', 1],
-])("text is put in Excel's order, or not at all: %s", async (formula, result) => {
+])("text is treated as in Excel, or not at all: %s", async (formula, result) => {
   const { bytes } = await writeCells(workbook({ S: [0, ['LOWER(A1)&""'], 1, 9] }), {
     A1: "École",
     B1: { formula },
