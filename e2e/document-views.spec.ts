@@ -4,7 +4,7 @@ import { expect, test } from "./support/app";
 import { fixture, imagesSent, makeDocx, makePdf, paragraph } from "./support/documents.js";
 import { test as hosted } from "./support/host-page";
 import { documented } from "./support/manual.js";
-import { call } from "./support/model-server.js";
+import { call, lastText } from "./support/model-server.js";
 import { listen } from "./support/site.js";
 
 async function show(app, name, content = fixture(name)) {
@@ -171,3 +171,17 @@ hosted(
     expect(host.logged).toEqual([]);
   },
 );
+
+test("other files are searched when the readers cannot load", async ({ app, model, page }) => {
+  await page.context().route(/document-worker/, (route) => route.abort());
+  model.script(call("search_files", { pattern: "cellar" }), { text: "Done." });
+  await app.start();
+  await app.addFile("a.txt", "In the cellar");
+  await app.addFile("lease.docx", fixture("lease.docx"));
+  await expect(app.files.getByRole("button", { name: "lease.docx" }).first()).toBeVisible();
+  await app.say("Search");
+  await expect(app.chat).toContainText("Done.");
+  expect(lastText(model.requests.at(-1))).toMatch(
+    /a.txt:1: In the cellar.*Not searched: lease.docx/s,
+  );
+});

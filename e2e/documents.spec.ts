@@ -78,6 +78,19 @@ test("a Word file keeps its numbers, changes, notes, merged cells and margins", 
   );
 });
 
+test("text that its paragraph's style hides is marked", async ({ agent }) => {
+  const word = makeDocx(
+    `<w:p><w:pPr><w:pStyle w:val="Tip"/></w:pPr><w:r><w:t>Ask for more</w:t></w:r>
+      <w:r><w:rPr><w:vanish w:val="0"/></w:rPr><w:t>Fee</w:t></w:r></w:p>`,
+    ['Id="s" Type="styles" Target="styles.xml"'],
+    {
+      "word/styles.xml":
+        '<w:styles><w:style w:styleId="Tip"><w:rPr><w:vanish/></w:rPr></w:style></w:styles>',
+    },
+  );
+  expect(await agent.read("offer.docx", word)).toBe("[hidden: Ask for more]Fee");
+});
+
 test("emoji, and letters in a font of symbols, read as they look", async ({ agent }) => {
   const run = (font, text) =>
     `<w:r><w:rPr><w:rFonts w:ascii="${font}"/></w:rPr><w:t>${text}</w:t></w:r>`;

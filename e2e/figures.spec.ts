@@ -83,6 +83,14 @@ test("a diagram or a formula runs no script, makes no request and restyles nothi
   server.close();
 });
 
+test("a Gantt chart's dates do not overlap", async ({ app, model }) => {
+  model.script({ text: fenced("gantt\n  dateFormat YYYY-MM-DD\n  Build :2024-01-01, 30d") });
+  await app.start();
+  await app.say("Plan");
+  const dates = (await svgOf(app.chat.locator(".diagram img"))).match(/>2024-01-\d\d</g);
+  expect(dates).toHaveLength(8);
+});
+
 test("links and images lead to files with spaces in their names", async ({ app, model }) => {
   const names = [
     "my file 0.txt",
@@ -90,9 +98,10 @@ test("links and images lead to files with spaces in their names", async ({ app, 
     "<my file 2.txt>",
     "sandbox:/workspace/my file 3.txt",
     "sandbox:/mnt/data/my file 4.txt",
+    "my file 5.txt#L2",
   ];
   const code = `
-    for (let at = 0; at < 5; at++) fs.writeFileSync("my file " + at + ".txt", "Inside " + at);
+    for (let at = 0; at < 6; at++) fs.writeFileSync("my file " + at + ".txt", "Inside " + at);
     fs.writeFileSync("dot (2).svg", '<svg width="7" height="7"/>');
     fs.writeFileSync("the report (2).md", "![Dot](sandbox:/workspace/dot (2).svg) \\\\(z_1\\\\)");`;
   const links = names.map((name, at) => `[Link ${at}](${name})`).join(" ");

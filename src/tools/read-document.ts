@@ -2,7 +2,7 @@
 
 import { codeOf, Failure, messageOf } from "../base/failure";
 import { isPdfPath } from "../documents/formats";
-import { BAD_DOCUMENT, identify } from "../documents/identify";
+import { BAD_DOCUMENT, identify, unreadable } from "../documents/identify";
 import { openPdf, readStored } from "../documents/read";
 import type { DocumentText } from "../documents/text";
 import { withInstalled } from "../packages/packages";
@@ -84,7 +84,9 @@ export async function searchedDocument(
     const note = unread && `${path} was not all searched. ${unread}`;
     return { path, content: document.text, places: document.places, note };
   } catch (error) {
-    if (codeOf(error) !== BAD_DOCUMENT) throw error;
-    return { path, content: "", note: `Not searched: ${messageOf(error)}` };
+    signal.throwIfAborted();
+    // The reader may not load, as when offline, and the other files can still be searched.
+    const failure = codeOf(error) === BAD_DOCUMENT ? error : unreadable(path, messageOf(error));
+    return { path, content: "", note: `Not searched: ${messageOf(failure)}` };
   }
 }

@@ -43,6 +43,8 @@ interface Within {
   part: PackagePart;
   marks: Mark[];
   link?: string;
+  /** The paragraph's style, and those that it is based on. */
+  styles?: Xml[];
 }
 
 export const readWord = (main: PackagePart, xml: Xml): Part[] => [
@@ -121,7 +123,7 @@ class WordReader {
       ? undefined
       : this.#numbering.next(inherited("numPr", "numId"), inherited("numPr", "ilvl"), style);
     const after: Block[] = [];
-    const spans = joinSpans(this.#spans(xml, within, after));
+    const spans = joinSpans(this.#spans(xml, { ...within, styles: chain }, after));
     if (!spans.some(({ text }) => text.trim())) return after;
     const paragraph: Paragraph = { type: "paragraph", spans, ...item };
     if (level <= 9) paragraph.heading = level;
@@ -143,7 +145,7 @@ class WordReader {
       switch (name) {
         case "t":
         case "delText":
-          return span(inFont(xml.text, this.#property(parent, "rFonts")?.attributes.ascii));
+          return span(inFont(xml.text, this.#property(parent, within, "rFonts")?.attributes.ascii));
         case "sym":
           return span(symbol(attributes.font, Number.parseInt(attributes.char ?? "", 16)));
         case "oMath":
@@ -162,7 +164,7 @@ class WordReader {
           after.push(...this.#drawing(xml, within));
           return [];
         case "r":
-          return this.#spans(xml, marked(within, ...this.#marksOf(xml)), after);
+          return this.#spans(xml, marked(within, ...this.#marksOf(xml, within)), after);
         case "hyperlink":
           return this.#spans(
             xml,
@@ -177,13 +179,13 @@ class WordReader {
     });
   }
 
-  #property(run: Xml, name: string): Xml | undefined {
-    const owners = [run, ...this.#styleChain(setting(run, "rPr", "rStyle"))];
+  #property(run: Xml, { styles = [] }: Within, name: string): Xml | undefined {
+    const owners = [run, ...this.#styleChain(setting(run, "rPr", "rStyle")), ...styles];
     return owners.map((each) => child(each, "rPr", name)).find(Boolean);
   }
 
-  #marksOf(run: Xml): (Mark | undefined)[] {
-    const property = (name: string) => this.#property(run, name);
+  #marksOf(run: Xml, within: Within): (Mark | undefined)[] {
+    const property = (name: string) => this.#property(run, within, name);
     const position = property("vertAlign")?.attributes.val;
     return [
       ...SWITCHES.map(([name, mark]) => (isOn(property(name)) ? mark : undefined)),

@@ -16,7 +16,7 @@ const NOTABLE = new RegExp(
     /(?<!`)(?<ticks>`+)(?!`)(?:[^\n]|\n(?!\s*\n)){1,2000}?(?<!`)\k<ticks>(?!`)/,
     /https?:\/\/[^\s<>)]+/,
     // A name that ends as a file's does, so that `list[i](a, b)` is no link.
-    /\]\((?<path>(?!https?:)(?:[^\n()<>"]|\([^\n()<>]{0,99}\)){1,300}?\.[a-zA-Z][a-zA-Z\d]{0,7})(?=(?: "[^"\n]*")?\))/,
+    /\]\((?<path>(?!https?:)(?:[^\n()<>"]|\([^\n()<>]{0,99}\)){1,300}?\.[a-zA-Z][a-zA-Z\d]{0,7})(?=(?:#[\w=%-]+)?(?: "[^"\n]*")?\))/,
     /(?<opener>\\[([]|\$+)|\\./,
   ]
     .map(({ source }) => source)

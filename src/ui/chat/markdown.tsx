@@ -31,6 +31,9 @@ const Diagram = lazy(() => import("../figures/diagram"));
 /** Models name files as other chats taught them to. */
 const LOCAL = /^sandbox:(?:\/mnt\/data\/|\/+(?=\/))?|^file:\/*(?=\/workspace\/)/;
 
+/** A place in a file, as in `report.pdf#page=3`. */
+const PLACE = /(?<=\.\w+)#[\w=%-]+$/;
+
 /** What `unmask` gives a formula. */
 type MathProps = { alttext: string; display: string; children: ReactNode };
 
@@ -57,7 +60,11 @@ function Link({ href = "", children }: { href?: string; children?: ReactNode }):
   }
   if (href === "" || /^(#|\/\/|[a-z]+:)/i.test(href)) return children;
   return (
-    <button type="button" className="link" onClick={() => openFile(pathIn(href))}>
+    <button
+      type="button"
+      className="link"
+      onClick={() => openFile(pathIn(href.replace(PLACE, "")))}
+    >
       {children}
     </button>
   );

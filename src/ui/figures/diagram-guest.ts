@@ -58,6 +58,7 @@ async function draw({ source, isDark }: Request): Promise<Drawing> {
   svg.removeAttribute("style");
   svg.setAttribute("width", String(width));
   svg.setAttribute("height", String(height));
+  for (const axis of svg.querySelectorAll(".grid")) thinOut(axis, width ?? 0);
   const said = [...svg.querySelectorAll(":scope > :is(title, desc)")];
   return {
     // As XML, which an image must be.
@@ -66,6 +67,15 @@ async function draw({ source, isDark }: Request): Promise<Drawing> {
     height: height ?? 0,
     description: said.map(({ textContent }) => textContent).join(". "),
   };
+}
+
+/** Mermaid writes a Gantt chart's dates over one another. These sizes are its own, in pixels. */
+function thinOut(axis: Element, width: number): void {
+  const [letter, gap, margins] = [6, 6, 150];
+  const dates = [...axis.querySelectorAll(".tick text")];
+  const needed = dates.reduce((sum, { textContent }) => sum + textContent.length * letter + gap, 0);
+  const step = Math.ceil(needed / Math.max(1, width - margins));
+  for (const [index, date] of dates.entries()) if (index % step > 0) date.remove();
 }
 
 const reasonFor = (error: unknown): string =>
