@@ -33,6 +33,9 @@ const HOLDS_CELLS = /\.(xml|rels|bin)$/i;
 /** It claims to be two versions of Excel at once. */
 const EXCELJS = /rupBuild="9303".*calcId="171027"/s;
 
+/** It stores 0 for each formula whose result it was not given. */
+const XLSXWRITER = "124519";
+
 const READING = {
   dense: true,
   cellNF: true,
@@ -162,7 +165,7 @@ const unreadable = (error: unknown): TableFailure =>
 
 /** What SheetJS gives beyond its declared types. */
 interface Book extends WorkBook {
-  Workbook?: WorkBook["Workbook"] & { CalcPr?: { fullCalcOnLoad?: string } };
+  Workbook?: WorkBook["Workbook"] & { CalcPr?: { fullCalcOnLoad?: string; calcId?: string } };
   opts?: { biff?: number; codepage?: number };
 }
 
@@ -202,7 +205,7 @@ function workbookOf(
       const rows: Cell[][] = (sheet["!type"] !== "chart" && sheet["!data"]) || [];
       if (decode)
         for (const cell of rows.flat()) if (cell.t === "s") cell.v = decode(String(cell.v));
-      if (/1|true/.test(CalcPr?.fullCalcOnLoad ?? "")) clearZeros(rows);
+      if (/1|true/.test(CalcPr?.fullCalcOnLoad ?? "")) clearZeros(rows, CalcPr?.calcId);
       const hidden = sheet["!rows"]?.flatMap((row, r) => (row?.hidden ? r : [])) ?? [];
       return { rows, merged: sheet["!merges"], hidden };
     },
@@ -210,9 +213,12 @@ function workbookOf(
 }
 
 /** Some writers store 0 for every formula, and ask that they be calculated when the file opens. */
-function clearZeros(rows: Cell[][]): void {
-  if (rows.some((row) => row.some(({ f, t, v }) => f && t !== "z" && v !== 0))) return;
-  for (const cell of rows.flat()) if (cell.f || cell.F) cell.t = "z";
+function clearZeros(rows: Cell[][], writer?: string): void {
+  const hasResult = ({ f, t, v }: Cell) => f && t !== "z" && v !== 0;
+  const isMixed = rows.some((row) => row.some(hasResult));
+  if (isMixed && writer !== XLSXWRITER) return;
+  for (const cell of rows.flat())
+    if (isMixed ? cell.f && cell.v === 0 : cell.f || cell.F) cell.t = "z";
 }
 
 /** Before Excel 97, text is in the code page that the file names. SheetJS gives its bytes. */

@@ -82,7 +82,10 @@ export function aboutFormulas(
 
     const isCopy = (from = -1, to = -1) => {
       const formula = formulaAt(from);
-      return formula !== undefined && shifted(formula, to - from, 0) === formulaAt(to);
+      if (formula === undefined) return false;
+      // This settles nearly every row, and is far quicker than reading the formula.
+      const guess = formula.replace(/(?<=[A-Z])\d+/g, (row) => String(Number(row) + to - from));
+      return guess === formulaAt(to) || shifted(formula, to - from, 0) === formulaAt(to);
     };
     const isMostly = worked.length >= body.length * MOSTLY;
     for (const [row, r] of body.entries()) {

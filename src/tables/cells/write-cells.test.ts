@@ -367,6 +367,13 @@ test("what a library left uncalculated or outdated is calculated as it is read",
   );
 });
 
+test("XlsxWriter's 0 is no result, also beside results that it was given", async () => {
+  const bytes = withPart(workbook({ S: [2, ["A1*2", 4], ["A1*3", 0]] }), BOOK, (xml) =>
+    xml.replace("</workbook>", '<calcPr calcId="124519" fullCalcOnLoad="1"/>$&'),
+  );
+  expect(await valuesOf(bytes)).toEqual([2, 4, 6]);
+});
+
 test("a number or another formula that interrupts a column is named", async () => {
   const before = workbook({ In: [1], S: [0, 0, 0, 0, 0, 0, 0, 0] });
   const { bytes } = await writeCells(before, {
