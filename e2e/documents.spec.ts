@@ -230,6 +230,7 @@ test("what cannot be read is named, with what to do", async ({ agent }) => {
     ["old.ppt", old, /Office 2003.*as \.pptx/],
     ["login.pdf", "<!DOCTYPE html><p>Sign in", /a web page/],
     ["notes.docx", "Just words", /plain text/],
+    ["export.doc", "<html><p>From a wiki", /^<html><p>From a wiki$/],
     ["empty.pdf", "", /is empty/],
     ["book.docx", fixture("../tables/budget.xlsx"), /a workbook.*\.xlsx/],
     ["files.pptx", zipOf({ "a.txt": "a" }), /a zip/],

@@ -199,3 +199,16 @@ test("the workbench shows a PDF and a Word file", async ({ tab }) => {
   }
   await tab.textOf(".document-view").toContain("Without the cellar.");
 });
+
+test("a reply shows maths and a diagram", async ({ tab }) => {
+  const { page, site, model } = tab;
+  await page.goto(site.url);
+  await page.evaluate((model) => {
+    localStorage["fumehood:settings"] = JSON.stringify({ model });
+  }, model.options);
+  await page.goto(`${site.url}/app/`);
+  model.script({ text: "$x^2$\n\n```mermaid\nflowchart LR\n  Order --> Ship\n```" });
+  await tab.say("Draw");
+  await tab.textOf("math msup").toBe("x2");
+  await page.waitForFunction(() => document.querySelector(".diagram img")?.naturalWidth);
+});

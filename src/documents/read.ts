@@ -5,6 +5,8 @@ import { ask, askWorker } from "../base/ask-worker";
 import { codeOf, messageOf } from "../base/failure";
 import { startWorker } from "../base/platform";
 import { Queue } from "../base/queue";
+import { kindOfBytes } from "../workspace/file-kinds";
+import { toText } from "../workspace/files";
 import { BAD_DOCUMENT, identify, unreadable } from "./identify";
 import type { OfficeView } from "./office/blocks";
 import officeWorker from "./office/document-worker?worker&url";
@@ -83,6 +85,9 @@ export async function readDocument(
   bytes: Uint8Array,
   signal?: AbortSignal,
 ): Promise<DocumentText> {
+  // Many programs export a web page, RTF or plain text under this name.
+  const text = /\.doc$/i.test(path) && !kindOfBytes(bytes) && toText(bytes);
+  if (text) return { text, places: [], unread: [], hasWords: true, isPdf: false };
   if (identify(path, bytes) === "office") return askOffice("text", path, bytes, signal);
   const pdf = await openPdf(path, bytes, signal);
   return pdf.text().finally(pdf.close);
