@@ -1,13 +1,12 @@
 // A pivot table's figures are plain cells in its sheet, which only a spreadsheet can work out again.
-import { type Area, placesIn, sizeOf } from "./calc/book";
-import { boundsOf, spelled } from "./calc/tokens";
-import type { Cell } from "./workbook";
+import type { CellObject } from "@e965/xlsx";
+import { type Bounds, boundsOf, spelled } from "./calc/tokens";
 import type { Parts } from "./xlsx-parts";
 import { attribute, tags, unescaped } from "./xml";
 
 export interface Pivot {
   /** Its figures, or its labels if it has only those. */
-  area: Area;
+  area: Bounds & { sheet: number };
   /** The cells that it sums up, as a formula names them. */
   source: string;
   cachePath: string;
@@ -27,7 +26,7 @@ export function pivotsIn(parts: Parts): Pivot[] {
       if (!all || !source) return [];
       const top = all.top + Number(attribute(location, "firstDataRow") ?? 0);
       const left = all.left + Number(attribute(location, "firstDataCol") ?? 0);
-      const area = { ...all, sheet, ...(sizeOf({ ...all, top, left }) > 0 && { top, left }) };
+      const area = { ...all, sheet, ...(top <= all.bottom && left <= all.right && { top, left }) };
       return { area, source, cachePath, refreshesOnOpening: / refreshOnLoad="[1t]/.test(cache) };
     }),
   );
@@ -41,9 +40,10 @@ function sourceOf(tag: string): string[] {
 }
 
 /** One that waits for a spreadsheet has cells like those of an array formula with no result. */
-export function markIfEmptied(rows: Cell[][], { area, refreshesOnOpening }: Pivot): void {
+export function markIfEmptied(rows: CellObject[][], { area, refreshesOnOpening }: Pivot): void {
   if (!refreshesOnOpening) return;
-  const places = [...placesIn({ ...area, bottom: Math.min(area.bottom, rows.length - 1) })];
-  const cells = places.flatMap(({ r, c }) => rows[r]?.[c] ?? []);
+  const cells = rows
+    .slice(area.top, area.bottom + 1)
+    .flatMap((row) => row.slice(area.left, area.right + 1));
   if (cells.every(({ t }) => t === "z")) for (const cell of cells) cell.F = spelled(area);
 }
