@@ -118,7 +118,9 @@ testInNode("a PDF's other scripts are right or refused", async ({ library, model
   expect(await made.paths()).not.toContain("a.pdf");
 
   const named = textOf("pdf").match(/(?<=`)[@\w/-]+@[\d.]+(?=`)/g);
-  await made.ok(`npm install --prefix .skills/pdf -E ${named.join(" ")}`);
+  // The Chinese font is too large to keep for the tests.
+  const small = named.filter((name) => !name.includes("noto-sans-sc"));
+  await made.ok(`npm install --prefix .skills/pdf -E ${small.join(" ")}`);
   expect(await write({ content: "مرحبا 125 שלום Acme Corp" })).toBe("");
   const backwards = (word) => [...word].reverse().join("");
   expect(await lettersOf(made, "a.pdf")).toBe(

@@ -32,6 +32,12 @@ const COPYRIGHTS: Record<string, string> = {
 const MIT_TERMS = readFileSync(new URL("../LICENSE", import.meta.url), "utf8")
   .replace(/^.*?(?=Permission is hereby)/s, "")
   .trim();
+const APACHE_TERMS = readFileSync(
+  new URL("../node_modules/@e965/xlsx/LICENSE", import.meta.url),
+  "utf8",
+)
+  .replace(/(?<=END OF TERMS AND CONDITIONS).*/s, "")
+  .trim();
 
 const folders = new Set<string>();
 
@@ -71,7 +77,8 @@ function section(folder: string): string {
   const none = `The package has no file with its terms. See https://www.npmjs.com/package/${name}.`;
   const holder = (typeof author === "object" ? author.name : author) || `the authors of ${name}`;
   const mit = `${COPYRIGHTS[name] ?? `Copyright (c) ${holder}`}\n\n${MIT_TERMS}`;
-  if (texts.length === 0) texts.push(/^MIT\b/.test(license) ? mit : none);
+  const standard = /^MIT\b/.test(license) ? mit : license === "Apache-2.0" ? APACHE_TERMS : none;
+  if (texts.length === 0) texts.push(standard);
   return [`## ${name} ${version} (${license})`, ...texts, ...[NOTICES[name] ?? []].flat()].join(
     "\n\n",
   );

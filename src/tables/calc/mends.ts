@@ -12,11 +12,14 @@ const SUBTOTALS = "AVERAGE COUNT COUNTA MAX MIN PRODUCT STDEV STDEVP SUM VAR VAR
 const call = (name: string, ...args: Node[]): Node => ({ type: "call", name, args });
 const value = (code: string | number): Node => ({ type: "value", code: String(code) });
 
-/** As text, 1.1*3 is 3.3 and not 3.3000000000000003. */
+/** It gives #VALUE!, so the formula counts as not calculated. */
+export const GIVE_UP = 'VALUE("?")';
+
+/** As text, 1.1*3 is 3.3 and not 3.3000000000000003. The engine cannot write 1E+21. */
 export const withExcelDigits = (code: string): string =>
   /^"|^\(.*&"[^"]*"\)$/.test(code) || code === ""
     ? code
-    : `LET(n_,${code},IF(ISNUMBER(n_),IF(n_=0,0,ROUND(n_,14-INT(LOG10(ABS(n_))))),n_))`;
+    : `LET(n_,${code},IF(ISNUMBER(n_),IF(n_=0,0,IF(ABS(LOG10(ABS(n_))-5)>=15,${GIVE_UP},ROUND(n_,14-INT(LOG10(ABS(n_)))))),n_))`;
 
 export function mendedCode(name: string, args: string[]): string {
   const [first = "", second = ""] = args;
@@ -28,6 +31,10 @@ export function mendedCode(name: string, args: string[]): string {
   if (name === "UPPER") return `SUBSTITUTE(UPPER(SUBSTITUTE(${first},"ß","\uE000")),"\uE000","ß")`;
   if (name === "DATE") return `LET(y_,${first}+0,DATE(IF(y_<1900,y_+1900,y_),${args.slice(1)}))`;
   if (name === "INT") return `INT(${withExcelDigits(first)})`;
+  if (name === "QUOTIENT") return quotient(first, second);
+  // Programs disagree on the anniversary of 29 February.
+  if (name === "DATEDIF")
+    return `IF(AND(${args[2]}="yd",MONTH(${first})=2,DAY(${first})=29),${GIVE_UP},DATEDIF(${args}))`;
   if (/^(HOUR|MINUTE|SECOND)$/.test(name)) return `${name}(${toSecond(first)})`;
   // An empty cell is day 0 of January 1900.
   const atZero = { YEAR: 1900, MONTH: 1, DAY: 0, WEEKDAY: second ? undefined : 7 }[name];
@@ -42,6 +49,10 @@ export const lastDifference = (first: string, second: string): string =>
 /** 1.005 and 0.29 are stored as a little less. The engine allows for that only at whole numbers. */
 const rounded = (name: string, number: string, digits: string): string =>
   `LET(d_,TRUNC(${digits}),ROUND(${name === "TRUNC" ? "ROUNDDOWN" : name}(${number}*10^d_,0)/10^d_,d_))`;
+
+/** Programs disagree where it is whole but for rounding, as 0.3/0.1 is. */
+const quotient = (first: string, second: string): string =>
+  `LET(q_,${first}/${second},e_,ABS(q_-ROUND(q_,0))*1E15,IF(AND(e_>0.001,e_<ABS(q_)),${GIVE_UP},QUOTIENT(${first},${second})))`;
 
 /** The engine cuts a time off, so that 7:00 may become 6:59:59. */
 const toSecond = (time: string): string => `ROUND(${time}*86400,0)/86400+1E-9`;
@@ -179,5 +190,7 @@ export function startOf(book: Book, node: Node | undefined): string {
   if (node?.type === "value") return node.code.replace(/^"/, "");
   const cell = node?.type === "area" && sizeOf(node.area) === 1 && book.cell(cornerOf(node.area));
   if (cell) return cell.f ? "" : String(cell.v);
-  return node?.type === "call" && node.name === "&" ? startOf(book, node.args[0]) : "";
+  if (node?.type !== "call" || node.name !== "&") return "";
+  const left = startOf(book, node.args[0]);
+  return /^<"?$/.test(left) ? `<${startOf(book, node.args[1])}` : left;
 }

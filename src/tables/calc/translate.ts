@@ -2,7 +2,14 @@
 // Given an array, many of its functions take the first value in silence, so here each is mapped.
 import { type Area, areaAt, type Book, type Formula, sizeOf } from "./book";
 import { argumentsOf } from "./functions";
-import { lastDifference, mendedCall, mendedCode, NotCalculable, withExcelDigits } from "./mends";
+import {
+  GIVE_UP,
+  lastDifference,
+  mendedCall,
+  mendedCode,
+  NotCalculable,
+  withExcelDigits,
+} from "./mends";
 import type { Node } from "./parse";
 import { MAX_COLUMNS, MAX_ROWS, spelled } from "./tokens";
 
@@ -29,6 +36,8 @@ interface Piece {
 /** Throws `NotCalculable`. */
 export function translate(book: Book, root: Node, home: Formula): string {
   let [depth, variables] = [0, 0];
+  /** How many empty cells to keep of a whole column, and whether one was calculated with. */
+  let [spare, usesWhole] = [0, false];
 
   function piece(node: Node, mode: Mode, isWhole = false): Piece {
     if (node.type === "unknown") throw new NotCalculable(node.why);
@@ -45,8 +54,8 @@ export function translate(book: Book, root: Node, home: Formula): string {
   /** The engine would visit each of a column's million cells. */
   function reference(whole: Area, isWhole: boolean, cells?: string): Piece {
     const area = { ...whole };
-    if (!isWhole && area.bottom - area.top + 1 === MAX_ROWS) area.bottom = book.height - 1;
-    if (!isWhole && area.right - area.left + 1 === MAX_COLUMNS) area.right = book.width - 1;
+    if (!isWhole && area.bottom - area.top + 1 === MAX_ROWS) area.bottom = book.height - 1 + spare;
+    if (!isWhole && area.right - area.left + 1 === MAX_COLUMNS) area.right = book.width - 1 + spare;
     const shape = sizeOf(whole) === 1 ? "one" : "range";
     const isSame = cells && sizeOf(area) === sizeOf(whole);
     const fixed = () => spelled(area).replace(/[A-Z]+|\d+/g, "$$$&");
@@ -56,6 +65,7 @@ export function translate(book: Book, root: Node, home: Formula): string {
 
   function value(node: Node, mode: Mode): Piece {
     const whole = piece(node, mode);
+    usesWhole ||= mode === "each" && node.type === "area" && sizeOf(node.area) >= MAX_COLUMNS;
     if (whole.shape !== "range" || mode === "each") return whole;
     const own = mode === "own" && node.type === "area" && ownCell(node.area, home);
     if (own) return reference(own, false);
@@ -103,8 +113,14 @@ export function translate(book: Book, root: Node, home: Formula): string {
     return { code: `MAP(${arrays},LAMBDA(${names},${code}))`, shape: "array" };
   }
 
-  const { code, shape } = value(root, home.isArray ? "each" : "own");
+  const write = (): Piece => value(root, home.isArray ? "each" : "own");
+  let { code, shape } = write();
   if (shape !== "one" || sizeOf(home.fills) > 1) throw new NotCalculable("gives several values");
+  if (usesWhole) {
+    // If one more empty cell changes the result, so would the million that were left out.
+    spare = 1;
+    code = `LET(w_,${code},IF(w_=${write().code},w_,${GIVE_UP}))`;
+  }
   // Without "@", the engine looks for a spill after each formula, which is slow. IF makes a reference a value.
   return `=@IF(TRUE,${code})`;
 }
