@@ -5,6 +5,7 @@ import { lacking } from "../scripts/extras.js";
 import { bash } from "./git/real-git.js";
 import { expectAccessible } from "./support/accessible";
 import { expect, test } from "./support/app";
+import { open } from "./support/disk";
 import { storedUnder } from "./support/host-page";
 import { call, lastText } from "./support/model-server.js";
 
@@ -149,4 +150,40 @@ test("a folder's history with a secret waits for a yes", async ({ app, page, mod
   await expect(() =>
     expectPrinted({ app, model }, "git add -A; git status -s; git log --format=%s", "Two One"),
   ).toPass();
+});
+
+test("a sync leaves out a history that has since gained a secret", async ({
+  library,
+  model,
+}, info) => {
+  test.skip(...lacking("git"));
+  test.skip(...lacking("POSIX"));
+  const cwd = info.outputPath("shop");
+  mkdirSync(cwd, { recursive: true });
+  const save = "git add -A; git -c user.name=A -c user.email=a@example.com commit -qm";
+  const after = (command) =>
+    Object.fromEntries(
+      bash(`${command}; find * .git -type f`, cwd)
+        .stdout.trim()
+        .split("\n")
+        .map((path) => [path, [...readFileSync(join(cwd, path))]]),
+    );
+  await open(library, model, after(`git init -q --template=; touch a.txt; ${save} One`));
+  const { skipped, printed } = await library.evaluate(
+    async (files) => {
+      await disk.write(files);
+      const { skipped } = await conversation.folder.pull();
+      let printed = "";
+      await conversation.shell.run("git log --format=%s; ls", {
+        signal: new AbortController().signal,
+        onOutput: (text) => {
+          printed += text;
+        },
+      });
+      return { skipped, printed };
+    },
+    after(`echo KEY > .env; ${save} Two; rm .env; touch b.txt; ${save} Three`),
+  );
+  expect(skipped).toEqual([{ path: ".git/", reason: expect.stringContaining(".env") }]);
+  expect(printed).toBe("One\na.txt\nb.txt\n");
 });

@@ -14,12 +14,12 @@ import { lazy, type ReactNode, useEffect, useMemo, useRef, useState } from "reac
 import { flushSync } from "react-dom";
 import type { Prices } from "../log/trace-prices";
 import { Composer } from "../ui/chat/composer";
-import { ContextMeter } from "../ui/chat/context-meter";
 import { History } from "../ui/chat/history-actions";
 import { TokenCount } from "../ui/chat/token-count";
 import { useChatView } from "../ui/chat/use-chat-view";
 import { Button, IconButton } from "../ui/controls";
 import { useMessageDraft } from "../ui/drafts/use-message-draft";
+import { Enhanced } from "../ui/enhanced";
 import { labelOf } from "../ui/format";
 import { OpenFile } from "../ui/open-file";
 import { PaneSwitch, usePanes } from "../ui/panes";
@@ -43,6 +43,7 @@ import { Welcome } from "./welcome";
 
 const loadTranscript = () => import("../ui/chat/transcript");
 const Transcript = lazy(loadTranscript);
+const ContextMeter = lazy(() => import("../ui/chat/context-meter"));
 const Workbench = lazy(() => import("../ui/workbench/workbench"));
 
 const VIEWS = [
@@ -265,7 +266,9 @@ export function ConversationPage({
                 onClick={() => show("Permissions")}
               />
               {conversation && (
-                <ContextMeter conversation={conversation} model={model} onCompact={compact} />
+                <Enhanced plain={null}>
+                  <ContextMeter conversation={conversation} model={model} onCompact={compact} />
+                </Enhanced>
               )}
             </Composer>
           </div>

@@ -18,7 +18,7 @@ interface Props {
   onCompact(): void;
 }
 
-export function ContextMeter({ conversation, model, onCompact }: Props): ReactNode {
+export default function ContextMeter({ conversation, model, onCompact }: Props): ReactNode {
   const id = useId();
   const [place, setPlace] = useState<CSSProperties>();
   const status = useConversation(conversation, ({ status }) => status);
