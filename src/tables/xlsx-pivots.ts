@@ -7,13 +7,12 @@ import { attribute, tags, unescaped } from "./xml";
 export interface Pivot {
   /** Its figures, or its labels if it has only those. */
   area: Bounds & { sheet: number };
-  /** The cells that it sums up, as a formula names them. */
+  /** The cells that it sums up, as a formula names them. Empty for the Data Model or another file. */
   source: string;
   cachePath: string;
   refreshesOnOpening: boolean;
 }
 
-/** Those that draw on the workbook's own cells. */
 export function pivotsIn(parts: Parts): Pivot[] {
   return parts.sheetPaths().flatMap((sheetPath = "", sheet) =>
     parts.linked(sheetPath, "pivotTable").flatMap((path) => {
@@ -23,7 +22,7 @@ export function pivotsIn(parts: Parts): Pivot[] {
       const source = sources.flatMap(sourceOf).join();
       const [location = ""] = tags(parts.text(path), "location");
       const all = boundsOf(attribute(location, "ref") ?? "");
-      if (!all || !source) return [];
+      if (!all) return [];
       const top = all.top + Number(attribute(location, "firstDataRow") ?? 0);
       const left = all.left + Number(attribute(location, "firstDataCol") ?? 0);
       const area = { ...all, sheet, ...(top <= all.bottom && left <= all.right && { top, left }) };

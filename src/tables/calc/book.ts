@@ -74,7 +74,7 @@ export class Book {
         });
       });
     }
-    for (const pivot of workbook.pivots) {
+    for (const pivot of workbook.pivots.filter(({ source }) => source)) {
       const { area: fills, source } = pivot;
       const text = `PIVOT(${source})`;
       this.formulas.push({ ...cornerOf(fills), text, fills, isArray: true, pivot });

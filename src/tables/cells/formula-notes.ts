@@ -56,9 +56,15 @@ export async function filledSheet(
 }
 
 export function aboutPivots({ pivots }: Workbook, index: number): Note[] {
-  const waiting = pivots.filter((pivot) => pivot.area.sheet === index && pivot.refreshesOnOpening);
+  const here = pivots.filter(({ area }) => area.sheet === index);
+  const outside =
+    "A pivot table draws on the Data Model or another file. Its figures are those of its last refresh, and do not follow this workbook's cells.";
+  const waiting = here.filter(({ source, refreshesOnOpening }) => source && refreshesOnOpening);
   const text = `A pivot table is worked out when a spreadsheet opens the file. Until then its figures may be empty, and it may be out of date. Use its source, ${waiting[0]?.source}.`;
-  return waiting.length > 0 ? [{ text }] : [];
+  return [
+    ...(waiting.length > 0 ? [{ text }] : []),
+    ...(here.some(({ source }) => !source) ? [{ text: outside }] : []),
+  ];
 }
 
 /** Which columns are calculated, and where a typed number or another formula interrupts one. */

@@ -169,6 +169,10 @@ test("a pivot table whose source changes loses its figures, and so does what rea
   expect(notesOf(await readTable(bytes, "a.xlsx", { sheet: "Pivot" }))).toContain(
     "may be out of date",
   );
+  const ofModel = withPart(before, "xl/cache.xml", () => '<cacheSource type="external"/>');
+  expect(notesOf(await readTable(ofModel, "a.xlsx", { sheet: "Pivot" }))).toContain(
+    "those of its last refresh",
+  );
 });
 
 test("a count of an Excel table's rows follows as it grows", async () => {
