@@ -10,6 +10,7 @@ import {
   makePptx,
   paragraph,
 } from "./support/documents.js";
+import { documented } from "./support/manual.js";
 import { call, lastText, startModel } from "./support/model-server.js";
 import { makeZip, zipOf } from "./support/zip.js";
 
@@ -65,6 +66,7 @@ test("a Word file keeps its numbers, changes, notes, merged cells and margins", 
 # House rules
 …
 [Footer: Harbour Lets]`);
+  expect(await agent.read("lease.docx")).toContain(documented("docs/documents.md", "text")[0]);
 
   const run = (text) => `<m:r><m:t>${text}</m:t></m:r>`;
   const odd = makeDocx(`

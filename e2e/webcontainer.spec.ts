@@ -174,8 +174,11 @@ test("a job runs in the background, sees edits, and its own writes are saved", a
   model,
 }) => {
   const job = (tool) => call(`${tool}_job`, { name: "web", command: "node server.cjs" });
-  const watcher =
-    'setInterval(() => console.log(require("fs").readFileSync("word", "utf8")), 100);';
+  // It prints only a change, so that the log is never read in the middle of a line.
+  const watcher = `let last; setInterval(() => {
+    const word = require("fs").readFileSync("word", "utf8");
+    if (word && word !== last) console.log((last = word));
+  }, 100);`;
   model.script(
     job("start"),
     call("read_file", { path: "started.txt" }),
