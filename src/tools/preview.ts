@@ -39,14 +39,15 @@ const action = z
 
 export const preview = builtInTool({
   name: "preview",
-  description: `Load an HTML, TSX or JSX file afresh, do the actions, and get its text and errors. Import installed npm packages; React and CSS's @import "tailwindcss" are built in. fetch reads workspace files; no CDNs. click and into take text, a label or a selector; type also picks an option; press a key; wait ms.`,
+  description:
+    "Load an HTML, TSX or JSX file afresh, do the actions, and get its text and errors. It has React, installed packages and @import 'tailwindcss'. fetch reads workspace files; no CDNs. click and into take text, a label or a selector; type also picks an option; wait ms.",
   input: z.object({
     path: z.string(),
     actions: z
       .array(action)
       .refine(({ length }) => length <= MAX_ACTIONS, `At most ${MAX_ACTIONS} actions a call`)
       .optional(),
-    picture: z.boolean().optional().describe("Also see it"),
+    picture: z.boolean().optional(),
   }),
   risk: async () => ((await (await load()).wouldLeak()) ? RISK : undefined),
   async run(
