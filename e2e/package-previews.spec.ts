@@ -294,6 +294,22 @@ module.exports = { content: ["./*.html"], corePlugins: { float: false },
   expect(await library.evaluate(() => globalThis.configRan)).toBeUndefined();
 });
 
+test("a click shows a real chart's tooltip, and its measuring text is not read", async ({
+  project,
+  preview,
+}) => {
+  const made = await project({
+    "app.jsx": `import { Bar, BarChart, Tooltip, XAxis } from "recharts";
+export default () => <BarChart width={400} height={200} data={[{ month: "May", sold: 1234 }]}>
+  <XAxis dataKey="month" /><Tooltip /><Bar dataKey="sold" isAnimationActive={false} />
+</BarChart>`,
+  });
+  await made.ok("npm install recharts");
+  expect((await preview(made, "app.jsx")).split("Visible text")[1]).toMatch(/^:\nMay(\n\n|$)/);
+  const actions = [{ click: ".recharts-bar-rectangle path" }];
+  expect(await preview(made, "app.jsx", actions)).toContain("sold : 1234");
+});
+
 test("a page that has Tailwind's classes and does not load it is told so", async ({
   project,
   preview,

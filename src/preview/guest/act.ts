@@ -117,6 +117,24 @@ function noticingInvalid(work: () => void): string {
   return reason;
 }
 
+let underPointer: Element | undefined;
+
+/** A chart shows its tooltip when the pointer arrives, which a real click does first. */
+function movePointer(to: Element, at: PointerEventInit): void {
+  const from = underPointer;
+  underPointer = to;
+  const send = (target: Element | undefined, name: string, relatedTarget?: Element): void => {
+    const init = { ...at, relatedTarget, bubbles: !/enter|leave/.test(name) };
+    target?.dispatchEvent(new PointerEvent(`pointer${name}`, init));
+    target?.dispatchEvent(new MouseEvent(`mouse${name}`, init));
+  };
+  if (from !== to) {
+    for (const name of ["out", "leave"]) send(from, name, to);
+    for (const name of ["over", "enter"]) send(to, name, from);
+  }
+  send(to, "move");
+}
+
 async function clickOn(element: Element): Promise<string> {
   const { x, y, width, height } = element.getBoundingClientRect();
   const at = {
@@ -126,6 +144,7 @@ async function clickOn(element: Element): Promise<string> {
     view: window,
     isPrimary: true,
   };
+  movePointer(element, at);
   element.dispatchEvent(new PointerEvent("pointerdown", at));
   element.dispatchEvent(new MouseEvent("mousedown", at));
   if (element instanceof HTMLElement) element.focus();

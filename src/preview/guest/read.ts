@@ -52,10 +52,17 @@ export function read(loading: string[]): Reading {
   };
 }
 
+/** Chart libraries measure text far outside the page, where nobody sees or hears it. */
+function isParked(element: Element): boolean {
+  if (element.getAttribute("aria-hidden") !== "true") return false;
+  const { bottom, right } = element.getBoundingClientRect();
+  return bottom + scrollY < 0 || right + scrollX < 0;
+}
+
 /** `innerText` holds transparent text too. An animation hides that without changing the page. */
 function withoutFadedOut(read: () => string): string {
   const hiding = everyElement()
-    .filter(isFadedOut)
+    .filter((element) => isFadedOut(element) || isParked(element))
     .map((element) => element.animate({ visibility: "hidden" }, { fill: "forwards" }));
   const text = read();
   for (const animation of hiding) animation.cancel();
