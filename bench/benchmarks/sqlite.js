@@ -60,6 +60,9 @@ export async function measure(bench) {
     ROUNDS,
   );
 
+  const viewerPauses = [];
+  for (let round = 0; round < ROUNDS; round++) viewerPauses.push(await viewerPause(bench));
+
   const baseline = { name: "the same wasm in a plain worker", ...times.plain, unit: "ms" };
   const target = { atMost: 2 * baseline.value, name: "2 ×" };
   return [
@@ -74,7 +77,7 @@ export async function measure(bench) {
     },
     {
       name: "longest pause in the viewer",
-      value: await viewerPause(bench),
+      ...summarise(viewerPauses),
       unit: "ms",
       target: { atMost: 100 },
     },

@@ -1,6 +1,6 @@
 import { quickjs } from "/lib/index.js";
+import { watchPauses } from "./pauses.js";
 
-const TICK_MS = 5;
 const GROUP = "SELECT region, count(*), sum(units * cents) FROM sales GROUP BY region";
 const CODE = `
   const db = new (require("node:sqlite").DatabaseSync)("sales.db");
@@ -31,12 +31,8 @@ const contestants = {
 
 export default async function (contestant) {
   const began = performance.now();
-  let [ticked, longestPause] = [began, 0];
-  const timer = setInterval(() => {
-    longestPause = Math.max(longestPause, performance.now() - ticked);
-    ticked = performance.now();
-  }, TICK_MS);
+  const endWatch = watchPauses();
   const printed = await contestants[contestant]();
-  clearInterval(timer);
+  const longestPause = endWatch();
   return { printed, longestPause, elapsed: performance.now() - began };
 }

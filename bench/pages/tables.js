@@ -1,7 +1,7 @@
 import { quickjs } from "/lib/index.js";
+import { watchPauses } from "./pauses.js";
 
 const REGIONS = ["North", "South", "East", "West"];
-const TICK_MS = 5;
 const GROUP = `
   const rows = await readTable("sales.csv");
   const totals = {};
@@ -47,12 +47,8 @@ export default async function ({ contestant, count }) {
   if (!tables.has(count)) tables.set(count, makeTable(count));
   const { bytes, answer } = tables.get(count);
   const began = performance.now();
-  let [ticked, longestPause] = [began, 0];
-  const timer = setInterval(() => {
-    longestPause = Math.max(longestPause, performance.now() - ticked);
-    ticked = performance.now();
-  }, TICK_MS);
+  const endWatch = watchPauses();
   const result = await contestants[contestant](bytes);
-  clearInterval(timer);
+  const longestPause = endWatch();
   return { ...result, answer, longestPause, elapsed: performance.now() - began };
 }

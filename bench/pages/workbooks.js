@@ -1,6 +1,6 @@
 import { quickjs } from "/lib/index.js";
+import { watchPauses } from "./pauses.js";
 
-const TICK_MS = 5;
 const provider = quickjs({ memoryBytes: 2 ** 30, timeMs: 300_000 });
 
 const making = (count) => `
@@ -20,14 +20,10 @@ export default async function (count) {
   const sandbox = await provider.create();
   await sandbox.run({ code: making(count) });
   const began = performance.now();
-  let [ticked, longestPause] = [began, 0];
-  const timer = setInterval(() => {
-    longestPause = Math.max(longestPause, performance.now() - ticked);
-    ticked = performance.now();
-  }, TICK_MS);
+  const endWatch = watchPauses();
   await sandbox.run({ code: CHANGE });
   const elapsed = performance.now() - began;
-  clearInterval(timer);
+  const longestPause = endWatch();
   const { stdout, stderr } = await sandbox.run({ code: CHECK });
   await sandbox.delete();
   return { printed: stdout + stderr, elapsed, longestPause };
