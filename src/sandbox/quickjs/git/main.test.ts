@@ -109,6 +109,13 @@ test("a .mailmap that is not applied is named", async () => {
   expect((await shell("git log -1 --oneline")).stderr).toBe("");
 });
 
+test("notes that are not shown are named", async () => {
+  const setup = "git -c user.name=A -c user.email=a@example.com notes add -m Reviewed";
+  const { shell } = await imported(makeProject(newFolder(), setup));
+  expect((await shell("git log -1")).stderr).toContain("notes, which are not shown");
+  expect((await shell("git log -1 --oneline")).stderr).toBe("");
+});
+
 test("what it does not do is refused by name", async () => {
   const { shell } = await imported(makeProject(newFolder(), "git update-index --split-index"));
   const cases = {

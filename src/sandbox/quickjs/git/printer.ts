@@ -43,6 +43,9 @@ export class Printer {
       repo.call.process.complain(
         "warning: .mailmap is not applied here, so names are as committed.",
       );
+    const showsNotes = !options.has("oneline", "pretty", "format") || format.includes("%N");
+    if (showsNotes && repo.refs.has("refs/notes/commits"))
+      repo.call.process.complain("warning: this repository has notes, which are not shown here.");
     const isDecorated =
       options.last("decorate", "no-decorate") === "decorate" &&
       /^(short)?$/.test(choiceOf(options, "decorate", ["", "short", "no", "auto"]) ?? "");
