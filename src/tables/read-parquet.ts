@@ -4,6 +4,7 @@ import { messageOf } from "../base/failure";
 import { arrowRemarks } from "./arrow-schema";
 import { checkCellCount } from "./layout";
 import type { ReadOptions } from "./options";
+import { checkPages } from "./parquet-checksums";
 import { type Convert, dateText, takeOver, timestampText } from "./parquet-types";
 import { parseExactly } from "./read-json";
 import { chosenNames, refuseTextOptions, storedColumn } from "./stored";
@@ -52,6 +53,7 @@ async function read(file: ArrayBuffer, options: ReadOptions, notes: Note[]): Pro
 
   const columns: Column[] = [];
   for (const name of names) {
+    checkPages(file, metadata, name);
     const tree = trees[allNames.indexOf(name)] as Tree;
     const declared = declaredType(tree.element);
     const convert = converter(tree);

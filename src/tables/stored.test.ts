@@ -99,6 +99,16 @@ test.each([
   await expect(readTable(bytes, path)).rejects.toThrow(reason);
 });
 
+test("a changed byte fails the checksum of its Parquet page", async () => {
+  const bytes = fixture("checksums.parquet");
+  expect(valuesOf(await readTable(bytes, "a.parquet"))).toEqual({
+    name: ["apple", "pear", "plum", "apple"],
+    n: [1, 2, null, 4],
+  });
+  bytes[Buffer.from(bytes).indexOf("plum")] ^= 1;
+  await expect(readTable(bytes, "a.parquet")).rejects.toThrow("name has a wrong checksum");
+});
+
 test("query_table reads a database in place, and does not guess between two", async () => {
   const { connection, attach } = await startReader();
   for (const name of ["shop", "old"])
