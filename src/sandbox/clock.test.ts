@@ -23,9 +23,9 @@ test("time under nested pauses does not count", () => {
 test("ending a pause does not revive a stopped countdown", () => {
   const clock = new Clock();
   const onExpiry = vi.fn();
-  clock.start(100, onExpiry);
+  const stop = clock.start(100, onExpiry);
   const resume = clock.pause();
-  clock.stop();
+  stop();
   resume();
   vi.advanceTimersByTime(1000);
   expect(onExpiry).not.toHaveBeenCalled();

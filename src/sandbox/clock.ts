@@ -1,19 +1,25 @@
 import { countDown } from "../base/countdown";
 
-/** Counts down a run's time, except while someone holds a pause. */
+interface Countdown {
+  remainingMs: number;
+  onExpiry(): void;
+  cancel?(): number;
+}
+
+/** Counts down the time of a run and of its parts, except while someone holds a pause. */
 export class Clock {
   #pauses = 0;
-  #countdown?: { remainingMs: number; onExpiry: () => void };
-  #halt?: () => void;
+  readonly #countdowns = new Set<Countdown>();
 
-  start(timeMs: number, onExpiry: () => void): void {
-    this.#countdown = { remainingMs: timeMs, onExpiry };
+  /** Returns the function that stops this countdown. */
+  start(timeMs: number, onExpiry: () => void): () => void {
+    const countdown: Countdown = { remainingMs: timeMs, onExpiry };
+    this.#countdowns.add(countdown);
     this.#update();
-  }
-
-  stop(): void {
-    this.#countdown = undefined;
-    this.#update();
+    return () => {
+      countdown.cancel?.();
+      this.#countdowns.delete(countdown);
+    };
   }
 
   /** Returns the function that ends this pause. Calling that again does nothing. */
@@ -29,14 +35,23 @@ export class Clock {
     };
   }
 
+  /** Pauses until `work` ends, or `signal` aborts. */
+  async without<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+    signal.throwIfAborted();
+    const resume = this.pause();
+    signal.addEventListener("abort", resume);
+    try {
+      return await work();
+    } finally {
+      signal.removeEventListener("abort", resume);
+      resume();
+    }
+  }
+
   #update(): void {
-    this.#halt?.();
-    this.#halt = undefined;
-    const countdown = this.#countdown;
-    if (!countdown || this.#pauses > 0) return;
-    const cancel = countDown(countdown.remainingMs, countdown.onExpiry);
-    this.#halt = () => {
-      countdown.remainingMs = cancel();
-    };
+    for (const each of this.#countdowns) {
+      if (this.#pauses === 0) each.cancel ??= countDown(each.remainingMs, each.onExpiry);
+      else if (each.cancel) Object.assign(each, { remainingMs: each.cancel(), cancel: undefined });
+    }
   }
 }

@@ -1,9 +1,8 @@
-import type { Exported, ExportRequest } from "../../charts/export-chart";
-import type { Installation, InstallRequest } from "../../packages/npm/install";
 import type { Mount } from "../../packages/pack";
 import type { Image, Packs } from "../../storage/heaps";
 import type { HostReply } from "../host-calls";
 import type { Limits, ShellState } from "../sandbox";
+import type { Errand } from "./errands";
 import type { Change } from "./file-tree";
 
 export type Stream = "stdout" | "stderr";
@@ -64,21 +63,24 @@ export interface Wasm {
   checksum: number;
 }
 
+export type ErrandReply =
+  | { type: "errand_news"; id: number; news: unknown }
+  | { type: "errand_done"; id: number; result: unknown }
+  | { type: "errand_failed"; id: number; message: string };
+
 export type ToWorker =
   | { type: "load"; engine: Wasm }
   | { type: "forget" }
   /** `mounts` are left out if the worker has them. */
   | { type: "run"; job: Job; changes: Change[]; mounts?: readonly Mount[] }
-  /** Text is the reason why not. */
-  | { type: "installed"; id: number; result: Installation | string }
-  | { type: "exported"; id: number; result: Exported | string }
+  | ErrandReply
   | { type: "host_reply"; reply: HostReply };
 
 export type FromWorker =
   | { type: "ready" }
   | { type: "output"; batch: Printed[] }
   | { type: "host_call"; id: number; name: string; json?: string }
-  | { type: "install"; id: number; request: InstallRequest }
-  | { type: "export_chart"; id: number; request: ExportRequest }
+  | { type: "errand"; id: number; errand: Errand }
+  | { type: "give_up"; id: number }
   | { type: "exceeded"; limit: Excess }
   | ({ type: "done" } & Done);

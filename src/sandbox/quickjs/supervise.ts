@@ -1,11 +1,11 @@
 import { messageOf } from "../../base/failure";
-import type { Installation, InstallRequest } from "../../packages/npm/install";
 import type { Packages } from "../../packages/packages";
 import type { Clock } from "../clock";
 import { callHost } from "../host-calls";
 import type { HostFunctions, Limits, RunOptions, RunResult } from "../sandbox";
 import { bareResult, type StopCause, stoppedResult, withPrinted } from "../stops";
-import type { Done, FromWorker, Printed } from "./protocol";
+import { type Errand, runErrand } from "./errands";
+import type { Done, ErrandReply, FromWorker, Printed } from "./protocol";
 import { send } from "./start-worker";
 
 interface Supervision extends RunOptions {
@@ -20,28 +20,33 @@ export type Outcome = { result: RunResult; done?: Done };
 
 /** Follows a run from the page. Every stop ends the worker: QuickJS cannot always be interrupted. */
 export function supervise(worker: Worker, supervision: Supervision): Promise<Outcome> {
-  const { limits, host, clock, packages, signal, onOutput } = supervision;
+  const { limits, host, clock, signal, onOutput } = supervision;
   const printed = { stdout: "", stderr: "" };
   const ended = new AbortController();
+  const errands = new Map<number, AbortController>();
   let running = true;
 
-  /** The network's time is not the run's. Progress is shown, and is no part of the result. */
-  async function install(request: InstallRequest): Promise<Installation | string> {
-    if (!packages)
-      return "Packages are installed by a conversation's shell, and not from within a run of code.";
-    const onProgress = (text: string): void => void (running && onOutput?.(`${text}\n`, "stderr"));
-    const resumeClock = clock.pause();
-    ended.signal.addEventListener("abort", resumeClock);
-    return packages
-      .install(request, { signal: ended.signal, onProgress })
-      .catch(messageOf)
-      .finally(resumeClock);
+  async function answer(id: number, errand: Errand): Promise<void> {
+    const givenUp = new AbortController();
+    errands.set(id, givenUp);
+    const signal = AbortSignal.any([ended.signal, givenUp.signal]);
+    const reply = (message: ErrandReply): void => void (signal.aborted || send(worker, message));
+    await runErrand(errand, {
+      ...supervision,
+      signal,
+      onProgress: (text) => void (running && onOutput?.(`${text}\n`, "stderr")),
+      tell: (news) => reply({ type: "errand_news", id, news }),
+    }).then(
+      (result) => reply({ type: "errand_done", id, result }),
+      (error) => reply({ type: "errand_failed", id, message: messageOf(error) }),
+    );
+    errands.delete(id);
   }
 
   return new Promise((resolve) => {
     function end(result: RunResult, done?: Done): void {
       running = false;
-      clock.stop();
+      stopClock();
       ended.abort();
       signal?.removeEventListener("abort", abort);
       worker.onmessage = worker.onerror = null;
@@ -63,22 +68,15 @@ export function supervise(worker: Worker, supervision: Supervision): Promise<Out
       else if (data.type === "host_call") {
         const reply = await callHost(host, data);
         if (running) send(worker, { type: "host_reply", reply });
-      } else if (data.type === "install") {
-        const result = await install(data.request);
-        if (running) send(worker, { type: "installed", id: data.id, result });
-      } else if (data.type === "export_chart") {
-        const result = await import("../../charts/export-chart")
-          .then(({ exportChart }) => exportChart(data.request, ended.signal))
-          .catch(messageOf);
-        if (running) send(worker, { type: "exported", id: data.id, result });
-      }
+      } else if (data.type === "errand") await answer(data.id, data.errand);
+      else if (data.type === "give_up") errands.get(data.id)?.abort();
     };
     worker.onerror = (event) => {
       event.preventDefault();
       end(bareResult(1, `The sandbox crashed, and no file was changed: ${event.message}\n`));
     };
     signal?.addEventListener("abort", abort);
-    clock.start(limits.timeMs, () => stop("time"));
+    const stopClock = clock.start(limits.timeMs, () => stop("time"));
     if (signal?.aborted) abort();
   });
 }

@@ -63,7 +63,7 @@ function follow(
     function end(result: RunResult, finished = false): void {
       over.abort();
       unsubscribe();
-      clock.stop();
+      stopClock();
       resolve({ result: withPrinted(result, printed), finished });
     }
     const stop = (cause: StopCause): void => end(stoppedResult(cause, limits));
@@ -100,11 +100,11 @@ function follow(
     });
     const died = (): void =>
       end(bareResult(137, `${messageOf(supervisor.dead.reason)} No file was changed.\n`));
+    const stopClock = clock.start(limits.timeMs, () => stop("time"));
     if (supervisor.dead.aborted) return died();
     if (signal?.aborted) return end(stoppedResult("abort", limits), true);
     supervisor.dead.addEventListener("abort", died, { signal: over.signal });
     signal?.addEventListener("abort", () => stop("abort"), { signal: over.signal });
-    clock.start(limits.timeMs, () => stop("time"));
     supervisor.send({ type: "run", command, outputBytes: limits.outputBytes });
   });
 }

@@ -43,7 +43,7 @@ export const chartCalls = (run: Run, hostCalls: HostCalls): Handlers<ChartCalls>
     return hostCalls.startHere(async (isAwaited) => {
       try {
         const job = jobOf(run, asText(chart), isFile === true);
-        const { bytes, notes, width, height } = await run.exportChart({ job, format });
+        const { bytes, notes, width, height } = await run.page.ask("exportChart", { job, format });
         if (!isAwaited()) return;
         run.files.mkdir(path.dirname(target), true);
         run.files.write(target, "w", bytes);

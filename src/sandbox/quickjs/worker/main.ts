@@ -52,8 +52,7 @@ self.onmessage = ({ data }: MessageEvent<ToWorker>) => {
   if (data.type === "load") wasm = data.engine;
   else if (data.type === "forget") [tree, variables] = [new MountedTree(), new Variables()];
   else if (data.type === "host_reply") current?.onHostReply(data.reply);
-  else if (data.type === "installed") current?.onInstalled(data.id, data.result);
-  else if (data.type === "exported") current?.onExported(data.id, data.result);
+  else if (data.type !== "run") current?.page.receive(data);
   else {
     tree.follow(data.changes);
     tree.beginRun(data.mounts);

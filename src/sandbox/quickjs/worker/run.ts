@@ -1,26 +1,24 @@
-import type { Exported, ExportRequest } from "../../../charts/export-chart";
-import type { Installation, InstallRequest } from "../../../packages/npm/install";
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
 import { MAX_WRITTEN_BYTES } from "../../limits";
-import type { Excess, FromWorker, HostReply, Job, Stream } from "../protocol";
+import type { Excess, HostReply, Job, Stream } from "../protocol";
 import type { Data, FileCalls, Handlers } from "../system-calls";
 import { fileCalls } from "./file-calls";
 import { GuestError } from "./guest-error";
 import type { HostCalls } from "./host-calls";
 import type { MountedTree } from "./mounted-tree";
 import { Output } from "./output";
+import { Page, type Post } from "./page";
 
 /** What the processes of one run share: the files, the output and the limits on both. */
 export class Run {
   readonly output: Output;
+  readonly page: Page;
   readonly files: Handlers<FileCalls>;
   /** That of the process that made the last system call. */
   cwd = WORKSPACE_ROOT;
   /** Those of each process that is running. */
   readonly hostCalls = new Set<HostCalls>();
   readonly #decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
-  readonly #installs: ((result: Installation | string) => void)[] = [];
-  readonly #exports: ((result: Exported | string) => void)[] = [];
   #stopped = false;
   #writtenBytes = 0;
 
@@ -28,9 +26,14 @@ export class Run {
     readonly job: Job,
     readonly wasm: WebAssembly.Module,
     readonly tree: MountedTree,
-    readonly post: (message: FromWorker) => void,
+    readonly post: Post,
   ) {
     this.output = new Output(job.limits.outputBytes, (batch) => post({ type: "output", batch }));
+    this.page = new Page((message, transfer) => {
+      // What was printed comes before the errand's progress.
+      this.output.flush();
+      post(message, transfer);
+    });
     this.files = fileCalls(
       tree,
       (bytes) => this.countWritten(bytes),
@@ -56,31 +59,6 @@ export class Run {
     if (this.#writtenBytes <= MAX_WRITTEN_BYTES) return;
     this.exceed("written");
     throw new GuestError("The run wrote too much.");
-  }
-
-  /** The page does it, since a sandbox has no network. */
-  install(request: InstallRequest): Promise<Installation | string> {
-    this.output.flush();
-    return new Promise((resolve) => {
-      this.post({ type: "install", id: this.#installs.push(resolve) - 1, request });
-    });
-  }
-
-  onInstalled(id: number, result: Installation | string): void {
-    this.#installs[id]?.(result);
-  }
-
-  exportChart(request: ExportRequest): Promise<Exported> {
-    return new Promise((resolve, reject) => {
-      const settle = (result: Exported | string) =>
-        typeof result === "string" ? reject(new Error(result)) : resolve(result);
-      this.post({ type: "export_chart", id: this.#exports.push(settle) - 1, request });
-    });
-  }
-
-  onExported(id: number, result: Exported | string): void {
-    this.#exports[id]?.(result);
-    delete this.#exports[id];
   }
 
   onHostReply(reply: HostReply): void {

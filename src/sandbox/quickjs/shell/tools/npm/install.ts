@@ -1,4 +1,6 @@
 // The shell's side of installing. The page resolves and fetches, and this writes the project's files.
+
+import { messageOf } from "../../../../../base/failure";
 import { LOCK_FILE, LOCK_FILES, NPM_MARK } from "../../../../../packages/names";
 import type { Installation, InstallRequest } from "../../../../../packages/npm/install";
 import { WORKSPACE_ROOT } from "../../../../../workspace/paths";
@@ -62,8 +64,9 @@ export async function askToInstall(
 ): Promise<Installation> {
   const { run } = call.caller.machine;
   const settings = settingsIn(textOf(call.files, `${folder}/.npmrc`));
-  const installation = await run.install({ ...settings, ...request });
-  if (typeof installation === "string") throw new Error(`${installation} Nothing was changed.`);
+  const installation = await run.page.ask("install", { ...settings, ...request }).catch((error) => {
+    throw new Error(`${messageOf(error)} Nothing was changed.`);
+  });
   for (const warning of installation.warnings) call.process.complain(`npm warn ${warning}`);
   return installation;
 }
