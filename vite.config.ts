@@ -10,6 +10,7 @@ import { licenses, notePackages } from "./scripts/licenses.ts";
 import { nodeBuild, noteWorkers } from "./scripts/node-build.ts";
 import { npmRegistry } from "./scripts/npm-registry.ts";
 import { patchedEngine } from "./scripts/patched-engine.ts";
+import { pyodidePackages } from "./scripts/pyodide-packages.ts";
 import { sheetjsFixes } from "./scripts/sheetjs-fixes.ts";
 import { nodeBundles, previewBundles } from "./scripts/text-bundles.ts";
 import { widgetBuild } from "./scripts/widget-build.ts";
@@ -96,6 +97,7 @@ export default defineConfig(({ mode }) => ({
     react(),
     lazyDoor,
     npmRegistry,
+    pyodidePackages,
     isolationHeaders(),
     guestBundles(),
     patchedEngine(),

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { findFirefox } from "./firefox.js";
 import { onPath } from "./on-path.js";
+import { fetchWheels } from "./test-wheels.js";
 
 const EXTRAS = {
   archivers: [
@@ -17,6 +18,7 @@ const EXTRAS = {
     () => process.platform !== "win32",
     "It needs the signals, paths or commands of Linux or macOS.",
   ],
+  wheels: [fetchWheels, "Install Python with a pip that reaches its index."],
 };
 
 /** The arguments for a test's `skip`. */

@@ -7,6 +7,7 @@ import { guestBundles } from "./guest-bundles.ts";
 import { notePackages } from "./licenses.ts";
 import { npmRegistry } from "./npm-registry.ts";
 import { patchedEngine } from "./patched-engine.ts";
+import { pyodidePackages } from "./pyodide-packages.ts";
 
 const ENTRIES = {
   node: "src/index.ts",
@@ -45,6 +46,7 @@ export const nodeBuild = (): Plugin => ({
         patchedEngine(),
         guestBundles(),
         npmRegistry,
+        pyodidePackages,
         notePackages,
       ],
       resolve: { preserveSymlinks: true },

@@ -73,6 +73,8 @@ const registry = z
   .string()
   .refine(isRegistryAddress, "must be an http or https address, with no password or query");
 
+const source = z.union([z.boolean(), registry]).optional();
+
 export const optionsSchema = z.object({
   model,
   instructions: z.union([z.string(), callable]).optional(),
@@ -88,9 +90,7 @@ export const optionsSchema = z.object({
     )
     .min(1)
     .optional(),
-  packages: z
-    .strictObject({ npm: z.union([z.boolean(), registry]).optional(), ask: callable.optional() })
-    .optional(),
+  packages: z.strictObject({ npm: source, python: source, ask: callable.optional() }).optional(),
   agent: agentSchema.optional(),
   onApproval: callable.optional(),
   permissions: z.record(z.string(), z.enum(RULES)).optional(),

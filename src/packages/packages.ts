@@ -1,5 +1,5 @@
 // The harness's side of packages. A snapshot holds only package.json and package-lock.json, and
-// node_modules is what that lock file names in the cache.
+// node_modules is what that lock file names in the cache. Python's are those of pip-lock.txt.
 import usualRegistry from "virtual:npm-registry";
 import { Failure, loadFailure } from "../base/failure";
 import { Listeners } from "../base/listeners";
@@ -10,6 +10,9 @@ import type { PackageSources } from "./api";
 import type { Installation, InstallRequest, InstallTask } from "./npm/install";
 import type { Installed, InstalledFiles } from "./npm/installed";
 import type { Mount } from "./pack";
+import type { FetchTask, PythonPackages } from "./python/api";
+import type { PipRequest, PipResult } from "./python/pip-request";
+import type { Python } from "./python/python-packages";
 
 export const USUAL_REGISTRY: string = usualRegistry;
 
@@ -21,6 +24,7 @@ export class Packages {
   /** An install that finds its lock file complete changes no snapshot. */
   readonly onInstall = new Listeners();
   #installed?: Installed;
+  #python?: Python;
 
   constructor(
     private readonly cache: PackageCache,
@@ -60,9 +64,26 @@ export class Packages {
     };
   }
 
+  python(): Promise<PythonPackages> {
+    return this.#loadPython();
+  }
+
+  /** Changes only the cache. The caller writes the lock file that it gives. */
+  async pip(request: PipRequest, task: FetchTask): Promise<PipResult> {
+    return (await this.#loadPython()).pip(request, task);
+  }
+
   async clear(): Promise<void> {
     await this.cache.clear();
     this.#installed = undefined;
+    this.#python?.forget();
+  }
+
+  async #loadPython(): Promise<Python> {
+    if (this.#python) return this.#python;
+    const { openPython } = await import("./python").catch(notLoaded);
+    this.#python ??= openPython(this.cache, this.sources);
+    return this.#python;
   }
 
   async #load(): Promise<Installed> {

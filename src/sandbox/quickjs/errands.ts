@@ -2,11 +2,13 @@
 import type { Exported, ExportRequest } from "../../charts/export-chart";
 import type { Installation, InstallRequest } from "../../packages/npm/install";
 import type { Packages } from "../../packages/packages";
+import type { PipRequest, PipResult } from "../../packages/python/pip-request";
 import type { Clock } from "../clock";
 
 /** `news` goes to the worker while the errand is under way. */
 export interface Errands {
   install: { request: InstallRequest; result: Installation; news: never };
+  pip: { request: PipRequest; result: PipResult; news: never };
   exportChart: { request: ExportRequest; result: Exported; news: never };
 }
 
@@ -45,6 +47,10 @@ const HANDLERS: Handlers = {
   install: (request, context) => {
     const { clock, signal, onProgress } = context;
     return clock.without(signal, () => installer(context).install(request, { signal, onProgress }));
+  },
+  pip: (request, context) => {
+    const { clock, signal, onProgress } = context;
+    return clock.without(signal, () => installer(context).pip(request, { signal, onProgress }));
   },
   exportChart: async (request, { signal }) =>
     (await import("../../charts/export-chart")).exportChart(request, signal),

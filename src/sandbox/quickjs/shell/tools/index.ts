@@ -30,6 +30,7 @@ import { node } from "./node";
 import { npm, npx } from "./npm";
 import { otherManagers } from "./npm/other-managers";
 import { basename, dirname, pwd, realpath } from "./paths";
+import { pip } from "./pip";
 import { echo } from "./printf";
 import { rg } from "./rg";
 import { sed } from "./sed";
@@ -53,7 +54,7 @@ const ALL: Record<string, Tool> = {
   ...{ ls, tree, stat, du, mkdir, touch, truncate, mktemp, split, chmod, cp, mv, rm, rmdir },
   ...{ basename, dirname, pwd, realpath, readlink: realpath, echo, seq, yes, expr, date },
   ...{ tar, zip, unzip, gzip, gunzip: gzip, zcat: gzip },
-  ...{ xargs, env, printenv, timeout, sleep, sqlite3 },
+  ...{ xargs, env, printenv, timeout, sleep, sqlite3, pip, pip3: pip },
   true() {},
   false(call) {
     call.status = 1;
