@@ -3,7 +3,7 @@ import { untilAborted } from "../../base/abort";
 import { Queue } from "../../base/queue";
 import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
-import { ALLOWED } from "./registry";
+import { isAllowed, setAllowed } from "./registry";
 
 /** One answer settles those that wait behind it. */
 const questions = new Queue();
@@ -11,7 +11,7 @@ const questions = new Queue();
 /** An install may come from any conversation or terminal, so this belongs to no view. */
 export function askAbout(address: string, signal: AbortSignal): Promise<boolean> {
   return questions.run(async () => {
-    if (localStorage.getItem(ALLOWED) === address) return true;
+    if (isAllowed(address)) return true;
     signal.throwIfAborted();
     const { promise, resolve } = Promise.withResolvers<boolean>();
     const holder = document.createElement("div");
@@ -24,9 +24,9 @@ export function askAbout(address: string, signal: AbortSignal): Promise<boolean>
         onClose={() => resolve(false)}
       >
         <p className="dialog-body">
-          A command wants to install npm packages. Only their names and versions are sent. The
-          packages run in the sandbox, which still has no network. You are asked once, and can
-          change this in Connections.
+          A command or an import wants to fetch packages. Only their names and versions are sent.
+          The packages run in the sandbox, which still has no network. You are asked once for each
+          host, and can change this in Connections.
         </p>
         <footer>
           <Button data-first onClick={() => resolve(false)}>
@@ -38,11 +38,11 @@ export function askAbout(address: string, signal: AbortSignal): Promise<boolean>
         </footer>
       </Dialog>,
     );
-    const isAllowed = await untilAborted(promise, signal).finally(() => {
+    const isAgreed = await untilAborted(promise, signal).finally(() => {
       root.unmount();
       holder.remove();
     });
-    if (isAllowed) localStorage.setItem(ALLOWED, address);
-    return isAllowed;
+    if (isAgreed) setAllowed(address, true);
+    return isAgreed;
   });
 }

@@ -1,11 +1,13 @@
 import type { PackageSources } from "../../packages/api";
-import { ALLOWED, CHOSEN } from "./registry";
+import { CHOSEN, isAllowed } from "./registry";
 
 export const packageSources: PackageSources = {
   get npm() {
-    return localStorage.getItem(CHOSEN) ?? true;
+    return localStorage.getItem(CHOSEN.npm) ?? true;
+  },
+  get python() {
+    return localStorage.getItem(CHOSEN.python) ?? true;
   },
   ask: async (address, signal) =>
-    localStorage.getItem(ALLOWED) === address ||
-    (await import("./registry-question")).askAbout(address, signal),
+    isAllowed(address) || (await import("./registry-question")).askAbout(address, signal),
 };

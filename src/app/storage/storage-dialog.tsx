@@ -192,7 +192,7 @@ export default function StorageDialog({
           )}
           {row(
             `Packages: ${formatSpace(measures?.packageBytes ?? 0)}`,
-            "All conversations share them. Without them, a project needs npm install again.",
+            "All conversations share them. Without them, a project needs npm install or pip install again.",
             "Clear packages",
             () => run("Clearing the packages", clearPackages),
           )}

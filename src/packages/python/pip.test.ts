@@ -146,6 +146,7 @@ test("lays out a wheel's data folders, and locks a hash that the index does not 
     "a-1.data/purelib/b.py": "",
     "a-1.data/scripts/a": "",
     "a-1.data/data/share/a": "",
+    "a-1.data/data/workspace/a": "",
   };
   const hash = index.publish("a 1", { files }, { hashes: {} });
   const { lock } = await pip(["a"]);
@@ -278,6 +279,23 @@ describe("Pyodide's builds, from a stand-in for its host", () => {
     expect(await chosen(["plots"])).toBe("arrays==2 plots==1");
     expect(await chosen(["frames", "arrays>2"])).toBe("arrays==9 frames==3 libblas==1");
     await expect(chosen(["frames", "arrays<2"])).rejects.toThrow("frames 3 needs arrays>=2");
+  });
+
+  test("an index that has them serves an import, shared libraries too", async () => {
+    const { host, supply, python } = await withBuilds();
+    host.publish("arrays 9");
+    Object.assign(supply, { index: host.url, pyodide: undefined });
+    const found = await python.forImports(["frames"], [], task);
+    expect(names(found)).toEqual(["frames 3", "arrays 2", "libblas 1"]);
+  });
+
+  test("an import takes an index's wheel from the cache, and asks nobody", async () => {
+    const { index, asked, python, pip } = await withBuilds();
+    index.publish("arrays 9");
+    await pip(["arrays==9"]);
+    asked.length = 0;
+    expect(names(await python.forImports(["arrays"], [], task))).toEqual(["arrays 9"]);
+    expect(asked).toEqual([]);
   });
 
   test("an index's own file of the same name is taken by the index's hash", async () => {

@@ -34,7 +34,7 @@ export function readPage(bytes: Uint8Array, address: string): Link[] {
   const text = new TextDecoder().decode(bytes);
   const links = /^\s*[{[]/.test(text) ? fromJson(text, address) : fromHtml(text);
   return links.flatMap((link) => {
-    if (!URL.canParse(link.url, address)) return [];
+    if (!link.file || !URL.canParse(link.url, address)) return [];
     const { protocol, origin, pathname, search } = new URL(link.url, address);
     if (!/^https?:$/.test(protocol)) return [];
     return { ...link, url: origin + pathname + search, hash: link.hash?.toLowerCase() };

@@ -20,6 +20,9 @@ const SCHEME = new Map([
   ["data", []],
 ]);
 
+/** A wheel's data goes to the root, where the workspace is too. What is outside these is left out. */
+const IN_INSTALLATION = /^(bin|etc|include|lib|share|usr)\//;
+
 const NO_METADATA: Metadata = { summary: "", requiresPython: "", requires: [], extras: [] };
 
 export interface Unpacking {
@@ -44,8 +47,10 @@ export async function unpackWheel(
       checkFileSize(`${what}'s ${path}`, size);
       count(size);
     }
-    for (const { path, read } of entries)
-      files.set(placeOf(path, what, build), new Uint8Array(await read()));
+    for (const { path, read } of entries) {
+      const place = placeOf(path, what, build);
+      if (IN_INSTALLATION.test(place)) files.set(place, new Uint8Array(await read()));
+    }
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof Failure && error.code !== "bad_zip") throw error;
