@@ -12,7 +12,7 @@ import { npmRegistry } from "./scripts/npm-registry.ts";
 import { patchedEngine } from "./scripts/patched-engine.ts";
 import { pyodidePackages } from "./scripts/pyodide-packages.ts";
 import { sheetjsFixes } from "./scripts/sheetjs-fixes.ts";
-import { nodeBundles, previewBundles } from "./scripts/text-bundles.ts";
+import { classicBundles, nodeBundles, previewBundles } from "./scripts/text-bundles.ts";
 import { widgetBuild } from "./scripts/widget-build.ts";
 
 /** It must pass through its plugin. */
@@ -30,11 +30,12 @@ const offline = VitePWA({
   manifest: false,
   injectManifest: {
     globPatterns: ["**/*.{html,js,css,svg,wasm}"],
-    // Large, and for few people. WebContainer is of no use offline, and the two models store their own.
+    // Large, and for few people. WebContainer is of no use offline, and Python and the two models store their own.
     globIgnores: [
       "**/webcontainer-{client,sandbox}-*",
       "**/{embedding,document}-worker-*",
       "**/pdfium-*",
+      "**/pyodide*",
       "**/ort-wasm-*",
       "**/wllama-*",
       "**/mermaid.tiny-*",
@@ -103,6 +104,7 @@ export default defineConfig(({ mode }) => ({
     patchedEngine(),
     nodeBundles(),
     previewBundles(),
+    classicBundles(),
     sheetjsFixes(),
     mode === "production" && offline,
     mode === "lib" && [

@@ -42,6 +42,7 @@ const COVERED = {
   "docs/permissions.md": 1,
   "docs/previews.md": 1,
   "docs/processors.md": 1,
+  "docs/python.md": 1, // python.spec.ts
   "docs/sandboxes.md": 3,
   "docs/search.md": 1,
   "docs/storage.md": 1,

@@ -1,6 +1,7 @@
 import { testContract } from "./support/contract";
-import { testInNode } from "./support/sandbox";
+import { testInNode, testInSharedPage } from "./support/sandbox";
 
 testContract({ provider: "quickjs" });
 testContract({ provider: "quickjs" }, testInNode, "Node");
 testContract({ provider: "webcontainer", isolated: true });
+testContract({ provider: "python" }, testInSharedPage);

@@ -19,6 +19,8 @@ const NOTICES: Record<string, string> = {
     "Its wasm holds PDFium with the libraries that PDFium includes, such as FreeType, OpenJPEG, libjpeg-turbo, Little CMS, libpng and zlib. Their terms are in https://pdfium.googlesource.com/pdfium/+/main/third_party/. Portions are copyright The FreeType Project (www.freetype.org), and based in part on the work of the Independent JPEG Group.",
   "@mermaid-js/tiny":
     "It is one file, which also holds Mermaid's dependencies, among them D3 (ISC), DOMPurify (Apache-2.0 or MPL-2.0), Chevrotain (Apache-2.0), and dagre-d3-es, Day.js, js-yaml, Langium, Lodash, Marked, Rough.js and Stylis (MIT). See https://github.com/mermaid-js/mermaid.",
+  pyodide:
+    "Its files are served unchanged. Their source and terms are at https://github.com/pyodide/pyodide and https://mozilla.org/MPL/2.0/. They hold CPython, copyright the Python Software Foundation, with the libraries that it includes, under the terms in https://docs.python.org/3.14/license.html.",
   "jq-wasm":
     "Its wasm holds jq, by Stephen Dolan and others, under the terms in https://github.com/jqlang/jq/blob/master/COPYING, and Oniguruma, by K. Kosako, under those in https://github.com/kkos/oniguruma/blob/master/COPYING.",
 };

@@ -17,7 +17,7 @@ const ENTRIES = {
 
 /** Loaded on first use, which Node refuses. */
 const PAGE_ONLY =
-  /src\/(preview\/inspect|models\/browser\/runner|sandbox\/webcontainer\/(webcontainer-sandbox|assumptions))\.ts$/;
+  /src\/(preview\/inspect|models\/browser\/runner|sandbox\/python\/python-sandbox|sandbox\/webcontainer\/(webcontainer-sandbox|assumptions))\.ts$/;
 
 export const isForNode = (path: string): boolean => /^node[-.]/.test(basename(path));
 

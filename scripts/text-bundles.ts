@@ -30,6 +30,10 @@ export function textBundles(
 export const nodeBundles = (): Plugin =>
   textBundles("?node", { platform: "node" }, { format: "cjs" });
 
+/** For a worker that cannot be a module. */
+export const classicBundles = (): Plugin =>
+  textBundles("?classic", { moduleTypes: { ".py": "text" } }, { format: "iife" });
+
 /** For a script tag in a preview. */
 export const previewBundles = (): Plugin =>
   textBundles(

@@ -3,6 +3,7 @@ import { isScripted } from "../log/events";
 import { ModelFailure, type ModelOptions, modelId } from "../models/model";
 import type { PlaygroundOptions } from "../playground";
 import { OpenPlayground } from "../playground";
+import { python } from "../sandbox/python";
 import { quickjs } from "../sandbox/quickjs";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import { webcontainer } from "../sandbox/webcontainer";
@@ -56,12 +57,14 @@ export async function startServices(): Promise<Services> {
     quickjs(),
     webcontainer({ coep: ISOLATION_HEADERS["Cross-Origin-Embedder-Policy"] }),
   ].map(behindConsent);
+  const pythonSandbox = python();
   const options = (): PlaygroundOptions => ({
     // Every turn is given the chosen model as it starts.
     model: NO_MODEL,
     storageKey: STORAGE_KEY,
     tools: [downloadFile, ...webSources(), ...mcpSources()],
     sandboxes,
+    python: pythonSandbox,
     packages: packageSources,
     get agent() {
       return loadSettings().agent;

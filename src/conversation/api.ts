@@ -18,6 +18,8 @@ export interface AgentOptions {
   allowedTools?: string[];
   /** The first is the default. `[quickjs()]` if left out. */
   sandboxes?: SandboxProvider[];
+  /** `python()` adds `run_python`, and `python` in the shell. None by default. */
+  python?: SandboxProvider;
   /** Where code may install packages from. Nowhere by default. */
   packages?: PackageSources;
   onApproval?: (request: ApprovalRequest) => Promise<boolean>;

@@ -8,6 +8,7 @@ import { describeTables, queryTable } from "../tools/query-table";
 import { readFile } from "../tools/read-file";
 import { readTable } from "../tools/read-table";
 import { runJs } from "../tools/run-js";
+import { runPython } from "../tools/run-python";
 import { searchFiles } from "../tools/search-files";
 import { shell } from "../tools/shell";
 import type { Offer, Tool } from "../tools/tool";
@@ -40,6 +41,7 @@ const small = (offer: Offer): Tool[] => [
 
 const usual = (offer: Offer): Tool[] => [
   runJs(offer),
+  ...runPython(offer),
   shell(offer),
   readFile,
   writeFile,

@@ -75,21 +75,19 @@ const registry = z
 
 const source = z.union([z.boolean(), registry]).optional();
 
+const provider = z.object({
+  name: z.string(),
+  description: z.string(),
+  network: z.boolean(),
+  create: callable,
+});
+
 export const optionsSchema = z.object({
   model,
   instructions: z.union([z.string(), callable]).optional(),
   allowedTools: names.optional(),
-  sandboxes: z
-    .array(
-      z.object({
-        name: z.string(),
-        description: z.string(),
-        network: z.boolean(),
-        create: callable,
-      }),
-    )
-    .min(1)
-    .optional(),
+  sandboxes: z.array(provider).min(1).optional(),
+  python: provider.optional(),
   packages: z.strictObject({ npm: source, python: source, ask: callable.optional() }).optional(),
   agent: agentSchema.optional(),
   onApproval: callable.optional(),

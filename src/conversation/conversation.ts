@@ -17,7 +17,7 @@ import { ConversationFiles } from "./files";
 import type { Merge } from "./merging";
 import { OtherTabs } from "./other-tabs";
 import { resumeWork } from "./resume";
-import { ConversationSandbox } from "./sandbox";
+import { ConversationSandbox, type SandboxSettings } from "./sandbox";
 import type { Scope } from "./scope";
 import { ConversationSnapshots } from "./snapshots";
 import { leaveMissingSandbox, setMemory } from "./state-changes";
@@ -33,6 +33,7 @@ export class BaseConversation implements Child {
   readonly shell: UserShell;
   readonly live = new Live();
   readonly sandbox: ConversationSandbox;
+  readonly python: ConversationSandbox;
   readonly toolbox: Toolbox;
   /** The children that are running, by key. */
   readonly children = new Map<string, this>();
@@ -49,10 +50,10 @@ export class BaseConversation implements Child {
       this.#withModel(scope.conversations.startFrom(journal, point)),
     );
     const provider = (): SandboxProvider => this.turns.setup.sandbox(journal.state.sandbox);
-    this.shell = new UserShell(this.files, provider);
-    this.sandbox = new ConversationSandbox({
+    const python = (): SandboxProvider | undefined => this.turns.setup.python;
+    this.shell = new UserShell(this.files, { provider, python });
+    const common: Omit<SandboxSettings, "provider"> = {
       files: this.files,
-      provider,
       hostTools: () => [
         ...this.turns.tools().all.flatMap(({ name, isHost }) => (isHost ? name : [])),
         ...this.extensions.flatMap((each) => each.hostNames?.() ?? []),
@@ -61,6 +62,17 @@ export class BaseConversation implements Child {
         read: (id) => scope.storage.heaps.read(id),
         write: (heap) => scope.storage.heaps.write(journal.id, heap),
       },
+    };
+    this.python = new ConversationSandbox({
+      ...common,
+      provider: () => python() ?? provider(),
+      beside: () => this.sandbox,
+    });
+    this.sandbox = new ConversationSandbox({
+      ...common,
+      provider,
+      python,
+      beside: () => this.python,
       onNotice(text, unavailable) {
         const notice = {
           type: "sandbox_notice",
@@ -77,6 +89,7 @@ export class BaseConversation implements Child {
       journal,
       files,
       sandbox,
+      python: this.python,
       live,
       toolbox,
       children,
@@ -139,7 +152,7 @@ export class BaseConversation implements Child {
   async workFor(inherited: Inherited, signal: AbortSignal): Promise<Outcome> {
     this.turns.model = inherited.model;
     const { outcome } = await this.turns.enter({ signal, inherited, start: resumeWork });
-    return outcome.finally(() => this.sandbox.release());
+    return outcome.finally(() => this.releaseSandboxes());
   }
 
   hear(text: string): void {
@@ -238,12 +251,18 @@ export class BaseConversation implements Child {
   }
 
   sandboxLabel(name: string): string {
-    return this.scope.setup.sandboxes.find((provider) => provider.name === name)?.label ?? name;
+    const { sandboxes, python } = this.scope.setup;
+    return [...sandboxes, python].find((provider) => provider?.name === name)?.label ?? name;
+  }
+
+  /** The next run starts another. */
+  async releaseSandboxes(): Promise<void> {
+    await Promise.all([this.sandbox.release(), this.python.release()]);
   }
 
   async close(): Promise<void> {
     await this.turns.stop(this.journal.state.turn?.isUnattended ? suspended() : undefined);
-    await Promise.all([this.sandbox.close(), this.shell.close()]);
+    await Promise.all([this.sandbox.close(), this.python.close(), this.shell.close()]);
     this.journal.close();
     // A listener may have answered the stop with a new message.
     await this.turns.stop();

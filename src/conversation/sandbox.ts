@@ -10,9 +10,13 @@ import type { Snapshot } from "../workspace/snapshot";
 import type { ConversationFiles } from "./files";
 import { SandboxCopy } from "./sandbox-copy";
 
-interface Options {
+export interface SandboxSettings {
   files: ConversationFiles;
   provider(): SandboxProvider;
+  /** For its shell. */
+  python?(): SandboxProvider | undefined;
+  /** The sandbox that works on the same files in the same turns. */
+  beside?(): ConversationSandbox;
   hostTools?(): string[];
   images?: ImageStore;
   onNotice?(text: string, unavailable?: true): void;
@@ -26,6 +30,7 @@ const SYNC_MS = { soon: 400, quiet: 5000, longest: 30_000 };
 
 interface Started {
   provider: SandboxProvider;
+  python: SandboxProvider | undefined;
   /** The names that its code can call. */
   hostTools: string[];
   sandbox: Sandbox;
@@ -41,6 +46,8 @@ export class ConversationSandbox implements TurnSandbox {
   /** Fires when its jobs or ports may have changed. */
   readonly onChange = new Listeners();
   readonly #queue = new Queue();
+  /** The empty folders that the sandbox beside it made or removed. */
+  readonly #folders = new Map<string, boolean>();
   #started: Started | undefined;
   #running: Run | undefined;
   #nextSync: { timer: ReturnType<typeof setTimeout>; due: number } | undefined;
@@ -50,7 +57,7 @@ export class ConversationSandbox implements TurnSandbox {
   #resultPending = false;
   #closed = false;
 
-  constructor(private readonly options: Options) {}
+  constructor(private readonly options: SandboxSettings) {}
 
   /** Undefined until it has started. */
   get background(): Background | undefined {
@@ -69,12 +76,16 @@ export class ConversationSandbox implements TurnSandbox {
       try {
         const before = run.files ?? this.options.files.latest;
         const files = await copy.update(before);
+        const folders = [...this.#folders];
+        this.#folders.clear();
         this.#running = run;
         const result = await untilAborted(
-          sandbox.run({ ...work, files }, { signal, onOutput }),
+          sandbox.run({ ...work, files, folders }, { signal, onOutput }),
           abandon.signal,
         );
         await copy.noteChanges(result.files);
+        const beside = run.files ? undefined : this.options.beside?.();
+        if (beside) for (const change of result.folders ?? []) beside.#folders.set(...change);
         this.#resultPending = true;
         return { ...result, before };
       } catch (error) {
@@ -154,7 +165,8 @@ export class ConversationSandbox implements TurnSandbox {
     const hostTools = this.options.hostTools?.() ?? [];
     const known = new Set(this.#started?.hostTools ?? hostTools);
     // A sandbox learns the names as it starts. The harness refuses one that has gone since.
-    if (hostTools.some((name) => !known.has(name))) {
+    const lacksPython = this.#started && this.#started.python !== this.options.python?.();
+    if (lacksPython || hostTools.some((name) => !known.has(name))) {
       if (this.background?.busy)
         this.options.onNotice?.("The sandbox was restarted for new tools, which ended its jobs.");
       this.#discard();
@@ -199,7 +211,7 @@ export class ConversationSandbox implements TurnSandbox {
 
   async #start(hostTools: string[]): Promise<Started> {
     const { files, images, onNotice } = this.options;
-    const provider = this.options.provider();
+    const [provider, python] = [this.options.provider(), this.options.python?.()];
     const callHost = async (name: string, input: unknown): Promise<unknown> => {
       if (this.#running?.callHost) return this.#running.callHost(name, input);
       throw new Failure("no_run", "Host tools can be called only while a run is in progress.");
@@ -212,6 +224,7 @@ export class ConversationSandbox implements TurnSandbox {
         host,
         images,
         packages: files.packages,
+        runPython: python?.runProgram,
         onNotice: (text) => onNotice?.(String(text)),
       });
       sandbox.background?.onActivity(() => {
@@ -220,6 +233,7 @@ export class ConversationSandbox implements TurnSandbox {
       });
       return {
         provider,
+        python,
         hostTools,
         sandbox,
         copy: new SandboxCopy(files.at(undefined)),

@@ -34,6 +34,7 @@ export class Setup implements Settings {
   readonly allowedTools: string[] | undefined;
   readonly permissions: Given;
   readonly sandboxes: SandboxProvider[];
+  readonly python: SandboxProvider | undefined;
   readonly packages: PackageSources | undefined;
 
   /**
@@ -64,6 +65,9 @@ export class Setup implements Settings {
     this.allowedTools = options.allowedTools?.slice();
     this.permissions = { ...options.permissions };
     this.sandboxes = options.sandboxes ?? DEFAULT_SANDBOXES;
+    if (this.sandboxes.some((each) => each.runProgram))
+      throw new Failure("bad_option", "Give python() as the option `python`, not in `sandboxes`.");
+    this.python = options.python;
     this.packages = options.packages;
 
     const names = [OTHERS, ...BUILT_IN_NAMES, ...this.hostTools.map(({ name }) => name)];

@@ -40,6 +40,7 @@ export type KeptBetweenTurns = Pick<
   | "journal"
   | "files"
   | "sandbox"
+  | "python"
   | "live"
   | "models"
   | "images"

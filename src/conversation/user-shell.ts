@@ -1,9 +1,9 @@
-import type { RunOptions, RunResult, SandboxProvider, ShellState } from "../sandbox/sandbox";
+import type { RunOptions, RunResult, ShellState } from "../sandbox/sandbox";
 import type { Conflict } from "../workspace/merge";
 import { WORKSPACE_ROOT } from "../workspace/paths";
 import type { Snapshot } from "../workspace/snapshot";
 import type { ConversationFiles } from "./files";
-import { ConversationSandbox } from "./sandbox";
+import { ConversationSandbox, type SandboxSettings } from "./sandbox";
 
 /** A terminal for a sandbox that has none. It has a sandbox to itself, so it works during a turn. */
 export class UserShell {
@@ -13,9 +13,9 @@ export class UserShell {
 
   constructor(
     private readonly files: ConversationFiles,
-    provider: () => SandboxProvider,
+    providers: Pick<SandboxSettings, "provider" | "python">,
   ) {
-    this.#sandbox = new ConversationSandbox({ files, provider });
+    this.#sandbox = new ConversationSandbox({ files, ...providers });
   }
 
   get cwd(): string {

@@ -332,6 +332,8 @@ export type EventBody =
       postponed?: true;
       fullOutput?: Hash;
       image?: string;
+      /** Of the variables in `image`, if they are not JavaScript's. */
+      language?: "python";
       pictures?: string[];
       /** An image that the tool drew, and that is no file. `pictures` then has its name alone. */
       drawn?: Hash;

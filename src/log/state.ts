@@ -41,6 +41,7 @@ export interface ConversationState {
   folder?: EventOf<"folder_synced">;
   /** Names the sandbox's variables. */
   image?: string;
+  pythonImage?: string;
   turn?: TurnState;
   earlier: Earlier;
   processors: ProcessorsState;
@@ -118,7 +119,7 @@ export function reduce(state: ConversationState, event: ConversationEvent): Conv
       return {
         ...next,
         snapshot: event.snapshot ?? state.snapshot,
-        image: event.image ?? state.image,
+        ...(event.image && { [event.language ? "pythonImage" : "image"]: event.image }),
         plan: event.plan ?? state.plan,
         loadedTools: event.loaded ? withLoaded(state.loadedTools, event.loaded) : state.loadedTools,
       };

@@ -14,6 +14,7 @@ export interface Settings {
   allowedTools: string[] | undefined;
   permissions: Readonly<Record<string, Rule>>;
   packages: PackageSources | undefined;
+  python: SandboxProvider | undefined;
   ask: Ask | undefined;
   identity: Identity;
   limits: Budget;

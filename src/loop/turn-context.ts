@@ -19,6 +19,8 @@ export interface TurnContext {
   journal: Journal;
   files: TurnFiles;
   sandbox: TurnSandbox;
+  /** On the same files. It is used only if the setup has Python. */
+  python: TurnSandbox;
   live: Live;
   models: KnownModels;
   images: ConversationImages;

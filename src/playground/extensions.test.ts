@@ -19,6 +19,7 @@ test("the list of names is that of the built-in tools, in their order", async ()
   const { conversation } = await start({ onApproval: async () => false });
   const offer = {
     sandbox: { ...quickjs(), background: true },
+    python: quickjs(),
     hostTools: [],
     state: { ...initialState, instructions: { skills: "any", documents: "any" } },
   };

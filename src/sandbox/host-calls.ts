@@ -8,6 +8,10 @@ export type HostReply = { id: number; json?: string; error?: string };
 /** Further calls wait their turn, so that code cannot swamp the page. */
 export const MAX_HOST_CALLS_IN_FLIGHT = 64;
 
+/** The page parses each input on its main thread. */
+export const MAX_HOST_INPUT_LENGTH: number = 8 * 1024 * 1024;
+export const MAX_HOST_NAME_LENGTH = 256;
+
 const MAX_LISTED = 30;
 
 export async function callHost(

@@ -2,15 +2,16 @@ import type { Packages } from "../packages/packages";
 import type { Image, Packs } from "../storage/heaps";
 import type { FileChanges } from "../workspace/files";
 import type { Background } from "./background";
+import type { RunProgram } from "./programs";
+import type { FolderChanges, HostFunctions, RunResult, ShellState } from "./runs";
+
+export type { HostFunctions, RunResult, ShellState };
 
 export interface Limits {
   timeMs?: number;
   memoryBytes?: number;
   outputBytes?: number;
 }
-
-/** What code reaches as `await host.NAME(input)`. Inputs and results are JSON. */
-export type HostFunctions = Record<string, (input: unknown) => unknown>;
 
 export interface SandboxProvider {
   name: string;
@@ -37,6 +38,8 @@ export interface SandboxProvider {
   consent?: { text: string; links: Record<string, string> };
   /** Rejects, naming the cause, when the sandbox cannot start. */
   create(options?: SandboxOptions): Promise<Sandbox>;
+  /** @internal Its code is Python, which it also runs for another sandbox's shell. */
+  runProgram?: RunProgram;
   /** @internal Tries what the provider assumes about its runtime, one thing at a time. */
   check?(signal: AbortSignal): AsyncIterable<CheckResult>;
 }
@@ -47,6 +50,8 @@ export interface SandboxOptions {
   onNotice?(text: string): void;
   /** @internal Installs packages, and has those that are installed. */
   packages?: Packages;
+  /** @internal For a shell with no Python of its own. */
+  runPython?: RunProgram;
   /** Asks for a heap snapshot of the variables after each run of code. A sandbox may ignore it. */
   images?: ImageStore;
 }
@@ -67,16 +72,11 @@ export interface CheckResult {
   total: number;
 }
 
-/** What a terminal carries from one command to the next. */
-export interface ShellState {
-  /** Absolute. If it no longer exists, the command starts in the workspace's root. */
-  cwd: string;
-  env: Record<string, string>;
-}
-
 export type Work = ({ code: string } | { command: string }) & {
   /** Applied first, and they stay. */
   files?: FileChanges;
+  /** @internal From another sandbox on the same files. */
+  folders?: FolderChanges;
   /** Where a command starts. Without it, in the workspace's root. */
   shell?: ShellState;
   /** With `images`, code starts from this heap snapshot's variables, or else from none. */
@@ -97,20 +97,4 @@ export interface Sandbox {
   pauseClock?(): () => void;
   /** @internal */
   readonly background?: Background;
-}
-
-/** A failure of the guest is a result, not a rejection. */
-export interface RunResult {
-  exitCode: number;
-  stdout: string;
-  stderr: string;
-  /** What the run changed. A run that fails keeps its changes; one that is stopped does not. */
-  files: FileChanges;
-  stoppedBy?: "time" | "memory" | "output" | "abort";
-  /** True when code began with no variables from earlier runs. */
-  fresh?: boolean;
-  /** With `images`, the id of the variables that code left. Missing if it was stopped. */
-  image?: string;
-  /** Where a command left the shell. Missing if it was stopped. */
-  shell?: ShellState;
 }

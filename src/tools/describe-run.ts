@@ -15,6 +15,7 @@ export function describeRun({
   files,
   stoppedBy,
   fresh,
+  pictures,
 }: RunResult): ToolResult {
   const ending = stoppedBy
     ? `${STOPPED[stoppedBy]} Its changes to files and variables were discarded.`
@@ -29,5 +30,6 @@ export function describeRun({
       (lost ? `\n${lost}` : ""),
     failed: Boolean(ending),
     files: stoppedBy ? {} : files,
+    pictures,
   };
 }

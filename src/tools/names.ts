@@ -1,6 +1,7 @@
 /** Apart from the tools, so that a page can check or list names without loading them. */
 export const BUILT_IN_NAMES: readonly string[] = [
   "run_js",
+  "run_python",
   "shell",
   "read_file",
   "write_file",
@@ -30,4 +31,6 @@ export const BUILT_IN_NAMES: readonly string[] = [
 ];
 
 /** A host tool may take any other name, and then replaces the built-in tool of that name. */
-export const RESERVED_NAMES = BUILT_IN_NAMES.filter((name) => name !== "query_table");
+export const RESERVED_NAMES = BUILT_IN_NAMES.filter(
+  (name) => name !== "query_table" && name !== "run_python",
+);

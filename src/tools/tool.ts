@@ -63,6 +63,8 @@ export interface Tool extends ToolSpec {
   actsOutside?: true;
   /** It uses the sandbox, whose network decides whether it acts outside and may be run again. */
   runsCode?: true;
+  /** Its code runs in the sandbox for this language, beside the conversation's own. */
+  language?: "python";
   /** Calls of it that follow one another run at the same time. */
   isParallel?: true;
   needsApproval: boolean;
@@ -88,8 +90,10 @@ export interface Offer {
   /** Those that the model is shown from the start. */
   hostTools: readonly Tool[];
   isSmall: boolean;
-  /** The application allows packages to be installed. */
+  python: SandboxProvider | undefined;
+  /** The application allows npm's packages to be installed. */
   canInstall: boolean;
+  canInstallPython: boolean;
   state: ConversationState;
 }
 
@@ -99,6 +103,7 @@ type Declared = Pick<
   | "description"
   | "actsOutside"
   | "runsCode"
+  | "language"
   | "isParallel"
   | "isRare"
   | "risk"

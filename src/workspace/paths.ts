@@ -41,6 +41,15 @@ export function filePath(path: string): string {
   return normal;
 }
 
+/** Whether the workspace would keep a file under this very path. */
+export function isNormalPath(path: string): boolean {
+  try {
+    return filePath(path) === path;
+  } catch {
+    return false;
+  }
+}
+
 /** "a/b/c" is in "a" and "a/b". */
 export function foldersAbove(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));

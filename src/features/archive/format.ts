@@ -60,7 +60,12 @@ export function checkLimit(what: keyof typeof LIMITS, amount: number): void {
  * another conversation's. `inert` is set anew by whoever reads the archive.
  */
 export function portable<Event extends object>(event: Event): Event {
-  const { image: _image, inert: _inert, ...rest } = event as Record<string, unknown>;
+  const {
+    image: _image,
+    language: _language,
+    inert: _inert,
+    ...rest
+  } = event as Record<string, unknown>;
   return rest as Event;
 }
 

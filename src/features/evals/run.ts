@@ -31,6 +31,7 @@ export async function planOf(cases: Case[], options: EvalOptions, setup: Setup):
     model: modelOf(model),
     instructions: [shared, instructions].filter(Boolean).join("\n\n"),
     sandboxes: setup.sandboxes,
+    python: setup.python,
     allowedTools: setup.allowedTools?.filter(isBuiltIn),
     permissions: Object.fromEntries(
       Object.entries(setup.permissions).filter(([name]) => isBuiltIn(name)),

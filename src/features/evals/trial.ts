@@ -50,7 +50,7 @@ export async function runTrial(given: Case, context: TrialContext): Promise<Resu
       attachments: Object.fromEntries(pictures),
       signal: context.signal,
     });
-    await conversation.sandbox.release();
+    await conversation.releaseSandboxes();
     const { steps, usage } = journal.state.spent;
     const changed = (await start.diff(files.saved)).map(({ path }) => path);
     work = { steps, usage, changed, activity: activityOf(journal.events) };
@@ -74,9 +74,9 @@ async function verify(
   { files, inDoubt }: Protected,
   context: TrialContext,
 ): Promise<Verdict> {
-  const { sandboxes } = context.worker;
+  const { sandboxes, python } = context.worker;
   const last = await contentsOf(files);
-  const options = { model: context.verifier, sandboxes, limits: VERIFIER_LIMITS };
+  const options = { model: context.verifier, sandboxes, python, limits: VERIFIER_LIMITS };
   return inThrowaway(context, options, { ...last, ...inDoubt }, async (conversation) => {
     const { journal } = conversation;
     const goal = { objective: message, checkCommand, rubric };

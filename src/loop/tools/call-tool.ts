@@ -48,8 +48,13 @@ export async function callTool(context: TurnContext, request: Request): Promise<
       return postponed;
     }
 
-    const sandbox = tool.runsCode && { sandbox: journal.state.sandbox };
-    const outside = tool.actsOutside || (sandbox && context.setup.sandbox(sandbox.sandbox).network);
+    const { language } = tool;
+    const { setup } = context;
+    const provider = language
+      ? setup.python
+      : tool.runsCode && setup.sandbox(journal.state.sandbox);
+    const sandbox = provider && { sandbox: provider.name };
+    const outside = tool.actsOutside || provider?.network;
     const start = journal.append("harness", {
       type: "tool_start",
       request: request.seq,
@@ -61,7 +66,8 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     await journal.save();
 
     // Take in the files that jobs wrote. A run does that itself, and a host call may be inside a run.
-    if (!tool.runsCode && !tool.actsOutside) await untilAborted(context.sandbox.sync(), signal);
+    if (language || (!tool.runsCode && !tool.actsOutside))
+      await untilAborted(context.sandbox.sync(), signal);
     const snapshot = files.latest;
     const installed = files.packages.filesOf(snapshot);
     started = { before: snapshot, ranCode: false };
@@ -74,8 +80,8 @@ export async function callTool(context: TurnContext, request: Request): Promise<
         (await files.savedOutput(path)) ??
         (await withInstalled(snapshot, installed, path)).readText(path),
       async runInSandbox(work) {
-        const { before, ...run } = await runInSandbox(context, request, work);
-        started = { before, ranCode: true, image: run.image };
+        const { before, ...run } = await runInSandbox(context, request, work, language);
+        started = { before, ranCode: true, image: run.image, language };
         return run;
       },
       log: journal.events,
@@ -103,7 +109,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
   else if (result.failed && result.cutOff !== "stopped")
     result.output += warningFor(request, journal.state.turn);
   await recordResult(context, request, result, started);
-  if (started?.ranCode) context.sandbox.resultLogged();
+  if (started?.ranCode) context[started.language ?? "sandbox"].resultLogged();
   // Save now, since the calls beside it may take much longer.
   if (isParallel) await journal.save();
   return result;
@@ -134,8 +140,10 @@ async function runInSandbox(
   context: TurnContext,
   parent: Request,
   work: Work,
+  language: Tool["language"],
 ): Promise<RunResult & { before: Snapshot }> {
-  const { journal, sandbox, live, signal } = context;
+  const { journal, live, signal } = context;
+  const sandbox = context[language ?? "sandbox"];
   const ended = new AbortController();
   const fromCode = { ...context, signal: AbortSignal.any([signal, ended.signal]) };
   const unfinished = new Set<Promise<unknown>>();
@@ -161,7 +169,7 @@ async function runInSandbox(
 
   try {
     const result = await sandbox.run({
-      work: { ...work, image: journal.state.image },
+      work: { ...work, image: journal.state[language ? "pythonImage" : "image"] },
       callHost,
       signal,
       onOutput: (text) => live.add("output", text),

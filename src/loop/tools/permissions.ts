@@ -63,7 +63,7 @@ export async function checkPermission(
   await questions.run(async () => {
     if (await mayGoAhead()) return;
     context.signal.throwIfAborted();
-    const resumeClock = sandbox.pauseClock();
+    const resumeClocks = [sandbox.pauseClock(), context.python.pauseClock()];
     try {
       const rule = mustAsk ? "ask" : rules.of(tool, setup.permissions);
       let verdict: Verdict | undefined;
@@ -75,7 +75,7 @@ export async function checkPermission(
       if (decision === "ask") await askUser(context, tool, request, reason, risk);
       isAllowed();
     } finally {
-      resumeClock();
+      for (const resume of resumeClocks) resume();
     }
   });
 }

@@ -22,6 +22,7 @@ export interface Started {
   ranCode: boolean;
   /** The id of the heap snapshot that has the code's variables. */
   image?: string;
+  language?: "python";
 }
 
 /** Appends a call's result, with the files that it changed. */
@@ -67,6 +68,7 @@ export async function recordResult(
       ...(loaded && { loaded }),
       ...(plan && { plan }),
       ...(started?.image && { image: started.image }),
+      ...(started?.image && started.language && { language: started.language }),
     } as const;
     // The turn is ending, so the agent must not answer with another request.
     if (signal.aborted) journal.appendQuietly("harness", body, objects);

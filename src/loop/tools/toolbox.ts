@@ -105,7 +105,9 @@ export class Toolbox {
       sandbox: setup.sandbox(state.sandbox),
       hostTools: [...upFront],
       isSmall,
+      python: setup.python,
       canInstall: Boolean(setup.packages?.npm),
+      canInstallPython: Boolean(setup.python && setup.packages?.python),
       state,
     };
     const builtIn = this.extensions

@@ -4,9 +4,16 @@ import type { Installation, InstallRequest } from "../../packages/npm/install";
 import type { Packages } from "../../packages/packages";
 import type { PipRequest, PipResult } from "../../packages/python/pip-request";
 import type { Clock } from "../clock";
+import type { ProgramEnding, ProgramRequest, RunProgram, Stream } from "../programs";
+import type { HostFunctions, RunResult } from "../sandbox";
 
 /** `news` goes to the worker while the errand is under way. */
 export interface Errands {
+  python: {
+    request: ProgramRequest;
+    result: Exclude<ProgramEnding, { failure: unknown }>;
+    news: { stream: Stream; bytes: Uint8Array<ArrayBuffer> };
+  };
   install: { request: InstallRequest; result: Installation; news: never };
   pip: { request: PipRequest; result: PipResult; news: never };
   exportChart: { request: ExportRequest; result: Exported; news: never };
@@ -21,6 +28,9 @@ export interface ErrandContext<News> {
   /** Aborts when the run ends, or the worker gives the errand up. */
   signal: AbortSignal;
   clock: Clock;
+  host: HostFunctions;
+  runPython?: RunProgram;
+  endRun(result: RunResult): void;
   /** Missing in a run of code, so that a rule for the shell also holds for what reaches a registry. */
   packages?: Packages;
   /** Shown, and no part of the run's result. */
@@ -51,6 +61,13 @@ const HANDLERS: Handlers = {
   pip: (request, context) => {
     const { clock, signal, onProgress } = context;
     return clock.without(signal, () => installer(context).pip(request, { signal, onProgress }));
+  },
+  async python(request, { runPython, endRun, tell, ...context }) {
+    const onPrint = (stream: Stream, bytes: Uint8Array<ArrayBuffer>) => tell({ stream, bytes });
+    const ending = await runPython?.(request, { ...context, onPrint });
+    if (ending && !("failure" in ending)) return ending;
+    if (ending) endRun(ending.failure);
+    throw new Error("Python did not run.");
   },
   exportChart: async (request, { signal }) =>
     (await import("../../charts/export-chart")).exportChart(request, signal),

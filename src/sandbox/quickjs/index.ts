@@ -10,7 +10,7 @@ const SHELL = [
   `Bash, simulated, in ${WORKSPACE_ROOT}, with the usual text tools (grep, rg, sed, awk, jq, find, diff…), sqlite3, tar, gzip, zip, unzip,`,
   "node FILE, node -e, node --test, jest, vitest and mocha (built in, with no DOM), and npm test or npm run for scripts made of those.",
   "git has status, diff, log, show, add, commit, branch, checkout, restore and init.",
-  "It has no network, python, perl or bc.",
+  "It has no network, perl or bc.",
   "Only workspace files last between commands; cd, variables and /tmp do not.",
 ].join(" ");
 

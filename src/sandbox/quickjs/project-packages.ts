@@ -2,7 +2,7 @@
 import { isLockFile, LOCK_FILES, NPM_MARK } from "../../packages/names";
 import type { Mount } from "../../packages/pack";
 import type { Packages } from "../../packages/packages";
-import type { Change, FileTree } from "./file-tree";
+import type { Change, FileTree } from "../file-tree";
 
 export class ProjectPackages {
   /** The folders that have a lock file, each with its last slash. */

@@ -1,14 +1,14 @@
 import type { Mount } from "../../packages/pack";
 import type { Image, Packs } from "../../storage/heaps";
+import type { Change } from "../file-tree";
 import type { HostReply } from "../host-calls";
+import type { Stream } from "../programs";
 import type { Limits, ShellState } from "../sandbox";
 import type { Errand } from "./errands";
-import type { Change } from "./file-tree";
 
-export type Stream = "stdout" | "stderr";
 export type Printed = { stream: Stream; text: string };
 
-export type { HostReply };
+export type { HostReply, Stream };
 
 /** A limit that the worker notices. The page itself notices time and abort. */
 export type Excess = "memory" | "printed" | "piped" | "written";
@@ -41,6 +41,7 @@ export interface Job {
   limits: Required<Limits>;
   hostNames: string[];
   keepsHeaps: boolean;
+  hasPython: boolean;
   urls: PartUrls;
 }
 
@@ -53,6 +54,8 @@ export interface Ending {
 /** How a job that was not stopped ended. */
 export interface Done extends Ending {
   changes: Change[];
+  /** The figures that Python drew. */
+  pictures?: string[];
   /** The memory that the variables take, or 0 if there are none. */
   heapBytes: number;
 }

@@ -1,12 +1,11 @@
-import { Failure } from "../../base/failure";
 import { pacer } from "../../base/pace";
 import type { Mount } from "../../packages/pack";
-import { checkFileSize, type FileChanges, MEGABYTE, toBytes } from "../../workspace/files";
-import { filePath } from "../../workspace/paths";
+import { MEGABYTE } from "../../workspace/files";
 import { Clock } from "../clock";
+import { FileTree, packed, reportOf } from "../file-tree";
+import { RunQueue, type Turn } from "../run-queue";
 import type { Limits, RunOptions, RunResult, Sandbox, SandboxOptions, Work } from "../sandbox";
 import { stoppedResult } from "../stops";
-import { type Change, FileTree, packed } from "./file-tree";
 import { type Ask, restoreHeap, saveHeap } from "./heaps";
 import { ProjectPackages } from "./project-packages";
 import type { Job } from "./protocol";
@@ -22,57 +21,35 @@ const MOVABLE = { heapBytes: 24 * MEGABYTE, fileBytes: 16 * MEGABYTE, files: 500
 
 export async function createSandbox(
   limits: Required<Limits>,
-  { host = {}, images, packages }: SandboxOptions,
+  { host = {}, images, packages, runPython }: SandboxOptions,
 ): Promise<Sandbox> {
   await warmUp();
   const id = Symbol();
   const clock = new Clock();
-  const deletion = new AbortController();
+  let pace = pacer();
   // The true copy of the files is here, so ending a worker undoes its run and loses nothing else.
   let tree = new FileTree();
   const projects = new ProjectPackages(packages);
   let mounts: readonly Mount[] = [];
-  let queue: Promise<unknown> = Promise.resolve();
 
-  async function run(work: Work, options: RunOptions = {}): Promise<RunResult> {
-    if (deletion.signal.aborted) throw new Failure("sandbox_deleted", "The sandbox was deleted.");
-    const pace = pacer();
-    const incoming = checkFiles(work.files ?? {});
-    const signal = AbortSignal.any([deletion.signal, options.signal ?? deletion.signal]);
+  const queue = new RunQueue(limits, async (work, incoming, turn) => {
+    tree.receive(incoming, work.folders);
+    projects.notice(incoming);
+    mounts = await projects.mountsIn(tree);
+    // Large files were just copied, and are copied again for the worker.
+    await pace();
+    if (turn.signal.aborted) return stoppedResult("abort", limits);
+    return runInWorker(work, turn).finally(() => endRun(id));
+  });
 
-    return new Promise((resolve, reject) => {
-      // Until the code starts there is nothing to stop, so an abort need not wait for its turn.
-      const giveUp = () => resolve(stoppedResult("abort", limits));
-      const stopWaiting = () => signal.removeEventListener("abort", giveUp);
-      if (signal.aborted) giveUp();
-      else signal.addEventListener("abort", giveUp);
-
-      const takeTurn = async (): Promise<RunResult> => {
-        for (const [path, content] of incoming) if (content === null) tree.prune(path);
-        for (const [path, content] of incoming) if (content !== null) tree.set(path, content);
-        projects.notice(incoming);
-        mounts = await projects.mountsIn(tree);
-        // Large files were just copied, and are copied again for the worker.
-        await pace();
-        if (signal.aborted) return stoppedResult("abort", limits);
-        return runInWorker(work, { ...options, signal }, stopWaiting).finally(() => endRun(id));
-      };
-      queue = queue.then(takeTurn).then(resolve, reject).finally(stopWaiting);
-    });
-  }
-
-  async function runInWorker(
-    work: Work,
-    options: RunOptions,
-    onStart: () => void,
-  ): Promise<RunResult> {
+  async function runInWorker(work: Work, { onStart, ...options }: Turn): Promise<RunResult> {
     const { signal } = options;
     let loan = await borrow(id);
     if (images && "code" in work && loan.image !== work.image) {
       const kept = await restoreHeap(loan, work.image, images, asker(loan, signal));
       if (!kept) loan = await borrow(id);
     }
-    if (signal?.aborted) {
+    if (signal.aborted) {
       giveBack(loan);
       return stoppedResult("abort", limits);
     }
@@ -85,15 +62,16 @@ export async function createSandbox(
     if (!done) return result;
 
     if (done.shell) result.shell = done.shell;
-    result.files = toFileChanges(done.changes, tree);
+    Object.assign(result, reportOf(done.changes, tree));
+    const pictures = done.pictures?.filter((path) => result.files[path]);
+    if (pictures?.length) result.pictures = pictures;
     tree.follow(done.changes);
     projects.notice(done.changes);
     if (done.heapBytes === 0) Object.assign(loan, { image: undefined, isStored: false });
     else if ("code" in work && work.transient) loan.isStored = false;
     else if (images && "code" in work) {
       result.image = crypto.randomUUID();
-      if (!(await saveHeap(loan, result.image, images, asker(loan, deletion.signal))))
-        return result;
+      if (!(await saveHeap(loan, result.image, images, asker(loan, queue.closed)))) return result;
     }
     const { files, bytes } = tree.size;
     loan.isMovable =
@@ -116,6 +94,7 @@ export async function createSandbox(
     const given = {
       hostNames: Object.keys(host),
       keepsHeaps: Boolean(images),
+      hasPython: Boolean(runPython),
       urls: partUrls(),
     };
     const newMounts = loan.mounts === mounts ? {} : { mounts };
@@ -128,6 +107,7 @@ export async function createSandbox(
       host,
       clock,
       packages: installer,
+      runPython: runPython && ((request, context) => runPython(request, { ...context, packages })),
     });
     Object.assign(loan, { owner: id, mounts, heapBytes: outcome.done?.heapBytes ?? 0 });
     return outcome;
@@ -141,32 +121,15 @@ export async function createSandbox(
   }
 
   return {
-    run,
+    run(work, options) {
+      pace = pacer();
+      return queue.run(work, options);
+    },
     pauseClock: () => clock.pause(),
     async delete() {
-      deletion.abort();
-      await queue;
+      await queue.close();
       release(id);
       tree = new FileTree();
     },
   };
-}
-
-function checkFiles(files: FileChanges): Change[] {
-  return Object.entries(files).map(([path, data]) => {
-    const bytes = data === null ? null : toBytes(data);
-    checkFileSize(path, bytes?.length ?? 0);
-    return [filePath(path), bytes];
-  });
-}
-
-/** A workspace has no folders of its own, so one shows only when it replaces a file. */
-function toFileChanges(changes: Change[], before: FileTree): FileChanges {
-  // Unlike assignment, `fromEntries` keeps a file named `__proto__`.
-  return Object.fromEntries(
-    changes.flatMap(([path, content]): [string, Uint8Array | null][] => {
-      if (content instanceof Uint8Array) return [[path, toBytes(content)]];
-      return before.get(path) instanceof Uint8Array ? [[path, null]] : [];
-    }),
-  );
 }

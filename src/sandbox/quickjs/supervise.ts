@@ -2,6 +2,7 @@ import { messageOf } from "../../base/failure";
 import type { Packages } from "../../packages/packages";
 import type { Clock } from "../clock";
 import { callHost } from "../host-calls";
+import type { RunProgram } from "../programs";
 import type { HostFunctions, Limits, RunOptions, RunResult } from "../sandbox";
 import { bareResult, type StopCause, stoppedResult, withPrinted } from "../stops";
 import { type Errand, runErrand } from "./errands";
@@ -13,6 +14,7 @@ interface Supervision extends RunOptions {
   host: HostFunctions;
   clock: Clock;
   packages?: Packages;
+  runPython?: RunProgram;
 }
 
 /** Without `done`, the worker was ended and the run's files went with it. */
@@ -26,7 +28,11 @@ export function supervise(worker: Worker, supervision: Supervision): Promise<Out
   const errands = new Map<number, AbortController>();
   let running = true;
 
-  async function answer(id: number, errand: Errand): Promise<void> {
+  async function answer(
+    id: number,
+    errand: Errand,
+    end: (result: RunResult) => void,
+  ): Promise<void> {
     const givenUp = new AbortController();
     errands.set(id, givenUp);
     const signal = AbortSignal.any([ended.signal, givenUp.signal]);
@@ -34,6 +40,7 @@ export function supervise(worker: Worker, supervision: Supervision): Promise<Out
     await runErrand(errand, {
       ...supervision,
       signal,
+      endRun: (result) => void (signal.aborted || end(result)),
       onProgress: (text) => void (running && onOutput?.(`${text}\n`, "stderr")),
       tell: (news) => reply({ type: "errand_news", id, news }),
     }).then(
@@ -68,7 +75,7 @@ export function supervise(worker: Worker, supervision: Supervision): Promise<Out
       else if (data.type === "host_call") {
         const reply = await callHost(host, data);
         if (running) send(worker, { type: "host_reply", reply });
-      } else if (data.type === "errand") await answer(data.id, data.errand);
+      } else if (data.type === "errand") await answer(data.id, data.errand, end);
       else if (data.type === "give_up") errands.get(data.id)?.abort();
     };
     worker.onerror = (event) => {

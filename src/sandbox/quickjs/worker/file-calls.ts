@@ -1,7 +1,7 @@
 import { messageOf } from "../../../base/failure";
 import { formatSize, MAX_FILE_BYTES } from "../../../workspace/files";
 import { folderPath, WORKSPACE_ROOT } from "../../../workspace/paths";
-import { type Content, type FileTree, parentOf } from "../file-tree";
+import { type Content, type FileTree, parentOf } from "../../file-tree";
 import type { FileCalls, FileInfo, Handlers } from "../system-calls";
 import { Details } from "./file-details";
 import { asData, asInteger, asText, GuestError } from "./guest-error";

@@ -1,12 +1,12 @@
 import { messageOf } from "../../../base/failure";
-import { formatSize, MEGABYTE } from "../../../workspace/files";
-import { MAX_HOST_CALLS_IN_FLIGHT } from "../../host-calls";
+import { formatSize } from "../../../workspace/files";
+import {
+  MAX_HOST_CALLS_IN_FLIGHT,
+  MAX_HOST_INPUT_LENGTH,
+  MAX_HOST_NAME_LENGTH,
+} from "../../host-calls";
 import type { FromWorker, HostReply } from "../protocol";
 import { GuestError } from "./guest-error";
-
-/** The page parses each input on its main thread. */
-const MAX_INPUT_LENGTH = 8 * MEGABYTE;
-const MAX_NAME_LENGTH = 256;
 
 let lastId = 0;
 
@@ -26,10 +26,12 @@ export class HostCalls {
   start(name: string, json?: string): number {
     if (this.#inFlight.size - Number(this.#inFlight.has(this.#idHere)) >= MAX_HOST_CALLS_IN_FLIGHT)
       throw new GuestError("Too many host calls.");
-    if (name.length > MAX_NAME_LENGTH)
+    if (name.length > MAX_HOST_NAME_LENGTH)
       throw new GuestError("The host function's name is too long.");
-    if (json && json.length > MAX_INPUT_LENGTH) {
-      throw new GuestError(`The input of host.${name} is over ${formatSize(MAX_INPUT_LENGTH)}.`);
+    if (json && json.length > MAX_HOST_INPUT_LENGTH) {
+      throw new GuestError(
+        `The input of host.${name} is over ${formatSize(MAX_HOST_INPUT_LENGTH)}.`,
+      );
     }
     const id = ++lastId;
     this.#inFlight.add(id);

@@ -45,7 +45,10 @@ async function carryOut(job: Job): Promise<void> {
     change[1] = change[1].slice();
     if (change[1].length >= WORTH_TRANSFERRING_BYTES) buffers.push(change[1].buffer);
   }
-  post({ type: "done", ...ending, changes, heapBytes: variables.bytes }, buffers);
+  post(
+    { type: "done", ...ending, changes, pictures: run.pictures, heapBytes: variables.bytes },
+    buffers,
+  );
 }
 
 self.onmessage = ({ data }: MessageEvent<ToWorker>) => {

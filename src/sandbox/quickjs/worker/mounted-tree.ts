@@ -2,7 +2,7 @@
 import { LOCK_FILES } from "../../../packages/names";
 import { copyOf, type Mount, unpack } from "../../../packages/pack";
 import { foldersAbove, WORKSPACE_ROOT } from "../../../workspace/paths";
-import { type Change, type Content, FileTree } from "../file-tree";
+import { type Change, type Content, FileTree } from "../../file-tree";
 
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
@@ -89,6 +89,13 @@ export class MountedTree extends FileTree {
   /** The workspace's own file or folder, whatever packages there are. */
   own(path: string): Content {
     return super.get(path);
+  }
+
+  /** Those below a folder, each folder before what it holds. */
+  ownBelow(folder: string): Change[] {
+    return super
+      .children(folder)
+      .flatMap((path) => [[path, this.own(path)], ...this.ownBelow(path)]);
   }
 
   /** The program that a file in .bin stands for, or else the path itself. Both are absolute. */

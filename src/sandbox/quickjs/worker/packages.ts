@@ -2,7 +2,7 @@ import type { Package } from "resolve.exports";
 import { messageOf } from "../../../base/failure";
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
 import { type CompilerOptions, compilerOptionsIn } from "../../../workspace/tsconfig";
-import { type Content, type FileTree, parentOf } from "../file-tree";
+import { type Content, type FileTree, parentOf } from "../../file-tree";
 import { GuestError } from "./guest-error";
 
 export type Manifest = Package & { type?: unknown };

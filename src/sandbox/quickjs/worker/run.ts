@@ -18,6 +18,7 @@ export class Run {
   cwd = WORKSPACE_ROOT;
   /** Those of each process that is running. */
   readonly hostCalls = new Set<HostCalls>();
+  readonly pictures: string[] = [];
   readonly #decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
   #stopped = false;
   #writtenBytes = 0;

@@ -1,5 +1,5 @@
 import crc32 from "crc-32";
-import { type FileTree, parentOf } from "../file-tree";
+import { type FileTree, parentOf } from "../../file-tree";
 import { CODE_FILE } from "../system-calls";
 import { builtins } from "./builtins";
 import { compileCode } from "./compile/code";

@@ -1,4 +1,4 @@
-import { type FileTree, parentOf } from "../file-tree";
+import { type FileTree, parentOf } from "../../file-tree";
 import { compileModule } from "./compile/module";
 import { CompileError } from "./compile/script";
 import { nearestPackage } from "./packages";

@@ -1,6 +1,6 @@
 import path from "path-browserify";
 import { WORKSPACE_ROOT } from "../../../../workspace/paths";
-import { type Content, FileTree } from "../../file-tree";
+import { type Content, FileTree } from "../../../file-tree";
 import { fileCalls } from "../../worker/file-calls";
 import type { Run } from "../../worker/run";
 import { type Bytes, compareText, joinBytes } from "./bytes";

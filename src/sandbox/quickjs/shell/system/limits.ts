@@ -45,6 +45,11 @@ export class Limits {
     if (this.run.output.dueInMs) this.run.output.flushIfDue();
   }
 
+  /** Also aborts when every command is ended. */
+  orEnded(signal: AbortSignal): AbortSignal {
+    return this.signal ? AbortSignal.any([signal, this.signal]) : signal;
+  }
+
   async sleep(ms: number): Promise<void> {
     this.run.output.flush();
     const { promise, resolve } = Promise.withResolvers();

@@ -8,7 +8,7 @@ const INSTEAD = {
   "ava tap jasmine playwright": "Tests run with jest, vitest, mocha or node --test.",
   "vite webpack esbuild": "node runs JavaScript and TypeScript files.",
   "curl wget": "There is no network, so work with the files in the workspace.",
-  "python python3 perl ruby": "Use node, sed, awk or jq.",
+  "perl ruby": "Use node, sed, awk or jq.",
   "bzip2 bunzip2 xz unxz zstd 7z unrar": "There are gzip, tar, zip and unzip.",
   "pdftotext pdftoppm pandoc soffice libreoffice":
     "The read_file tool reads PDF, .docx and .pptx files, and shows a PDF's page.",

@@ -32,6 +32,7 @@ import { otherManagers } from "./npm/other-managers";
 import { basename, dirname, pwd, realpath } from "./paths";
 import { pip } from "./pip";
 import { echo } from "./printf";
+import { pythonTools } from "./python";
 import { rg } from "./rg";
 import { sed } from "./sed";
 import { seq, yes } from "./seq";
@@ -46,6 +47,7 @@ const ALL: Record<string, Tool> = {
   ...absentTools,
   ...checksums,
   ...testTools,
+  ...pythonTools,
   ...typescriptTools,
   ...otherManagers,
   ...{ node, npm, npx, git, jq, sed, awk, gawk: awk, grep, egrep: grep, fgrep: grep, rg, find },

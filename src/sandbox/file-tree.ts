@@ -1,3 +1,7 @@
+import { checkFileSize, type FileChanges, toBytes } from "../workspace/files";
+import { filePath, foldersAbove } from "../workspace/paths";
+import type { FolderChanges, RunResult } from "./runs";
+
 /** What is at a path: a file's bytes, a folder, or nothing. Bytes are replaced, never edited. */
 export type Content = Uint8Array<ArrayBuffer> | "folder" | null;
 export type Change = [path: string, content: Content];
@@ -82,6 +86,18 @@ export class FileTree {
     } while (rest !== "" && this.#folders.get(rest)?.size === 0);
   }
 
+  /** Applies changes from the workspace, and the empty folders of another sandbox. */
+  receive(files: Change[], folders: FolderChanges = []): void {
+    for (const [path, content] of files) if (content === null) this.prune(path);
+    for (const [path, content] of files) if (content !== null) this.set(path, content);
+    // The deepest first, so that a folder is empty by its turn.
+    for (const [path, exists] of folders.toSorted(([a], [b]) => b.length - a.length)) {
+      const isFree = (each: string): boolean => !this.#files.has(each);
+      if (exists && [...foldersAbove(path), path].every(isFree)) this.set(path, "folder");
+      else if (!exists && this.#folders.get(path)?.size === 0) this.set(path, null);
+    }
+  }
+
   /** Takes on the other copy's changes, which therefore need not be sent back. */
   follow(changes: Change[]): void {
     for (const [path, content] of changes) this.#set(path, content);
@@ -103,6 +119,32 @@ export class FileTree {
     this.#before.clear();
     return this.descendants("").map((path) => [path, this.get(path)]);
   }
+}
+
+export function checkFiles(files: FileChanges): Change[] {
+  return Object.entries(files).map(([path, data]) => {
+    const bytes = data === null ? null : toBytes(data);
+    checkFileSize(path, bytes?.length ?? 0);
+    return [filePath(path), bytes];
+  });
+}
+
+/** A run's changes as its result gives them. A workspace has no folders, so those are apart. */
+export function reportOf(
+  changes: Change[],
+  before: FileTree,
+): Pick<RunResult, "files" | "folders"> {
+  const files = changes.flatMap(([path, content]): [string, Uint8Array | null][] => {
+    if (content instanceof Uint8Array) return [[path, toBytes(content)]];
+    return before.get(path) instanceof Uint8Array ? [[path, null]] : [];
+  });
+  const filled = new Set(changes.flatMap(([path, content]) => (content ? parentOf(path) : [])));
+  const folders = changes.flatMap(([path, content]): FolderChanges => {
+    if (content === "folder") return filled.has(path) ? [] : [[path, true]];
+    return content === null && before.get(path) === "folder" ? [[path, false]] : [];
+  });
+  // Unlike assignment, `fromEntries` keeps a file named `__proto__`.
+  return { files: Object.fromEntries(files), ...(folders.length > 0 && { folders }) };
 }
 
 const SMALL_BYTES = 16 * 1024;
