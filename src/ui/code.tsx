@@ -2,9 +2,11 @@ import { lazy, memo, type ReactNode } from "react";
 import { CopyButton } from "./controls";
 import { Enhanced } from "./enhanced";
 
-const Highlighted = memo(lazy(() => import("./highlight")));
+const Script = memo(lazy(() => import("./highlight/script")));
+const Python = memo(lazy(() => import("./highlight/python")));
 
 const SCRIPT = /^([cm]?[jt]sx?|javascript|typescript|json)$/;
+const PYTHON = /^(py|python3?)$/;
 const MAX_HIGHLIGHTED_LENGTH = 50_000;
 
 interface Props {
@@ -15,7 +17,7 @@ interface Props {
 
 export function Code({ code, language = "", numbered = false }: Props): ReactNode {
   const text = code.replace(/\r\n?/g, "\n").replace(/\n$/, "");
-  const rich = SCRIPT.test(language) && text.length <= MAX_HIGHLIGHTED_LENGTH;
+  const Highlighted = SCRIPT.test(language) ? Script : PYTHON.test(language) && Python;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <pre className={numbered ? "code numbered" : "code"} tabIndex={0}>
@@ -28,7 +30,7 @@ export function Code({ code, language = "", numbered = false }: Props): ReactNod
         </span>
       )}
       <code>
-        {rich ? (
+        {Highlighted && text.length <= MAX_HIGHLIGHTED_LENGTH ? (
           <Enhanced plain={text}>
             <Highlighted code={text} />
           </Enhanced>

@@ -43,6 +43,21 @@ export function describeCall({ name, input }: EventOf<"tool_request">): CallDesc
         title: text("purpose") || "Run code",
         source: text("code") ? { code: text("code"), language: "ts" } : undefined,
       };
+    case "run_python": {
+      const install = isJsonObject(input) && Array.isArray(input.install) ? input.install : [];
+      // A call that installs does not run its code.
+      if (install.length > 0)
+        return {
+          icon: SquareTerminal,
+          title: `Install ${install.join(", ")}`,
+          source: { code: `pip install ${install.join(" ")}`, language: "sh" },
+        };
+      return {
+        icon: Play,
+        title: text("purpose") || "Run Python",
+        source: text("code") ? { code: text("code"), language: "py" } : undefined,
+      };
+    }
     case "shell":
       return {
         icon: SquareTerminal,

@@ -30,22 +30,24 @@ interface Props {
   snapshot: Hash;
 }
 
-/** A card for each file that is worth seeing, and a chip for the rest. */
+/** A card for each figure that was drawn and each file that is worth seeing, and a chip for the rest. */
 export function StepFiles({
   changes,
+  figures = [],
   ...at
-}: Props & { changes: readonly FileChange[] }): ReactNode {
-  const viewable = changes.filter(({ path, change, size }) => {
+}: Props & { changes: readonly FileChange[]; figures?: readonly string[] }): ReactNode {
+  const others = changes.filter(({ path }) => !figures.includes(path));
+  const viewable = others.filter(({ path, change, size }) => {
     const kind = kindOf(path);
     if (!size || !kind || kind === "app" || /(^|\/)(\.|node_modules\/)/.test(path)) return false;
     return kind !== "markdown" || change === "added";
   });
   const cards = viewable.length > MAX_CARDS ? [] : viewable;
-  const rest = changes.filter((change) => !cards.includes(change));
+  const rest = others.filter((change) => !cards.includes(change));
   return (
     <>
       {rest.length > 0 && <FileChips changes={rest} />}
-      {cards.map(({ path }) => (
+      {[...figures, ...cards.map(({ path }) => path)].map((path) => (
         <FileCard key={path} {...at} path={path} />
       ))}
     </>

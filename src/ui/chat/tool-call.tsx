@@ -36,8 +36,9 @@ const DrawnImage = lazy(() => import("./drawn-image"));
 
 const MAX_HOST_CALLS_SHOWN = 100;
 
-/** A short last line with a count in it, such as "Fetched 3 of 70 packages". */
-const PROGRESS = /(?<=^|\n)\w[\w ]{0,14} \d+[\w ]{0,20}(?=\n$)/;
+/** A short last line with a count in it, such as "Fetched 3 of 70 packages", or Python's start. */
+const PROGRESS =
+  /(?<=^|\n)(\w[\w ]{0,14} \d+[\w ]{0,20}(?=\n$)|(Loading|Starting) Python.{0,30}(?=\.\n$))/;
 
 const DECISIONS: Record<Decision, string> = {
   once: "allowed once",
@@ -97,6 +98,9 @@ export function ToolCall(props: Props): ReactNode {
     !start && !result && props.active && (isInReview ? "in review" : "waiting"),
   ];
   const running = (start && !result && props.active) || isInReview;
+  const figures = start?.sandbox ? result?.pictures : undefined;
+  // A figure that is drawn again may change no file.
+  const snapshot = result?.snapshot ?? props.before;
 
   return (
     <>
@@ -128,11 +132,12 @@ export function ToolCall(props: Props): ReactNode {
               <Fragment key={call.request.seq}>{showResult(call)}</Fragment>
             ),
         )}
-      {result?.changes && result.snapshot && (
+      {snapshot && (result?.changes || figures) && (
         <StepFiles
           files={props.conversation.files}
-          snapshot={result.snapshot}
-          changes={result.changes}
+          snapshot={snapshot}
+          changes={result?.changes ?? []}
+          figures={figures}
         />
       )}
       {WRITES_MEMORY.includes(request.name) && (

@@ -21,6 +21,7 @@ const LANGUAGES: [RegExp, () => Promise<LanguageSupport>][] = [
     async () =>
       (await import("@codemirror/lang-javascript")).javascript({ typescript: true, jsx: true }),
   ],
+  [/^py[iw]?$/, async () => (await import("@codemirror/lang-python")).python()],
   [/^json$/, async () => (await import("@codemirror/lang-json")).json()],
   [/^md$/, async () => (await import("@codemirror/lang-markdown")).markdown()],
   [/^(html?|svg)$/, async () => (await import("@codemirror/lang-html")).html()],

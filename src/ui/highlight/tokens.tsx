@@ -1,10 +1,7 @@
 import { classHighlighter, highlightCode } from "@lezer/highlight";
-import { parser } from "@lezer/javascript";
 import type { ReactNode } from "react";
 
-const script = parser.configure({ dialect: "ts jsx" });
-
-export default function Highlighted({ code }: { code: string }): ReactNode {
+export function tokensOf(code: string, tree: Parameters<typeof highlightCode>[1]): ReactNode {
   const parts: ReactNode[] = [];
   const addText = (text: string, classes: string): void => {
     parts.push(
@@ -17,6 +14,6 @@ export default function Highlighted({ code }: { code: string }): ReactNode {
       ),
     );
   };
-  highlightCode(code, script.parse(code), classHighlighter, addText, () => parts.push("\n"));
+  highlightCode(code, tree, classHighlighter, addText, () => parts.push("\n"));
   return parts;
 }
