@@ -334,6 +334,7 @@ test("bad usage is named, before any request", async ({ fumehood, model, dir }) 
     [fumehood("run", ["Go", "--save", "nowhere/a.zip"]), "--save cannot write"],
     [fumehood("run", ["Go", "--max-steps", "many"]), "--max-steps takes a whole number"],
     [fumehood("evals", ["nothing"]), "fix-median"],
+    [fumehood("evals", ["fix-schedule"]), "Python runs only in a browser"],
   ];
   for (const [running, told] of mistakes)
     expect(await running).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(told) });
@@ -386,6 +387,7 @@ test("evals gives up on a server that refuses everything", async ({ fumehood, mo
   model.script(...Array(10).fill({ status: 401 }));
   const { code, stdout, stderr } = await fumehood("evals", []);
   expect(code).toBe(1);
+  expect(stdout).toContain("Not runnable here: fix-schedule, mend-expenses.");
   expect(stdout).toContain("0 of 15 passed, 3 errors, 12 not run.");
   expect(stderr).toContain("FUMEHOOD_API_KEY");
 });

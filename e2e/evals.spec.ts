@@ -1,10 +1,12 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expectAccessible } from "./support/accessible";
 import { expect, test } from "./support/app";
 import { downloadFrom } from "./support/download";
 import { call, gate } from "./support/model-server.js";
 
-const NAMES = readdirSync("evals");
+const isPython = (name) => existsSync(`evals/${name}/solution.py`);
+const NAMES = readdirSync("evals").filter((name) => !isPython(name));
+const PYTHON_NAMES = readdirSync("evals").filter(isPython);
 const read = (name, file) => readFileSync(`evals/${name}/${file}`, "utf8").trim();
 const done = { text: "Done, and it works." };
 
@@ -53,6 +55,45 @@ for (const [name, ...slips] of [
       ]);
     }
   });
+
+test("each Python check passes only after its whole solution", async ({ library, model }) => {
+  test.slow();
+  const slips = {
+    "fix-schedule": ["max(merged[-1][1], end)", "end"],
+    "mend-expenses": ['"-" + text[1:-1]', "text[1:-1]"],
+  };
+  function step({ model, messages }) {
+    const { role, content } = messages.at(-1);
+    if (model === "idle" || role !== "user") return done;
+    const name = PYTHON_NAMES.find((each) => content.includes(read(each, "task.md")));
+    const code = read(name, "solution.py");
+    return call("run_python", { code: model === "slips" ? code.replace(...slips[name]) : code });
+  }
+  model.script(...Array(5 * PYTHON_NAMES.length).fill(step));
+  const variants = [{ model: "idle" }, { model: "slips" }, { model: "solver" }];
+  const trials = await library.evaluate(
+    async ([model, options]) =>
+      (await fumehood.openPlayground({ model, python: fumehood.python() })).evals.run(options),
+    [model.options, { cases: PYTHON_NAMES, variants }],
+  );
+
+  expect(PYTHON_NAMES).toEqual(Object.keys(slips));
+  expect(trials).toMatchObject(
+    PYTHON_NAMES.flatMap((name) => [
+      { case: name, status: "failed", reason: expect.stringContaining("FAILED") },
+      { case: name, status: "failed", reason: expect.stringContaining("AssertionError") },
+      { case: name, status: "passed", reason: "", restored: [] },
+    ]),
+  );
+  expect(JSON.stringify(model.requests)).not.toContain("check.py");
+});
+
+test("with no Python, a Python case is an error that costs nothing", async ({ library, model }) => {
+  expect(await runCases(library, model, { cases: ["fix-schedule"] })).toMatchObject([
+    { status: "error", reason: expect.stringContaining("needs Python") },
+  ]);
+  expect(model.requests).toEqual([]);
+});
 
 test("read_file shows what contract-price asks about", async ({ library, model }) => {
   const reads = ["contract.pdf", "amendment.docx"].map((path) => call("read_file", { path }));

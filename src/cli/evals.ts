@@ -15,12 +15,22 @@ import { counted, oneLine, print, report } from "./terminal";
 /** After this many errors and no other result, the rest would only fail the same way. */
 const MAX_FIRST_ERRORS = 3;
 
+const NEED_PYTHON = BUILT_IN_CASES.flatMap(({ id, needsPython }) => (needsPython ? id : []));
+
 export async function evals(args: string[], signal: AbortSignal): Promise<boolean> {
   const { values: flags, positionals } = parseFlags(args, { repeats: { type: "string" } } as const);
-  const cases = casesNamed(positionals);
+  const named = casesNamed(positionals);
+  const cases = named.filter((name) => !NEED_PYTHON.includes(name));
   const repeats = wholeNumber("repeats", flags.repeats, MAX_REPEATS) ?? 1;
   const options = playgroundOptions(flags);
   checkSavePath(flags.save);
+
+  const left = named.filter((name) => !cases.includes(name));
+  if (left.length > 0) {
+    const why = `Not runnable here: ${left.join(", ")}. Python runs only in a browser, so use Evals in the app.`;
+    if (cases.length === 0) throw badUsage(why);
+    print(why);
+  }
 
   const total = cases.length * repeats;
   const hopeless = new AbortController();

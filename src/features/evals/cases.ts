@@ -14,6 +14,7 @@ import { startingPoints } from "./starting-points";
 export interface Case extends Omit<CaseRecord, "kind" | "time" | "snapshot"> {
   files: FileMap;
   checkFiles: FileMap;
+  needsPython?: boolean;
 }
 
 const stored = (storage: Storage, hash?: string): Snapshot =>

@@ -41,6 +41,10 @@ const NOTHING_DONE = {
 
 /** Never rejects. What it gives after Stop means nothing. */
 export async function runTrial(given: Case, context: TrialContext): Promise<Result> {
+  if (given.needsPython && !context.worker.python) {
+    const reason = "This case needs Python. In a browser, give the playground the python option.";
+    return { ...NOTHING_DONE, status: "error", reason };
+  }
   let work: Partial<Result> = {};
   const verdict = await inThrowaway(context, context.worker, given.files, async (conversation) => {
     const { journal, files } = conversation;
