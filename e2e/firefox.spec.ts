@@ -6,6 +6,9 @@ import { lacking } from "../scripts/extras.js";
 import { DEEP_RUNS } from "./support/depth.js";
 import { expect, test } from "./support/firefox";
 import { call, lastText } from "./support/model-server.js";
+import { openWithPython, startNotebook } from "./support/notebook";
+import { startPythonIndex } from "./support/python-index.js";
+import { expectIsolation, expectStops, LIMITS, RUNAWAYS } from "./support/python-promises.js";
 import { listen } from "./support/site.js";
 import { leavingPages, listenForConnections, webRtcPages } from "./support/web-rtc.js";
 
@@ -211,4 +214,21 @@ test("a reply shows maths and a diagram", async ({ tab }) => {
   await tab.say("Draw");
   await tab.textOf("math msup").toBe("x2");
   await page.waitForFunction(() => document.querySelector(".diagram img")?.naturalWidth);
+});
+
+test("Python is isolated, keeps its limits, and forks with numpy", async ({ tab }) => {
+  test.skip(...lacking("wheels"));
+  const { page, site, model } = tab;
+  const index = await startPythonIndex();
+  await page.goto(site.url);
+  const options = { model: model.options, packages: { python: index.url } };
+  await openWithPython(page, { ...options, limits: { ...LIMITS, timeMs: 30_000 } });
+  await expectIsolation(await startNotebook(page, model), page);
+  for (const text of tab.errors.splice(0))
+    expect(text).toMatch(/^Content-Security-Policy|can’t establish a connection|content blocked/);
+  const notebook = await startNotebook(page, model);
+  await expectStops(notebook, [RUNAWAYS.memory, RUNAWAYS.buffers]);
+  await notebook.cell("import numpy\narray = numpy.arange(4)");
+  expect(await (await notebook.fork()).cell("int(array.sum())")).toBe("6");
+  index.close();
 });

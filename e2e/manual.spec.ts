@@ -42,7 +42,7 @@ const COVERED = {
   "docs/permissions.md": 1,
   "docs/previews.md": 1,
   "docs/processors.md": 1,
-  "docs/python.md": 1, // python.spec.ts
+  "docs/python.md": 1,
   "docs/sandboxes.md": 3,
   "docs/search.md": 1,
   "docs/storage.md": 1,
@@ -110,7 +110,7 @@ test("commands name scripts and files that exist, and links lead somewhere", () 
   for (const page of PAGES) {
     const text = readFileSync(page, "utf8");
     const commands = documented(page, "sh").join("");
-    for (const [, name] of commands.matchAll(/\bnpm (?:run )?([\w:]+)/g))
+    for (const [, name] of commands.matchAll(/\bnpm (?:run )?([\w:-]+)/g))
       expect([...Object.keys(scripts), "install"], page).toContain(name);
     const paths = /(?<![\w./-])(?:src|e2e|examples|bench|scripts)\/[\w./-]+\.(?:tsx?|js)\b/g;
     for (const [path] of text.replace(/^```(?!sh).*?^```/gms, "").matchAll(paths))
@@ -374,6 +374,12 @@ test("processors", async ({ run, model }) => {
       'await conversation.send("Go"); export default (await conversation.events()).at(-1)',
     ),
   ).toMatchObject({ type: "custom", name: "failures", data: 1 });
+});
+
+test("python", async ({ run, model }) => {
+  model.script(call("run_python", { code: "6 * 7" }), (body) => ({ text: lastText(body) }));
+  const sending = 'export default (await (await playground.create()).send("Go")).text';
+  expect(await run(js("python")[0], sending)).toBe("42");
 });
 
 test("sandboxes", async ({ run }) => {

@@ -81,7 +81,7 @@ export const test = base.extend({
     const [page, site, model] = await Promise.all([firefox.newPage(), serveSite(), startModel()]);
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
-    await use({ ...drive(page), site, model });
+    await use({ ...drive(page), site, model, errors });
     await page.close();
     site.close();
     model.close();

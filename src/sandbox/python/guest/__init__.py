@@ -1,4 +1,4 @@
-"""What the worker calls. It is imported before the interpreter's memory is saved for later starts."""
+"""What the worker calls. It is imported before the memory is saved for later starts."""
 
 import builtins
 import importlib

@@ -148,7 +148,7 @@ def note_loaded() -> None:
 
 
 def forget_edited() -> None:
-    """After an edit, the next import reads the workspace's modules again. One may import another."""
+    """After an edit, all workspace modules are read again, since one may import another."""
     if any(source_of(name) != source for name, source in loaded.items()):
         for name in loaded:
             sys.modules.pop(name, None)

@@ -1,12 +1,14 @@
-"""A pickler that also keeps what cells define. `pickle` itself stores only the name of a function or class."""
+"""Also keeps what cells define, where `pickle` stores only the name of a function or class."""
 
 import abc
 import annotationlib
+import ast
 import builtins
 import dataclasses
 import enum
 import functools
 import importlib
+import itertools
 import marshal
 import pickle
 import sys
@@ -230,6 +232,11 @@ def reduce_type_variable(variable: typing.TypeVar) -> Any:
     return make, (variable.__name__, *variable.__constraints__)
 
 
+def reduce_count(count: itertools.count) -> Reduced:
+    """Each bar chart holds one. Only its text tells how far it has come."""
+    return itertools.count, ast.literal_eval(f"{repr(count).removeprefix('count')[:-1]},)")
+
+
 def reduce_alias(alias: typing.TypeAliasType) -> Any:
     if is_importable(alias):
         return NotImplemented
@@ -240,6 +247,7 @@ def reduce_alias(alias: typing.TypeAliasType) -> Any:
 REDUCERS = {
     types.CellType: reduce_cell,
     CachedFunction: reduce_cached,
+    itertools.count: reduce_count,
     typing.TypeAliasType: reduce_alias,
     typing.TypeVar: reduce_type_variable,
     types.MappingProxyType: lambda view: (types.MappingProxyType, (dict(view),)),

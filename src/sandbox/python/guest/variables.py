@@ -32,7 +32,7 @@ SITE = site.getsitepackages()[0]
 MAX_NAMED = 30
 
 large: list[str] = []
-"""The variables with large pickles. They go first, as a pickle's bytes depend on those before it."""
+"""The variables with large pickles. They go first, as each one's bytes depend on those before."""
 
 unkept: dict[str, str] = {}
 """Why each variable was left out of the last capture."""
@@ -66,7 +66,7 @@ class Writer:
         return view.nbytes < LARGE_BYTES
 
     def dump(self, name: str, value: Any) -> bytes | None:
-        """After a failure, what this writer gives is of no use, but it still finds further failures."""
+        """After a failure, what it gives is of no use, but it still finds further failures."""
         self.pieces, room = [], self.room
         try:
             self.pickler.dump(value)

@@ -43,6 +43,12 @@ export class Process {
     if (this.deadline !== undefined && performance.now() >= this.deadline) throw TIMED_OUT;
   }
 
+  /** Calls `act` once the deadline, if there is one, has surely passed. Gives the timer. */
+  atDeadline(act: () => void): ReturnType<typeof setTimeout> | undefined {
+    if (this.deadline === undefined) return undefined;
+    return setTimeout(act, Math.ceil(this.deadline - performance.now()) + 1);
+  }
+
   input(descriptor = 0): Input {
     const stream = this.streams.get(descriptor);
     if (!(stream instanceof Input)) throw new Error(`${descriptor}: Bad file descriptor`);

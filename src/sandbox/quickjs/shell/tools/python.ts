@@ -28,8 +28,8 @@ const python: Tool = async (call) => {
     .map((path): Change => [path.slice(TEMPORARY.length + 1), files.get(path)]);
 
   const stop = new AbortController();
-  const { deadline, limits } = process;
-  const timer = deadline && setTimeout(() => stop.abort(TIMED_OUT), deadline - performance.now());
+  const { limits } = process;
+  const timer = process.atDeadline(() => stop.abort(TIMED_OUT));
   const request = { args, env, cwd: files.cwd, stdin, temporary, files: workspace.changes };
   const ending = await run.page
     .ask("python", request, {

@@ -11,13 +11,11 @@ export async function start(
   program: Program,
   { process, env, files, caller }: Call,
 ): Promise<number> {
-  const { deadline } = process;
   // The guest cannot wait for input. What it does not read stays for the commands that follow.
   const input = process.input();
   await input.fetch();
   const stop = new AbortController();
-  const timer =
-    deadline && setTimeout(() => stop.abort(), Math.ceil(deadline - performance.now()) + 1);
+  const timer = process.atDeadline(() => stop.abort());
   let ending: Jump | undefined;
   /** The engine passes on only errors. */
   function guarded<T>(act: () => T): T {
@@ -34,7 +32,7 @@ export async function start(
     ...program,
     cwd: files.cwd,
     env: { ...env, ...program.env },
-    signal: deadline ? stop.signal : undefined,
+    signal: timer ? stop.signal : undefined,
     read: () => guarded(() => new Uint8Array(input.take())),
     write(stream, data) {
       if (ending) return;
