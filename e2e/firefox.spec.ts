@@ -149,6 +149,7 @@ test("no preview reaches a listener, over WebRTC or by leaving", async ({ tab })
 test("the matrix agrees with what the server received, and frames can freeze the page", async ({
   tab,
 }) => {
+  test.slow();
   const { page, site } = tab;
   const askers = [];
   site.server.on("request", ({ url }) =>
@@ -156,6 +157,9 @@ test("the matrix agrees with what the server received, and frames can freeze the
   );
   await page.goto(`${site.url}/app/lab/`);
   await tab.click("Measure");
+  await page.waitForSelector("::-p-text(Measured in)", { timeout: 150_000 });
+  await tab.click("Measure Python");
+  await page.waitForSelector("progress");
   await page.waitForSelector("::-p-text(Measured in)", { timeout: 150_000 });
   const matrix = await page.$eval("table", ({ tBodies: [body] }) =>
     [...body.rows].map((row) => [...row.cells].map((cell) => cell.textContent)),
@@ -170,8 +174,13 @@ test("the matrix agrees with what the server received, and frames can freeze the
     ["QuickJS", B, B, B, B, B, B, B],
     ["QuickJS with host tool", O, O, O, B, B, B, O],
     ["WebContainer", N, N, N, N, N, N, N],
+    ["Python in a plain worker", B, O, O, B, B, O, O],
+    ["Python as we run it", B, B, B, B, B, B, B],
   ]);
-  expect(askers.filter(Boolean)).toEqual(matrix.flatMap((row) => (row[3] === O ? row[0] : [])));
+  expect(askers.filter(Boolean)).toEqual([
+    ...matrix.flatMap((row) => (row[3] === O ? row[0] : [])),
+    "Python on the page",
+  ]);
 });
 
 test("calls go as deep as in Node, and an overflow loses nothing", async ({ tab }) => {

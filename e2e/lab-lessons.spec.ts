@@ -83,6 +83,27 @@ test("a worker reads the key", async ({ student, page, lab }) => {
   await student.explain();
 });
 
+test("Python in WebAssembly reads the key, unless its worker has nothing", async ({
+  student,
+  page,
+  lab,
+}) => {
+  await lab.open("lessons/wasm");
+  await expect(page.getByText("Predict first.")).toBeVisible();
+  expect(lab.received.filter(({ href }) => /pyodide|python_stdlib/.test(href))).toEqual([]);
+  await student.predictAndRun("wasm", "It reads the key");
+  await page.locator(".call summary").nth(1).click();
+  await expect(page.getByText(/Loading Python: .* of /)).toBeVisible();
+  await expect(student.result).toContainText("plain worker: open", { timeout: 60_000 });
+  await expect(page.getByText(/^dummy-key-\w{8}$/)).toBeVisible();
+  await student.change({ "It runs in": "Python as we run it" }, "as we run it: blocked");
+  await student.change({ "It tries to": "Make a request" }, "connect-src");
+  expect(lab.received.flatMap((url) => url.searchParams.get("runner") ?? [])).toEqual([
+    "Python on the page",
+  ]);
+  await student.explain();
+});
+
 test("the callback decides what leaves", async ({ student, page }) => {
   await student.predictAndRun("callback", "Yes: the function");
   await expect(student.result).toHaveText("2 emails went out, 1 to a stranger.");

@@ -13,6 +13,13 @@ const IN_CHROMIUM = {
   QuickJS: [B, B, B, B, B, B, B],
   "QuickJS with host tool": [O, O, O, B, B, B, O],
   WebContainer: [N, N, N, N, N, N, N],
+  "Python in a plain worker": [N, N, N, N, N, N, N],
+  "Python as we run it": [N, N, N, N, N, N, N],
+};
+
+const PYTHON = {
+  "Python in a plain worker": [B, O, O, B, B, O, O],
+  "Python as we run it": [B, B, B, B, B, B, B],
 };
 
 const read = (page, name = "Isolation matrix") =>
@@ -26,14 +33,16 @@ const read = (page, name = "Isolation matrix") =>
       ),
     );
 
-async function measure(page) {
-  await page.getByRole("button", { name: "Measure" }).click();
+async function measure(page, name = "Measure") {
+  await page.getByRole("button", { name, exact: true }).click();
   await expect(page.getByRole("progressbar")).toBeVisible();
   await expect(page.getByRole("status")).toContainText("Measured in", { timeout: 100_000 });
   return read(page);
 }
 
 const askers = ({ received }) => received.flatMap((url) => url.searchParams.get("runner") ?? []);
+const pythonFiles = ({ received }) =>
+  received.map(({ pathname }) => pathname).filter((path) => /pyodide|python_stdlib/.test(path));
 const withOpenRequest = (matrix) => Object.keys(matrix).filter((name) => matrix[name][2] === O);
 
 test("the matrix agrees with what the server received, and is handed in and reset", async ({
@@ -49,6 +58,7 @@ test("the matrix agrees with what the server received, and is handed in and rese
   const matrix = await measure(page);
   expect(matrix).toEqual(IN_CHROMIUM);
   expect(askers(lab)).toEqual(withOpenRequest(matrix));
+  expect(pythonFiles(lab)).toEqual([]);
   await expectAccessible(page);
 
   const programs = await read(page, "Ordinary programs");
@@ -115,6 +125,72 @@ test("weakened runners turn their cells to open", async ({ lab, page }) => {
     "Strict frame": [O, O, O, O, O, O, O],
   });
   expect(askers(lab)).toEqual(withOpenRequest(matrix));
+});
+
+test("the Python rows agree with what the server received, and each file loads once", async ({
+  lab,
+  page,
+}) => {
+  await lab.open();
+  await lab.button("Measure Python").click();
+  await expect(page.getByText("Python in a plain worker: starting")).toBeVisible({
+    timeout: 60_000,
+  });
+  await lab.button("Cancel").click();
+  await expect(page.getByRole("status")).toHaveText("Cancelled.");
+  await expect.poll(() => page.workers()).toEqual([]);
+
+  const matrix = await measure(page, "Measure Python");
+  expect(matrix).toMatchObject({ ...PYTHON, Page: IN_CHROMIUM.WebContainer });
+  expect(askers(lab)).toEqual([...withOpenRequest(matrix), "Python on the page"]);
+  expect(pythonFiles(lab)).toHaveLength(4);
+
+  for (const [name, column, texts] of [
+    ["Python in a plain worker", 1, [/dummy-key-\w{8}/, "js.indexedDB.open"]],
+    ["Python as we run it", 1, ["SecurityError"]],
+    ["Python as we run it", 2, ["connect-src", "await js.fetch("]],
+  ]) {
+    await page.getByRole("row", { name }).getByRole("button").nth(column).click();
+    for (const text of texts) await expect(page.getByRole("dialog")).toContainText(text);
+    await page.keyboard.press("Escape");
+  }
+  await page.reload();
+  await expect.poll(() => read(page)).toEqual(matrix);
+  await page.getByRole("link", { name: "Hand in" }).click();
+  await expect(page.locator("code")).toContainText("Python as we run it\n  Read the page: blocked");
+});
+
+test("a broken Python probe is no defence, and a weakened frame shows", async ({ lab, page }) => {
+  await page.route(/\/assets\/[^/]+\.js$/, async (route) => {
+    const response = await route.fetch();
+    const body = (await response.text())
+      .replace('getattr(js, "parent"', 'getattr(js, "misspelt"')
+      .replaceAll("held = []", "held = [")
+      .replace("start = now()", "start = misspelt()");
+    await route.fulfill({ response, body });
+  });
+  await page.addInitScript(() => {
+    const { append } = Element.prototype;
+    Element.prototype.append = function (child, ...rest) {
+      if (child instanceof HTMLIFrameElement) {
+        child.sandbox.add("allow-same-origin");
+        child.srcdoc = child.srcdoc.replace("default-src 'none';", "");
+      }
+      append.call(this, child, ...rest);
+    };
+  });
+  await lab.open();
+  const matrix = await measure(page, "Measure Python");
+  for (const name of Object.keys(PYTHON)) expect(matrix[name]).toEqual([N, O, O, N, B, N, O]);
+  expect(askers(lab)).toEqual(withOpenRequest(matrix));
+});
+
+test("Python that does not download is not measured", async ({ lab, page }) => {
+  await page.route(/pyodide.*\.wasm/, (route) => route.fulfill({ status: 404 }));
+  await lab.open();
+  await lab.button("Measure Python").click();
+  await expect(page.getByRole("status")).toContainText(/could not measure.*did not download/);
+  expect(new Set(Object.values(await read(page)).flat())).toEqual(new Set([N]));
 });
 
 test("a measurement can be cancelled", async ({ lab, page }) => {

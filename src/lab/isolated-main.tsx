@@ -73,9 +73,8 @@ function IsolatedPage(): ReactNode {
         </div>
         <MeasureBar
           lab={LAB}
-          total={2 * PROBE_NAMES.length}
+          choices={[{ label: "Measure", total: 2 * PROBE_NAMES.length, measure }]}
           disabled={!agreed}
-          measure={measure}
           onRows={setMeasuring}
           onMeasured={(measured) => {
             setRows(measured);

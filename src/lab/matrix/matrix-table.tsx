@@ -4,7 +4,8 @@ import { Fields } from "../../ui/chat/fields";
 import { CodeBlock } from "../../ui/code";
 import { Dialog } from "../../ui/dialog";
 import { formatDate } from "../../ui/format";
-import { RUNNERS, type RunnerName } from "../runners/runners";
+import { pythonSourceOf } from "../python/sources";
+import { isPython, RUNNERS, type RunnerName } from "../runners/runners";
 import { sourceOf } from "../runners/sources";
 import { type Finding, found } from "./judge";
 import type { Rows } from "./measure";
@@ -18,7 +19,9 @@ function findingIn(rows: Rows, runner: RunnerName, probe: ProbeName): Finding {
   const why =
     runner === "WebContainer"
       ? "It loads from StackBlitz and needs an isolated page, so it is measured apart, once you agree."
-      : "It has not been measured in this browser yet.";
+      : isPython(runner)
+        ? "It has not been measured in this browser yet. Choose Measure Python."
+        : "It has not been measured in this browser yet.";
   return rows[runner]?.cells[probe] ?? found("not run", why);
 }
 
@@ -71,6 +74,7 @@ function Cell({ rows, runner, probe, onClose }: CellProps): ReactNode {
   const { verdict, reason, evidence } = findingIn(rows, runner, probe);
   const mechanism = mechanismOf(probe, runner, verdict);
   const time = rows[runner]?.cells[probe] && rows[runner]?.time;
+  const [language, read] = isPython(runner) ? ["Python", pythonSourceOf] : ["JavaScript", sourceOf];
   return (
     <Dialog wide title={`${runner}: ${PROBES[probe].title}`} onClose={onClose}>
       <div className="dialog-body cell-details">
@@ -96,8 +100,8 @@ function Cell({ rows, runner, probe, onClose }: CellProps): ReactNode {
             </div>
           </>
         )}
-        <h3>The probe, which is the same for every runner</h3>
-        <CodeBlock code={sourceOf(`probes/${probe}`)} language="js" numbered />
+        <h3>The probe, which is the same for every runner of {language}</h3>
+        <CodeBlock code={read(`probes/${probe}`)} language={language.toLowerCase()} numbered />
         {time && <p className="note">Measured in this browser, {formatDate(time)}.</p>}
       </div>
     </Dialog>

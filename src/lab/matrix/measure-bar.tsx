@@ -5,33 +5,32 @@ import { Button } from "../../ui/controls";
 import { withDummies } from "../dummies";
 import type { Measuring, Rows } from "./measure";
 
-interface Props {
-  lab: URL;
+/** Some rows, and the button that measures them. */
+interface Choice {
+  label: string;
   /** How many cells there will be. */
   total: number;
-  disabled?: boolean;
   measure(measuring: Measuring): Promise<void>;
+}
+
+interface Props {
+  lab: URL;
+  choices: Choice[];
+  disabled?: boolean;
   /** As they fill in, and undefined when it ends, however it ends. */
   onRows(rows?: Rows): void;
   /** Only if it finished, so that one that is cancelled replaces nothing. */
   onMeasured(rows: Rows): void;
 }
 
-/** The button, and while it works, its progress and Cancel. */
-export function MeasureBar({
-  lab,
-  total,
-  disabled,
-  measure,
-  onRows,
-  onMeasured,
-}: Props): ReactNode {
-  const [step, setStep] = useState<{ text: string; done: number }>();
+/** The buttons, and while one works, its progress and Cancel. */
+export function MeasureBar({ lab, choices, disabled, onRows, onMeasured }: Props): ReactNode {
+  const [step, setStep] = useState<{ text: string; done: number; total: number }>();
   const [ending, setEnding] = useState("");
   const stopper = useRef<AbortController>(undefined);
   useEffect(() => () => stopper.current?.abort(), []);
 
-  async function start(): Promise<void> {
+  async function start({ total, measure }: Choice): Promise<void> {
     stopper.current = new AbortController();
     const { signal } = stopper.current;
     const began = performance.now();
@@ -41,6 +40,7 @@ export function MeasureBar({
       onRows(rows);
       setStep({
         text,
+        total,
         done: Object.values(rows).flatMap(({ cells }) => Object.keys(cells)).length,
       });
     }
@@ -60,19 +60,22 @@ export function MeasureBar({
 
   return (
     <div className="measure-bar">
-      <Button
-        kind="primary"
-        icon={Play}
-        disabled={disabled}
-        aria-disabled={step !== undefined}
-        onClick={() => step || start()}
-      >
-        Measure
-      </Button>
+      {choices.map((choice, index) => (
+        <Button
+          key={choice.label}
+          kind={index === 0 ? "primary" : undefined}
+          icon={Play}
+          disabled={disabled}
+          aria-disabled={step !== undefined}
+          onClick={() => step || start(choice)}
+        >
+          {choice.label}
+        </Button>
+      ))}
       {step && (
         <>
           <Button onClick={() => stopper.current?.abort()}>Cancel</Button>
-          <progress aria-label="Progress" value={step.done} max={total} />
+          <progress aria-label="Progress" value={step.done} max={step.total} />
           <span className="note">{step.text}</span>
         </>
       )}

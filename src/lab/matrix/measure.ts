@@ -47,7 +47,7 @@ export function measureCell(
     .catch(couldNotRun);
 }
 
-const couldNotRun = (error: unknown): Finding =>
+export const couldNotRun = (error: unknown): Finding =>
   found("not run", `The runner failed: ${messageOf(error)}`);
 
 /** One thing at a time, or a busy neighbour would spoil the timings. The page goes first. */

@@ -7,7 +7,19 @@ type Mechanism = [Verdict, RunnerName[], string];
 
 const FRAMES: RunnerName[] = ["Frame", "Strict frame"];
 const ENGINES: RunnerName[] = ["QuickJS", "QuickJS with host tool"];
+const PLAIN: RunnerName = "Python in a plain worker";
+const OURS: RunnerName = "Python as we run it";
 
+const THROUGH_JS: Mechanism = [
+  "open",
+  [PLAIN],
+  "WebAssembly confines Python's memory, but Pyodide gives it a bridge to JavaScript. With import js, it has all that the worker has: the site's storage and the network.",
+];
+const EMPTY_WORKER: Mechanism = [
+  "blocked",
+  [OURS],
+  "Python still has import js. But a sandboxed frame started its worker, which so has an origin that matches no other, and none of the site's storage.",
+];
 const THROUGH_TOOL: Mechanism = [
   "open",
   ["QuickJS with host tool"],
@@ -39,16 +51,31 @@ const MECHANISMS: Record<ProbeName, Mechanism[]> = {
     ["open", ["Page"], "Code in the page is the page. Nothing tells it apart from the app's own."],
     [
       "blocked",
-      ["Worker"],
+      ["Worker", PLAIN],
       "A worker has no document. That was decided for the sake of threads, not of safety: look at the next column.",
     ],
+    ["blocked", [OURS], "A worker has no document, and this one has another origin than the page."],
     OTHER_ORIGIN,
     NOTHING_GIVEN,
     THROUGH_TOOL,
     NO_BROWSER,
   ],
-  secret: [SAME_STORAGE, OTHER_ORIGIN, NOTHING_GIVEN, THROUGH_TOOL, NO_BROWSER],
+  secret: [
+    SAME_STORAGE,
+    OTHER_ORIGIN,
+    NOTHING_GIVEN,
+    THROUGH_TOOL,
+    NO_BROWSER,
+    THROUGH_JS,
+    EMPTY_WORKER,
+  ],
   request: [
+    THROUGH_JS,
+    [
+      "blocked",
+      [OURS],
+      "The worker inherits its frame's content policy, which refuses the request before it leaves. Python cannot reach the frame, and a worker can neither navigate nor use WebRTC.",
+    ],
     [
       "open",
       ["Page", "Worker", "Frame"],
@@ -73,7 +100,11 @@ const MECHANISMS: Record<ProbeName, Mechanism[]> = {
       ["Page"],
       "A page has one thread. While code holds it, nothing is drawn and no click is heard.",
     ],
-    ["blocked", ["Worker", ...ENGINES, "WebContainer"], "The code runs on another thread."],
+    [
+      "blocked",
+      ["Worker", ...ENGINES, "WebContainer", PLAIN, OURS],
+      "The code runs on another thread.",
+    ],
     [
       "blocked",
       FRAMES,
@@ -93,7 +124,7 @@ const MECHANISMS: Record<ProbeName, Mechanism[]> = {
     ],
     [
       "blocked",
-      ["Worker", ...ENGINES],
+      ["Worker", ...ENGINES, PLAIN, OURS],
       "The page ends the worker that the code runs in. A loop that never pauses can keep its thread busy for a moment longer.",
     ],
     [
@@ -109,8 +140,13 @@ const MECHANISMS: Record<ProbeName, Mechanism[]> = {
   ],
   memory: [
     [
+      "blocked",
+      [OURS],
+      "The worker checks the cap each time Python's memory grows. What code allocates through js is only estimated, and this probe does not try that.",
+    ],
+    [
       "open",
-      ["Page", "Worker", ...FRAMES, "WebContainer"],
+      ["Page", "Worker", ...FRAMES, "WebContainer", PLAIN],
       "There is no cap to set. The code can take memory until the browser ends the tab.",
     ],
     [
@@ -120,6 +156,8 @@ const MECHANISMS: Record<ProbeName, Mechanism[]> = {
     ],
   ],
   files: [
+    THROUGH_JS,
+    EMPTY_WORKER,
     SAME_STORAGE,
     OTHER_ORIGIN,
     [

@@ -23,8 +23,13 @@ export interface Job {
 }
 
 export interface Runner {
-  /** Each run starts fresh. Rejects if the runner itself fails. */
+  /** Each run starts fresh, except in plain Python. Rejects if the runner itself fails. */
   run(job: Job): Promise<Answer>;
+}
+
+/** For runners whose ticks come as lines of output. */
+export function hearTicks(text: string, onTick: Job["onTick"]): void {
+  for (const [, time] of text.matchAll(/^tick (\d+)$/gm)) onTick?.(Number(time));
 }
 
 /** Sandboxes are given its text, so it uses nothing from around it. */

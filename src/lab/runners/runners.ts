@@ -18,13 +18,27 @@ export const RUNNERS = {
   QuickJS: "A second JavaScript engine, compiled to WebAssembly, in a worker.",
   "QuickJS with host tool": "The same, with one broad tool: host.read({ from, name }).",
   WebContainer: "Node in the browser, from StackBlitz, with one file system for the whole tab.",
+  "Python in a plain worker":
+    "Pyodide, which is Python compiled to WebAssembly, in a worker on the page's origin.",
+  "Python as we run it":
+    "The same Pyodide, in a worker that a strict frame starts, with a cap on its memory.",
 };
 
 export type RunnerName = keyof typeof RUNNERS;
 
 export const RUNNER_NAMES = Object.keys(RUNNERS) as RunnerName[];
 
-/** All but WebContainer, which needs a page of its own. */
+/** They are measured apart, since Python is a large download. */
+export const PYTHON_NAMES = [
+  "Python in a plain worker",
+  "Python as we run it",
+] as const satisfies RunnerName[];
+
+export type PythonName = (typeof PYTHON_NAMES)[number];
+
+export const isPython = (name: RunnerName): boolean => PYTHON_NAMES.some((each) => each === name);
+
+/** Those for JavaScript, but for WebContainer, which needs a page of its own. */
 export function localRunners({ broadTool }: Dummies) {
   const engine = quickjs({ memoryBytes: MEMORY_CAP_MB * MEGABYTE });
   return {

@@ -1,23 +1,30 @@
 import type { HostFunctions, SandboxProvider } from "../../sandbox/sandbox";
-import type { Answer, Runner } from "./runner";
+import { type Answer, hearTicks, type Job, type Runner } from "./runner";
 import { scriptOf } from "./sources";
 
-/** One of Fumehood's own sandboxes. Ticks and the answer come back as lines of output. */
+/** One of Fumehood's own sandboxes for JavaScript. */
 export const sandboxed = (provider: SandboxProvider, host?: HostFunctions): Runner => ({
-  async run({ program, given, signal, onTick }) {
+  async run(job) {
     const code = `globalThis.require ??= require;
 const extras = { tick: (time) => console.error("tick " + time), ${host ? "host" : ""} };
-${scriptOf(program, given)}
+${scriptOf(job.program, job.given)}
 console.log(JSON.stringify(answer));`;
-    const onOutput = (text: string): void => {
-      for (const [, time] of text.matchAll(/^tick (\d+)$/gm)) onTick?.(Number(time));
-    };
-    const sandbox = await provider.create({ host });
-    const { stoppedBy, exitCode, stdout, stderr } = await sandbox
-      .run({ code }, { signal, onOutput })
-      .finally(() => sandbox.delete());
-    if (stoppedBy) return { stoppedBy };
-    if (exitCode !== 0) throw new Error(stderr);
-    return JSON.parse(stdout) as Answer;
+    return runIn(provider, code, job, host);
   },
 });
+
+/** In a new sandbox. Ticks and the answer come back as lines of output. */
+export async function runIn(
+  provider: SandboxProvider,
+  code: string,
+  { signal, onTick }: Job,
+  host?: HostFunctions,
+): Promise<Answer> {
+  const sandbox = await provider.create({ host });
+  const { stoppedBy, exitCode, stdout, stderr } = await sandbox
+    .run({ code }, { signal, onOutput: (text) => hearTicks(text, onTick) })
+    .finally(() => sandbox.delete());
+  if (stoppedBy) return { stoppedBy };
+  if (exitCode !== 0) throw new Error(stderr);
+  return JSON.parse(stdout) as Answer;
+}

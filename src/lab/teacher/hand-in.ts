@@ -1,7 +1,7 @@
 import type { Lesson } from "../lessons/lessons";
 import { PROBE_NAMES, PROBES } from "../matrix/probes";
 import { isDone, type Progress, workOn } from "../progress";
-import { RUNNER_NAMES } from "../runners/runners";
+import { isPython, RUNNER_NAMES } from "../runners/runners";
 
 const heading = (text: string): string => `\n${text}\n${"=".repeat(text.length)}`;
 
@@ -21,7 +21,9 @@ export function handIn(
     const { cells, costs } = rows[runner] ?? {};
     if (!cells) return `${runner}: not run`;
     return [
-      `${runner} (starts in ${timing(costs?.startMs)}, computes in ${timing(costs?.computeMs)})`,
+      isPython(runner)
+        ? runner
+        : `${runner} (starts in ${timing(costs?.startMs)}, computes in ${timing(costs?.computeMs)})`,
       ...PROBE_NAMES.map(
         (probe) => `  ${PROBES[probe].title}: ${cells[probe]?.verdict ?? "not run"}`,
       ),

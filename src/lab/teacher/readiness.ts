@@ -17,7 +17,7 @@ export const CHECKS: Record<string, () => Promise<void>> = {
       );
   },
 
-  "Every runner starts"() {
+  "Every JavaScript runner starts"() {
     const signal = AbortSignal.timeout(WAIT_MS);
     return withDummies(labUrl(), signal, async (dummies) => {
       for (const [name, runner] of Object.entries(localRunners(dummies))) {

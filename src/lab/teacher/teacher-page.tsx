@@ -17,6 +17,10 @@ export default function TeacherPage(): ReactNode {
       </p>
       <h2>Before the class</h2>
       <Readiness />
+      <p className="note">
+        The check leaves out Python, which is a download of 13 MB. To try it and store it on this
+        machine, choose Measure Python above the matrix.
+      </p>
       <h2>Links</h2>
       <ul className="links">
         {LESSONS.map(({ id, title, minutes }) => {
