@@ -26,7 +26,8 @@ test("Stop ends a busy cell, and its frame", async ({ open, page, model }) => {
   expect(outcome.status).toBe("stopped");
   expect(await notebook.cell("kept")).toBe("1");
   await page.evaluate(() => playground.close());
-  await expect(page.locator("iframe")).toHaveCount(0);
+  // The spare, which has run nothing.
+  await expect(page.locator("iframe")).toHaveCount(1);
 });
 
 test("a forged message ends the interpreter, and changes nothing", async ({ open, page }) => {
