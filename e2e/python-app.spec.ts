@@ -54,6 +54,7 @@ test("a cell shows its progress, its code and every figure, also after a reload"
   await expect(app.chat.locator(".tok-keyword")).toHaveText(["while", "pass"], SLOW);
   await expectFigures(app.chat, 5);
   expect(imagesIn(model.requests.at(-1))).toBeGreaterThan(0);
+  expect(JSON.stringify(model.requests[0].tools)).toContain("It is CPython");
 
   await page.reload();
   await expectFigures(app.chat, 5);
@@ -127,3 +128,10 @@ inWidget(
     expect(host.logged).toEqual([]);
   },
 );
+
+test("Permissions lists Python beside the sandbox", async ({ app, page }) => {
+  await app.start();
+  await app.button("Permissions").click();
+  await page.getByRole("button", { name: "QuickJS and Python" }).click();
+  await expect(app.field("Rule for run_python")).toHaveValue("allow");
+});

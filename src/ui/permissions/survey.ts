@@ -75,7 +75,7 @@ export async function surveyOf(
       failure,
     })),
     own("host", "This page", "Its own functions"),
-    own("sandbox", "Code", labelOf(sandbox)),
+    own("sandbox", "Code", [sandbox, setup.python ?? []].flat().map(labelOf).join(" and ")),
     own("children", "Subagents", "The same tools and rules, or fewer tools"),
     own("agent", "Changing the agent", "A trial, and then your approval each time"),
     own("memory", "Changing memory", "This browser"),
