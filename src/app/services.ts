@@ -3,7 +3,6 @@ import { isScripted } from "../log/events";
 import { ModelFailure, type ModelOptions, modelId } from "../models/model";
 import type { PlaygroundOptions } from "../playground";
 import { OpenPlayground } from "../playground";
-import { python } from "../sandbox/python";
 import { quickjs } from "../sandbox/quickjs";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import { webcontainer } from "../sandbox/webcontainer";
@@ -19,6 +18,7 @@ import { webSources } from "./connections/web";
 import { ISOLATION_HEADERS } from "./isolation";
 import { dropKeptAgentOnRollback } from "./kept-agent";
 import { packageSources } from "./packages/sources";
+import { PYTHON } from "./python";
 import { chosenModel } from "./settings/models";
 import { loadSettings } from "./settings/settings";
 
@@ -57,14 +57,13 @@ export async function startServices(): Promise<Services> {
     quickjs(),
     webcontainer({ coep: ISOLATION_HEADERS["Cross-Origin-Embedder-Policy"] }),
   ].map(behindConsent);
-  const pythonSandbox = python();
   const options = (): PlaygroundOptions => ({
     // Every turn is given the chosen model as it starts.
     model: NO_MODEL,
     storageKey: STORAGE_KEY,
     tools: [downloadFile, ...webSources(), ...mcpSources()],
     sandboxes,
-    python: pythonSandbox,
+    python: PYTHON,
     packages: packageSources,
     get agent() {
       return loadSettings().agent;

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { python as usualPython } from "../sandbox/python";
 import { codeInput, describeHostCalls } from "./code-tool";
 import { describeRun } from "./describe-run";
 import { builtInTool, type Offer, type Tool, type ToolContext, type ToolResult } from "./tool";
@@ -42,7 +43,8 @@ export function runPython(offer: Offer): Tool[] {
       language: "python",
       description: [
         `Run Python in the workspace, as a notebook cell, and get what it prints and its last expression. ${WHEN}`,
-        python.description,
+        // The app loads `python()` only when it is needed.
+        python.description || (python.runProgram && usualPython().description),
         describePackages(offer),
         describeHostCalls(hostTools),
       ]
