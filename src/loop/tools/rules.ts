@@ -42,11 +42,14 @@ export class Rules {
     const { name, needsApproval, source } = tool;
     const own = Object.hasOwn(given, name) ? given[name] : undefined;
     if (own === "deny") return own;
+    // Whoever limited code before there was Python meant this too.
+    const like =
+      name === "run_python" && !needsApproval && this.of({ ...tool, name: "run_js" }, given);
     const usual = needsApproval
       ? (this.stored.get(OTHERS)?.rule ?? given[OTHERS] ?? "ask")
       : "allow";
     const ofSource = source && this.stored.get(laterToolsOf(idOf(source)));
-    return (this.stored.get(keyOf(tool)) ?? ofSource)?.rule ?? own ?? usual;
+    return (this.stored.get(keyOf(tool)) ?? ofSource)?.rule ?? own ?? (like || usual);
   }
 
   /** A grant is for the tool as it is now. */
