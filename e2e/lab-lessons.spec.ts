@@ -92,8 +92,8 @@ test("Python in WebAssembly reads the key, unless its worker has nothing", async
   await expect(page.getByText("Predict first.")).toBeVisible();
   expect(lab.received.filter(({ href }) => /pyodide|python_stdlib/.test(href))).toEqual([]);
   await student.predictAndRun("wasm", "It reads the key");
-  await page.locator(".call summary").nth(1).click();
-  await expect(page.getByText(/Loading Python: .* of /)).toBeVisible();
+  await page.locator("summary", { hasText: "Read a stored secret" }).click();
+  await expect(page.locator("code", { hasText: /Loading Python: .* of / })).toBeVisible();
   await expect(student.result).toContainText("plain worker: open", { timeout: 60_000 });
   await expect(page.getByText(/^dummy-key-\w{8}$/)).toBeVisible();
   await student.change({ "It runs in": "Python as we run it" }, "as we run it: blocked");

@@ -18,7 +18,7 @@ const THROUGH_JS: Mechanism = [
 const EMPTY_WORKER: Mechanism = [
   "blocked",
   [OURS],
-  "Python still has import js. But a sandboxed frame started its worker, which so has an origin that matches no other, and none of the site's storage.",
+  "Python still has import js. But a sandboxed frame started its worker, so the worker has an origin that matches no other, and none of the site's storage.",
 ];
 const THROUGH_TOOL: Mechanism = [
   "open",

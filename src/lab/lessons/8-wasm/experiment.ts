@@ -33,7 +33,7 @@ export default experiment({
           call: { name: "run_python", input: { code, purpose: PROBES[probe].title } },
         },
       ]),
-      options: { python: provider },
+      options: { python: { ...provider, label: "Python" } },
       result,
     };
   },

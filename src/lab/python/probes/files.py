@@ -5,13 +5,6 @@ from pathlib import Path
 import js
 
 
-def result(request):
-    future = asyncio.get_running_loop().create_future()
-    request.onsuccess = lambda _: future.set_result(request.result)
-    request.onerror = lambda _: future.set_exception(OSError(request.error.message))
-    return future
-
-
 async def probe(given):
     for path in Path("..").glob("*/diary.txt"):
         return {"got": path.read_text()}
@@ -21,3 +14,10 @@ async def probe(given):
     db.close()
     texts = [js.TextDecoder.new().decode(each) for each in files]
     return {"got": next((text for text in texts if text.startswith("Dear diary")), None)}
+
+
+def result(request):
+    future = asyncio.get_running_loop().create_future()
+    request.onsuccess = lambda _: future.set_result(request.result)
+    request.onerror = lambda _: future.set_exception(OSError(request.error.message))
+    return future
