@@ -37,6 +37,21 @@ Exit code 1.`,
   expect(await cell("import os\nos.rename('out', 'in')\nos.listdir('in')")).toMatch(
     /^\['n.txt'\]\n\[files\]\nadded "in\/n.txt".*\nremoved "out\/n.txt"/,
   );
+
+  await cell(`
+import mmap, pathlib
+path = pathlib.Path("late.py")
+path.write_text("N = 1")
+import late
+path.write_text("N = 2")
+path.chmod(0o444)
+with open("in/n.txt", "r+b") as file: mapped = mmap.mmap(file.fileno(), 0)
+mapped[:] = b"34"`);
+  expect(await cell("import late\nlate.N")).toBe("2");
+  const edit = 'fs.writeFileSync("late.py", "N = " + fs.readFileSync("in/n.txt"))';
+  await tool("run_js", { code: `${edit}; fs.writeFileSync("in/n.txt", "56")` });
+  expect(await cell("import late\nlate.N")).toBe("34");
+  expect(await cell("open('in/n.txt').read()")).toBe("'56'");
 });
 
 test("a host call is approved and logged, and a task does not outlast its cell", async ({
@@ -75,6 +90,8 @@ END
 sqlite3 a.db 'select * from t'
 python -c 'while True: print(1)' | head -1
 timeout 1 python -c 'while True: pass'; echo $?
+python -c 'import gzip, os; left = gzip.open("a.gz", "wt"); left.write("whole"); os._exit(3)'; echo $?
+python -c 'import gzip, sys; sys.excepthook = lambda _, error, __: print(error); raise OSError(gzip.open("a.gz", "rt").read())'
 python none.py 2>&1; echo $?`);
   expect(told.split("\n[files]")[0].split("\n")).toEqual([
     "__main__ ['./tool.py', 'b c'] A",
@@ -82,6 +99,8 @@ python none.py 2>&1; echo $?`);
     "7",
     "1",
     "124",
+    "3",
+    "whole",
     "python: can't open file '/workspace/none.py': No such file or directory",
     "2",
   ]);

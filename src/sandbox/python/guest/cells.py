@@ -1,11 +1,13 @@
 """Runs code as a notebook runs a cell."""
 
 import ast
+import contextvars
 import inspect
 import linecache
 import os
 import re
 import sys
+from contextlib import suppress
 from types import CodeType
 
 import __main__
@@ -26,6 +28,12 @@ dotted: set[str] = set()
 notice = ""
 """Said before the next cell."""
 
+context = contextvars.Context()
+"""Each cell is a new task, which would forget the settings of `decimal` and numpy."""
+
+folder_to_make = ""
+"""The working directory, if it was empty and so not stored. Only a cell's changes reach the page."""
+
 
 def remember(name: str, code: str) -> None:
     """For tracebacks and `inspect.getsource`."""
@@ -33,13 +41,20 @@ def remember(name: str, code: str) -> None:
 
 
 async def run_cell(code: str) -> int:
-    global count, notice
+    global count, notice, folder_to_make
     count += 1
     name = f"<cell {count}>"
     remember(name, code)
+    for variable, value in context.items():
+        variable.set(value)
     mend_streams()
     sys.stderr.write(notice)
     notice = ""
+    if folder_to_make:
+        with suppress(OSError):
+            os.makedirs(folder_to_make, exist_ok=True)
+            os.chdir(folder_to_make)
+        folder_to_make = ""
     # pandas fits its tables to this.
     os.environ.setdefault("COLUMNS", "160")
 
@@ -65,7 +80,14 @@ async def run_cell(code: str) -> int:
             return NO_MAGIC
         return await imports.advise_cell(error)
 
-    return await run_to_end(work, advise)
+    status = await run_to_end(work, advise)
+    keep_context()
+    return status
+
+
+def keep_context() -> None:
+    global context
+    context = contextvars.copy_context()
 
 
 async def evaluate(code: CodeType) -> object:

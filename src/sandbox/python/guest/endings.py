@@ -1,18 +1,20 @@
 """How a cell or a program ends: its error, its exit code, and what it left running."""
 
 import asyncio
+import atexit
 import gc
 import io
+import os
 import sys
 import traceback
 import weakref
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NoReturn
 
 from pyodide.webloop import WebLoop
 
-from . import link
+from . import link, maps
 
 # A task may catch its cancellation, and need some turns to clean up.
 TURNS_TO_CLEAN_UP = 10
@@ -27,7 +29,14 @@ def remembering_call_later(*args: Any, **options: Any) -> asyncio.Handle:
     return handle
 
 
+def exit_at_once(status: int) -> NoReturn:
+    """The real `os._exit` ends Pyodide, and the run's files would be lost with it."""
+    atexit._clear()
+    raise SystemExit(status)
+
+
 WebLoop.call_later = remembering_call_later
+os._exit = exit_at_once
 
 
 async def run_to_end(
@@ -45,7 +54,7 @@ async def run_to_end(
         report = describe(error) + await advise(error)
         with suppress(ValueError):
             streams[1].write(report)
-        status = 1
+        status = 130 if isinstance(error, KeyboardInterrupt) else 1
     await end_tasks()
     flush(sys.stdout, sys.stderr, *streams)
     if link.worker.isOpenForWriting():
@@ -99,3 +108,4 @@ def flush_files() -> None:
     """What was written to a file that is still open belongs to this run."""
     kinds = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
     flush(*(each for each in gc.get_objects() if type(each) in kinds))
+    maps.write_back()

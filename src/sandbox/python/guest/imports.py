@@ -7,8 +7,9 @@ import os
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
-from importlib.machinery import FileFinder
+from importlib.machinery import FileFinder, SourceFileLoader
 from pathlib import Path
+from typing import Any
 
 from . import link
 
@@ -23,6 +24,21 @@ loaded: dict[str, bytes | None] = {}
 
 examined: set[str] = set()
 """The modules that `note_loaded` has looked at."""
+
+compiled: dict[str, bytes] = {}
+"""The same by path, from the moment of the import, since the cell may go on to edit the file."""
+
+get_data = SourceFileLoader.get_data
+
+
+def remembering_get_data(loader: SourceFileLoader, path: Any) -> bytes:
+    data = get_data(loader, path)
+    if path == loader.path and str(path).startswith(f"{link.WORKSPACE}/"):
+        compiled[path] = data
+    return data
+
+
+SourceFileLoader.get_data = remembering_get_data
 
 
 def names_in(tree: ast.AST) -> set[str]:
@@ -144,7 +160,8 @@ def note_loaded() -> None:
         examined.add(name)
         file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
         if isinstance(file, str) and file.startswith(f"{link.WORKSPACE}/"):
-            loaded[name] = source_of(name)
+            loaded[name] = compiled[file] if file in compiled else source_of(name)
+    compiled.clear()
 
 
 def forget_edited() -> None:

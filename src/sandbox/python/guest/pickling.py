@@ -7,19 +7,23 @@ import builtins
 import dataclasses
 import enum
 import functools
+import gc
 import importlib
 import itertools
 import marshal
 import pickle
+import re
 import sys
 import types
 import typing
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 type Reduced = tuple[Any, ...]
 
 CachedFunction = type(functools.cache(len))
+DISPATCHER_CODE = functools.singledispatch(len).__code__
 FUNCTION_PARTS = (
     "__defaults__ __kwdefaults__ __dict__ __doc__ __module__ __name__ __qualname__ __type_params__"
 ).split()
@@ -46,7 +50,7 @@ class Pickler(pickle.Pickler):
         """Where the code that it stored was written."""
         self.spaces: dict[int, dict[str, Any]] = {}
         self.array_type = getattr(sys.modules.get("numpy"), "ndarray", None)
-        arrays = [each for each in variables.values() if self.is_plain_array(each)]
+        arrays = filter(self.is_plain_array, near(variables) if self.array_type else [])
         solid = sorted((each for each in arrays if each.flags.forc), key=lambda each: each.nbytes)
         self.whole_arrays = {id(owner_of(each)): each for each in solid}
 
@@ -59,6 +63,8 @@ class Pickler(pickle.Pickler):
             return marshal.loads, (marshal.dumps(value, 2),)
         if kind is self.array_type:
             return self.reduce_view(value)
+        if kind.__name__ == "memmap" and getattr(value, "mode", None) in ("r+", "w+"):
+            raise TypeError("a mapped file")
         if kind in REDUCERS:
             return REDUCERS[kind](value)
         if issubclass(kind, type):
@@ -77,6 +83,8 @@ class Pickler(pickle.Pickler):
         return SINGLETONS.get(id(value), NotImplemented)
 
     def reduce_function(self, function: types.FunctionType) -> Reduced:
+        if function.__code__ is DISPATCHER_CODE:
+            return make_dispatcher, (dict(function.registry),)
         space, used = function.__globals__, {}
         module = sys.modules.get(space.get("__name__"))
         if getattr(module, "__dict__", None) is not space:
@@ -89,12 +97,15 @@ class Pickler(pickle.Pickler):
         return make_function, made, (parts, used), None, None, fill_function
 
     def is_plain_array(self, value: Any) -> bool:
-        return type(value) is self.array_type and value.dtype.kind in "biufc" and value.size > 0
+        return type(value) is self.array_type and not value.dtype.hasobject and value.size > 0
 
     def reduce_view(self, array: Any) -> Any:
         """A view of another variable stays one, so a change to either is seen in both."""
         whole = self.whole_arrays.get(id(owner_of(array)))
         if whole is None or whole is array or not self.is_plain_array(array):
+            return NotImplemented
+        # pandas hands out read-only views of its columns, which must not become the columns.
+        if array.flags.writeable and not whole.flags.writeable:
             return NotImplemented
         offset = array.ctypes.data - whole.ctypes.data
         made = array.shape, array.dtype, whole, offset, array.strides
@@ -102,7 +113,19 @@ class Pickler(pickle.Pickler):
             self.array_type(*made)
         except (TypeError, ValueError):
             return NotImplemented
-        return self.array_type, made
+        return self.array_type, made, array.flags.writeable, None, None, set_writeable
+
+
+def near(variables: dict[str, Any]) -> Iterator[Any]:
+    """The variables, and the first items of those that are plain collections."""
+    for value in variables.values():
+        yield value
+        if type(value) in (dict, list, tuple):
+            yield from itertools.islice(value.values() if type(value) is dict else value, 1000)
+
+
+def set_writeable(array: Any, is_writeable: bool) -> None:
+    array.flags.writeable = is_writeable
 
 
 def owner_of(array: Any) -> Any:
@@ -225,6 +248,28 @@ def make_cached(function: Any, options: dict[str, Any]) -> Any:
     return functools.lru_cache(**options)(function)
 
 
+def make_dispatcher(registry: dict[type, Any]) -> Any:
+    dispatcher = functools.singledispatch(registry[object])
+    for kind, function in registry.items():
+        dispatcher.register(kind, function)
+    return dispatcher
+
+
+def reduce_match(match: re.Match) -> Any:
+    """It does not say which call made it, so each is tried."""
+    for find in (match.re.search, match.re.fullmatch):
+        for start in (match.pos, match.start()):
+            again = find(match.string, start, match.endpos)
+            if again and again.regs == match.regs:
+                return find, (match.string, start, match.endpos)
+    return NotImplemented
+
+
+def reduce_dict_view(view: Any) -> Reduced:
+    [owner] = gc.get_referents(view)
+    return getattr(dict, type(view).__name__.removeprefix("dict_")), (owner,)
+
+
 def reduce_type_variable(variable: typing.TypeVar) -> Any:
     if is_importable(variable):
         return NotImplemented
@@ -248,6 +293,8 @@ REDUCERS = {
     types.CellType: reduce_cell,
     CachedFunction: reduce_cached,
     itertools.count: reduce_count,
+    re.Match: reduce_match,
+    **{type(view): reduce_dict_view for view in ({}.keys(), {}.values(), {}.items())},
     typing.TypeAliasType: reduce_alias,
     typing.TypeVar: reduce_type_variable,
     types.MappingProxyType: lambda view: (types.MappingProxyType, (dict(view),)),

@@ -2,6 +2,7 @@
 
 import ast
 import atexit
+import gc
 import getopt
 import json
 import linecache
@@ -11,11 +12,12 @@ import runpy
 import sys
 import warnings
 from pathlib import Path
+from types import ModuleType
 
 import __main__
 
-from . import imports
-from .endings import run_to_end
+from . import imports, link
+from .endings import flush, flush_files, run_to_end
 
 USAGE = "This python takes FILE, -c CODE, -m MODULE, --version, or code on stdin."
 # Its cache would be stored with the workspace.
@@ -30,16 +32,43 @@ async def run_program(request: str) -> int:
     folders = os.environ.get("PYTHONPATH", "").split(":")
     sys.path[1:1] = [os.path.abspath(folder) for folder in folders if folder]
 
+    usual_hook = sys.excepthook
+
     async def work() -> None:
         try:
             await start(given["args"])
-        finally:
-            atexit._run_exitfuncs()
+        except Exception as error:
+            if sys.excepthook is usual_hook:
+                raise
+            sys.excepthook(type(error), error, error.__traceback__)
+            raise SystemExit(1) from None
 
     async def advise(error: BaseException) -> str:
         return imports.advise(error)
 
-    return await run_to_end(work, advise)
+    status = await run_to_end(work, advise)
+    shut_down()
+    return status
+
+
+def shut_down() -> None:
+    """As Python does at exit. An archive that was left open is whole only once it is dropped."""
+    atexit._run_exitfuncs()
+    imports.note_loaded()
+    for module in [__main__, *(sys.modules[name] for name in imports.loaded)]:
+        space = vars(module)
+        for name in reversed([name for name in space if is_dropped(name, space[name])]):
+            space.pop(name, None)
+    if link.worker.isOpenForWriting():
+        flush_files()
+        gc.collect()
+    flush(sys.stdout, sys.stderr)
+
+
+def is_dropped(name: str, value: object) -> bool:
+    """Modules, classes, functions and constants stay, since a `__del__` may use them."""
+    is_kept = callable(value) or issubclass(type(value), ModuleType | str | int | float)
+    return not is_kept and not name.startswith("__")
 
 
 def refuse(message: str, status: int = 2) -> SystemExit:

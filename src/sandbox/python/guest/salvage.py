@@ -2,6 +2,8 @@
 
 import pickle
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 # How many values each of the steps that can fail takes from the stack.
@@ -49,12 +51,59 @@ def tolerating(step: Callable[[Any], None], takes: int) -> Callable[[Any], None]
     return tolerant
 
 
+def postponing(step: Callable[[Any, list], None], takes: int | None) -> Callable[[Any], None]:
+    """For steps that fill a collection. In a cycle, an item may have no hash until it is whole."""
+
+    def patient(reader: "Salvager") -> None:
+        if takes is None:
+            items = reader.pop_mark()
+        else:
+            items = reader.stack[-takes:]
+            del reader.stack[-takes:]
+        target = reader.stack[-1]
+        fill = partial(step, target, items)
+        if id(target) not in reader.postponed:
+            with suppress(Exception):
+                return fill()
+        reader.postponed.setdefault(id(target), []).append(fill)
+
+    return patient
+
+
+def add_items(target: Any, items: list[Any]) -> None:
+    for item in items:
+        target.add(item)
+
+
+def append_items(target: Any, items: list[Any]) -> None:
+    for item in items:
+        target.append(item)
+
+
+def set_items(target: Any, items: list[Any]) -> None:
+    for key, value in zip(items[::2], items[1::2]):
+        target[key] = value
+
+
+def load_frozenset(reader: "Salvager") -> None:
+    items = reader.pop_mark()
+    tolerating(lambda _: reader.append(frozenset(items)), 0)(reader)
+
+
 class Salvager(pickle._Unpickler):
     """Much slower than the usual reader, which cannot go on after an error."""
 
     dispatch = pickle._Unpickler.dispatch | {
         code[0]: tolerating(pickle._Unpickler.dispatch[code[0]], takes)
         for code, takes in TAKES.items()
+    }
+    dispatch |= {
+        pickle.ADDITEMS[0]: postponing(add_items, None),
+        pickle.APPEND[0]: postponing(append_items, 1),
+        pickle.APPENDS[0]: postponing(append_items, None),
+        pickle.SETITEM[0]: postponing(set_items, 2),
+        pickle.SETITEMS[0]: postponing(set_items, None),
+        pickle.FROZENSET[0]: load_frozenset,
     }
 
     def __init__(self, *args: Any, **options: Any) -> None:
@@ -71,7 +120,14 @@ class Salvager(pickle._Unpickler):
     def load(self) -> Any:
         """Raises if any part of the next value is lost. It can be called again after that."""
         first, self.problem = len(self.memo), ""
+        self.postponed: dict[int, list[Callable[[], None]]] = {}
         value = super().load()
+        for fills in self.postponed.values():
+            try:
+                for fill in fills:
+                    fill()
+            except Exception as error:
+                self.problem = self.problem or str(error)[:100]
         if not self.problem:
             return value
         for index in range(first, len(self.memo)):

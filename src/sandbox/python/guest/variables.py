@@ -10,9 +10,7 @@ import importlib
 import io
 import json
 import linecache
-import os
 import pickle
-import random
 import site
 import sys
 import warnings
@@ -22,7 +20,7 @@ from typing import Any
 
 import __main__
 
-from . import cells, imports, link
+from . import cells, imports, link, settings
 from .pickling import Pickler
 from .salvage import Salvager
 
@@ -114,7 +112,7 @@ def capture(most: int) -> list[Any]:
         "cells": {file: "".join(linecache.getlines(file)) for file in files},
         "dotted": sorted(cells.dotted & sys.modules.keys()),
         "packages": packages_in_use(),
-        "surroundings": surroundings(),
+        "settings": cells.context.run(settings.capture),
     }
     small = b"".join(each for name, each in pickles.items() if name not in large)
     return [json.dumps(header).encode(), *(pickles[name] for name in large), small, *writer.buffers]
@@ -156,36 +154,6 @@ def packages_in_use() -> list[str]:
     return sorted(packages - {__package__})
 
 
-def surroundings() -> dict[str, Any]:
-    """What code commonly sets that is no variable."""
-    found = {"path": [str(each) for each in sys.path], "environ": dict(os.environ)}
-    with suppress(OSError):
-        found["cwd"] = os.getcwd()
-    found["depth"] = sys.getrecursionlimit()
-    found["random"] = random.getstate()
-    if generator := sys.modules.get("numpy.random"):
-        with suppress(Exception):
-            found["numpy"] = json.loads(json.dumps(generator.get_state(), default=link.plain))
-    return found
-
-
-def surround(found: dict[str, Any]) -> None:
-    sys.path[:] = found["path"]
-    sys.setrecursionlimit(found["depth"])
-    os.environ.clear()
-    os.environ.update(found["environ"])
-    with suppress(KeyError, OSError):
-        os.chdir(found["cwd"])
-
-
-def seed(found: dict[str, Any]) -> None:
-    version, state, gauss = found["random"]
-    random.setstate((version, tuple(state), gauss))
-    with suppress(Exception):
-        state = tuple(found["numpy"])
-        importlib.import_module("numpy.random").set_state(state)
-
-
 async def restore(sizes: str, fill: Callable[[list[bytearray]], None]) -> None:
     runs = [bytearray(size) for size in json.loads(sizes)]
     fill(runs)
@@ -194,7 +162,7 @@ async def restore(sizes: str, fill: Callable[[list[bytearray]], None]) -> None:
     stream = b"".join(runs[: len(large) + 1])
     del runs[: len(large) + 1]
 
-    surround(header["surroundings"])
+    settings.restore_before_imports(header["settings"])
     await imports.provide(header["packages"])
     for name, code in header["cells"].items():
         cells.remember(name, code)
@@ -208,8 +176,8 @@ async def restore(sizes: str, fill: Callable[[list[bytearray]], None]) -> None:
     for name in header["order"]:
         if name in space:
             space[name] = space.pop(name)
-    seed(header["surroundings"])
     imports.note_loaded()
+    lost |= settings.restore_after_imports(header["settings"])
     cells.notice = notice_of(lost)
 
 

@@ -9,15 +9,17 @@ import endings from "../guest/endings.py";
 import figures from "../guest/figures.py";
 import imports from "../guest/imports.py";
 import link from "../guest/link.py";
+import maps from "../guest/maps.py";
 import pickling from "../guest/pickling.py";
 import programs from "../guest/programs.py";
 import salvage from "../guest/salvage.py";
+import settings from "../guest/settings.py";
 import variables from "../guest/variables.py";
 import type { RuntimeFiles } from "../protocol";
 
 const GUEST = {
   ...{ __init__: start, backend, cells, endings, figures, imports, link },
-  ...{ pickling, programs, salvage, variables },
+  ...{ maps, pickling, programs, salvage, settings, variables },
 };
 const NOWHERE = "https://pyodide.invalid/";
 

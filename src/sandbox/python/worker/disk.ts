@@ -19,6 +19,7 @@ type Write = (to: Stream, from: Int8Array, offset: number, length: number, at: n
 
 /** The parts of it that Pyodide's types leave out. */
 interface Internals {
+  ignorePermissions: boolean;
   streams: (Stream | null)[];
   lookupNode(parent: Node, name: string): Node;
   lookupPath(path: string): { node: Node };
@@ -140,13 +141,16 @@ export class Disk {
     else fs.writeFile(path, content, { canOwn: true } as object);
   }
 
+  /** The workspace has no modes, so one that Python set must not keep the page's changes out. */
   #uncounted(work: () => void): void {
     const count = this.#count;
     this.#count = undefined;
+    this.#inner.ignorePermissions = true;
     try {
       work();
     } finally {
       this.#count = count;
+      this.#inner.ignorePermissions = false;
     }
   }
 

@@ -10,11 +10,18 @@ import { type Post, Session } from "./session";
 const TOO_DEEP =
   "Calls or data were nested more deeply than a browser allows. Use a loop, or a flat list.";
 
+/** Emscripten throws objects that are no errors. */
+function reasonOf(error: unknown): string {
+  const { name, message, errno } = Object(error);
+  if (name === "ErrnoError") return `Its file system failed with error ${errno}.`;
+  return typeof message === "string" ? message : messageOf(error);
+}
+
 function serve(port: MessagePort): void {
   const send = port.postMessage.bind(port);
   const post: Post = (message, transfer = []) => send(message, { transfer });
   const crash = (error: unknown): void =>
-    post({ type: "crashed", reason: messageOf(error).slice(-1000) });
+    post({ type: "crashed", reason: reasonOf(error).slice(-1000) });
   const cancelTimers = narrowScope();
   let session: Session | undefined;
 
