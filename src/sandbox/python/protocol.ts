@@ -1,7 +1,7 @@
 // What the page tells the worker. What comes back is untrusted, and is in messages.ts.
 import type { Pack } from "../../base/platform";
-import type { Packs } from "../../storage/heaps";
 import type { Change } from "../file-tree";
+import type { CaptureTask, RestoreTask } from "../heap-tasks";
 import type { HostReply } from "../host-calls";
 import type { Program } from "../programs";
 
@@ -12,18 +12,6 @@ export interface RuntimeFiles {
   stdlib: Blob;
   /** The memory of an interpreter that has started and run nothing. Without it, the worker makes one. */
   memory?: Blob;
-}
-
-export interface CaptureTask {
-  /** The id to give the pack. */
-  capture: string;
-  /** It must need no earlier pack. */
-  whole: boolean;
-}
-
-export interface RestoreTask {
-  restore: string;
-  packs: Packs;
 }
 
 export interface Job {

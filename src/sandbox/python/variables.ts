@@ -1,9 +1,9 @@
 // The page's half of keeping variables. It carries packs between an interpreter and the store, and
 // never reads one: loading a pickle runs code.
 import type { Packs } from "../../storage/heaps";
+import type { CaptureTask } from "../heap-tasks";
 import type { ImageStore } from "../sandbox";
 import type { Done } from "./messages";
-import type { CaptureTask } from "./protocol";
 
 export interface Saved {
   id: string;

@@ -1,6 +1,7 @@
 import type { Mount } from "../../packages/pack";
-import type { Image, Packs } from "../../storage/heaps";
+import type { Image } from "../../storage/heaps";
 import type { Change } from "../file-tree";
+import type { CaptureTask, RestoreTask } from "../heap-tasks";
 import type { HostReply } from "../host-calls";
 import type { Stream } from "../programs";
 import type { Limits, ShellState } from "../sandbox";
@@ -16,18 +17,6 @@ export type Excess = "memory" | "printed" | "piped" | "written";
 export interface CommandTask {
   command: string;
   shell?: ShellState;
-}
-
-export interface CaptureTask {
-  /** The id to give the heap snapshot. */
-  capture: string;
-  /** It must need no earlier pack. */
-  whole: boolean;
-}
-
-export interface RestoreTask {
-  restore: string;
-  packs: Packs;
 }
 
 /** Where the worker finds the parts that it loads on first use. */

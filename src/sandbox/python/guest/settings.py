@@ -16,6 +16,12 @@ from . import cells, imports, link
 
 DECIMAL_FIELDS = ("prec", "rounding", "Emin", "Emax", "capitals", "clamp")
 PLAIN = (bool, int, float, str)
+SETTERS = {
+    "pandas": lambda name, value: importlib.import_module("pandas").set_option(name, value),
+    "plots": lambda name, value: importlib.import_module("matplotlib").rcParams.update(
+        {name: value}
+    ),
+}
 
 
 class Sketcher(reprlib.Repr):
@@ -62,7 +68,20 @@ def capture() -> dict[str, Any]:
             options = numpy.get_printoptions().items()
             found["printing"] = {name: each for name, each in options if type(each) in PLAIN}
             found["errors"] = numpy.geterr()
+    with suppress(Exception):
+        config = sys.modules["pandas._config.config"]
+        usual = {name: each.defval for name, each in config._registered_options.items()}
+        found["pandas"] = changed({name: config.get_option(name) for name in usual}, usual)
+    with suppress(Exception):
+        plots = sys.modules["matplotlib"]
+        found["plots"] = changed(dict(dict.items(plots.rcParams)), plots.rcParamsOrig)
     return found
+
+
+def changed(options: dict[str, Any], usual: Any) -> dict[str, Any]:
+    """What JSON cannot hold goes as its text, which is how matplotlib reads a cycle of colours."""
+    names = [name for name in options if name != "backend" and options[name] != usual[name]]
+    return json.loads(json.dumps({name: options[name] for name in names}, default=str))
 
 
 def sketches_of(module: str) -> dict[str, int]:
@@ -98,6 +117,11 @@ def restore_after_imports(found: dict[str, Any]) -> dict[str, str]:
     cells.keep_context()
 
     lost = {f"/tmp/{name}": "only the workspace is kept" for name in found.get("temporary", [])}
+    for library, name in [(each, name) for each in SETTERS for name in found.get(each, {})]:
+        try:
+            SETTERS[library](name, found[library][name])
+        except Exception:
+            lost[f"the option {name}"] = "set it again"
     if "cwd" in found and not os.path.isdir(found["cwd"]):
         if found.get("is_cwd_empty"):
             cells.folder_to_make = found["cwd"]

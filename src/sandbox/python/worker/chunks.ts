@@ -1,8 +1,9 @@
 // Stores only what changed. The variables are some runs of bytes, which are cut into chunks and known
 // by their hashes. A pack holds the chunks that no earlier pack has, and an index of where all are.
 import { packParts, unpack } from "../../../packages/pack";
+import type { CaptureTask, RestoreTask } from "../../heap-tasks";
 import type { Done } from "../messages";
-import { type CaptureTask, MAX_VARIABLE_BYTES, type RestoreTask } from "../protocol";
+import { MAX_VARIABLE_BYTES } from "../protocol";
 import { joined } from "./output";
 
 export const CHUNK_BYTES: number = 256 * 1024;

@@ -200,7 +200,8 @@ export class Disk {
         const folder = args[at] as Node;
         // Or a file could not be called __proto__.
         Object.setPrototypeOf(folder.contents, null);
-        if (this.#count) this.#check(call, `${inner.getPath(folder)}/${name}`);
+        const isLink = call === "rename" && this.#fs.isLink((args[0] as Node).mode);
+        if (this.#count) this.#check(isLink ? "symlink" : call, `${inner.getPath(folder)}/${name}`);
         this.#note(call === "mknod" ? NODE_BYTES : 0);
         return real?.(...args.with(at + 1, name));
       };

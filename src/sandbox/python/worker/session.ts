@@ -2,6 +2,7 @@ import type { PyodideAPI } from "pyodide";
 import type { PyBuffer, PyProxy, PySequence } from "pyodide/ffi";
 import type { Pack } from "../../../base/platform";
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
+import type { CaptureTask, RestoreTask } from "../../heap-tasks";
 import {
   type HostReply,
   MAX_HOST_CALLS_IN_FLIGHT,
@@ -10,13 +11,7 @@ import {
 } from "../../host-calls";
 import { MAX_WRITTEN_BYTES } from "../../limits";
 import type { Done, FromWorker } from "../messages";
-import {
-  type CaptureTask,
-  type Job,
-  MAX_VARIABLE_BYTES,
-  type RestoreTask,
-  type ToWorker,
-} from "../protocol";
+import { type Job, MAX_VARIABLE_BYTES, type ToWorker } from "../protocol";
 import { CHUNK_BYTES, Chunks } from "./chunks";
 import { Disk } from "./disk";
 import { onSmallStack } from "./internals";

@@ -1,6 +1,7 @@
 import crc32 from "crc-32";
 import { WORKSPACE_ROOT } from "../../../workspace/paths";
-import type { CaptureTask, Ending, RestoreTask } from "../protocol";
+import type { CaptureTask, RestoreTask } from "../../heap-tasks";
+import type { Ending } from "../protocol";
 import { builtins } from "./builtins";
 import type { Engine } from "./engine";
 import { execute } from "./execute";
