@@ -13,7 +13,7 @@ const layers = [
   ["models/", "sandbox/", "preview/", "keywords/"],
   ["agent/"],
   ["charts/"],
-  ["tables/", "documents/", "packages/"],
+  ["tables/", "documents/", "packages/", "sync/"],
   ["workspace/"],
   ["storage/"],
   ["log/"],

@@ -1,6 +1,7 @@
 // What some tests need besides Node and Chromium. Without it they are named as not run, and CI fails.
 import { existsSync } from "node:fs";
 import { findFirefox } from "./firefox.js";
+import { findNats } from "./nats.js";
 import { onPath } from "./on-path.js";
 import { fetchWheels } from "./test-wheels.js";
 
@@ -14,6 +15,7 @@ const EXTRAS = {
   Firefox: [findFirefox, "Install Firefox, and put it on PATH or set FIREFOX_PATH."],
   git: [() => onPath("git").some(existsSync), "Install git."],
   Linux: [() => process.platform === "linux", "WebContainer's stand-in needs Linux."],
+  NATS: [findNats, "Install nats-server, and put it on PATH."],
   POSIX: [
     () => process.platform !== "win32",
     "It needs the signals, paths or commands of Linux or macOS.",

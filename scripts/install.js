@@ -1,8 +1,10 @@
 // Installs what is missing: the packages, with --bench the benchmarks' peers, with --live the live
-// checks' tables, with --browser a Chromium and the packages that tests install, and with --firefox a Firefox, where it can.
+// checks' tables, with --browser a Chromium and the packages that tests install, and with --firefox and --nats
+// a Firefox and a nats-server, where it can.
 import { execSync } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { findFirefox } from "./firefox.js";
+import { findNats } from "./nats.js";
 
 const run = (command, cwd) => execSync(command, { cwd, stdio: "inherit" });
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -33,3 +35,4 @@ if (process.argv.includes("--browser")) {
 }
 
 if (process.argv.includes("--firefox") && !findFirefox() && canUseApt()) run(apt("firefox-esr"));
+if (process.argv.includes("--nats") && !findNats() && canUseApt()) run(apt("nats-server"));

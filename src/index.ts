@@ -12,6 +12,8 @@ export { python } from "./sandbox/python";
 export { quickjs } from "./sandbox/quickjs";
 export type { Limits, RunResult, Sandbox, SandboxProvider, ShellState } from "./sandbox/sandbox";
 export { webcontainer } from "./sandbox/webcontainer";
+export { nats } from "./sync";
+export type { NatsOptions, Sync } from "./sync/api";
 export type { CallContext, HostTool, ToolSource } from "./tools/api";
 export { type McpServer, type McpServerOptions, mcpServer } from "./tools/mcp";
 export { webFetch, webSearch } from "./tools/web";

@@ -5,12 +5,14 @@ import { evals } from "./evals";
 import { BAD_USAGE, badUsage } from "./flags";
 import help from "./help.txt?raw";
 import { run } from "./run";
+import { runner } from "./runner";
 import { print, report, stopSignal } from "./terminal";
 
 /** Each resolves to whether it succeeded. */
 const COMMANDS = new Map([
   ["run", run],
   ["evals", evals],
+  ["runner", runner],
 ]);
 
 async function main([name, ...args]: string[], signal: AbortSignal): Promise<boolean> {
@@ -19,7 +21,7 @@ async function main([name, ...args]: string[], signal: AbortSignal): Promise<boo
     print(help.trimEnd());
   else if (name === "--version") print(version);
   else if (command) return command(args, signal);
-  else throw badUsage(`Begin with a command: ${[...COMMANDS.keys()].join(" or ")}.`);
+  else throw badUsage(`Begin with a command: ${[...COMMANDS.keys()].join(", ")}.`);
   return true;
 }
 

@@ -99,3 +99,10 @@ export interface Files extends ReadableFiles {
   ): Promise<{ skipped: { path: string; reason: string }[]; note?: string }>;
   exportZip(): Promise<Uint8Array>;
 }
+
+/** A call that waits for approval. */
+export interface Question {
+  id: string;
+  tool: string;
+  input: unknown;
+}

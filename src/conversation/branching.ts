@@ -1,10 +1,10 @@
 // Going on from an earlier point, in a new conversation or in this one.
 
-import { Failure } from "../base/failure";
+import { Failure, messageOf } from "../base/failure";
 import { effectsAfter } from "../log/effects";
 import type { ConversationEvent } from "../log/events";
 import { threadOf } from "../log/thread";
-import { Journal } from "../loop/journal";
+import { Journal, type Unsaved } from "../loop/journal";
 import { abandonInterrupted, endTurn } from "../loop/turn-end";
 import type { Storage } from "../storage/storage";
 import type { ConversationFiles } from "./files";
@@ -24,6 +24,26 @@ export function forkedJournal(
   leaveGoal(journal, journal.state.goal?.children.length ? "ended" : "paused");
   closeTurnAt(journal, parent.events, at, "The conversation was forked during this turn.");
   setMemory(journal, parent.savedState.usesMemory);
+  return journal;
+}
+
+/** A fork from the end, with the events that a server did not take. None of its calls runs again. */
+export function rescuedJournal(parent: Journal, unsaved: Unsaved, storage: Storage): Journal {
+  const at = parent.events.length;
+  const journal = new Journal(crypto.randomUUID(), storage, { journal: parent, at });
+  const { events, objects, error } = unsaved;
+  // What had only been logged as starting never did.
+  const end = events.findIndex(({ type }) => type === "tool_start" || type === "model_start");
+  for (const event of end < 0 ? events : events.slice(0, end))
+    journal.appendQuietly(event.author, event, objects);
+  journal.appendQuietly("user", { type: "forked", cutOff: messageOf(error) });
+  leaveGoal(journal, "ended");
+  if (journal.state.turn)
+    endTurn(
+      journal,
+      new Failure("interrupted", "The server did not take the rest of this turn."),
+      journal.all,
+    );
   return journal;
 }
 

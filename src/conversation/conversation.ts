@@ -1,3 +1,4 @@
+import { Failure } from "../base/failure";
 import { tell } from "../base/listeners";
 import type { ConversationEvent, Outcome } from "../log/events";
 import type { Journal } from "../loop/journal";
@@ -9,18 +10,20 @@ import { suspended } from "../loop/tools/held";
 import { Toolbox } from "../loop/tools/toolbox";
 import { stopHeld } from "../loop/turn-end";
 import type { SandboxProvider } from "../sandbox/sandbox";
-import type { ConfigureOptions, MergeOptions, SendOptions, Status } from "./api";
+import type { ConfigureOptions, MergeOptions, Question, SendOptions, Status } from "./api";
 import { rewind } from "./branching";
 import { checkConfigure, checkedModel, checkedPoint } from "./checks";
 import type { Child, Extension, Inherited } from "./extension";
 import { ConversationFiles } from "./files";
 import type { Merge } from "./merging";
-import { OtherTabs } from "./other-tabs";
+import { OtherWriters } from "./other-writers";
+import { type Answer, answer, notAsked, questionsOf } from "./questions";
 import { resumeWork } from "./resume";
 import { ConversationSandbox, type SandboxSettings } from "./sandbox";
 import type { Scope } from "./scope";
 import { ConversationSnapshots } from "./snapshots";
 import { leaveMissingSandbox, setMemory } from "./state-changes";
+import { Together } from "./together";
 import { type Begun, type KeptBetweenTurns, Turns } from "./turns";
 import { UserShell } from "./user-shell";
 
@@ -29,7 +32,8 @@ export class BaseConversation implements Child {
   readonly extensions: Extension[] = [];
   readonly files: ConversationFiles;
   readonly snapshots: ConversationSnapshots<this>;
-  readonly otherTabs: OtherTabs;
+  readonly otherWriters: OtherWriters;
+  readonly together: Together;
   readonly shell: UserShell;
   readonly live = new Live();
   readonly sandbox: ConversationSandbox;
@@ -45,7 +49,16 @@ export class BaseConversation implements Child {
     readonly scope: Scope<BaseConversation>,
   ) {
     this.toolbox = new Toolbox(scope.rules, this.extensions);
-    this.files = new ConversationFiles(journal, scope.storage, scope.packages);
+    this.files = new ConversationFiles(
+      journal,
+      scope.storage,
+      scope.packages,
+      (here, request, inFork) =>
+        this.together.orInFork(
+          () => this.otherWriters.either(here, request, () => {}),
+          (fork) => inFork(fork.files),
+        ),
+    );
     this.snapshots = new ConversationSnapshots(journal, this.files, (point) =>
       this.#withModel(scope.conversations.startFrom(journal, point)),
     );
@@ -98,7 +111,10 @@ export class BaseConversation implements Child {
       images: new ConversationImages(files),
     };
     this.turns = new Turns(this.#kept, scope);
-    this.otherTabs = new OtherTabs(journal, scope.storage, this.live);
+    this.otherWriters = new OtherWriters(journal, scope.storage, live, (...given) =>
+      this.together.carryOut(...given),
+    );
+    this.together = new Together(this, scope);
     journal.onSaved.add((event) => {
       if ("snapshot" in event) this.sandbox.syncSoon();
       this.live.onChange.emit();
@@ -124,7 +140,7 @@ export class BaseConversation implements Child {
   get status(): Status {
     const { turn, goal } = this.journal.savedState;
     const isOpen = turn !== undefined || goal?.status === "active";
-    if (isOpen && (this.turns.running || this.otherTabs.writing)) {
+    if (isOpen && (this.turns.running || this.otherWriters.writing)) {
       const childAsks = [...this.children.values()].some(({ status }) => status === "waiting");
       return turn?.asking !== undefined || turn?.isHeld || childAsks ? "waiting" : "running";
     }
@@ -138,7 +154,44 @@ export class BaseConversation implements Child {
   }
 
   post(text: string, options?: SendOptions): Promise<Begun> {
-    return this.turns.post(text, options);
+    return this.together.post(text, options);
+  }
+
+  get shared(): boolean {
+    return this.together.isShared;
+  }
+
+  share(): Promise<void> {
+    return this.together.share();
+  }
+
+  unshare(): Promise<void> {
+    return this.together.unshare();
+  }
+
+  continueOnRunner(): Promise<void> {
+    return this.together.continueOnRunner();
+  }
+
+  get questions(): Question[] {
+    if (this.status !== "waiting") return [];
+    return questionsOf(this).map(({ id, request }) => ({
+      id,
+      tool: request.name,
+      input: structuredClone(request.input),
+    }));
+  }
+
+  async answer(id: string, allow: boolean): Promise<void> {
+    if (typeof allow !== "boolean")
+      throw new Failure("bad_input", "The answer must be true or false.");
+    await this.decide(id, allow ? "once" : "deny");
+  }
+
+  async decide(id: string, decision: Answer): Promise<void> {
+    const question = questionsOf(this).find((each) => each.id === id);
+    if (!question) throw notAsked();
+    await answer(this, question, decision);
   }
 
   async resume(): Promise<Outcome> {
@@ -163,7 +216,7 @@ export class BaseConversation implements Child {
   async stop(): Promise<void> {
     await Promise.all([
       this.turns.stop(),
-      !this.turns.running && this.otherTabs.writing && this.otherTabs.stop(),
+      !this.turns.running && this.otherWriters.writing && this.otherWriters.interrupt("stop"),
     ]);
     await stopHeld(this.journal);
   }
@@ -190,6 +243,8 @@ export class BaseConversation implements Child {
   async configure(options: ConfigureOptions = {}): Promise<void> {
     const { model, sandbox, memory } = options;
     checkConfigure(options);
+    if (memory && this.shared)
+      throw new Failure("bad_input", "A shared conversation does not use memory.");
     const name = sandbox === undefined ? undefined : this.scope.setup.sandbox(sandbox).name;
     if (model) this.turns.model = checkedModel(model);
     if (memory !== undefined) await this.journal.write(() => setMemory(this.journal, memory));

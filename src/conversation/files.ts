@@ -1,26 +1,35 @@
 import { Failure } from "../base/failure";
 import type { Task } from "../base/pace";
 import { Queue } from "../base/queue";
-import type { Hash, Origin } from "../log/events";
+import type { Hash, Origin, Sender } from "../log/events";
 import { requestOfSavedOutput } from "../log/saved-output";
 import { threadOf } from "../log/thread";
 import type { Journal } from "../loop/journal";
 import type { TurnFiles } from "../loop/turn-context";
 import type { Packages } from "../packages/packages";
-import type { Storage } from "../storage/storage";
+import type { Storage, WriterRequest } from "../storage/storage";
 import type { FileChanges } from "../workspace/files";
 import { isImagePath } from "../workspace/images";
 import { type Conflict, rebase } from "../workspace/merge";
 import { filePath } from "../workspace/paths";
-import { type Changes, Snapshot } from "../workspace/snapshot";
+import { type Changes, type Edit, Snapshot } from "../workspace/snapshot";
 import { asImported } from "../workspace/transfer/as-imported";
 import { clashes, type Incoming, type Skipped } from "../workspace/transfer/incoming";
 import { storeIncoming } from "../workspace/transfer/store-incoming";
 import type { Files, ReadableFiles } from "./api";
 import { checkArchive, checkContent, checkedPoint } from "./checks";
+import { tryAgain } from "./other-writers";
 
 /** `background` changes are what a job or an interactive terminal wrote. */
-type Source = Omit<Origin, "attached"> & { background?: true; attaching?: true };
+type Source = Origin & Sender & { background?: true; attaching?: true };
+type Wanted = Changes | ((files: Snapshot) => Promise<Changes>);
+
+/** Makes a change here, or through the conversation's writer, or in a fork. */
+type Route = (
+  here: () => Promise<void>,
+  request: () => Promise<WriterRequest | undefined>,
+  inFork: (files: ConversationFiles) => Promise<void>,
+) => Promise<void>;
 
 export class ConversationFiles implements Files, TurnFiles {
   readonly #journal: Journal;
@@ -31,6 +40,7 @@ export class ConversationFiles implements Files, TurnFiles {
     journal: Journal,
     storage: Storage,
     readonly packages: Packages,
+    private readonly route: Route = (here) => here(),
   ) {
     this.#journal = journal;
     this.#storage = storage;
@@ -189,29 +199,44 @@ export class ConversationFiles implements Files, TurnFiles {
   }
 
   /** Adds files for the next message. The model is shown those that are images. */
-  attach(files: Changes | ((files: Snapshot) => Promise<Changes>)): Promise<void> {
+  attach(files: Wanted): Promise<void> {
     return this.change(files, { imported: true, attaching: true });
   }
 
-  /** Logs a change that the user made. All or nothing. */
-  change(
-    changes: Changes | ((files: Snapshot) => Promise<Changes>),
-    { background, attaching, ...origin }: Source = {},
-  ): Promise<void> {
+  /** Logs a change that the user made, or has the writer do so. All or nothing. */
+  change(changes: Wanted, source: Source = {}): Promise<void> {
+    const request = async (): Promise<WriterRequest | undefined> => {
+      const base = this.saved;
+      const { change, objects, ...rest } = await editOf(base, changes, source);
+      if (objects) await this.#storage.putObjects(objects);
+      return change && { type: "edit", base: base.hash, snapshot: change.snapshot, source: rest };
+    };
+    return this.route(
+      () => this.#log(changes, source),
+      request,
+      (fork) => fork.change(changes, source),
+    );
+  }
+
+  /** A follower's edit holds only if the files that it touches are still as the follower saw them. */
+  takeEdit({ base, snapshot, source }: Extract<WriterRequest, { type: "edit" }>, sender: Sender) {
+    const changes = async (latest: Snapshot): Promise<Changes> => {
+      const differences = await this.at(base).diffAll(this.at(snapshot));
+      const hashes = differences.flatMap(({ after }) => after?.hash ?? []);
+      const touched = new Set((await this.at(base).diffAll(latest)).map(({ path }) => path));
+      const isStale = differences.some(({ path }) => touched.has(path));
+      if (isStale || (await this.#storage.missingObjects(hashes)).length > 0) throw tryAgain();
+      return Object.fromEntries(differences.map(({ path, after }) => [path, after ?? null]));
+    };
+    return this.#log(changes, { ...source, ...sender });
+  }
+
+  #log(changes: Wanted, source: Source): Promise<void> {
     return this.#journal.write(() =>
       this.exclusively(async (files) => {
-        const wanted = typeof changes === "function" ? await changes(files) : changes;
-        const edit = await files.edit(wanted);
-        const pictures = attaching ? Object.keys(wanted).filter(isImagePath).map(filePath) : [];
-        const attached = pictures.length > 0 && { attached: pictures };
-        // A merge that took nothing is logged so that the next does not ask again, and an image
-        // that was here already so that it is shown again.
-        const isNews = origin.merged || attached;
-        const change =
-          edit?.change ?? (isNews && files.hash && { snapshot: files.hash, changes: [] });
-        if (!change) return;
-        const event = { type: "files_changed", ...origin, ...attached, ...change } as const;
-        this.#journal.append(background ? "code" : "user", event, edit?.objects);
+        const { change, objects, background, ...origin } = await editOf(files, changes, source);
+        const event = change && ({ type: "files_changed", ...origin, ...change } as const);
+        if (event) this.#journal.append(background ? "code" : "user", event, objects);
       }),
     );
   }
@@ -230,6 +255,21 @@ export class ConversationFiles implements Files, TurnFiles {
     if (!result.fullOutput) return result.output;
     return new TextDecoder().decode(await this.#journal.readObject(result.fullOutput));
   }
+}
+
+async function editOf(
+  files: Snapshot,
+  changes: Wanted,
+  { attaching, ...source }: Source,
+): Promise<Partial<Edit> & Omit<Source, "attaching">> {
+  const wanted = typeof changes === "function" ? await changes(files) : changes;
+  const pictures = attaching ? Object.keys(wanted).filter(isImagePath).map(filePath) : [];
+  const origin = { ...source, ...(pictures.length > 0 && { attached: pictures }) };
+  // A merge that took nothing is logged so that the next does not ask again, and an image
+  // that was here already so that it is shown again.
+  const same = (origin.merged || origin.attached) && files.hash;
+  const edit = await files.edit(wanted);
+  return { ...origin, ...(edit ?? (same ? { change: { snapshot: same, changes: [] } } : {})) };
 }
 
 function readable(snapshot: Snapshot): ReadableFiles {

@@ -22,8 +22,10 @@ export function settleInterrupted({ journal, setup, tools }: Turn): void {
     if (!start) return true;
     const tool = tools().all.find(({ name }) => name === request.name);
     if (!tool?.runsCode) return tool !== undefined && !tool.isHost;
-    const provider = tool.language ? setup.python : setup.sandbox(start.sandbox);
-    return !provider?.network && !hostCalls.some((call) => call.start);
+    const provider = tool.language
+      ? setup.python
+      : setup.sandboxes.find(({ name }) => name === start.sandbox);
+    return provider?.network === false && !hostCalls.some((call) => call.start);
   };
   for (const record of openCalls(journal, journal.events)) {
     if (!mayRunAgain(record)) journal.append("harness", cutOff(record, INTERRUPTED));

@@ -1,10 +1,11 @@
 import type { Outcome, Role } from "../log/events";
 import type { SentState } from "../log/trace-sent";
-import type { Journal } from "../loop/journal";
+import type { Journal, Unsaved } from "../loop/journal";
 import type { Rules } from "../loop/tools/rules";
 import type { ModelOptions } from "../models/model";
 import type { Packages } from "../packages/packages";
-import type { ConversationRecord, NewLog, Storage } from "../storage/storage";
+import type { ShareableStorage } from "../storage/sharing";
+import type { ConversationRecord, NewLog } from "../storage/storage";
 import type { AgentOptions } from "./api";
 import type { Setup } from "./setup";
 
@@ -32,7 +33,7 @@ export type ChooseModel = (
 export interface Scope<Conversation> {
   standingAgent: string | undefined;
   setup: Setup;
-  storage: Storage;
+  storage: ShareableStorage;
   rules: Rules;
   packages: Packages;
   chooseModel: ChooseModel;
@@ -45,6 +46,10 @@ export interface Scope<Conversation> {
     /** Without `make`, it rejects if there is none. */
     openChild(parent: string, key: string, make?: () => NewChild): Promise<Conversation>;
     fork(parent: Journal, at: number): Promise<Conversation>;
+    /** A fork that stays in this browser, with what a server did not take. */
+    rescue(parent: Journal, unsaved: Unsaved): Promise<Conversation>;
+    /** Work that was meant for `parent` has gone there. */
+    announceFork(parent: string, fork: string): void;
     /** With the files of that point, and no messages. */
     startFrom(source: Journal, point: { at: number; name: string }): Promise<Conversation>;
   };

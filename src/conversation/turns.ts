@@ -2,19 +2,21 @@
 
 import { Failure } from "../base/failure";
 import { Queue } from "../base/queue";
-import { NO_USAGE, type Outcome } from "../log/events";
+import { NO_USAGE, type Outcome, type Sender } from "../log/events";
 import { SharedBudget } from "../loop/budget";
 import type { Tools } from "../loop/tools/toolbox";
 import { runTurn } from "../loop/turn";
 import { abandonInterrupted, outcomeOf, stopped } from "../loop/turn-end";
 import type { ModelOptions } from "../models/model";
+import type { FileMap } from "../workspace/files";
 import type { SendOptions } from "./api";
 import { checkSend } from "./checks";
 import type { Child, Inherited, Turn } from "./extension";
+import { tryAgain } from "./other-writers";
 import { resumeWork } from "./resume";
 import type { Scope } from "./scope";
 import type { Setup } from "./setup";
-import { leaveGoal } from "./state-changes";
+import { leaveGoal, leaveMissingSandbox, setMemory } from "./state-changes";
 
 /** A turn, or a goal with all of its turns. */
 interface Running {
@@ -103,30 +105,43 @@ export class Turns {
 
   async post(text: string, options: SendOptions = {}): Promise<Begun> {
     checkSend(text, options);
-    const { journal, files, images } = this.kept;
-    const attachments = { ...options.attachments };
-    let shown: string[] = [];
-    const say = (): void =>
-      void journal.append("user", {
-        type: "user_message",
-        text,
-        ...(shown.length > 0 && { pictures: shown }),
-      });
+    const { journal } = this.kept;
+    const saying = this.#saying(text, { ...options.attachments });
     const begun = await this.enter({
+      ...saying,
       signal: options.signal,
-      async prepare() {
-        await files.attach(attachments);
-        shown = await images.attached(journal.all);
-      },
-      steer: say,
       start() {
         leaveGoal(journal, "paused");
         abandonInterrupted(journal);
-        say();
+        saying.steer();
       },
     });
     await this.touch(text);
     return begun;
+  }
+
+  /** For a follower's message, which never starts a turn: that would spend this user's key unasked. */
+  async steer(text: string, sender: Sender): Promise<void> {
+    const start = (): never => {
+      throw tryAgain();
+    };
+    await this.enter({ ...this.#saying(text, {}, sender), start });
+    await this.touch(text);
+  }
+
+  #saying(text: string, attachments: FileMap, sender?: Sender) {
+    const { journal, files, images } = this.kept;
+    let shown: string[] = [];
+    return {
+      async prepare(): Promise<void> {
+        await files.attach(attachments);
+        shown = await images.attached(journal.all);
+      },
+      steer(): void {
+        const pictures = shown.length > 0 && { pictures: shown };
+        journal.append("user", { type: "user_message", text, ...pictures, ...sender });
+      },
+    };
   }
 
   /** Goes on from a turn that failed, was stopped or hit a limit, with no new message. */
@@ -225,6 +240,12 @@ export class Turns {
 
   #run(start: Entry["start"], stopper: AbortController, inherited?: Inherited): Begun {
     const context = this.#context(stopper.signal, inherited);
+    const { journal } = this.kept;
+    // Others have written its log.
+    if (this.scope.storage.sharing()?.isShared(journal.id)) {
+      setMemory(journal, false);
+      leaveMissingSandbox(journal, context.setup);
+    }
     start(context);
     const openNow = (): number | undefined => {
       const { turn, goal } = this.kept.journal.state;

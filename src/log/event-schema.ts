@@ -91,6 +91,8 @@ const stamp = z.object({
   seq,
   time: timeSchema,
   usedMs: z.number().optional(),
+  by: text.max(60).optional(),
+  sentAs: text.optional(),
   author: z.enum(["user", "agent", "processor", "model", "code", "harness"]),
   processor: text.optional(),
   cause: seq.optional(),
@@ -270,7 +272,7 @@ export const BODIES: {
     theirs: hashSchema.optional(),
     touched: paths,
   }),
-  forked: z.object({ effects: z.array(text).optional() }),
+  forked: z.object({ effects: z.array(text).optional(), cutOff: text.optional() }),
   rewind: change.partial().extend({ to: seq }),
   folder_synced: z.object({
     id: text,

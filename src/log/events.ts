@@ -394,7 +394,12 @@ export type EventBody =
       touched?: string[];
     } & Partial<WorkspaceChange>)
   /** A fork's first event of its own. `effects` are what its parent did outside from here on. */
-  | { type: "forked"; effects?: string[] }
+  | {
+      type: "forked";
+      effects?: string[];
+      /** Why the server did not take the work, in a fork that was made to keep it. */
+      cutOff?: string;
+    }
   /** What follows goes on from event `to`. */
   | ({ type: "rewind"; to: number } & Partial<WorkspaceChange>)
   /** `onDisk` is where the folder then differed from the workspace. `branches` is a hash of git's. */
@@ -429,13 +434,22 @@ export type EventBody =
 /** "code" is generated code that calls a host tool, or a job or terminal that writes files. */
 export type Author = "user" | "agent" | "processor" | "model" | "code" | "harness";
 
-export type ConversationEvent = EventBody & {
-  seq: number;
-  time: number;
-  author: Author;
-  /** @internal How much of its time limit the running goal has used. Any event may be the last before a crash. */
-  usedMs?: number;
-};
+/** On what was done elsewhere. */
+export interface Sender {
+  /** The name that the person gave, in a shared conversation. */
+  by?: string;
+  /** @internal The key of a follower's request, so that it is logged once. */
+  sentAs?: string;
+}
+
+export type ConversationEvent = EventBody &
+  Sender & {
+    seq: number;
+    time: number;
+    author: Author;
+    /** @internal How much of its time limit the running goal has used. Any event may be the last before a crash. */
+    usedMs?: number;
+  };
 
 export type EventOf<Type extends EventBody["type"]> = Extract<ConversationEvent, { type: Type }>;
 

@@ -20,6 +20,13 @@ interface Reduced {
   agent: agent.AgentState;
 }
 
+/** What a save that failed would have stored. */
+export interface Unsaved {
+  events: readonly ConversationEvent[];
+  objects: Objects;
+  error: unknown;
+}
+
 const START: Reduced = { conversation: initialState, agent: agent.initialState };
 
 /**
@@ -36,6 +43,8 @@ export class Journal {
   loadedUpTo: number;
   /** While it is set and gives a number, each new event has that as its `usedMs`. */
   clock: (() => number | undefined) | undefined;
+  /** A save that fails waits for it. */
+  onUnsaved: ((unsaved: Unsaved) => Promise<void>) | undefined;
   #unsaved: ConversationEvent[] = [];
   #unsavedObjects = new Map<Hash, Uint8Array>();
   /** After a failed save nothing more is accepted, so no work runs on top of a lost event. */
@@ -113,6 +122,15 @@ export class Journal {
     return this.#locked;
   }
 
+  get hasFailed(): boolean {
+    return this.#failure !== undefined;
+  }
+
+  /** As after a save that failed. Nothing may be unsaved. */
+  refuse(reason: Failure): void {
+    this.#failure = reason;
+  }
+
   /** Takes in what another tab has saved. A writer has no need to: it loads as it takes the lock. */
   async refresh(): Promise<void> {
     const stored = await this.storage.readEvents(this.id, this.events.length);
@@ -182,7 +200,7 @@ export class Journal {
   }
 
   /** The first save, which makes the conversation exist. */
-  create(place: Pick<NewLog, "listed" | "from">): Promise<void> {
+  create(place: Pick<NewLog, "listed" | "from" | "beside">): Promise<void> {
     return this.#store((events, objects) =>
       this.storage.addConversations([{ id: this.id, ...place, events }], objects),
     );
@@ -221,6 +239,8 @@ export class Journal {
       } catch (error) {
         this.#failure = error;
         this.#states.length = this.events.length;
+        const unsaved = { events: this.#unsaved.splice(0), objects: this.#unsavedObjects, error };
+        await this.onUnsaved?.(unsaved).catch(() => {});
         throw error;
       }
       this.#unsaved.splice(0, events.length);

@@ -1,4 +1,5 @@
 import { Listeners } from "../base/listeners";
+import type { Decision, Sender } from "../log/events";
 import type { Delta } from "../storage/storage";
 
 /** What is streaming now. It is not stored: the log gets the whole of it later. */
@@ -21,6 +22,14 @@ export class Live {
   readonly onDelta = new Listeners<Delta>();
   readonly onChange = new Listeners();
   current: Streaming = nothingSince(0);
+  /** The call that this tab is asking about. `answer` appends the approval. */
+  question: { request: number; answer(decision: Decision, sender?: Sender): void } | undefined;
+
+  nextChange(): Promise<void> {
+    return new Promise((resolve) => {
+      const stop = this.onChange.add(() => resolve(stop()));
+    });
+  }
 
   begin(start: number): void {
     this.current = nothingSince(start);

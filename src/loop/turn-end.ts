@@ -7,7 +7,9 @@ import type { TurnState } from "../log/turn-state";
 import type { Journal } from "./journal";
 import { closeCalls, INTERRUPTED } from "./recovery";
 
-export const stopped = (): Failure => new Failure("stopped", "The user stopped the turn.");
+/** `by` is the name of someone elsewhere. */
+export const stopped = (by?: string): Failure =>
+  Object.assign(new Failure("stopped", "The user stopped the turn."), by && { by });
 
 /** Answers every open call first, so that the next request to the model is valid. */
 export function endTurn(
@@ -19,6 +21,7 @@ export function endTurn(
   journal.appendQuietly("harness", {
     type: "turn_end",
     outcome: outcomeOf(cause, journal.state.turn),
+    ...(cause instanceof Failure && "by" in cause && { by: String(cause.by) }),
   });
 }
 

@@ -7,6 +7,7 @@ import type {
   CreateOptions,
   Files,
   MergeOptions,
+  Question,
   SendOptions,
   Snapshots,
   Status,
@@ -24,11 +25,16 @@ import type {
 } from "../features/standing/api";
 import type { TraceOptions } from "../features/trace/api";
 import type { Outcome } from "../log/events";
+import type { Sync } from "../sync/api";
 import type { ConversationEvent } from "./public-events";
 
 export interface PlaygroundOptions extends AgentOptions {
   /** Names the IndexedDB database. Without it nothing is stored. */
   storageKey?: string;
+  /** A server that shares conversations, from `nats()`. */
+  sync?: Sync;
+  /** @internal A shared conversation belongs to the standing agent that the server names. */
+  runsAgents?: boolean;
   /** Downloads a small model, so that memory is searched by meaning as well as by keyword. */
   searchByMeaning?: boolean | MeaningOptions;
   /** Named agents, each with its own instructions, tools, memory and triggers. */
@@ -64,7 +70,9 @@ export interface Playground {
   create(options?: CreateOptions): Promise<Conversation>;
   open(id: string): Promise<Conversation>;
   /** The most recently used comes first. */
-  list(): Promise<{ id: string; title: string; standingAgent?: string }[]>;
+  list(): Promise<{ id: string; title: string; standingAgent?: string; shared?: boolean }[]>;
+  /** Resolves once `sync` has connected, or rejects with the reason. */
+  checkServer(): Promise<{ canWrite: boolean }>;
   rename(id: string, title: string): Promise<void>;
   delete(id: string): Promise<void>;
   /** Adds the conversation that `export()` packed. A damaged archive changes nothing. */
@@ -89,6 +97,9 @@ export interface Conversation extends GoalsApi {
   /** The name of the one that it belongs to, if any. */
   readonly standingAgent: string | undefined;
   readonly status: Status;
+  readonly shared: boolean;
+  /** The calls that wait for approval, whoever runs the turn. */
+  readonly questions: Question[];
   readonly files: Files;
   readonly snapshots: Snapshots<Conversation>;
   readonly folder: FolderApi;
@@ -96,6 +107,14 @@ export interface Conversation extends GoalsApi {
   /** During a turn, steers it and resolves with its outcome. Rejects if the message was not saved. */
   send(text: string, options?: SendOptions): Promise<Outcome>;
   stop(): Promise<void>;
+  /** Of all the answers to one question, anywhere, only one resolves. */
+  answer(id: string, allow: boolean): Promise<void>;
+  /** Puts it on the server, with its files, forks and children, and turns its memory off. */
+  share(): Promise<void>;
+  /** Takes it off the server, with all that was shared with it, and keeps them here. */
+  unshare(): Promise<void>;
+  /** Leaves the turn to a runner, once the call in progress has ended. */
+  continueOnRunner(): Promise<void>;
   /** Continues an interrupted turn or a paused goal. Otherwise gives the last outcome. */
   resume(): Promise<Outcome>;
   events(): Promise<readonly ConversationEvent[]>;

@@ -3,30 +3,28 @@
 import { Failure, loadFailure } from "../base/failure";
 import { Listeners } from "../base/listeners";
 import type { CreateOptions, Status } from "../conversation/api";
-import { forkedJournal } from "../conversation/branching";
+import { forkedJournal, rescuedJournal } from "../conversation/branching";
 import { checkCreate, checkId } from "../conversation/checks";
 import type { NewChild } from "../conversation/scope";
 import { leaveMissingSandbox } from "../conversation/state-changes";
 import { forkTitle, isInherited, titleFrom } from "../conversation/titles";
 import type { ConversationEvent } from "../log/events";
 import type { NamedSnapshot } from "../log/named-snapshots";
-import { Journal } from "../loop/journal";
-import {
-  type ConversationRecord,
-  type NewLog,
-  noConversation,
-  type Storage,
-} from "../storage/storage";
+import { Journal, type Unsaved } from "../loop/journal";
+import type { ShareableStorage } from "../storage/sharing";
+import { type ConversationRecord, type NewLog, noConversation } from "../storage/storage";
 import { Snapshot } from "../workspace/snapshot";
+import type { Playground } from "./api";
 import type { FeatureStores, OpenConversation } from "./extensions";
 import { newJournal } from "./new-journal";
 import { childrenOnlyOf } from "./orphans";
 import { Unseen } from "./unseen";
 
 type Listed = Omit<ConversationRecord, "id" | "updatedAt">;
+type Owned = Pick<Listed, "standingAgent">;
 
 /** Whatever is made from a conversation belongs to whoever that one does. */
-const sameScope = ({ standingAgent }: Pick<Listed, "standingAgent">): Partial<Listed> =>
+const sameScope = ({ standingAgent }: Owned): Owned =>
   standingAgent === undefined ? {} : { standingAgent };
 
 let loading: Promise<typeof import("./extensions")> | undefined;
@@ -48,22 +46,27 @@ export class Conversations {
   readonly unseen: Unseen;
   /** For each event that this tab saves. */
   readonly onSaved = new Listeners<{ conversation: OpenConversation; event: ConversationEvent }>();
+  /** Work that was meant for `parent` has gone to a fork, since its server did not take it. */
+  readonly onCutOff = new Listeners<{ parent: string; fork: string }>();
   /** One object a conversation, so that everyone who opens it sees the same turn. */
   readonly #open = new Map<string, Promise<OpenConversation>>();
   #lastUse = 0;
 
   constructor(
-    private readonly storage: Storage,
+    private readonly storage: ShareableStorage,
     private readonly scopeOf: (standingAgent?: string) => FeatureStores,
     private readonly checkOpen: () => void,
   ) {
     this.unseen = new Unseen(storage, (id) => this.listed(id));
     storage.onTabMessage(async (message) => {
+      if (message.type === "listed" || message.type === "server") this.onListChange.emit();
+      if (message.type === "server") for (const id of this.#open.keys()) void this.#follow(id);
       if (!("id" in message)) return;
-      if (message.type === "listed") this.onListChange.emit();
       const conversation = await this.#open.get(message.id)?.catch(() => undefined);
       if (message.type === "stop") conversation?.turns.stop();
-      else conversation?.otherTabs.receive(message);
+      else if (message.type === "overtaken") conversation?.together.leave("overtaken");
+      else if (message.type === "listed") await this.#follow(message.id);
+      else conversation?.otherWriters.receive(message);
     });
     // A turn that can save nothing would still hold its lock, and keep a newer tab out.
     storage.onLost(() => {
@@ -103,16 +106,35 @@ export class Conversations {
   }
 
   async fork(parent: Journal, at: number): Promise<OpenConversation> {
+    return this.#addFork(forkedJournal(parent, at, this.storage), parent, at, parent.id);
+  }
+
+  rescue(parent: Journal, unsaved: Unsaved): Promise<OpenConversation> {
+    return this.#addFork(
+      rescuedJournal(parent, unsaved, this.storage),
+      parent,
+      parent.events.length,
+    );
+  }
+
+  announceFork(parent: string, fork: string): void {
+    this.onCutOff.emit({ parent, fork });
+  }
+
+  async #addFork(journal: Journal, parent: Journal, at: number, beside?: string) {
     this.checkOpen();
-    const journal = forkedJournal(parent, at, this.storage);
     leaveMissingSandbox(journal, this.scopeOf().setup);
     const records = await this.storage.listConversations();
     const record = records.find(({ id }) => id === parent.id);
     if (!record) throw noConversation(parent.id);
     const title = forkTitle(record.title, new Set(records.map(({ title }) => title)));
-    const imported = record.importedUpTo && { importedUpTo: Math.min(record.importedUpTo, at) };
-    const listed = { title, ...imported, ...sameScope(record) };
-    return this.add(journal, listed, { parent: parent.id, at });
+    const upTo = record.shared ? at : record.importedUpTo;
+    const listed = {
+      title,
+      ...(upTo && { importedUpTo: Math.min(upTo, at) }),
+      ...sameScope(record),
+    };
+    return this.add(journal, listed, { from: { parent: parent.id, at }, beside });
   }
 
   startFrom(source: Journal, { at, name }: NamedSnapshot): Promise<OpenConversation> {
@@ -134,7 +156,7 @@ export class Conversations {
         agent: setup.agent,
       };
       const journal = await newJournal(this.storage, crypto.randomUUID(), settings, files);
-      return this.add(journal, { title: name, ...sameScope(record) });
+      return this.add(journal, { title: name, ...sameScope(record) }, { beside: source.id });
     });
   }
 
@@ -144,13 +166,15 @@ export class Conversations {
     const known = this.#open.get(id);
     if (known) return known;
     const journal = new Journal(id, this.storage);
-    const opening = Promise.all([this.#recordOf(id), journal.load(), loadConversation()]).then(
-      async ([record]) => {
-        const conversation = await this.#watch(journal, record.standingAgent);
-        await conversation.otherTabs.look();
-        return conversation;
-      },
-    );
+    const load = async (): Promise<OpenConversation> => {
+      const sharing = this.storage.sharing();
+      if (sharing) await sharing.follow(id);
+      const [record] = await Promise.all([this.#recordOf(id), journal.load(), loadConversation()]);
+      const conversation = await this.#watch(journal, record.standingAgent);
+      await conversation.otherWriters.look();
+      return conversation;
+    };
+    const opening = load();
     this.#open.set(id, opening);
     opening.catch(() => this.#open.delete(id));
     return opening;
@@ -158,24 +182,39 @@ export class Conversations {
 
   async openChild(parent: string, key: string, make?: () => NewChild): Promise<OpenConversation> {
     const { storage } = this;
-    if (await storage.getConversation(key)) return this.open(key);
+    const sharing = storage.sharing();
+    const isShared = sharing?.isShared(parent);
+    if (isShared) await sharing?.follow(key);
+    // A log from a server must not lead to a conversation of this browser's own.
+    const mayBeIt = (record?: ConversationRecord): boolean =>
+      Boolean(record && (record.shared || !isShared));
+    if (mayBeIt(await storage.getConversation(key))) return this.open(key);
     if (make) {
       const record = await this.#recordOf(parent);
       const { journal, listed, from } = make();
       const imported = from && record.importedUpTo && { importedUpTo: record.importedUpTo };
-      return this.add(journal, { ...listed, key, ...imported, ...sameScope(record) }, from);
+      return this.add(
+        journal,
+        { ...listed, key, ...imported, ...sameScope(record) },
+        { from, beside: parent },
+      );
     }
-    const restored = (await storage.listConversations()).find((each) => each.key === key);
-    return this.open(restored?.id ?? key);
+    const restored = (await this.#records()).find((each) => each.key === key && mayBeIt(each));
+    if (!restored) throw noConversation(key);
+    return this.open(restored.id);
   }
 
-  async list(): Promise<{ id: string; title: string; standingAgent?: string }[]> {
+  async list(): Promise<Awaited<ReturnType<Playground["list"]>>> {
     this.checkOpen();
-    const records = await this.storage.listConversations();
-    return records
+    return (await this.#records())
       .filter(({ hidden }) => !hidden)
       .sort((a, b) => b.updatedAt - a.updatedAt)
-      .map((each) => ({ id: each.id, title: each.title || "Untitled", ...sameScope(each) }));
+      .map((each) => ({
+        id: each.id,
+        title: each.title || "Untitled",
+        ...sameScope(each),
+        ...(each.shared && { shared: true }),
+      }));
   }
 
   async rename(id: string, title: string): Promise<void> {
@@ -205,10 +244,13 @@ export class Conversations {
 
   /** With its children. Their files are left for the collector. */
   async remove(id: string): Promise<void> {
+    const { local } = this.storage;
     await this.#close(id);
-    for (const each of [id, ...(await childrenOnlyOf(id, this.storage))]) {
+    const ids = (await this.storage.sharing()?.remove(id)) ?? [id];
+    const children = ids.length === 1 ? await childrenOnlyOf(id, local) : [];
+    for (const each of [...ids, ...children]) {
       await this.#close(each);
-      const release = await this.storage.lock(each);
+      const release = await local.lock(each);
       await this.storage.deleteConversation(each).finally(release);
       // It may have been opened again meanwhile.
       await this.#close(each);
@@ -216,10 +258,14 @@ export class Conversations {
     }
   }
 
-  async add(journal: Journal, listed: Listed, from?: NewLog["from"]): Promise<OpenConversation> {
+  async add(
+    journal: Journal,
+    listed: Listed,
+    place: Pick<NewLog, "from" | "beside"> = {},
+  ): Promise<OpenConversation> {
     // First, so that nothing is stored which cannot be opened.
     await loadConversation();
-    await journal.create({ listed: { ...listed, updatedAt: this.now() }, from });
+    await journal.create({ listed: { ...listed, updatedAt: this.now() }, ...place });
     return this.adopt(journal, listed.standingAgent);
   }
 
@@ -246,6 +292,22 @@ export class Conversations {
   now(): number {
     this.#lastUse = Math.max(Date.now(), this.#lastUse + 1);
     return this.#lastUse;
+  }
+
+  /** Those that are stored here, and those that only the server has. */
+  async #records(): Promise<ConversationRecord[]> {
+    const there = (await this.storage.sharing()?.list()) ?? [];
+    const here = await this.storage.listConversations();
+    return [...new Map([...there, ...here].map((each) => [each.id, each])).values()];
+  }
+
+  /** It may have been shared or unshared, or the server connected. */
+  async #follow(id: string): Promise<void> {
+    const conversation = await this.#open.get(id)?.catch(() => undefined);
+    const sharing = this.storage.sharing();
+    if (!conversation || (!sharing && !conversation.otherWriters.writing)) return;
+    if (!sharing?.isShared(id)) await sharing?.follow(id).catch(() => {});
+    await conversation.otherWriters.look();
   }
 
   async #recordOf(id: string): Promise<ConversationRecord> {

@@ -24,6 +24,7 @@ import type { Rules } from "../loop/tools/rules";
 import { Packages } from "../packages/packages";
 import { inMemoryStorage } from "../storage/in-memory";
 import { indexedDbStorage } from "../storage/indexed-db";
+import { type ShareableStorage, shareable } from "../storage/sharing";
 import type { OnGarbage, Storage } from "../storage/storage";
 import { reachable } from "../workspace/snapshot";
 import type { Playground, PlaygroundOptions, StandingAgent, StorageUse } from "./api";
@@ -50,11 +51,13 @@ export class OpenPlayground implements Playground {
   /** By a standing agent's name. The user's has none. */
   readonly #scopes = new Map<string | undefined, PlaygroundScope>();
   readonly #restores = new Queue();
+  #sync: PlaygroundOptions["sync"];
+  #connecting: Promise<void> | undefined;
   #closed = false;
 
   private constructor(
     public setup: PlaygroundSetup,
-    readonly storage: Storage,
+    readonly storage: ShareableStorage,
   ) {
     this.packages = new Packages(storage.packages, () => this.setup.packages);
     this.conversations = new Conversations(
@@ -87,7 +90,8 @@ export class OpenPlayground implements Playground {
     await checkSchedules(options.standingAgents);
     const { storageKey } = options;
     const storage = storageKey ? await indexedDbStorage(storageKey) : (kept ?? inMemoryStorage());
-    const playground = new OpenPlayground(setup, storage);
+    const playground = new OpenPlayground(setup, shareable(storage));
+    await playground.#connect(options);
     playground.#follow(options);
     return playground;
   }
@@ -96,6 +100,14 @@ export class OpenPlayground implements Playground {
   reconfigure(options: PlaygroundOptions, ask?: Ask): void {
     this.setup = new PlaygroundSetup(options, ask);
     this.#follow(options);
+    this.#connect(options).catch(this.triggers.onProblem);
+  }
+
+  async checkServer(): Promise<{ canWrite: boolean }> {
+    await this.#connecting;
+    const sharing = this.storage.sharing();
+    if (!sharing) throw new Failure("no_server", "No server was given. Give the option `sync`.");
+    return sharing.check();
   }
 
   get statuses(): ReadonlyMap<string, Status> {
@@ -212,20 +224,20 @@ export class OpenPlayground implements Playground {
 
   /** Removes the stored files that no kept event leads to. */
   collect(onGarbage?: OnGarbage): Promise<void> {
-    const read = (hash: string): Promise<Uint8Array> => readStored(this.storage, hash);
+    const read = (hash: string): Promise<Uint8Array> => readStored(this.storage.local, hash);
     return this.storage.collect((roots) => reachable(read, roots), onGarbage);
   }
 
   async storageUse(id: string, task: Task = {}): Promise<StorageUse> {
     this.#checkOpen();
     checkId(id);
-    return (await import("./old-versions")).storageUse(id, this.storage, task);
+    return (await import("./old-versions")).storageUse(id, this.storage.local, task);
   }
 
   async dropOldVersions(id: string, task: Task = {}): Promise<number> {
     this.#checkOpen();
     checkId(id);
-    return (await import("./old-versions")).dropOldVersions(id, this.storage, task);
+    return (await import("./old-versions")).dropOldVersions(id, this.storage.local, task);
   }
 
   async erase({ signal = new AbortController().signal }: Task = {}): Promise<void> {
@@ -234,9 +246,10 @@ export class OpenPlayground implements Playground {
       const ids = (await this.storage.listConversations()).map(({ id }) => id);
       for (const id of ids) this.storage.tellTabs({ type: "stop", id });
       await this.#stopAll();
-      const locks = ids.map((id) => this.storage.lock(id));
+      const locks = ids.map((id) => this.storage.local.lock(id));
       try {
         await untilAborted(Promise.all(locks), signal);
+        this.storage.sharing()?.forget();
         await this.storage.erase();
       } finally {
         for (const lock of locks) lock.then((release) => release()).catch(() => {});
@@ -254,6 +267,7 @@ export class OpenPlayground implements Playground {
     this.triggers.close();
     await this.#stopAll();
     for (const { memory } of this.#scopes.values()) memory.stores.close();
+    await this.storage.connect(undefined);
     this.storage.close();
   }
 
@@ -267,7 +281,7 @@ export class OpenPlayground implements Playground {
     this.#checkOpen();
     const aside = new OpenPlayground(
       new PlaygroundSetup({ ...options, model: { ...model, small: false } }),
-      inMemoryStorage(),
+      shareable(inMemoryStorage()),
     );
     const settings = { sandbox: aside.setup.sandbox().name, role };
     return {
@@ -284,6 +298,14 @@ export class OpenPlayground implements Playground {
       },
       close: () => aside.close(),
     };
+  }
+
+  async #connect({ sync, runsAgents }: PlaygroundOptions): Promise<void> {
+    if (sync === this.#sync) return;
+    this.#sync = sync;
+    const agents = runsAgents ? [...this.setup.standingAgents.keys()] : [];
+    this.#connecting = this.storage.connect(sync?.connector, { agents });
+    await this.#connecting;
   }
 
   #follow(options: PlaygroundOptions): void {

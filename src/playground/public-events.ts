@@ -20,7 +20,7 @@ type Documented =
   | { type: "turn_resumed" }
   | { type: "turn_end"; outcome: Outcome }
   | { type: "custom"; name: string; data: unknown }
-  | { type: "forked" }
+  | { type: "forked"; cutOff?: string }
   | { type: "rewind"; to: number };
 
 interface Others {
@@ -38,4 +38,5 @@ export type ConversationEvent = (Documented | Others[keyof Others]) & {
   seq: number;
   time: number;
   author: string;
+  by?: string;
 };

@@ -15,6 +15,7 @@ import type { Role } from "../log/events";
 import { Rules } from "../loop/tools/rules";
 import type { Packages } from "../packages/packages";
 import { scoped } from "../storage/scoped";
+import type { ShareableStorage } from "../storage/sharing";
 import type { Storage } from "../storage/storage";
 import type { Conversations } from "./conversations";
 import type { FeatureStores, OpenConversation } from "./extensions";
@@ -23,7 +24,7 @@ import type { PlaygroundSetup } from "./setup";
 /** What all scopes share. */
 export interface Shared {
   setup: PlaygroundSetup;
-  storage: Storage;
+  storage: ShareableStorage;
   conversations: Conversations;
   triggers: Triggers;
   packages: Packages;
@@ -36,7 +37,7 @@ export interface Shared {
 const COLLECTIONS = ["facts", "documents", "conversations"];
 
 export class PlaygroundScope implements FeatureStores {
-  readonly storage: Storage;
+  readonly storage: ShareableStorage;
   readonly conversations: Conversations;
   readonly memory: PlaygroundMemory;
   readonly rules: Rules;

@@ -8,6 +8,7 @@ import type { PlaygroundOptions } from "./api";
 
 const schema = optionsSchema.extend({
   storageKey: z.string().min(1).optional(),
+  sync: z.object({ connector: z.object({ open: callable }) }).optional(),
   standingAgents: namedOnce(standingAgentSchema).optional(),
   onTriggered: callable.optional(),
   searchByMeaning: z

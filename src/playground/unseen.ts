@@ -26,7 +26,7 @@ export class Unseen {
 
   /** For each change of its status. */
   follow(conversation: OpenConversation): void {
-    if (conversation.journal.savedState.depth > 0 || conversation.otherTabs.writing) return;
+    if (conversation.journal.savedState.depth > 0 || conversation.otherWriters.writing) return;
     const progress = progressOf(conversation);
     if (progress === "running" || progress === "idle")
       void this.#set(conversation.id, progress === "running");

@@ -19,7 +19,7 @@ export interface Split {
   lists: Map<Hash, ChunkList>;
 }
 
-interface Grain {
+export interface Grain {
   /** The smallest object that is cut this way. */
   from: number;
   min: number;
@@ -36,6 +36,8 @@ const COARSE: Grain = { from: 1024 * KB, min: 40 * KB, max: 63 * KB, bits: 13 };
 /** Each record takes time to read, so a thousand of them take twice as long as their bytes. */
 const VAST: Grain = { from: 16_384 * KB, min: 768 * KB, max: 2048 * KB, bits: 18, tail: COARSE };
 const FINE: Grain = { from: 16 * KB, min: 2 * KB, max: 8 * KB, bits: 10 };
+/** Each fits one message of a server that shares files. */
+export const FOR_SERVER: Grain = { from: 512 * KB, min: 192 * KB, max: 512 * KB, bits: 16 };
 
 /** More than this is an import. Few of its files will change, and cutting all finely would slow it. */
 const OBJECTS_IN_AN_EDIT = 32;
@@ -65,7 +67,7 @@ function endOfChunk(bytes: Uint8Array, start: number, { min, max, bits }: Grain)
   return last;
 }
 
-function* cut(bytes: Uint8Array, grain: Grain): Generator<Uint8Array> {
+export function* cut(bytes: Uint8Array, grain: Grain): Generator<Uint8Array> {
   for (let start = 0; start < bytes.length; ) {
     const chunk = bytes.subarray(start, endOfChunk(bytes, start, grain));
     start += chunk.length;

@@ -1,5 +1,5 @@
 import { Failure } from "../base/failure";
-import type { ConversationEvent, Hash } from "../log/events";
+import type { ConversationEvent, Decision, ErrorInfo, Hash, Origin } from "../log/events";
 import type { ChunkList } from "./chunks";
 import type { Folders } from "./folders";
 import type { Images } from "./heaps";
@@ -23,6 +23,22 @@ export interface ConversationRecord {
   unseen?: true;
   /** Whose it is, if not the user's own. It is not in the log, so an export does not carry it. */
   standingAgent?: string;
+  /** The server has its true log, and this is a copy. */
+  shared?: Shared;
+  /** How many events it had when it was last the same as a server's. */
+  unsharedAt?: number;
+}
+
+export interface Shared {
+  /** The identity of the server's account. */
+  server: string;
+  /** These two name its log there. */
+  family: string;
+  log: string;
+  /** Tells this browser's commits from others'. */
+  copy: string;
+  /** This copy has at least what the server stored up to there. */
+  position: number;
 }
 
 export const RULES = ["allow", "ask", "review", "deny"] as const;
@@ -49,6 +65,8 @@ export interface NewLog {
   id: string;
   listed?: Omit<ConversationRecord, "id">;
   from?: Omit<Fork, "id">;
+  /** The conversation that it was made from. If that is shared, a fork or a child is too. */
+  beside?: string;
   events: readonly ConversationEvent[];
 }
 
@@ -70,15 +88,32 @@ export interface Delta {
   text: string;
 }
 
+/** What a follower has the writer do. An edit is the difference between two snapshots. */
+export type WriterRequest =
+  | { type: "say"; text: string }
+  | { type: "decide"; request: number; decision: Exclude<Decision, "always"> }
+  | {
+      type: "edit";
+      base?: Hash;
+      snapshot: Hash;
+      source: Omit<Origin, "filed"> & { background?: true };
+    }
+  | { type: "stop" | "leave" };
+
 /** "listed" means that the conversation was made, renamed, used or deleted. */
 export type ConversationMessage = { id: string } & (
-  | { type: "saved" | "listed" | "stop" }
+  | { type: "saved" | "listed" | "stop" | "overtaken" }
   | ({ type: "delta" } & Delta)
+  | { type: "request"; key: string; request: WriterRequest; by?: string; until?: number }
+  | { type: "answer"; key: string; error?: ErrorInfo }
+  | { type: "problem"; message: string }
 );
 
 /** Without `ids`, any memory record may have changed. */
 export type TabMessage =
-  ConversationMessage | { type: "memory"; scope?: string; ids?: string[] } | { type: "rules" };
+  | ConversationMessage
+  | { type: "memory"; scope?: string; ids?: string[] }
+  | { type: "rules" | "server" };
 
 /** A write has been saved for good once its promise resolves. */
 export interface Storage {

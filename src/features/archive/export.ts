@@ -59,7 +59,12 @@ function writeArchive(
 
 /** Each follows its parent. Gives the id that each has in the archive. */
 async function addStoredLogs(archive: ArchiveWriter, storage: Storage): Promise<Links> {
-  const listed = new Map((await storage.listConversations()).map(({ id, ...rest }) => [id, rest]));
+  const listed = new Map(
+    (await storage.listConversations()).map(({ id, shared: _shared, unsharedAt: _at, ...rest }) => [
+      id,
+      rest,
+    ]),
+  );
   const forks = new Map((await storage.listForks()).map((fork) => [fork.id, fork]));
   const logs = new Map<string, { id: string; length: number }>();
 

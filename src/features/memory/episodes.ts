@@ -82,9 +82,7 @@ export class Episodes {
 
   /** `id` may be just the beginning of one. */
   async read(id: string): Promise<{ conversation: ConversationRecord; remarks: Remark[] }> {
-    const conversation = (await this.storage.listConversations()).find((each) =>
-      each.id.startsWith(id),
-    );
+    const conversation = (await this.#own()).find((each) => each.id.startsWith(id));
     const remarks = conversation ? await this.#remarksOf(conversation.id) : [];
     if (conversation && remarks.length > 0)
       return { conversation: this.#asShown(conversation), remarks };
@@ -105,8 +103,13 @@ export class Episodes {
     this.#found.close();
   }
 
+  /** Others write in a shared conversation, so memory never reads one. */
+  async #own(): Promise<ConversationRecord[]> {
+    return (await this.storage.listConversations()).filter(({ shared }) => !shared);
+  }
+
   async #listed(): Promise<ConversationRecord[]> {
-    return (await this.storage.listConversations()).map((each) => this.#asShown(each));
+    return (await this.#own()).map((each) => this.#asShown(each));
   }
 
   #asShown(record: ConversationRecord): ConversationRecord {
@@ -123,9 +126,7 @@ export class Episodes {
 
   async #allPassages(): Promise<Passage[]> {
     const forks = new Set((await this.storage.listForks()).map(({ id }) => id));
-    const listed = (await this.storage.listConversations()).sort(
-      (a, b) => a.updatedAt - b.updatedAt,
-    );
+    const listed = (await this.#own()).sort((a, b) => a.updatedAt - b.updatedAt);
     const ids = new Set(listed.map(({ id }) => id));
     const gone = [...this.#passages.keys()].filter((id) => !ids.has(id));
     const stale = [...ids].filter((id) => this.#changed.has(id) || !this.#passages.has(id));

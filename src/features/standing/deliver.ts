@@ -42,7 +42,7 @@ export async function deliver(firing: FiringRecord, delivery: Delivery): Promise
     const { turn } = journal.state;
     return turn?.isUnattended === true && !turn.isHeld;
   };
-  await conversation.otherTabs.look();
+  await conversation.otherWriters.look();
   if (conversation.status === "interrupted" && canGoOn() && firing.tries < MAX_TRIES) {
     const started = { state: "started", tries: firing.tries + 1 } as const;
     if (!(await firings.change(firing.id, started))) return playground.delete(conversation.id);

@@ -80,7 +80,7 @@ export class HeldCalls implements InboxApi {
   async decide(id: string, decision: Decision): Promise<void> {
     for (;;) {
       const held = await this.#require(id);
-      if (held.root.turns.running) await nextChange(held.root);
+      if (held.root.turns.running) await held.root.live.nextChange();
       else if (await answer(held, decision)) break;
     }
     await this.#look();
@@ -148,11 +148,6 @@ const idOf = (asker: BaseConversation, { request, asked }: CallRecord): string =
 
 const notHeld = (): Failure =>
   new Failure("not_held", "That call is not in the inbox. It was answered, or its turn has ended.");
-
-const nextChange = ({ live }: BaseConversation): Promise<void> =>
-  new Promise((resolve) => {
-    const stop = live.onChange.add(() => resolve(stop()));
-  });
 
 /** False if something else had the conversation. */
 async function answer({ id, root, asker, call }: Held, decision: Decision): Promise<boolean> {

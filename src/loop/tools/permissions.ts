@@ -1,10 +1,12 @@
 import { untilAborted } from "../../base/abort";
 import { Failure, messageOf } from "../../base/failure";
-import type { EventOf } from "../../log/events";
+import type { Decision, EventOf } from "../../log/events";
 import { callIdOf } from "../../log/tool-calls";
 import type { CallContext } from "../../tools/api";
 import type { Tool } from "../../tools/tool";
 import type { Verdict } from "../hooks";
+import type { Live } from "../live";
+import type { Ask } from "../settings";
 import type { TurnContext } from "../turn-context";
 import { answerTo, checkUnchanged, hold, isUnattended } from "./held";
 
@@ -88,20 +90,38 @@ export async function askUser(
   doubt?: string,
   risk?: string,
 ): Promise<void> {
-  const { setup, rules, journal } = context;
+  const { setup, rules, journal, live } = context;
   const { seq: request, input } = asked;
   const call = callContext(context, asked);
   const reason = [risk, doubt].filter(Boolean).join(" ");
   if (!setup.ask) throw denied(`${tool.name} needs approval and there is no one to ask`);
   journal.append("harness", { type: "approval_request", request, ...(risk && { risk }) });
-  await journal.save();
-  const asking = setup
-    .ask({ ...call, tool: tool.name, input: structuredClone(input), ...(reason && { reason }) })
-    .catch((error: unknown) => {
+  // Someone elsewhere may answer first, and that withdraws the question here.
+  const [answered, withdrawn] = [Promise.withResolvers<Decision>(), new AbortController()];
+  const question: Live["question"] = {
+    request,
+    answer(decision, sender) {
+      if (live.question !== question) return;
+      live.question = undefined;
+      journal.append("user", { type: "approval", request, decision, ...sender });
+      answered.resolve(decision);
+      if (sender) withdrawn.abort(new Failure("answered", "It was answered elsewhere."));
+    },
+  };
+  const signal = AbortSignal.any([call.signal, withdrawn.signal]);
+  const ask = async (ask: Ask): Promise<void> => {
+    await journal.save();
+    const about = { tool: tool.name, input: structuredClone(input), ...(reason && { reason }) };
+    const decision = await ask({ ...call, ...about, signal }).catch((error: unknown) => {
       throw denied(`asking for approval failed (${messageOf(error)})`);
     });
-  const decision = await untilAborted(asking, context.signal);
-  journal.append("user", { type: "approval", request, decision });
+    question.answer(decision);
+  };
+  live.question = question;
+  ask(setup.ask).catch(answered.reject);
+  const decision = await untilAborted(answered.promise, context.signal).finally(() => {
+    if (live.question === question) live.question = undefined;
+  });
   if (decision === "deny") throw denied("the user said no");
   if (decision === "always") await rules.set([tool], "allow");
 }

@@ -55,7 +55,7 @@ function Asked(props: Props): ReactNode {
       )
     );
   }
-  if (conversation.otherTabs.writing) {
+  if (conversation.otherWriters.writing) {
     return (
       <p className="notice" part="notice">
         <Label>This waits for your approval in the tab that is running it.</Label>

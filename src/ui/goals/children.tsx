@@ -30,7 +30,7 @@ export function useChild(
   const status = useConversation(parent, ({ status }) => status);
   const isElsewhere = useConversation(
     parent,
-    ({ otherTabs, journal }) => otherTabs.writing && journal.events.length,
+    ({ otherWriters, journal }) => otherWriters.writing && journal.events.length,
   );
   const { value, error } = useLoaded(
     useCallback(
