@@ -44,6 +44,7 @@ const COVERED = {
   "docs/processors.md": 1,
   "docs/python.md": 1,
   "docs/sandboxes.md": 3,
+  "docs/sharing.md": 1, // sharing.spec.ts
   "docs/search.md": 1,
   "docs/storage.md": 1,
   "docs/tests.md": 1, // quickjs-test-runners.spec.ts

@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { lacking } from "../scripts/extras.js";
+import { documented } from "./support/manual.js";
 import { call, lastText } from "./support/model-server.js";
 import { startNats } from "./support/nats.js";
 import { expect, test, typesOf } from "./support/team.js";
@@ -322,4 +323,20 @@ test("wrong credentials and a full server each say so, and lose nothing", async 
   expect(await fork.files.list()).toEqual(["large"]);
   await shared.unshare();
   await small.close();
+});
+
+test("the manual's example shares a conversation", async ({ team, nats }) => {
+  const [example] = documented("docs/sharing.md", "js");
+  const body = example
+    .replace(/^import .*/, "")
+    .replace("ws://127.0.0.1:8080", nats.writer.servers);
+  const run = new (async () => {}).constructor(
+    "{ nats, openPlayground }, model, password",
+    `${body}; return playground`,
+  );
+  const bob = await team.join("Bob");
+  const ann = await run(await import("fumehood"), bob.model.options, nats.writer.password);
+  await ann.close();
+  await expect.poll(() => bob.list()).toHaveLength(1);
+  expect(await (await bob.open((await bob.list())[0].id)).files.readText("plan.md")).toBe("# Plan");
 });

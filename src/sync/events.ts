@@ -26,7 +26,10 @@ function withoutOwn(event: ConversationEvent): ConversationEvent {
     case "memory_set":
       return { ...event, on: false };
     case "folder_synced":
-      return { ...event, id: ELSEWHERE, agreed: undefined };
+      return { ...event, id: ELSEWHERE, agreed: undefined, onDisk: [] };
+    // A hash is all that a log needs to lead to a file that is stored here.
+    case "files_changed":
+      return event.merged ? { ...event, merged: { title: event.merged.title } } : event;
     case "approval":
       return event.decision === "deny" ? event : { ...event, decision: "once" };
     case "processor_installed":
