@@ -30,9 +30,10 @@ const offline = VitePWA({
   manifest: false,
   injectManifest: {
     globPatterns: ["**/*.{html,js,css,svg,wasm}"],
-    // Large, and for few people. WebContainer is of no use offline, and Python and the two models store their own.
+    // Large, and for few people. WebContainer and Daytona are of no use offline, and Python and the two models store their own.
     globIgnores: [
       "**/webcontainer-{client,sandbox}-*",
+      "**/{daytona,machine}-sandbox-*",
       "**/{embedding,document}-worker-*",
       "**/pdfium-*",
       "**/pyodide*",

@@ -108,8 +108,10 @@ test("a runtime that does not start offers QuickJS, in the picker and in a turn"
   await expect(page.getByRole("alert")).toContainText("WebContainer could not start");
   await expect(app.button("Use QuickJS")).toBeVisible();
   standIn.boot = "works";
+  await app.field("StackBlitz API key").fill("wc_key");
   await app.button("Use WebContainer").click();
   await expect(app.chat).toContainText("Code now runs in WebContainer");
+  expect(standIn.boots.map(({ url }) => url.includes("client_id=wc_key"))).toEqual([false, true]);
 
   standIn.boot = "refused";
   model.script(call("run_js", { code: "1" }), (body) => ({ text: `Told: ${lastText(body)}` }));

@@ -381,6 +381,37 @@ test("a process that a command leaves behind is ended", async ({ runAll }) => {
   expect(results).toMatchObject([{ exitCode: 0 }, { files: [] }]);
 });
 
+test("a process that a command leaves behind with no output is ended too", async ({ runAll }) => {
+  const results = await runAll([
+    {
+      command: `node -e "setInterval(() => fs.appendFileSync('beat', '.'), 20)" > /dev/null 2>&1 &`,
+    },
+    "await new Promise((resolve) => setTimeout(resolve, 1000))",
+  ]);
+  expect(results).toMatchObject([{ exitCode: 0 }, { files: [] }]);
+});
+
+test("an error that the runtime reports ends the run at once, and the next one works", async ({
+  library,
+  standIn,
+}) => {
+  const failing = library.evaluate(async () => {
+    window.sandbox = await fumehood.webcontainer().create();
+    return sandbox.run({
+      code: 'fs.writeFileSync("../signal", ""); for (;;);',
+      files: { a: "kept" },
+    });
+  });
+  await expect.poll(() => standIn.has("signal")).toBe(true);
+  standIn.fail("Out of memory");
+  expect((await failing).stderr).toContain(
+    "was reset, because it reported an error: Out of memory.",
+  );
+  expect(await library.evaluate(() => sandbox.run({ command: "cat a" }))).toMatchObject({
+    stdout: "kept",
+  });
+});
+
 test("a runtime that stops answering is reset, and the next run works", async ({
   library,
   standIn,

@@ -14,7 +14,10 @@ const EXTRAS = {
   ],
   Firefox: [findFirefox, "Install Firefox, and put it on PATH or set FIREFOX_PATH."],
   git: [() => onPath("git").some(existsSync), "Install git."],
-  Linux: [() => process.platform === "linux", "WebContainer's stand-in needs Linux."],
+  Linux: [
+    () => process.platform === "linux",
+    "The stand-ins for WebContainer and Daytona need Linux.",
+  ],
   NATS: [findNats, "Install nats-server, and put it on PATH."],
   POSIX: [
     () => process.platform !== "win32",

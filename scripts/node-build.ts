@@ -8,6 +8,7 @@ import { notePackages } from "./licenses.ts";
 import { npmRegistry } from "./npm-registry.ts";
 import { patchedEngine } from "./patched-engine.ts";
 import { pyodidePackages } from "./pyodide-packages.ts";
+import { nodeBundles } from "./text-bundles.ts";
 
 const ENTRIES = {
   node: "src/index.ts",
@@ -17,7 +18,7 @@ const ENTRIES = {
 
 /** Loaded on first use, which Node refuses. */
 const PAGE_ONLY =
-  /src\/(preview\/inspect|models\/browser\/runner|sandbox\/python\/python-sandbox|sandbox\/webcontainer\/(webcontainer-sandbox|assumptions))\.ts$/;
+  /src\/(preview\/inspect|models\/browser\/runner|sandbox\/python\/python-sandbox|sandbox\/webcontainer\/webcontainer-sandbox|sandbox\/\w+\/assumptions)\.ts$/;
 
 export const isForNode = (path: string): boolean => /^node[-.]/.test(basename(path));
 
@@ -45,6 +46,7 @@ export const nodeBuild = (): Plugin => ({
         sharedFiles(bundle),
         patchedEngine(),
         guestBundles(),
+        nodeBundles(),
         npmRegistry,
         pyodidePackages,
         notePackages,

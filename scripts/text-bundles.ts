@@ -26,7 +26,7 @@ export function textBundles(
   };
 }
 
-/** A script for Node, in a WebContainer. */
+/** A script for Node, in a WebContainer or on a remote machine. */
 export const nodeBundles = (): Plugin =>
   textBundles("?node", { platform: "node" }, { format: "cjs" });
 

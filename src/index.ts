@@ -8,6 +8,7 @@ export { type BrowserModel, type BrowserModelOptions, browserModel } from "./mod
 export type { ModelOptions } from "./models/model";
 export type { Conversation, Playground, PlaygroundOptions, StandingAgent } from "./playground/api";
 export type { ConversationEvent } from "./playground/public-events";
+export { daytona } from "./sandbox/daytona";
 export { python } from "./sandbox/python";
 export { quickjs } from "./sandbox/quickjs";
 export type { Limits, RunResult, Sandbox, SandboxProvider, ShellState } from "./sandbox/sandbox";

@@ -3,9 +3,10 @@ import { isScripted } from "../log/events";
 import { ModelFailure, type ModelOptions, modelId } from "../models/model";
 import type { PlaygroundOptions } from "../playground";
 import { OpenPlayground } from "../playground";
+import { DAYTONA_URL, daytona } from "../sandbox/daytona";
 import { quickjs } from "../sandbox/quickjs";
 import type { SandboxProvider } from "../sandbox/sandbox";
-import { webcontainer } from "../sandbox/webcontainer";
+import { STACKBLITZ_URL, webcontainer } from "../sandbox/webcontainer";
 import type { HostTool } from "../tools/api";
 import { Approvals } from "../ui/chat/approvals";
 import { download } from "../ui/download";
@@ -20,7 +21,7 @@ import { dropKeptAgentOnRollback } from "./kept-agent";
 import { packageSources } from "./packages/sources";
 import { PYTHON } from "./python";
 import { chosenModel } from "./settings/models";
-import { loadSettings } from "./settings/settings";
+import { loadKey, loadSettings } from "./settings/settings";
 
 export const STORAGE_KEY = "fumehood";
 
@@ -55,7 +56,18 @@ export async function startServices(): Promise<Services> {
   };
   const sandboxes = [
     quickjs(),
-    webcontainer({ coep: ISOLATION_HEADERS["Cross-Origin-Embedder-Policy"] }),
+    webcontainer({
+      coep: ISOLATION_HEADERS["Cross-Origin-Embedder-Policy"],
+      get apiKey() {
+        return loadKey(STACKBLITZ_URL).value;
+      },
+    }),
+    daytona({
+      // Without consent it has no key, and so cannot reconnect or delete a machine either.
+      get apiKey() {
+        return loadSettings().consented.includes("daytona") ? loadKey(DAYTONA_URL).value : "";
+      },
+    }),
   ].map(behindConsent);
   const options = (): PlaygroundOptions => ({
     // Every turn is given the chosen model as it starts.

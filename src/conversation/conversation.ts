@@ -86,6 +86,8 @@ export class BaseConversation implements Child {
       provider,
       python,
       beside: () => this.python,
+      // Nobody comes back to a child, so its machine is not kept.
+      conversationId: () => (journal.state.depth === 0 ? journal.id : undefined),
       onNotice(text, unavailable) {
         const notice = {
           type: "sandbox_notice",

@@ -13,6 +13,8 @@ import { SandboxCopy } from "./sandbox-copy";
 export interface SandboxSettings {
   files: ConversationFiles;
   provider(): SandboxProvider;
+  /** Under which a provider may keep a machine from one sandbox to the next. */
+  conversationId?(): string | undefined;
   /** For its shell. */
   python?(): SandboxProvider | undefined;
   /** The sandbox that works on the same files in the same turns. */
@@ -151,7 +153,7 @@ export class ConversationSandbox implements TurnSandbox {
   /** Deletes the sandbox. The next run starts another. */
   async release(): Promise<void> {
     if (this.#started?.inBackground) await this.sync();
-    this.#discard();
+    this.#leave();
   }
 
   async close(): Promise<void> {
@@ -185,7 +187,7 @@ export class ConversationSandbox implements TurnSandbox {
         console.error("Fumehood could not sync a sandbox's files:", error),
       );
     }
-    if (started && started.provider !== this.options.provider()) this.#discard();
+    if (started && started.provider !== this.options.provider()) this.#leave();
   }
 
   async #exchange(started: Started): Promise<void> {
@@ -222,6 +224,7 @@ export class ConversationSandbox implements TurnSandbox {
     try {
       const sandbox = await provider.create({
         host,
+        conversationId: this.options.conversationId?.(),
         images,
         packages: files.packages,
         runPython: python?.runProgram,
@@ -244,6 +247,13 @@ export class ConversationSandbox implements TurnSandbox {
       onNotice?.(messageOf(error), true);
       throw error;
     }
+  }
+
+  /** Also frees what its provider kept. If that fails, it expires by itself. */
+  #leave(): void {
+    const [provider, id] = [this.#started?.provider, this.options.conversationId?.()];
+    this.#discard();
+    if (id) provider?.forget?.(id).catch(() => {});
   }
 
   #discard(): void {

@@ -172,6 +172,8 @@ export class OpenPlayground implements Playground {
     this.#checkOpen();
     checkId(id);
     await this.conversations.remove(id);
+    // A machine that cannot be reached deletes itself later.
+    for (const provider of this.setup.sandboxes) provider.forget?.(id).catch(() => {});
     await this.collect();
     for (const { memory } of this.#scopes.values()) await memory.stores.episodes.prune();
   }

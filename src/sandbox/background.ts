@@ -15,6 +15,8 @@ export interface OpenPort {
   port: number;
   /** On another origin than the page's. */
   url: string;
+  /** Its server sends no isolation headers, so an isolated page can frame it only this way. */
+  credentialless?: boolean;
 }
 
 /** For a port's frame. "allow-same-origin" is the preview's own, which its service worker needs. */

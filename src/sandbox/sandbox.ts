@@ -36,8 +36,12 @@ export interface SandboxProvider {
   tradeOff?: { gives: string[]; costs: string[] };
   /** @internal What a person must agree to before the first use. `links` are keyed by their text. */
   consent?: { text: string; links: Record<string, string> };
+  /** @internal A key that a person gives. `address` is who gets it. */
+  key?: { label: string; address: string; hint: string; required: boolean };
   /** Rejects, naming the cause, when the sandbox cannot start. */
   create(options?: SandboxOptions): Promise<Sandbox>;
+  /** @internal Deletes what its sandboxes have kept for this conversation. */
+  forget?(conversationId: string): Promise<void>;
   /** @internal Its code is Python, which it also runs for another sandbox's shell. */
   runProgram?: RunProgram;
   /** @internal Tries what the provider assumes about its runtime, one thing at a time. */
@@ -46,6 +50,8 @@ export interface SandboxProvider {
 
 export interface SandboxOptions {
   host?: HostFunctions;
+  /** @internal What the sandbox keeps under this id may outlast it, until `forget`. */
+  conversationId?: string;
   /** @internal News for the model and the user that is no run's result, such as a reset. */
   onNotice?(text: string): void;
   /** @internal Installs packages, and has those that are installed. */

@@ -1,4 +1,4 @@
-// Loaded into every Node process of the stand-in, so that it can be found, watched and made awkward.
+// Loaded into every Node process of a stand-in, so that it can be found, watched and made awkward.
 const { ChildProcess } = require("node:child_process");
 const { appendFileSync, existsSync } = require("node:fs");
 const { Server } = require("node:net");
@@ -13,6 +13,22 @@ for (const target of [process, ChildProcess.prototype]) {
   target.kill = function (...args) {
     return existsSync(join(state, "ignore-kill")) || kill.apply(this, args);
   };
+}
+
+// Nothing shows that StackBlitz's runtime has these, so its stand-in does not.
+if (process.env.STAND_IN_BARE) {
+  const refuse = (what) => {
+    throw new Error(`The stand-in has no ${what}`);
+  };
+  require("node:tty").ReadStream.prototype.setRawMode = () => refuse("raw mode");
+  const { spawn } = ChildProcess.prototype;
+  ChildProcess.prototype.spawn = function (options) {
+    if (options.detached) refuse("detached children");
+    if (Array.isArray(options.stdio) && options.stdio.includes("ipc")) refuse("IPC channels");
+    return spawn.call(this, options);
+  };
+  const { kill } = process;
+  process.kill = (pid, signal) => (pid < 0 ? refuse("process groups") : kill(pid, signal));
 }
 
 // A free port on loopback, whatever was asked for, so that tests can run side by side.

@@ -3,8 +3,6 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
-  readdirSync,
-  readFileSync,
   realpathSync,
   rmSync,
   symlinkSync,
@@ -13,8 +11,8 @@ import {
 import fs from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import pty from "@lydell/node-pty";
+import { nodeProcesses, signal, watchedEnv } from "./node-processes.js";
 import { startPreview } from "./preview.js";
 
 /** As in jsh, there is no grep, sed, awk, find, sleep or git. npm needs sh. */
@@ -67,7 +65,7 @@ export class Runtime {
   }
 
   async writeFile(path, base64) {
-    this.standIn.crossed.push(["writeFile", path]);
+    if (!path.startsWith(".mail/")) this.standIn.crossed.push(["writeFile", path]);
     return fs.writeFile(this.#inside(path), base64, "base64");
   }
 
@@ -86,10 +84,8 @@ export class Runtime {
         PATH: join(this.#root, "bin"),
         HOME: this.#root,
         PS1: "jsh> ",
-        STAND_IN_STATE: this.#state,
-        NODE_OPTIONS: `--require ${JSON.stringify(fileURLToPath(new URL("in-node.cjs", import.meta.url)))}`,
-        npm_config_registry: this.standIn.registry,
-        npm_config_update_notifier: "false",
+        STAND_IN_BARE: "1",
+        ...watchedEnv(this.#state, this.standIn.registry),
       },
     });
     this.#terminals.set(id, child);
@@ -123,7 +119,7 @@ export class Runtime {
     clearInterval(this.#watch);
     this.#watch = undefined;
     for (const { pid } of this.#terminals.values()) signal(-pid, "SIGKILL");
-    for (const { pid } of this.#nodeProcesses()) signal(pid, "SIGKILL");
+    for (const { pid } of nodeProcesses(this.#state)) signal(pid, "SIGKILL");
     for (const preview of this.#previews.values()) preview.then(({ close }) => close());
     rmSync(this.#root, { recursive: true, force: true, maxRetries: 5 });
   }
@@ -134,28 +130,12 @@ export class Runtime {
     return full;
   }
 
-  /** As `in-node.cjs` recorded them. The record of one that has ended is dropped. */
-  #nodeProcesses() {
-    return readdirSync(this.#state)
-      .filter(Number)
-      .flatMap((name) => {
-        const file = join(this.#state, name);
-        if (isAlive(name))
-          return {
-            pid: Number(name),
-            ports: readFileSync(file, "utf8").split(" ").filter(Number).map(Number),
-          };
-        rmSync(file);
-        return [];
-      });
-  }
-
   #look() {
     const flag = join(this.#state, "ignore-kill");
     if (this.standIn.ignoresKill) writeFileSync(flag, "");
     else rmSync(flag, { force: true });
 
-    const open = new Set(this.#nodeProcesses().flatMap(({ ports }) => ports));
+    const open = new Set(nodeProcesses(this.#state).flatMap(({ ports }) => ports));
     for (const port of open) {
       if (this.#previews.has(port)) continue;
       const preview = startPreview(port, (message) =>
@@ -172,22 +152,5 @@ export class Runtime {
         this.emit("port", port, "close", url);
       });
     }
-  }
-}
-
-function signal(pid, name) {
-  try {
-    return process.kill(pid, name);
-  } catch {
-    return false;
-  }
-}
-
-/** In a container with no init, an orphan that has ended stays as a zombie. */
-function isAlive(pid) {
-  try {
-    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
-  } catch {
-    return signal(Number(pid), 0);
   }
 }

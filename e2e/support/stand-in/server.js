@@ -26,7 +26,7 @@ export async function startStandIn() {
     ignoresKill: false,
     /** The address and referrer of each boot. */
     boots: [],
-    /** Each `readFile` and `writeFile`, as [name, path]. */
+    /** Each `readFile` and `writeFile` but for messages, as [name, path]. */
     crossed: [],
     registry: registry.url,
   };
@@ -63,6 +63,10 @@ export async function startStandIn() {
     url: site.url,
     /** Whether a file is in an instance's own folder, which lets code signal to a test. */
     has: (path) => [...runtimes].some((runtime) => runtime.has(path)),
+    /** Sends the client's `error` event. */
+    fail(message) {
+      for (const runtime of runtimes) runtime.emit("error", { message });
+    },
     close() {
       for (const runtime of runtimes) runtime.destroy();
       site.close();

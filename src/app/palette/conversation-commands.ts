@@ -27,7 +27,7 @@ export async function conversationCommands(page: Page): Promise<Command[]> {
     dialog("Files from another conversation", "add import copy earlier"),
     dialog("Set a goal", "attempts verify"),
     dialog("Permissions", "approvals rules tools"),
-    dialog("Where code runs", "sandbox quickjs webcontainer"),
+    dialog("Where code runs", "sandbox quickjs webcontainer daytona"),
   ];
   if (!conversation) return always;
 

@@ -1,173 +1,23 @@
-// What this sandbox takes for granted about StackBlitz's runtime.
-import { pause, untilAborted } from "../../base/abort";
-import { messageOf } from "../../base/failure";
-import { type Background, PREVIEW_SANDBOX } from "../background";
-import type { CheckResult, RunResult, Sandbox, SandboxProvider, Work } from "../sandbox";
+// What this sandbox takes for granted about StackBlitz's runtime, beyond what any machine must do.
+import {
+  type Assumptions,
+  checkAssumptions,
+  inFrame,
+  startServer,
+  until,
+} from "../machine/assumptions";
+import type { CheckResult, SandboxProvider } from "../sandbox";
 
-const CHECK_MS = 60_000;
-const LONG_TEXT = "€\r\n".repeat(200_000);
+const starts = "It boots in a frame of ours, and Node starts";
 
-interface Bench {
-  run(work: Work, options?: { signal: AbortSignal; onOutput(): void }): Promise<RunResult>;
-  background: Background;
-  notices: string[];
-  signal: AbortSignal;
-}
-
-function same(found: unknown, wanted: unknown): void {
-  const [a, b] = [JSON.stringify(found), JSON.stringify(wanted)];
-  if (a !== b) throw new Error(`Expected ${b.slice(0, 200)}, but got ${a?.slice(0, 400)}.`);
-}
-
-const summary = ({ exitCode, stdout, stderr }: RunResult): unknown => [exitCode, stdout, stderr];
-
-const isReset = (notice: string): boolean => notice.includes("was reset");
-
-async function until(holds: () => boolean, signal: AbortSignal): Promise<void> {
-  while (!holds()) {
-    await pause(50, signal);
-    signal.throwIfAborted();
-  }
-}
-
-const SERVER = {
-  "package.json": '{ "scripts": { "start": "node server.cjs" } }',
-  "server.cjs": `require("http")
-    .createServer((_, response) => response.setHeader("content-type", "text/html").end("<!doctype html><head></head><script>console.error('on purpose')</script>"))
-    .listen(process.env.PORT, () => console.log("listening"));`,
-};
-
-const ASSUMPTIONS: Record<string, (bench: Bench) => Promise<void>> = {
-  async "A child of Node has separate streams and an exact exit code"({ run }) {
-    same(
-      summary(await run({ code: 'console.log("€"); console.error("b"); process.exitCode = 7' })),
-      [7, "€\n", "b\n"],
-    );
-  },
-  async "Long lines cross the terminal and a child's IPC channel whole"({ run }) {
-    const { stdout, stderr } = await run({
-      code: "process.stdout.write(await host.echo(await host.long()))",
-    });
-    same([stdout.length, stdout === LONG_TEXT, stderr], [LONG_TEXT.length, true, ""]);
-  },
-  async "jsh runs as a child with pipes, and passes on exit codes"({ run }) {
-    same(summary(await run({ command: 'echo a && node -e "process.exit(3)"' })), [3, "a\n", ""]);
-  },
-  async "A command that reads its input gets end-of-file"({ run }) {
-    const command = `node -e "process.stdin.resume().on('end', () => console.log('end'))"`;
-    same(summary(await run({ command })), [0, "end\n", ""]);
-  },
-  async "Sizes, times and hashes show which files changed, binary ones too"({ run }) {
-    await run({ code: "", files: { bytes: Uint8Array.of(0, 255) } });
-    await new Promise((resolve) => setTimeout(resolve, 2100));
-    await run({ code: "" });
-    const { files } = await run({
-      code: 'fs.writeFileSync("bytes", fs.readFileSync("bytes").reverse())',
-    });
-    same(files, { bytes: Uint8Array.of(255, 0) });
-  },
-  async "node --test runs, and fails on a failing test"({ run }) {
-    const files = {
-      "a.test.cjs": 'require("node:test")("fails", () => { throw new Error("on purpose"); });',
-    };
-    const { exitCode, stdout, stderr } = await run({ command: "node --test a.test.cjs", files });
-    same([exitCode, stdout.includes("on purpose") || stderr], [1, true]);
-  },
-  async "npm installs a package"({ run }) {
-    const install = await run({
-      command: "npm install --no-audit is-number",
-      files: { "package.json": "{}" },
-    });
-    same(install.exitCode === 0 || install.stderr, true);
-    same((await run({ code: 'console.log(typeof require("is-number"))' })).stdout, "function\n");
-  },
-  async "A server that npm starts has its port reported, and a preview in a frame reports its errors"({
-    background,
-    notices,
-    signal,
-  }) {
-    await background.applyFiles(SERVER);
-    await background.startJob("server", "npm start", signal);
-    const [open] = background.ports;
-    if (!open) throw new Error(`No port opened. ${background.jobs[0]?.log}`);
-    const frame = Object.assign(document.createElement("iframe"), {
-      hidden: true,
-      sandbox: PREVIEW_SANDBOX,
-      allow: "cross-origin-isolated",
-      src: open.url,
-    });
-    document.body.append(frame);
-    await until(() => notices.some((text) => text.includes("on purpose")), signal).finally(() =>
-      frame.remove(),
-    );
-  },
-  async "Killing a job ends what it started, and closes its port"({ background, signal }) {
-    await background.stopJob("server");
-    await until(() => background.ports.length === 0, signal);
-  },
-  async "Stopping a command ends what it started, without a reset"({ run, notices }) {
-    const earlier = notices.length;
-    const stop = new AbortController();
-    await run(
-      { command: "npm start --silent" },
-      { signal: stop.signal, onOutput: () => stop.abort() },
-    );
-    await run({ code: "" });
-    same(notices.slice(earlier).filter(isReset), []);
-  },
-  async "The terminal takes keys and shows output"({ background, signal }) {
-    let screen = "";
-    const terminal = await background.openTerminal({ cols: 80, rows: 24 }, (text) => {
-      screen += text;
-    });
-    await until(() => screen !== "", signal);
-    terminal.write('node -p "6 * 707"\r');
-    await until(() => screen.includes("4242"), signal);
-    terminal.kill();
-  },
-  async "A busy loop can be killed without a reset"({ run, notices }) {
-    const earlier = notices.length;
-    const stop = new AbortController();
-    await run(
-      { code: 'console.log("busy"); for (;;);' },
-      { signal: stop.signal, onOutput: () => stop.abort() },
-    );
-    same((await run({ code: "console.log(1)" })).stdout, "1\n");
-    same(notices.slice(earlier).filter(isReset), []);
+const own: Assumptions = {
+  async "A server that npm starts has its port reported, and a preview in a frame reports its errors"(
+    bench,
+  ) {
+    const reported = (): boolean => bench.notices.some((text) => text.includes("on purpose"));
+    await inFrame(await startServer(bench), () => until(reported, bench.signal));
   },
 };
 
-export async function* checkAssumptions(
-  provider: SandboxProvider,
-  stop: AbortSignal,
-): AsyncGenerator<CheckResult> {
-  const total = Object.keys(ASSUMPTIONS).length + 1;
-  const notices: string[] = [];
-  const host = { echo: (input: unknown) => input, long: () => LONG_TEXT };
-  const starts = "It boots in a frame of ours, and Node can put its terminal in raw mode";
-  let sandbox: Sandbox;
-  try {
-    sandbox = await provider.create({ host, onNotice: (text) => notices.push(text) });
-  } catch (error) {
-    yield { name: starts, problem: messageOf(error), total: 1 };
-    return;
-  }
-  try {
-    yield { name: starts, total };
-    for (const [name, check] of Object.entries(ASSUMPTIONS)) {
-      const signal = AbortSignal.any([stop, AbortSignal.timeout(CHECK_MS)]);
-      const run: Bench["run"] = (work, options) => sandbox.run(work, options ?? { signal });
-      const checking = check({
-        run,
-        background: sandbox.background as Background,
-        notices,
-        signal,
-      });
-      const problem = await untilAborted(checking, signal).then(() => undefined, messageOf);
-      if (stop.aborted) return;
-      yield { name, problem, total };
-    }
-  } finally {
-    await sandbox.delete();
-  }
-}
+export const check = (provider: SandboxProvider, stop: AbortSignal): AsyncIterable<CheckResult> =>
+  checkAssumptions(provider, { starts, own }, stop);

@@ -5,15 +5,13 @@ import { resolveLimits } from "../limits";
 import type { Limits, SandboxProvider } from "../sandbox";
 import type { BootOptions } from "./boot";
 
+export const STACKBLITZ_URL = "https://stackblitz.com";
+
 /** Long enough to install packages. */
 const USUAL_TIME_MS = 300_000;
 
 /** Real Node, from StackBlitz. Nothing loads, and StackBlitz is not contacted, before `create`. */
-export function webcontainer({
-  apiKey,
-  coep,
-  ...given
-}: Limits & BootOptions = {}): SandboxProvider {
+export function webcontainer(given: Limits & BootOptions = {}): SandboxProvider {
   const limits = resolveLimits({ ...given, timeMs: given.timeMs ?? USUAL_TIME_MS });
   const provider: SandboxProvider = {
     name: "webcontainer",
@@ -52,6 +50,12 @@ export function webcontainer({
         Licensing: "https://webcontainers.io/enterprise",
       },
     },
+    key: {
+      label: "StackBlitz API key",
+      address: STACKBLITZ_URL,
+      hint: "Only for licensed use. If WebContainer has started, a change counts after a reload.",
+      required: false,
+    },
 
     async create(options = {}) {
       requirePage("webcontainer()", "Use quickjs().");
@@ -65,12 +69,12 @@ export function webcontainer({
       const { createSandbox } = await import("./webcontainer-sandbox").catch((error: unknown) => {
         throw loadFailure(error);
       });
-      return createSandbox({ ...options, limits, boot: { apiKey, coep } });
+      return createSandbox(options, limits, given);
     },
 
     async *check(signal) {
-      const { checkAssumptions } = await import("./assumptions");
-      yield* checkAssumptions(provider, signal);
+      const { check } = await import("./assumptions");
+      yield* check(provider, signal);
     },
   };
   return provider;

@@ -1,284 +1,135 @@
-import type { PreviewMessage } from "@webcontainer/api";
-import { codeOf, Failure } from "../../base/failure";
-import { Queue } from "../../base/queue";
-import { checkFileSize, type FileChanges, toBytes } from "../../workspace/files";
-import { hashOf } from "../../workspace/objects";
-import { filePath } from "../../workspace/paths";
-import type { Background } from "../background";
-import { Clock } from "../clock";
-import type { Limits, RunOptions, RunResult, Sandbox, SandboxOptions, Work } from "../sandbox";
-import { stoppedResult, withPrinted } from "../stops";
-import type { BootOptions } from "./boot";
-import { Folder, type KnownFile, type Update } from "./folder";
-import { Instance, type Tenant } from "./instance";
-import { Notices } from "./notices";
-import { KILL_GRACE_MS, Processes } from "./processes";
-import { startRun } from "./run";
+import type { FileSystemAPI, WebContainerProcess } from "@webcontainer/api";
+import { foldersAbove } from "../../workspace/paths";
+import {
+  Machine,
+  type MachineFiles,
+  type MachineKind,
+  type MachineProcess,
+  type Program,
+  type SpawnOptions,
+} from "../machine/machine";
+import { MachineSandbox } from "../machine/machine-sandbox";
+import { SUPERVISOR_FILE } from "../machine/protocol";
+import type { Limits, Sandbox, SandboxOptions } from "../sandbox";
+import { type Booted, type BootOptions, boot } from "./boot";
 
-interface Options extends SandboxOptions {
-  limits: Required<Limits>;
-  boot: BootOptions;
+const KIND: MachineKind = {
+  noun: "WebContainer",
+  shell: "jsh",
+  hasGroups: false,
+  unsaved: ["node_modules"],
+  answerMs: 30_000,
+  killMs: 2000,
+  filesAtOnce: 32,
+};
+
+export function createSandbox(
+  options: SandboxOptions,
+  limits: Required<Limits>,
+  bootOptions: BootOptions,
+): Promise<Sandbox> {
+  const folder = `sandbox-${crypto.randomUUID().slice(0, 8)}`;
+  return MachineSandbox.start({
+    ...options,
+    limits,
+    folder,
+    connect: () => Instance.get(bootOptions),
+    release: async (machine) => machine?.guard(machine.files.remove(folder)),
+  });
 }
 
-/** So that nothing waits for an answer, or fills a log with colours. */
-const UNATTENDED = { CI: "1", NO_COLOR: "1", npm_config_yes: "true", npm_config_fund: "false" };
+let current: Promise<Instance> | undefined;
 
-const UNDONE = ".undone";
+/** A page can have one WebContainer. Every sandbox is a folder in it, and none is isolated. */
+class Instance extends Machine {
+  readonly kind = KIND;
+  readonly wasFound = false;
+  readonly files: MachineFiles;
 
-let nextPort = 4100;
+  /** A failure is not remembered, so a later try can work. */
+  static async get(options: BootOptions): Promise<Instance> {
+    current ??= Instance.#start(options).catch((error: unknown) => {
+      current = undefined;
+      throw error;
+    });
+    const instance = await current;
+    return instance.resetting ? instance.resetting.then(() => Instance.get(options)) : instance;
+  }
 
-export async function createSandbox(options: Options): Promise<Sandbox> {
-  const sandbox = new WebContainerSandbox(options);
-  await sandbox.background.applyFiles({});
-  return sandbox;
-}
+  static async #start(options: BootOptions): Promise<Instance> {
+    const instance = new Instance(await boot(options));
+    await instance.install();
+    return instance;
+  }
 
-class WebContainerSandbox implements Sandbox, Tenant {
-  readonly port = nextPort++;
-  /** The true copy, from which a folder is filled again after a stop or a reset. */
-  readonly #files = new Map<string, KnownFile>();
-  /** Read from the folder, and not yet handed to the caller. */
-  readonly #uncollected: Update = new Map();
-  readonly #turns = new Queue();
-  readonly #clock = new Clock();
-  readonly #processes = new Processes();
-  readonly #deletion = new AbortController();
-  readonly #notices: Notices;
-  #folder: Folder | undefined;
-  /** The folder holds a run's changes, which may yet be undone. */
-  #midRun = false;
-  readonly background: Background;
+  private constructor(private readonly booted: Booted) {
+    super();
+    const { container } = booted;
+    this.files = filesOf(container.fs);
+    container.on("port", (port, change, url) =>
+      this.notePort(port, change === "open" ? { url } : undefined),
+    );
+    container.on("preview-message", (error) =>
+      this.portOwners.get(error.port)?.onPreviewError(error),
+    );
+    container.on("error", ({ message }) =>
+      this.reset(`it reported an error: ${String(message).slice(0, 300).replace(/\.$/, "")}`),
+    );
+  }
 
-  constructor(private readonly options: Options) {
-    this.#notices = new Notices(options.onNotice);
-    const processes = this.#processes;
-    const activeFolder = (): Promise<Folder> => this.#turns.run(() => this.#use());
-    this.background = {
-      get jobs() {
-        return processes.jobs;
-      },
-      get ports() {
-        return processes.ports;
-      },
-      get busy() {
-        return processes.busy;
-      },
-      onActivity: processes.activity.add,
-      startJob: async (name, command, signal) => {
-        const folder = await activeFolder();
-        const { instance } = folder;
-        await this.#notices.afterFirstUse(folder, this.#files);
-        await instance.jobStarts.run(async () =>
-          processes.startJob(await activeFolder(), name, command, signal),
-        );
-      },
-      stopJob: (name) => processes.stopJob(name),
-      openTerminal: async (size, onOutput) => {
-        const folder = await activeFolder();
-        const terminal = await processes.openTerminal(folder, size, onOutput);
-        const write = (keys: string): void => {
-          folder.instance.lastActive = this;
-          terminal.write(keys);
-        };
-        return { ...terminal, write };
-      },
-      collectFiles: () =>
-        this.#turns.run(() => this.#readChanges().then(() => this.#takeChanges())),
-      applyFiles: async (files) => {
-        const update = await toUpdate(files);
-        await this.#turns.run(async () => {
-          await this.#apply(update);
-          await this.#ready();
-        });
-      },
+  async spawn(program: Program, { cwd, env, onOutput }: SpawnOptions): Promise<MachineProcess> {
+    const { container } = this.booted;
+    const process = await (program.type === "supervisor"
+      ? container.spawn("node", [`../${SUPERVISOR_FILE}`], { cwd, env })
+      : program.type === "job"
+        ? container.spawn("jsh", ["-c", program.command], { cwd, env })
+        : container.spawn("jsh", { cwd, env, terminal: program.size }));
+    void readOutput(process, onOutput);
+    const input = process.input.getWriter();
+    return {
+      exit: process.exit,
+      write: (keys) => void input.write(keys),
+      resize: (size) => process.resize(size),
+      kill: () => process.kill(),
     };
   }
 
-  async run(work: Work, options: RunOptions = {}): Promise<RunResult> {
-    const { limits } = this.options;
-    const signal = AbortSignal.any([
-      this.#deletion.signal,
-      ...(options.signal ? [options.signal] : []),
-    ]);
-    this.#checkAlive();
-    const update = toUpdate(work.files ?? {});
-
-    // The result does not wait for a stopped run to be cleared away. The next run does.
-    return new Promise((resolve, reject) => {
-      const giveUp = (): void => resolve(stoppedResult("abort", limits));
-      if (signal.aborted) giveUp();
-      signal.addEventListener("abort", giveUp);
-      update.catch(reject);
-      const takeTurn = async (): Promise<void> => {
-        await this.#apply(await update);
-        const folder = await this.#use();
-        signal.removeEventListener("abort", giveUp);
-        await this.#runIn(folder, work, { ...options, signal }, resolve);
-      };
-      this.#turns.run(takeTurn).catch(reject);
-    });
+  protected disconnect(): void {
+    current = undefined;
+    this.booted.destroy();
   }
 
-  pauseClock(): () => void {
-    return this.#clock.pause();
+  protected explainReset(cause = "it or a process in it would not respond"): string {
+    return `WebContainer was reset, because ${cause}.`;
   }
 
-  async delete(): Promise<void> {
-    this.#deletion.abort();
-    await this.#turns.idle();
-    const folder = this.#folder;
-    folder?.instance.tenants.delete(this);
-    await this.#processes.stopAll();
-    await folder?.remove().catch(() => {});
-  }
-
-  onPort(port: number, url: string | undefined): void {
-    this.#processes.setPort(port, url);
-  }
-
-  onPreviewError(message: PreviewMessage): void {
-    this.#notices.previewError(message);
-  }
-
-  async rescue(): Promise<void> {
-    if (!this.#folder || !this.#processes.busy) return;
-    await (this.#midRun
-      ? this.#rollBack(this.#folder)
-      : this.#turns.run(() => this.#readChanges()));
-  }
-
-  onReset(): void {
-    this.#folder = undefined;
-    this.#processes.forgetPorts();
-    this.#notices.reset();
-  }
-
-  async #runIn(
-    folder: Folder,
-    work: Work,
-    options: RunOptions,
-    report: (result: RunResult) => void,
-  ): Promise<void> {
-    const { limits, host = {} } = this.options;
-    this.#midRun = true;
-    try {
-      const { result, finished } = await startRun(folder, work, {
-        ...options,
-        limits,
-        host,
-        clock: this.#clock,
-      });
-      if (!finished) {
-        report(result);
-        return await this.#undo(folder);
-      }
-      try {
-        await this.#readChanges();
-        await this.#notices.afterFirstUse(folder, this.#files);
-        report({ ...result, files: result.stoppedBy ? {} : this.#takeChanges() });
-      } catch (error) {
-        if (codeOf(error) !== "too_much_written") throw error;
-        report(withPrinted(stoppedResult("written", limits), result));
-        await folder.restore();
-      }
-    } finally {
-      this.#midRun = false;
-    }
-  }
-
-  /** Ends a run's processes, and puts its files back. */
-  async #undo(folder: Folder): Promise<void> {
-    try {
-      await folder.killRun(KILL_GRACE_MS);
-      await this.#rollBack(folder);
-    } catch {
-      await folder.instance.reset();
-    }
-  }
-
-  /** A run's writes cannot be told from those of a job or a terminal, so then they are kept aside. */
-  async #rollBack(folder: Folder): Promise<void> {
-    if (!this.#processes.busy) return folder.restore();
-    const found = [...(await folder.read())];
-    const copies: Update = new Map(
-      found.flatMap(([path, file]) => (file ? [[`${UNDONE}/${path}`, file]] : [])),
-    );
-    this.#hold(copies);
-    if (copies.size > 0) this.#notices.setAside(UNDONE);
-    await folder.putBack([...found.map(([path]) => path), ...copies.keys()]);
-  }
-
-  async #use(): Promise<Folder> {
-    const folder = await this.#ready();
-    folder.instance.lastActive = this;
-    return folder;
-  }
-
-  /** Boots the instance and fills a folder, if this is the first use or the first after a reset. */
-  async #ready(): Promise<Folder> {
-    this.#checkAlive();
-    const instance = await Instance.get(this.options.boot);
-    if (this.#folder?.instance === instance) return this.#folder;
-    const env = { ...UNATTENDED, PORT: String(this.port) };
-    const folder = new Folder(instance, env, this.#files, (path, reason) =>
-      this.#notices.skipped(path, reason),
-    );
-    await folder.supervisor();
-    await folder.write(this.#files);
-    instance.tenants.add(this);
-    this.#folder = folder;
-    return folder;
-  }
-
-  async #apply(update: Update): Promise<void> {
-    this.#keep(update);
-    for (const path of update.keys()) this.#uncollected.delete(path);
-    if (update.size > 0) this.#notices.filesChanged();
-    await this.#folder?.write(update).catch((error: unknown) => {
-      // The next folder is filled from the true copy.
-      if (codeOf(error) !== "sandbox_reset") throw error;
-    });
-  }
-
-  async #readChanges(): Promise<void> {
-    if (this.#folder) this.#hold(await this.#folder.read());
-  }
-
-  #hold(update: Update): void {
-    this.#keep(update);
-    for (const [path, file] of update) this.#uncollected.set(path, file);
-  }
-
-  #takeChanges(): FileChanges {
-    const changes = [...this.#uncollected].map(([path, file]) => [
-      path,
-      file && toBytes(file.bytes),
-    ]);
-    this.#uncollected.clear();
-    return Object.fromEntries(changes);
-  }
-
-  #keep(update: Update): void {
-    for (const [path, file] of update) {
-      if (file) this.#files.set(path, file);
-      else this.#files.delete(path);
-    }
-  }
-
-  #checkAlive(): void {
-    if (this.#deletion.signal.aborted)
-      throw new Failure("sandbox_deleted", "The sandbox was deleted.");
+  protected resetNotice(why: string): string {
+    return `${why} Jobs and terminals have ended, and packages must be installed again. The workspace's files are intact.`;
   }
 }
 
-async function toUpdate(files: FileChanges): Promise<Update> {
-  const copies = Object.entries(files).map(
-    ([path, data]) => [filePath(path), data === null ? null : toBytes(data)] as const,
-  );
-  const update: Update = new Map();
-  for (const [path, bytes] of copies) {
-    checkFileSize(path, bytes?.length ?? 0);
-    update.set(path, bytes && { bytes, hash: await hashOf(bytes) });
-  }
-  return update;
+function filesOf(fs: FileSystemAPI): MachineFiles {
+  const makeFolder = async (path: string): Promise<void> =>
+    void (await fs.mkdir(path, { recursive: true }));
+  return {
+    // A copy, since the frame's arrays are not instances of the page's Uint8Array.
+    read: async (path) => new Uint8Array(await fs.readFile(path)),
+    async write(files) {
+      const parents = new Set(files.flatMap(({ path }) => foldersAbove(path).slice(-1)));
+      await Promise.all([...parents].map(makeFolder));
+      await Promise.all(files.map(({ path, bytes }) => fs.writeFile(path, bytes)));
+    },
+    list: (folder) => fs.readdir(folder),
+    makeFolder,
+    remove: (path) => fs.rm(path, { recursive: true, force: true }),
+  };
+}
+
+/** The stream never closes, so this never resolves. */
+async function readOutput(
+  { output }: WebContainerProcess,
+  onText: (text: string) => void,
+): Promise<void> {
+  const reader = output.getReader();
+  for (let next = await reader.read(); !next.done; next = await reader.read()) onText(next.value);
 }

@@ -15,6 +15,8 @@ interface Props {
   /** Set if a reload would give the page the isolation that it lacks. */
   onReload?(): void;
   onConsent(name: string, given: boolean): void;
+  keyField(provider: SandboxProvider): ReactNode;
+  lacksKey(provider: SandboxProvider): boolean;
   onChoose(name: string): void;
   onClose(): void;
 }
@@ -26,6 +28,8 @@ export default function SandboxPicker({
   consented,
   onReload,
   onConsent,
+  keyField,
+  lacksKey,
   onChoose,
   onClose,
 }: Props): ReactNode {
@@ -39,7 +43,8 @@ export default function SandboxPicker({
     },
     [],
   );
-  const allowed = !chosen.consent || consented.includes(chosen.name);
+  const agreed = !chosen.consent || consented.includes(chosen.name);
+  const allowed = agreed && !lacksKey(chosen);
   const needsReload = onReload && codeOf(attempt?.error) === "not_isolated";
   const [fallback] = providers;
 
@@ -94,7 +99,7 @@ export default function SandboxPicker({
               ))}
             </p>
             <Checkbox
-              checked={allowed}
+              checked={agreed}
               onChange={(given) => onConsent(chosen.name, given)}
               hint="Nothing is loaded until you agree."
             >
@@ -102,6 +107,7 @@ export default function SandboxPicker({
             </Checkbox>
           </div>
         )}
+        {keyField(chosen)}
         {chosen !== current && (
           <p className="note">
             The files come along. Variables, running jobs and installed packages do not.

@@ -47,6 +47,7 @@ export function PreviewPane({ jobs, ports, onStop }: Props): ReactNode {
             src={shown.url}
             sandbox={PREVIEW_SANDBOX}
             allow="cross-origin-isolated"
+            {...(shown.credentialless && { credentialless: "true" })}
           />
         </div>
       ) : (

@@ -1,5 +1,5 @@
 // Code can replace the supervisor, so its terminal can print anything. The page's side is real here,
-// and the container is a stand-in that prints what it is given.
+// and the machine is a stand-in that prints what it is given.
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import {
@@ -28,22 +28,27 @@ const EXIT = lineOf({ type: "exit", exitCode: 0 });
 /** It answers the page's first message with `chunks`. */
 function folderThatPrints(chunks) {
   const read = [];
-  function spawn() {
-    let terminal: ReadableStreamDefaultController;
-    const output = new ReadableStream({ start: (controller) => (terminal = controller) });
-    setImmediate(() => terminal.enqueue(lineOf({ type: "ready" })));
-    const write = () => {
-      for (const chunk of chunks.splice(0)) terminal.enqueue(chunk);
-    };
-    return { output, input: new WritableStream({ write }), exit: new Promise(() => {}) };
+  let print: (text: string) => void;
+  async function spawn(_, { onOutput }) {
+    print = onOutput;
+    setImmediate(() => print(lineOf({ type: "ready" })));
+    return { exit: new Promise(() => {}) };
   }
-  const fs = { mkdir() {}, readFile: (path) => read.push(path) && Uint8Array.of(1) };
-  const instance = {
-    container: { spawn, fs },
+  const files = {
+    makeFolder() {},
+    read: (path) => read.push(path) && Uint8Array.of(1),
+    write() {
+      for (const chunk of chunks.splice(0)) print(chunk);
+    },
+  };
+  const machine = {
+    kind: { unsaved: [] },
+    spawn,
+    files,
     guard: (call) => call,
     gone: new AbortController().signal,
   };
-  return { folder: new Folder(instance, {}, new Map(), () => {}), read };
+  return { folder: new Folder(machine, "folder", {}, new Map(), () => {}), read };
 }
 
 async function run(chunks, act = vi.fn()) {

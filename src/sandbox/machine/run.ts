@@ -5,6 +5,7 @@ import { callHost, type HostCall, MAX_HOST_CALLS_IN_FLIGHT } from "../host-calls
 import type { HostFunctions, Limits, RunOptions, RunResult, Work } from "../sandbox";
 import { bareResult, type StopCause, stoppedResult, withPrinted } from "../stops";
 import type { Folder } from "./folder";
+import { textFile } from "./machine";
 import { CODE_FILE, PRELOAD_FILE } from "./protocol";
 import type { Supervisor } from "./supervisor";
 
@@ -15,14 +16,14 @@ interface Supervision extends RunOptions {
 }
 
 /** Unless it `finished`, its processes may still be running. */
-export type Ending = { result: RunResult; finished: boolean };
+export type Ending = { result: RunResult; finished: boolean; leftBehind?: boolean };
 
 export async function startRun(
   folder: Folder,
   work: Work,
   supervision: Supervision,
 ): Promise<Ending> {
-  const { instance } = folder;
+  const { machine } = folder;
   if ("code" in work) {
     const { transform } = await import("sucrase");
     let code: string;
@@ -38,7 +39,7 @@ export async function startRun(
     }
     // On the first line, so that every line keeps its number.
     const source = `import "../${PRELOAD_FILE}"; ${mendEnums(code)}`;
-    await instance.guard(instance.container.fs.writeFile(`${folder.name}/${CODE_FILE}`, source));
+    await machine.guard(machine.files.write([textFile(`${folder.name}/${CODE_FILE}`, source)]));
   }
   return follow(
     await folder.supervisor(),
@@ -60,11 +61,11 @@ function follow(
   let inFlight = 0;
 
   return new Promise((resolve) => {
-    function end(result: RunResult, finished = false): void {
+    function end(result: RunResult, finished = false, leftBehind = false): void {
       over.abort();
       unsubscribe();
       stopClock();
-      resolve({ result: withPrinted(result, printed), finished });
+      resolve({ result: withPrinted(result, printed), finished, leftBehind });
     }
     const stop = (cause: StopCause): void => end(stoppedResult(cause, limits));
 
@@ -92,7 +93,8 @@ function follow(
 
     const unsubscribe = supervisor.onMessage.add((message) => {
       if (message.type === "output") print(message.stream, message.text);
-      else if (message.type === "exit") end(bareResult(message.exitCode, ""), true);
+      else if (message.type === "exit")
+        end(bareResult(message.exitCode, ""), true, message.leftBehind);
       else if (message.type === "host_call") {
         waiting.push(message);
         void answerNext();

@@ -2,8 +2,9 @@
 import { rmSync } from "node:fs";
 import { builtinModules, createRequire } from "node:module";
 import { resolve } from "node:path";
-import type { HostReply } from "../../host-calls";
-import { CODE_FILE } from "../protocol";
+import type { HostCall, HostReply } from "../../host-calls";
+import { CODE_FILE, MAIL_VARIABLE } from "../protocol";
+import { Inbox, outbox } from "./mail";
 
 const file = resolve(CODE_FILE);
 const requireFromCode = createRequire(file);
@@ -12,19 +13,22 @@ rmSync(file, { force: true });
 const pending = new Map<number, (reply: HostReply) => void>();
 let lastId = 0;
 
-// Listening keeps the process alive, so it lasts only as long as a call is pending.
-function onReply(reply: HostReply): void {
+const box = process.env[MAIL_VARIABLE];
+const post = outbox<HostCall>(`${box}-call`);
+
+// Watching keeps the process alive, so it lasts only as long as a call is pending.
+const replies = new Inbox<HostReply>(`${box}-reply`, (reply) => {
   pending.get(reply.id)?.(reply);
   pending.delete(reply.id);
-  if (pending.size === 0) process.off("message", onReply);
-}
+  if (pending.size === 0) replies.stop();
+});
 
 async function callHost(name: string, input: unknown): Promise<unknown> {
   const call = { id: ++lastId, name, json: JSON.stringify(input) };
-  if (pending.size === 0) process.on("message", onReply);
   const { json, error } = await new Promise<HostReply>((settle) => {
     pending.set(call.id, settle);
-    process.send?.(call);
+    post(call);
+    replies.watch();
   });
   if (error !== undefined) throw new Error(error);
   return json === undefined ? undefined : JSON.parse(json);

@@ -1,6 +1,6 @@
 // What a conversation has to be told, besides the results of its runs. Each thing is said once.
-import type { PreviewMessage } from "@webcontainer/api";
 import type { Folder, KnownFile } from "./folder";
+import type { PreviewError } from "./machine";
 
 /** A page that fails on every frame must not fill the log. */
 const MAX_PREVIEW_ERRORS = 5;
@@ -14,11 +14,9 @@ export class Notices {
 
   constructor(private readonly tell: (text: string) => void = () => {}) {}
 
-  reset(): void {
-    this.#checkedPackages = true;
-    this.tell(
-      "WebContainer was reset, because it or a process in it would not respond. Jobs and terminals have ended, and packages must be installed again. The workspace's files are intact.",
-    );
+  reset(notice: string | undefined): void {
+    this.#checkedPackages = notice !== undefined;
+    if (notice) this.tell(notice);
   }
 
   /** Packages are not saved, so a folder that was just filled from a workspace lacks them. */
@@ -28,7 +26,7 @@ export class Notices {
     const manifest = new TextDecoder().decode(files.get("package.json")?.bytes);
     if (/"(dev)?dependencies"\s*:\s*\{\s*"/i.test(manifest) && !(await folder.hasPackages())) {
       this.tell(
-        "This WebContainer is new, and node_modules is not saved with the workspace, so packages must be installed again: npm install.",
+        `This ${folder.machine.kind.noun} is new, and node_modules is not saved with the workspace, so packages must be installed again: npm install.`,
       );
     }
   }
@@ -39,14 +37,20 @@ export class Notices {
     );
   }
 
+  foundUnsaved(folder: string): void {
+    this.tell(
+      `The machine had file changes that were never saved, from a job or an interrupted run. They were undone, and copies are in ${folder}/.`,
+    );
+  }
+
   skipped(path: string, reason: string): void {
     if (this.#skipped.has(path) || this.#skipped.size >= MAX_SKIPPED) return;
     this.#skipped.add(path);
     this.tell(`${JSON.stringify(path.slice(0, 200))} is not saved in the workspace: ${reason}.`);
   }
 
-  previewError(error: PreviewMessage): void {
-    const { message, args, stack }: { message?: unknown; args?: unknown; stack?: unknown } = error;
+  previewError(error: PreviewError): void {
+    const { message, args, stack } = error;
     const said = [message ?? args]
       .flat()
       .map((part) => (typeof part === "string" ? part : describe(part)));

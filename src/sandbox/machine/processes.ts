@@ -1,11 +1,10 @@
 // The jobs, terminals and open ports of one sandbox.
-import type { WebContainerProcess } from "@webcontainer/api";
 import { pause, untilAborted } from "../../base/abort";
 import { Failure } from "../../base/failure";
 import { Listeners } from "../../base/listeners";
 import type { Job, OpenPort, TerminalProcess, TerminalSize } from "../background";
 import type { Folder } from "./folder";
-import { readOutput } from "./supervisor";
+import type { MachineProcess, Preview } from "./machine";
 
 const MAX_RUNNING_JOBS = 8;
 const MAX_LOG_LENGTH = 64_000;
@@ -16,9 +15,6 @@ const START_WAIT_MS = 15_000;
 
 /** Text may follow an exit, and a server names its address just after it listens. */
 const LATE_OUTPUT_MS = 300;
-
-/** How long a process may take to die, before the whole instance is reset. */
-export const KILL_GRACE_MS = 2000;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal speaks in them
 const TERMINAL_CODES = /\x1b\[[ -?]*[@-~]|\x1b\][^\x07\x1b]*(\x07|\x1b\\)|\x1b.|\r/g;
@@ -50,15 +46,10 @@ export class Processes {
       );
     }
     signal.throwIfAborted();
-    const spawning = folder.instance.container.spawn("jsh", ["-c", command], {
-      cwd: folder.name,
-      env: folder.env,
-    });
-    const process = await folder.instance.guard(spawning);
+    const { machine, name: cwd, env } = folder;
     const ports = this.ports;
 
     let job: Job = { name, command, log: "", running: true };
-    this.jobs = [...this.jobs.filter((other) => other.name !== name), job];
     const update = (change: Partial<Job>): void => {
       const updated = { ...job, ...change };
       this.jobs = this.jobs.map((other) => (other === job ? updated : other));
@@ -70,12 +61,16 @@ export class Processes {
       raw = raw.slice(-MAX_LOG_LENGTH);
       update({ log: raw.replace(TERMINAL_CODES, "") });
     }, LOG_MS);
-    readOutput(process, (text) => {
+    function onOutput(text: string): void {
       raw += text;
       showLog();
-    });
+    }
+    const process = await machine.guard(
+      machine.spawn({ type: "job", command }, { cwd, env, onOutput }),
+    );
+    this.jobs = [...this.jobs.filter((other) => other.name !== name), job];
     let stopped = false;
-    const ended = folder.instance
+    const ended = machine
       .whileAlive(process.exit)
       .catch(() => undefined)
       .then((exitCode) => {
@@ -103,49 +98,49 @@ export class Processes {
 
   async openTerminal(
     folder: Folder,
-    terminal: TerminalSize,
+    size: TerminalSize,
     onOutput: (text: string) => void,
   ): Promise<TerminalProcess> {
-    const { instance } = folder;
-    const env = { PORT: folder.env.PORT ?? "" };
-    const process = await instance.guard(
-      instance.container.spawn("jsh", { cwd: folder.name, env, terminal }),
-    );
-    const input = process.input.getWriter();
-    const end = (): Promise<void> => kill(folder, process);
-    const ifOpen = (action: () => unknown): void => void (this.#terminals.has(end) && action());
-    this.#terminals.add(end);
+    const { machine } = folder;
     let unshown = "";
     const show = throttled(() => {
       onOutput(unshown.slice(-MAX_UNSHOWN_LENGTH));
       unshown = "";
       this.activity.emit();
     }, TERMINAL_MS);
-    readOutput(process, (text) => {
-      unshown += text;
-      show();
-    });
+    const options = {
+      cwd: folder.name,
+      env: { PORT: folder.env.PORT ?? "" },
+      onOutput(text: string): void {
+        unshown += text;
+        show();
+      },
+    };
+    const process = await machine.guard(machine.spawn({ type: "terminal", size }, options));
+    const end = (): Promise<void> => kill(folder, process);
+    const ifOpen = (action: () => unknown): void => void (this.#terminals.has(end) && action());
+    this.#terminals.add(end);
     return {
-      write: (keys) => ifOpen(() => input.write(keys)),
-      resize: (size) => ifOpen(() => process.resize(size)),
+      write: (keys) => ifOpen(() => process.write(keys)),
+      resize: (next) => ifOpen(() => process.resize(next)),
       kill: () => ifOpen(end),
-      ended: instance
+      ended: machine
         .whileAlive(process.exit)
         .catch(() => {})
         .then(() => void this.#terminals.delete(end)),
     };
   }
 
-  setPort(port: number, url: string | undefined): void {
+  setPort(port: number, preview: Preview | undefined): void {
     // A preview on the page's own origin could read everything that the page stores.
     const isSafe =
-      url !== undefined &&
-      /^https?:/.test(url) &&
-      URL.canParse(url) &&
-      new URL(url).origin !== location.origin;
+      preview !== undefined &&
+      /^https?:/.test(preview.url) &&
+      URL.canParse(preview.url) &&
+      new URL(preview.url).origin !== globalThis.location?.origin;
     this.ports = [
       ...this.ports.filter((open) => open.port !== port),
-      ...(isSafe ? [{ port, url }] : []),
+      ...(isSafe ? [{ port, ...preview }] : []),
     ];
     this.activity.emit();
   }
@@ -160,13 +155,13 @@ export class Processes {
   }
 }
 
-async function kill({ instance }: Folder, process: WebContainerProcess): Promise<void> {
+async function kill({ machine }: Folder, process: MachineProcess): Promise<void> {
   process.kill();
-  const deadline = AbortSignal.timeout(KILL_GRACE_MS);
-  await untilAborted(instance.whileAlive(process.exit), deadline).catch(() => instance.reset());
+  const deadline = AbortSignal.timeout(machine.kind.killMs);
+  await untilAborted(machine.whileAlive(process.exit), deadline).catch(() => machine.reset());
 }
 
-/** The client has no back-pressure, so work that is done for each chunk can freeze the page. */
+/** Output has no back-pressure, so work that is done for each chunk can freeze the page. */
 function throttled(action: () => void, ms: number): () => void {
   let due = false;
   return () => {
