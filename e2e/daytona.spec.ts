@@ -4,6 +4,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { unzipSync } from "fflate";
 import { signedIn, withStandIn } from "./support/daytona/fixture";
+import { documented } from "./support/manual.js";
 import { call } from "./support/model-server.js";
 import { test as base, expect } from "./support/sandbox";
 
@@ -157,6 +158,37 @@ test("a machine that is stopped, cut off or deleted is started, found or replace
   expect(alive(daytona)).toHaveLength(1);
 });
 
+test("a second page takes the machine over, and the first gets it back with its own files", async ({
+  library,
+  daytona,
+}) => {
+  await start(library);
+  await run(library, { code: "", files: { a: "first" } });
+  await library.evaluate(async () => {
+    const second = await fumehood.daytona().create({ conversationId: "one" });
+    await second.run({ command: "echo > b", files: { a: "second" } });
+  });
+  expect(await run(library, { command: "ls; cat a" })).toMatchObject({
+    stdout: "a\nfirst",
+    files: {},
+  });
+  expect(daytona.machines.map(({ terminals }) => terminals.size)).toEqual([1]);
+});
+
+test("a subagent's machine is deleted when it is done", async ({ library, model, daytona }) => {
+  await converse(library, model);
+  model.script(
+    call("delegate", { task: "Look" }),
+    call("shell", { command: "true" }),
+    { text: "Seen" },
+    { text: "." },
+  );
+  await library.evaluate(() => conversation.send("Go"));
+  await expect
+    .poll(() => daytona.machines)
+    .toMatchObject([{ state: "destroyed", settings: { autoDeleteInterval: 0 } }]);
+});
+
 test("an idle page lets go of its machine, so that it can stop", async ({ library, daytona }) => {
   await library.clock.install();
   await start(library);
@@ -241,12 +273,13 @@ test("the key goes only to the API, in its header", async ({ library, model, day
   expect(JSON.stringify([ports, stored, model.requests])).not.toContain(daytona.machines[0].token);
 });
 
-test("it works in Node, through the given fetch", async ({ account }) => {
-  const script = `import { daytona } from "fumehood";
-    let calls = 0;
-    const sandbox = await daytona({ ...${JSON.stringify(account)}, fetch: (...given) => ++calls && fetch(...given) }).create();
-    const { stdout } = await sandbox.run({ code: "console.log(6 * 7)" });
-    await sandbox.delete();
+test("the manual's example works, in Node and through the given fetch", async ({
+  account,
+  daytona,
+}) => {
+  const [example] = documented("docs/daytona.md", "js");
+  const options = `{ ...${JSON.stringify(account)}, fetch: (...given) => ++calls && fetch(...given) }`;
+  const script = `let calls = 0; ${example.replace("{ apiKey }", options)}
     console.log(stdout.trim(), calls > 0);`;
   const flags = globalThis.WebSocket ? [] : ["--experimental-websocket"];
   const { stdout } = await promisify(execFile)(
@@ -254,5 +287,5 @@ test("it works in Node, through the given fetch", async ({ account }) => {
     [...flags, "--input-type=module", "-e", script],
     { env: {} },
   );
-  expect(stdout).toBe("42 true\n");
+  expect([stdout, alive(daytona)]).toEqual(["Linux true\n", []]);
 });

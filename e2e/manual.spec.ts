@@ -26,6 +26,7 @@ const COVERED = {
   "docs/connections.md": 2,
   "docs/data.md": 2,
   "docs/databases.md": 1,
+  "docs/daytona.md": 1, // daytona.spec.ts
   "docs/documents.md": 1, // documents.spec.ts
   "docs/embedding.md": 8, // widget.spec.ts, widget-guest.spec.ts and widget-react.spec.ts
   "docs/evals.md": 1,

@@ -55,7 +55,7 @@ export function daytona(options: DaytonaOptions): SandboxProvider {
       ],
     },
     consent: {
-      text: "Each conversation, fork and subagent that runs code gets a machine on your Daytona account, with a copy of its files. A machine stops within half an hour of its last use, and is deleted 4 hours later.",
+      text: "Each conversation, fork and subagent that runs code gets a machine on your Daytona account, with a copy of its files. A machine stops within half an hour of its last use, and is deleted 4 hours later. An open job or terminal counts as use.",
       links: { Pricing: "https://www.daytona.io/pricing" },
     },
     key: {

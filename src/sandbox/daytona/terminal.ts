@@ -1,5 +1,6 @@
 // Every process is one of Daytona's terminals, since those stream, and end with all that they started.
 import * as z from "zod";
+import { countDown } from "../../base/countdown";
 import { Failure } from "../../base/failure";
 import type { MachineProcess, Program, SpawnOptions } from "../machine/machine";
 import { SUPERVISOR_FILE } from "../machine/protocol";
@@ -13,6 +14,7 @@ const BEGINS = "@fumehood-begins;";
 const LAUNCH = ' exec bash -c "$FUMEHOOD_LAUNCH"\n';
 const LAUNCHER = `printf '${BEGINS}'; exec bash -c "$FUMEHOOD_COMMAND"`;
 
+const START_MS = 30_000;
 const USUAL_SIZE = { cols: 120, rows: 40 };
 /** The server closes a socket that sends 64 kB at once. */
 const KEYS_AT_ONCE = 16_000;
@@ -74,6 +76,7 @@ export async function startProcess(
 
   const decoder = new TextDecoder();
   let greeting = command === undefined ? undefined : "";
+  const cancel = countDown(START_MS, abandon);
   await new Promise<void>((started, failed) => {
     function print(text: string): void {
       if (greeting !== undefined) {
@@ -100,7 +103,7 @@ export async function startProcess(
         ),
       ),
     );
-  });
+  }).finally(cancel);
   return {
     exit,
     write,

@@ -59,7 +59,8 @@ export class Toolbox {
     const at = (path: string): { path: string } => ({ path: `${root}/${path}` });
     const transfer = { method: "POST", withinMs: TRANSFER_MS } as const;
     return {
-      read: (path) => this.#call("/files/download", { query: at(path), withinMs: TRANSFER_MS }),
+      read: (path) =>
+        this.#call("/files/download", { query: at(path), withinMs: TRANSFER_MS }, [401, 500]),
       write: async (files) => {
         const body = new FormData();
         for (const [index, { path, bytes }] of files.filter(fitsForm).entries()) {
@@ -110,12 +111,12 @@ export class Toolbox {
     await request(this.server, terminalPath(id), { method: "DELETE" }).catch(unlessMissing);
   }
 
-  async #call(path: string, call?: Call): Promise<Uint8Array<ArrayBuffer>> {
+  async #call(path: string, call?: Call, lostBy = [401]): Promise<Uint8Array<ArrayBuffer>> {
     try {
       return await request(this.server, path, { ...call, signal: this.gone });
     } catch (error) {
       // Otherwise a file that did not arrive would be taken for one that is gone.
-      if (isOutage(error) || (error instanceof Refusal && error.status === 401))
+      if (isOutage(error) || (error instanceof Refusal && lostBy.includes(error.status)))
         this.onLost(messageOf(error));
       throw error;
     }

@@ -1,4 +1,4 @@
-// What a sandbox takes for granted about any machine. docs/machines.md has the evidence.
+// What a sandbox takes for granted about any machine. The manual has the evidence.
 import { pause, untilAborted } from "../../base/abort";
 import { messageOf } from "../../base/failure";
 import { type Background, type OpenPort, PREVIEW_SANDBOX } from "../background";

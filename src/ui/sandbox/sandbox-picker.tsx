@@ -21,6 +21,9 @@ interface Props {
   onClose(): void;
 }
 
+const reveal = (element: HTMLElement | null): void =>
+  void element?.scrollIntoView({ block: "nearest" });
+
 /** Everything here comes from what each provider declares. */
 export default function SandboxPicker({
   providers,
@@ -88,6 +91,7 @@ export default function SandboxPicker({
             </div>
           ))}
         </div>
+        {keyField(chosen)}
         {chosen.consent && (
           <div className="inset consent">
             <p>
@@ -107,14 +111,13 @@ export default function SandboxPicker({
             </Checkbox>
           </div>
         )}
-        {keyField(chosen)}
         {chosen !== current && (
           <p className="note">
             The files come along. Variables, running jobs and installed packages do not.
           </p>
         )}
         {attempt && "error" in attempt && (
-          <div className="notice failed" role="alert">
+          <div className="notice failed" role="alert" ref={reveal}>
             <CircleAlert />
             <p>
               {needsReload
