@@ -147,6 +147,13 @@ const STOPS: Assumptions = {
       { signal: stop.signal, onOutput: () => stop.abort() },
     );
     same((await run({ code: "console.log(1)" })).stdout, "1\n");
+    const stopCommand = new AbortController();
+    const loop = "console.log('busy'); for (let n = 0; ; n++) fs.writeFileSync('count', String(n))";
+    await run(
+      { command: `node -e "${loop}" && echo ended` },
+      { signal: stopCommand.signal, onOutput: () => stopCommand.abort() },
+    );
+    same(Object.keys((await run({ code: "" })).files), []);
     same(notices.slice(earlier).filter(isReset), []);
   },
 };
