@@ -15,7 +15,7 @@ import { listen } from "./site.js";
 const PAGE = `<!doctype html><link rel="icon" href="data:,"><script type="module">
 ${readFileSync(new URL("kill-page.js", import.meta.url))}</script>`;
 
-const FLAGS = [
+export const FLAGS = [
   "--headless",
   "--no-sandbox",
   "--no-first-run",

@@ -6,6 +6,9 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { jetstreamManager } from "@nats-io/jetstream";
+import { wsconnect } from "@nats-io/nats-core";
+import Socket from "ws";
 import { findNats } from "../../scripts/nats.js";
 
 export async function freePort() {
@@ -67,6 +70,37 @@ export async function startNats({ maxBytes = "2GB", more = "" } = {}) {
   };
   await nats.start();
   return nats;
+}
+
+/** Three nodes, each as `startNats` gives it. */
+export async function startCluster() {
+  const ports = [await freePort(), await freePort(), await freePort()];
+  const routes = JSON.stringify(ports.map((port) => `nats://127.0.0.1:${port}`));
+  const nodes = [];
+  for (const [at, port] of ports.entries()) {
+    const cluster = `cluster { name: three, listen: "127.0.0.1:${port}", routes: ${routes} }`;
+    nodes.push(await startNats({ more: `server_name: node${at}\n${cluster}` }));
+  }
+  return nodes;
+}
+
+/** NATS's own client. */
+export const connectTo = ({ servers, user, password }) =>
+  wsconnect({
+    ...{ servers, user, pass: password, reconnect: false, ignoreClusterUpdates: true },
+    wsFactory: async (url) => ({ socket: new Socket(url), encrypted: false }),
+  });
+
+/** Which node of a cluster leads the logs' stream, if any. */
+export async function leaderOf(login) {
+  const connection = await connectTo(login);
+  try {
+    const { streams } = await jetstreamManager(connection);
+    const { leader } = (await streams.info("FUMEHOOD_LOG")).cluster;
+    return leader ? Number(leader.replace("node", "")) : undefined;
+  } finally {
+    await connection.close();
+  }
 }
 
 /** For `test.extend`. */

@@ -8,15 +8,19 @@ import { natsFixture } from "./nats.js";
 
 export { expect };
 
-/** A way to the server that can be cut, or can swallow what the server answers. */
-export async function startLine(port) {
+/**
+ * A way to the server that can be cut, or can swallow what the server sends: all of it, or what
+ * matches `drops`. The rest comes `delayMs` late.
+ */
+export async function startLine(port, delayMs = 0) {
   const sockets = new Set();
   const line = { isCut: false, isDeaf: false };
   const server = createServer((near) => {
     if (line.isCut) return near.destroy();
     const far = connect(port, "127.0.0.1");
     near.pipe(far);
-    far.on("data", (bytes) => line.isDeaf || near.write(bytes));
+    const pass = (bytes) => line.isDeaf || line.drops?.test(bytes) || near.write(bytes);
+    far.on("data", (bytes) => (delayMs ? setTimeout(pass, delayMs, bytes) : pass(bytes)));
     for (const socket of [near, far]) {
       sockets.add(socket.setNoDelay());
       socket.on("error", () => {});

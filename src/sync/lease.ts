@@ -2,6 +2,7 @@
 // A hidden tab's timers can be a minute late, so a lease that had to be renewed would lapse there.
 // Safety does not rest on this: each commit names the position that it expects.
 import { pause } from "../base/abort";
+import { Listeners } from "../base/listeners";
 import type { Server } from "./server";
 import { SUBJECTS } from "./streams";
 
@@ -17,15 +18,41 @@ export async function holds(server: Server, writer: string, log: string): Promis
   return answer === "yes";
 }
 
-/** Resolves once it no longer holds the log, or on `signal`. While cut off, we take it that it does. */
-export async function untilGone(
-  server: Server,
-  writer: string,
-  log: string,
-  signal: AbortSignal,
-): Promise<void> {
-  do await pause(ASK_EVERY_MS, signal);
-  while (!signal.aborted && (await holds(server, writer, log).catch(() => true)));
+/** The other writer that holds a log, if any. */
+export class Holder {
+  writer: string | undefined;
+  readonly #onRelease = new Listeners();
+  #watch: AbortController | undefined;
+
+  /** `look` is called again and again, until the writer changes and its signal aborts. */
+  constructor(
+    private readonly closing: AbortSignal,
+    private readonly look: (writer: string, signal: AbortSignal) => Promise<void>,
+  ) {}
+
+  set(writer: string | undefined): void {
+    if (writer === this.writer) return;
+    this.writer = writer;
+    this.#watch?.abort();
+    this.#watch = new AbortController();
+    if (writer === undefined) this.#onRelease.emit();
+    else void this.#keepLooking(writer, AbortSignal.any([this.#watch.signal, this.closing]));
+  }
+
+  untilReleased(): Promise<void> {
+    return new Promise((resolve) => {
+      const stop = this.#onRelease.add(() => resolve(stop()));
+      if (!this.writer) resolve(stop());
+    });
+  }
+
+  async #keepLooking(writer: string, signal: AbortSignal): Promise<void> {
+    for (;;) {
+      await pause(ASK_EVERY_MS, signal);
+      if (signal.aborted) return;
+      await this.look(writer, signal);
+    }
+  }
 }
 
 export function answerFor(server: Server, writer: string, isHeld: (log: string) => boolean): void {

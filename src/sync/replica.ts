@@ -1,5 +1,4 @@
 // One shared log. The server has the true one, and the local storage a copy that may lag.
-import * as z from "zod";
 import { pause } from "../base/abort";
 import { codeOf, Failure } from "../base/failure";
 import { Listeners } from "../base/listeners";
@@ -8,19 +7,18 @@ import type { ConversationEvent, Hash } from "../log/events";
 import { FORMAT_VERSION } from "../storage/migrations";
 import { cutOff } from "../storage/sharing";
 import type { Objects, Shared, Storage, TabMessage } from "../storage/storage";
-import { incoming, mayBeOpen, outgoing } from "./events";
+import { pack, putOnce, unpack } from "./commits";
+import { mayBeOpen, outgoing } from "./events";
 import { overtaken, readOnly } from "./failures";
 import { type Family, rootsOf } from "./family";
-import { holds, untilGone } from "./lease";
-import { type Commit, damaged, decode, encode, readCommit } from "./messages";
+import { Holder, holds } from "./lease";
+import { type Commit, damaged, encode, readCommit } from "./messages";
 import { PATIENCE_MS, type Server, type Stored } from "./server";
 import { SUBJECTS } from "./streams";
 
 /** As for a Web Lock: long enough for another's write, too short to wait out its turn. */
 const CLAIM_MS = 3000;
 const POLL_MS = 50;
-/** The server takes 1 MB by default. */
-export const MAX_MESSAGE_BYTES: number = 512 * 1024;
 
 /** What all the replicas of one tab have in common. */
 export interface Place {
@@ -35,7 +33,6 @@ export class Replica {
   /** This tab has claimed the log, and nobody has since. */
   isMine = false;
   readonly onClose = new Listeners();
-  readonly #onRelease = new Listeners();
   readonly #queue = new Queue();
   readonly #subject: string;
   /** Of the last message that was read. */
@@ -43,7 +40,7 @@ export class Replica {
   /** How many events the local storage has, and the objects that it lacks for the rest. */
   #kept: number;
   readonly #unkept = new Map<Hash, Uint8Array>();
-  #holder: { writer: string; watch: AbortController } | undefined;
+  readonly #holder: Holder;
   #hasLostEvents = false;
   #lastWriter: string | undefined;
 
@@ -58,17 +55,15 @@ export class Replica {
     this.#subject = SUBJECTS.log(shared.family, shared.log);
     this.#position = shared.position;
     this.#kept = events.length;
+    this.#holder = new Holder(place.server.closing, (writer, signal) => this.#look(writer, signal));
   }
 
   get isHeldElsewhere(): boolean {
-    return this.#holder !== undefined;
+    return this.#holder.writer !== undefined;
   }
 
   untilReleased(): Promise<void> {
-    return new Promise((resolve) => {
-      const stop = this.#onRelease.add(() => resolve(stop()));
-      if (!this.#holder) resolve(stop());
-    });
+    return this.#holder.untilReleased();
   }
 
   /** For a log that is not stored here yet. Gives what to store with its events. */
@@ -115,7 +110,7 @@ export class Replica {
     for (;;) {
       if (this.#hasLostEvents) throw cutOff("The server has lost its end.");
       const claiming = async (): Promise<boolean> => {
-        if (this.#holder) return false;
+        if (this.#holder.writer) return false;
         await this.#publish([], this.events);
         this.isMine = true;
         return true;
@@ -164,13 +159,13 @@ export class Replica {
   /** A writer has said that it is done. */
   async hearRelease(writer: string): Promise<void> {
     // Its last commit may come after its word.
-    if (writer === this.#holder?.writer) await this.pull().catch(() => {});
+    if (writer === this.#holder.writer) await this.pull().catch(() => {});
   }
 
   close(): void {
     this.isMine = false;
     this.onClose.emit();
-    this.#setHolder(undefined);
+    this.#holder.set(undefined);
   }
 
   async #publish(events: readonly ConversationEvent[], log: readonly ConversationEvent[]) {
@@ -179,19 +174,9 @@ export class Replica {
     const key = crypto.randomUUID();
     const head = { format: FORMAT_VERSION, key, writer, copy: this.shared.copy };
     const commit = { ...head, length: log.length, isOpen: mayBeOpen(log) };
-    let data = encode({ ...commit, events: sent });
-    if (data.length > MAX_MESSAGE_BYTES)
-      data = encode({ ...commit, events: await this.family.store(encode(sent)) });
-
+    const data = await pack({ ...commit, events: sent }, this.family);
     const put = (): Promise<number> =>
-      server.put(this.#subject, data, this.#position).catch(async (error: unknown) => {
-        if (codeOf(error) !== "overtaken") throw error;
-        // It may be our own, from a try whose answer was lost.
-        const found = await server.next(this.#subject, this.#position);
-        if (!found) throw cutOff("The server does not have its end.");
-        if (readCommit(found.data)?.key !== key) throw error;
-        return found.position;
-      });
+      putOnce(server, this.#subject, { key, data }, this.#position);
     try {
       this.#position = await server.persist(events.length > 0 ? PATIENCE_MS : CLAIM_MS * 3, put);
     } catch (error) {
@@ -200,12 +185,27 @@ export class Replica {
     }
   }
 
-  async #catchUp(): Promise<void> {
-    await this.#read();
+  /** The news of a writer's last commits can be lost, so the log is read when it has gone. */
+  async #look(holder: string, signal: AbortSignal): Promise<void> {
+    const position = this.#position;
+    try {
+      if (await holds(this.place.server, holder, this.shared.log)) return;
+      await this.#queue.run(async () => signal.aborted || this.#catchUp(position));
+    } catch (error) {
+      // While cut off, we take it that it is still there.
+      if (signal.aborted || codeOf(error) === "cut_off") return;
+      this.report(error);
+      this.#holder.set(undefined);
+    }
+  }
+
+  async #catchUp(freeAt?: number): Promise<void> {
+    await this.#read(freeAt);
     await this.#keep();
   }
 
-  async #read(): Promise<void> {
+  /** If the log still ends at `freeAt`, its writer is known to have gone. */
+  async #read(freeAt?: number): Promise<void> {
     const { server, writer } = this.place;
     const last = await server.last(this.#subject);
     if (last && last.position > this.#position)
@@ -213,9 +213,9 @@ export class Replica {
     const commit = last?.position === this.#position ? readCommit(last.data) : undefined;
     this.#hasLostEvents =
       !last || (commit?.length ?? Number.POSITIVE_INFINITY) < this.events.length;
-    const holder = commit?.writer ?? this.#lastWriter;
+    const holder = this.#position === freeAt ? undefined : (commit?.writer ?? this.#lastWriter);
     const isHeld = holder && holder !== writer && (await holds(server, holder, this.shared.log));
-    this.#setHolder(isHeld ? holder : undefined);
+    this.#holder.set(isHeld ? holder : undefined);
     this.place.tell({ type: "saved", id: this.id });
   }
 
@@ -229,7 +229,7 @@ export class Replica {
       if (!commit) continue;
       this.#lastWriter = commit.writer;
       if (commit.writer === writer) continue;
-      if (isLive) this.#setHolder(commit.writer);
+      if (isLive) this.#holder.set(commit.writer);
       if (this.isMine) tell({ type: "overtaken", id: this.id });
       this.isMine = false;
     }
@@ -239,18 +239,7 @@ export class Replica {
   async #add(commit: Commit): Promise<void> {
     const { events, family } = this;
     if (commit.copy === this.shared.copy) await this.#awaitOwn(commit);
-    const spilled = typeof commit.events === "string" && (await family.fetch(commit.events));
-    const values = spilled ? decode(z.array(z.unknown()), spilled) : commit.events;
-    if (!Array.isArray(values)) throw damaged("some events are missing");
-    const [known, first] = [events.length, commit.length - values.length];
-    if (first > known) throw damaged(`event ${known + 1} is missing`);
-    const overlap = values[Math.min(known, commit.length) - first - 1];
-    if (overlap && Object(overlap).time !== events[Math.min(known, commit.length) - 1]?.time)
-      throw damaged("it is not the log that this browser has");
-
-    const log = values.length > known - first ? [...events] : events;
-    for (const value of values.slice(known - first)) log.push(incoming(value, commit.format, log));
-    const added = log.slice(known);
+    const added = await unpack(commit, events, family);
     for (const [hash, bytes] of await family.receive(rootsOf(added))) this.#unkept.set(hash, bytes);
     for (const event of added) events.push(event);
   }
@@ -283,22 +272,6 @@ export class Replica {
       );
     }
     this.#unkept.clear();
-  }
-
-  #setHolder(writer: string | undefined): void {
-    if (writer === this.#holder?.writer) return;
-    this.#holder?.watch.abort();
-    this.#holder = writer === undefined ? undefined : { writer, watch: new AbortController() };
-    if (!this.#holder) {
-      this.#onRelease.emit();
-      return;
-    }
-    const { server } = this.place;
-    const signal = AbortSignal.any([this.#holder.watch.signal, server.closing]);
-    untilGone(server, this.#holder.writer, this.shared.log, signal).then(async () => {
-      if (!signal.aborted)
-        await this.#queue.run(() => signal.aborted || this.#setHolder(undefined));
-    });
   }
 
   /** A fault that will not pass is shown in the conversation. */

@@ -22,6 +22,7 @@ import { Directory } from "./directory";
 import { rootsOf } from "./family";
 import { answerFor } from "./lease";
 import { markAsOwn } from "./leave";
+import { elsewhere, Locks } from "./locks";
 import { Members, membersOf } from "./members";
 import { watchForOrphans } from "./orphans";
 import type { Place } from "./replica";
@@ -36,12 +37,8 @@ export class NatsSharing implements Sharing {
   readonly #directory: Directory;
   readonly #copies: Copies;
   readonly #members: Members;
-  /** The locks that this tab has. */
-  readonly #held = new Set<string>();
-  readonly #writes = new Set<Promise<unknown>>();
+  readonly #locks: Locks;
   readonly #changes = new Queue();
-  /** Set while conversations go from one kind to the other. Writes wait for it. */
-  #changing: Promise<unknown> | undefined;
 
   constructor(login: Login, local: Storage, tell: Place["tell"], { agents = [] }: SharingOptions) {
     const server = new Server(login);
@@ -50,16 +47,17 @@ export class NatsSharing implements Sharing {
     this.#directory = new Directory(server);
     this.#copies = new Copies(this.#place, this.#directory, agents);
     this.#members = new Members(this.#place, this.#directory, this.#copies);
+    this.#locks = new Locks(this.#place, this.#copies);
     const { replicas } = this.#copies;
     server.onChange.add(() => tell({ type: "server" }));
     answerFor(server, this.#place.writer, (log) =>
       [...replicas.values()].some(({ shared, isMine }) => isMine && shared.log === log),
     );
     this.storage = {
-      addConversations: (logs, objects) => this.#write(() => this.#add(logs, objects)),
-      append: (id, events, objects) => this.#write(() => this.#append(id, events, objects)),
+      addConversations: (logs, objects) => this.#locks.write(() => this.#add(logs, objects)),
+      append: (id, events, objects) => this.#locks.write(() => this.#append(id, events, objects)),
       updateConversation: (id, update) => this.#update(id, update),
-      lock: (id) => this.#lock(id),
+      lock: (id) => this.#locks.take(id),
       // A tab that writes a shared log is found as any other writer is.
       isLocked: async (id) => replicas.get(id)?.isHeldElsewhere ?? local.isLocked(id),
       untilUnlocked: (id) => replicas.get(id)?.untilReleased() ?? local.untilUnlocked(id),
@@ -113,7 +111,7 @@ export class NatsSharing implements Sharing {
       const family = this.#copies.family(crypto.randomUUID());
       const publish = async (): Promise<void> => {
         const members = await membersOf(root, local);
-        await this.#withLocks(
+        await this.#locks.during(
           members.map(({ id }) => id),
           async () => {
             // After a crash from here on, the copies find their way back to what the server has.
@@ -134,7 +132,7 @@ export class NatsSharing implements Sharing {
       try {
         // The files take longest, and need not hold up a turn.
         for (const { events } of await membersOf(root, local)) await family.send(rootsOf(events));
-        await this.#exclusively(publish);
+        await this.#locks.exclusively(publish);
       } catch (error) {
         if (server.state.kind === "connected")
           await this.#members.withdraw(family.id).catch(() => {});
@@ -155,9 +153,9 @@ export class NatsSharing implements Sharing {
           await this.#members.fetchFiles((await this.#copies.follow(each))?.events ?? []);
       };
       await fetchAll();
-      await this.#withLocks(this.#members.idsOf(family), async () => {
+      await this.#locks.during(this.#members.idsOf(family), async () => {
         await fetchAll();
-        await this.#exclusively(() => this.#members.withdraw(family));
+        await this.#locks.exclusively(() => this.#members.withdraw(family));
       });
     });
   }
@@ -177,14 +175,14 @@ export class NatsSharing implements Sharing {
       }
       const ids = this.#members.idsOf(family);
       const isLast = ids.every((each) => each === id || this.#directory.get(each)?.hidden);
-      await this.#withLocks([id], async () => {
+      await this.#locks.during([id], async () => {
         if (!isLast)
           return this.#directory.update(id, (entry) => entry && { ...entry, hidden: true });
         // A fork of this browser's own may need them.
         const forks = await local.listForks();
         if (forks.some((fork) => ids.includes(fork.parent) && !ids.includes(fork.id)))
           for (const each of ids) await this.#members.fetchFiles(await local.readEvents(each, 0));
-        await this.#exclusively(() => this.#members.withdraw(family));
+        await this.#locks.exclusively(() => this.#members.withdraw(family));
       });
       if (!isLast) await this.#copies.follow(id);
       return isLast ? ids : [];
@@ -212,56 +210,6 @@ export class NatsSharing implements Sharing {
   async close(): Promise<void> {
     this.#copies.forget();
     await this.#place.server.close();
-  }
-
-  async #lock(id: string): Promise<() => void> {
-    const { local, server } = this.#place;
-    const unlock = await local.lock(id);
-    this.#held.add(id);
-    const release = (): void => {
-      this.#held.delete(id);
-      this.#copies.replicas.get(id)?.release();
-      unlock();
-    };
-    try {
-      const replica = await this.#copies.replicaOf(id);
-      if (replica) await server.check().catch(() => {});
-      if (replica && server.identity && replica.shared.server !== server.identity)
-        throw elsewhere();
-      await replica?.claim();
-      return release;
-    } catch (error) {
-      release();
-      throw error;
-    }
-  }
-
-  async #withLocks(ids: string[], work: () => Promise<void>): Promise<void> {
-    const releases: (() => void)[] = [];
-    try {
-      for (const id of ids) if (!this.#held.has(id)) releases.push(await this.#lock(id));
-      await work();
-    } finally {
-      for (const release of releases) release();
-      for (const id of ids) if (!this.#held.has(id)) this.#copies.replicas.get(id)?.release();
-    }
-  }
-
-  async #write(work: () => Promise<void>): Promise<void> {
-    while (this.#changing) await this.#changing;
-    const writing = work();
-    this.#writes.add(writing);
-    return writing.finally(() => this.#writes.delete(writing));
-  }
-
-  #exclusively(work: () => Promise<void>): Promise<void> {
-    const working = Promise.allSettled(this.#writes).then(work);
-    this.#changing = working
-      .catch(() => {})
-      .then(() => {
-        this.#changing = undefined;
-      });
-    return working;
   }
 
   async #append(id: string, events: readonly ConversationEvent[], objects: Objects): Promise<void> {
@@ -324,5 +272,3 @@ export class NatsSharing implements Sharing {
     else this.#place.local.tellTabs(message);
   }
 }
-
-const elsewhere = (): Failure => cutOff("It is on another server than the one that is connected.");

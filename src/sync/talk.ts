@@ -2,8 +2,9 @@
 import { codeOf, messageOf } from "../base/failure";
 import { Queue } from "../base/queue";
 import type { ConversationMessage } from "../storage/storage";
+import { MAX_MESSAGE_BYTES } from "./commits";
 import { decode, encode, type Told, toldSchema } from "./messages";
-import { MAX_MESSAGE_BYTES, type Place, type Replica } from "./replica";
+import type { Place, Replica } from "./replica";
 import { SUBJECTS } from "./streams";
 
 export type Carried = Extract<ConversationMessage, { type: "delta" | "request" | "answer" }>;
