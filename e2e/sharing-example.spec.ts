@@ -20,7 +20,10 @@ const test = base.extend({
       await new Promise((resolve) => {
         ended.then(resolve);
         for (const stream of [child.stdout, child.stderr])
-          stream.on("data", (text) => /^Data:/m.test((run.printed += text)) && resolve());
+          stream.on("data", (text) => {
+            run.printed += text;
+            if (/^Data:/m.test(run.printed)) resolve();
+          });
       });
       return Object.assign(run, { code: child.exitCode });
     });

@@ -51,7 +51,7 @@ export async function runner(args: string[], signal: AbortSignal): Promise<boole
     /** By conversation, for as long as its log has that length. */
     const failures = new Map<string, { length: number; count: number; until: number }>();
 
-    playground.storage.sharing()?.serve(({ id, title }, length) => {
+    await playground.storage.sharing()?.serve(({ id, title }, length) => {
       const failed = failures.get(id)?.length === length ? failures.get(id) : undefined;
       if (signal.aborted || jobs.has(id) || jobs.size >= most || Date.now() < (failed?.until ?? 0))
         return;

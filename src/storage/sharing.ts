@@ -47,7 +47,7 @@ export interface Sharing {
   /** Rejects unless a runner is connected. */
   findRunner(): Promise<void>;
   /** Makes this a runner. `take` hears of conversations that may have a turn which nobody runs. */
-  serve(take: (record: ConversationRecord, length: number) => void): void;
+  serve(take: (record: ConversationRecord, length: number) => void): Promise<void>;
   /** After the copies were erased. */
   forget(): void;
   close(): Promise<void>;

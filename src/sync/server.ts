@@ -173,6 +173,11 @@ export class Server {
     };
   }
 
+  /** Resolves once the server has all that was sent, and knows what is listened for. */
+  flush(): Promise<void> {
+    return this.#use(({ connection }) => connection.flush());
+  }
+
   async close(): Promise<void> {
     this.#closing.abort();
     this.#become({ kind: "failed", problem: new Failure("closed", "The connection was closed.") });

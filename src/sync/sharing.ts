@@ -195,12 +195,13 @@ export class NatsSharing implements Sharing {
       throw new Failure("no_runner", "No runner is connected. Start one with `fumehood runner`.");
   }
 
-  serve(take: Parameters<Sharing["serve"]>[0]): void {
+  serve(take: Parameters<Sharing["serve"]>[0]): Promise<void> {
     watchForOrphans(this.#place.server, this.#directory, (id, entry, length) => {
       const record = this.#copies.recordOf(id, entry);
       // A standing agent's turn needs that agent's tools.
       if (record.standingAgent === entry.standingAgent) take(record, length);
     });
+    return this.#place.server.flush();
   }
 
   forget(): void {
