@@ -115,7 +115,11 @@ async function openingRows(reader, { baseURL }, login) {
   return [
     { name: "opening 10,000 files in 100 folders", value: opened.ms, unit: "ms" },
     { name: "received by then", value: opened.bytes / 1000, unit: "kB", baseline: whole },
-    { name: "pieces of the file list fetched", value: opened.hashes.length - filesIn(opened), unit: "" },
+    {
+      name: "pieces of the file list fetched",
+      value: opened.hashes.length - filesIn(opened),
+      unit: "",
+    },
     { name: "files fetched", value: filesIn(opened), unit: "", target: { atMost: 0 } },
     {
       name: `files fetched after reading ${LOOKED_AT}`,

@@ -126,6 +126,13 @@ export class Together {
     this.party.live.onChange.emit();
   }
 
+  /** For a fork or a child that was at work when it was shared with another. Never rejects. */
+  async leaveMemory(): Promise<void> {
+    const { journal, turns } = this.party;
+    if (this.isShared && turns.running && journal.state.usesMemory)
+      await journal.write(() => setMemory(journal, false)).catch(() => {});
+  }
+
   async unshare(): Promise<void> {
     await this.#sharing().unshare(this.party.id);
     await this.party.otherWriters.look();

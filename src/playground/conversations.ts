@@ -244,11 +244,14 @@ export class Conversations {
 
   /** With its children. Their files are left for the collector. */
   async remove(id: string): Promise<void> {
-    const { local } = this.storage;
     await this.#close(id);
-    const ids = (await this.storage.sharing()?.remove(id)) ?? [id];
-    const children = ids.length === 1 ? await childrenOnlyOf(id, local) : [];
-    for (const each of [...ids, ...children]) {
+    for (const each of (await this.storage.sharing()?.remove(id)) ?? [id])
+      await this.#removeHere(each);
+  }
+
+  async #removeHere(id: string): Promise<void> {
+    const { local } = this.storage;
+    for (const each of [id, ...(await childrenOnlyOf(id, local))]) {
       await this.#close(each);
       const release = await local.lock(each);
       await this.storage.deleteConversation(each).finally(release);
@@ -307,6 +310,7 @@ export class Conversations {
     const sharing = this.storage.sharing();
     if (!conversation || (!sharing && !conversation.otherWriters.writing)) return;
     if (!sharing?.isShared(id)) await sharing?.follow(id).catch(() => {});
+    await conversation.together.leaveMemory();
     await conversation.otherWriters.look();
   }
 

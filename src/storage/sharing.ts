@@ -42,7 +42,7 @@ export interface Sharing {
   share(id: string): Promise<void>;
   /** Takes it off the server, with all that were shared with it. Each keeps a whole copy here. */
   unshare(id: string): Promise<void>;
-  /** Takes it off the server's list. Gives the ids that nothing needs any more. */
+  /** Takes it off the server's list. Gives the ids that nothing needs any more, without their children. */
   remove(id: string): Promise<string[]>;
   /** Rejects unless a runner is connected. */
   findRunner(): Promise<void>;
@@ -98,13 +98,29 @@ export function shareable(local: Storage): ShareableStorage {
   };
   let sharing: Sharing | undefined;
   let latest = 0;
+  const current = (): SharedStorage => sharing?.storage ?? alone;
   const methods = SHARED.map((name) => [
     name,
-    (...given: unknown[]) => Reflect.apply((sharing?.storage ?? alone)[name], undefined, given),
+    (...given: unknown[]) => Reflect.apply(current()[name], undefined, given),
   ]);
+  /** The locks that this tab has. One is stranded once the connection that claimed its log is closed. */
+  const locks = new Map<string, { isStranded: boolean }>();
   return {
     ...local,
     ...(Object.fromEntries(methods) as SharedStorage),
+    async lock(id) {
+      const unlock = await current().lock(id);
+      locks.set(id, { isStranded: false });
+      return () => {
+        locks.delete(id);
+        unlock();
+      };
+    },
+    // Or its turn would go on in the copy alone, while a runner goes on with the same turn.
+    append: (id, ...rest) =>
+      locks.get(id)?.isStranded
+        ? Promise.reject(cutOff("Its server was disconnected."))
+        : current().append(id, ...rest),
     local,
     sharing: () => sharing,
     onTabMessage(listener) {
@@ -116,6 +132,7 @@ export function shareable(local: Storage): ShareableStorage {
       const next = await connector?.open(local, tell, options);
       if (turn !== latest) return next?.close();
       const before = sharing;
+      for (const [id, lock] of locks) if (before?.isShared(id)) lock.isStranded = true;
       sharing = next;
       await before?.close();
       if (before || next) tell({ type: "server" });

@@ -147,7 +147,9 @@ export class Copies {
     const known = this.replicas.get(id);
     const { shared } = known ?? (await local.getConversation(id)) ?? {};
     if (known || !shared) return known;
-    const replica = this.start(id, shared, await local.readEvents(id, 0));
+    const events = await local.readEvents(id, 0);
+    // Sharing it may have started one meanwhile, which has the claim.
+    const replica = this.replicas.get(id) ?? this.start(id, shared, events);
     replica.family.note(rootsOf(replica.events));
     return replica;
   }

@@ -1,7 +1,7 @@
 // What of an event may leave this browser, and what may come in.
 import { messageOf } from "../base/failure";
 import { checkNextEvent } from "../log/event-schema";
-import { type ConversationEvent, isJsonObject, type Topic } from "../log/events";
+import { type ConversationEvent, isJsonObject, type Origin, type Topic } from "../log/events";
 import { isDeeper, MAX_NESTING } from "../log/nesting";
 import { isPrompt } from "../log/turn-state";
 import { migrateEvent } from "../storage/migrations";
@@ -11,6 +11,10 @@ import { damaged } from "./messages";
 const ELSEWHERE = "elsewhere";
 
 const FROM_MEMORY: (Topic | undefined)[] = ["standing", "skills", "documents"];
+
+/** A hash is all that a log needs to lead to a file that is stored here. */
+export const withoutMergedFiles = <Source extends Origin>(source: Source): Source =>
+  source.merged ? { ...source, merged: { title: source.merged.title } } : source;
 
 /** Without what belongs to one browser: variables, memory, folders and grants. */
 function withoutOwn(event: ConversationEvent): ConversationEvent {
@@ -27,9 +31,8 @@ function withoutOwn(event: ConversationEvent): ConversationEvent {
       return { ...event, on: false };
     case "folder_synced":
       return { ...event, id: ELSEWHERE, agreed: undefined, onDisk: [] };
-    // A hash is all that a log needs to lead to a file that is stored here.
     case "files_changed":
-      return event.merged ? { ...event, merged: { title: event.merged.title } } : event;
+      return withoutMergedFiles(event);
     case "approval":
       return event.decision === "deny" ? event : { ...event, decision: "once" };
     case "processor_installed":

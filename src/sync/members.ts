@@ -14,6 +14,7 @@ import type { Directory } from "./directory";
 import { readOnly } from "./failures";
 import { rootsOf } from "./family";
 import { filesOf, markAsOwn } from "./leave";
+import { listedTitle } from "./messages";
 import { type Place, Replica } from "./replica";
 import { SUBJECTS } from "./streams";
 
@@ -71,7 +72,8 @@ export class Members {
     }
     for (const [at, { id, listed, from }] of members.entries()) {
       const { log } = all[at] as Shared;
-      const { title, updatedAt, key, hidden, standingAgent } = listed;
+      const { updatedAt, key, hidden, standingAgent } = listed;
+      const title = listedTitle(listed.title);
       await this.directory.update(id, (entry) => {
         if (entry?.log === log) return undefined;
         if (!entry) return { family, log, title, updatedAt, from, key, hidden, standingAgent };
@@ -87,12 +89,17 @@ export class Members {
     return this.directory.all().flatMap(([id, entry]) => (entry.family === family ? id : []));
   }
 
-  /** Fetches the files that the events lead to, and that have not come yet. */
+  /** Fetches the files that the events lead to, and that have not come yet. Rejects unless all are kept. */
   async fetchFiles(events: readonly ConversationEvent[]): Promise<void> {
     const { local } = this.place;
     if (rootsOf(events).snapshots.length === 0) return;
     const missing = await local.missingObjects(await filesOf(events, local));
     await Promise.all(missing.map(async (hash) => void (await this.copies.read(hash))));
+    // Reading says nothing when there is no room to keep one.
+    for (const hash of await local.missingObjects(missing)) {
+      const bytes = await this.copies.read(hash);
+      if (bytes) await local.putObjects(new Map([[hash, bytes]]));
+    }
   }
 
   /** The copies here become this browser's own first, so a failure half way loses nothing. */

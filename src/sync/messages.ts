@@ -10,11 +10,17 @@ const flag = z.literal(true).optional();
 
 export const isToken = (text: string): boolean => token.safeParse(text).success;
 
+const MAX_TITLE_LENGTH = 1000;
+
+/** An entry with a longer one would be passed over. */
+export const listedTitle = (title: string): string =>
+  title.slice(0, MAX_TITLE_LENGTH).toWellFormed();
+
 /** A conversation in the server's list. */
 const listed = z.object({
   family: token,
   log: token,
-  title: z.string().max(1000),
+  title: z.string().max(MAX_TITLE_LENGTH),
   updatedAt: timeSchema,
   from: z.object({ parent: token, at: count.min(1) }).optional(),
   key: token.optional(),
@@ -59,7 +65,7 @@ const request = z.discriminatedUnion("type", [
       background: flag,
       attached: z.array(z.string()).optional(),
       restored: z.string().optional(),
-      merged: z.object({ title: z.string(), snapshot: hashSchema.optional() }).optional(),
+      merged: z.object({ title: z.string() }).optional(),
     }),
   }),
   z.object({ type: z.enum(["stop", "leave"]) }),

@@ -24,6 +24,7 @@ import { answerFor } from "./lease";
 import { markAsOwn } from "./leave";
 import { elsewhere, Locks } from "./locks";
 import { Members, membersOf } from "./members";
+import { listedTitle } from "./messages";
 import { watchForOrphans } from "./orphans";
 import type { Place } from "./replica";
 import { type Login, Server } from "./server";
@@ -110,24 +111,23 @@ export class NatsSharing implements Sharing {
       if (await this.#copies.replicaOf(root)) return;
       const family = this.#copies.family(crypto.randomUUID());
       const publish = async (): Promise<void> => {
-        const members = await membersOf(root, local);
-        await this.#locks.during(
-          members.map(({ id }) => id),
-          async () => {
-            // After a crash from here on, the copies find their way back to what the server has.
-            for (const { id, events } of members) await markAsOwn(id, events.length, local);
-            const all = await this.#members.publish(members, family.id);
-            for (const [at, { id, events }] of members.entries()) {
-              const shared = all[at] as (typeof all)[number];
-              await local.updateConversation(id, (record) => {
-                const { unsharedAt: _, ...rest } = record ?? { id, title: "", updatedAt: 0 };
-                return record && { ...rest, shared };
-              });
-              this.#copies.start(id, shared, events).isMine = true;
-              for (const send of [tell, local.tellTabs]) send({ type: "listed", id });
-            }
-          },
-        );
+        const ids = (await membersOf(root, local)).map(({ id }) => id);
+        await this.#locks.during(ids, async () => {
+          // Another tab may have written while its lock was awaited.
+          const members = (await membersOf(root, local)).filter(({ id }) => ids.includes(id));
+          // After a crash from here on, the copies find their way back to what the server has.
+          for (const { id, events } of members) await markAsOwn(id, events.length, local);
+          const all = await this.#members.publish(members, family.id);
+          for (const [at, { id, events }] of members.entries()) {
+            const shared = all[at] as (typeof all)[number];
+            await local.updateConversation(id, (record) => {
+              const { unsharedAt: _, ...rest } = record ?? { id, title: "", updatedAt: 0 };
+              return record && { ...rest, shared };
+            });
+            this.#copies.start(id, shared, events).isMine = true;
+            for (const send of [tell, local.tellTabs]) send({ type: "listed", id });
+          }
+        });
       };
       try {
         // The files take longest, and need not hold up a turn.
@@ -175,6 +175,8 @@ export class NatsSharing implements Sharing {
       }
       const ids = this.#members.idsOf(family);
       const isLast = ids.every((each) => each === id || this.#directory.get(each)?.hidden);
+      // A child may also be that of a conversation which is not shared.
+      const deleted = ids.filter((each) => each !== id && !this.#directory.get(each)?.key);
       await this.#locks.during([id], async () => {
         if (!isLast)
           return this.#directory.update(id, (entry) => entry && { ...entry, hidden: true });
@@ -185,7 +187,7 @@ export class NatsSharing implements Sharing {
         await this.#locks.exclusively(() => this.#members.withdraw(family));
       });
       if (!isLast) await this.#copies.follow(id);
-      return isLast ? ids : [];
+      return isLast ? [id, ...deleted] : [];
     });
   }
 
@@ -260,7 +262,7 @@ export class NatsSharing implements Sharing {
     await this.#members.checkWritable();
     await this.#directory.update(id, (entry) =>
       entry && entry.log === shared?.log
-        ? { ...entry, title: title.slice(0, 1000), updatedAt, hidden }
+        ? { ...entry, title: listedTitle(title), updatedAt, hidden }
         : undefined,
     );
   }

@@ -3,6 +3,7 @@ import { codeOf, messageOf } from "../base/failure";
 import { Queue } from "../base/queue";
 import type { ConversationMessage } from "../storage/storage";
 import { MAX_MESSAGE_BYTES } from "./commits";
+import { withoutMergedFiles } from "./events";
 import { decode, encode, type Told, toldSchema } from "./messages";
 import type { Place, Replica } from "./replica";
 import { SUBJECTS } from "./streams";
@@ -18,7 +19,9 @@ export function say({ id, ...message }: Carried, replica: Replica, place: Place)
     if (data.length <= MAX_MESSAGE_BYTES) server.tell(subject, data);
     return;
   }
-  const { key, request } = message;
+  const { key, request: given } = message;
+  const request =
+    given.type === "edit" ? { ...given, source: withoutMergedFiles(given.source) } : given;
   async function send(): Promise<void> {
     if (request.type === "edit")
       await replica.family.send({ snapshots: [request.snapshot], outputs: [] });

@@ -1,10 +1,12 @@
 // Earlier conversations, searched in their logs. Nothing is copied, so a deletion is complete.
+
 import { Failure } from "../../base/failure";
 import { pacer } from "../../base/pace";
 import type { ConversationEvent } from "../../log/events";
 import { type Remark, remarksOf } from "../../log/remarks";
 import type { ConversationRecord, Storage } from "../../storage/storage";
 import { Collection } from "./collection";
+import { ownConversations } from "./own-conversations";
 import { type PastFiles, pastFiles } from "./past-files";
 import type { Meaning } from "./search/meaning";
 import { split } from "./split";
@@ -82,7 +84,9 @@ export class Episodes {
 
   /** `id` may be just the beginning of one. */
   async read(id: string): Promise<{ conversation: ConversationRecord; remarks: Remark[] }> {
-    const conversation = (await this.#own()).find((each) => each.id.startsWith(id));
+    const conversation = (await ownConversations(this.storage)).find((each) =>
+      each.id.startsWith(id),
+    );
     const remarks = conversation ? await this.#remarksOf(conversation.id) : [];
     if (conversation && remarks.length > 0)
       return { conversation: this.#asShown(conversation), remarks };
@@ -103,13 +107,8 @@ export class Episodes {
     this.#found.close();
   }
 
-  /** Others write in a shared conversation, so memory never reads one. */
-  async #own(): Promise<ConversationRecord[]> {
-    return (await this.storage.listConversations()).filter(({ shared }) => !shared);
-  }
-
   async #listed(): Promise<ConversationRecord[]> {
-    return (await this.#own()).map((each) => this.#asShown(each));
+    return (await ownConversations(this.storage)).map((each) => this.#asShown(each));
   }
 
   #asShown(record: ConversationRecord): ConversationRecord {
@@ -126,7 +125,7 @@ export class Episodes {
 
   async #allPassages(): Promise<Passage[]> {
     const forks = new Set((await this.storage.listForks()).map(({ id }) => id));
-    const listed = (await this.#own()).sort((a, b) => a.updatedAt - b.updatedAt);
+    const listed = (await ownConversations(this.storage)).sort((a, b) => a.updatedAt - b.updatedAt);
     const ids = new Set(listed.map(({ id }) => id));
     const gone = [...this.#passages.keys()].filter((id) => !ids.has(id));
     const stale = [...ids].filter((id) => this.#changed.has(id) || !this.#passages.has(id));

@@ -10,6 +10,7 @@ import type { SentState } from "../../../log/trace-sent";
 import type { FactRecord, PassChange, PassRecord, Source } from "../../../storage/memory-records";
 import type { Storage } from "../../../storage/storage";
 import type { Memory } from "../memory";
+import { ownConversations } from "../own-conversations";
 import { withoutOverruled } from "./overruled";
 import { portions, type Reading, readingsOf, readingsOfFacts } from "./readings";
 
@@ -90,9 +91,7 @@ async function readAll(
     return true;
   }
 
-  const conversations = (await storage.listConversations()).sort(
-    (a, b) => a.updatedAt - b.updatedAt,
-  );
+  const conversations = (await ownConversations(storage)).sort((a, b) => a.updatedAt - b.updatedAt);
   for (const [done, conversation] of conversations.entries()) {
     signal?.throwIfAborted();
     onProgress?.(done, conversations.length);
