@@ -175,6 +175,23 @@ test("a second page takes the machine over, and the first gets it back with its 
   expect(daytona.machines.map(({ terminals }) => terminals.size)).toEqual([1]);
 });
 
+test("new options keep the machine, and erasing everything deletes it", async ({
+  library,
+  model,
+  daytona,
+}) => {
+  await converse(library, model);
+  await shell(library, model, "mkdir node_modules; echo installed > node_modules/a");
+  await library.evaluate(
+    (model) => playground.reconfigure({ model, sandboxes: [fumehood.daytona()] }),
+    model.options,
+  );
+  expect(await shell(library, model, "cat node_modules/a")).toBe("installed");
+  expect(daytona.machines).toMatchObject([{ state: "started" }]);
+  await library.evaluate(() => playground.erase());
+  await expect.poll(() => alive(daytona)).toEqual([]);
+});
+
 test("a subagent's machine is deleted when it is done", async ({ library, model, daytona }) => {
   await converse(library, model);
   model.script(

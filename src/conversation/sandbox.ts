@@ -187,7 +187,10 @@ export class ConversationSandbox implements TurnSandbox {
         console.error("Fumehood could not sync a sandbox's files:", error),
       );
     }
-    if (started && started.provider !== this.options.provider()) this.#leave();
+    if (!started || started.provider === this.options.provider()) return;
+    // New options may bring a new provider of the same kind, which finds the same machine.
+    if (started.provider.name === this.options.provider().name) this.#discard();
+    else this.#leave();
   }
 
   async #exchange(started: Started): Promise<void> {

@@ -172,8 +172,7 @@ export class OpenPlayground implements Playground {
     this.#checkOpen();
     checkId(id);
     await this.conversations.remove(id);
-    // A machine that cannot be reached deletes itself later.
-    for (const provider of this.setup.sandboxes) provider.forget?.(id).catch(() => {});
+    void this.#forgetMachines([id]);
     await this.collect();
     for (const { memory } of this.#scopes.values()) await memory.stores.episodes.prune();
   }
@@ -257,6 +256,7 @@ export class OpenPlayground implements Playground {
         for (const lock of locks) lock.then((release) => release()).catch(() => {});
       }
       await Promise.all([this.conversations.closeAll(), this.packages.clear()]);
+      void this.#forgetMachines(ids);
       for (const id of ids) this.storage.tellTabs({ type: "listed", id });
       this.onListChange.emit();
       this.#reloadMemory();
@@ -300,6 +300,12 @@ export class OpenPlayground implements Playground {
       },
       close: () => aside.close(),
     };
+  }
+
+  /** A machine that cannot be reached deletes itself later. */
+  async #forgetMachines(ids: string[]): Promise<void> {
+    for (const id of ids)
+      await Promise.allSettled(this.setup.sandboxes.map((provider) => provider.forget?.(id)));
   }
 
   async #connect({ sync, runsAgents }: PlaygroundOptions): Promise<void> {

@@ -49,6 +49,20 @@ async function runOne(given, options = {}) {
   return playground.evals.run({ cases: [id], ...options });
 }
 
+test("a trial leaves no machine behind", async () => {
+  const kept = new Set();
+  const keeper = {
+    ...comparer,
+    create: ({ conversationId }) => kept.add(conversationId) && comparer.create(),
+    forget: vi.fn(async (id) => void kept.delete(id)),
+  };
+  playground.reconfigure({ model: model.options, sandboxes: [keeper] });
+  model.script(write("out.txt", "forty-two"), done);
+  expect(await runOne(hidden)).toMatchObject([{ status: "passed" }]);
+  expect(keeper.forget).toHaveBeenCalled();
+  expect([...kept]).toEqual([]);
+});
+
 test("the check decides for each variant and repeat, and the agent sees none of it", async () => {
   playground.reconfigure({
     model: model.options,

@@ -119,7 +119,9 @@ async function inThrowaway(
   let playground: Awaited<ReturnType<OpenThrowaway>> | undefined;
   try {
     playground = await open(options);
-    return await use(await playground.create({ files, memory: false }));
+    const conversation = await playground.create({ files, memory: false });
+    // Closing alone would keep a remote machine for a reload that cannot come.
+    return await use(conversation).finally(() => conversation.releaseSandboxes());
   } catch (error) {
     return { status: "error", reason: messageOf(error) };
   } finally {
