@@ -228,7 +228,15 @@ test("two tabs take turns on one conversation", async ({ library: tab, context, 
   ]);
   await begin(tab);
   await tab.waitForFunction(() => payments().length === 1);
-  await expect(send(other)).rejects.toThrow("running in another tab");
+  const steered = send(other, "And be quick");
+  const lastSaid = async () =>
+    (await conversation.events()).findLast(({ type }) => type === "user_message").text;
+  await expect.poll(() => tab.evaluate(lastSaid)).toBe("And be quick");
+  await expect(other.evaluate(() => conversation.compact())).rejects.toThrow(
+    "running in another tab",
+  );
+  await other.evaluate(() => conversation.stop());
+  expect([(await steered).status, model.requests.length]).toEqual(["stopped", 3]);
 });
 
 test("deleting a conversation erases its files, but not those that another shares", async ({

@@ -12,6 +12,7 @@ const AgentsDialog = lazy(() => import("./agents/agents-dialog"));
 const MemoryPage = lazy(() => import("./memory/memory-page"));
 const DocumentDialog = lazy(() => import("../ui/memory/document-dialog"));
 const ConnectionsDialog = lazy(() => import("./connections/connections-dialog"));
+const LinkDialog = lazy(() => import("./sharing/link-dialog"));
 const EmbedPage = lazy(() => import("./embed/embed-page"));
 const EvalsDialog = lazy(() => import("./evals/evals-dialog"));
 const SaveCaseDialog = lazy(() => import("./evals/save-case-dialog"));
@@ -22,6 +23,7 @@ export type Page =
   | { title: "Search and commands" | "Agents" | "Connections" | "Embed" }
   | { title: "Evals" | "Save as a case" }
   | { title: "Settings"; onFork?(model: SavedModel): void }
+  | { title: "Open a shared conversation"; fragment: string }
   | { title: "Storage"; archive?: File }
   | { title: "Memory"; section: Section; owner?: string }
   | { title: "Document"; citation: Citation; owner?: string };
@@ -108,7 +110,16 @@ function contentOf({ page, playground, conversations, openId, ...props }: Props)
         />
       );
     case "Connections":
-      return <ConnectionsDialog onClose={onClose} />;
+      return <ConnectionsDialog playground={playground} onClose={onClose} />;
+    case "Open a shared conversation":
+      return (
+        <LinkDialog
+          key={page.fragment}
+          playground={playground}
+          fragment={page.fragment}
+          onClose={onClose}
+        />
+      );
     case "Embed":
       return <EmbedPage onClose={onClose} />;
     case "Evals":

@@ -11,7 +11,7 @@ import { ConversationPage } from "./conversation-page";
 import { useMemorySettings } from "./memory/use-memory-settings";
 import { appCommands } from "./palette/app-commands";
 import { isShortcut, useCommands } from "./palette/commands";
-import { useOpenId } from "./route";
+import { linkTo, READING_LINK, useOpenId } from "./route";
 import type { Services } from "./services";
 import { followErasure, loadSettings, type Settings, saveSettings } from "./settings/settings";
 import { Sidebar } from "./sidebar";
@@ -62,6 +62,18 @@ export function App({ services }: { services: Services }): ReactNode {
   useEffect(() => {
     document.title = title ? `${title} · Fumehood` : "Fumehood";
   }, [title]);
+
+  useEffect(() => {
+    function takeLink(): void {
+      const fragment = location.hash;
+      if (!fragment.startsWith(READING_LINK)) return;
+      history.replaceState(null, "", linkTo());
+      open({ title: "Open a shared conversation", fragment });
+    }
+    takeLink();
+    addEventListener("hashchange", takeLink);
+    return () => removeEventListener("hashchange", takeLink);
+  }, [open]);
 
   useCommands(() => appCommands({ conversations, openId: id, open, setTheme }));
   useEffect(() => {

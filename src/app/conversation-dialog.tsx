@@ -17,12 +17,14 @@ const OtherFilesDialog = lazy(() => import("./other-files-dialog"));
 const Timeline = lazy(() => import("../ui/timeline/timeline"));
 const TraceDialog = lazy(() => import("../ui/trace/trace-dialog"));
 const ProcessorsDialog = lazy(() => import("../ui/processors/processors-dialog"));
+const ShareDialog = lazy(() => import("./sharing/share-dialog"));
 
 export interface Shown {
   title:
     | "Timeline"
     | "Trace"
     | "Processors"
+    | "Share"
     | "Set a goal"
     | "Permissions"
     | "Where code runs"
@@ -40,6 +42,7 @@ interface Props extends Shown {
   actions: Pick<Actions, "show" | "pursue" | "chooseSandbox" | "transfers">;
   draft: { text: string; set(text: string): void };
   onPrices(prices: Prices): void;
+  onProblem(message: string): void;
   onClose(): void;
 }
 
@@ -108,6 +111,15 @@ function contentOf({ title, at, actions, draft, onClose, ...props }: Props): Rea
             onClose();
             actions.show(shown);
           }}
+        />
+      );
+    case "Share":
+      return (
+        <ShareDialog
+          key={conversation.id}
+          {...about}
+          playground={playground}
+          onProblem={props.onProblem}
         />
       );
     case "Trace":

@@ -1,4 +1,4 @@
-import { Download, ListPlus, Pencil, Trash2 } from "lucide-react";
+import { Download, ListPlus, Pencil, Trash2, Users } from "lucide-react";
 import { memo, type ReactNode, useState, useSyncExternalStore } from "react";
 import type { OpenPlayground, Status } from "../playground";
 import { IconButton, InlineInput } from "../ui/controls";
@@ -12,6 +12,7 @@ export interface Listed {
   id: string;
   title: string;
   standingAgent?: string;
+  shared?: boolean;
 }
 
 /** `rename` is given the new title. */
@@ -95,6 +96,7 @@ const Row = memo(function Row({
             {standingAgent && <span className="owner">{standingAgent} </span>}
             {title}
           </a>
+          {row.shared && <Users className="shared" role="img" aria-label="Shared" />}
           {!isOpen && <StatusMark status={isAtWork ? status : news} />}
           <IconButton
             className="export"

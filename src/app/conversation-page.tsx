@@ -8,6 +8,7 @@ import {
   Menu,
   ShieldCheck,
   Target,
+  Users,
   X,
 } from "lucide-react";
 import { lazy, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
@@ -119,7 +120,8 @@ export function ConversationPage({
   }, [id]);
 
   function send(): void {
-    if (chosenModel()) draft.spend(actions.send);
+    // Steering a turn that runs elsewhere needs no model here.
+    if (chosenModel() || conversation?.otherWriters.writing) draft.spend(actions.send);
     else onSettings();
   }
 
@@ -166,6 +168,14 @@ export function ConversationPage({
                 <span>{title}</span>
               </Button>
             ))}
+          {id && (
+            <IconButton
+              label="Share"
+              icon={Users}
+              aria-haspopup="dialog"
+              onClick={() => show("Share")}
+            />
+          )}
           {id && (
             <PaneSwitch panes={panes} status={status} onLeaveChat={() => onProblem(undefined)} />
           )}
@@ -300,6 +310,7 @@ export function ConversationPage({
             actions={actions}
             draft={draft}
             onPrices={onPrices}
+            onProblem={onProblem}
             onClose={() => setDialog(undefined)}
           />
         )}

@@ -4,6 +4,9 @@ import { useSyncExternalStore } from "react";
 export const linkTo = (id?: string, seq?: number): string =>
   id ? `#/c/${id}${seq ? `/${seq}` : ""}` : "#/";
 
+/** How a link with read-only credentials begins. */
+export const READING_LINK = "#/read/";
+
 const route = (): string[] => /^#\/c\/([\w-]+)(?:\/(\d+))?$/.exec(location.hash) ?? [];
 
 function subscribe(notify: () => void): () => void {

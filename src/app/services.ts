@@ -22,6 +22,7 @@ import { packageSources } from "./packages/sources";
 import { PYTHON } from "./python";
 import { chosenModel } from "./settings/models";
 import { loadKey, loadSettings } from "./settings/settings";
+import { sync, updateSync } from "./sharing/sync";
 
 export const STORAGE_KEY = "fumehood";
 
@@ -77,6 +78,7 @@ export async function startServices(): Promise<Services> {
     sandboxes,
     python: PYTHON,
     packages: packageSources,
+    sync,
     get agent() {
       return loadSettings().agent;
     },
@@ -85,6 +87,7 @@ export async function startServices(): Promise<Services> {
       return loadSettings().limits;
     },
   });
+  await updateSync();
   const playground: OpenPlayground = await OpenPlayground.start(options(), approvals.ask);
   // A scripted run goes on as one.
   playground.chooseModel = (last, journal) =>
@@ -97,6 +100,7 @@ export async function startServices(): Promise<Services> {
     );
   follow();
   connectionChanges.add(follow);
+  connectionChanges.add(updateSync);
   forgetRulesOfRemoved(playground);
   dropKeptAgentOnRollback(playground);
   return { playground, approvals };

@@ -65,6 +65,7 @@ export function Sidebar({
   const proposals = useRecords(playground.memory.stores, "proposal")?.length ?? 0;
   const persistent = usePersistence();
   const { start, progress } = useJobs(onProblem);
+  const server = playground.storage.sharing()?.state;
   const hasWork = conversations.length > 0;
   useEffect(() => {
     // Some browsers ask the user, so this waits until there is something to lose.
@@ -223,6 +224,13 @@ export function Sidebar({
           “{deleting.title}” and its files will be erased from this browser, except for the part
           that its forks share. Facts that were remembered from it stay in memory. This cannot be
           undone.
+          {deleting.shared && (
+            <strong>
+              {!server || (server.kind === "connected" && !server.canWrite)
+                ? " It is shared, and stays on its server."
+                : " It is shared, so it is deleted for everyone."}
+            </strong>
+          )}
         </ConfirmDelete>
       )}
     </>

@@ -45,6 +45,9 @@ interface Options {
   onProblem(message: string | undefined): void;
 }
 
+/** The turn goes on elsewhere, or can be resumed. */
+const LEFT_FOR_ANOTHER: unknown[] = ["handed_over", "overtaken", "interrupted"];
+
 /** The first screen's conversation has its id before it exists, so a draft can be filed under it. */
 const reserve = (): { id: string; created?: Promise<OpenConversation> } => ({
   id: crypto.randomUUID(),
@@ -74,6 +77,7 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
   useEffect(() => {
     if (!id) return;
     let current = true;
+    let isStored = false;
     function leave(problem: string): void {
       // Erasing changes the address without telling React, and then reloads.
       if (!current || location.hash !== linkTo(id)) return;
@@ -81,19 +85,29 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
       goTo();
     }
     playground.open(id).then(
-      (conversation) => current && setOpened(conversation),
+      (conversation) => {
+        isStored = true;
+        if (current) setOpened(conversation);
+      },
       (error: unknown) => leave(messageOf(error)),
     );
-    const stopWatching = playground.onListChange.add(() =>
+    const stopWatching = playground.onListChange.add(() => {
+      // A shared one has no record until it has been fetched.
+      if (!isStored) return;
+      const how = playground.storage.sharing() ? "or unshared elsewhere" : "in another tab";
       playground.storage.getConversation(id).then(
-        (record) => record || leave("That conversation was deleted in another tab."),
+        (record) => record || leave(`That conversation was deleted ${how}.`),
         // The list fails too, and says why.
         () => {},
-      ),
+      );
+    });
+    const stopFollowing = playground.conversations.onCutOff.add(
+      ({ parent, fork }) => parent === id && goTo(fork),
     );
     return () => {
       current = false;
       stopWatching();
+      stopFollowing();
     };
   }, [playground, id, onProblem]);
 
@@ -117,7 +131,8 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
   /** The chat shows how a turn ended, unless the failure was that it could not be saved. */
   async function watch(conversation: OpenConversation, outcome: Promise<Outcome>): Promise<void> {
     const { error } = await outcome;
-    if (conversation.status === "interrupted") onProblem(error?.message);
+    if (conversation.status === "interrupted" && !LEFT_FOR_ANOTHER.includes(error?.code))
+      onProblem(error?.message);
   }
 
   /** A scripted run goes on as one. Any other turn takes the conversation's model as it is set now. */

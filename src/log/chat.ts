@@ -132,6 +132,7 @@ export function chatView(log: readonly ConversationEvent[], prices: Prices = {})
         if (
           last?.type !== "files_changed" ||
           last.author !== event.author ||
+          last.by !== event.by ||
           [last, event].some(standsAlone)
         )
           view.items.push(event);

@@ -308,7 +308,8 @@ export class Conversations {
   async #follow(id: string): Promise<void> {
     const conversation = await this.#open.get(id)?.catch(() => undefined);
     const sharing = this.storage.sharing();
-    if (!conversation || (!sharing && !conversation.otherWriters.writing)) return;
+    if (!conversation) return;
+    if (!sharing && !conversation.otherWriters.writing) return conversation.live.onChange.emit();
     if (!sharing?.isShared(id)) await sharing?.follow(id).catch(() => {});
     await conversation.together.leaveMemory();
     await conversation.otherWriters.look();

@@ -52,7 +52,8 @@ export class Store {
       const { isVisible, workbench, files, faults, options } = this.#settings;
       // Triggers fire, and calls wait, whether or not the panel is open.
       const hasAgents = Boolean(options.standingAgents?.length) && !this.isErased;
-      const isWanted = async () => isVisible && (workbench || (await this.#hasStored()));
+      const isWanted = async () =>
+        isVisible && (workbench || options.sync || (await this.#hasStored()));
       if (!this.playground && !hasAgents && !(await isWanted())) return;
       const playground = await this.#open();
       if (faults.length > 0) return;
@@ -87,6 +88,8 @@ export class Store {
     return this.#step(async () => {
       const playground = await this.#open();
       this.#configure(playground);
+      // Or a message sent just after the page loads would go to a fork.
+      if (this.#settings.options.sync) await playground.checkServer().catch(() => {});
       const conversation = this.conversation ?? (await this.#create(playground));
       const offered = playground.setup.sandboxes.map(({ name }) => name);
       if (!offered.includes(conversation.journal.state.sandbox ?? ""))
@@ -186,6 +189,12 @@ export class Store {
     this.playground = playground;
     playground.onListChange.add(() => void this.#leaveIfGone(playground).catch(() => {}));
     playground.inbox.subscribe((held) => this.announce("fumehood-inbox-change", { held }));
+    playground.conversations.onCutOff.add(({ parent, fork }) => {
+      this.#step(async () => {
+        if (playground === this.playground && parent === this.conversation?.id)
+          await this.#show(await playground.open(fork));
+      }).catch(this.report);
+    });
     playground.triggers.onProblem = this.report;
     playground.triggers.onBegun.add((id) => void this.#offer(playground, id).catch(() => {}));
     const listed = await playground.list();

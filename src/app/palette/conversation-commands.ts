@@ -38,6 +38,7 @@ export async function conversationCommands(page: Page): Promise<Command[]> {
     ...(status === "interrupted" ? [{ name: "Resume", run: actions.resume }] : []),
     ...always,
     { name: "Fork this conversation", run: () => actions.fork(journal.events.length) },
+    { ...dialog("Share", "server link"), ...(conversation.shared && { name: "Unshare" }) },
     dialog("Timeline", "history rewind merge snapshots forks"),
     dialog("Trace", "tokens cost requests"),
     dialog("Processors", "agent loop placement"),

@@ -47,13 +47,20 @@ export function useJob() {
   return { state, run, cancel };
 }
 
-export function JobStatus({ state, onCancel }: { state?: JobState; onCancel?(): void }): ReactNode {
+interface StatusProps {
+  state?: JobState;
+  /** For a state that the user did not just ask for. */
+  staysPut?: boolean;
+  onCancel?(): void;
+}
+
+export function JobStatus({ state, staysPut, onCancel }: StatusProps): ReactNode {
   const { done = 0, total = 0 } = state?.progress ?? {};
   const status = useRef<HTMLDivElement>(null);
   // A long form would hide it below the fold.
   useEffect(() => {
-    if (state?.kind) status.current?.scrollIntoView({ block: "nearest" });
-  }, [state?.kind]);
+    if (state?.kind && !staysPut) status.current?.scrollIntoView({ block: "nearest" });
+  }, [state?.kind, staysPut]);
   return (
     <>
       <div role="status" ref={status} className="job-status">

@@ -23,7 +23,7 @@ export function Announcer({ conversation }: { conversation: OpenConversation }):
     if (event.type === "model_reply") say(spoken(event.text, label("The rest is in the chat.")));
     // A failure is an alert, which is read anyway.
     if (event.type === "turn_end" && event.outcome.status !== "failed")
-      say(endingOf(event.outcome, label) ?? label("The agent has answered."));
+      say(endingOf(event.outcome, label, event.by) ?? label("The agent has answered."));
   });
   useEffect(() => conversation.subscribe((event) => hear(event)), [conversation]);
 

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Outcome } from "../../log/events";
 import { Button } from "../controls";
 import { Label, useLabel } from "../labels";
+import { named } from "../sharing/names";
 
 /** Failures that the model's settings can mend. */
 const ABOUT_SETTINGS = [
@@ -19,6 +20,8 @@ const ABOUT_SETTINGS = [
 
 interface Props {
   outcome: Outcome;
+  /** Who stopped it, if that was someone else. */
+  by?: string;
   /** Left out for a turn that is not the last. */
   onRetry?(): void;
   onSettings?(): void;
@@ -28,15 +31,17 @@ interface Props {
 export function endingOf(
   { status, text, error }: Outcome,
   label: ReturnType<typeof useLabel>,
+  by?: string,
 ): string | undefined {
   if (error) return label(`error:${error.code}`, error.message);
-  if (status !== "done") return label("You stopped this turn.");
+  if (status !== "done")
+    return by ? named(label, "{name} stopped this turn.", by) : label("You stopped this turn.");
   return text.trim() === "" ? label("The model ended the turn without a word.") : undefined;
 }
 
 /** Says so, and offers the way on. */
-export function Ending({ outcome, onRetry, onSettings }: Props): ReactNode {
-  const message = endingOf(outcome, useLabel());
+export function Ending({ outcome, by, onRetry, onSettings }: Props): ReactNode {
+  const message = endingOf(outcome, useLabel(), by);
   if (message === undefined) return null;
   const failed = outcome.status === "failed";
   return (

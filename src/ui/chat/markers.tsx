@@ -13,10 +13,19 @@ import { History } from "./history-actions";
 export function Forked({ event }: { event: EventOf<"forked"> }): ReactNode {
   const history = use(History);
   return (
-    <div className="notice" part="notice">
+    <div className={event.cutOff === undefined ? "notice" : "notice failed"} part="notice">
       <GitFork />
       <p>
-        <Label>Forked here, with the files as they were.</Label>
+        {event.cutOff === undefined ? (
+          <Label>Forked here, with the files as they were.</Label>
+        ) : (
+          <>
+            <Label>
+              The server did not take this work, so it is in a fork, which is only in this browser.
+            </Label>{" "}
+            <Label>The reason:</Label> {event.cutOff}
+          </>
+        )}
       </p>
       {history?.showTimeline && (
         <Button kind="quiet" onClick={() => history.showTimeline?.(event.seq)}>

@@ -1,9 +1,13 @@
 // The approvals that a conversation, and the children at work for it, are waiting for.
-import { type ReactNode, use } from "react";
-import { callRecord } from "../../log/tool-calls";
+import { CircleAlert } from "lucide-react";
+import { type ReactNode, use, useState } from "react";
+import { codeOf, messageOf } from "../../base/failure";
+import type { Decision } from "../../log/events";
+import { type CallRecord, callRecord } from "../../log/tool-calls";
 import type { OpenConversation } from "../../playground";
 import { Spinner } from "../controls";
 import { Label } from "../labels";
+import { useOnce } from "../once";
 import { HeldCards } from "../standing/held-cards";
 import { OpenInbox, useHeld } from "../standing/use-held";
 import { useConversation } from "../use-conversation";
@@ -15,6 +19,7 @@ interface Props {
   approvals: Approvals;
   /** The child that asks, if it is one. */
   asker?: string;
+  isReadOnly?: boolean;
   onPermissions?(): void;
 }
 
@@ -25,12 +30,19 @@ export function Questions(props: Props): ReactNode {
   const usesInbox = useConversation(conversation, ({ journal: { savedState } }) =>
     Boolean(savedState.turn?.isUnattended || savedState.turn?.isHeld),
   );
-  if (!usesInbox) return <Asked {...props} />;
+  // A runner's standing agent is in no inbox here. Its calls are answered from the root.
+  const isRunners = useConversation(
+    conversation,
+    ({ shared, journal: { savedState } }) =>
+      shared && savedState.depth === 0 && savedState.turn?.isHeld,
+  );
+  if (!usesInbox || (isRunners && held.length === 0))
+    return <Asked {...props} root={conversation} />;
   return inbox && <HeldCards inbox={inbox} held={held} offersAlways={approvals.offersAlways} />;
 }
 
-function Asked(props: Props): ReactNode {
-  const { conversation, approvals, asker, onPermissions } = props;
+function Asked(props: Props & { root: OpenConversation; isInAttempt?: boolean }): ReactNode {
+  const { root, conversation, approvals, asker, onPermissions } = props;
   const { events } = conversation.journal;
   const turn = useConversation(
     conversation,
@@ -51,24 +63,30 @@ function Asked(props: Props): ReactNode {
     return (
       child &&
       start?.type === "child_start" && (
-        <Asked key={start.key} {...props} conversation={child} asker={start.title} />
+        <Asked key={start.key} {...props} conversation={child} asker={start.title} isInAttempt={props.isInAttempt || start.role === "attempt"} />
       )
     );
   }
-  if (conversation.otherWriters.writing) {
-    return (
-      <p className="notice" part="notice">
-        <Label>This waits for your approval in the tab that is running it.</Label>
-      </p>
-    );
-  }
   const { setup, running } = conversation.turns;
-  if (setup.ask !== approvals.ask) {
+  const isHeld = root.journal.savedState.turn?.isHeld;
+  // A page that asks in its own way is not got round by opening a second tab.
+  if (props.isReadOnly || (setup.ask !== approvals.ask && !isHeld)) {
     return (
       <p className="activity">
         <Spinner />
-        <Label>Waiting for your approval…</Label>
+        <Label>{props.isReadOnly ? "Waiting for approval…" : "Waiting for your approval…"}</Label>
       </p>
+    );
+  }
+  if (isHeld || !running) {
+    const id = `${conversation.id}:${asking.seq}`;
+    return (
+      <AskedElsewhere
+        key={id}
+        {...{ root, id, asker }}
+        call={callRecord(events, asking)}
+        offersTurn={!isHeld && !props.isInAttempt}
+      />
     );
   }
   return (
@@ -77,9 +95,40 @@ function Asked(props: Props): ReactNode {
       call={callRecord(events, asking)}
       asker={asker}
       onPermissions={onPermissions}
-      offersAlways={approvals.offersAlways && !running?.isTentative}
-      offersTurn={!running?.isTentative}
+      offersAlways={approvals.offersAlways && !running.isTentative}
+      offersTurn={!running.isTentative}
       onDecide={(decision) => approvals.answer(conversation.id, decision)}
     />
+  );
+}
+
+interface ElsewhereProps {
+  root: OpenConversation;
+  id: string;
+  call: CallRecord;
+  asker?: string;
+  offersTurn: boolean;
+}
+
+/** Another tab or device runs the turn, and is sent the answer. */
+function AskedElsewhere({ root, id, ...card }: ElsewhereProps): ReactNode {
+  const [problem, setProblem] = useState<string>();
+  const decide = useOnce(async (decision: Decision) => {
+    setProblem(undefined);
+    await root.decide(id, decision === "always" ? "once" : decision).catch((error: unknown) => {
+      // Someone else was quicker, and the card is about to go.
+      if (codeOf(error) !== "not_asked") setProblem(messageOf(error));
+    });
+  });
+  return (
+    <>
+      <Approval {...card} offersAlways={false} onDecide={decide} />
+      {problem && (
+        <div className="notice failed" part="notice" role="alert">
+          <CircleAlert />
+          <p className="verbatim">{problem}</p>
+        </div>
+      )}
+    </>
   );
 }

@@ -21,6 +21,7 @@ import { formatDuration, plural } from "../format";
 import { ChildRow } from "../goals/children";
 import { Label, useLabel } from "../labels";
 import { Tried } from "../processors/tried";
+import { named } from "../sharing/names";
 import { describeIdentity } from "../standing/marks";
 import { useConversation } from "../use-conversation";
 import { describeCall } from "./describe-call";
@@ -90,7 +91,9 @@ export function ToolCall(props: Props): ReactNode {
     start?.identity?.standingAgent && describeIdentity(start.identity, label),
     result?.failed && !denied && (!start ? "did not run" : cutOff ? CUT_OFFS[cutOff] : "failed"),
     review && REVIEWS[review.decision],
-    approval && DECISIONS[approval.decision],
+    approval?.by
+      ? named(label, `${DECISIONS[approval.decision]} by {name}`, approval.by)
+      : approval && DECISIONS[approval.decision],
     hostCalls.length > 0 && plural(hostCalls.length, "host call"),
     start?.sandbox && props.conversation.sandboxLabel(start.sandbox),
     start && result && formatDuration(result.time - start.time),

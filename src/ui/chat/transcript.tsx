@@ -11,6 +11,9 @@ import { GoalMark } from "../goals/marks";
 import { Pinned } from "../goals/pinned";
 import { Label, useLabel } from "../labels";
 import { ProcessorMark } from "../processors/marks";
+import { ServerNotices } from "../sharing/server-notices";
+import { Signed } from "../sharing/signed";
+import { useAccess } from "../sharing/use-access";
 import { TriggerMark } from "../standing/marks";
 import { useConversation } from "../use-conversation";
 import { Activity, ModelReply } from "./activity";
@@ -46,13 +49,15 @@ export default function Transcript({
   conversation,
   view: { items, queued },
   linked,
-  onRetry,
-  onResume,
   approvals,
   onSettings,
   onSandbox,
   onPermissions,
+  ...props
 }: Props): ReactNode {
+  const access = useAccess(conversation);
+  const isReadOnly = access?.kind === "read_only";
+  const [onRetry, onResume] = isReadOnly ? [] : [props.onRetry, props.onResume];
   // Before the first reply needs it.
   useEffect(() => void loadMarkdown().catch(() => {}), []);
   const label = useLabel();
@@ -83,6 +88,16 @@ export default function Transcript({
   const isStreaming = calling && calling.type === "model_start";
 
   function render(item: ChatItem | EventOf<"model_start">): ReactNode {
+    const isBlank = item.type === "user_message" && item.text === "";
+    if (!("by" in item) || !item.by || isBlank) return contentOf(item);
+    return (
+      <Signed key={item.seq} by={item.by} type={item.type}>
+        {contentOf(item)}
+      </Signed>
+    );
+  }
+
+  function contentOf(item: ChatItem | EventOf<"model_start">): ReactNode {
     switch (item.type) {
       case "user_message":
         return (
@@ -188,6 +203,7 @@ export default function Transcript({
           <Fragment key={item.seq}>
             <Ending
               outcome={item.end.outcome}
+              by={item.end.by}
               onRetry={item === lastEnd && status === "idle" ? onRetry : undefined}
               onSettings={onSettings}
             />
@@ -228,12 +244,16 @@ export default function Transcript({
         <Questions
           conversation={conversation}
           approvals={approvals}
+          isReadOnly={isReadOnly}
           onPermissions={onPermissions}
         />
         {status === "interrupted" && onResume && <Interrupted onResume={onResume} />}
       </Scroller>
       <Announcer conversation={conversation} />
       <Pinned conversation={conversation} onResume={onResume} />
+      {access && savedState.depth === 0 && (
+        <ServerNotices conversation={conversation} access={access} />
+      )}
       {shown && (
         <ChildDialog {...shown} onClose={() => setShown(undefined)}>
           {(view) => <Transcript conversation={shown.child} view={view} approvals={approvals} />}

@@ -1,0 +1,318 @@
+// Shared conversations in the app and the widget, on the real nats-server. The model is scripted.
+import { mergeTests } from "@playwright/test";
+import { lacking } from "../scripts/extras.js";
+import { expectAccessible } from "./support/accessible";
+import { test as appTest, drive, expect } from "./support/app";
+import { test as hostTest, storedUnder } from "./support/host-page";
+import { call, lastText } from "./support/model-server.js";
+import { test as teamTest } from "./support/team.js";
+
+const test = mergeTests(appTest, hostTest, teamTest).extend({
+  /** The app in a second browser, which has no model. */
+  device: async ({ browser, site, model }, use) => {
+    const context = await browser.newContext({ serviceWorkers: "block" });
+    const page = await context.newPage();
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    await use(drive(page, site, model));
+    await context.close();
+    expect(errors).toEqual([]);
+  },
+});
+
+const never = new Promise(() => {});
+const echo = (body) => ({ text: `Got: ${lastText(body)}` });
+const download = call("download_file", { path: "a.txt" });
+const inDialog = ({ page }, name) =>
+  page.getByRole("dialog").getByRole("button", { name, exact: true });
+const shot = async ({ page }, name) => { // SHOT
+  for (const [width, height, colorScheme] of [[375, 720, "dark"], [1280, 720, "light"]]) { // SHOT
+    await page.setViewportSize({ width, height }); await page.emulateMedia({ colorScheme }); // SHOT
+    await page.screenshot({ path: `/tmp/face-shots/${name}-${width}.png` }); // SHOT
+  } // SHOT
+}; // SHOT
+
+async function fillIn(app, { servers, user, password }, name) {
+  await app.field("Server address").fill(servers);
+  await app.field("User").fill(user);
+  await app.field("Password").fill(password);
+  await app.field("Your name").fill(name);
+  await app.page.getByRole("region", { name: "Sharing server" }).getByLabel("Remember").check();
+  await app.button("Connect the server").click();
+}
+
+async function connect(app, login, name) {
+  await app.button("Connections").click();
+  await fillIn(app, login, name);
+  await expect(app.page.getByText(/^Connected to 127/)).toBeVisible();
+  await app.page.keyboard.press("Escape");
+}
+
+/** Ann shares a conversation that has a file and one turn. */
+async function share(app, model, nats) {
+  await app.start();
+  await connect(app, nats.writer, "Ann");
+  await app.addFile("a.txt", "one");
+  model.script({ text: "Hello" });
+  await app.say("First");
+  await expect(app.chat.getByText("Hello")).toBeVisible();
+  await app.button("Share").click();
+  await expect(app.page.getByRole("dialog")).toContainText("not end-to-end encrypted");
+  await shot(app, "share"); // SHOT
+  await inDialog(app, "Share").dblclick();
+  await expect(app.page.getByText("It is shared.")).toBeVisible();
+  await app.button("Done").click();
+}
+
+test("a second tab steers, edits and approves, with no server", async ({
+  app,
+  page,
+  context,
+  site,
+  model,
+}) => {
+  const [loaded, sockets] = [[], []];
+  page.on("request", (request) => loaded.push(request.url()));
+  page.on("websocket", (socket) => sockets.push(socket.url()));
+  await app.start();
+  const reply = Promise.withResolvers();
+  model.script({ text: "Let me see", hold: reply.promise }, download, { text: "Saved" });
+  await app.say("Go");
+  await expect(app.chat.getByText("Let me")).toBeVisible();
+  const other = drive(await context.newPage(), site, model);
+  await other.page.goto(page.url());
+  await other.addFile("a.txt", "one");
+  await other.say("And download it");
+  await expect(app.chat).toContainText("And download it");
+  reply.resolve();
+  await expect(app.button("Always allow")).toBeVisible();
+  await expect(other.button("Allow for this turn")).toBeVisible();
+  await expect(other.button("Always allow")).toBeHidden();
+  await other.button("Allow once").dblclick();
+  await expect(other.chat.getByText("Saved")).toBeVisible();
+  await expect(app.button("Allow once")).toBeHidden();
+  await expect(other.page.getByRole("alert")).toBeHidden();
+  expect(lastText(model.requests[2])).toContain("was given a.txt");
+  expect([loaded.filter((url) => /\/(sharing|logins)-/.test(url)), sockets]).toEqual([[], []]);
+});
+
+test.describe("with a server", () => {
+  test.skip(...lacking("NATS"));
+
+  test("another person steers, approves and stops, until it is unshared", async ({
+    app,
+    device: bob,
+    model,
+    nats,
+  }) => {
+    await share(app, model, nats);
+    await expect(app.conversations.getByRole("img", { name: "Shared" })).toBeVisible();
+    await bob.open();
+    await connect(bob, nats.writer, "<b>Bob</b>");
+    await bob.listed.click();
+    await expect(bob.chat).toContainText(/Ann\s*First/);
+
+    const reply = Promise.withResolvers();
+    model.script({ text: "Let me see", hold: reply.promise }, download);
+    model.script({ text: "Saved and", hold: never });
+    await app.say("Go");
+    await expect(bob.chat.getByText("Let me")).toBeVisible();
+    await bob.addFile("b.txt", "two");
+    await bob.say("And download it");
+    await expect(app.chat).toContainText(/<b>Bob<\/b>\s*b.txt.*<b>Bob<\/b>\s*And download it/);
+    reply.resolve();
+    await expect(bob.button("Allow once")).toBeVisible();
+    await shot(bob, "approve"); // SHOT
+    await expectAccessible(bob.page);
+    await bob.button("Allow once").click();
+    await expect(app.chat).toContainText("allowed once by <b>Bob</b>");
+    await bob.button("Continue on the runner").click();
+    await expect(bob.page.getByRole("alert")).toContainText("No runner is connected");
+    await bob.button("Stop").click();
+    await expect(app.chat).toContainText("<b>Bob</b> stopped this turn.");
+    await expect(bob.page.getByRole("alert")).toBeHidden();
+    await shot(app, "names"); // SHOT
+
+    await bob.button("Delete").click();
+    await expect(bob.page.getByRole("dialog")).toContainText("deleted for everyone");
+    await bob.button("Cancel").click();
+    await app.button("Share").click();
+    await inDialog(app, "Unshare").click();
+    await expect(app.page.getByText("It is off the server")).toBeVisible();
+    await app.page.keyboard.press("Escape");
+    for (const each of [app, bob])
+      await expect(each.conversations.getByRole("img", { name: "Shared" })).toBeHidden();
+    await expect(app.chat).toContainText("And download it");
+    expect(JSON.stringify(await storedUnder(app.page, "fumehood"))).not.toContain("write-secret");
+  });
+
+  test("two tabs of one browser take turns, and it opens with the server down", async ({
+    app,
+    page,
+    context,
+    site,
+    model,
+    nats,
+  }) => {
+    await share(app, model, nats);
+    const other = drive(await context.newPage(), site, model);
+    await other.page.goto(page.url());
+    model.script(download, { text: "Saved" }, echo, echo);
+    await app.say("Download");
+    await other.button("Allow once").click();
+    await expect(other.chat.getByText("Saved")).toBeVisible();
+    await expect(other.button("Stop")).toBeHidden();
+    await other.say("From the second");
+    await expect(app.chat).toContainText("Got: From the second");
+    await page.reload();
+    await app.say("After a reload");
+    await expect(other.chat).toContainText("Got: After a reload");
+    await expect(app.button("Stop")).toBeHidden();
+    await expect(app.listed).toHaveCount(1);
+
+    await nats.kill();
+    await expect(other.page.getByText(/cannot be reached.*goes into a fork/)).toBeVisible();
+    await page.reload();
+    await expect(app.chat).toContainText("Got: After a reload");
+    await expect(page.getByText(/cannot be reached.*goes into a fork/)).toBeVisible();
+    await shot(app, "down"); // SHOT
+    model.script(echo);
+    await app.say("Alone");
+    await expect(app.chat).toContainText(/only in this browser.*cannot be reached.*Got: Alone/, {
+      timeout: 15_000,
+    });
+    await expect(app.listed).toHaveCount(2);
+    await shot(app, "fork"); // SHOT
+
+    await nats.start();
+    await expect(other.page.getByText("goes into a fork")).toBeHidden();
+    await expect(other.chat).not.toContainText("Alone");
+    await app.button("Connections").click();
+    await shot(app, "connected"); // SHOT
+    await app.button("Disconnect").click();
+    await expect(other.page.getByText("its server is not connected")).toBeVisible();
+    expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("write-secret");
+  });
+
+  test("a link asks first, follows live, and forks into the reader's browser", async ({
+    app,
+    device: reader,
+    model,
+    nats,
+  }) => {
+    await share(app, model, nats);
+    await app.button("Share").click();
+    for (const { user, password } of [nats.writer, nats.reader]) {
+      await app.field("User").fill(user);
+      await app.field("Password").fill(password);
+      await app.button("Make a link").click();
+      await expect(app.page.getByText(`can ${user === "writer" ? "write" : "only read"}.`).first()).toBeVisible();
+      await expect(app.field("Link")).toHaveCount(user === "writer" ? 0 : 1);
+    }
+    const link = await app.field("Link").inputValue();
+    await shot(app, "link"); // SHOT
+    await expectAccessible(app.page);
+    await app.button("Done").click();
+
+    await reader.start();
+    const own = JSON.stringify({ address: "ws://127.0.0.1:1", signIn: "token", user: "" });
+    await reader.page.evaluate((own) => (localStorage["fumehood:sharing"] = own), own);
+    const sockets = [];
+    reader.page.on("websocket", (socket) => sockets.push(socket.url()));
+    await reader.page.goto(link.slice(0, -9));
+    await expect(reader.page.getByRole("dialog")).toContainText("damaged");
+    await reader.page.goto("about:blank");
+    await reader.page.goto(link);
+    await expect(reader.page.getByRole("dialog")).toContainText(`127.0.0.1:${nats.port}`);
+    expect([new URL(reader.page.url()).hash, sockets]).toEqual(["#/", []]);
+    await shot(reader, "ask"); // SHOT
+    await reader.button("Connect and open").click();
+    await expect(reader.chat).toContainText("Hello");
+    await reader.page.reload();
+    model.script(download, { text: "Not saved" });
+    await app.say("Second");
+    await expect(reader.chat).toContainText("Waiting for approval…");
+    await expect(reader.field("Message")).toBeHidden();
+    await shot(reader, "reader"); // SHOT
+    await app.button("Deny").click();
+    await expect(reader.chat).toContainText("Not saved");
+
+    await reader.button("Fork").click();
+    model.script(call("read_file", { path: "a.txt" }), echo);
+    await reader.say("Read");
+    await expect(reader.chat).toContainText(/Got: .*one/);
+    await expect(app.listed).toHaveCount(1);
+    await reader.button("Connections").click();
+    await reader.button("Stop reading").click();
+    await expect(reader.field("Server address")).toHaveValue("ws://127.0.0.1:1");
+  });
+
+  test("wrong credentials are not saved, and a runner goes on with a turn", async ({
+    app,
+    page,
+    model,
+    nats,
+    team,
+  }) => {
+    await app.start();
+    model.script({ text: "Hello" }, { text: "Working on", hold: never });
+    await app.say("First");
+    await expect(app.chat.getByText("Hello")).toBeVisible();
+    await app.button("Share").click();
+    await fillIn(app, { ...nats.writer, password: "wrong" }, "Ann");
+    await expect(page.getByText("did not accept these credentials")).toBeVisible();
+    await shot(app, "form"); // SHOT
+    expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("wrong");
+    await fillIn(app, nats.writer, "Ann");
+    await inDialog(app, "Share").click();
+    await page.keyboard.press("Escape");
+    await expect(app.conversations.getByRole("img", { name: "Shared" })).toBeVisible();
+
+    const runner = await team.runner();
+    runner.model.script({ text: "From the runner" });
+    await app.say("Go");
+    await expect(app.chat.getByText("Working")).toBeVisible();
+    await app.button("Continue on the runner").click();
+    await expect(app.chat).toContainText("From the runner", { timeout: 15_000 });
+    await expect(page.getByRole("alert")).toBeHidden();
+  });
+
+  test("the widget shows names, approves, and moves to a fork when cut off", async ({
+    host,
+    page,
+    site,
+    model,
+    nats,
+    team,
+  }) => {
+    const tools = [{ name: "mail", description: "Mails.", parameters: { type: "object" }, run() {} }];
+    const ann = await team.join("Ann", { tools, onApproval: () => never });
+    const own = await ann.create();
+    await own.share();
+    ann.model.script(call("mail"), { text: "Sent and", hold: never });
+    void own.send("Mail it");
+    await host.serve(`${host.script}${host.tag('storage-key="chat"')}<script type="module">
+      import { nats } from "${site.url}/lib/index.js";
+      agent.options = { sync: nats(${JSON.stringify({ ...nats.writer, name: "Bob" })}) };
+      agent.labels = { "{name} stopped this turn.": "Arrêté par {name}." };
+    </script>`);
+    await host.button("Earlier conversations").click();
+    await host.button("Mail it").click();
+    await expect(host.chat).toContainText(/Ann\s*Mail it/);
+    await expect(host.button("Allow once")).toBeVisible();
+    await shot({ page }, "widget"); // SHOT
+    await host.button("Allow once").click();
+    await expect(host.chat).toContainText("Sent");
+    await own.stop();
+    await expect(host.chat).toContainText("Arrêté par Ann.");
+
+    await page.reload();
+    model.script(echo, echo);
+    await host.say("Again");
+    await expect.poll(async () => (await own.events()).at(-1).outcome?.text).toBe("Got: Again");
+    await nats.kill();
+    await expect(page.getByText("goes into a fork")).toBeVisible();
+    await host.say("Alone");
+    await expect(host.chat).toContainText(/only in this browser.*Got: Alone/, { timeout: 15_000 });
+  });
+});
