@@ -21,16 +21,26 @@ const test = mergeTests(appTest, hostTest, teamTest).extend({
 });
 
 const never = new Promise(() => {});
-const echo = (body) => ({ text: `Got: ${lastText(body)}` });
+/** Without the harness's notices, which come before the user's words. */
+const echo = (body) => ({ text: `Got: ${lastText(body).replace(/<notice>.*<\/notice>\s*/s, "")}` });
+function gate() {
+  let resolve;
+  const promise = new Promise((done) => (resolve = done));
+  return { promise, resolve };
+}
 const download = call("download_file", { path: "a.txt" });
 const inDialog = ({ page }, name) =>
   page.getByRole("dialog").getByRole("button", { name, exact: true });
-const shot = async ({ page }, name) => { // SHOT
-  for (const [width, height, colorScheme] of [[375, 720, "dark"], [1280, 720, "light"]]) { // SHOT
-    await page.setViewportSize({ width, height }); await page.emulateMedia({ colorScheme }); // SHOT
-    await page.screenshot({ path: `/tmp/face-shots/${name}-${width}.png` }); // SHOT
-  } // SHOT
-}; // SHOT
+
+/** Tells whether the page has loaded sharing's code. A chunk's name does not say what is in it. */
+function watchForClient(page) {
+  const scripts = new Set();
+  page.on("request", (request) => request.url().endsWith(".js") && scripts.add(request.url()));
+  return async () => {
+    const texts = await Promise.all([...scripts].map(async (url) => (await fetch(url)).text()));
+    return texts.some((text) => text.includes("$JS.API") || text.includes("hold no password"));
+  };
+}
 
 async function fillIn(app, { servers, user, password }, name) {
   await app.field("Server address").fill(servers);
@@ -58,7 +68,6 @@ async function share(app, model, nats) {
   await expect(app.chat.getByText("Hello")).toBeVisible();
   await app.button("Share").click();
   await expect(app.page.getByRole("dialog")).toContainText("not end-to-end encrypted");
-  await shot(app, "share"); // SHOT
   await inDialog(app, "Share").dblclick();
   await expect(app.page.getByText("It is shared.")).toBeVisible();
   await app.button("Done").click();
@@ -71,14 +80,14 @@ test("a second tab steers, edits and approves, with no server", async ({
   site,
   model,
 }) => {
-  const [loaded, sockets] = [[], []];
-  page.on("request", (request) => loaded.push(request.url()));
+  const hasClient = watchForClient(page);
+  const sockets = [];
   page.on("websocket", (socket) => sockets.push(socket.url()));
   await app.start();
-  const reply = Promise.withResolvers();
-  model.script({ text: "Let me see", hold: reply.promise }, download, { text: "Saved" });
+  const reply = gate();
+  model.script({ text: "Looking now", hold: reply.promise }, download, { text: "Saved" });
   await app.say("Go");
-  await expect(app.chat.getByText("Let me")).toBeVisible();
+  await expect(app.chat.getByText("Looking")).toBeVisible();
   const other = drive(await context.newPage(), site, model);
   await other.page.goto(page.url());
   await other.addFile("a.txt", "one");
@@ -93,7 +102,7 @@ test("a second tab steers, edits and approves, with no server", async ({
   await expect(app.button("Allow once")).toBeHidden();
   await expect(other.page.getByRole("alert")).toBeHidden();
   expect(lastText(model.requests[2])).toContain("was given a.txt");
-  expect([loaded.filter((url) => /\/(sharing|logins)-/.test(url)), sockets]).toEqual([[], []]);
+  expect([await hasClient(), sockets]).toEqual([false, []]);
 });
 
 test.describe("with a server", () => {
@@ -107,22 +116,23 @@ test.describe("with a server", () => {
   }) => {
     await share(app, model, nats);
     await expect(app.conversations.getByRole("img", { name: "Shared" })).toBeVisible();
+    const hasClient = watchForClient(bob.page);
     await bob.open();
     await connect(bob, nats.writer, "<b>Bob</b>");
+    expect(await hasClient()).toBe(true);
     await bob.listed.click();
     await expect(bob.chat).toContainText(/Ann\s*First/);
 
-    const reply = Promise.withResolvers();
-    model.script({ text: "Let me see", hold: reply.promise }, download);
+    const reply = gate();
+    model.script({ text: "Looking now", hold: reply.promise }, download);
     model.script({ text: "Saved and", hold: never });
     await app.say("Go");
-    await expect(bob.chat.getByText("Let me")).toBeVisible();
+    await expect(bob.chat.getByText("Looking")).toBeVisible();
     await bob.addFile("b.txt", "two");
     await bob.say("And download it");
     await expect(app.chat).toContainText(/<b>Bob<\/b>\s*b.txt.*<b>Bob<\/b>\s*And download it/);
     reply.resolve();
     await expect(bob.button("Allow once")).toBeVisible();
-    await shot(bob, "approve"); // SHOT
     await expectAccessible(bob.page);
     await bob.button("Allow once").click();
     await expect(app.chat).toContainText("allowed once by <b>Bob</b>");
@@ -131,7 +141,6 @@ test.describe("with a server", () => {
     await bob.button("Stop").click();
     await expect(app.chat).toContainText("<b>Bob</b> stopped this turn.");
     await expect(bob.page.getByRole("alert")).toBeHidden();
-    await shot(app, "names"); // SHOT
 
     await bob.button("Delete").click();
     await expect(bob.page.getByRole("dialog")).toContainText("deleted for everyone");
@@ -175,20 +184,17 @@ test.describe("with a server", () => {
     await page.reload();
     await expect(app.chat).toContainText("Got: After a reload");
     await expect(page.getByText(/cannot be reached.*goes into a fork/)).toBeVisible();
-    await shot(app, "down"); // SHOT
     model.script(echo);
     await app.say("Alone");
     await expect(app.chat).toContainText(/only in this browser.*cannot be reached.*Got: Alone/, {
       timeout: 15_000,
     });
     await expect(app.listed).toHaveCount(2);
-    await shot(app, "fork"); // SHOT
 
     await nats.start();
     await expect(other.page.getByText("goes into a fork")).toBeHidden();
     await expect(other.chat).not.toContainText("Alone");
     await app.button("Connections").click();
-    await shot(app, "connected"); // SHOT
     await app.button("Disconnect").click();
     await expect(other.page.getByText("its server is not connected")).toBeVisible();
     expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("write-secret");
@@ -206,11 +212,12 @@ test.describe("with a server", () => {
       await app.field("User").fill(user);
       await app.field("Password").fill(password);
       await app.button("Make a link").click();
-      await expect(app.page.getByText(`can ${user === "writer" ? "write" : "only read"}.`).first()).toBeVisible();
+      await expect(
+        app.page.getByText(`can ${user === "writer" ? "write" : "only read"}.`).first(),
+      ).toBeVisible();
       await expect(app.field("Link")).toHaveCount(user === "writer" ? 0 : 1);
     }
     const link = await app.field("Link").inputValue();
-    await shot(app, "link"); // SHOT
     await expectAccessible(app.page);
     await app.button("Done").click();
 
@@ -225,7 +232,6 @@ test.describe("with a server", () => {
     await reader.page.goto(link);
     await expect(reader.page.getByRole("dialog")).toContainText(`127.0.0.1:${nats.port}`);
     expect([new URL(reader.page.url()).hash, sockets]).toEqual(["#/", []]);
-    await shot(reader, "ask"); // SHOT
     await reader.button("Connect and open").click();
     await expect(reader.chat).toContainText("Hello");
     await reader.page.reload();
@@ -233,7 +239,6 @@ test.describe("with a server", () => {
     await app.say("Second");
     await expect(reader.chat).toContainText("Waiting for approval…");
     await expect(reader.field("Message")).toBeHidden();
-    await shot(reader, "reader"); // SHOT
     await app.button("Deny").click();
     await expect(reader.chat).toContainText("Not saved");
 
@@ -261,7 +266,6 @@ test.describe("with a server", () => {
     await app.button("Share").click();
     await fillIn(app, { ...nats.writer, password: "wrong" }, "Ann");
     await expect(page.getByText("did not accept these credentials")).toBeVisible();
-    await shot(app, "form"); // SHOT
     expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("wrong");
     await fillIn(app, nats.writer, "Ann");
     await inDialog(app, "Share").click();
@@ -285,7 +289,9 @@ test.describe("with a server", () => {
     nats,
     team,
   }) => {
-    const tools = [{ name: "mail", description: "Mails.", parameters: { type: "object" }, run() {} }];
+    const tools = [
+      { name: "mail", description: "Mails.", parameters: { type: "object" }, run() {} },
+    ];
     const ann = await team.join("Ann", { tools, onApproval: () => never });
     const own = await ann.create();
     await own.share();
@@ -300,7 +306,6 @@ test.describe("with a server", () => {
     await host.button("Mail it").click();
     await expect(host.chat).toContainText(/Ann\s*Mail it/);
     await expect(host.button("Allow once")).toBeVisible();
-    await shot({ page }, "widget"); // SHOT
     await host.button("Allow once").click();
     await expect(host.chat).toContainText("Sent");
     await own.stop();

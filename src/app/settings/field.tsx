@@ -36,13 +36,17 @@ export function TextField({ label, hint, onChange, ...input }: TextProps): React
   );
 }
 
-export function RememberKey(props: {
+export function RememberKey({
+  what = "key",
+  ...props
+}: {
+  what?: string;
   checked: boolean;
   onChange(checked: boolean): void;
 }): ReactNode {
   return (
     <Checkbox {...props} hint="Otherwise it is forgotten when this tab closes.">
-      Remember the key on this device
+      {`Remember the ${what} on this device`}
     </Checkbox>
   );
 }

@@ -147,7 +147,11 @@ function LoginForm({ playground, saved, children, onDone }: FormProps): ReactNod
         value={fields.name}
         onChange={(name) => change({ name })}
       />
-      <RememberKey checked={remembered} onChange={(remembered) => change({ remembered })} />
+      <RememberKey
+        what="login"
+        checked={remembered}
+        onChange={(remembered) => change({ remembered })}
+      />
       <div className="connection-actions">
         <Button kind="primary" type="submit">
           Connect the server

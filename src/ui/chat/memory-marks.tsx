@@ -34,7 +34,7 @@ export function MemoryMark({ event }: { event: Mark }): ReactNode {
           <Label>
             {event.on
               ? "Memory is on from here."
-              : "Memory is off. This conversation does not read it or add to it, and others cannot find it."}
+              : "Memory is off. This conversation does not read it or add to it, and other conversations cannot search it."}
           </Label>
         </p>
       );

@@ -63,7 +63,13 @@ function Asked(props: Props & { root: OpenConversation; isInAttempt?: boolean })
     return (
       child &&
       start?.type === "child_start" && (
-        <Asked key={start.key} {...props} conversation={child} asker={start.title} isInAttempt={props.isInAttempt || start.role === "attempt"} />
+        <Asked
+          key={start.key}
+          {...props}
+          conversation={child}
+          asker={start.title}
+          isInAttempt={props.isInAttempt || start.role === "attempt"}
+        />
       )
     );
   }
