@@ -24,7 +24,7 @@ const never = new Promise(() => {});
 /** Without the harness's notices, which come before the user's words. */
 const echo = (body) => ({ text: `Got: ${lastText(body).replace(/<notice>.*<\/notice>\s*/s, "")}` });
 function gate() {
-  let resolve;
+  let resolve = () => {};
   const promise = new Promise((done) => (resolve = done));
   return { promise, resolve };
 }
@@ -279,6 +279,50 @@ test.describe("with a server", () => {
     await app.button("Continue on the runner").click();
     await expect(app.chat).toContainText("From the runner", { timeout: 15_000 });
     await expect(page.getByRole("alert")).toBeHidden();
+  });
+
+  test("on a phone, a typed login survives Escape, and edits, names and forks go both ways", async ({
+    app,
+    device: bob,
+    model,
+    nats,
+  }) => {
+    await share(app, model, nats);
+    await bob.page.setViewportSize({ width: 360, height: 700 });
+    await bob.start();
+    const menu = bob.button("Conversations");
+    await menu.click();
+    await bob.button("Connections").click();
+    await bob.field("Server address").fill(nats.writer.servers);
+    await bob.page.keyboard.press("Escape");
+    await bob.page.reload();
+    await menu.click();
+    await bob.button("Connections").click();
+    await expect(bob.field("Server address")).toHaveValue(nats.writer.servers);
+    await fillIn(bob, nats.writer, "Bob");
+    await expect(bob.page.getByText(/^Connected to 127/)).toBeVisible();
+    await bob.page.reload();
+    await menu.click();
+    await bob.listed.click();
+
+    model.script({ text: "Looking now", hold: never });
+    await app.say("Go");
+    await expect(bob.chat.getByText("Looking")).toBeVisible();
+    await bob.chat.getByRole("button", { name: /a\.txt/ }).click();
+    await bob.page.locator(".cm-content").fill("changed by Bob");
+    await bob.page.keyboard.press("Control+s");
+    await expect(app.page.locator(".cm-content")).toHaveText("changed by Bob");
+    await expect(app.chat).toContainText(/Bob.*a\.txt/);
+    await app.button("Stop").click();
+    await bob.button("Chat").click();
+    await expect(bob.chat).toContainText("Ann stopped this turn.");
+    expect(await bob.page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+
+    await app.button("Rename").click();
+    await app.page.keyboard.type("Ours\n");
+    await expect(bob.page.getByRole("heading", { level: 1 })).toHaveText("Ours");
+    await bob.button("Fork").last().click();
+    await expect(app.conversations.getByRole("img", { name: "Shared" })).toHaveCount(2);
   });
 
   test("the widget shows names, approves, and moves to a fork when cut off", async ({
