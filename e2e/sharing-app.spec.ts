@@ -321,7 +321,7 @@ test.describe("with a server", () => {
     await app.button("Rename").click();
     await app.page.keyboard.type("Ours\n");
     await expect(bob.page.getByRole("heading", { level: 1 })).toHaveText("Ours");
-    await bob.button("Fork").last().click();
+    await bob.button("Fork from here").last().click();
     await expect(app.conversations.getByRole("img", { name: "Shared" })).toHaveCount(2);
   });
 

@@ -5,7 +5,8 @@ import { Dialog } from "../../ui/dialog";
 import { goTo } from "../route";
 import { JobStatus, useJob } from "../settings/use-job";
 import { readLink } from "./link";
-import { hostOf, ownLogin, saveLinkLogin, tryLogin } from "./logins";
+import { hostOf, ownLogin, tryLogin } from "./logins";
+import { saveLinkLogin } from "./save-login";
 
 interface Props {
   playground: OpenPlayground;

@@ -4,8 +4,8 @@ import { parseJson } from "../../models/loose-json";
 import type { OpenPlayground } from "../../playground";
 import { nats } from "../../sync";
 import type { Sync } from "../../sync/api";
-import { loadKey, NO_KEY, saveKey } from "../settings/settings";
-import { SERVER, updateSync } from "./sync";
+import { loadKey } from "../settings/settings";
+import { SERVER } from "./storage-key";
 
 export const MAX_NAME_LENGTH = 60;
 
@@ -38,23 +38,6 @@ export function ownLogin(): Login | undefined {
 
 /** In this tab, it takes the place of the user's own. */
 export const linkLogin = (): Login | undefined => loginIn(sessionStorage);
-
-export function saveOwnLogin(login: Login | undefined, remembered = false): Promise<void> {
-  const before = ownLogin();
-  if (before && before.address !== login?.address) saveKey(before.address, NO_KEY);
-  if (login) {
-    const { secret, ...rest } = login;
-    saveKey(login.address, { value: secret, remembered });
-    localStorage.setItem(SERVER, JSON.stringify(rest));
-  } else localStorage.removeItem(SERVER);
-  return updateSync();
-}
-
-export function saveLinkLogin(login: Login | undefined): Promise<void> {
-  if (login) sessionStorage.setItem(SERVER, JSON.stringify(login));
-  else sessionStorage.removeItem(SERVER);
-  return updateSync();
-}
 
 const syncOf = ({ address, signIn, user, secret, name }: Login): Sync =>
   nats({ servers: address, name, [signIn]: secret, ...(signIn === "password" && { user }) });

@@ -8,16 +8,8 @@ import { RememberKey, TextField } from "../settings/field";
 import { loadKey } from "../settings/settings";
 import { type JobState, JobStatus, useJob } from "../settings/use-job";
 import { CredentialFields, NO_CREDENTIALS } from "./credential-fields";
-import {
-  hostOf,
-  type Login,
-  linkLogin,
-  MAX_NAME_LENGTH,
-  ownLogin,
-  saveLinkLogin,
-  saveOwnLogin,
-  tryLogin,
-} from "./logins";
+import { hostOf, type Login, linkLogin, MAX_NAME_LENGTH, ownLogin, tryLogin } from "./logins";
+import { saveLinkLogin, saveOwnLogin } from "./save-login";
 import { useServerState } from "./use-server-state";
 
 export function ServerSection({ playground }: { playground: OpenPlayground }): ReactNode {

@@ -1,9 +1,7 @@
 // All of sharing that the first screen has. The rest loads once a server is saved.
 import type { Sync } from "../../sync/api";
 import { connectionChanges } from "../connections/changes";
-
-/** In `localStorage` it is the user's own server. In `sessionStorage` it is a link's, for one tab. */
-export const SERVER = "fumehood:sharing";
+import { SERVER } from "./storage-key";
 
 export let sync: Sync | undefined;
 
