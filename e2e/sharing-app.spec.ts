@@ -294,11 +294,15 @@ test.describe("with a server", () => {
     await menu.click();
     await bob.button("Connections").click();
     await bob.field("Server address").fill(nats.writer.servers);
+    await bob.field("Your name").fill("Bo");
     await bob.page.keyboard.press("Escape");
+    if (await bob.button("Connections").isHidden()) await menu.click();
+    await bob.button("Connections").click();
+    await expect(bob.field("Server address")).toHaveValue(nats.writer.servers);
     await bob.page.reload();
     await menu.click();
     await bob.button("Connections").click();
-    await expect(bob.field("Server address")).toHaveValue(nats.writer.servers);
+    await expect(bob.field("Your name")).toHaveValue("Bo");
     await fillIn(bob, nats.writer, "Bob");
     await expect(bob.page.getByText(/^Connected to 127/)).toBeVisible();
     await bob.page.reload();
@@ -323,6 +327,36 @@ test.describe("with a server", () => {
     await expect(bob.page.getByRole("heading", { level: 1 })).toHaveText("Ours");
     await bob.button("Fork from here").last().click();
     await expect(app.conversations.getByRole("img", { name: "Shared" })).toHaveCount(2);
+  });
+
+  test("a widget shares from its page, and one that can only read forks", async ({
+    host,
+    page,
+    site,
+    model,
+    nats,
+    team,
+  }) => {
+    const serve = (key, login) =>
+      host.serve(`${host.script}${host.tag(`storage-key="${key}"`)}<script type="module">
+        import { nats } from "${site.url}/lib/index.js";
+        agent.options = { sync: nats(${JSON.stringify({ ...login, name: "Bob" })}) };
+      </script>`);
+    await serve("writer", nats.writer);
+    model.script(echo, echo);
+    await host.say("First");
+    await expect(host.chat).toContainText("Got: First");
+    await page.evaluate(() => agent.conversation.share());
+
+    await serve("reader", nats.reader);
+    await host.button("Earlier conversations").click();
+    await host.button("First").click();
+    await expect(host.chat).toContainText(/Bob\s*First/);
+    await expect(page.getByText("You can only read")).toBeVisible();
+    await host.button("Fork").click();
+    await host.say("Mine");
+    await expect(host.chat).toContainText("Got: Mine");
+    expect(await (await team.join("Ann")).list()).toMatchObject([{ title: "First" }]);
   });
 
   test("the widget shows names, approves, and moves to a fork when cut off", async ({

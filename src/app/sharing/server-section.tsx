@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useReducer, useState } from "react";
+import * as z from "zod";
 import type { OpenPlayground } from "../../playground";
 import type { ServerState } from "../../storage/sharing";
 import { Button } from "../../ui/controls";
@@ -87,7 +88,7 @@ function LoginForm({ playground, saved, children, onDone }: FormProps): ReactNod
     ...(saved ?? { address: "", name: "", ...NO_CREDENTIALS }),
     remembered: saved ? loadKey(saved.address).remembered : false,
   };
-  const draft = useFormDraft("sharing server", initial, {});
+  const draft = useFormDraft("sharing server", initial, { name: z.string() });
   const { remembered, ...fields } = draft.fields;
   const job = useJob();
 
