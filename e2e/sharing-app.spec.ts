@@ -308,6 +308,7 @@ test.describe("with a server", () => {
     await bob.page.reload();
     await menu.click();
     await bob.listed.click();
+    await expect(bob.chat).toContainText("Hello");
 
     model.script({ text: "Looking now", hold: never });
     await app.say("Go");
