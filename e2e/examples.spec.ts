@@ -123,6 +123,53 @@ test.describe("the proxy", () => {
     expect((await post(proxy, await tokenFrom(proxy))).status).toBe(502);
   });
 
+  test("refuses a user who is over the quota, by requests or by size", async ({
+    startProxy,
+    model,
+  }) => {
+    for (const env of [{ REQUESTS_PER_HOUR: "1" }, { MB_PER_HOUR: "0.0001" }]) {
+      const proxy = await startProxy(env);
+      model.script({ text: "Hi" });
+      expect(await (await post(proxy, await tokenFrom(proxy))).text()).toContain("Hi");
+      const refused = await post(proxy, await tokenFrom(proxy));
+      expect(refused.status).toBe(429);
+      expect(Number(refused.headers.get("retry-after"))).toBeGreaterThan(3000);
+    }
+    expect(model.requests).toHaveLength(2);
+  });
+
+  test("takes the Embed page's snippet as it is copied, and no other site's request", async ({
+    page,
+    site,
+    startProxy,
+    model,
+  }) => {
+    const proxy = await startProxy();
+    await page.goto(`${site.url}/app/`);
+    await button(page, "Embed").click();
+    const snippet = await page
+      .getByRole("region", { name: "Snippet" })
+      .locator("code")
+      .textContent();
+    await page.evaluate(
+      ([url, body]) => fetch(url, { method: "POST", mode: "no-cors", body }).catch(() => {}),
+      [`${proxy}/v1/chat/completions`, JSON.stringify(CHAT)],
+    );
+    expect(model.requests).toEqual([]);
+
+    await page.goto(`${proxy}/plain-html/`);
+    const paste = (html) => {
+      document.body.replaceChildren(document.createRange().createContextualFragment(html));
+    };
+    await page.evaluate(paste, snippet);
+    model.script({ text: "Through the proxy" });
+    await say(page, "Hello");
+    await expect(page.getByText("Through the proxy").first()).toBeVisible();
+    await page.reload();
+    await page.evaluate(paste, snippet);
+    await expect(page.getByText("Through the proxy").first()).toBeVisible();
+  });
+
   test("names the settings that it lacks", async ({ serve }) => {
     await expect(serve(["examples/proxy/server.js"])).rejects.toThrow(
       /MODEL_URL.*MODEL_KEY.*MODEL_NAME/s,
@@ -273,7 +320,7 @@ test.describe("the sales inbox", () => {
     expect(errors).toEqual([]);
   });
 
-  test("a held draft is sent as edited, also from the assistant", async ({ page, startInbox }) => {
+  test("the assistant's card sends the text that it shows", async ({ page, startInbox }) => {
     await page.setViewportSize({ width: 390, height: 720 });
     await page.goto(await startInbox());
     await button(page, "Receive an email").click();
@@ -281,8 +328,25 @@ test.describe("the sales inbox", () => {
     await button(page, "Inbox: 1").click();
     const title = page.getByRole("dialog").getByRole("heading", { name: "wants to use" });
     expect(await title.evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
+    await expect(page.getByRole("dialog")).toContainText("Order 1048");
     await page.getByRole("dialog").getByRole("button", { name: "Allow once" }).click();
-    await expect(sentIn(page)).toHaveText("Sent to noor@meadow.example.comThey come tomorrow.");
+    await expect(sentIn(page)).toContainText("Order 1048");
+  });
+
+  test("the chat answers about the selected email", async ({ page, startInbox }) => {
+    await page.goto(await startInbox());
+    await button(page, "Receive an email").click();
+    await expect(draftIn(page)).toHaveValue(/Hi Noor/);
+    await page.getByRole("button", { name: "Mei Chen" }).click();
+    await button(page, "How much has this customer spent?").click();
+    await expect(page.getByText("Lantern Books has spent $120.").first()).toBeVisible();
+
+    // Also in the conversation that another email began.
+    await button(page, "Earlier conversations").click();
+    await page.getByRole("button", { name: /New email/ }).click();
+    await expect(page.getByText("Event: New email")).toBeVisible();
+    await say(page, "How much have they spent?");
+    await expect(page.getByText("Lantern Books has spent $120.").first()).toBeVisible();
   });
 
   test("a held draft stays while another email is answered", async ({ page, startInbox }) => {

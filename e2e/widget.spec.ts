@@ -155,6 +155,80 @@ test("the page can ask for approval in its own way", async ({ host, page, model 
   await expect(host.chat).toContainText("Got: The call was denied");
 });
 
+test("an approval can edit the input, and everyone sees what ran", async ({
+  host,
+  page,
+  model,
+}) => {
+  await host.open();
+  model.script(call("pay", { sum: 5 }), call("pay", { sum: 6 }), { text: "Done" });
+  await page.evaluate(() => {
+    const edits = [{ sum: 3 }, { sum: "all" }];
+    const parameters = { type: "object", properties: { sum: { type: "integer" } } };
+    window.heard = [];
+    agent.addEventListener("fumehood-tool-result", ({ detail }) => heard.push(detail));
+    agent.renderers = { pay: ({ input }) => `Rendered ${input.sum}` };
+    agent.options = {
+      tools: [{ name: "pay", description: "", parameters, run: ({ sum }) => `Paid ${sum}` }],
+      onApproval: async () => ({ allow: true, input: edits.shift() }),
+    };
+    return agent.send("Pay");
+  });
+  expect(await page.evaluate(() => heard)).toMatchObject([
+    { input: { sum: 3 }, output: "Paid 3", failed: false },
+    { input: { sum: "all" }, output: expect.stringContaining("sum"), failed: true },
+  ]);
+  await expect(page.getByText("Rendered 3")).toBeVisible();
+  expect(lastText(model.requests[1])).toContain('Its input became: {"sum":3}');
+});
+
+test("a visitor can remove an attachment until it is sent, but no starting file", async ({
+  host,
+  page,
+  model,
+}) => {
+  await host.open();
+  await page.evaluate(() => (agent.files = { "terms.md": "Terms" }));
+  const text = (name) => ({ name, mimeType: "text/plain", buffer: Buffer.from(name) });
+  const picture = { name: "me.png", mimeType: "image/png", buffer: await host.box.screenshot() };
+  await page.getByLabel("Add files").setInputFiles([text("a.txt"), text("private.txt"), picture]);
+  await host.button("Remove me.png").click();
+  await host.button("Remove private.txt").click();
+  await expect(page.getByText(/private\.txt|me\.png/)).toHaveCount(0);
+  await expect(page.getByRole("button", { name: /^Remove/ })).toHaveAccessibleName("Remove a.txt");
+
+  model.script({ text: "Done" });
+  await host.say("Look");
+  await expect(host.chat).toContainText("Done");
+  await expect(host.button("Remove a.txt")).toBeHidden();
+  expect(await page.evaluate(() => agent.conversation.files.list())).toEqual(["a.txt", "terms.md"]);
+  expect(JSON.stringify(model.requests[0])).not.toMatch(/private\.txt|me\.png|image_url/);
+});
+
+test("a reload keeps the conversation that was open, also a new one", async ({
+  host,
+  page,
+  model,
+}) => {
+  await host.open('storage-key="shop"');
+  model.script(echo, echo);
+  for (const text of ["First", "Second"]) {
+    await host.say(text);
+    await expect(host.chat).toContainText(`Got: ${text}`);
+    await host.button("New conversation").click();
+    await expect(page.getByText("What can I help with?")).toBeVisible();
+  }
+  await page.reload();
+  await host.button("Earlier conversations").click();
+  await expect(page.getByText("What can I help with?")).toBeVisible();
+  await host.button("First").click();
+  await expect(host.chat).toContainText("Got: First");
+  await page.reload();
+  await expect(host.chat).toContainText("Got: First");
+  await page.evaluate(() => agent.erase());
+  expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
+});
+
 test("a tool that throws, hangs or gives no JSON is an error for the model", async ({
   host,
   page,

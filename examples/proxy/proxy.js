@@ -10,15 +10,14 @@ export function refuse(response, status, message) {
   response.end(JSON.stringify({ error: { message } }));
 }
 
-/** Gives a request handler. `verify` takes a token and gives its user, if it is valid. */
-export function createProxy({ baseURL, apiKey, model, verify }) {
+/** Gives a request handler. `userOf` gives a request's user, if it has one. */
+export function createProxy({ baseURL, apiKey, model, userOf, quota }) {
   return async (request, response) => {
     if (request.method !== "POST" || !ENDPOINTS.includes(request.url))
       return refuse(response, 404, `The proxy takes only POST ${ENDPOINTS.join(", ")}.`);
 
-    const user = verify(request.headers.authorization?.replace("Bearer ", "") ?? "");
+    const user = userOf(request);
     if (!user) return refuse(response, 401, "The token is missing or has expired.");
-    // This is the place to check the user's quota.
 
     // The provider bills for as long as it writes, so stop it when the page leaves.
     const left = new AbortController();
@@ -28,6 +27,11 @@ export function createProxy({ baseURL, apiKey, model, verify }) {
     if (!bytes) return refuse(response, 413, `The request is over ${MAX_BODY_BYTES} bytes.`);
     const body = parseObject(bytes);
     if (!body) return refuse(response, 400, "The request is not a JSON object.");
+    const wait = quota(user, bytes.length);
+    if (wait) {
+      response.setHeader("retry-after", wait);
+      return refuse(response, 429, "You have used this hour's allowance.");
+    }
 
     const upstream = await fetch(baseURL.replace(/\/$/, "") + request.url.replace("/v1", ""), {
       method: "POST",

@@ -2,16 +2,20 @@
 import { createServer } from "node:http";
 import { servePage } from "./pages.js";
 import { createProxy, refuse } from "./proxy.js";
+import { createQuota } from "./quota.js";
 import { createTokens } from "./tokens.js";
 
 const { MODEL_URL, MODEL_KEY, MODEL_NAME } = process.env;
 const { HOST = "127.0.0.1", PORT = 8787, TOKEN_SECONDS = 300 } = process.env;
+const { REQUESTS_PER_HOUR = 200, MB_PER_HOUR = 20 } = process.env;
 
 const problems = [
   !URL.canParse(MODEL_URL) && "Set MODEL_URL to the provider's base URL, which often ends in /v1.",
   !MODEL_KEY && "Set MODEL_KEY to your key.",
   !MODEL_NAME && "Set MODEL_NAME to the model that every request gets.",
-  !(TOKEN_SECONDS > 0) && "Set TOKEN_SECONDS to a number above 0.",
+  ...Object.entries({ TOKEN_SECONDS, REQUESTS_PER_HOUR, MB_PER_HOUR }).map(
+    ([name, value]) => !(value > 0) && `Set ${name} to a number above 0.`,
+  ),
 ].filter(Boolean);
 if (problems.length > 0) {
   console.error(problems.join("\n"));
@@ -27,11 +31,20 @@ function signedInUser({ socket, headers }) {
 }
 
 const tokens = createTokens({ seconds: Number(TOKEN_SECONDS) });
+
+/** A page of this site needs no token. No other site can make a browser send that header. */
+function userOf(request) {
+  const { authorization, "sec-fetch-site": site } = request.headers;
+  if (authorization) return tokens.verify(authorization.replace("Bearer ", ""));
+  return site === "same-origin" ? signedInUser(request) : undefined;
+}
+
 const proxy = createProxy({
   baseURL: MODEL_URL,
   apiKey: MODEL_KEY,
   model: MODEL_NAME,
-  verify: tokens.verify,
+  userOf,
+  quota: createQuota({ requests: Number(REQUESTS_PER_HOUR), bytes: MB_PER_HOUR * 1e6 }),
 });
 
 async function route(request, response) {

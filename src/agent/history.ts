@@ -17,6 +17,7 @@ import {
   asNotice,
   dateOf,
   describeAdoption,
+  describeEdit,
   describeFacts,
   describeFork,
   describeGoal,
@@ -218,6 +219,9 @@ function newReader(
       case "tool_request":
         if (event.callId !== undefined) callIds.set(seq, event.callId);
         else if (!event.parent) othersCalls.set(seq, event);
+        break;
+      case "approval":
+        if (event.input) notice(describeEdit(log[event.request - 1], event.input));
         break;
       case "model_request":
         // Many servers refuse a request that ends with the model's own words.

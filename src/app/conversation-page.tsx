@@ -14,6 +14,7 @@ import {
 import { lazy, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Prices } from "../log/trace-prices";
+import { attempting } from "../ui/attempt";
 import { Composer } from "../ui/chat/composer";
 import { History } from "../ui/chat/history-actions";
 import { TokenCount } from "../ui/chat/token-count";
@@ -104,6 +105,7 @@ export function ConversationPage({
     actions,
     draft,
     onSettings,
+    onRemoveFile: (path) => attempting(onProblem)(() => conversation?.files.remove(path)),
     onTimeline: (at) => setDialog({ title: "Timeline", at }),
     onTrace: (at) => setDialog({ title: "Trace", at }),
   });

@@ -9,6 +9,7 @@ interface Page {
   actions: Pick<Actions, "fork" | "rewind" | "resend">;
   draft: MessageDraft;
   onSettings(onFork?: (model: SavedModel) => void): void;
+  onRemoveFile(path: string): void;
   onTimeline(at: number): void;
   onTrace(at: number): void;
 }
@@ -34,6 +35,7 @@ export function useHistory(page: Page): HistoryActions {
         return false;
       },
       resendToOtherModel: ({ seq, text }) => resendToOtherModel(seq, text),
+      removeFile: (path) => latest.current.onRemoveFile(path),
       showTimeline: (at) => latest.current.onTimeline(at),
       showTrace: (at) => latest.current.onTrace(at),
     };

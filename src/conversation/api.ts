@@ -4,7 +4,7 @@ import type { ModelOptions } from "../models/model";
 import type { PackageSources } from "../packages/api";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import type { Rule } from "../storage/storage";
-import type { ApprovalRequest, HostTool, ToolSource } from "../tools/api";
+import type { Approval, ApprovalRequest, HostTool, ToolSource } from "../tools/api";
 import type { FileMap } from "../workspace/files";
 
 /** What turns run with. */
@@ -22,7 +22,7 @@ export interface AgentOptions {
   python?: SandboxProvider;
   /** Where code may install packages from. Nowhere by default. */
   packages?: PackageSources;
-  onApproval?: (request: ApprovalRequest) => Promise<boolean>;
+  onApproval?: (request: ApprovalRequest) => Promise<Approval>;
   /** By a tool's name. "*" is for the others that need approval, and is "ask" by default. */
   permissions?: Record<string, Rule>;
   /** Judges the calls that are set to "review". The conversation's own by default. */

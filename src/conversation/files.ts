@@ -264,10 +264,10 @@ async function editOf(
 ): Promise<Partial<Edit> & Omit<Source, "attaching">> {
   const wanted = typeof changes === "function" ? await changes(files) : changes;
   const pictures = attaching ? Object.keys(wanted).filter(isImagePath).map(filePath) : [];
-  const origin = { ...source, ...(pictures.length > 0 && { attached: pictures }) };
+  const origin = { ...source, ...(attaching && { attached: pictures }) };
   // A merge that took nothing is logged so that the next does not ask again, and an image
   // that was here already so that it is shown again.
-  const same = (origin.merged || origin.attached) && files.hash;
+  const same = (origin.merged || pictures.length > 0) && files.hash;
   const edit = await files.edit(wanted);
   return { ...origin, ...(edit ?? (same ? { change: { snapshot: same, changes: [] } } : {})) };
 }

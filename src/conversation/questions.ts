@@ -2,6 +2,7 @@
 import { Failure } from "../base/failure";
 import type { Decision, EventOf, Sender } from "../log/events";
 import { threadOf } from "../log/thread";
+import { callRecord } from "../log/tool-calls";
 import type { Journal } from "../loop/journal";
 import type { Live } from "../loop/live";
 import type { OtherWriters } from "./other-writers";
@@ -31,7 +32,13 @@ export function questionsOf(asker: Asker): Question[] {
   const request = turn?.open.find(({ seq }) => seq === turn.asking);
   return [
     ...(request?.type === "tool_request"
-      ? [{ id: `${asker.id}:${request.seq}`, asker, request }]
+      ? [
+          {
+            id: `${asker.id}:${request.seq}`,
+            asker,
+            request: callRecord(asker.journal.events, request).request,
+          },
+        ]
       : []),
     ...[...asker.children.values()].flatMap(questionsOf),
   ];
@@ -56,7 +63,7 @@ export async function answerLive(
   sender?: Sender,
 ) {
   if (live.question?.request !== request) throw notAsked();
-  live.question.answer(decision, sender);
+  live.question.answer({ decision }, sender);
   await journal.save();
 }
 

@@ -1,6 +1,7 @@
 import { Failure } from "../base/failure";
 import type { AgentVersion, Budget, Identity } from "../log/events";
 import type { Ask, Settings } from "../loop/settings";
+import { readAnswer } from "../loop/tools/answer";
 import { type Given, OTHERS } from "../loop/tools/rules";
 import { IN_TAB } from "../models/browser/source";
 import type { ModelOptions } from "../models/model";
@@ -48,9 +49,7 @@ export class Setup implements Settings {
   ) {
     const { onApproval } = options;
     this.model = checkedModel(options.model);
-    this.ask =
-      ask ??
-      (onApproval && (async (request) => ((await onApproval(request)) === true ? "once" : "deny")));
+    this.ask = ask ?? (onApproval && (async (request) => readAnswer(await onApproval(request))));
     this.#options = options;
     const { tools = [], reviewModel } = options;
     this.reviewModel = reviewModel && checkedModel(reviewModel);

@@ -69,6 +69,8 @@ export interface ChatView {
   items: ChatItem[];
   /** Messages sent while the model writes. They follow its reply, which began before them. */
   queued: EventOf<"user_message">[];
+  /** The new files that are attached to a message which is not sent yet. */
+  attachments: Set<string>;
   usage: Usage;
   /** Some of the usage is an estimate, because a server reported none. */
   estimated: boolean;
@@ -77,7 +79,13 @@ export interface ChatView {
 
 /** The log as a person reads it. */
 export function chatView(log: readonly ConversationEvent[], prices: Prices = {}): ChatView {
-  const view: ChatView = { items: [], queued: [], usage: NO_USAGE, estimated: false };
+  const view: ChatView = {
+    items: [],
+    queued: [],
+    attachments: new Set(),
+    usage: NO_USAGE,
+    estimated: false,
+  };
   // A rewind gives no tokens back.
   const paid = new Map<number, number | undefined>();
   let model: ModelId | undefined;
@@ -109,6 +117,7 @@ export function chatView(log: readonly ConversationEvent[], prices: Prices = {})
   for (const event of events) {
     if (paid.has(event.seq)) unbilled.push(paid.get(event.seq));
     wasAgents ||= isPrompt(event) || event.type === "model_reply";
+    if (isPrompt(event) || event.type === "model_start") view.attachments.clear();
     switch (event.type) {
       case "tool_request": {
         const call = calls.get(event.seq);
@@ -128,6 +137,7 @@ export function chatView(log: readonly ConversationEvent[], prices: Prices = {})
         snapshot = event.snapshot;
         // A child begins with its parent's files.
         if (event.author === "harness" && event.changes.length === 0) break;
+        if (noteAttachments(view, event)) break;
         const last = view.items.at(-1);
         if (
           last?.type !== "files_changed" ||
@@ -259,4 +269,27 @@ function totalOf(costs: (number | undefined)[]): Cost | undefined {
 }
 
 const standsAlone = ({ restored, merged, filed, attached }: EventOf<"files_changed">): boolean =>
-  (restored ?? merged ?? filed ?? attached) !== undefined;
+  (restored ?? merged ?? filed ?? attached?.[0]) !== undefined;
+
+/** True if the event took an attachment back, which leaves no trace in the chat. */
+function noteAttachments(view: ChatView, { changes, attached }: EventOf<"files_changed">): boolean {
+  const [{ path: first, change: what } = { path: "" }] = changes;
+  const isTakenBack = changes.length === 1 && what === "removed" && view.attachments.has(first);
+  for (const { path, change } of changes)
+    if (attached && change === "added") view.attachments.add(path);
+    else view.attachments.delete(path);
+  if (!isTakenBack) return false;
+
+  const at = view.items.findLastIndex(
+    (item) => item.type === "files_changed" && item.changes.some(({ path }) => path === first),
+  );
+  const item = view.items[at] as EventOf<"files_changed">;
+  const rest = item.changes.filter(({ path }) => path !== first);
+  const pictures = item.attached?.filter((path) => path !== first);
+  view.items.splice(
+    at,
+    1,
+    ...(rest.length > 0 ? [{ ...item, changes: rest, attached: pictures }] : []),
+  );
+  return true;
+}

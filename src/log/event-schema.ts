@@ -213,7 +213,11 @@ export const BODIES: {
     risk: text.optional(),
     problem: text.optional(),
   }),
-  approval: z.object({ request: seq, decision: z.enum(["once", "turn", "always", "deny"]) }),
+  approval: z.object({
+    request: seq,
+    decision: z.enum(["once", "turn", "always", "deny"]),
+    input: z.record(text, z.unknown()).optional(),
+  }),
   tool_start: z.object({
     request: seq,
     sandbox: text.optional(),

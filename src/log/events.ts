@@ -124,7 +124,7 @@ export interface Origin {
   merged?: { title: string; snapshot?: Hash };
   /** The `seq` of a message that was too long for the model, and is now this file. */
   filed?: number;
-  /** The images among them, which go with the next message. */
+  /** Set if they were attached to the next message. It lists the images, which go with that. */
   attached?: string[];
 }
 
@@ -151,6 +151,12 @@ export interface Compaction {
 }
 
 export type Decision = "once" | "turn" | "always" | "deny";
+
+export interface Answer {
+  decision: Decision;
+  /** The call runs with this in place of its own. */
+  input?: Record<string, unknown>;
+}
 
 export interface Review {
   decision: "allow" | "deny" | "ask";
@@ -318,7 +324,7 @@ export type EventBody =
       problem?: string;
       risk?: string;
     }
-  | { type: "approval"; request: number; decision: Decision }
+  | ({ type: "approval"; request: number } & Answer)
   /** With `outside`, it can have effects that no rewind undoes. A host call has `identity`. */
   | { type: "tool_start"; request: number; sandbox?: string; outside?: true; identity?: Identity }
   /** `fullOutput` holds the whole text when `output` was cut. `image` names the cached variables. */

@@ -2,6 +2,7 @@ import type { ConversationEvent, CutOff, EventOf } from "./events";
 
 /** Everything that the log says about one tool request. */
 export interface CallRecord {
+  /** With the input as the user left it, if an approval edited that. */
   request: EventOf<"tool_request">;
   /** Set while it is under review, and afterwards. */
   reviewStart?: EventOf<"review_start">;
@@ -35,7 +36,10 @@ export function callRecords(events: readonly ConversationEvent[]): Map<number, C
       record.asked = event;
       if (event.problem) record.approval = record.start = undefined;
     }
-    if (event.type === "approval") record.approval = event;
+    if (event.type === "approval") {
+      record.approval = event;
+      if (event.input) record.request = { ...record.request, input: event.input };
+    }
     if (event.type === "child_start") record.child = event;
     if (event.type === "agent_tried") record.tried = event;
     if (event.type === "tool_start") record.start = event;

@@ -282,9 +282,10 @@ function spansOf({ id, events }: Log, after = 0): Span[] {
       }
       case "review":
       case "approval": {
-        const question = known
-          .get(event.request)
-          ?.children.findLast(({ kind }) => kind === event.type);
+        const call = known.get(event.request);
+        if (event.type === "approval" && event.input && call?.first.type === "tool_request")
+          call.first = { ...call.first, input: event.input };
+        const question = call?.children.findLast(({ kind }) => kind === event.type);
         const usage = event.type === "review" ? event.usage : undefined;
         // A review that failed has zeros, which are no count.
         end(

@@ -1,5 +1,5 @@
 import { Listeners } from "../base/listeners";
-import type { Decision, Sender } from "../log/events";
+import type { Answer, Sender } from "../log/events";
 import type { Delta } from "../storage/storage";
 
 /** What is streaming now. It is not stored: the log gets the whole of it later. */
@@ -23,7 +23,7 @@ export class Live {
   readonly onChange = new Listeners();
   current: Streaming = nothingSince(0);
   /** The call that this tab is asking about. `answer` appends the approval. */
-  question: { request: number; answer(decision: Decision, sender?: Sender): void } | undefined;
+  question: { request: number; answer(answer: Answer, sender?: Sender): void } | undefined;
 
   nextChange(): Promise<void> {
     return new Promise((resolve) => {

@@ -1,11 +1,11 @@
-import type { Budget, Decision, Identity } from "../log/events";
+import type { Answer, Budget, Identity } from "../log/events";
 import type { PackageSources } from "../packages/api";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import type { Rule } from "../storage/storage";
 import type { ApprovalRequest, ToolSource } from "../tools/api";
 import type { Tool } from "../tools/tool";
 
-export type Ask = (request: ApprovalRequest) => Promise<Decision>;
+export type Ask = (request: ApprovalRequest) => Promise<Answer>;
 
 /** What the application chose. A turn keeps the settings that it began with. */
 export interface Settings {

@@ -34,6 +34,9 @@ export interface ToolSource {
   listTools(context: { signal: AbortSignal }): Promise<HostTool[]>;
 }
 
+/** True lets a call run. With `input`, it runs with that in place of its own. */
+export type Approval = boolean | { allow: boolean; input?: Record<string, unknown> };
+
 export interface ApprovalRequest extends CallContext {
   tool: string;
   input: unknown;

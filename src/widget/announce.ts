@@ -1,7 +1,7 @@
 // A conversation's log, as the DOM events that the page hears.
 
 import type { EventOf } from "../log/events";
-import { callIdOf } from "../log/tool-calls";
+import { callIdOf, callRecord } from "../log/tool-calls";
 import type { OpenConversation } from "../playground";
 import type { ToolCall, WidgetEvents } from "./api";
 
@@ -31,7 +31,8 @@ export function announceEvents(conversation: OpenConversation, announce: Announc
     }
     if (event.type === "tool_request") announce("fumehood-tool-call", publicCall(event));
     if (event.type === "tool_result") {
-      const request = journal.events[event.request - 1] as EventOf<"tool_request">;
+      const made = journal.events[event.request - 1] as EventOf<"tool_request">;
+      const { request } = callRecord(journal.events, made);
       const { output, failed } = event;
       announce("fumehood-tool-result", { ...publicCall(request), output, failed });
     }

@@ -40,6 +40,7 @@ export interface WidgetEvents {
     changes: { path: string; change: "added" | "modified" | "removed" }[];
   }>;
   "fumehood-inbox-change": CustomEvent<{ held: HeldCall[] }>;
+  "fumehood-open-change": CustomEvent<{ open: boolean }>;
   "fumehood-error": CustomEvent<ErrorInfo>;
 }
 

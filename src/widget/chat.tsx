@@ -58,6 +58,7 @@ export default function Chat(props: Props): ReactNode {
           await store.show(await forkBefore(conversation, seq));
           await (await store.ready()).post(text);
         }),
+      removeFile: (path) => store.attempt(() => conversation.files.remove(path)),
       showTimeline: workbench ? (at) => setTimeline({ at }) : undefined,
     };
   }, [store, conversation, workbench]);

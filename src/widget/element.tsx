@@ -84,7 +84,7 @@ export class AgentElement extends Base implements FumehoodAgentElement {
 
   readonly inbox: FumehoodAgentElement["inbox"] = {
     list: async () => (this.#store.isErased ? [] : (await this.#playground()).inbox.list()),
-    answer: async (id, allow) => (await this.#playground()).inbox.answer(id, allow),
+    answer: async (id, approval) => (await this.#playground()).inbox.answer(id, approval),
   };
 
   reset(): Promise<void> {

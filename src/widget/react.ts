@@ -37,6 +37,7 @@ const EVENTS = {
   onToolResult: "fumehood-tool-result",
   onFilesChange: "fumehood-files-change",
   onInboxChange: "fumehood-inbox-change",
+  onOpenChange: "fumehood-open-change",
   onError: "fumehood-error",
 } as const;
 
@@ -51,6 +52,8 @@ export interface FumehoodAgentProps extends Omit<WidgetProperties, "renderers">,
   instructions?: string;
   theme?: "light" | "dark" | "system";
   launcher?: boolean;
+  /** Opens or closes a launcher when it changes. `onOpenChange` tells of what the visitor does. */
+  open?: boolean;
   workbench?: boolean;
   /** What they give is part of your React tree, with its context and styles. */
   renderers?: Record<string, (result: ToolResult) => ReactNode>;
@@ -113,6 +116,7 @@ export const FumehoodAgent: ForwardRefExoticComponent<
       instructions: props.instructions,
       theme: props.theme,
       launcher: props.launcher ? "" : undefined,
+      open: props.open ? "" : undefined,
       workbench: props.workbench ? "" : undefined,
     }),
     shown.map(({ key, node, result }) => {

@@ -43,7 +43,7 @@ export class Store {
 
   constructor(
     private readonly latest: () => Settings,
-    private readonly announce: Announce,
+    readonly announce: Announce,
   ) {}
 
   /** Catches up with the settings. It loads the harness only if there is something to show. */
@@ -118,6 +118,7 @@ export class Store {
       // Or its triggers would store their clocks again.
       playground.reconfigure({ model: NO_MODEL });
       await playground.erase();
+      if (this.#key) sessionStorage.removeItem(shownKey(this.#key));
       await this.#show(undefined);
       if (!wasOpen) await this.#close();
       this.isErased = true;
@@ -173,6 +174,11 @@ export class Store {
     return latest.options.storageKey === this.#key ? latest : (this.#asked ?? latest);
   }
 
+  /** In this tab, before a reload. */
+  get #shownBefore(): string | null {
+    return this.#key ? sessionStorage.getItem(shownKey(this.#key)) : null;
+  }
+
   async #hasStored(): Promise<boolean> {
     if (this.#key === undefined) return this.#kept.storage !== undefined;
     return (await indexedDB.databases()).some(({ name }) => name === this.#key);
@@ -183,7 +189,7 @@ export class Store {
     const { OpenPlayground } = await loadPlayground().catch((error: unknown) => {
       throw loadFailure(error);
     });
-    const { id, storage } = this.#kept;
+    const { id = this.#shownBefore, storage } = this.#kept;
     const options = { model: NO_MODEL, storageKey: this.#key };
     const playground = await OpenPlayground.start(options, undefined, storage);
     this.playground = playground;
@@ -243,6 +249,7 @@ export class Store {
     if (!this.conversation?.journal.state.turn?.isUnattended) await this.conversation?.turns.stop();
     this.#unsubscribe?.();
     if (conversation) this.isErased = false;
+    if (conversation && this.#key) sessionStorage.setItem(shownKey(this.#key), conversation.id);
     [this.conversation, this.#began] = [conversation, undefined];
     this.#unsubscribe = conversation && announceEvents(conversation, this.announce);
     this.onChange.emit();
@@ -288,6 +295,8 @@ export class Store {
     this.setProblem(undefined);
   }
 }
+
+const shownKey = (storageKey: string): string => `fumehood-shown:${storageKey}`;
 
 const isTyping = async (storage: Storage): Promise<boolean> =>
   (await storage.listDrafts()).some((key) => placeOfDraft(key).name === "");

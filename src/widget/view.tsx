@@ -23,6 +23,7 @@ import { Loading } from "../ui/workbench/loading";
 import { Earlier } from "./earlier";
 import type { Settings } from "./settings";
 import type { Store } from "./store";
+import { useLauncherPlace } from "./use-launcher-place";
 
 const Chat = lazy(() => import("./chat"));
 const Workbench = lazy(() => import("../ui/workbench/workbench"));
@@ -40,9 +41,11 @@ interface Props {
 export function View(props: Props): ReactNode {
   const { labels = NO_LABELS, theme, launcher } = props.settings;
   const drafts = useDrafts(props);
+  const { frame, gauge } = useLauncherPlace(props.element, props.settings);
   return (
     <GivenLabels value={labels}>
-      <div className="fumehood widget" data-theme={theme} data-launcher={launcher}>
+      {launcher && <div ref={gauge} className="window-gauge" />}
+      <div ref={frame} className="fumehood widget" data-theme={theme} data-launcher={launcher}>
         <DraftsContext value={drafts}>
           <Panel {...props} />
         </DraftsContext>
@@ -111,6 +114,7 @@ function Panel({ element, store, settings, mistakes }: Props): ReactNode {
     if (open) element.setAttribute("open", "");
     else element.removeAttribute("open");
     setFocusOn({ open });
+    store.announce("fumehood-open-change", { open });
   }
 
   const title = label("title", "Assistant");
@@ -128,7 +132,7 @@ function Panel({ element, store, settings, mistakes }: Props): ReactNode {
           const isForOther =
             nativeEvent.defaultPrevented ||
             (target as Element).closest("dialog, .workbench") ||
-            element.shadowRoot?.querySelector(":popover-open");
+            element.shadowRoot?.querySelector("[popover=auto]:popover-open");
           if (isForOther) return;
           // Or it would also close a dialog of the page's.
           nativeEvent.preventDefault();

@@ -36,9 +36,18 @@ export function Inbox({ user, onSignOut }: { user: string; onSignOut(): void }) 
     if (email) void agent.current?.emit("New email", email, { id: email.id });
   }
 
-  async function askForDraft(emailId: string) {
-    // A message in the standing agent's conversation would drop the draft that waits there.
+  /** That conversation is about one email, and a message there would drop its draft. */
+  async function leaveStandingAgent() {
     if (agent.current?.conversation?.standingAgent) await agent.current.reset();
+  }
+
+  function select(emailId: string) {
+    if (emailId !== selectedId) void leaveStandingAgent();
+    mailbox.select(emailId);
+  }
+
+  async function askForDraft(emailId: string) {
+    await leaveStandingAgent();
     await agent.current?.send(replyPrompt(emailId));
   }
 
@@ -67,7 +76,7 @@ export function Inbox({ user, onSignOut }: { user: string; onSignOut(): void }) 
             key={id}
             type="button"
             aria-current={id === selectedId}
-            onClick={() => mailbox.select(id)}
+            onClick={() => select(id)}
           >
             <strong>{name}</strong>
             {drafts.some(({ emailId }) => emailId === id) ? (

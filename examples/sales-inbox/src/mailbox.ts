@@ -10,7 +10,8 @@ export interface Reply {
 export interface Draft extends Reply {
   /** It was written with nobody watching, and outlasts a reload. */
   isHeld?: boolean;
-  decide(isApproved: boolean): void;
+  /** Sends that text. With none, it discards the draft. */
+  decide(body?: string): void;
 }
 
 /** Stands in for the mail server, which would still have them after a reload. */
@@ -29,8 +30,6 @@ interface State {
 
 export class Mailbox {
   state: State = { emails: stored(), selectedId: stored()[0]?.id, drafts: [], sent: [] };
-  /** By draft, the text as a person left it. That is sent, wherever they approve it. */
-  readonly edited = new Map<string, string>();
   readonly #listeners = new Set<() => void>();
 
   readonly subscribe = (listener: () => void) => {
@@ -75,19 +74,18 @@ export class Mailbox {
   }
 
   /** Shows a draft until a person decides on it, or the turn is stopped. */
-  review(reply: Reply, signal: AbortSignal): Promise<boolean> {
+  review(reply: Reply, signal: AbortSignal): Promise<string | undefined> {
     return new Promise((resolve) => {
-      const decide = (isApproved: boolean) => {
+      const decide = (body?: string) => {
         this.#set({ drafts: this.state.drafts.filter(({ id }) => id !== reply.id) });
-        resolve(isApproved);
+        resolve(body);
       };
-      signal.addEventListener("abort", () => decide(false));
+      signal.addEventListener("abort", () => decide());
       this.#set({ drafts: [...this.state.drafts, { ...reply, decide }] });
     });
   }
 
   edit(id: string, body: string): void {
-    this.edited.set(id, body);
     this.#set({
       drafts: this.state.drafts.map((each) => (each.id === id ? { ...each, body } : each)),
     });

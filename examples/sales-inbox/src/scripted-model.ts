@@ -26,17 +26,9 @@ function nextStep(messages: Message[]): Step {
   if (!/reply|spent/i.test(request))
     return { text: "I am a script. I can only draft a reply, or say what a customer has spent." };
   if (!read) {
-    const told = messages.filter(({ role }) => role === "system" || role === "user");
-    return {
-      call: [
-        "read_email",
-        {
-          emailId: JSON.stringify(told)
-            .match(/mail-\d+/g)
-            ?.at(-1),
-        },
-      ],
-    };
+    const selected = [...JSON.stringify(messages).matchAll(/selected email is (mail-\d+)/g)];
+    const named = /mail-\d+/.exec(request)?.[0];
+    return { call: ["read_email", { emailId: named ?? selected.at(-1)?.[1] }] };
   }
   if (!read.startsWith("{")) return { text: "I could not read that email." };
 

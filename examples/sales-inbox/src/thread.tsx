@@ -45,11 +45,11 @@ export function Thread({ email, drafts, sent, onEdit, onAskForDraft }: Props) {
               type="button"
               className="primary"
               disabled={!body.trim()}
-              onClick={() => decide(true)}
+              onClick={() => decide(body)}
             >
               Approve and send
             </button>
-            <button type="button" onClick={() => decide(false)}>
+            <button type="button" onClick={() => decide()}>
               Discard
             </button>
           </article>

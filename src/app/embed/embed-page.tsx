@@ -43,9 +43,9 @@ const STORED = {
 export default function EmbedPage({ onClose }: { onClose(): void }): ReactNode {
   const [model] = useState(chosenModel);
   const [initial] = useState<Choices>({
-    baseURL: "/api/model",
+    baseURL: "/v1",
     model: model?.name ?? "my-model",
-    storageKey: "",
+    storageKey: "assistant",
     instructions: "",
     title: "",
     greeting: "",
@@ -92,7 +92,11 @@ export default function EmbedPage({ onClose }: { onClose(): void }): ReactNode {
     <Dialog full title="Embed" onClose={onClose}>
       <div className="embed">
         <section className="embed-choices" aria-label="Options">
-          {line("baseURL", "Proxy address", "A route on your server that adds the API key.")}
+          {line(
+            "baseURL",
+            "Proxy address",
+            "A route on your server that adds the API key. The one in examples/proxy is at /v1.",
+          )}
           {line("model", "Model name")}
           {lines("instructions", "Instructions")}
           <Checkbox
@@ -137,7 +141,11 @@ export default function EmbedPage({ onClose }: { onClose(): void }): ReactNode {
             {line("greeting", "Greeting")}
           </div>
           {lines("starters", "Starter prompts", "One on each line.")}
-          {line("storageKey", "Storage key", "With one, conversations outlast a reload.")}
+          {line(
+            "storageKey",
+            "Storage key",
+            "Conversations are kept under this name. With none, a reload ends them.",
+          )}
           <details className="advanced">
             <summary>
               Built-in tools: {tools.length} of {BUILT_IN_NAMES.length}

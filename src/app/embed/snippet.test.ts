@@ -35,7 +35,7 @@ test("the React snippet keeps text as text", () => {
   model="m"
   instructions={"Say \\"a\\"\\n&amp; {b}"}
   launcher
-  style={{"--fumehood-accent":"#ffee00","--fumehood-on-accent":"#000000"}}
+  style={{"--fumehood-accent":"#ffee00"}}
 />;`);
 });
 

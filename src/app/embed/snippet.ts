@@ -62,10 +62,7 @@ export function embeddingOf(choices: Choices): Embedding {
       launcher: choices.launcher,
       workbench: choices.workbench,
     }),
-    style: given({
-      "--fumehood-accent": accent,
-      "--fumehood-on-accent": accent && (isLight(accent) ? "#000000" : "#ffffff"),
-    }),
+    style: given({ "--fumehood-accent": accent }),
     properties: given<unknown>({
       labels: Object.keys(labels).length > 0 && labels,
       starters: starters.length > 0 && starters,
@@ -118,9 +115,3 @@ const inAttribute = (text: string): string =>
   text.replaceAll("&", "&amp;").replaceAll('"', "&quot;").replaceAll("<", "&lt;");
 
 const inScript = (value: unknown): string => JSON.stringify(value).replaceAll("<", "\\u003c");
-
-/** Whether black text has more contrast on it than white, by WCAG's measure. */
-function isLight(hex: string): boolean {
-  const channel = (at: number): number => (Number.parseInt(hex.slice(at, at + 2), 16) / 255) ** 2.2;
-  return 0.2126 * channel(1) + 0.7152 * channel(3) + 0.0722 * channel(5) > 0.179;
-}

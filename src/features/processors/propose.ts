@@ -4,6 +4,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { Failure } from "../../base/failure";
 import type { EventOf } from "../../log/events";
 import { AGENT } from "../../log/processor-state";
+import { callRecord } from "../../log/tool-calls";
 import { askUser } from "../../loop/tools/permissions";
 import type { Tool, ToolResult } from "../../tools/tool";
 import type { AgentFiles } from "./agent-files";
@@ -35,6 +36,8 @@ export async function propose(
   // No rule, grant or review stands in for the user here.
   const input = { reason, diff, findings };
   await questions.run(() => askUser(context, tool, { ...request, input }));
+  if (callRecord(journal.all, request).approval?.input)
+    throw new Failure("denied", "A change to the agent cannot be edited, so nothing changed.");
   journal.appendQuietly("user", { type: "processor_installed", name: AGENT, ...version });
   return { output: `The user approved it. It takes over when this turn ends.\n${told}` };
 }

@@ -1,8 +1,9 @@
 // The public interface of standing agents. Whatever is added here is supported for good.
+
 import type { Budget, Identity } from "../../log/events";
 import type { ModelOptions } from "../../models/model";
 import type { Rule } from "../../storage/storage";
-import type { HostTool, ToolSource } from "../../tools/api";
+import type { Approval, HostTool, ToolSource } from "../../tools/api";
 
 export interface StandingAgentOptions {
   /** Its memory, rules and conversations are stored under it. */
@@ -71,7 +72,7 @@ export interface InboxApi {
   /** The oldest first. */
   list(): Promise<HeldCall[]>;
   /** The turn goes on in this tab. Of all the answers to one call, in any tab, only one resolves. */
-  answer(id: string, allow: boolean): Promise<void>;
+  answer(id: string, approval: Approval): Promise<void>;
   /** Called with the whole list whenever it changes, in any tab. */
   subscribe(listener: (held: HeldCall[]) => void): () => void;
 }

@@ -4,8 +4,10 @@ import { Listeners } from "../../base/listeners";
 import { Queue } from "../../base/queue";
 import type { BaseConversation } from "../../conversation/conversation";
 import { settleInterrupted } from "../../conversation/resume";
-import type { Decision } from "../../log/events";
+import type { Answer, Decision } from "../../log/events";
 import { type CallRecord, callIdOf, callRecord } from "../../log/tool-calls";
+import { readAnswer, withoutSameInput } from "../../loop/tools/answer";
+import type { Approval } from "../../tools/api";
 import type { HeldCall, InboxApi } from "./api";
 import type { Firings } from "./firings";
 import { type AgentsPlayground, conversationOf } from "./playground";
@@ -55,11 +57,12 @@ export class HeldCalls implements InboxApi {
     return this.onChange.add(() => listener(this.held.map(asPublic)));
   }
 
-  async answer(id: string, allow: boolean): Promise<void> {
-    if (typeof allow !== "boolean")
-      throw new Failure("bad_input", "The answer must be true or false.");
-    if (allow) await this.#backOff(id);
-    await this.decide(id, allow ? "once" : "deny");
+  async answer(id: string, approval: Approval): Promise<void> {
+    if (typeof (Object(approval).allow ?? approval) !== "boolean")
+      throw new Failure("bad_input", "The answer must be true or false, or have that as `allow`.");
+    const { decision, input } = readAnswer(approval);
+    if (decision !== "deny") await this.#backOff(id);
+    await this.decide(id, decision, input);
   }
 
   /** A program may allow whatever it is shown, and a call whose server is down comes straight back. */
@@ -77,11 +80,11 @@ export class HeldCalls implements InboxApi {
   }
 
   /** While another subagent of its turn is at work, it waits for that. */
-  async decide(id: string, decision: Decision): Promise<void> {
+  async decide(id: string, decision: Decision, input?: Answer["input"]): Promise<void> {
     for (;;) {
       const held = await this.#require(id);
       if (held.root.turns.running) await held.root.live.nextChange();
-      else if (await answer(held, decision)) break;
+      else if (await answer(held, { decision, ...(input && { input }) })) break;
     }
     await this.#look();
   }
@@ -150,7 +153,7 @@ const notHeld = (): Failure =>
   new Failure("not_held", "That call is not in the inbox. It was answered, or its turn has ended.");
 
 /** False if something else had the conversation. */
-async function answer({ id, root, asker, call }: Held, decision: Decision): Promise<boolean> {
+async function answer({ id, root, asker, call }: Held, given: Answer): Promise<boolean> {
   const request = call.request.seq;
   // Under both locks, with both logs up to date, so only the first answer finds it waiting.
   async function record(): Promise<void> {
@@ -161,7 +164,11 @@ async function answer({ id, root, asker, call }: Held, decision: Decision): Prom
     // First, or a crash could leave a turn that is held with nothing to answer.
     root.journal.appendQuietly("harness", { type: "turn_resumed" });
     if (asker !== root) await root.journal.save();
-    asker.journal.appendQuietly("user", { type: "approval", request, decision });
+    asker.journal.appendQuietly("user", {
+      type: "approval",
+      request,
+      ...withoutSameInput(given, call.request.input),
+    });
   }
   const entry = { prepare: () => asker.journal.write(record), start: settleInterrupted };
   return root.turns.enterUnprompted(entry).then(

@@ -128,3 +128,15 @@ test("a program that allows everything does not hammer a server that is down", a
   expect(times[1] - times[0]).toBeGreaterThan(900);
   expect(times[2] - times[1]).toBeGreaterThan(1900);
 }, 20_000);
+
+test("an edit of a held call outlasts its return, and is the effect on record", async () => {
+  const { send, held, conversation } = await holding();
+  await expect(playground.inbox.answer(held.id, { input: {} })).rejects.toThrow("`allow`");
+  send.run.mockRejectedValueOnce(new NotRun("sign_in_needed", "It needs a token."));
+  await playground.inbox.answer(held.id, { allow: true, input: { body: "Edited" } });
+  expect((await untilHeld("It needs a token.")).input).toEqual({ body: "Edited" });
+  await playground.inbox.answer(held.id, true);
+  await lastWords(conversation);
+  expect(send.run.mock.calls.map(([input]) => input)).toEqual(Array(2).fill({ body: "Edited" }));
+  expect(effectsAfter(conversation.journal.events, 0).join()).toContain("Edited");
+});

@@ -24,8 +24,10 @@ type Request = EventOf<"tool_request">;
 const CUT_OFFS: Record<string, CutOff> = { overtaken: "stopped", outcome_unknown: "unknown" };
 
 /** Rejects only if storage fails or the call is held. Any other trouble is a result that the model can act on. */
-export async function callTool(context: TurnContext, request: Request): Promise<ToolResult> {
+export async function callTool(context: TurnContext, made: Request): Promise<ToolResult> {
   const { journal, files, signal } = context;
+  const asEdited = (): Request => callRecord(journal.all, made).request;
+  let request = asEdited();
   const call = callContext(context, request);
   let started: Started | undefined;
   let result: ToolResult;
@@ -35,7 +37,7 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     checkNotRefused(context, request);
     const tool = findTool(context, request);
     isParallel = tool.isParallel === true;
-    const run = await tool.prepare(request.input);
+    let run = await tool.prepare(request.input);
     const risk = await (tool.risk && untilAborted(tool.risk(), signal));
     const postponed = context.isTentative && tool.postpone?.();
     await untilOvertaken(context, request, (signal) =>
@@ -43,6 +45,10 @@ export async function callTool(context: TurnContext, request: Request): Promise<
     );
     signal.throwIfAborted();
     if (isOvertaken(context, request)) throw overtaken();
+    if (asEdited().input !== request.input) {
+      request = asEdited();
+      run = await tool.prepare(request.input);
+    }
     if (postponed) {
       await recordResult(context, request, postponed, undefined);
       return postponed;

@@ -8,6 +8,7 @@ import type { Verdict } from "../hooks";
 import type { Live } from "../live";
 import type { Ask } from "../settings";
 import type { TurnContext } from "../turn-context";
+import { withoutSameInput } from "./answer";
 import { answerTo, checkUnchanged, hold, isUnattended } from "./held";
 
 type Request = EventOf<"tool_request">;
@@ -100,11 +101,16 @@ export async function askUser(
   const [answered, withdrawn] = [Promise.withResolvers<Decision>(), new AbortController()];
   const question: Live["question"] = {
     request,
-    answer(decision, sender) {
+    answer(answer, sender) {
       if (live.question !== question) return;
       live.question = undefined;
-      journal.append("user", { type: "approval", request, decision, ...sender });
-      answered.resolve(decision);
+      journal.append("user", {
+        type: "approval",
+        request,
+        ...withoutSameInput(answer, input),
+        ...sender,
+      });
+      answered.resolve(answer.decision);
       if (sender) withdrawn.abort(new Failure("answered", "It was answered elsewhere."));
     },
   };
@@ -112,10 +118,10 @@ export async function askUser(
   const ask = async (ask: Ask): Promise<void> => {
     await journal.save();
     const about = { tool: tool.name, input: structuredClone(input), ...(reason && { reason }) };
-    const decision = await ask({ ...call, ...about, signal }).catch((error: unknown) => {
+    const answer = await ask({ ...call, ...about, signal }).catch((error: unknown) => {
       throw denied(`asking for approval failed (${messageOf(error)})`);
     });
-    question.answer(decision);
+    question.answer(answer);
   };
   live.question = question;
   ask(setup.ask).catch(answered.reject);

@@ -9,7 +9,9 @@ export class Approvals {
   constructor(readonly offersAlways = false) {}
 
   readonly ask: Ask = ({ conversationId }) =>
-    new Promise((resolve) => this.#waiting.set(conversationId, resolve));
+    new Promise((resolve) =>
+      this.#waiting.set(conversationId, (decision) => resolve({ decision })),
+    );
 
   answer(conversationId: string, decision: Decision): void {
     this.#waiting.get(conversationId)?.(decision);

@@ -1,5 +1,5 @@
 // What a step made, or the user attached, shown as it was at that point.
-import { Maximize2 } from "lucide-react";
+import { Maximize2, X } from "lucide-react";
 import {
   lazy,
   type ReactNode,
@@ -19,6 +19,7 @@ import { OpenFile } from "../open-file";
 import { useLoaded } from "../use-loaded";
 import { kindOf } from "../viewers/kinds";
 import { describeOrigin, FileChips } from "./file-chips";
+import { History } from "./history-actions";
 
 const Viewer = lazy(() => import("../viewers/viewer"));
 
@@ -58,20 +59,30 @@ export function StepFiles({
 export function ChangedFiles({
   files,
   event,
+  removable,
 }: {
   files: ConversationFiles;
   event: EventOf<"files_changed">;
+  removable: ReadonlySet<string>;
 }): ReactNode {
+  const history = use(History);
+  const remover = (path: string): ReactNode =>
+    history &&
+    removable.has(path) && (
+      <IconButton label={`Remove ${path}`} icon={X} onClick={() => history.removeFile(path)} />
+    );
   const { changes, attached: pictures = [], snapshot, author } = event;
   const rest = changes.filter(({ path }) => !pictures.includes(path));
   const origin = describeOrigin(event);
   return (
     <>
       {(rest.length > 0 || origin) && (
-        <FileChips changes={rest} origin={origin} byUser={author === "user"} />
+        <FileChips changes={rest} origin={origin} byUser={author === "user"} remover={remover} />
       )}
       {pictures.map((path) => (
-        <FileCard key={path} files={files} snapshot={snapshot} path={path} byUser />
+        <FileCard key={path} files={files} snapshot={snapshot} path={path} byUser>
+          {remover(path)}
+        </FileCard>
       ))}
     </>
   );
@@ -82,7 +93,8 @@ function FileCard({
   snapshot,
   path,
   byUser,
-}: Props & { path: string; byUser?: boolean }): ReactNode {
+  children,
+}: Props & { path: string; byUser?: boolean; children?: ReactNode }): ReactNode {
   const openFile = use(OpenFile);
   const workspace = useMemo(() => files.at(snapshot), [files, snapshot]);
   const { value: file } = useLoaded(
@@ -113,6 +125,7 @@ function FileCard({
           {path}
         </button>
         <IconButton label="Open in the workbench" icon={Maximize2} onClick={() => openFile(path)} />
+        {children}
       </figcaption>
       <div ref={body} className="card-body" style={{ minHeight: height.current }}>
         {file && hiddenHeight === undefined && (

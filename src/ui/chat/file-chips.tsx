@@ -7,6 +7,7 @@ import { useLabel } from "../labels";
 import { OpenFile } from "../open-file";
 
 const MAX_CHIPS = 6;
+const MAX_REMOVABLE = 50;
 
 export function describeOrigin({ restored, merged, filed }: Origin): string | undefined {
   if (filed) return "The message was too long for the model, so it is now a file";
@@ -20,31 +21,41 @@ export function FileChips({
   changes,
   origin,
   byUser = false,
+  remover,
 }: {
   changes: readonly FileChange[];
   origin?: string;
   byUser?: boolean;
+  /** Gives the button that removes a file, if it has one. */
+  remover?(path: string): ReactNode;
 }): ReactNode {
   const openFile = use(OpenFile);
   const label = useLabel();
+  const shown = changes.filter(
+    ({ path }, at) => at < MAX_CHIPS || (at < MAX_REMOVABLE && remover?.(path)),
+  );
   return (
     <div className={byUser ? "chips by-user" : "chips"}>
       {origin && <span className="note">{label(origin)}</span>}
-      {changes.slice(0, MAX_CHIPS).map(({ path, change, size = 0 }) => (
-        <button
-          type="button"
-          key={path}
-          className="chip"
-          disabled={change === "removed"}
-          onClick={() => openFile(path)}
-        >
-          <FileIcon path={path} />
-          <span className="chip-name">{path}</span>
-          <span className="chip-note">{change === "added" ? formatSize(size) : label(change)}</span>
-        </button>
+      {shown.map(({ path, change, size = 0 }) => (
+        <span key={path} className="chip-holder">
+          <button
+            type="button"
+            className="chip"
+            disabled={change === "removed"}
+            onClick={() => openFile(path)}
+          >
+            <FileIcon path={path} />
+            <span className="chip-name">{path}</span>
+            <span className="chip-note">
+              {change === "added" ? formatSize(size) : label(change)}
+            </span>
+          </button>
+          {remover?.(path)}
+        </span>
       ))}
-      {changes.length > MAX_CHIPS && (
-        <span className="note">and {plural(changes.length - MAX_CHIPS, "more file")}</span>
+      {changes.length > shown.length && (
+        <span className="note">and {plural(changes.length - shown.length, "more file")}</span>
       )}
     </div>
   );

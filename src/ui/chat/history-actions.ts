@@ -12,6 +12,8 @@ export interface HistoryActions {
   takeBack(message: Message): void;
   /** Forks just before the message, and sends `text` in its place. Says whether it was sent. */
   resend(message: Message, text: string): Promise<boolean>;
+  /** Takes an attachment back. */
+  removeFile(path: string): void;
   resendToOtherModel?(message: Message): void;
   showTimeline?(at: number): void;
   showTrace?(at: number): void;

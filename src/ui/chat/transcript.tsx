@@ -47,7 +47,7 @@ interface Props {
 
 export default function Transcript({
   conversation,
-  view: { items, queued },
+  view: { items, queued, attachments },
   linked,
   approvals,
   onSettings,
@@ -111,7 +111,14 @@ export default function Transcript({
       case "triggered":
         return <TriggerMark key={item.seq} event={item} />;
       case "files_changed":
-        return <ChangedFiles key={item.seq} files={conversation.files} event={item} />;
+        return (
+          <ChangedFiles
+            key={item.seq}
+            files={conversation.files}
+            event={item}
+            removable={attachments}
+          />
+        );
       case "folder_synced":
         return <Written key={item.seq} event={item} />;
       case "forked":
