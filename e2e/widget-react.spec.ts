@@ -176,3 +176,24 @@ test("the manual's snippet runs", async ({ host, page, site, model }) => {
   await expect(page.getByText("Refunded 7")).toBeVisible();
   await expect.poll(() => page.evaluate(() => window.answer)).toBe("Got: ok");
 });
+
+test("a launcher follows the prop open, and tells of the visitor's clicks", async ({
+  host,
+  page,
+}) => {
+  await page.evaluate(() =>
+    show(() => {
+      const [open, setOpen] = React.useState(true);
+      return [
+        h("button", { key: "help", onClick: () => setOpen(true) }, "Help"),
+        h(Agent, { key: "agent", launcher: true, open, onOpenChange: (it) => setOpen(it.open) }),
+      ];
+    }),
+  );
+  for (let round = 0; round < 2; round++) {
+    await host.button("Close").click();
+    await expect(host.box).toBeHidden();
+    await host.button("Help").click();
+    await expect(host.box).toBeVisible();
+  }
+});

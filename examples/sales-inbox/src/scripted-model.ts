@@ -17,8 +17,11 @@ const NEWS = {
 };
 
 function nextStep(messages: Message[]): Step {
-  const start = messages.findLastIndex(({ role }) => role === "user");
-  const request = (messages[start]?.content ?? "").replace(/<notice>.*?<\/notice>/gs, "");
+  const said = messages.map(({ role, content }) =>
+    role === "user" ? (content ?? "").replace(/<notice>.*?<\/notice>/gs, "").trim() : "",
+  );
+  const start = said.findLastIndex(Boolean);
+  const request = said[start] ?? "";
   const [read, found, summed, sent] = messages
     .slice(start)
     .flatMap(({ role, content }) => (role === "tool" ? [content ?? ""] : []));
