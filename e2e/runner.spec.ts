@@ -108,6 +108,17 @@ test("several share the work, and take what was left before they started", async
   await expect.poll(() => runners.map(({ model }) => model.requests.length)).toEqual([2, 2]);
 });
 
+test("a turn that waits for a person leaves room for another", async ({ team }, testInfo) => {
+  const ann = await team.join("Ann");
+  const runner = await team.runner([...withMail(testInfo).flags, "--jobs", "1"]);
+  runner.model.script(call("mail", { to: "x" }), { text: "Done" });
+  const [first, second] = [await running(ann), await running(ann)];
+  await first.conversation.continueOnRunner();
+  await expect.poll(() => first.conversation.questions).toHaveLength(1);
+  await second.conversation.continueOnRunner();
+  await expect.poll(() => endOf(second.conversation)).toMatchObject({ status: "done" });
+});
+
 test("one keeps a standing agent's schedule, and its held call is answered elsewhere", async ({
   team,
 }, testInfo) => {

@@ -279,7 +279,7 @@ test("a dropped file opens in a dialog, which closing the launcher does not hide
     return data;
   });
   await host.box.dispatchEvent("drop", { dataTransfer });
-  await page.getByRole("button", { name: /a\.txt/ }).click();
+  await page.getByRole("button", { name: /^a\.txt/ }).click();
   await expect(page.getByRole("dialog")).toContainText("Dropped");
   await page.evaluate(() => agent.removeAttribute("open"));
   await page.getByRole("dialog").getByRole("button", { name: "Close" }).click();

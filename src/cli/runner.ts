@@ -29,6 +29,9 @@ const BACK_OFF_MS = { first: 2000, most: 300_000 };
 /** The question is in the log, and a person answers it from there. */
 const waitForAPerson: Ask = () => new Promise(() => {});
 
+/** Beyond `--jobs`, this many turns may wait for a person. Each keeps its sandbox. */
+const MAX_WAITING = 50;
+
 export async function runner(args: string[], signal: AbortSignal): Promise<boolean> {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
   if (positionals.length > 0 || flags.save)
@@ -48,16 +51,19 @@ export async function runner(args: string[], signal: AbortSignal): Promise<boole
     await playground.checkServer();
     await playground.storage.sharing()?.checkWritable();
     const jobs = new Map<string, Promise<void>>();
+    const opened = new Set<OpenConversation>();
     /** By conversation, for as long as its log has that length. */
     const failures = new Map<string, { length: number; count: number; until: number }>();
 
     await playground.storage.sharing()?.serve(({ id, title }, length) => {
       const failed = failures.get(id)?.length === length ? failures.get(id) : undefined;
-      if (signal.aborted || jobs.has(id) || jobs.size >= most || Date.now() < (failed?.until ?? 0))
+      const waiting = [...opened].filter(({ status }) => status === "waiting").length;
+      const atWork = jobs.size - Math.min(waiting, MAX_WAITING);
+      if (signal.aborted || jobs.has(id) || atWork >= most || Date.now() < (failed?.until ?? 0))
         return;
       const count = (failed?.count ?? 0) + 1;
-      const job = pause(jobs.size * WAIT_PER_JOB_MS, signal)
-        .then(() => takeOver(id, oneLine(title || id), options, signal))
+      const job = pause(atWork * WAIT_PER_JOB_MS, signal)
+        .then(() => takeOver(id, oneLine(title || id), options, signal, opened))
         .catch(
           (error: unknown) => codeOf(error) === "busy" || report(withKeyAdvice(messageOf(error))),
         )
@@ -88,6 +94,7 @@ async function takeOver(
   title: string,
   options: PlaygroundOptions,
   signal: AbortSignal,
+  opened: Set<OpenConversation>,
 ) {
   if (signal.aborted) return;
   const standingAgents = options.standingAgents?.map((agent) => ({ ...agent, triggers: [] }));
@@ -97,6 +104,8 @@ async function takeOver(
     const conversation = await playground.open(id);
     if (conversation.status !== "interrupted") return;
     const { outcome } = await conversation.together.takeOver();
+    opened.add(conversation);
+    done.signal.addEventListener("abort", () => opened.delete(conversation));
     report(`Took over "${title}".`);
     const leave = (): void => void conversation.together.leave("handed_over");
     if (signal.aborted) leave();
