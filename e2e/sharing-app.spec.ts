@@ -313,7 +313,7 @@ test.describe("with a server", () => {
     model.script({ text: "Looking now", hold: never });
     await app.say("Go");
     await expect(bob.chat.getByText("Looking")).toBeVisible();
-    await bob.chat.getByRole("button", { name: /a\.txt/ }).click();
+    await bob.chat.getByRole("button", { name: /^a\.txt/ }).click();
     await bob.page.locator(".cm-content").fill("changed by Bob");
     await bob.page.keyboard.press("Control+s");
     await expect(app.page.locator(".cm-content")).toHaveText("changed by Bob");

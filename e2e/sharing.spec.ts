@@ -171,6 +171,9 @@ test("read-only credentials follow live, and fork into their own browser", async
   await expect.poll(() => copy.status).toBe("idle");
   await expect(copy.send("Hi")).rejects.toMatchObject({ code: "read_only" });
 
+  await expect(guest.rename(own.id, "Mine")).rejects.toMatchObject({ code: "read_only" });
+  expect(await titles(guest)).toEqual(["Go"]);
+
   const fork = await copy.fork();
   guest.line.cut();
   guest.model.script(call("read_file", { path: "a.txt" }), echo);
@@ -219,6 +222,22 @@ test("one that is shared again goes on, and a deleted one goes", async ({ team }
   );
   await ann.delete(fork.id);
   expect([await ann.list(), await (await team.join("Dan")).list()]).toEqual([[], []]);
+});
+
+test("what one has unshared stays private, also if another shares their copy", async ({ team }) => {
+  const [ann, bob] = [await team.join("Ann"), await team.join("Bob")];
+  const own = await ann.create();
+  await own.share();
+  const copy = await bob.open(own.id);
+  await own.unshare();
+  await expect.poll(() => copy.shared).toBe(false);
+  await copy.share();
+  // This comes to Ann after the news of that.
+  await (await bob.create()).share();
+  await expect.poll(() => ann.list()).toHaveLength(2);
+  await (await ann.open(own.id)).files.write("private.txt", "");
+  expect(own.shared).toBe(false);
+  expect(await (await (await team.join("Cat")).open(own.id)).files.list()).toEqual([]);
 });
 
 test("work that is begun while cut off becomes a fork", async ({ team }) => {

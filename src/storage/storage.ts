@@ -25,8 +25,8 @@ export interface ConversationRecord {
   standingAgent?: string;
   /** The server has its true log, and this is a copy. */
   shared?: Shared;
-  /** How many events it had when it was last the same as a server's. */
-  unsharedAt?: number;
+  /** It is shared again if that server lists it while it has this many events. */
+  mayRejoin?: { server: string; length: number };
 }
 
 export interface Shared {

@@ -54,7 +54,7 @@ export class Copies {
   async follow(id: string, depth = 0): Promise<Replica | undefined> {
     const { local, server } = this.place;
     const record = await local.getConversation(id);
-    if (record && !record.shared && record.unsharedAt === undefined) return undefined;
+    if (record && !record.shared && !record.mayRejoin) return undefined;
     try {
       await this.directory.load();
       const entry =
@@ -213,14 +213,16 @@ export class Copies {
     });
   }
 
-  /** One that was shared again goes on as before, if nothing was added to it here meanwhile. */
+  /** What someone else unshared and shared again goes on, if nothing was added to it here meanwhile. */
   async #rejoin(id: string): Promise<void> {
-    const { local } = this.place;
+    const { local, server } = this.place;
     const [record, entry] = [await local.getConversation(id), this.directory.get(id)];
-    if (!entry || record?.unsharedAt === undefined || (await local.isLocked(id))) return;
-    if ((await local.readEvents(id, record.unsharedAt)).length > 0) return;
+    const { mayRejoin } = record ?? {};
+    if (!record || !entry || !mayRejoin || mayRejoin.server !== server.identity) return;
+    if (await local.isLocked(id)) return;
+    if ((await local.readEvents(id, mayRejoin.length)).length > 0) return;
     await local.updateConversation(id, (now) => {
-      const { unsharedAt: _, ...rest } = now ?? record;
+      const { mayRejoin: _, ...rest } = now ?? record;
       return now && { shared: this.sharedAs(entry), ...rest };
     });
   }

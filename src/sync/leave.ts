@@ -2,7 +2,7 @@
 import { Failure } from "../base/failure";
 import type { ConversationEvent } from "../log/events";
 import { threadOf } from "../log/thread";
-import type { Storage } from "../storage/storage";
+import type { ConversationRecord, Storage } from "../storage/storage";
 import { contentsOf, Snapshot } from "../workspace/snapshot";
 import { rootsOf } from "./family";
 import type { Place } from "./replica";
@@ -21,10 +21,14 @@ export async function filesOf(
   return [...(await contentsOf(reader(local), rootsOf(events).snapshots)).files.keys()];
 }
 
-export async function markAsOwn(id: string, length: number, local: Storage): Promise<void> {
+export async function markAsOwn(
+  id: string,
+  local: Storage,
+  mayRejoin?: ConversationRecord["mayRejoin"],
+): Promise<void> {
   await local.updateConversation(id, (record) => {
-    const { shared: _, ...rest } = record ?? { id, title: "", updatedAt: 0 };
-    return record && { ...rest, unsharedAt: length };
+    const { shared: _, mayRejoin: _earlier, ...rest } = record ?? { id, title: "", updatedAt: 0 };
+    return record && { ...rest, ...(mayRejoin && { mayRejoin }) };
   });
 }
 
@@ -35,7 +39,8 @@ export async function markAsOwn(id: string, length: number, local: Storage): Pro
 export async function keepAsOwn(id: string, { local }: Place): Promise<void> {
   const unlock = await local.lock(id);
   try {
-    if (!(await local.getConversation(id))?.shared) return;
+    const { shared } = (await local.getConversation(id)) ?? {};
+    if (!shared) return;
     const events = await local.readEvents(id, 0);
     const [present] = rootsOf(threadOf(events)).snapshots.slice(-1);
     const files = new Snapshot(reader(local), present);
@@ -53,7 +58,7 @@ export async function keepAsOwn(id: string, { local }: Place): Promise<void> {
       const change = { ...stamp(1), type: "files_changed", ...edit.change } as const;
       await local.append(id, [change, { ...stamp(2), type: "sandbox_notice", text }], edit.objects);
     }
-    await markAsOwn(id, events.length, local);
+    await markAsOwn(id, local, { server: shared.server, length: events.length });
     await local.updateConversation(
       id,
       (record) => record && { ...record, importedUpTo: events.length },

@@ -111,11 +111,13 @@ export class Members {
       if (length === undefined)
         await this.directory.update(id, (entry) => entry && { gone: family });
       else {
-        await markAsOwn(id, length, local);
+        await markAsOwn(id, local, { server: server.identity ?? "", length });
         this.copies.stop(id);
         await this.directory.update(id, (entry) =>
           entry?.family === family ? { gone: family } : undefined,
         );
+        // From now on, nobody else can make this copy a shared one.
+        await markAsOwn(id, local);
       }
     }
     this.copies.dropFamily(family);

@@ -116,12 +116,13 @@ export class NatsSharing implements Sharing {
           // Another tab may have written while its lock was awaited.
           const members = (await membersOf(root, local)).filter(({ id }) => ids.includes(id));
           // After a crash from here on, the copies find their way back to what the server has.
-          for (const { id, events } of members) await markAsOwn(id, events.length, local);
+          for (const { id, events } of members)
+            await markAsOwn(id, local, { server: server.identity ?? "", length: events.length });
           const all = await this.#members.publish(members, family.id);
           for (const [at, { id, events }] of members.entries()) {
             const shared = all[at] as (typeof all)[number];
             await local.updateConversation(id, (record) => {
-              const { unsharedAt: _, ...rest } = record ?? { id, title: "", updatedAt: 0 };
+              const { mayRejoin: _, ...rest } = record ?? { id, title: "", updatedAt: 0 };
               return record && { ...rest, shared };
             });
             this.#copies.start(id, shared, events).isMine = true;
@@ -250,11 +251,13 @@ export class NatsSharing implements Sharing {
   async #update(...[id, update]: Parameters<Storage["updateConversation"]>): Promise<void> {
     const { local, server } = this.#place;
     let changed: ConversationRecord | undefined;
+    const { state } = server;
+    const isReader = state.kind === "connected" && !state.canWrite;
     await local.updateConversation(id, (record) => {
       const next = update(record);
       const fields = ["title", "updatedAt", "hidden"] as const;
       if (next?.shared && fields.some((field) => next[field] !== record?.[field])) changed = next;
-      return next;
+      return changed && isReader ? record : next;
     });
     if (!changed) return;
     const { title, updatedAt, hidden, shared } = changed;

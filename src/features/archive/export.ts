@@ -60,7 +60,7 @@ function writeArchive(
 /** Each follows its parent. Gives the id that each has in the archive. */
 async function addStoredLogs(archive: ArchiveWriter, storage: Storage): Promise<Links> {
   const listed = new Map(
-    (await storage.listConversations()).map(({ id, shared: _shared, unsharedAt: _at, ...rest }) => [
+    (await storage.listConversations()).map(({ id, shared: _shared, mayRejoin: _at, ...rest }) => [
       id,
       rest,
     ]),
