@@ -53,14 +53,15 @@ export function inMemoryStorage(): Storage {
     addConversations: (added, newObjects) =>
       reshaping.run(async () => {
         await objects.put(newObjects);
-        for (const { id, listed, from, events } of added) {
+        for (const { id, listed, from, kept, events } of added) {
           if (from) {
             const fork = await pointingToWriter(lineage, { id, ...from });
             if (ownEvents(fork.parent, fork.at - 1, fork.at).length === 0)
               throw noConversation(from.parent);
             forks.set(id, fork);
           }
-          logs.set(id, [...events]);
+          if (kept && ownEvents(id, kept - 1, kept).length === 0) throw noConversation(id);
+          logs.set(id, [...(kept ? ownEvents(id, 0, kept) : []), ...events]);
           if (listed) conversations.set(id, { id, ...listed });
         }
       }),

@@ -65,6 +65,8 @@ export interface NewLog {
   id: string;
   listed?: Omit<ConversationRecord, "id">;
   from?: Omit<Fork, "id">;
+  /** So many of its events outlived its deletion, for its forks. `events` go on from there. */
+  kept?: number;
   /** The conversation that it was made from. If that is shared, a fork or a child is too. */
   beside?: string;
   events: readonly ConversationEvent[];

@@ -44,7 +44,8 @@ export async function readLog(
 export function addLogs(database: Database, logs: readonly NewLog[]): Promise<void> {
   return write(database, ["conversations", "forks", "events"], async (transaction) => {
     const [forks, store] = [transaction.objectStore("forks"), transaction.objectStore("events")];
-    for (const { id, listed, from, events } of logs) {
+    for (const { id, listed, from, kept, events } of logs) {
+      if (kept && !(await store.getKey([id, kept]))) throw noConversation(id);
       if (from) {
         const fork = await pointingToWriter({ forkOf: (id) => forks.get(id) }, { id, ...from });
         if (!(await store.getKey([fork.parent, fork.at]))) throw noConversation(from.parent);

@@ -8,13 +8,13 @@ import type { OpenPlayground } from "../../playground";
 import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
 import { download } from "../../ui/download";
-import { plural } from "../../ui/format";
 import { pickArchive } from "../../ui/transfer/pick";
 import { JobProgress, useJobs } from "../../ui/transfer/use-jobs";
 import { formatSize } from "../../workspace/files";
 import { goTo, linkTo } from "../route";
 import { eraseSettings, type Settings } from "../settings/settings";
 import { ConversationSizes } from "./conversation-sizes";
+import { describeRestore } from "./describe-restore";
 import {
   applyPreferences,
   currentPreferences,
@@ -67,10 +67,9 @@ export default function StorageDialog({
   }
 
   async function restore(file: File, task: Task): Promise<string> {
-    const { added, present, records } = await playground.restoreWithRecords(file, task);
-    setOffered(await offeredPreferences(records.app, storage));
-    const here = `${plural(present, "conversation")} ${present === 1 ? "was" : "were"} here already.`;
-    return `Restored ${plural(added.length, "conversation")}. ${present > 0 ? here : ""}`;
+    const restored = await playground.restoreWithRecords(file, task);
+    setOffered(await offeredPreferences(restored.records.app, storage));
+    return describeRestore(restored);
   }
 
   async function importOne(file: File, task: Task): Promise<undefined> {

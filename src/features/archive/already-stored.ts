@@ -6,50 +6,103 @@ import type { ArchivedLog } from "./read";
 
 type Log = readonly ConversationEvent[];
 
-/** The event that made it a conversation of its own, which tells a fork from its parent. */
-function birthOf(log: Log): string | undefined {
-  const birth = log.findLast(({ type }) => type === "forked") ?? log[0];
-  return birth && lineOf(birth);
-}
+/** What was stored before a restore began. What is stored later is nobody's twin. */
+export class AlreadyStored {
+  readonly #listed = new ByBirth();
+  readonly #remains = new ByBirth();
 
-/**
- * Gives a function that finds the stored twin of each archived conversation that has one. A twin may
- * have gone on since. What is stored later is nobody's twin.
- */
-export async function twinFinder(
-  storage: Storage,
-  pace: () => Promise<void>,
-): Promise<(logs: readonly ArchivedLog[]) => Promise<Map<ArchivedLog, string>>> {
-  const byBirth = new Map<string | undefined, Set<string>>();
-  for (const { id } of await storage.listConversations()) {
-    await pace();
-    const birth = birthOf(await storage.readEvents(id, 0));
-    byBirth.set(birth, (byBirth.get(birth) ?? new Set<string>()).add(id));
-  }
+  private constructor(
+    private readonly storage: Storage,
+    private readonly pace: () => Promise<void>,
+  ) {}
 
-  async function beginsWith(stored: Log, archived: Log): Promise<boolean> {
-    for (const [index, event] of archived.entries()) {
-      const other = stored[index];
-      if (!other || lineOf(other) !== lineOf(event)) return false;
+  static async read(storage: Storage, pace: () => Promise<void>): Promise<AlreadyStored> {
+    const stored = new AlreadyStored(storage, pace);
+    const records = await storage.listConversations();
+    const parents = new Map((await storage.listForks()).map(({ id, parent }) => [id, parent]));
+    const deleted = new Set(parents.values());
+    for (const { id, shared } of records) {
       await pace();
+      stored.#listed.add(id, await storage.readEvents(id, 0));
+      deleted.delete(id);
+      // What a shared fork stands on is the server's to change.
+      for (let up = shared && parents.get(id); up; up = parents.get(up)) deleted.delete(up);
     }
-    return true;
+    for (const id of deleted) {
+      await pace();
+      stored.#remains.add(id, await storage.readEvents(id, 0));
+    }
+    return stored;
   }
 
-  return async (logs) => {
-    const twins = new Map<ArchivedLog, string>();
+  /** The stored twin of each conversation that has one. A twin may have gone on since. */
+  async twinsOf(logs: readonly ArchivedLog[]): Promise<Map<ArchivedLog, Found>> {
+    const twins = new Map<ArchivedLog, Found>();
     const longestFirst = logs
       .filter(({ listed }) => listed)
       .sort((a, b) => b.whole.length - a.whole.length);
     for (const log of longestFirst) {
-      const candidates = byBirth.get(birthOf(log.whole));
-      for (const id of candidates ?? []) {
-        if (!(await beginsWith(await storage.readEvents(id, 0), log.whole))) continue;
-        twins.set(log, id);
-        candidates?.delete(id);
-        break;
-      }
+      const twin = await this.#take(this.#listed, log, (here) => this.#begins(here, log.whole));
+      if (twin) twins.set(log, twin);
     }
     return twins;
-  };
+  }
+
+  /** For a log with no twin: a copy here that stopped earlier, or went another way. */
+  otherCopyOf(log: ArchivedLog): Promise<Found | undefined> {
+    return this.#take(this.#listed, log, async () => true, false);
+  }
+
+  /** What its forks kept of it, if it was deleted here. */
+  remainsOf(log: ArchivedLog): Promise<Found | undefined> {
+    return this.#take(this.#remains, log, (here) => this.#begins(log.whole, here));
+  }
+
+  async #take(
+    among: ByBirth,
+    log: ArchivedLog,
+    fits: (stored: Log) => Promise<boolean>,
+    usesUp = true,
+  ): Promise<Found | undefined> {
+    const candidates = among.like(log.whole);
+    for (const id of candidates) {
+      const events = await this.storage.readEvents(id, 0);
+      const last = events.at(-1);
+      if (!last || !(await fits(events))) continue;
+      if (usesUp) candidates.delete(id);
+      return { id, last };
+    }
+  }
+
+  async #begins(log: Log, start: Log): Promise<boolean> {
+    for (const [index, event] of start.entries()) {
+      const other = log[index];
+      if (!other || lineOf(other) !== lineOf(event)) return false;
+      await this.pace();
+    }
+    return true;
+  }
+}
+
+export interface Found {
+  id: string;
+  last: ConversationEvent;
+}
+
+/** Logs by the event that made each a conversation of its own, which tells a fork from its parent. */
+class ByBirth {
+  readonly #ids = new Map<string | undefined, Set<string>>();
+
+  add(id: string, log: Log): void {
+    this.#ids.set(birthOf(log), this.like(log).add(id));
+  }
+
+  like(log: Log): Set<string> {
+    return this.#ids.get(birthOf(log)) ?? new Set();
+  }
+}
+
+function birthOf(log: Log): string | undefined {
+  const birth = log.findLast(({ type }) => type === "forked") ?? log[0];
+  return birth && lineOf(birth);
 }

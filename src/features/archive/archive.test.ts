@@ -366,6 +366,38 @@ describe("a backup", () => {
     expect(await there.restore(backup)).toHaveLength(3);
   });
 
+  test("links a parent to the forks that outlived it", async () => {
+    const parent = await worked();
+    const fork = await parent.fork({ at: 2 });
+    await timePassed();
+    const [backup, before] = [await here.backup(), await everything(here)];
+    await here.delete(parent.id);
+    const [{ id }] = await here.restore(backup);
+    expect(await here.storage.listForks()).toEqual([{ id: fork.id, parent: id, at: 2 }]);
+    expect(await everything(here)).toEqual(before);
+    await expectUsable(await here.open(id));
+    await expectUsable(fork);
+  });
+
+  test("says which of two copies is newer", async () => {
+    const original = await worked();
+    const early = await here.backup();
+    const [{ id }] = await there.restore(early);
+    await expectUsable(original);
+    const late = await here.backup();
+    expect(await here.restoreWithRecords(early)).toMatchObject({ newerHere: 1, copies: [] });
+
+    const ahead = await there.restoreWithRecords(late);
+    expect(ahead.copies).toEqual([{ title: "First", newer: "backup" }]);
+    expect(ahead.added).toMatchObject([{ title: "Newer copy: First" }]);
+
+    await there.delete(ahead.added[0].id);
+    await expectUsable(await there.open(id));
+    const behind = await there.restoreWithRecords(late);
+    expect(behind.copies).toEqual([{ title: "First", newer: "here" }]);
+    expect(behind.added).toMatchObject([{ title: "Older copy: First" }]);
+  });
+
   test("of nothing restores nothing, and one conversation's archive restores too", async () => {
     expect(await there.restore(await here.backup())).toEqual([]);
     expect(await there.restore(await (await worked()).export())).toMatchObject([

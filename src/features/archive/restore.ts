@@ -3,7 +3,7 @@ import { pacer, type Task } from "../../base/pace";
 import type { Journal } from "../../loop/journal";
 import type { NewLog } from "../../storage/storage";
 import type { Zip } from "../../workspace/transfer/read-zip";
-import { twinFinder } from "./already-stored";
+import { AlreadyStored, type Found } from "./already-stored";
 import { type Destination, settled, withObjects } from "./import";
 import { type ArchivedLog, readArchive } from "./read";
 import { RECORD_KINDS } from "./records";
@@ -12,6 +12,10 @@ export interface Restored {
   added: { id: string; title: string }[];
   /** How many of its conversations were here already. */
   present: number;
+  /** How many of those have gone on here since the backup. */
+  newerHere: number;
+  /** Those that were added beside a copy that differs. */
+  copies: { title: string; newer: "backup" | "here" }[];
   /** As the archive has them. Only those of `RECORD_KINDS` were checked and restored. */
   records: Record<string, unknown>;
 }
@@ -25,16 +29,29 @@ export async function restoreBackup(
   const archive = await readArchive(zip, task);
   const { records } = archive;
   const pace = pacer(task.signal);
-  const findTwins = await twinFinder(storage, pace);
+  const stored = await AlreadyStored.read(storage, pace);
   const settle = (whole: ArchivedLog["whole"]) => settled(whole, archive, setup, pace);
   const links = { added: new Map<string, string>(), all: new Map<string, string>() };
-  const restored: Restored = { added: [], present: 0, records };
+  const restored: Restored = { added: [], present: 0, newerHere: 0, copies: [], records };
+
+  /** Two copies would have the same title, so the one that arrives says which it is. */
+  async function tellApart(log: ArchivedLog): Promise<void> {
+    const { listed, whole } = log;
+    const other = listed && !listed.hidden && (await stored.otherCopyOf(log));
+    if (!other) return;
+    const lead = (whole.at(-1)?.time ?? 0) - other.last.time || whole.length - other.last.seq;
+    const title = listed.title || "Untitled";
+    restored.copies.push({ title, newer: lead > 0 ? "backup" : "here" });
+    listed.title = `${lead > 0 ? "Newer" : "Older"} copy: ${title}`;
+  }
 
   async function addLogs(): Promise<void> {
     for (const read of archive.batches) {
       const logs = await read();
-      const twins = await findTwins(logs);
-      const added = await missingLogs(logs, twins, links, settle);
+      const twins = await stored.twinsOf(logs);
+      for (const [{ whole }, { last }] of twins) if (last.seq > whole.length) restored.newerHere++;
+      for (const log of logs) if (!twins.has(log)) await tellApart(log);
+      const added = await missingLogs(logs, twins, links, settle, stored);
       await storage.addConversations(added, new Map());
       restored.present += twins.size;
       for (const { id, listed } of added)
@@ -54,18 +71,22 @@ export async function restoreBackup(
   return restored;
 }
 
-/** The logs to store, under new ids. It notes in `links` which id each archived log has here. */
+/**
+ * The logs to store, under new ids unless forks here still point to an old one.
+ * It notes in `links` which id each archived log has here.
+ */
 async function missingLogs(
   logs: readonly ArchivedLog[],
-  twins: ReadonlyMap<ArchivedLog, string>,
+  twins: ReadonlyMap<ArchivedLog, Found>,
   links: Record<"added" | "all", Map<string, string>>,
   settle: (whole: ArchivedLog["whole"]) => Promise<Journal>,
+  stored: AlreadyStored,
 ): Promise<NewLog[]> {
   const byId = new Map(logs.map((log) => [log.id, log]));
 
   // For each archived log, the conversation here that has the most of its events.
   const holders = new Map<string, { id: string; upTo: number }>();
-  for (const [twin, id] of twins) {
+  for (const [twin, { id }] of twins) {
     let upTo = twin.whole.length;
     for (let log = byId.get(twin.id); log; log = log.from && byId.get(log.from.parent)) {
       if (upTo > (holders.get(log.id)?.upTo ?? 0)) holders.set(log.id, { id, upTo });
@@ -83,20 +104,23 @@ async function missingLogs(
   const added: NewLog[] = [];
   for (const log of logs.filter(({ id }) => missing.has(id))) {
     const { listed, from } = log;
-    const { id, events } = listed
-      ? await settle(log.whole)
-      : { id: crypto.randomUUID(), events: log.whole };
+    const events = listed ? (await settle(log.whole)).events : log.whole;
+    const remains = await stored.remainsOf(log);
+    const id = remains?.id ?? crypto.randomUUID();
+    const kept = remains?.last.seq;
     added.push({
       id,
       listed: listed && { ...listed, updatedAt: Math.min(listed.updatedAt, Date.now()) },
-      from: from && { at: from.at, parent: holders.get(from.parent)?.id as string },
-      events: events.slice(from?.at),
+      ...(kept
+        ? { kept }
+        : { from: from && { at: from.at, parent: holders.get(from.parent)?.id as string } }),
+      events: events.slice(kept ?? from?.at),
     });
     holders.set(log.id, { id, upTo: events.length });
     if (listed) links.added.set(log.id, id);
   }
 
   for (const [archived, { id }] of holders) links.all.set(archived, id);
-  for (const [twin, id] of twins) links.all.set(twin.id, id);
+  for (const [twin, { id }] of twins) links.all.set(twin.id, id);
   return added;
 }
