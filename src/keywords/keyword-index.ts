@@ -1,6 +1,6 @@
 import MiniSearch from "minisearch";
 import { pacer } from "../base/pace";
-import { isTelling, phraseOf, termsOf, type Word, wordsOf } from "./words";
+import { isTelling, phraseOf, startsOf, termsOf, type Word, wordsOf } from "./words";
 
 /** A long passage is indexed in pieces that end between words, so that the page can draw meanwhile. */
 const PIECE = /.{1,4000}(?![\p{L}\p{M}\p{N}])|.{1,4000}/gsu;
@@ -10,6 +10,9 @@ const MATCH_BUDGET = 10_000;
 const COMMON = 10;
 /** Length counts for little, or short remarks would outrank the passages that say something. */
 const BM25 = { k: 1.2, b: 0.3, d: 0.5 };
+
+/** Below any match of a whole word. */
+const START_SCORE = 1e-6;
 
 interface Piece {
   id: number;
@@ -77,6 +80,17 @@ export class KeywordIndex {
     for (const [piece, match] of this.#searchPieces(words)) {
       const id = this.#passageOfPiece.get(piece) as string;
       if (match.score > (matches.get(id)?.score ?? 0)) matches.set(id, match);
+    }
+    return matches;
+  }
+
+  /** Also finds the start of a word. The index holds only stems, so this reads the texts. */
+  searchAsTyped(query: string): Map<string, Match> {
+    const matches = this.search(query);
+    const hasStart = startsOf(query);
+    for (const [id, { text }] of this.#passages) {
+      if (!matches.has(id) && hasStart?.(text))
+        matches.set(id, { score: START_SCORE, telling: false });
     }
     return matches;
   }

@@ -74,6 +74,25 @@ export function phraseOf(query: string): RegExp | undefined {
   return new RegExp(`(?<!${letter})${phrase}(?!${letter})`, "iu");
 }
 
+/** Tells whether a text has a word that begins with one of the query's, which may be half typed. */
+export function startsOf(query: string): ((text: string) => boolean) | undefined {
+  const typed = [...runsOf(query)].flatMap(([run, unspaced]) => (unspaced ? [] : plain(run)));
+  // The last may be on its way to a longer word, as "the" is to "theory".
+  const starts = typed.filter(
+    (word, at) => word.length > 1 && (at === typed.length - 1 || !STOP_WORDS.has(word)),
+  );
+  if (starts.length === 0) return undefined;
+  const pattern = new RegExp(String.raw`(?<![\p{L}\p{N}])(?:${starts.join("|")})`, "u");
+  return (text) => {
+    const words = plain(withoutAccents(text));
+    return starts.some((start) => words.includes(start)) && pattern.test(words);
+  };
+}
+
+function plain(text: string): string {
+  return text.toLowerCase().replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
+}
+
 function runsOf(text: string): Iterable<RegExpExecArray> {
   return withoutAccents(text).replace(ENGLISH_ENDING, "").matchAll(RUN);
 }
@@ -89,9 +108,7 @@ function withoutAccents(text: string): string {
 function stemsOf(word: string): string[] {
   const parts = word.split(PART_BOUNDARY);
   return (parts.length > 1 ? [word, ...parts] : parts)
-    .map((part) =>
-      part.toLowerCase().replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter),
-    )
+    .map(plain)
     .filter((part) => !STOP_WORDS.has(part))
     .map((part) => stemmer(BASE_FORMS.get(part) ?? part));
 }

@@ -5,6 +5,8 @@ import type { Passage, SearchIndex } from "./search/search-index";
 
 export interface SearchOptions<Item> {
   limit?: number;
+  /** A person is typing the query, so the start of a word is found too. */
+  asTyped?: boolean;
   /** Only what is relevant enough to be offered unasked. */
   onlyClose?: boolean;
   filter?(item: Item): boolean;
@@ -27,7 +29,7 @@ export class Collection<Item extends Passage> {
 
   async search(
     query: string,
-    { limit = 10, onlyClose, filter, signal }: SearchOptions<Item> = {},
+    { limit = 10, onlyClose, filter, ...rest }: SearchOptions<Item> = {},
   ): Promise<Item[]> {
     await this.refresh();
     const items = this.#byId;
@@ -35,7 +37,7 @@ export class Collection<Item extends Passage> {
       const item = items.get(id);
       return item !== undefined && (filter?.(item) ?? true);
     };
-    const hits = (await this.#index?.search(query, { limit, filter: isWanted, signal })) ?? [];
+    const hits = (await this.#index?.search(query, { limit, filter: isWanted, ...rest })) ?? [];
     return hits.flatMap(({ id, close }) => ((close || !onlyClose) && items.get(id)) || []);
   }
 

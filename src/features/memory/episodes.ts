@@ -5,7 +5,7 @@ import { pacer } from "../../base/pace";
 import type { ConversationEvent } from "../../log/events";
 import { type Remark, remarksOf } from "../../log/remarks";
 import type { ConversationRecord, Storage } from "../../storage/storage";
-import { Collection } from "./collection";
+import { Collection, type SearchOptions } from "./collection";
 import { ownConversations } from "./own-conversations";
 import { type PastFiles, pastFiles } from "./past-files";
 import type { Meaning } from "./search/meaning";
@@ -55,7 +55,7 @@ export class Episodes {
 
   async search(
     query: string,
-    { limit = 10, asker, signal }: { limit?: number; asker?: Asker; signal?: AbortSignal } = {},
+    { asker, ...options }: Omit<SearchOptions<unknown>, "filter"> & { asker?: Asker } = {},
   ): Promise<Episode[]> {
     await this.#found.refresh();
     const own = this.#passages.get(asker?.conversation ?? "") ?? [];
@@ -63,8 +63,7 @@ export class Episodes {
       own.flatMap(({ id, seq }) => (seq >= (asker?.seesFrom ?? 0) ? id : [])),
     );
     const hits = await this.#found.search(query, {
-      limit,
-      signal,
+      ...options,
       filter: ({ id }) => !inSight.has(id),
     });
     const listed = new Map((await this.#listed()).map((each) => [each.id, each]));

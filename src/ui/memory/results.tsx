@@ -101,9 +101,9 @@ async function searchAll(
   procedures: Collection<SkillRecord | InstructionsRecord>,
 ) {
   return {
-    facts: await memory.facts.found.search(query, { limit: 20 }),
-    procedures: await procedures.search(query, { limit: 5 }),
-    excerpts: await memory.documents.found.search(query, { limit: 5 }),
-    episodes: await memory.episodes.search(query),
+    facts: await memory.facts.found.search(query, { limit: 20, asTyped: true }),
+    procedures: await procedures.search(query, { limit: 5, asTyped: true }),
+    excerpts: await memory.documents.found.search(query, { limit: 5, asTyped: true }),
+    episodes: await memory.episodes.search(query, { asTyped: true }),
   };
 }

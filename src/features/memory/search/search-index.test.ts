@@ -13,6 +13,17 @@ async function indexOf(...texts: string[]) {
 const find = async (index: SearchIndex, query: string) =>
   (await index.search(query, { limit: 10 })).map(({ id }) => id);
 
+test("a query that is being typed finds the start of a word, after the whole word", async () => {
+  const index = await indexOf("The organization's theory", "Crème for an organ", "Reorganized");
+  const typed = async (query: string) =>
+    (await index.search(query, { limit: 10, asTyped: true })).map(({ id }) => id);
+  for (const start of ["organiza", "ORGANIZATI", "theo", "the", "an theor"])
+    expect(await typed(start)).toContain("The organization's theory");
+  expect(await typed("crem")).toEqual(["Crème for an organ"]);
+  expect(await typed("reorganized cr")).toEqual(["Reorganized", "Crème for an organ"]);
+  expect([await typed("ganiz"), await find(index, "theo")]).toEqual([[], []]);
+});
+
 describe("finds just the passage", () => {
   const cases = [
     ["running reports", "She runs a report daily"],

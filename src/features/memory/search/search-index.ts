@@ -20,6 +20,8 @@ export interface Passage {
 
 export interface SearchOptions {
   limit: number;
+  /** A person is typing the query, so the start of a word is found too. */
+  asTyped?: boolean;
   filter?(id: string): boolean;
   signal?: AbortSignal;
 }
@@ -64,10 +66,12 @@ export class SearchIndex {
     this.#vectors?.close();
   }
 
-  async #search(query: string, { limit, filter = () => true }: SearchOptions): Promise<Hit[]> {
+  async #search(query: string, options: SearchOptions): Promise<Hit[]> {
+    const { limit, asTyped, filter = () => true } = options;
     await this.#updates.idle();
     const cosines = (await this.#vectors?.search(query)) ?? new Map();
-    const hits = fuse(this.#keywords.search(query), cosines, filter);
+    const matches = asTyped ? this.#keywords.searchAsTyped(query) : this.#keywords.search(query);
+    const hits = fuse(matches, cosines, filter);
     const varied = cosines.size > 0 ? vary(hits, (a, b) => this.#vectors?.cosineOf(a, b)) : hits;
     return varied.slice(0, limit).map(({ id, close }) => ({ id, close }));
   }
