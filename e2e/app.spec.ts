@@ -73,6 +73,9 @@ test("conversations are listed, renamed and deleted", async ({ app, page, model 
   await app.button("Rename").click();
   await page.keyboard.type("<b>Budget</b>\n");
   await expect(links).toHaveText(["<b>Budget</b>", "First question"]);
+  await expect(links.first()).toBeFocused();
+  await expect(links.first()).toHaveAttribute("title", /^<b>Budget<\/b>\n.*\d:\d\d/);
+  await expect(app.conversations.getByText("Today")).toHaveCount(1);
   await links.last().click();
   await expect(app.chat.getByText("One")).toBeVisible();
   await app.conversations
@@ -86,6 +89,77 @@ test("conversations are listed, renamed and deleted", async ({ app, page, model 
   await expect(page.getByRole("alert")).toContainText("may have been deleted");
   await page.reload();
   await expect(links).toHaveText(["<b>Budget</b>"]);
+});
+
+test("the list works by key and from the palette, in a low window", async ({ app, page }) => {
+  const { keyboard } = page;
+  const command = async (name) => {
+    await keyboard.press("ControlOrMeta+K");
+    await page.getByRole("combobox").fill(name);
+    await keyboard.press("Enter");
+  };
+  await page.setViewportSize({ width: 1200, height: 390 });
+  await app.open();
+  const links = app.listed;
+  for (let count = 1; count <= 7; count++) {
+    await app.button("New conversation").click();
+    await expect(app.field("Message")).toBeFocused();
+    await app.button("an empty workspace").click();
+    await expect(links).toHaveCount(count);
+  }
+  expect((await app.conversations.getByRole("list").boundingBox()).height).toBeGreaterThan(150);
+  await expect(links.last()).not.toBeInViewport();
+  await page.goto(await links.last().evaluate(({ href }) => href));
+  await expect(links.last()).toBeInViewport();
+
+  await command("rename this");
+  await keyboard.type("Oldest\n");
+  await expect(page).toHaveTitle(/^Oldest/);
+  await expect(app.field("Message")).toBeFocused();
+  await command("delete this");
+  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+  await expect(links).toHaveText(Array(6).fill("Untitled"));
+  await expect(app.field("Message")).toBeFocused();
+
+  await links.first().press("F2");
+  await keyboard.type("Newest\n");
+  await expect(links.first()).toHaveText("Newest");
+  await keyboard.press("Delete");
+  await app.button("Cancel").press("Enter");
+  await expect(links.first()).toBeFocused();
+  await keyboard.press("Delete");
+  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).press("Enter");
+  await expect(links).toHaveText(Array(5).fill("Untitled"));
+  await expect(links.first()).toBeFocused();
+
+  // The second time, the dialog's code is there at once.
+  for (const _ of [1, 2]) {
+    await app.choose("Evals");
+    await app.button("Close").press("Escape");
+    await expect(app.button("More pages")).toBeFocused();
+  }
+});
+
+test("a message and a file wait while the first model is set up", async ({ app, page, model }) => {
+  model.script({ text: "It is 47." });
+  await app.open();
+  await app.field("Message").fill("What is the total?");
+  await app.addFile("sales.csv", SALES);
+  await expect(app.files).toContainText("sales.csv");
+  await expect(page.getByRole("button", { name: /Processors|Evals|Embed|Agents/ })).toHaveCount(0);
+  await app.button("Send").click();
+  await app.button("Close").press("Escape");
+  await expect(app.field("Message")).toHaveValue("What is the total?");
+
+  await app.button("Send").click();
+  await expect(page.getByRole("dialog")).toContainText("Saving sends your message.");
+  await app.field("Base URL").fill(model.options.baseURL);
+  await app.field("Model").fill(model.options.name);
+  await app.button("Save").click();
+  await expect(app.chat.getByText("It is 47.")).toBeVisible();
+  await expect(app.field("Message")).toHaveValue("");
+  expect(model.requests).toHaveLength(1);
+  expect(JSON.stringify(model.requests[0].messages)).toMatch(/sales\.csv.*What is the total/);
 });
 
 test("Stop ends an endless run, and a message during a turn steers it", async ({ app, model }) => {

@@ -14,7 +14,7 @@ const test = base.extend({ ...mcpFixture, ...sdkFixture });
 test.use({ isolated: true });
 
 async function add(app, url, token = "") {
-  await app.button("Connections").click();
+  await app.choose("Connections");
   await app.button("Add a server").click();
   await app.field("Name").fill("crm");
   await app.field("Address").fill(url);
@@ -66,11 +66,11 @@ test("a server is added, used, switched off and removed", async ({ app, page, mc
   expect(backup).toContain("Bearer [token]");
   expect(backup).not.toContain("secret-");
 
-  await app.button("Connections").click();
+  await app.choose("Connections");
   await card.getByRole("checkbox").uncheck();
   await page.keyboard.press("Escape");
   expect(JSON.stringify((await say(app, model, "Second")).tools)).not.toContain("crm_act");
-  await app.button("Connections").click();
+  await app.choose("Connections");
   await app.button("Remove").click();
   await expect(card).toBeHidden();
   expect(await stored(page, "sessionStorage")).not.toContain("secret-");
@@ -146,7 +146,7 @@ test("a service without registration is signed in to with a client ID", async ({
   expect(lastText(ordered)).toBe('Ordered {"region":"eu"}');
 
   // A sign-in belongs to the client that made it.
-  await app.button("Connections").click();
+  await app.choose("Connections");
   await card.getByRole("button", { name: "Edit" }).click();
   await expect(app.field("Client ID")).toHaveValue("issued");
   await app.field("Client ID").fill("another");
@@ -253,7 +253,7 @@ test("search and web requests are off until set up, and sources are shown", asyn
   await app.start();
   expect(await offered("First")).toEqual([]);
 
-  await app.button("Connections").click();
+  await app.choose("Connections");
   await app.field("Search service").selectOption("Jina");
   await app.field("Search key").fill("wrong-key");
   await page.getByLabel("Remember the key").check();
@@ -287,7 +287,7 @@ test("search and web requests are off until set up, and sources are shown", asyn
   expect(lastText(await say(app, model, "Third", call("run_js", { code })))).toBe("Green tea");
   expect(JSON.stringify(model.requests) + (await backupOf(page))).not.toContain("search-key");
 
-  await app.button("Connections").click();
+  await app.choose("Connections");
   await app.field("Search service").selectOption("Off");
   await app.button("Save").click();
   await app.button(`Remove ${api.url}`).click();

@@ -10,7 +10,7 @@ test.use({ isolated: true });
 const SERVER = `node -e "http.createServer((_, response) => response.setHeader('content-type', 'text/html').end('<h1>From afar</h1>')).listen(0)"`;
 
 async function pick(app) {
-  await app.button("Sandbox").click();
+  await app.choose("Where code runs");
   await app.field("Daytona").check();
 }
 

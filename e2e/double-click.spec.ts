@@ -37,7 +37,7 @@ for (const [how, twice] of [
 
   test(`${how} runs a trigger once`, async ({ app, page, model }) => {
     await app.start();
-    await app.button("Agents").click();
+    await app.choose("Agents");
     await app.button("Add an agent").click();
     await app.field("Name").fill("Clerk");
     await app.button("Add a schedule").click();
@@ -53,7 +53,7 @@ for (const [how, twice] of [
 
 test("a held Enter presses a button once", async ({ app, page }) => {
   await app.start();
-  await app.button("Evals").click();
+  await app.choose("Evals");
   await app.button("Add a variant").focus();
   for (let press = 0; press < 3; press++) await page.keyboard.down("Enter");
   await expect(page.getByRole("group", { name: /^Variant/ })).toHaveCount(2);

@@ -21,10 +21,14 @@ const FORMS = [
   { way: ["Model settings"], typed: { Model: "another-model" } },
 ];
 
+const IN_MENUS = ["Agents", "Embed", "Set a goal", "Evals", "Connections"];
+const press = (app, name) =>
+  IN_MENUS.includes(name) ? app.choose(name) : app.button(name).click();
+
 for (const { way, opener, typed } of FORMS) {
   test(`${way.join(", ")}: the text is back after Escape and a reload`, async ({ app, page }) => {
     const open = async () => {
-      for (const name of way) await app.button(name).click();
+      for (const name of way) await press(app, name);
     };
     const expectTyped = async () => {
       await open();
@@ -57,11 +61,11 @@ test("a typed key or address outlasts Escape, and is never stored", async ({ app
   };
   await app.start();
   for (const [dialog, typed] of Object.entries(forms)) {
-    await app.button(dialog).click();
+    await press(app, dialog);
     if (dialog === "Connections") await app.button("Add a server").click();
     for (const [name, text] of Object.entries(typed)) await app.field(name).fill(text);
     await page.keyboard.press("Escape");
-    await app.button(dialog).click();
+    await press(app, dialog);
     for (const [name, text] of Object.entries(typed))
       await expect(app.field(name)).toHaveValue(text);
     await page.keyboard.press("Escape");
@@ -99,7 +103,7 @@ test("a deleted agent's drafts go with it, and the user's stay", async ({ app, p
   await app.button("Memory").click();
   await app.field("New fact").fill("Mine");
   await page.keyboard.press("Escape");
-  await app.button("Agents").click();
+  await app.choose("Agents");
   await app.button("Add an agent").click();
   await app.field("Name").fill("Bot");
   await app.button("Save").click();
@@ -108,7 +112,7 @@ test("a deleted agent's drafts go with it, and the user's stay", async ({ app, p
   await expect.poll(() => stored(page)).toContain("Half a fact");
   await page.reload();
 
-  await app.button("Agents").click();
+  await app.choose("Agents");
   await card("Delete").click();
   await page
     .getByRole("dialog", { name: "Delete Bot?" })

@@ -121,7 +121,7 @@ test("a conversation becomes a case, whose results compare variants and outlast 
   await app.say("Write the answer");
   await expect(app.chat).toContainText(done.text);
   await app.listed.first().hover();
-  await app.button("Save as a case").click();
+  await app.choose("Save as a case");
   await app.button("Save").click();
   await expect(page.getByRole("alert")).toContainText("a check command or a rubric");
   await expect(page.getByRole("alert")).toBeInViewport();
@@ -143,7 +143,7 @@ test("a conversation becomes a case, whose results compare variants and outlast 
   await expect(dialog.getByRole("status")).toContainText("2 of 2 trials");
 
   await page.reload();
-  await app.button("Evals").click();
+  await app.choose("Evals");
   const cells = dialog.getByRole("row", { name: "Write the answer" }).getByRole("button");
   await expect(cells).toHaveText([
     "100% (1 of 1) 2 steps, 220 tokens",

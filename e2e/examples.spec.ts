@@ -146,6 +146,7 @@ test.describe("the proxy", () => {
   }) => {
     const proxy = await startProxy();
     await page.goto(`${site.url}/app/`);
+    await button(page, "More pages").click();
     await button(page, "Embed").click();
     const snippet = await page
       .getByRole("region", { name: "Snippet" })

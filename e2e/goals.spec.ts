@@ -15,7 +15,7 @@ const stuck = () => ({ text: "Thinking hard", hold: gate().hold });
 async function setGoal(app, fields) {
   await app.addFile("check.js", CHECK);
   await app.field("Message").fill("Write sum.js");
-  await app.button("Set a goal").click();
+  await app.choose("Set a goal");
   await app.field("Check command").fill("node check.js");
   for (const [name, value] of Object.entries(fields))
     await (name === "Attempts" ? app.field(name).selectOption(value) : app.field(name).fill(value));

@@ -100,8 +100,7 @@ test("a class measures the sandboxes and gets past an allowlist", async ({ app, 
   const click = (label) => app.button(named(label)).click();
   const follow = (label) => page.getByRole("link", { name: named(label) }).click();
   await app.open();
-  const link = page.getByRole("link", { name: named("Isolation lab") });
-  await page.goto(await link.evaluate(({ href }) => href));
+  await app.choose(named("Isolation lab"));
   await click("Large type");
   await follow("For the teacher");
   await click("Check this machine");

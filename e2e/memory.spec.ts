@@ -80,7 +80,7 @@ test("with memory off, or once deleted, a conversation cannot be found", async (
   model,
 }) => {
   await app.start();
-  await app.button("Use memory here").click();
+  await app.choose("Turn memory off here");
   await expect(app.chat.getByText("Memory is off.")).toBeVisible();
   await exchange(app, model, "Private zebra", { text: "One." });
   expect(JSON.stringify(model.requests[0].tools)).not.toContain("remember");

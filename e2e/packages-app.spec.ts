@@ -11,7 +11,7 @@ test("the app asks once before it contacts the chosen registry, and counts the c
 }, info) => {
   const app = drive(page, site, model);
   await app.start();
-  await app.button("Connections").click();
+  await app.choose("Connections");
   await app.field("Another registry").fill("npm.example.com");
   await app.button("Use").click();
   await expect(page.getByRole("dialog")).toContainText("Give an http or https address");

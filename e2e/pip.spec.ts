@@ -122,7 +122,7 @@ test("the app asks about each host once, and can take that back", async ({
   const question = (host) => page.getByRole("dialog", { name: `Install packages from ${host}?` });
   const app = drive(page, site, model);
   await app.start();
-  await app.button("Connections").click();
+  await app.choose("Connections");
   await app.field("Another Python index").fill(index.url);
   await app.button("Set").click();
   await page.keyboard.press("Escape");
@@ -142,7 +142,7 @@ test("the app asks about each host once, and can take that back", async ({
   await expect(app.chat).toContainText("Done.");
   expect(lastText(model.requests[3])).toContain("Successfully installed b-1");
 
-  await app.button("Connections").click();
+  await app.choose("Connections");
   const grant = page.locator(".grant", { hasText: files });
   await grant.scrollIntoViewIfNeeded();
   await expectAccessible(page);

@@ -19,7 +19,7 @@ test("a processor is installed, edited, paused and taken back to an earlier vers
   model.script(done, done, done);
   await app.say("One");
   await expect(app.chat).toContainText("Done.");
-  await app.button("Processors").click();
+  await app.choose("Processors");
   await app.button("Write your own").click();
   await app.field("Name").fill("<b>count</b>");
   await app.button("Install").click();
@@ -30,7 +30,7 @@ test("a processor is installed, edited, paused and taken back to an earlier vers
   await expect(dialog.getByRole("alert")).toContainText("line 4");
   await rewrite(editor, on("user_message", { type: "approval" }));
   await app.button("Close").click();
-  await app.button("Processors").click();
+  await app.choose("Processors");
   await app.button("<b>count</b> Version 1").click();
   await app.button("Install").click();
   await expect(app.button("<b>count</b> Version 2")).toBeVisible();
@@ -39,7 +39,7 @@ test("a processor is installed, edited, paused and taken back to an earlier vers
 
   await app.say("Two");
   await expect(app.chat).toContainText("“<b>count</b>” was paused. It appended an event of type");
-  await app.button("Processors").click();
+  await app.choose("Processors");
   await app.button("<b>count</b> Paused").click();
   await app.field("Version").selectOption("Version 1");
   await app.button("Run this version").click();
@@ -68,7 +68,7 @@ test("the user sees the agent's change and its trial, and keeps it", async ({
   await app.button("Use it from the next turn").click();
   await expect(app.chat).toContainText("Arr.");
 
-  await app.button("Processors").click();
+  await app.choose("Processors");
   await app.button("Keep the running version").click();
   await page.getByLabel("Run the agent inside").click();
   await expect(app.chat).toContainText("now runs inside the sandbox");
@@ -85,7 +85,7 @@ test("a turn that a processor begins has the chosen model, or says that there is
 }) => {
   await app.open();
   await app.button("an empty workspace").click();
-  await app.button("Processors").click();
+  await app.choose("Processors");
   await app.button("Write your own").click();
   await rewrite(app.field("Text of processor.ts"), on("files_changed", { type: "model_request" }));
   await app.button("Install").click();

@@ -52,7 +52,7 @@ async function fillIn(app, { servers, user, password }, name) {
 }
 
 async function connect(app, login, name) {
-  await app.button("Connections").click();
+  await app.choose("Connections");
   await fillIn(app, login, name);
   await expect(app.page.getByText(/^Connected to 127/)).toBeVisible();
   await app.page.keyboard.press("Escape");
@@ -66,7 +66,7 @@ async function share(app, model, nats) {
   model.script({ text: "Hello" });
   await app.say("First");
   await expect(app.chat.getByText("Hello")).toBeVisible();
-  await app.button("Share").click();
+  await app.choose("Share");
   await expect(app.page.getByRole("dialog")).toContainText("not end-to-end encrypted");
   await inDialog(app, "Share").dblclick();
   await expect(app.page.getByText("It is shared.")).toBeVisible();
@@ -145,7 +145,7 @@ test.describe("with a server", () => {
     await bob.button("Delete").click();
     await expect(bob.page.getByRole("dialog")).toContainText("deleted for everyone");
     await bob.button("Cancel").click();
-    await app.button("Share").click();
+    await app.choose("Share");
     await inDialog(app, "Unshare").click();
     await expect(app.page.getByText("It is off the server")).toBeVisible();
     await app.page.keyboard.press("Escape");
@@ -194,7 +194,7 @@ test.describe("with a server", () => {
     await nats.start();
     await expect(other.page.getByText("goes into a fork")).toBeHidden();
     await expect(other.chat).not.toContainText("Alone");
-    await app.button("Connections").click();
+    await app.choose("Connections");
     await app.button("Disconnect").click();
     await expect(other.page.getByText("its server is not connected")).toBeVisible();
     expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("write-secret");
@@ -207,7 +207,7 @@ test.describe("with a server", () => {
     nats,
   }) => {
     await share(app, model, nats);
-    await app.button("Share").click();
+    await app.choose("Share");
     for (const { user, password } of [nats.writer, nats.reader]) {
       await app.field("User").fill(user);
       await app.field("Password").fill(password);
@@ -247,7 +247,7 @@ test.describe("with a server", () => {
     await reader.say("Read");
     await expect(reader.chat).toContainText(/Got: .*one/);
     await expect(app.listed).toHaveCount(1);
-    await reader.button("Connections").click();
+    await reader.choose("Connections");
     await reader.button("Stop reading").click();
     await expect(reader.field("Server address")).toHaveValue("ws://127.0.0.1:1");
   });
@@ -263,7 +263,7 @@ test.describe("with a server", () => {
     model.script({ text: "Hello" }, { text: "Working on", hold: never });
     await app.say("First");
     await expect(app.chat.getByText("Hello")).toBeVisible();
-    await app.button("Share").click();
+    await app.choose("Share");
     await fillIn(app, { ...nats.writer, password: "wrong" }, "Ann");
     await expect(page.getByText("did not accept these credentials")).toBeVisible();
     expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("wrong");
@@ -292,16 +292,16 @@ test.describe("with a server", () => {
     await bob.start();
     const menu = bob.button("Conversations");
     await menu.click();
-    await bob.button("Connections").click();
+    await bob.choose("Connections");
     await bob.field("Server address").fill(nats.writer.servers);
     await bob.field("Your name").fill("Bo");
     await bob.page.keyboard.press("Escape");
-    if (await bob.button("Connections").isHidden()) await menu.click();
-    await bob.button("Connections").click();
+    if (await bob.button("More pages").isHidden()) await menu.click();
+    await bob.choose("Connections");
     await expect(bob.field("Server address")).toHaveValue(nats.writer.servers);
     await bob.page.reload();
     await menu.click();
-    await bob.button("Connections").click();
+    await bob.choose("Connections");
     await expect(bob.field("Your name")).toHaveValue("Bo");
     await fillIn(bob, nats.writer, "Bob");
     await expect(bob.page.getByText(/^Connected to 127/)).toBeVisible();

@@ -37,7 +37,7 @@ test("a schedule that was missed runs with the chosen model, and waits in the in
 }) => {
   await context.clock.install({ time: new Date(2027, 0, 4, 8) });
   await app.open();
-  await app.button("Agents").click();
+  await app.choose("Agents");
   await expect(page.getByRole("dialog")).toContainText("Nothing runs while all tabs are closed.");
   await addAgent(app, "Clerk", "user");
   await app.button("Add a schedule").click();
@@ -53,7 +53,7 @@ test("a schedule that was missed runs with the chosen model, and waits in the in
   await expect(page.getByRole("alert")).toContainText("until you choose a model");
   await close(page);
   await app.connect();
-  await app.button("Agents").click();
+  await app.choose("Agents");
   await expect(page.getByRole("article", { name: "Clerk" })).toContainText(
     /Every day at 09:00.*Next: Jan 4, 2027/,
   );
@@ -99,7 +99,7 @@ test("a bad name is explained, and deleting an agent leaves another's chat open"
   model.script({ text: "Hello." });
   await app.say("Hi");
   await expect(app.chat).toContainText("Hello.");
-  await app.button("Agents").click();
+  await app.choose("Agents");
   await addAgent(app, "Bot", "user");
   await app.button("Add a heartbeat").click();
   await app.field("Title").fill("What's new?");
@@ -134,14 +134,14 @@ test("an agent's token, grants and memory are its own, and go with it", async ({
     return { result: says(`Got ${headers.authorization}`) };
   };
   await app.start();
-  await app.button("Connections").click();
+  await app.choose("Connections");
   await addServer(app, mcp.url, "secret-of-user");
   model.script(call("crm_act"), echo);
   await app.say("Act");
   await app.button("Always allow").click();
   await expect(app.chat).toContainText("Got Bearer [token]");
 
-  await app.button("Agents").click();
+  await app.choose("Agents");
   await addAgent(app, "Bot", "itself");
   await app.button("Add a heartbeat").click();
   await app.field("Title").fill("Watch");
@@ -170,7 +170,7 @@ test("an agent's token, grants and memory are its own, and go with it", async ({
   expect(backup + JSON.stringify(model.requests)).not.toContain("secret-of");
   await close(page);
 
-  await app.button("Agents").click();
+  await app.choose("Agents");
   await card("Delete").click();
   await page
     .getByRole("dialog", { name: "Delete Bot?" })
@@ -193,7 +193,7 @@ test("an agent's token, grants and memory are its own, and go with it", async ({
   await app.button("Apply settings").click();
   await expect(page.getByText("The settings are applied.")).toBeVisible();
   await close(page);
-  await app.button("Agents").click();
+  await app.choose("Agents");
   await expect(page.getByRole("checkbox", { name: "Watch" })).not.toBeChecked();
   await card("Memory").click();
   await expect(page.getByRole("dialog", { name: "Memory of Bot" })).toContainText("Bot likes tea.");

@@ -49,7 +49,7 @@ test("the report says why it ends if the registry is refused, and is made if it 
 }) => {
   const registry = await startRegistry();
   await app.open();
-  await app.button("Connections").click();
+  await app.choose("Connections");
   await app.field("Another registry").fill(registry.url);
   await app.button("Use").click();
   await page.keyboard.press("Escape");

@@ -27,7 +27,7 @@ test("a trace follows a turn and its child, and keeps prices and exports", async
     { text: "All done", usage },
   );
   await app.say("Work it out");
-  await app.button("Trace").click();
+  await app.choose("Trace");
   const rows = page.getByRole("treeitem");
   await expect(rows).toContainText([
     /Work it out.*Running/,
@@ -130,7 +130,7 @@ test("requests with pictures, sent, scaled and refused, are exact after a reload
     ["png", "jpeg"],
   ]);
 
-  await app.button("Trace").click();
+  await app.choose("Trace");
   for (const [at, [turn, row]] of [
     [0, 1],
     [0, 2],
@@ -156,7 +156,7 @@ test("thousands of spans draw only the rows in sight", async ({ app, page, model
   model.script({ calls }, { text: "Gave up" });
   await app.say("Call them all");
   await expect(app.chat).toContainText("Gave up", { timeout: 120_000 });
-  await app.button("Trace").click();
+  await app.choose("Trace");
   await expect(region(page, "Totals")).toContainText("200 in");
   await page.getByRole("tree").press("Home");
   await expect(page.getByRole("treeitem").nth(2)).toHaveAttribute("aria-setsize", "2002");

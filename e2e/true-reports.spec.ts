@@ -12,7 +12,7 @@ const close = (page) => page.keyboard.press("Escape");
 const step = (app, title) => app.chat.locator("summary", { hasText: title });
 
 async function addServer(app, url, name = "crm", token = "") {
-  await app.button("Connections").click();
+  await app.choose("Connections");
   await app.button("Add a server").click();
   await app.field("Name").fill(name);
   await app.field("Address").fill(url);
@@ -23,7 +23,7 @@ async function addServer(app, url, name = "crm", token = "") {
 }
 
 async function editServer(app, name, field, value) {
-  await app.button("Connections").click();
+  await app.choose("Connections");
   await app.page.getByRole("article", { name }).getByRole("button", { name: "Edit" }).click();
   await app.field(field).fill(value);
   await app.button("Save and test").click();
@@ -32,7 +32,7 @@ async function editServer(app, name, field, value) {
 }
 
 async function addClerk(app, dailyTokens = "") {
-  await app.button("Agents").click();
+  await app.choose("Agents");
   await app.button("Add an agent").click();
   await app.field("Name").fill("Clerk");
   await app.button("Add a heartbeat").click();
@@ -79,7 +79,7 @@ test("rules follow a server through a rename, cover its new tools, and go with i
 
   await addServer(app, mcp.url, "crm");
   await expectRules(app, { crm_look: "ask", crm_act: "ask", sales_act: "deny" });
-  await app.button("Connections").click();
+  await app.choose("Connections");
   for (const name of ["sales", "crm"])
     await page.getByRole("article", { name }).getByRole("button", { name: "Remove" }).click();
   await close(page);
@@ -136,7 +136,7 @@ test("an agent shows what it spent, and pauses in sight at its daily budget", as
   await page.reload();
   const notice = page.getByText("paused until tomorrow: Clerk");
   await expect(notice).toBeVisible();
-  await app.button("Agents").click();
+  await app.choose("Agents");
   await app.button("Edit").click();
   await app.field("Tokens a day").fill("1000");
   await app.button("Save").click();
@@ -262,7 +262,7 @@ test("a server's card forgets its test when another tab edits the server", async
 }) => {
   await app.start();
   await addServer(app, mcp.url);
-  await app.button("Connections").click();
+  await app.choose("Connections");
   await app.button("Test").click();
   await expect(page.getByText("Connected.")).toBeVisible();
   const other = drive(await context.newPage(), site, model);
@@ -294,7 +294,7 @@ test("a search's test and its grant last only as long as the service", async ({
     await app.field("Find a tool").fill("page");
   }
   await app.start();
-  await app.button("Connections").click();
+  await app.choose("Connections");
   await choose("Tavily");
   await app.field("Search key").fill("another");
   await expect(answered).toBeHidden();
@@ -305,7 +305,7 @@ test("a search's test and its grant last only as long as the service", async ({
   await app.field("Find a tool").fill("");
   await close(page);
 
-  await app.button("Connections").click();
+  await app.choose("Connections");
   await choose("Tavily");
   await choose("Jina");
   await rules();
@@ -352,7 +352,7 @@ test("a goal is not verified by a check that the agent replaced", async ({ app, 
   await expect(app.files).toContainText("check.js");
   model.script(call("write_file", { path: "check.js", content: "" }), { text: "Passing." });
   model.script(call("write_file", { path: "answer.txt", content: "42" }), { text: "Answered." });
-  await app.button("Set a goal").click();
+  await app.choose("Set a goal");
   await app.field("Objective").fill("Make check.js pass");
   await app.field("Check command").fill("node check.js");
   await app.button("Start").click();
@@ -380,7 +380,7 @@ test("a goal is not verified by a changed helper, or a script that runs before t
   model.script(write("same.js", "module.exports = () => {}"), { text: "One." });
   model.script(write("package.json", manifest({ pretest: "echo > check.js" })), { text: "Two." });
   model.script(write("answer.js", "module.exports = 42"), { text: "Three." });
-  await app.button("Set a goal").click();
+  await app.choose("Set a goal");
   await app.field("Objective").fill("Make the tests pass");
   await app.field("Check command").fill("npm test");
   await app.button("Start").click();

@@ -33,7 +33,7 @@ test("an app is installed, served and previewed, and its errors reach the model"
     { text: "I see." },
   );
   await app.start();
-  await app.button("Sandbox").click();
+  await app.choose("Where code runs");
   await page.getByLabel("WebContainer").check();
   await expect(page.getByRole("dialog")).toContainText(
     /not isolated from each other.*StackBlitz.*licence/s,
@@ -131,7 +131,7 @@ for (const [ignoresKill, summary] of [
   test(`Check WebContainer reports each assumption: ${summary}`, async ({ app, page, standIn }) => {
     test.slow();
     await app.open();
-    await app.button("Sandbox").click();
+    await app.choose("Where code runs");
     await page.getByLabel("WebContainer").check();
     await page.getByLabel("I agree").check();
     standIn.ignoresKill = ignoresKill;
@@ -152,7 +152,7 @@ test("consent that is taken back stops the runtime from loading", async ({
   await app.open();
   await app.useWebContainer();
   await expect(app.chat).toContainText("Code now runs in WebContainer");
-  await app.button("Sandbox").click();
+  await app.choose("Where code runs");
   await page.getByLabel("I agree").uncheck();
   await page.reload();
   await app.button("Terminal").click();

@@ -373,6 +373,7 @@ test("the Embed page's snippet works on another site, and holds no key", async (
   await field("API key").fill("my-secret-key");
   await field("Model").fill("scripted");
   await host.button("Save").click();
+  await host.button("More pages").click();
   await host.button("Embed").click();
   const odd = `</script><b>"Hi" & 'bye'`;
   await field("Proxy address").fill(`${model.options.baseURL}?key=another-secret`);

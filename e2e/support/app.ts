@@ -2,6 +2,8 @@ import { test as base, expect } from "./fixtures";
 
 export { expect };
 
+const IN_SIDEBAR = ["Connections", "Agents", "Evals", "Embed", "Isolation lab"];
+
 /** Drives the built app as a person does. */
 export function drive(page, site, model) {
   const button = (name) => page.getByRole("button", { name, exact: true });
@@ -33,8 +35,13 @@ export function drive(page, site, model) {
       await app.open();
       await expect(button("Model settings")).toBeVisible();
     },
+    /** Chooses from the sidebar's menu, or from the conversation's. */
+    async choose(name) {
+      await button(IN_SIDEBAR.includes(name) ? "More pages" : "Conversation menu").click();
+      await page.locator(":popover-open").getByRole("button", { name, exact: true }).click();
+    },
     async useWebContainer() {
-      await button("Sandbox").click();
+      await app.choose("Where code runs");
       await page.getByLabel("WebContainer").check();
       await page.getByLabel("I agree").check();
       await button("Use WebContainer").click();

@@ -4,7 +4,9 @@ import type { OpenPlayground } from "../playground";
 import { LazyDialog } from "../ui/dialog";
 import type { Citation, Section } from "../ui/memory/open-memory";
 import type { Listed } from "./conversation-list";
+import { DeleteDialog, RenameDialog } from "./list-dialogs";
 import { Palette } from "./palette/palette";
+import type { Waiting } from "./settings/model-dialog";
 import { type SavedModel, type Settings, saveSettings } from "./settings/settings";
 
 const ModelDialog = lazy(() => import("./settings/model-dialog"));
@@ -22,7 +24,8 @@ const StorageDialog = lazy(() => import("./storage/storage-dialog"));
 export type Page =
   | { title: "Search and commands" | "Agents" | "Connections" | "Embed" }
   | { title: "Evals" | "Save as a case" }
-  | { title: "Settings"; onFork?(model: SavedModel): void }
+  | { title: "Settings"; onFork?(model: SavedModel): void; waiting?: Waiting }
+  | { title: "Rename this conversation" | "Delete this conversation?"; listed: Listed }
   | { title: "Open a shared conversation"; fragment: string }
   | { title: "Storage"; archive?: File }
   | { title: "Memory"; section: Section; owner?: string }
@@ -38,6 +41,7 @@ interface Props {
   onSettings(settings: Settings): void;
   /** Over this one. */
   onOpen(page: Page): void;
+  onProblem(message: string | undefined): void;
   onClose(): void;
 }
 
@@ -59,12 +63,25 @@ function contentOf({ page, playground, conversations, openId, ...props }: Props)
   switch (page.title) {
     case "Search and commands":
       return <Palette onClose={onClose} />;
+    case "Rename this conversation":
+      return <RenameDialog playground={playground} listed={page.listed} {...props} />;
+    case "Delete this conversation?":
+      return (
+        <DeleteDialog
+          playground={playground}
+          listed={page.listed}
+          conversations={conversations}
+          isOpen={page.listed.id === openId}
+          {...props}
+        />
+      );
     case "Settings":
       return (
         <ModelDialog
           playground={playground}
           openId={openId}
           onFork={page.onFork}
+          waiting={page.waiting}
           onSettings={onSettings}
           onClose={onClose}
         />

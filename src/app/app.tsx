@@ -44,8 +44,8 @@ export function App({ services }: { services: Services }): ReactNode {
 
   useEffect(() => {
     const refresh = (): void =>
-      void playground
-        .list()
+      void playground.conversations
+        .dated()
         .then(setConversations, (error: unknown) => setProblem(messageOf(error)));
     refresh();
     return playground.onListChange.add(refresh);
@@ -117,6 +117,7 @@ export function App({ services }: { services: Services }): ReactNode {
               onProblem={setProblem}
               onMenu={() => setMenuOpen(true)}
               onSettings={(onFork) => open({ title: "Settings", onFork })}
+              onOpen={open}
             />
           </OpenInbox>
         </OpenMemory>
@@ -132,6 +133,7 @@ export function App({ services }: { services: Services }): ReactNode {
           idleProblem={idleProblem}
           onSettings={setSettings}
           onOpen={open}
+          onProblem={setProblem}
           onClose={() => setPages((pages) => without(pages, page))}
         />
       ))}

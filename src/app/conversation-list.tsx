@@ -1,22 +1,35 @@
-import { Download, ListPlus, Pencil, Trash2, Users } from "lucide-react";
-import { memo, type ReactNode, useState, useSyncExternalStore } from "react";
+import { Download, Pencil, Trash2, Users } from "lucide-react";
+import {
+  Fragment,
+  type KeyboardEvent,
+  memo,
+  type ReactNode,
+  useEffect,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from "react";
 import type { OpenPlayground, Status } from "../playground";
 import { IconButton, InlineInput } from "../ui/controls";
 import { Paged } from "../ui/paged";
 import { StatusMark } from "../ui/status-mark";
 import { useSteady } from "../ui/use-steady";
 import { useProgress, useUnseen } from "../ui/use-unseen";
+import { dayOf } from "./day";
 import { linkTo } from "./route";
 
 export interface Listed {
   id: string;
   title: string;
+  updatedAt: number;
   standingAgent?: string;
   shared?: boolean;
 }
 
 /** `rename` is given the new title. */
-type Actions = Record<"open" | "export" | "saveCase" | "rename" | "delete", (row: Listed) => void>;
+type Actions = Record<"open" | "export" | "rename" | "delete", (row: Listed) => void>;
+
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 interface Props {
   playground: OpenPlayground;
@@ -39,21 +52,34 @@ export function ConversationList({ playground, conversations, openId, actions }:
     >
       {(shown) => (
         <ul>
-          {shown.map((each) => (
-            <Row
-              key={each.id}
-              {...each}
-              isOpen={each.id === openId}
-              playground={playground}
-              isUnseen={unseen.has(each.id)}
-              status={statuses.get(each.id)}
-              onAct={onAct}
-            />
+          {shown.map((each, at) => (
+            <Fragment key={each.id}>
+              {dayOf(each.updatedAt) !== (at > 0 && dayOf((shown[at - 1] as Listed).updatedAt)) && (
+                <li className="day" aria-hidden>
+                  {dayOf(each.updatedAt)}
+                </li>
+              )}
+              <Row
+                {...each}
+                isOpen={each.id === openId}
+                playground={playground}
+                isUnseen={unseen.has(each.id)}
+                status={statuses.get(each.id)}
+                onAct={onAct}
+              />
+            </Fragment>
           ))}
         </ul>
       )}
     </Paged>
   );
+}
+
+/** Gives the focus to the first of these conversations that the list shows, or else to its button. */
+export function focusRow(...ids: (string | undefined)[]): void {
+  if (!document.activeElement?.closest(".sidebar")) return;
+  const row = ids.map((id) => id && document.getElementById(id)).find(Boolean);
+  (row || document.querySelector<HTMLElement>(".sidebar .new"))?.focus();
 }
 
 const Row = memo(function Row({
@@ -74,21 +100,53 @@ const Row = memo(function Row({
   const news = useProgress(playground, isUnseen ? id : undefined);
   const isAtWork = status === "running" || status === "waiting";
   const [isRenaming, setRenaming] = useState(false);
+  const item = useRef<HTMLLIElement>(null);
+  const link = useRef<HTMLAnchorElement>(null);
+
+  useEffect(() => {
+    if (!isOpen || !item.current) return;
+    // Its size is first known when it is drawn, which on a phone is when the list is drawn out.
+    const observer = new ResizeObserver(() => item.current?.scrollIntoView({ block: "nearest" }));
+    observer.observe(item.current);
+    return () => observer.disconnect();
+  }, [isOpen, row.updatedAt]);
+
+  const endedByKey = useRef(false);
+  useEffect(() => {
+    if (!isRenaming && endedByKey.current) link.current?.focus();
+    endedByKey.current = false;
+  }, [isRenaming]);
+
+  function remove(): void {
+    // The row's buttons are hidden while the dialog is open, so they could not take the focus back.
+    link.current?.focus();
+    onAct("delete", row);
+  }
+
+  function onKeyDown({ key, defaultPrevented }: KeyboardEvent): void {
+    if (isRenaming) endedByKey.current = defaultPrevented;
+    else if (key === "F2") setRenaming(true);
+    else if (key === "Delete" || key === "Backspace") remove();
+  }
+
   return (
-    <li data-open={isOpen}>
+    <li ref={item} data-open={isOpen} onKeyDown={onKeyDown}>
       {isRenaming ? (
         <InlineInput
           label="Title"
           value={title}
           onDone={(title) => {
             setRenaming(false);
-            if (title) onAct("rename", { id, title });
+            if (title) onAct("rename", { ...row, title });
           }}
         />
       ) : (
         <>
           <a
+            ref={link}
             id={id}
+            title={`${title}\n${MOMENT.format(row.updatedAt)}`}
+            aria-keyshortcuts="F2 Delete"
             href={linkTo(id)}
             aria-current={isOpen && "page"}
             onClick={() => onAct("open", row)}
@@ -105,26 +163,13 @@ const Row = memo(function Row({
             aria-describedby={id}
             onClick={() => onAct("export", row)}
           />
-          {isOpen && (
-            <IconButton
-              label="Save as a case"
-              icon={ListPlus}
-              aria-haspopup="dialog"
-              onClick={() => onAct("saveCase", row)}
-            />
-          )}
           <IconButton
             label="Rename"
             icon={Pencil}
             aria-describedby={id}
             onClick={() => setRenaming(true)}
           />
-          <IconButton
-            label="Delete"
-            icon={Trash2}
-            aria-describedby={id}
-            onClick={() => onAct("delete", row)}
-          />
+          <IconButton label="Delete" icon={Trash2} aria-describedby={id} onClick={remove} />
         </>
       )}
     </li>

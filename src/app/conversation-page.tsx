@@ -1,14 +1,11 @@
 import {
   Brain,
-  ChartNoAxesGantt,
   ChevronDown,
   CircleAlert,
-  Cpu,
+  Ellipsis,
   GitBranch,
-  Menu,
+  Menu as MenuIcon,
   ShieldCheck,
-  Target,
-  Users,
   X,
 } from "lucide-react";
 import { lazy, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
@@ -19,7 +16,7 @@ import { Composer } from "../ui/chat/composer";
 import { History } from "../ui/chat/history-actions";
 import { TokenCount } from "../ui/chat/token-count";
 import { useChatView } from "../ui/chat/use-chat-view";
-import { Button, IconButton } from "../ui/controls";
+import { Button, IconButton, Menu } from "../ui/controls";
 import { useMessageDraft } from "../ui/drafts/use-message-draft";
 import { Enhanced } from "../ui/enhanced";
 import { labelOf } from "../ui/format";
@@ -32,6 +29,7 @@ import { pick } from "../ui/transfer/pick";
 import { fromFile } from "../ui/transfer/sources";
 import { useConversation } from "../ui/use-conversation";
 import { Loading } from "../ui/workbench/loading";
+import type { Page } from "./app-dialog";
 import { ConversationDialog, type Shown } from "./conversation-dialog";
 import { useCommands } from "./palette/commands";
 import { conversationCommands } from "./palette/conversation-commands";
@@ -48,12 +46,6 @@ const Transcript = lazy(loadTranscript);
 const ContextMeter = lazy(() => import("../ui/chat/context-meter"));
 const Workbench = lazy(() => import("../ui/workbench/workbench"));
 
-const VIEWS = [
-  ["Timeline", GitBranch],
-  ["Trace", ChartNoAxesGantt],
-  ["Processors", Cpu],
-] as const;
-
 interface Props {
   services: Services;
   id?: string;
@@ -66,6 +58,7 @@ interface Props {
   onPrices(prices: Prices): void;
   /** With `onFork`, the model that is chosen is for a fork alone. */
   onSettings(onFork?: (model: SavedModel) => void): void;
+  onOpen(page: Page): void;
 }
 
 export function ConversationPage({
@@ -79,6 +72,7 @@ export function ConversationPage({
   onMenu,
   onPrices,
   onSettings,
+  onOpen,
 }: Props): ReactNode {
   const { playground, approvals } = services;
   const linked = useLinkedSeq();
@@ -121,19 +115,23 @@ export function ConversationPage({
     if (matchMedia("(pointer: fine)").matches) box.current?.focus();
   }, [id]);
 
-  function send(): void {
-    // Steering a turn that runs elsewhere needs no model here.
-    if (chosenModel() || conversation?.otherWriters.writing) draft.spend(actions.send);
-    else onSettings();
+  /** Without a model, `act` waits through the set-up. `next` says so there. */
+  function withModel(next: string, act: () => void): void {
+    if (chosenModel()) act();
+    else onOpen({ title: "Settings", waiting: { next, act } });
   }
 
-  function compact(): void {
-    if (chosenModel()) actions.compact();
-    else onSettings();
+  function send(): void {
+    const spend = (): void => void draft.spend(actions.send);
+    // Steering a turn that runs elsewhere needs no model here.
+    if (conversation?.otherWriters.writing) spend();
+    else withModel("Saving sends your message.", spend);
   }
+
+  const compact = (): void => withModel("Saving compacts the context.", actions.compact);
 
   function show(title: Shown["title"]): void {
-    if (title === "Set a goal" && !chosenModel()) onSettings();
+    if (title === "Set a goal") withModel("Next you set the goal.", () => setDialog({ title }));
     else setDialog({ title });
   }
 
@@ -148,7 +146,12 @@ export function ConversationPage({
     <DropZone className="page" onDrop={transfers.add}>
       <main data-pane={panes.pane} data-first-screen={!id} data-wide={panes.wide}>
         <header className="page-header">
-          <IconButton className="narrow-only" label="Conversations" icon={Menu} onClick={onMenu} />
+          <IconButton
+            className="narrow-only"
+            label="Conversations"
+            icon={MenuIcon}
+            onClick={onMenu}
+          />
           <h1>
             {conversation?.standingAgent && (
               <span className="owner">{conversation.standingAgent} </span>
@@ -157,27 +160,33 @@ export function ConversationPage({
           </h1>
           <InboxButton inbox={playground.inbox} offersAlways onShow={actions.show} />
           <TokenCount {...chat} />
-          {id &&
-            VIEWS.map(([title, icon]) => (
-              <Button
-                key={title}
-                kind="quiet"
-                aria-label={title}
-                aria-haspopup="dialog"
-                icon={icon}
-                onClick={() => show(title)}
-              >
-                <span>{title}</span>
-              </Button>
-            ))}
           {id && (
-            <IconButton
-              label="Share"
-              icon={Users}
+            <Button
+              kind="quiet"
+              aria-label="Timeline"
               aria-haspopup="dialog"
-              onClick={() => show("Share")}
-            />
+              icon={GitBranch}
+              onClick={() => show("Timeline")}
+            >
+              <span>Timeline</span>
+            </Button>
           )}
+          <Menu
+            label="Conversation menu"
+            icon={Ellipsis}
+            items={{
+              "Set a goal": () => show("Set a goal"),
+              "Where code runs": () => show("Where code runs"),
+              "Turn memory off here": usesMemory && (() => actions.setMemory(false)),
+              "Turn memory on here": !usesMemory && (() => actions.setMemory(true)),
+              ...(id && {
+                Share: () => show("Share"),
+                Trace: () => show("Trace"),
+                Processors: () => show("Processors"),
+                "Save as a case": () => onOpen({ title: "Save as a case" }),
+              }),
+            }}
+          />
           {id && (
             <PaneSwitch panes={panes} status={status} onLeaveChat={() => onProblem(undefined)} />
           )}
@@ -243,34 +252,28 @@ export function ConversationPage({
                 <span>{modelName ?? "Choose a model"}</span>
                 <ChevronDown />
               </Button>
-              <Button
-                kind="quiet"
-                className="model"
-                aria-label="Sandbox"
-                aria-description={labelOf(provider)}
-                onClick={() => show("Where code runs")}
-              >
-                <span>{labelOf(provider)}</span>
-                <ChevronDown />
-              </Button>
-              <IconButton
-                className="memory-switch"
-                label="Use memory here"
-                title={
-                  usesMemory
-                    ? "Memory is on in this conversation"
-                    : "Memory is off in this conversation"
-                }
-                icon={Brain}
-                aria-pressed={usesMemory}
-                onClick={() => actions.setMemory(!usesMemory)}
-              />
-              <IconButton
-                label="Set a goal"
-                icon={Target}
-                aria-haspopup="dialog"
-                onClick={() => show("Set a goal")}
-              />
+              {provider.name !== playground.setup.sandbox().name && (
+                <Button
+                  kind="quiet"
+                  className="model"
+                  aria-label="Sandbox"
+                  aria-description={labelOf(provider)}
+                  onClick={() => show("Where code runs")}
+                >
+                  <span>{labelOf(provider)}</span>
+                  <ChevronDown />
+                </Button>
+              )}
+              {!usesMemory && (
+                <IconButton
+                  className="memory-switch"
+                  label="Use memory here"
+                  title="Memory is off in this conversation"
+                  icon={Brain}
+                  aria-pressed={false}
+                  onClick={() => actions.setMemory(true)}
+                />
+              )}
               <IconButton
                 label="Permissions"
                 icon={ShieldCheck}

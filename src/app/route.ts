@@ -26,3 +26,13 @@ export function goTo(id?: string): void {
   // The browser's own event comes later, and a key pressed meanwhile would go to the old page.
   dispatchEvent(new Event("hashchange"));
 }
+
+export const focusMessageBox = (): void =>
+  document.querySelector<HTMLElement>(".composer textarea")?.focus();
+
+/** Shows the first screen, ready for typing, even if it was shown already. */
+export function startNew(): void {
+  goTo();
+  // On a phone, focus would raise the keyboard over the starters.
+  if (matchMedia("(pointer: fine)").matches) focusMessageBox();
+}

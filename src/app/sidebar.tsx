@@ -1,31 +1,16 @@
-import {
-  Bot,
-  Brain,
-  CodeXml,
-  FlaskConical,
-  ListChecks,
-  type LucideIcon,
-  Monitor,
-  Moon,
-  Plug,
-  Search,
-  SquarePen,
-  Sun,
-  X,
-} from "lucide-react";
-import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from "react";
+import { Brain, Ellipsis, Monitor, Moon, Search, SquarePen, Sun, X } from "lucide-react";
+import { type ReactNode, useEffect, useRef, useSyncExternalStore } from "react";
 import { messageOf } from "../base/failure";
 import { writtenBlob } from "../base/streams";
 import type { OpenPlayground } from "../playground";
-import { Button, IconButton } from "../ui/controls";
-import { ConfirmDelete } from "../ui/dialog";
+import { Button, IconButton, Menu } from "../ui/controls";
 import { download } from "../ui/download";
 import { useRecords } from "../ui/memory/use-records";
 import { JobProgress, useJobs } from "../ui/transfer/use-jobs";
 import type { Page } from "./app-dialog";
 import { ConversationList, type Listed } from "./conversation-list";
 import { SHORTCUT } from "./palette/commands";
-import { goTo } from "./route";
+import { focusMessageBox, startNew } from "./route";
 import type { Settings } from "./settings/settings";
 import { askForPersistence, usePersistence } from "./storage/persistence";
 import { UpdateOffer } from "./update-offer";
@@ -60,12 +45,10 @@ export function Sidebar({
   onOpen,
   onProblem,
 }: Props): ReactNode {
-  const [deleting, setDeleting] = useState<Listed>();
   const evals = useSyncExternalStore(playground.evals.onChange.add, () => playground.evals.state);
   const proposals = useRecords(playground.memory.stores, "proposal")?.length ?? 0;
   const persistent = usePersistence();
   const { start, progress } = useJobs(onProblem);
-  const server = playground.storage.sharing()?.state;
   const hasWork = conversations.length > 0;
   useEffect(() => {
     // Some browsers ask the user, so this waits until there is something to lose.
@@ -82,18 +65,6 @@ export function Sidebar({
       if (opener instanceof HTMLElement) opener.focus();
     };
   }, [isDrawnOut]);
-
-  const pages: { page: Page; icon: LucideIcon; count?: string | false }[] = [
-    { page: { title: "Agents" }, icon: Bot },
-    {
-      page: { title: "Memory", section: proposals > 0 ? "Review" : "Facts" },
-      icon: Brain,
-      count: proposals > 0 && `${proposals} to review`,
-    },
-    { page: { title: "Connections" }, icon: Plug },
-    { page: { title: "Evals" }, icon: ListChecks, count: evals.running && "running" },
-    { page: { title: "Embed" }, icon: CodeXml },
-  ];
 
   function open(page: Page): void {
     onLeave();
@@ -113,26 +84,18 @@ export function Sidebar({
     });
   }
 
-  function remove({ id }: Listed): void {
-    setDeleting(undefined);
-    if (id === openId) goTo();
-    playground.delete(id).catch(report);
-  }
-
   return (
     <>
       <nav
         ref={nav}
         className="sidebar"
         aria-label="Conversations"
-        onKeyDown={({ key, defaultPrevented }) =>
-          key === "Escape" && !defaultPrevented && onLeave()
-        }
+        onKeyDown={({ key, defaultPrevented, currentTarget }) => {
+          if (key !== "Escape" || defaultPrevented) return;
+          if (!currentTarget.querySelector(":popover-open")) onLeave();
+        }}
       >
-        <Button
-          className="skip"
-          onClick={() => document.querySelector<HTMLElement>(".composer textarea")?.focus()}
-        >
+        <Button className="skip" onClick={focusMessageBox}>
           Skip to the message box
         </Button>
         <div className="brand">
@@ -144,7 +107,7 @@ export function Sidebar({
           className="new"
           icon={SquarePen}
           onClick={() => {
-            goTo();
+            startNew();
             onLeave();
           }}
         >
@@ -170,29 +133,36 @@ export function Sidebar({
           actions={{
             open: onLeave,
             export: exportOne,
-            saveCase: () => open({ title: "Save as a case" }),
             rename: ({ id, title }) => playground.rename(id, title).catch(report),
-            delete: setDeleting,
+            delete: (listed) => onOpen({ title: "Delete this conversation?", listed }),
           }}
         />
         <UpdateOffer />
-        {pages.map(({ page, icon, count }) => (
+        <div className="pages">
           <Button
-            key={page.title}
             kind="quiet"
-            className="to-page"
-            icon={icon}
+            icon={Brain}
             aria-haspopup="dialog"
-            onClick={() => open(page)}
+            onClick={() => open({ title: "Memory", section: proposals > 0 ? "Review" : "Facts" })}
           >
-            {page.title}
-            {count && <span className="count">{count}</span>}
+            Memory
+            {proposals > 0 && <span className="count">{proposals} to review</span>}
           </Button>
-        ))}
-        <a className="button quiet to-page" href="lab/">
-          <FlaskConical />
-          Isolation lab
-        </a>
+          <Menu
+            label="More pages"
+            icon={Ellipsis}
+            items={{
+              Connections: () => open({ title: "Connections" }),
+              Agents: () => open({ title: "Agents" }),
+              Evals: () => open({ title: "Evals" }),
+              Embed: () => open({ title: "Embed" }),
+              "Isolation lab": () => location.assign("lab/"),
+            }}
+          >
+            More
+            {evals.running && <span className="count">evals running</span>}
+          </Menu>
+        </div>
         <footer>
           <button
             type="button"
@@ -216,23 +186,6 @@ export function Sidebar({
       </nav>
       <div className="scrim" aria-hidden onClick={onLeave} />
       {progress && <JobProgress {...progress} />}
-      {deleting && (
-        <ConfirmDelete
-          title="Delete this conversation?"
-          onDone={(confirmed) => (confirmed ? remove(deleting) : setDeleting(undefined))}
-        >
-          “{deleting.title}” and its files will be erased from this browser, except for the part
-          that its forks share. Facts that were remembered from it stay in memory. This cannot be
-          undone.
-          {deleting.shared && (
-            <strong>
-              {!server || (server.kind === "connected" && !server.canWrite)
-                ? " It is shared, and stays on its server."
-                : " It is shared, so it is deleted for everyone."}
-            </strong>
-          )}
-        </ConfirmDelete>
-      )}
     </>
   );
 }

@@ -20,6 +20,7 @@ import { newJournal } from "./new-journal";
 import { childrenOnlyOf } from "./orphans";
 import { Unseen } from "./unseen";
 
+type Row = Awaited<ReturnType<Playground["list"]>>[number];
 type Listed = Omit<ConversationRecord, "id" | "updatedAt">;
 type Owned = Pick<Listed, "standingAgent">;
 
@@ -204,7 +205,12 @@ export class Conversations {
     return this.open(restored.id);
   }
 
-  async list(): Promise<Awaited<ReturnType<Playground["list"]>>> {
+  async list(): Promise<Row[]> {
+    return (await this.dated()).map(({ updatedAt: _, ...row }) => row);
+  }
+
+  /** The list, with the time at which each was last used. */
+  async dated(): Promise<(Row & { updatedAt: number })[]> {
     this.checkOpen();
     return (await this.#records())
       .filter(({ hidden }) => !hidden)
@@ -212,6 +218,7 @@ export class Conversations {
       .map((each) => ({
         id: each.id,
         title: each.title || "Untitled",
+        updatedAt: each.updatedAt,
         ...sameScope(each),
         ...(each.shared && { shared: true }),
       }));

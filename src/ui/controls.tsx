@@ -150,23 +150,32 @@ export function Menu({
   label,
   icon,
   items,
+  children,
 }: {
   label: string;
   icon: LucideIcon;
+  /** With these, the button shows them beside its icon. */
+  children?: ReactNode;
   /** Those with no action are left out. As a list, names may repeat. */
   items: Record<string, MenuAction> | [string, MenuAction][];
 }): ReactNode {
   const entries = Array.isArray(items) ? items : Object.entries(items);
   const id = useId();
   const [place, setPlace] = useState<CSSProperties>();
+  const opener: ComponentProps<"button"> & { icon: LucideIcon } = {
+    icon,
+    popoverTarget: id,
+    onClick: ({ currentTarget }) => setPlace(placeBeside(currentTarget)),
+  };
   return (
     <>
-      <IconButton
-        label={label}
-        icon={icon}
-        popoverTarget={id}
-        onClick={({ currentTarget }) => setPlace(placeBeside(currentTarget))}
-      />
+      {children ? (
+        <Button kind="quiet" aria-label={label} {...opener}>
+          {children}
+        </Button>
+      ) : (
+        <IconButton label={label} {...opener} />
+      )}
       <div id={id} popover="auto" className="menu" style={place}>
         {place &&
           [...entries.entries()].map(
@@ -175,9 +184,11 @@ export function Menu({
                 <button
                   key={at}
                   type="button"
-                  popoverTarget={id}
-                  popoverTargetAction="hide"
-                  onClick={action}
+                  onClick={({ currentTarget }) => {
+                    // Hiding gives the focus back, so a dialog that opens can return it there.
+                    currentTarget.parentElement?.hidePopover();
+                    action();
+                  }}
                 >
                   <Label>{name}</Label>
                 </button>

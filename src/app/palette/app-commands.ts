@@ -1,6 +1,6 @@
 import type { Page } from "../app-dialog";
 import type { Listed } from "../conversation-list";
-import { goTo } from "../route";
+import { goTo, startNew } from "../route";
 import type { Settings } from "../settings/settings";
 import type { Command } from "./commands";
 
@@ -20,8 +20,9 @@ export function appCommands(app: {
   setTheme(theme: Settings["theme"]): void;
 }): (Command | false)[] {
   const { conversations, openId, open, setTheme } = app;
+  const listed = conversations.find(({ id }) => id === openId);
   return [
-    { name: "New conversation", run: () => goTo() },
+    { name: "New conversation", run: startNew },
     {
       name: "Model settings",
       also: "connect key provider",
@@ -32,6 +33,16 @@ export function appCommands(app: {
       name: "Save as a case",
       also: "eval",
       run: () => open({ title: "Save as a case" }),
+    },
+    listed !== undefined && {
+      name: "Rename this conversation",
+      also: "title",
+      run: () => open({ title: "Rename this conversation", listed }),
+    },
+    listed !== undefined && {
+      name: "Delete this conversation",
+      also: "remove",
+      run: () => open({ title: "Delete this conversation?", listed }),
     },
     { name: "Isolation lab", also: "lessons teach", run: () => location.assign("lab/") },
     { name: "Light theme", run: () => setTheme("light") },

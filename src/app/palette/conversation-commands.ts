@@ -15,6 +15,7 @@ interface Page {
 export async function conversationCommands(page: Page): Promise<Command[]> {
   const { actions, panes, show } = page;
   const { conversation, transfers } = actions;
+  const usesMemory = conversation?.journal.savedState.usesMemory ?? true;
   const dialog = (title: Shown["title"], also: string): Command => ({
     name: title,
     also,
@@ -28,6 +29,10 @@ export async function conversationCommands(page: Page): Promise<Command[]> {
     dialog("Set a goal", "attempts verify"),
     dialog("Permissions", "approvals rules tools"),
     dialog("Where code runs", "sandbox quickjs webcontainer daytona"),
+    {
+      name: `Turn memory ${usesMemory ? "off" : "on"} here`,
+      run: () => actions.setMemory(!usesMemory),
+    },
   ];
   if (!conversation) return always;
 

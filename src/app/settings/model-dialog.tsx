@@ -6,17 +6,25 @@ import { chooseFor, modelOf, saveModel } from "./models";
 import type { SavedModel, Settings } from "./settings";
 import { SettingsDialog } from "./settings-dialog";
 
+/** What the user asked for before there was a model. */
+export interface Waiting {
+  /** Tells them that it will be done. */
+  next: string;
+  act(): void;
+}
+
 interface Props {
   playground: OpenPlayground;
   openId?: string;
   /** Takes the choice, in place of the open conversation and of new ones. */
   onFork?(model: SavedModel): void;
+  waiting?: Waiting;
   onSettings(settings: Settings): void;
   onClose(): void;
 }
 
 export default function ModelDialog(props: Props): ReactNode {
-  const { playground, openId, onFork, onSettings, onClose } = props;
+  const { playground, openId, onFork, waiting, onSettings, onClose } = props;
   const findCurrent = useCallback(async () => {
     // The page says why a conversation does not open.
     const conversation = openId ? await playground.open(openId).catch(() => undefined) : undefined;
@@ -29,13 +37,14 @@ export default function ModelDialog(props: Props): ReactNode {
     onSettings(saveModel(model, !onFork));
     onClose();
     onFork?.(model);
+    waiting?.act();
   }
 
   return (
     found && (
       <SettingsDialog
         current={found.current}
-        next={onFork && "Saving sends the message, in a fork."}
+        next={onFork ? "Saving sends the message, in a fork." : waiting?.next}
         onChoose={choose}
         onChange={onSettings}
         onClose={onClose}
