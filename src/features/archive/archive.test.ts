@@ -26,7 +26,7 @@ function start(options = {}) {
 beforeEach(async () => {
   model = await startModel();
   sendMail = vi.fn(() => "Sent. ".repeat(5000));
-  ask = vi.fn(async () => "always");
+  ask = vi.fn(async () => ({ decision: "always" }));
   [here, there] = [await start(), await start()];
 });
 afterEach(() => model.close());
@@ -105,7 +105,7 @@ describe("an exported conversation", () => {
 
   test("during a turn arrives closed, and inherits no approval", async () => {
     const conversation = await here.create();
-    ask.mockResolvedValueOnce("turn");
+    ask.mockResolvedValueOnce({ decision: "turn" });
     sendMail.mockReturnValueOnce(new Promise(() => {}));
     model.script({ calls: [...call("send_mail").calls, ...call("send_mail").calls] });
     conversation.send("Go");
@@ -119,7 +119,7 @@ describe("an exported conversation", () => {
       { output: expect.stringContaining("did not run") },
       { type: "turn_end" },
     ]);
-    ask.mockResolvedValueOnce("deny");
+    ask.mockResolvedValueOnce({ decision: "deny" });
     model.script(call("send_mail"), { text: "Denied." });
     expect(await copy.send("Once more")).toMatchObject({ status: "done" });
     expect([ask.mock.calls.length, sendMail.mock.calls.length]).toEqual([2, 1]);
