@@ -212,6 +212,19 @@ testInNode(
   },
 );
 
+testInNode(
+  "inside, the agent outlasts a model that is slower than a run may be, and sees the latest files",
+  async ({ library: page, model }) => {
+    const chat = await openIn(page, model, { create: { placement: "inside" } });
+    const look = `append({ type: "custom", name: fs.readdirSync(".").join() || "none", data: 0 })`;
+    await chat.install("agent", agentWith(`if (event.type === "model_reply") ${look};`));
+    const slowly = () => ({ ...done, hold: new Promise((resolve) => setTimeout(resolve, 5500)) });
+    model.script(call("write_file", { path: "a", content: "" }), slowly);
+    expect((await chat.send("Go")).status).toBe("done");
+    expect([await chat.customs(), await chat.reasons()]).toEqual([["none", "a"], []]);
+  },
+);
+
 test.describe("with the WebContainer stand-in", () => {
   test.use({ isolated: true });
 

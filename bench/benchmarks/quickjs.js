@@ -26,7 +26,7 @@ export async function measure(bench) {
   const create = await warmRace(bench, ["peer", "fumehood"], SMALL, CREATES);
   const csv = await warmRace(bench, Object.keys(NAMES), csvTask(), 1);
   return [
-    ...rowsOf("cold start", cold, "plain", 3),
+    ...rowsOf("cold start", cold, "peer", 0.5),
     ...rowsOf("create and run", create, "peer", 0.5),
     ...rowsOf("CSV", csv, "plain", 4),
     await conversations(bench),

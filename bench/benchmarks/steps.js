@@ -33,14 +33,12 @@ async function contestants(bench, model) {
   await off();
   const { messages, tools } = model.lastRequest;
   const prompt = { system: messages[0].content, tools };
-  const commit = await openPageModule(bench, "commits");
   return {
     bare: await loop("steps-fetch", prompt),
     bareStored: await loop("steps-fetch", { ...prompt, stored: true }),
     pi: await loop("steps-pi", prompt),
     off,
     on: await loop("steps-fumehood", { tool, stored: true }),
-    commit: async () => (await commit({ count: 2 * STEPS })) / (2 * STEPS),
   };
 }
 
@@ -57,7 +55,7 @@ function rowsOf(times) {
   const bare = { name: "fetch loop", ...times.bare };
   const pi = { name: "@earendil-works/pi-agent-core", ...times.pi, baseline: bare };
   const baseline = { ...pi, name: "pi" };
-  const commits = { name: "two commits", value: 2 * times.commit.value };
+  const stored = { name: "fetch loop with two commits", ...times.bareStored };
   return [
     bare,
     pi,
@@ -67,24 +65,12 @@ function rowsOf(times) {
       baseline,
       target: { atMost: pi.value, name: "pi" },
     },
+    stored,
     {
       name: "Fumehood, storage on",
       ...times.on,
-      baseline,
-      target: { atMost: pi.value + commits.value, name: "pi + two commits" },
-    },
-    { name: "bare IndexedDB commit", ...times.commit },
-    {
-      name: "Fumehood, storage on − off",
-      value: times.on.value - times.off.value,
-      baseline: commits,
-    },
-    // A commit between two requests is slower than one of many in a row.
-    { name: "fetch loop with two commits", ...times.bareStored },
-    {
-      name: "fetch loop, with − without",
-      value: times.bareStored.value - bare.value,
-      baseline: commits,
+      baseline: { ...stored, name: "that loop" },
+      target: { atMost: 1.15 * stored.value, name: "1.15 ×" },
     },
   ].map((row) => ({ ...row, unit: "ms" }));
 }

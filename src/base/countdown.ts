@@ -27,21 +27,22 @@ export function countDown(ms: number, onExpiry: () => void): Countdown {
     return left();
   }
 
-  // All at once, since a hidden tab runs a chain of timers only once a minute.
-  function start(): void {
+  // The rest all at once, since a hidden tab runs a chain of timers only once a minute.
+  function start(parts: number): void {
     partBegan = performance.now();
-    timers = Array.from({ length: partsLeft }, (_, n) => setTimeout(endPart, (n + 1) * partMs));
+    timers = Array.from({ length: parts }, (_, n) => setTimeout(endPart, (n + 1) * partMs));
   }
 
   function endPart(): void {
     partBegan += partMs;
     if (--partsLeft === 0) onExpiry();
-    else if (performance.now() - partBegan > LATE_MS) {
+    else if (partsLeft === PARTS - 1 || performance.now() - partBegan > LATE_MS) {
       cancel();
-      start();
+      start(partsLeft);
     }
   }
 
-  start();
+  // Most are cancelled long before the first part ends.
+  start(1);
   return Object.assign(cancel, { left });
 }

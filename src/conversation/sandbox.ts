@@ -52,6 +52,9 @@ export class ConversationSandbox implements TurnSandbox {
   readonly #folders = new Map<string, boolean>();
   #started: Started | undefined;
   #running: Run | undefined;
+  /** How much work has the sandbox, or waits for it. */
+  #queued = 0;
+  #onWanted: (() => void) | undefined;
   #nextSync: { timer: ReturnType<typeof setTimeout>; due: number } | undefined;
   /** Doubles while each exchange finds changes, so that a server's growing log is stored less often. */
   #waitMs = SYNC_MS.soon;
@@ -72,7 +75,7 @@ export class ConversationSandbox implements TurnSandbox {
     const onStop = (): void => void setTimeout(() => abandon.abort(signal.reason), STOP_GRACE_MS);
     signal.addEventListener("abort", onStop);
 
-    const running = this.#queue.run(async () => {
+    const running = this.#inTurn(async () => {
       const { sandbox, copy } = await this.#ready();
       signal.throwIfAborted();
       try {
@@ -119,7 +122,7 @@ export class ConversationSandbox implements TurnSandbox {
   }
 
   openBackground(): Promise<Background> {
-    return this.#queue.run(async () => {
+    return this.#inTurn(async () => {
       const started = await this.#ready();
       const { background } = started.sandbox;
       if (!background) throw new Failure("no_background", "This sandbox cannot run jobs.");
@@ -131,7 +134,7 @@ export class ConversationSandbox implements TurnSandbox {
 
   async sync(): Promise<void> {
     if (!this.#started?.inBackground && this.#started?.provider === this.options.provider()) return;
-    if (this.#started) await this.#queue.run(() => this.#catchUp());
+    if (this.#started) await this.#inTurn(() => this.#catchUp());
   }
 
   syncSoon(ms = SYNC_MS.soon): void {
@@ -150,6 +153,13 @@ export class ConversationSandbox implements TurnSandbox {
     return (this.#running && this.#started?.sandbox.pauseClock?.()) || (() => {});
   }
 
+  /** For a run that only waits: `leave` is called once it is in the way, or at once if its time cannot be held. */
+  whenWanted(leave: (() => void) | undefined): void {
+    const mayStay = this.#queued <= 1 && this.#started?.sandbox.pauseClock;
+    this.#onWanted = mayStay ? leave : undefined;
+    if (!mayStay) leave?.();
+  }
+
   /** Deletes the sandbox. The next run starts another. */
   async release(): Promise<void> {
     if (this.#started?.inBackground) await this.sync();
@@ -160,6 +170,12 @@ export class ConversationSandbox implements TurnSandbox {
     if (this.#started?.inBackground) await this.sync();
     this.#closed = true;
     this.#discard();
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    this.#queued++;
+    this.whenWanted(this.#onWanted);
+    return this.#queue.run(() => work().finally(() => this.#queued--));
   }
 
   async #ready(): Promise<Started> {

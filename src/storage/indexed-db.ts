@@ -1,3 +1,4 @@
+import { unwrap } from "idb";
 import { Failure } from "../base/failure";
 import { Listeners } from "../base/listeners";
 import { SharedLock } from "../base/shared-lock";
@@ -20,6 +21,7 @@ import {
 import { packagesInDatabase } from "./packages-in-database";
 import type { Objects, Storage } from "./storage";
 import { addLogs, deleteLog, readLog } from "./stored-logs";
+import { TabChannel } from "./tab-channel";
 
 const SMALL_CHANGE_BYTES = 256 * 1024;
 const PARTS = 8;
@@ -34,7 +36,7 @@ export async function indexedDbStorage(name: string, maxHeapBytes?: number): Pro
   const { readObject, readChunkList } = objectReader(database);
   const objectsLock = `fumehood:${name}:objects`;
   const lockOf = (id: string): string => `fumehood:${name}:conversation:${id}`;
-  let tabs: BroadcastChannel | undefined = new BroadcastChannel(`fumehood:${name}`);
+  const tabs = new TabChannel(`fumehood:${name}`);
 
   // Asking for a shared lock again, behind a waiting collector, would wait for ever.
   const writing = new SharedLock(() => acquire(objectsLock, { mode: "shared" }));
@@ -123,23 +125,24 @@ export async function indexedDbStorage(name: string, maxHeapBytes?: number): Pro
       return held.some((lock) => lock.name === lockOf(id) && lock.mode === "exclusive");
     },
     untilUnlocked: (id) => navigator.locks.request(lockOf(id), { mode: "shared" }, () => {}),
-    tellTabs: (message) => tabs?.postMessage(message),
-    onTabMessage: (listener) => tabs?.addEventListener("message", ({ data }) => listener(data)),
+    tellTabs: (message) => tabs.tell(message),
+    onTabMessage: (listener) => void tabs.onMessage.add(listener),
 
     readEvents: (id, after) => read(() => readLog(database, id, after)),
     append(id, events, objects) {
       const add = (along: readonly ObjectRecord[]): Promise<void> =>
-        write(database, ["events", ...new Set(along.map(({ store }) => store))], (transaction) => {
-          const written = Promise.all([
-            ...along.map(({ store, hash, bytes }) =>
-              transaction.objectStore(store).put(bytes, hash),
-            ),
-            ...events.map((event) => transaction.objectStore("events").add(event, [id, event.seq])),
-          ]);
-          // Otherwise the commit begins only after every answer has come back to the page.
-          transaction.commit();
-          return written;
-        });
+        write(
+          database,
+          ["events", ...new Set(along.map(({ store }) => store))],
+          async (transaction) => {
+            // Unwrapped, since nothing need hear of each request: one that fails aborts them all.
+            const native = unwrap(transaction);
+            for (const { store, hash, bytes } of along) native.objectStore(store).put(bytes, hash);
+            for (const event of events) native.objectStore("events").add(event, [id, event.seq]);
+            // Otherwise the commit begins only after every answer has come back to the page.
+            native.commit();
+          },
+        );
       // A small change shares its event's transaction, which spares it a wait for the disk.
       return withRecords(objects, (records) =>
         isSmall(records)
@@ -205,8 +208,7 @@ export async function indexedDbStorage(name: string, maxHeapBytes?: number): Pro
     onLost: onLost.add,
     close() {
       database.close();
-      tabs?.close();
-      tabs = undefined;
+      tabs.close();
     },
   };
 }

@@ -59,7 +59,7 @@ export class Line {
     return this.#ended.finally(countDown(ANSWER_MS, () => this.#cut.abort()));
   }
 
-  /** A shared place is entered at every step, which is too often to compile the driver again. */
+  /** A shared place is entered again and again, which is too often to compile the driver again. */
   async #serve(place: Place, relay: Relay): Promise<RunResult> {
     if (place.isShared) {
       const result = await place.run(RESUME, relay, this.#cut.signal);

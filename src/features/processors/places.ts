@@ -13,6 +13,10 @@ export interface Place {
   run(code: string, relay: Relay, signal: AbortSignal): Promise<RunResult>;
   /** While the processor waits for events, until the result is called. */
   pauseClock(): () => void;
+  /** Before an exchange. False if the run in progress must end first, and another begin. */
+  enter(): boolean;
+  /** After the exchanges. `leave` ends the run, when something else needs the place. */
+  linger(leave: () => void): void;
   close(): void;
 }
 
@@ -39,24 +43,37 @@ export function ownSandbox(provider: SandboxProvider): Place {
       }
     },
     pauseClock: () => sandbox?.pauseClock?.() ?? (() => {}),
+    enter: () => true,
+    linger() {},
     close,
   };
 }
 
+/** A run's limits are meant for a little work, so one run serves no more exchanges than this. */
+const EXCHANGES_PER_RUN = 16;
+
 /** Among the variables of generated code. Files that it writes are not kept. */
 export function sharedSandbox(sandbox: ConversationSandbox, journal: Journal): Place {
+  let [files, exchanges] = [journal.state.snapshot, 0];
   return {
     isShared: true,
-    run: (code, relay, signal) =>
-      sandbox
+    run(code, relay, signal) {
+      [files, exchanges] = [journal.state.snapshot, 0];
+      return sandbox
         .run({
           work: { code, image: journal.state.image, transient: true },
           callHost: (name, answer) =>
             name === RELAY ? relay(answer) : Promise.reject(new Error("Append a tool_request.")),
           signal,
         })
-        .finally(() => sandbox.resultLogged()),
-    pauseClock: () => () => {},
+        .finally(() => sandbox.resultLogged());
+    },
+    pauseClock: () => sandbox.pauseClock(),
+    enter() {
+      sandbox.whenWanted(undefined);
+      return files === journal.state.snapshot && ++exchanges < EXCHANGES_PER_RUN;
+    },
+    linger: (leave) => sandbox.whenWanted(leave),
     close() {},
   };
 }

@@ -44,8 +44,7 @@ export class Runner {
         await this.#deliver(next, signal);
     } finally {
       const agent = this.#live.get(AGENT)?.instance;
-      // Its run ends while the next effect is saved. A run of a tool queues behind it.
-      if (agent?.place.isShared) void agent.rest();
+      agent?.place.linger(() => void agent.rest());
     }
   }
 

@@ -87,7 +87,9 @@ export class RunningModule {
   }
 
   async #open(signal: AbortSignal): Promise<Line> {
-    if (this.#line?.isOpen) return this.#line;
+    if (this.place.enter() && this.#line?.isOpen) return this.#line;
+    // The next run queues behind it.
+    void this.rest();
     const line = new Line(this.place);
     this.#line = line;
     const { id, seen } = greetingSchema.parse(await line.greeting(signal));
