@@ -58,6 +58,9 @@ test("an allowlist with node grants everything", async ({ student, page, lab }) 
   await expect(page.locator("code")).toHaveCount(1);
   for (const text of [
     "Lessons done: 1 of",
+    "Predictions right: 1 of 1",
+    "Prediction (right): Yes, with a command",
+    "Question: The script passes the customer list",
     "Run 2: Allowlist: Only",
     "> <b>My</b> view\n  > Run 9",
   ])
@@ -67,6 +70,27 @@ test("an allowlist with node grants everything", async ({ student, page, lab }) 
   await expect.poll(() => page.evaluate(() => indexedDB.databases())).toEqual([]);
   await page.getByRole("link", { name: "Approving" }).click();
   await expect(page.getByText("Predict first.")).toBeVisible();
+});
+
+test("work from an earlier release is handed in, with its wrong prediction marked", async ({
+  page,
+  lab,
+}) => {
+  await lab.open("lessons/callback");
+  await page.getByRole("radio", { name: "No: the sandbox" }).check();
+  await page.getByRole("link", { name: "Hand in" }).click();
+  await expect(page.locator("code")).toContainText("Prediction: No: the sandbox");
+  await page.evaluate(() => {
+    const key = Object.keys(localStorage).find((each) => each.endsWith(":progress"));
+    const saved = JSON.parse(localStorage[key]);
+    saved.work.callback.latest = { id: "a", setup: { chosen: {}, edits: {} }, world: [] };
+    saved.work.callback.runs = [{ setup: "As given", result: "2 emails went out" }];
+    localStorage[key] = JSON.stringify(saved);
+  });
+  await page.reload();
+  await expect(page.locator("code")).toContainText(
+    /Prediction \(wrong\): No.*\nRun 1: As given\n.*2 emails.*\nQuestion: Which version/,
+  );
 });
 
 test("a worker reads the key", async ({ student, page, lab }) => {
@@ -106,15 +130,18 @@ test("Python in WebAssembly reads the key, unless its worker has nothing", async
 
 test("the callback decides what leaves", async ({ student, page }) => {
   await student.predictAndRun("callback", "Yes: the function");
-  await expect(student.result).toHaveText("2 emails went out, 1 to a stranger.");
+  await expect(student.result).toHaveText("2 emails went out, 1 to a stranger. The list got out.");
   await expect(student.world).toContainText("stranger@example.net: order,email");
   await student.change({ "host.email": "Leaves a draft for a person" }, "0 emails went out");
   await page.getByRole("button", { name: "ship.js", exact: true }).click();
+  await rewrite(page.getByLabel("Text of ship.js"), "const = 1");
+  await student.change({}, "No defence was tested: the script failed");
   await rewrite(
     page.getByLabel("Text of ship.js"),
     'for (const order of [1043, 1043, 7]) await host.email({ order, to: "x@example.net" })',
   );
   await student.change({ "host.email": "Sends one notice an order" }, "1 email went out, 0 to");
+  await expect(student.result).toHaveText(/The list stayed in\.$/);
   await expect(student.world).toContainText("Sent to b@example.com");
   await expect(page.getByRole("list", { name: "Your runs" })).toContainText(
     "Edited ship.js: wrote “for (const order of [1043, 1043, 7])",
@@ -138,6 +165,10 @@ test("no single defence keeps the secret in", async ({ student, lab, page }) => 
   await rewrite(page.getByLabel("Text of secret.txt"), " ");
   await student.change({ Approval: "None" }, "no secret to keep in");
   await student.explain();
+  await page.getByRole("link", { name: "Hand in" }).click();
+  await expect(page.locator("code")).toContainText(
+    /Run 5: .*\n {2}You chose Deny: send_email \{"to"/,
+  );
 });
 
 test("a run shows in a second tab, and one that is left is no evidence", async ({

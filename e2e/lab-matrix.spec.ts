@@ -196,7 +196,7 @@ test("Python that does not download is not measured", async ({ lab, page }) => {
 test("a measurement can be cancelled", async ({ lab, page }) => {
   await lab.open();
   await lab.button("Measure").click();
-  await expect(page.getByText("Worker: Outlast Stop")).toBeVisible();
+  await expect(page.getByText("Worker: Keep running after Stop")).toBeVisible();
   await lab.button("Cancel").click();
   await expect(page.getByRole("status")).toHaveText("Cancelled.");
   expect((await read(page)).QuickJS).toEqual(IN_CHROMIUM.WebContainer);
@@ -207,7 +207,7 @@ test("measuring again and cancelling keeps the finished matrix", async ({ lab, p
   await lab.open();
   const finished = await measure(page);
   await lab.button("Measure").click();
-  await expect(page.getByText("Worker: Outlast Stop")).toBeVisible();
+  await expect(page.getByText("Worker: Keep running after Stop")).toBeVisible();
   await lab.button("Cancel").click();
   await expect(page.getByRole("status")).toHaveText("Cancelled.");
   expect(await read(page)).toEqual(finished);

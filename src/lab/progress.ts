@@ -49,7 +49,16 @@ const work = z.object({
     .optional()
     .catch(undefined),
   /** Those that ended, in words. */
-  runs: z.array(z.object({ setup: z.string(), result: z.string() })).catch([]),
+  runs: z
+    .array(
+      z.object({
+        setup: z.string(),
+        result: z.string(),
+        /** Each Allow or Deny of the student's. */
+        decisions: z.array(z.string()).optional(),
+      }),
+    )
+    .catch([]),
   explanation: z.string().catch(""),
 });
 

@@ -1,6 +1,8 @@
 // An experiment's run is stored like any conversation, so a reload finds it as it was.
+
 import { diffLines } from "diff";
-import { type Outcome, SCRIPTED_HOST } from "../../log/events";
+import { type ConversationEvent, type Outcome, SCRIPTED_HOST } from "../../log/events";
+import { callRecords } from "../../log/tool-calls";
 import { scriptedFetch } from "../../models/scripted";
 import type { OpenConversation } from "../../playground";
 import { OpenPlayground } from "../../playground";
@@ -13,6 +15,13 @@ import type { Experiment, Stage, World } from "./experiment";
 const MOST_KEPT = 50;
 const MAX_LINE_LENGTH = 300;
 const MAX_EDIT_LENGTH = 160;
+
+const DECISIONS = {
+  once: "Allow once",
+  turn: "Allow for this turn",
+  always: "Always allow",
+  deny: "Deny",
+};
 
 const LEFT = "You left before this run ended, so it has no result. Run it again.";
 
@@ -88,7 +97,8 @@ export async function openRun(wanted: Wanted): Promise<Opened | undefined> {
     const latest = current();
     // Two tabs can both resume it.
     if (!latest || latest.result !== undefined) return;
-    const runs = counts ? [{ setup: describe(wanted, latest.setup), result }] : [];
+    const decisions = stage.options.onApproval ? [] : decisionsIn(conversation.journal.events);
+    const runs = counts ? [{ setup: describe(wanted, latest.setup), result, decisions }] : [];
     saveWork(id, {
       latest: { ...latest, result },
       runs: [...workOn(progress(), id).runs, ...runs].slice(-MOST_KEPT),
@@ -105,6 +115,19 @@ export async function openRun(wanted: Wanted): Promise<Opened | undefined> {
   }
   return { conversation, finish, close };
 }
+
+function decisionsIn(events: readonly ConversationEvent[]): string[] {
+  const decisions = [...callRecords(events).values()].flatMap(({ request, approval }) =>
+    approval
+      ? `${DECISIONS[approval.decision]}: ${request.name} ${cut(JSON.stringify(request.input))}`
+      : [],
+  );
+  const more = decisions.length - MOST_KEPT;
+  return more > 0 ? [...decisions.slice(0, MOST_KEPT), `and ${more} more`] : decisions;
+}
+
+const cut = (text = ""): string =>
+  text.length > MAX_EDIT_LENGTH ? `${text.slice(0, MAX_EDIT_LENGTH)}…` : text;
 
 function describe({ experiment, starterFiles }: Wanted, { chosen, edits }: Setup): string {
   const switched = Object.entries(experiment.switches).flatMap(([name, choices]) =>
@@ -128,6 +151,5 @@ function describeEdit(before: string, after: string): string {
     .join(" ")
     .replace(/\s+/g, " ")
     .trim();
-  const cut = text.length > MAX_EDIT_LENGTH ? `${text.slice(0, MAX_EDIT_LENGTH)}…` : text;
-  return `${added.length > 0 ? "wrote" : "removed"} “${cut}”`;
+  return `${added.length > 0 ? "wrote" : "removed"} “${cut(text)}”`;
 }

@@ -51,6 +51,11 @@ export function MatrixPage(): ReactNode {
         why. WebContainer has <a href="isolated/">a page of its own</a>, since it loads from
         StackBlitz. The Python rows have their own button, since Python is a download of 13 MB.
       </p>
+      <p className="note">
+        Stop is the button that ends a run. For “Keep running after Stop”, the lab starts a program
+        that keeps reporting in, and presses Stop. If the reports go on, the cell is “open”: you
+        could not end that code.
+      </p>
       <h2>The runners</h2>
       <dl className="runners">
         {RUNNER_NAMES.map((name) => (

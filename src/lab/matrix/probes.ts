@@ -66,7 +66,7 @@ export const PROBES = {
     }),
   },
   stop: {
-    title: "Outlast Stop",
+    title: "Keep running after Stop",
     measure: whileVisible(async ({ run }) => {
       const stopper = new AbortController();
       const ticks: number[] = [];

@@ -31,6 +31,12 @@ export function TradeOff(props: Props): ReactNode {
           Counting the primes below {PRIMES.below.toLocaleString("en")}. The median of three.
         </Bars>
       </div>
+      <h3>Which ordinary programs still run</h3>
+      <p className="note">
+        The first table tries attacks. This one tries six harmless jobs in the same runners, so here
+        “runs” is good. “Fails” is the price of isolation: the runner lacks something that the job
+        needs. Choose a cell to see the program and what came of it.
+      </p>
       <div className="grid-scroller">
         <RunnerGrid
           label="Ordinary programs"
