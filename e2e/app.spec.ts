@@ -397,6 +397,46 @@ test("a phone shows one pane at a time, and nothing is wider than it", async ({
   await expect(page.getByRole("button", { name: "Analyse a spreadsheet" })).toBeVisible();
 });
 
+test.describe("with a finger", () => {
+  test.use({ hasTouch: true });
+
+  test("the header and the message box fit, and their buttons can be hit", async ({
+    app,
+    page,
+    model,
+  }) => {
+    const misfits = () =>
+      page.locator(".page-header, .composer-bar, .workbench > header").evaluateAll((bars) =>
+        bars.flatMap((bar) =>
+          [...bar.querySelectorAll("button, .icon-button")].flatMap((button) => {
+            const { width, height, right } = button.getBoundingClientRect();
+            const edge = Math.min(innerWidth, bar.getBoundingClientRect().right);
+            const fits = width >= 32 && height >= 36 && right <= edge;
+            return width === 0 || fits
+              ? []
+              : `${button.ariaLabel ?? button.textContent} ${width}×${height}`;
+          }),
+        ),
+      );
+    model.script({ text: "One" }, { text: "Two", hold: new Promise(() => {}) });
+    await app.start();
+    await app.say("Hello");
+    await expect(app.chat).toContainText("One");
+    await app.say("Again");
+    await expect(app.button("Stop")).toBeVisible();
+    await app.button("Widen").click();
+    for (const width of [1101, 761, 320]) {
+      await page.setViewportSize({ width, height: 700 });
+      await expect.poll(misfits).toEqual([]);
+      expect((await page.getByRole("heading", { level: 1 }).boundingBox()).width).toBeGreaterThan(
+        60,
+      );
+    }
+    await app.button("Workbench").click();
+    await expect.poll(misfits).toEqual([]);
+  });
+});
+
 for (const theme of ["Light", "Dark"]) {
   test(`axe finds nothing in the ${theme.toLowerCase()} theme`, async ({ app, page, model }) => {
     const check = () => expectAccessible(page);
