@@ -42,7 +42,7 @@ test("a cell shows its progress, its code and every figure, also after a reload"
   const held = gate();
   await page.context().route(/python_stdlib/, (route) => held.hold.then(() => route.continue()));
   await app.start();
-  const code = `${FIGURE}\nfor shade in range(5):\n    display(Figure(shade * 50))`;
+  const code = `import time\ntime.sleep(1.5)\n${FIGURE}\nfor shade in range(5):\n    display(Figure(shade * 50))`;
   model.script(call("run_python", { code, purpose: "Draw five shades" }), {
     text: "Like so:\n\n```python\nwhile True: pass\n```",
   });
@@ -50,6 +50,11 @@ test("a cell shows its progress, its code and every figure, also after a reload"
   const step = app.chat.locator(".call", { hasText: "Draw five shades" });
   await expect(step.locator(".step-facts")).toContainText(/Loading Python: .* of /, SLOW);
   held.release();
+  // The cell is running, and has printed nothing.
+  await step
+    .locator("summary:has(.spinner)")
+    .filter({ hasNotText: /(Loading|Starting) Python/ })
+    .waitFor(SLOW);
 
   await expect(app.chat.locator(".tok-keyword")).toHaveText(["while", "pass"], SLOW);
   await expectFigures(app.chat, 5);

@@ -29,9 +29,16 @@ export async function takeInterpreter(
 ): Promise<Interpreter> {
   const taken = spare?.then((each) => (each.ended.aborted ? start() : each), start) ?? start();
   spare = undefined;
-  const stopListening = progress.add(onProgress);
+  let wasLoading = false;
+  const stopListening = progress.add((text) => {
+    wasLoading = true;
+    onProgress(text);
+  });
   try {
-    return await untilAborted(taken, signal);
+    const interpreter = await untilAborted(taken, signal);
+    // A call's line shows the last thing that was said.
+    if (wasLoading) onProgress("Python is ready.");
+    return interpreter;
   } catch (error) {
     if (signal.aborted) keepAsSpare(taken);
     throw error;
