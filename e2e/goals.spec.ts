@@ -49,13 +49,16 @@ test("a goal shows its plan, pauses, outlasts a reload and is verified", async (
     ],
   });
   await app.start();
-  await setGoal(app, { Rubric: "It is short" });
+  await setGoal(app, { Rubric: "It is short", Minutes: "9" });
   await expect(app.chat).toContainText("The check failed");
   await expect(app.chat).toContainText("Thinking");
   await expect(
     page.getByRole("list", { name: "Plan" }).getByRole("img", { name: "In progress" }),
   ).toBeVisible();
   await expect(page.getByRole("region", { name: "Goal" })).toContainText("4 of 200 steps");
+  // The model's call is stuck, so nothing is logged meanwhile.
+  const spent = page.getByRole("region", { name: "Goal" }).getByText(/of 9 min/);
+  await expect(spent).not.toHaveText(await spent.innerText());
   await app.button("Pause").click();
   await expect(app.chat).toContainText("The goal is paused.");
   await expectAccessible(page);

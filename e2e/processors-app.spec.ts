@@ -3,7 +3,7 @@
 import { expectAccessible } from "./support/accessible";
 import { expect, test } from "./support/app";
 import { rewrite } from "./support/editor";
-import { call } from "./support/model-server.js";
+import { call, gate } from "./support/model-server.js";
 import { on, processor } from "./support/processors.js";
 
 const done = { text: "Done." };
@@ -65,6 +65,15 @@ test("the user sees the agent's change and its trial, and keeps it", async ({
   await expect(card.getByRole("img", { name: "Passed" })).toHaveCount(2);
   await expect(app.button("Always allow")).toBeHidden();
   await expectAccessible(page);
+
+  // A resume tries it again, and offers no button until one would work.
+  const { hold, release } = gate();
+  await page.context().route(/\/propose-/, (route) => hold.then(() => route.continue()));
+  await page.reload();
+  await app.button("Resume").click();
+  await expect(app.chat).toContainText("Trying the change again");
+  await expect(card).toBeHidden();
+  release();
   await app.button("Use it from the next turn").click();
   await expect(app.chat).toContainText("Arr.");
 

@@ -25,3 +25,7 @@ export function loadFailure(cause?: unknown): Failure {
     "A part of Fumehood did not load. Check the network, then reload or update the page.";
   return new Failure("not_loaded", message, { cause });
 }
+
+/** A gateway's error page, which some servers quote, tells a reader nothing. */
+export const withoutWebPage = (said: string): string =>
+  said.replace(/<(!doctype html|html|head|body)[\s>].*/is, "(a web page)");

@@ -5,6 +5,7 @@ import { formatSize } from "../../workspace/files";
 import { Spinner } from "../controls";
 import { useLabel } from "../labels";
 import { useConversation } from "../use-conversation";
+import { useNow } from "../use-now";
 import { Reply } from "./reply";
 
 /** An update may parse the whole reply again, so a longer one is updated less often. */
@@ -41,11 +42,7 @@ export function Activity({ conversation, attempt }: Props): ReactNode {
     live.current.start === attempt.seq ? live.current : undefined,
   );
   const label = useLabel();
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 250);
-    return () => clearInterval(timer);
-  }, []);
+  const now = useNow(250);
 
   const seconds = Math.max(0, now - attempt.time) / 1000;
   const elapsed = seconds >= 3 ? ` ${Math.floor(seconds)} s` : "";

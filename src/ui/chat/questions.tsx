@@ -1,13 +1,14 @@
 // The approvals that a conversation, and the children at work for it, are waiting for.
 import { CircleAlert } from "lucide-react";
 import { type ReactNode, use, useState } from "react";
-import { codeOf, messageOf } from "../../base/failure";
+import { codeOf } from "../../base/failure";
 import type { Decision } from "../../log/events";
 import { type CallRecord, callRecord } from "../../log/tool-calls";
 import type { OpenConversation } from "../../playground";
 import { Spinner } from "../controls";
 import { Label } from "../labels";
 import { useOnce } from "../once";
+import { problemOf } from "../problem";
 import { HeldCards } from "../standing/held-cards";
 import { OpenInbox, useHeld } from "../standing/use-held";
 import { useConversation } from "../use-conversation";
@@ -53,6 +54,11 @@ function Asked(props: Props & { root: OpenConversation; isInAttempt?: boolean })
     conversation,
     ({ children }) => [...children].find(([, { status }]) => status === "waiting")?.[0],
   );
+  // After a resume the log still has the old question, before the turn has got back to asking it.
+  const isAskedLater = useConversation(
+    conversation,
+    ({ journal, live }) => journal.state.turn?.asking !== undefined && !live.question,
+  );
   const asking = turn ? turn.open.find(({ seq }) => seq === turn.asking) : undefined;
 
   if (asking?.type !== "tool_request") {
@@ -95,10 +101,23 @@ function Asked(props: Props & { root: OpenConversation; isInAttempt?: boolean })
       />
     );
   }
+  const call = callRecord(events, asking);
+  if (isAskedLater) {
+    return (
+      <p className="activity">
+        <Spinner />
+        <Label>
+          {call.tried
+            ? "Trying the change again, before asking you…"
+            : "Checking the call again, before asking you…"}
+        </Label>
+      </p>
+    );
+  }
   return (
     <Approval
       key={asking.seq}
-      call={callRecord(events, asking)}
+      call={call}
       asker={asker}
       onPermissions={onPermissions}
       offersAlways={approvals.offersAlways && !running.isTentative}
@@ -123,7 +142,7 @@ function AskedElsewhere({ root, id, ...card }: ElsewhereProps): ReactNode {
     setProblem(undefined);
     await root.decide(id, decision === "always" ? "once" : decision).catch((error: unknown) => {
       // Someone else was quicker, and the card is about to go.
-      if (codeOf(error) !== "not_asked") setProblem(messageOf(error));
+      if (codeOf(error) !== "not_asked") setProblem(problemOf(error));
     });
   });
   return (

@@ -18,6 +18,7 @@ import { Button, Disclosure } from "../controls";
 import { formatDuration } from "../format";
 import { Label, useLabel } from "../labels";
 import { useConversation } from "../use-conversation";
+import { useNow } from "../use-now";
 
 const MARKS = {
   pending: [Circle, "To do"],
@@ -52,11 +53,15 @@ function GoalBar({ conversation, onResume }: Props): ReactNode {
   const steps = useConversation(conversation, (each) => each.goalSpent()?.steps) ?? 0;
   const tokens =
     useConversation(conversation, (each) => tokensSpent(each.goalSpent() ?? NOTHING_SPENT)) ?? 0;
+  const now = useNow(1000);
   if (!goal) return null;
-  const { limits = {}, ms } = goal;
+  const { limits = {} } = goal;
   const of = (used: number, limit: number | undefined, unit: string): string =>
     `${used.toLocaleString("en")}${limit === undefined ? "" : ` of ${limit.toLocaleString("en")}`} ${unit}`;
   const isAtWork = goal.status === "active" && status !== "interrupted";
+  // The log has the time up to its last event, and a model call adds none while it lasts.
+  const since = isAtWork ? now - (conversation.journal.events.at(-1)?.time ?? now) : 0;
+  const ms = Math.min(goal.ms + Math.max(0, since), limits.timeMs ?? 0);
   return (
     <section className="goal-bar" aria-label={label("Goal")}>
       <Target />
