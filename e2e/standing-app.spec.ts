@@ -102,11 +102,13 @@ test("a bad name is explained, and deleting an agent leaves another's chat open"
   await app.choose("Agents");
   await addAgent(app, "Bot", "user");
   await app.button("Add a heartbeat").click();
-  await app.field("Title").fill("What's new?");
+  await app.field("Title").fill("x".repeat(81));
   await app.button("Save").click();
-  await expect(page.getByRole("alert")).toHaveText(/^“What's new\?” cannot be used\. Use up to 40/);
-  await app.field("Title").fill("News");
+  await expect(page.getByRole("alert")).toHaveText(/^“x+” cannot be used\. Use up to 80/);
+  await app.field("Title").fill("What's new? (Q1/Q2, 100%)");
+  await expect(page.getByRole("alert")).toBeHidden();
   await app.button("Save").click();
+  await expect(app.button("Run What's new? (Q1/Q2, 100%) now")).toBeVisible();
   await addAgent(app, "Bot", "itself");
   await app.button("Save").click();
   await expect(page.getByRole("alert")).toHaveText("“Bot” is taken. Choose another.");
@@ -154,7 +156,7 @@ test("an agent's token, grants and memory are its own, and go with it", async ({
   await expect(page.getByRole("heading", { level: 1 })).toContainText("Bot");
   model.script(call("crm_act"), call("remember", { text: "Bot likes tea." }), { text: "Acted." });
   await app.say("Act too");
-  await app.button("Allow once").click();
+  await app.button("Always allow").click();
   await expect(app.chat).toContainText(/Bot, as itself.*Acted\./s);
   expect(tokens).toEqual(["Bearer secret-of-user", "Bearer secret-of-bot"]);
   expect(JSON.stringify(model.requests.at(-1).tools)).not.toContain("download_file");
@@ -163,6 +165,14 @@ test("an agent's token, grants and memory are its own, and go with it", async ({
   await expect(page.getByRole("region", { name: "Facts" })).toBeVisible();
   await expect(page.getByRole("dialog")).not.toContainText("likes tea");
   await close(page);
+
+  const botsChat = page.url();
+  await app.button("New conversation").click();
+  await app.button("Permissions").click();
+  await expect(app.button("Revoke crm_act")).toBeVisible();
+  await expect(app.button("Revoke crm_act for Bot")).toBeVisible();
+  await close(page);
+  await page.goto(botsChat);
   await page.getByRole("button", { name: "Stored in this browser" }).click();
   const { bytes } = await downloadFrom(page.getByRole("button", { name: /back ?up/i }).first());
   const backup = Buffer.concat(Object.values(unzipSync(bytes))).toString();

@@ -158,7 +158,8 @@ test("files are made, edited, moved and deleted, and the model is told", async (
   }
   await app.button("New file").click();
   await page.keyboard.type("src/new.js\n");
-  await app.files.getByRole("textbox", { name: "src/new.js" }).fill("let a = 1");
+  await expect(app.files.getByRole("textbox", { name: "src/new.js" })).toBeFocused();
+  await page.keyboard.type("let a = 1");
   await expect(app.files.getByText("Saved")).toBeVisible();
   await entry(app, "src").press("F2");
   await page.keyboard.type("lib\n");
@@ -168,6 +169,13 @@ test("files are made, edited, moved and deleted, and the model is told", async (
   await entry(app, "dos.txt").press("F2");
   await page.keyboard.type("mixed.txt\n");
   await expect(page.getByRole("alert")).toContainText("mixed.txt already exists");
+  const address = page.url();
+  await app.button("New conversation").click();
+  await expect(app.files).toBeHidden();
+  await expect(page.getByRole("alert")).toBeHidden();
+  await page.goto(address);
+  await expect(entry(app, "dos.txt")).toBeVisible();
+  await expect(page.getByRole("alert")).toBeHidden();
 
   await page.reload();
   expect(await workspace(app)).toEqual({
@@ -187,6 +195,31 @@ test("files are made, edited, moved and deleted, and the model is told", async (
     'modified "mixed.txt"',
     'removed "doomed.txt"',
   ]);
+});
+
+test("undo outlasts a look at the view, and a file that the agent deletes is closed", async ({
+  app,
+  page,
+  model,
+}) => {
+  model.script(call("shell", { command: "rm b.md" }), { text: "Removed" });
+  await app.start();
+  await app.addFile("a.txt", "stays");
+  await app.addFile("b.md", "# Title");
+  await entry(app, "b.md").click();
+  await app.button("Source").click();
+  await editor(app).click();
+  await page.keyboard.press("Control+End");
+  await page.keyboard.type("s");
+  await app.button("View").click();
+  await expect(app.files.getByRole("heading", { name: "Titles" })).toBeVisible();
+  await app.button("Source").click();
+  await editor(app).press("Control+z");
+  await expect(editor(app)).toHaveText("# Title");
+  await expect(app.files.getByText("Saved")).toBeVisible();
+
+  await app.say("Remove it");
+  await expect(editor(app)).toHaveText("stays");
 });
 
 test("the editor follows the agent, and keeps what the user typed meanwhile", async ({

@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from "react";
 import { flushSync } from "react-dom";
-import { messageOf } from "../base/failure";
 import { type Citation, OpenMemory, type Section } from "../ui/memory/open-memory";
+import { problemOf } from "../ui/problem";
 import { OpenInbox } from "../ui/standing/use-held";
 import { OpenArchive } from "../ui/transfer/open-archive";
 import { AppDialog, type Page } from "./app-dialog";
@@ -16,6 +16,7 @@ import type { Services } from "./services";
 import { followErasure, loadSettings, type Settings, saveSettings } from "./settings/settings";
 import { Sidebar } from "./sidebar";
 import { LostStorage } from "./storage/lost-storage";
+import { useProblems } from "./use-problems";
 
 export function App({ services }: { services: Services }): ReactNode {
   const { playground } = services;
@@ -40,24 +41,33 @@ export function App({ services }: { services: Services }): ReactNode {
   );
   const idleProblem = useMemorySettings(playground, settings);
   const [menuOpen, setMenuOpen] = useState(false);
-  const [problem, setProblem] = useState<string>();
+  const [problem, setProblem] = useProblems(id);
 
   useEffect(() => {
+    let hasFailed = false;
     const refresh = (): void =>
-      void playground.conversations
-        .dated()
-        .then(setConversations, (error: unknown) => setProblem(messageOf(error)));
+      void playground.conversations.dated().then(
+        (listed) => {
+          setConversations(listed);
+          if (hasFailed) setProblem(undefined);
+          hasFailed = false;
+        },
+        (error: unknown) => {
+          hasFailed = true;
+          setProblem(problemOf(error));
+        },
+      );
     refresh();
     return playground.onListChange.add(refresh);
-  }, [playground]);
+  }, [playground, setProblem]);
 
   useEffect(() => followErasure(() => setSettings(loadSettings())), []);
 
   // The model decides whether triggers are on, and a backup may bring agents.
   useEffect(() => connectionChanges.emit(), [settings]);
   useEffect(() => {
-    playground.triggers.onProblem = (error) => setProblem(messageOf(error));
-  }, [playground]);
+    playground.triggers.onProblem = (error) => setProblem(problemOf(error));
+  }, [playground, setProblem]);
 
   useEffect(() => {
     document.title = title ? `${title} · Fumehood` : "Fumehood";

@@ -1,12 +1,12 @@
 // The dialogs that a conversation's page opens, one at a time.
 import { lazy, type ReactNode } from "react";
-import { messageOf } from "../base/failure";
 import type { Goal } from "../log/events";
 import type { Prices } from "../log/trace-prices";
 import type { ModelOptions } from "../models/model";
 import type { OpenConversation, OpenPlayground } from "../playground";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import { LazyDialog } from "../ui/dialog";
+import { problemOf } from "../ui/problem";
 import { SandboxDialog } from "./sandbox-dialog";
 import { loadSettings, saveSettings } from "./settings/settings";
 import type { Actions } from "./use-actions";
@@ -59,7 +59,7 @@ function contentOf({ title, at, actions, draft, onClose, ...props }: Props): Rea
 
   async function pursue(goal: Goal): Promise<string | undefined> {
     if (!props.model) return "Choose a model first.";
-    const problem = await actions.pursue(goal).then(() => undefined, messageOf);
+    const problem = await actions.pursue(goal).then(() => undefined, problemOf);
     if (problem) return problem;
     if (goal.objective.trim() === draft.text.trim()) draft.set("");
     onClose();

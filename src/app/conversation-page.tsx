@@ -39,6 +39,7 @@ import { chosenModel } from "./settings/models";
 import type { SavedModel, Settings } from "./settings/settings";
 import { useActions } from "./use-actions";
 import { useHistory } from "./use-history";
+import type { OnProblem } from "./use-problems";
 import { Welcome } from "./welcome";
 
 const loadTranscript = () => import("../ui/chat/transcript");
@@ -53,7 +54,7 @@ interface Props {
   conversations: { id: string; title: string }[];
   settings: Settings;
   problem?: string;
-  onProblem(message: string | undefined): void;
+  onProblem: OnProblem;
   onMenu(): void;
   onPrices(prices: Prices): void;
   /** With `onFork`, the model that is chosen is for a fork alone. */
@@ -299,7 +300,7 @@ export function ConversationPage({
               transfers={transfers}
               onView={panes.change}
               onOtherFiles={() => show("Files from another conversation")}
-              onProblem={onProblem}
+              onProblem={actions.report}
             />
           </Loading>
         )}
@@ -315,7 +316,7 @@ export function ConversationPage({
             actions={actions}
             draft={draft}
             onPrices={onPrices}
-            onProblem={onProblem}
+            onProblem={actions.report}
             onClose={() => setDialog(undefined)}
           />
         )}

@@ -5,6 +5,7 @@ import { MAX_ATTEMPTS } from "../log/goal-schema";
 import { Button, Form } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
 import { useFormDraft } from "../ui/drafts/use-form-draft";
+import { useFormProblem } from "../ui/use-form-problem";
 import { connectionChanges } from "./connections/changes";
 import { Field } from "./settings/field";
 import { loadSettings, saveSettings } from "./settings/settings";
@@ -57,7 +58,7 @@ export default function GoalDialog({
   };
   const { fields, change, discard } = useFormDraft("goal", initial, STORED, conversation);
   const attempts = Number(fields.attempts);
-  const [problem, setProblem] = useState<string>();
+  const [problem, setProblem] = useFormProblem(fields);
 
   async function submit(): Promise<void> {
     const amount = (name: Name, unit = 1): number | undefined =>

@@ -1,9 +1,9 @@
 import { type ReactNode, StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import { messageOf } from "../base/failure";
 import { Drafts } from "../ui/drafts/drafts";
 import { DraftsContext } from "../ui/drafts/use-draft";
 import { ignoreRepeats } from "../ui/once";
+import { problemOf } from "../ui/problem";
 import "../ui/styles/index.css";
 import "./app.css";
 import { Enhanced } from "../ui/enhanced";
@@ -43,5 +43,5 @@ startServices().then(
         </Enhanced>
       </StrictMode>,
     ),
-  (error: unknown) => root.render(fatal("Fumehood cannot start", messageOf(error))),
+  (error: unknown) => root.render(fatal("Fumehood cannot start", problemOf(error))),
 );

@@ -1,9 +1,10 @@
 import { type ReactNode, useCallback, useState } from "react";
-import { messageOf } from "../base/failure";
 import type { OpenPlayground } from "../playground";
 import { Button, Checkbox, Form, Spinner } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
 import { baseName, plural } from "../ui/format";
+import { problemOf } from "../ui/problem";
+import { useFormProblem } from "../ui/use-form-problem";
 import { useLoaded } from "../ui/use-loaded";
 import { formatSize } from "../workspace/files";
 import { Field, TextField } from "./settings/field";
@@ -23,7 +24,7 @@ export default function OtherFilesDialog({ playground, others, onAdd, onClose }:
   const [id, setId] = useState(others[0]?.id);
   const [filter, setFilter] = useState("");
   const [chosen, setChosen] = useState<string[]>([]);
-  const [problem, setProblem] = useState<string>();
+  const [problem, setProblem] = useFormProblem([id, chosen]);
   const { value, error } = useLoaded(
     useCallback(async () => {
       const workspace = id === undefined ? undefined : (await playground.open(id)).files.saved;
@@ -46,7 +47,7 @@ export default function OtherFilesDialog({ playground, others, onAdd, onClose }:
       onAdd(await Promise.all(chosen.map(read)));
       onClose();
     } catch (error) {
-      setProblem(messageOf(error));
+      setProblem(problemOf(error));
     }
   }
 

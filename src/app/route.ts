@@ -14,8 +14,9 @@ function subscribe(notify: () => void): () => void {
   return () => removeEventListener("hashchange", notify);
 }
 
-export const useOpenId = (): string | undefined =>
-  useSyncExternalStore(subscribe, () => route()[1]);
+export const openId = (): string | undefined => route()[1];
+
+export const useOpenId = (): string | undefined => useSyncExternalStore(subscribe, openId);
 
 /** The event that the address points to. */
 export const useLinkedSeq = (): number | undefined =>

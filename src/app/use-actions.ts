@@ -1,17 +1,18 @@
 // What the user can do to a conversation. On the first screen there is none yet, so one is made.
 
 import { useEffect, useState } from "react";
-import { messageOf } from "../base/failure";
 import { type Goal, isScripted, type Outcome } from "../log/events";
 import { threadOf } from "../log/thread";
 import type { OpenConversation, OpenPlayground } from "../playground";
 import { attempting } from "../ui/attempt";
 import { forkBefore } from "../ui/chat/history-actions";
+import { problemOf } from "../ui/problem";
 import { type Transfers, useTransfers } from "../ui/transfer/use-transfers";
 import { goTo, linkTo } from "./route";
 import { chooseFor, modelOf, optionsOf } from "./settings/models";
 import type { SavedModel } from "./settings/settings";
 import { STARTERS, type StarterName, scriptedModel, scriptedModelNamed } from "./starters/starters";
+import type { OnProblem } from "./use-problems";
 
 export interface Actions {
   /** Undefined on the first screen, and while one loads. */
@@ -30,6 +31,8 @@ export interface Actions {
   /** Sends `text` in a fork made just before event `seq`, by default to this conversation's model. */
   resend(seq: number, text: string, model?: SavedModel): Promise<boolean>;
   show(conversation: OpenConversation): void;
+  /** Shows a problem in this conversation, even if the user has gone to another by then. */
+  report(message: string | undefined): void;
   transfers: Transfers;
   startEmpty(): void;
   compact(): void;
@@ -42,7 +45,7 @@ export interface Actions {
 interface Options {
   playground: OpenPlayground;
   id?: string;
-  onProblem(message: string | undefined): void;
+  onProblem: OnProblem;
 }
 
 /** The turn goes on elsewhere, or can be resumed. */
@@ -68,10 +71,11 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
   const [next, setNext] = useState(reserve);
   if (id === next.id) setNext(reserve());
   const conversation = opened?.id === id ? opened : undefined;
+  const report = (message: string | undefined): void => onProblem(message, id);
   const transfers = useTransfers({
     existing: conversation?.files,
     getConversation: () => current(),
-    onProblem,
+    onProblem: report,
   });
 
   useEffect(() => {
@@ -81,15 +85,15 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
     function leave(problem: string): void {
       // Erasing changes the address without telling React, and then reloads.
       if (!current || location.hash !== linkTo(id)) return;
-      onProblem(problem);
       goTo();
+      onProblem(problem);
     }
     playground.open(id).then(
       (conversation) => {
         isStored = true;
         if (current) setOpened(conversation);
       },
-      (error: unknown) => leave(messageOf(error)),
+      (error: unknown) => leave(problemOf(error)),
     );
     const stopWatching = playground.onListChange.add(() => {
       // A shared one has no record until it has been fetched.
@@ -126,13 +130,13 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
     return next.created;
   }
 
-  const attempt = attempting(onProblem);
+  const attempt = attempting(report);
 
   /** The chat shows how a turn ended, unless the failure was that it could not be saved. */
   async function watch(conversation: OpenConversation, outcome: Promise<Outcome>): Promise<void> {
     const { error } = await outcome;
     if (conversation.status === "interrupted" && !LEFT_FOR_ANOTHER.includes(error?.code))
-      onProblem(error?.message);
+      onProblem(error?.message, conversation.id);
   }
 
   /** A scripted run goes on as one. Any other turn takes the conversation's model as it is set now. */
@@ -165,10 +169,15 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
           conversation.status === "running" &&
           !savedState.turn &&
           events.at(-1)?.type === "summary_start"
-        )
+        ) {
+          const stop = conversation.subscribe(() => {
+            stop();
+            report(undefined);
+          });
           throw new Error(
             "The context is being compacted. Send this when that is done, or stop it.",
           );
+        }
         await connect(conversation);
         await post(conversation, text);
       }),
@@ -184,7 +193,8 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
     fork: (at) => attempt(async () => show(await (await current()).fork({ at }))),
     rewind: (to) => attempt(async () => (await current()).rewind({ to })),
     resend: (seq, text, model) =>
-      attempt(async () => {
+      // A failure may come once the fork is shown.
+      attempting(onProblem)(async () => {
         const parent = await current();
         const fork = await forkBefore(parent, seq);
         await connect(fork, model ?? modelOf(parent))
@@ -192,6 +202,7 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
           .finally(() => show(fork));
       }),
     show,
+    report,
     transfers,
     chooseSandbox: (sandbox) => attempt(async () => (await current()).configure({ sandbox })),
     compact: () =>
@@ -204,7 +215,7 @@ export function useActions({ playground, id, onProblem }: Options): Actions {
           if (conversation.journal.events.at(-1)?.type !== "summary_error") throw error;
         });
         if (conversation.journal.events.length === before)
-          onProblem("There is nothing to compact yet.");
+          report("There is nothing to compact yet.");
       }),
     setMemory: (memory) => attempt(async () => (await current()).configure({ memory })),
     startEmpty: () => attempt(current),

@@ -1,6 +1,7 @@
 // Checks what an application passes in, once, so that the rest of the harness can trust it.
 
 import * as z from "zod";
+import { BadInput } from "../base/bad-input";
 import { Failure } from "../base/failure";
 import { APIS, EFFORTS, PLACEMENTS } from "../log/events";
 import { type ModelOptions, serverUrl } from "../models/model";
@@ -113,11 +114,8 @@ const send = z.object({
 });
 
 export function check(schema: z.ZodType, value: unknown, what: string, more: string[] = []): void {
-  const problems = (schema.safeParse(value).error?.issues ?? [])
-    .map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "))
-    .concat(more);
-  if (problems.length > 0)
-    throw new Failure("bad_input", `${what} cannot be used. ${problems.join("; ")}.`);
+  const issues = schema.safeParse(value).error?.issues ?? [];
+  if (issues.length + more.length > 0) throw new BadInput(what, issues, more);
 }
 
 export function checkedOptions<Options extends AgentOptions>(

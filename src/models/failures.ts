@@ -1,6 +1,6 @@
 // Turns what went wrong into a message that says where to look.
 
-import { messageOf } from "../base/failure";
+import { messageOf, withoutWebPage } from "../base/failure";
 import { IN_PAGE } from "../base/platform";
 import { asCount, asObject, asObjects, asText, parseJson } from "./loose-json";
 import { ModelFailure } from "./model";
@@ -42,7 +42,7 @@ export function streamFailure(error: unknown): ModelFailure {
 function serverFailure(status: number | undefined, body: unknown, inHeader?: number): ModelFailure {
   const everything = JSON.stringify(body) ?? "";
   const afterMs = inHeader ?? waitIn(everything);
-  const whole = detailIn(body);
+  const whole = withoutWebPage(detailIn(body));
   // Cut between words, since half of a quoted key would not be recognised and removed.
   const detail =
     whole.length > MAX_DETAIL_LENGTH

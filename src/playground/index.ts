@@ -9,7 +9,7 @@ export type { Merge } from "../conversation/merging";
 export type { ConversationSandbox } from "../conversation/sandbox";
 export type { UserShell } from "../conversation/user-shell";
 export { BUILT_IN_CASES } from "../features/evals/built-in";
-export { protectCheck } from "../features/evals/protect-check";
+export { checkFilesOf } from "../features/evals/check-files";
 export { MAX_REPEATS, MAX_VARIANTS } from "../features/evals/schemas";
 export { type StartingPoint, startingPoints } from "../features/evals/starting-points";
 export { summaryOf } from "../features/evals/summary";
@@ -32,6 +32,8 @@ export {
   namedOnce,
   scheduleSchema,
   standingName,
+  TITLE_RULE,
+  triggerName,
 } from "../features/standing/schemas";
 export { DAILY_TOKENS, UNATTENDED_LIMITS } from "../features/standing/setup";
 export { checkSchedules, slotsOf } from "../features/standing/slots";

@@ -1,4 +1,4 @@
-import { messageOf } from "../base/failure";
+import { problemOf } from "./problem";
 
 export type Attempt = (action: () => unknown) => Promise<boolean>;
 
@@ -11,7 +11,7 @@ export const attempting =
       await action();
       return true;
     } catch (error) {
-      onProblem(messageOf(error));
+      onProblem(problemOf(error));
       return false;
     }
   };

@@ -44,8 +44,10 @@ export function usePanes(
   // The page that the agent has just tried is what the user wants to see next.
   const show = useEffectEvent(async (given: string) => {
     const path = folderPath(given.replace(/^\/(?!workspace\b)/, ""));
-    const isFile = path !== "" && (await conversation?.files.latest.stat(path));
-    change({ tab: "files", file: isFile ? path : `${path && `${path}/`}index.html` });
+    const files = conversation?.files.latest;
+    const isFile = path !== "" && (await files?.stat(path));
+    const file = isFile ? path : `${path && `${path}/`}index.html`;
+    if (await files?.stat(file)) change({ tab: "files", file });
   });
   useEffect(
     () =>

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { messageOf } from "../base/failure";
+import { problemOf } from "./problem";
 
 /** Runs `load` whenever it changes. The last result stays until the next arrives. */
 export function useLoaded<Value>(load: () => Promise<Value>): { value?: Value; error?: string } {
@@ -8,7 +8,7 @@ export function useLoaded<Value>(load: () => Promise<Value>): { value?: Value; e
     let current = true;
     load().then(
       (value) => current && setLoaded({ value }),
-      (error: unknown) => current && setLoaded({ error: messageOf(error) }),
+      (error: unknown) => current && setLoaded({ error: problemOf(error) }),
     );
     return () => {
       current = false;

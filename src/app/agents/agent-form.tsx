@@ -1,10 +1,11 @@
 import { Plus } from "lucide-react";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import * as z from "zod";
-import { messageOf } from "../../base/failure";
 import { DAILY_TOKENS, heartbeatSchema, scheduleSchema, UNATTENDED_LIMITS } from "../../playground";
 import { Button, Form } from "../../ui/controls";
 import { useFormDraft } from "../../ui/drafts/use-form-draft";
+import { problemOf } from "../../ui/problem";
+import { useFormProblem } from "../../ui/use-form-problem";
 import { Field, NumberField, TextField } from "../settings/field";
 import { type Agent, type AgentTrigger, agentsSchema } from "./agent-schema";
 import { saveAgent } from "./agents";
@@ -59,7 +60,7 @@ export function AgentForm({ agent, onDone }: { agent?: Agent; onDone(): void }):
   const { fields, change, discard } = useFormDraft(draftNameOf(agent), initial, STORED);
   const { rows, daily, ...draft } = fields;
   const setRows = (rows: typeof initial.rows): void => change({ rows });
-  const [problem, setProblem] = useState<string>();
+  const [problem, setProblem] = useFormProblem(fields);
   const form = useRef<HTMLFormElement>(null);
   useEffect(() => form.current?.querySelector<HTMLElement>("input, textarea")?.focus(), []);
   const { steps, tokens, timeMs } = draft.unattendedLimits;
@@ -76,7 +77,7 @@ export function AgentForm({ agent, onDone }: { agent?: Agent; onDone(): void }):
     return saveAgent(
       { ...draft, name: draft.name.trim(), triggers, dailyTokens: daily.tokens },
       !agent,
-    ).then(finish, (error) => setProblem(messageOf(error)));
+    ).then(finish, (error) => setProblem(problemOf(error)));
   }
 
   return (

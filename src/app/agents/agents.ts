@@ -1,6 +1,13 @@
 import { Failure } from "../../base/failure";
 import type { OpenPlayground, StandingAgentOptions } from "../../playground";
-import { check, checkSchedules, NAME_RULE, standingName } from "../../playground";
+import {
+  check,
+  checkSchedules,
+  NAME_RULE,
+  standingName,
+  TITLE_RULE,
+  triggerName,
+} from "../../playground";
 import { connectionChanges } from "../connections/changes";
 import { loadServers, mcpSources, removeServer } from "../connections/servers";
 import { loadSettings, saveSettings } from "../settings/settings";
@@ -21,11 +28,11 @@ function saveAgents(standingAgents: Agent[]): void {
   connectionChanges.emit();
 }
 
-/** The schema's messages name a path, which means nothing in a form. */
-function checkNames(all: { name: string }[]): void {
+/** The schema's messages do not say which name is meant. */
+function checkNames(all: { name: string }[], schema: typeof standingName, rule: string): void {
   for (const { name } of all) {
-    if (!standingName.safeParse(name).success)
-      throw new Failure("bad_input", `“${name}” cannot be used. Use ${NAME_RULE}.`);
+    if (!schema.safeParse(name).success)
+      throw new Failure("bad_input", `“${name}” cannot be used. Use ${rule}.`);
     if (all.filter((each) => each.name === name).length > 1)
       throw new Failure("bad_input", `“${name}” is taken. Choose another.`);
   }
@@ -37,9 +44,9 @@ export async function saveAgent(agent: Agent, isNew = false): Promise<void> {
     ...loadAgents().filter(({ name }) => isNew || name !== agent.name),
     agent,
   ];
-  checkNames(agent.triggers);
+  checkNames(agent.triggers, triggerName, TITLE_RULE);
   await checkSchedules([agent]);
-  checkNames(withIt());
+  checkNames(withIt(), standingName, NAME_RULE);
   check(agentsSchema.element, agent, "The agent");
   saveAgents(withIt().sort((a, b) => a.name.localeCompare(b.name)));
 }

@@ -1,7 +1,8 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { messageOf } from "../../base/failure";
 import { Button } from "../../ui/controls";
 import { useFormDraft } from "../../ui/drafts/use-form-draft";
+import { problemOf } from "../../ui/problem";
+import { useFormProblem } from "../../ui/use-form-problem";
 import { Field } from "../settings/field";
 import { JobStatus } from "../settings/use-job";
 import { connectionChanges } from "./changes";
@@ -11,7 +12,7 @@ export function FetchSection(): ReactNode {
   const [{ origins }, setWeb] = useState(loadWeb);
   // A pasted address may hold a key, so it is not stored.
   const { fields, change, discard } = useFormDraft("origin", { typed: "" }, {});
-  const [problem, setProblem] = useState<string>();
+  const [problem, setProblem] = useFormProblem(fields);
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => connectionChanges.add(() => setWeb(loadWeb())), []);
 
@@ -31,7 +32,7 @@ export function FetchSection(): ReactNode {
             discard();
             setProblem(undefined);
           } catch (error) {
-            setProblem(messageOf(error));
+            setProblem(problemOf(error));
           }
         }}
       >

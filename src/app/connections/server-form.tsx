@@ -1,8 +1,9 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import * as z from "zod";
-import { messageOf } from "../../base/failure";
 import { Button, Checkbox, Disclosure } from "../../ui/controls";
 import { useFormDraft } from "../../ui/drafts/use-form-draft";
+import { problemOf } from "../../ui/problem";
+import { useFormProblem } from "../../ui/use-form-problem";
 import { TextField } from "../settings/field";
 import { RETURN_PAGE } from "../sign-in/return-page";
 import { type Draft, draftOf, type Server, saveServer } from "./servers";
@@ -31,7 +32,7 @@ export function ServerForm({ server, standingAgent, needsClientId, onDone }: Pro
     STORED,
   );
   const { typedToken, ...draft } = fields;
-  const [problem, setProblem] = useState<string>();
+  const [problem, setProblem] = useFormProblem(fields);
   const first = useRef<HTMLInputElement>(null);
   useEffect(() => first.current?.focus(), []);
   // A saved token does not follow the server to another address.
@@ -50,7 +51,7 @@ export function ServerForm({ server, standingAgent, needsClientId, onDone }: Pro
         try {
           finish(saveServer({ ...draft, token }, server, standingAgent));
         } catch (error) {
-          setProblem(messageOf(error));
+          setProblem(problemOf(error));
         }
       }}
     >

@@ -1,7 +1,6 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from "react";
 import * as z from "zod";
-import { messageOf } from "../../base/failure";
 import type { ModelOptions } from "../../models/model";
 import type { OpenPlayground } from "../../playground";
 import { BUILT_IN_CASES, loadResultsCsv, MAX_REPEATS } from "../../playground";
@@ -12,6 +11,7 @@ import { download } from "../../ui/download";
 import { useFormDraft } from "../../ui/drafts/use-form-draft";
 import { formatDate, plural } from "../../ui/format";
 import { useRecords } from "../../ui/memory/use-records";
+import { problemOf } from "../../ui/problem";
 import { Field } from "../settings/field";
 import { chosenModel } from "../settings/models";
 import { CaseList } from "./case-list";
@@ -86,7 +86,7 @@ function Evals({
   const planned = cases.length * variants.length * Number(repeats);
   const total = run ? run.cases.length * run.variants.length * run.repeats : 0;
   const problem = ownProblem ?? state.problem;
-  const report = (error: unknown): void => setProblem(messageOf(error));
+  const report = (error: unknown): void => setProblem(problemOf(error));
 
   function start(): void {
     if (!model) return;

@@ -1,12 +1,13 @@
 import { type ReactNode, useCallback, useState } from "react";
 import * as z from "zod";
-import { messageOf } from "../../base/failure";
 import type { OpenConversation, OpenPlayground } from "../../playground";
-import { protectCheck, type StartingPoint, startingPoints } from "../../playground";
+import { checkFilesOf, type StartingPoint, startingPoints } from "../../playground";
 import { Button, Checkbox, Form } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
 import { useFormDraft } from "../../ui/drafts/use-form-draft";
 import { plural } from "../../ui/format";
+import { problemOf } from "../../ui/problem";
+import { useFormProblem } from "../../ui/use-form-problem";
 import { useLoaded } from "../../ui/use-loaded";
 import { Field } from "../settings/field";
 import "./evals.css";
@@ -61,22 +62,29 @@ function CaseForm({
   points: StartingPoint[];
   usual: StartingPoint;
 }): ReactNode {
-  const initial = { name: title, checkCommand: "", rubric: "", editable: [] as string[] };
+  const initial = {
+    name: title,
+    checkCommand: "",
+    rubric: "",
+    editable: undefined as string[] | undefined,
+  };
   const { fields, change, discard } = useFormDraft("case", { ...initial, ...usual }, STORED, id);
-  const { name, at, message, checkCommand = "", rubric = "", editable } = fields;
+  const { name, at, message, checkCommand = "", rubric = "" } = fields;
   const [saving, setSaving] = useState(false);
-  const [problem, setProblem] = useState<string>();
+  const [problem, setProblem] = useFormProblem(fields);
   const { value: files } = useLoaded(
     useCallback(async () => {
       const start = conversation.files.after(at - 1);
-      const { restored } = await protectCheck(
-        { message, checkCommand },
+      const { paths, work } = await checkFilesOf(
+        { message, checkCommand, editable: conversation.journal.savedState.goal?.editable },
         start,
         conversation.files.at(undefined),
       );
-      return { count: (await start.list()).length, ofCheck: restored };
+      return { count: (await start.list()).length, ofCheck: paths, work };
     }, [conversation, at, message, checkCommand]),
   );
+
+  const editable = fields.editable ?? files?.work ?? [];
 
   function choose(seq: number): void {
     const next = points.find((each) => each.at === seq) ?? usual;
@@ -95,7 +103,7 @@ function CaseForm({
       discard();
       onSaved();
     } catch (error) {
-      setProblem(messageOf(error));
+      setProblem(problemOf(error));
     }
     setSaving(false);
   }
@@ -158,7 +166,7 @@ function CaseForm({
         {files && files.ofCheck.length > 0 && (
           <fieldset className="check-files">
             <legend>Put back before the check</legend>
-            <p className="note">Untick a file that the task is to change.</p>
+            <p className="note">Leave a file unticked if the task is to change it.</p>
             {files.ofCheck.map((path) => (
               <Checkbox
                 key={path}

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
-import { codeOf, messageOf } from "../../base/failure";
+import { codeOf } from "../../base/failure";
 import type { OpenPlayground } from "../../playground";
+import { problemOf } from "../../ui/problem";
 import { chosenModel } from "../settings/models";
 import { loadSettings, type Settings } from "../settings/settings";
 
@@ -40,7 +41,7 @@ export function useMemorySettings(
         () => setProblem(undefined),
         (error: unknown) => {
           if (!stopper.signal.aborted && !["busy", "stopped"].includes(codeOf(error)))
-            setProblem(messageOf(error));
+            setProblem(problemOf(error));
         },
       );
     }

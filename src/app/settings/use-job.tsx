@@ -1,7 +1,8 @@
 import { CircleAlert, CircleCheck } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { codeOf, messageOf } from "../../base/failure";
+import { codeOf } from "../../base/failure";
 import { Button, Spinner } from "../../ui/controls";
+import { problemOf } from "../../ui/problem";
 import { formatSize } from "../../workspace/files";
 
 /** Gives what to tell the user. */
@@ -35,7 +36,7 @@ export function useJob() {
     show(busy);
     job(signal, (done, total) => show({ ...busy, progress: { done, total } })).then(
       (message) => show(message ? { kind: "good", message } : undefined),
-      (error: unknown) => show({ kind: "bad", message: messageOf(error), code: codeOf(error) }),
+      (error: unknown) => show({ kind: "bad", message: problemOf(error), code: codeOf(error) }),
     );
   }
 

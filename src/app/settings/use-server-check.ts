@@ -1,11 +1,11 @@
 import { useEffect, useRef, useState } from "react";
-import { messageOf } from "../../base/failure";
 import { listModels, testModel } from "../../models/check";
 import type { Server } from "../../models/client";
 import type { ModelFacts } from "../../models/facts";
 import { windowAdvice } from "../../models/facts";
 import type { ModelOptions } from "../../models/model";
 import { formatDuration, plural } from "../../ui/format";
+import { problemOf } from "../../ui/problem";
 import type { JobState } from "./use-job";
 
 interface ServerCheck {
@@ -61,7 +61,7 @@ export function useServerCheck(subject?: unknown): ServerCheck {
         models,
         listing: `The server lists ${plural(models.length, "model")}. Choose one that can call tools.`,
       }),
-      (error: unknown) => ({ models: [], listing: `No list of models. ${messageOf(error)}` }),
+      (error: unknown) => ({ models: [], listing: `No list of models. ${problemOf(error)}` }),
     );
     if (signal.aborted) return;
     if (next.models.length === 0) pending.current.asked = undefined;
@@ -86,7 +86,7 @@ export function useServerCheck(subject?: unknown): ServerCheck {
       setResult({ kind: "good", message: sentences.filter(Boolean).join(" ") });
       setFacts(facts);
     } catch (error) {
-      if (!signal.aborted) setResult({ kind: "bad", message: messageOf(error) });
+      if (!signal.aborted) setResult({ kind: "bad", message: problemOf(error) });
     }
   }
 
@@ -107,7 +107,7 @@ export function useServerCheck(subject?: unknown): ServerCheck {
       try {
         action();
       } catch (error) {
-        setResult({ kind: "bad", message: messageOf(error) });
+        setResult({ kind: "bad", message: problemOf(error) });
       }
     },
     reset() {

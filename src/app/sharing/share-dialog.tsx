@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
-import { messageOf } from "../../base/failure";
 import type { OpenConversation, OpenPlayground } from "../../playground";
 import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
+import { problemOf } from "../../ui/problem";
 import { useConversation } from "../../ui/use-conversation";
 import { type JobState, JobStatus } from "../settings/use-job";
 import { LinkForm } from "./link-form";
@@ -118,7 +118,7 @@ function useChange(conversation: OpenConversation, onProblem: (message: string) 
     setState({ kind: "busy", message: CHANGES[change].busy });
     work?.then(
       () => setState({ kind: "good", message: CHANGES[change].done }),
-      (error: unknown) => setState({ kind: "bad", message: messageOf(error) }),
+      (error: unknown) => setState({ kind: "bad", message: problemOf(error) }),
     );
   }
 
@@ -136,7 +136,7 @@ function useChange(conversation: OpenConversation, onProblem: (message: string) 
     const work = conversation[change]().finally(() => underWay.delete(conversation));
     underWay.set(conversation, { change, work });
     work.catch((error: unknown) => {
-      if (!isOpen.current) onProblem(`It was not ${change}d. ${messageOf(error)}`);
+      if (!isOpen.current) onProblem(`It was not ${change}d. ${problemOf(error)}`);
     });
     follow();
   }

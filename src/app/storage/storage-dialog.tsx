@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
-import { codeOf, messageOf } from "../../base/failure";
+import { codeOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import { writtenBlob } from "../../base/streams";
 import { eraseStored } from "../../models/browser/store";
@@ -8,6 +8,7 @@ import type { OpenPlayground } from "../../playground";
 import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/dialog";
 import { download } from "../../ui/download";
+import { problemOf } from "../../ui/problem";
 import { pickArchive } from "../../ui/transfer/pick";
 import { JobProgress, useJobs } from "../../ui/transfer/use-jobs";
 import { formatSize } from "../../workspace/files";
@@ -49,7 +50,7 @@ export default function StorageDialog({
   const busy = progress !== undefined;
 
   useEffect(() => {
-    if (!busy) measure(storage).then(setMeasures, (error: unknown) => setProblem(messageOf(error)));
+    if (!busy) measure(storage).then(setMeasures, (error: unknown) => setProblem(problemOf(error)));
   }, [storage, busy]);
 
   /** The job gives the words for how it went. */

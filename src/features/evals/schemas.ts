@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Failure } from "../../base/failure";
+import { BadInput } from "../../base/bad-input";
 import { agentSchema } from "../../conversation/checks";
 import { hashSchema, timeSchema } from "../../log/event-schema";
 import { goalSchema } from "../../log/goal-schema";
@@ -56,8 +56,5 @@ export const evalOptionsSchema = z.object({
 export function parsed<Value>(schema: z.ZodType<Value>, value: unknown, what: string): Value {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
-  const problems = result.error.issues.map(({ path, message }) =>
-    [path.join("."), message].filter(Boolean).join(": "),
-  );
-  throw new Failure("bad_input", `${what} cannot be used. ${problems.join("; ")}.`);
+  throw new BadInput(what, result.error.issues);
 }

@@ -40,7 +40,7 @@ export async function usersFiles({ journal, files }: Turn, goal: GoalState): Pro
 type Check = Pick<GoalState, "objective" | "checkCommand" | "editable">;
 
 /** Which files are the check by their name or their place in the command, and which tests it reaches. */
-async function readCommand({ objective, checkCommand = "" }: Check, own: Snapshot) {
+export async function readCommand({ objective, checkCommand = "" }: Check, own: Snapshot) {
   const commands = await commandsOf(checkCommand, own);
   const chains = commands.map((command) =>
     command.split(/[;&|]+/).map((part) => wordsOf(RUNS_FILE.exec(part)?.[1] ?? "").find(Boolean)),
@@ -62,10 +62,17 @@ async function readCommand({ objective, checkCommand = "" }: Check, own: Snapsho
   const findsTests = RUNS_PROJECT.test(checkCommand) || named.includes("--test");
   const paths = (await own.list()).map(({ path }) => path);
   const tests = paths.filter((path) => isTest(path) && (findsTests || named.includes(path)));
-  return { isCheck, tests, deciding: paths.filter((path) => decides(path) && isCheck(path)) };
+  return {
+    isCheck,
+    isTest,
+    isSubject,
+    isRun,
+    tests,
+    deciding: paths.filter((path) => decides(path) && isCheck(path)),
+  };
 }
 
-const isEditable = ({ editable = [] }: Check, path: string): boolean =>
+export const isEditable = ({ editable = [] }: Check, path: string): boolean =>
   editable.some((given) => `${path}/`.startsWith(`${given.replace(/^\.\/|\/$/g, "")}/`));
 
 /** What the tests of a goal, or of an eval's case, are made of. */

@@ -15,9 +15,12 @@ const KEPT_MS = 30 * 24 * HOUR_MS;
 /** Of one agent, that have not begun. */
 const MAX_DUE = 100;
 
+/** A slash parts the pieces of a stored key. */
+const inKey = (name: string): string => name.replace(/[%/]/g, encodeURIComponent);
+
 /** With its timing in it, so that a new timing starts afresh. */
 export const clockId = (agent: string, trigger: Timed): string =>
-  `${agent}/${trigger.name}/clock ${trigger.kind === "heartbeat" ? trigger.everyMinutes : `${trigger.cron} ${trigger.timeZone ?? ""}`}`;
+  `${agent}/${inKey(trigger.name)}/clock ${trigger.kind === "heartbeat" ? trigger.everyMinutes : `${trigger.cron} ${trigger.timeZone ?? ""}`}`;
 
 /** No trigger has the empty name. */
 const spentId = (agent: string): string => `${agent}//spent`;
@@ -152,7 +155,7 @@ export class Firings {
   #firing(standingAgent: string, trigger: string, key: string): FiringRecord {
     return {
       kind: "firing",
-      id: `${standingAgent}/${trigger}/${key}`,
+      id: `${standingAgent}/${inKey(trigger)}/${key}`,
       time: this.records.now(),
       standingAgent,
       trigger,

@@ -11,7 +11,13 @@ export const standingName = z
 
 export const MAX_PROMPT_LENGTH = 20_000;
 
-const name = standingName;
+export const TITLE_RULE = "up to 80 characters on one line";
+
+export const triggerName = z
+  .string()
+  .regex(/^(?!\s)\P{Cc}{1,80}(?<!\s)$/u, `expected ${TITLE_RULE}`);
+
+const name = triggerName;
 const text = z.string().max(MAX_PROMPT_LENGTH);
 const prompt = text.regex(/\S/, "is empty");
 
@@ -46,7 +52,7 @@ export const standingAgentSchema = optionsSchema
   .pick({ instructions: true, allowedTools: true, permissions: true, model: true })
   .partial()
   .extend({
-    name,
+    name: standingName,
     actsAs: z.enum(["user", "itself"]),
     tools: z.array(z.unknown()).optional(),
     triggers: namedOnce(triggerSchema).optional(),

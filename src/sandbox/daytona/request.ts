@@ -2,7 +2,7 @@
 import type * as z from "zod";
 import { pause } from "../../base/abort";
 import { countDown } from "../../base/countdown";
-import { Failure, messageOf } from "../../base/failure";
+import { Failure, messageOf, withoutWebPage } from "../../base/failure";
 
 export interface Account {
   apiKey: string;
@@ -35,7 +35,7 @@ export class Refusal extends Failure {
     readonly status: number,
     said: string,
   ) {
-    super("sandbox_refused", `Daytona answered ${status}${said && `: ${said}`}`);
+    super("sandbox_refused", `Daytona answered ${status}${said && `: ${withoutWebPage(said)}`}`);
   }
 }
 

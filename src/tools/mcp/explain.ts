@@ -7,7 +7,7 @@ import {
   SdkErrorCode,
   SdkHttpError,
 } from "@modelcontextprotocol/client";
-import { Failure, messageOf } from "../../base/failure";
+import { Failure, messageOf, withoutWebPage } from "../../base/failure";
 import { IN_PAGE } from "../../base/platform";
 import { asObject, type Fields, parseJson } from "../../models/loose-json";
 import { ANSWER_MS, CUT } from "./session";
@@ -75,7 +75,7 @@ export async function explain(error: unknown, url: URL): Promise<Failure> {
     );
   if (error instanceof ProtocolError) {
     const what = error.message.includes(CUT) ? "cut the connection." : `said: ${error.message}`;
-    return new Failure("server_error", what);
+    return new Failure("server_error", withoutWebPage(what));
   }
   const status = error instanceof SdkHttpError ? error.status : undefined;
   if (status !== undefined && (status === 429 || status >= 500))
@@ -96,7 +96,7 @@ export async function explain(error: unknown, url: URL): Promise<Failure> {
 /** Its message also continues a sentence, and may hold a secret. */
 export function explainSignIn(error: unknown): Failure {
   const failure = (why: string, code = "sign_in_failed"): Failure =>
-    new Failure(code, `did not sign you in. ${why}`);
+    new Failure(code, `did not sign you in. ${withoutWebPage(why)}`);
   if (error instanceof Failure) return failure(error.message, error.code);
   if (error instanceof TypeError)
     return failure(

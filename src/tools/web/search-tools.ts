@@ -1,4 +1,5 @@
 import { ZodError } from "zod";
+import { withoutWebPage } from "../../base/failure";
 import { asObject, parseJson } from "../../models/loose-json";
 import type { HostTool } from "../api";
 import { NotRun } from "../not-run";
@@ -50,7 +51,7 @@ export function searchTools(id: keyof typeof SERVICES, name: string, apiKey: str
       const { detail, readableMessage, message } = asObject(answer);
       const said = String(asObject(detail).error ?? readableMessage ?? message ?? "").slice(0, 300);
       const meaning = { ...STATUSES, ...service.statuses }[response.status];
-      const told = [`${name} answered ${response.status}.`, meaning, said]
+      const told = [`${name} answered ${response.status}.`, meaning, withoutWebPage(said)]
         .filter(Boolean)
         .join(" ");
       throw meaning ? new NotRun("refused", told) : new Error(told);

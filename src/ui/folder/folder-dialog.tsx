@@ -1,12 +1,12 @@
 import { CircleAlert, CircleCheck } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
-import { messageOf } from "../../base/failure";
 import type { FolderPlan, OpenConversation } from "../../playground";
 import type { Changes } from "../../workspace/snapshot";
 import type { Skipped } from "../../workspace/transfer/incoming";
 import { Button, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { plural } from "../format";
+import { problemOf } from "../problem";
 import { useChoices } from "../timeline/conflicts";
 import { Settling } from "../timeline/settling";
 import { SideBySide } from "../timeline/side-by-side";
@@ -46,7 +46,7 @@ export default function FolderDialog({ conversation, onClose }: Props): ReactNod
       setLast({ done: failed.length === 0 ? done : undefined, problems: failed.map(notWritten) });
       return true;
     } catch (error) {
-      setLast({ problems: [messageOf(error)] });
+      setLast({ problems: [problemOf(error)] });
       return false;
     } finally {
       removeEventListener("beforeunload", warn);

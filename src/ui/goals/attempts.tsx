@@ -1,12 +1,12 @@
 import { Columns3 } from "lucide-react";
 import { lazy, type ReactNode, use, useState } from "react";
-import { messageOf } from "../../base/failure";
 import type { GoalState } from "../../log/goal-state";
 import { spentSince } from "../../log/spending";
 import type { OpenConversation } from "../../playground";
 import { Button, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { Enhanced } from "../enhanced";
+import { problemOf } from "../problem";
 import { useConversation } from "../use-conversation";
 import {
   ChildMemory,
@@ -110,7 +110,7 @@ function Attempt({ parent, start, number, withDiffs, onProblem }: AttemptProps):
               onClick={() =>
                 parent.adopt(number).then(
                   () => onProblem(),
-                  (error: unknown) => onProblem(messageOf(error)),
+                  (error: unknown) => onProblem(problemOf(error)),
                 )
               }
             >

@@ -1,11 +1,11 @@
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import type { Memory } from "../../playground";
 import type { DocumentRecord } from "../../storage/memory-records";
 import { Button } from "../controls";
 import { plural } from "../format";
+import { problemOf } from "../problem";
 import { pick } from "../transfer/pick";
 import { listingOf, type Source } from "../transfer/sources";
 import { Entries, Entry } from "./entry";
@@ -75,7 +75,7 @@ async function addDocuments(
         else counts[old ? "Already had" : "Added"]++;
       } catch (error) {
         task.signal?.throwIfAborted();
-        const message = messageOf(error);
+        const message = problemOf(error);
         problems.push(message.startsWith(path) ? message : `${path}: ${message}`);
       }
     }

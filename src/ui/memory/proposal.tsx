@@ -1,10 +1,10 @@
 import { diffLines } from "diff";
 import { type ReactNode, useState } from "react";
-import { messageOf } from "../../base/failure";
 import type { Memory } from "../../playground";
 import type { ProposalRecord } from "../../storage/memory-records";
 import type { RecordOf } from "../../storage/records";
 import { Button } from "../controls";
+import { problemOf } from "../problem";
 import { useRecords } from "./use-records";
 
 const MAX_DIFF_MS = 50;
@@ -22,7 +22,7 @@ export default function Proposal({
   const { id, skill, fact, reason } = proposal;
   const current = useRecords(memory, fact ? "fact" : skill ? "skill" : "instructions");
   const [problem, setProblem] = useState<string>();
-  const report = (error: unknown): void => setProblem(messageOf(error));
+  const report = (error: unknown): void => setProblem(problemOf(error));
   if (!current) return null;
   const { title, before, after } = describe(proposal, current);
   return (

@@ -1,11 +1,11 @@
 import { FileArchive, FolderOpen, Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import type { Memory } from "../../playground";
 import type { SkillRecord } from "../../storage/memory-records";
 import { Button } from "../controls";
 import { useEditing } from "../drafts/use-draft";
+import { problemOf } from "../problem";
 import { pick } from "../transfer/pick";
 import { fromZip, listingOf, type Source } from "../transfer/sources";
 import { BuiltInSkills } from "./built-in-skills";
@@ -100,7 +100,7 @@ async function importSkills(
       problems.push(...skipped.map(({ path, reason }) => `${path}: ${reason}`));
     } catch (error) {
       task.signal?.throwIfAborted();
-      problems.push(messageOf(error));
+      problems.push(problemOf(error));
     }
   }
   return { ...reportOn(memory, "skill", counts, replaced), problems };

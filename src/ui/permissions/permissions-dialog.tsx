@@ -1,15 +1,15 @@
 import { CircleAlert } from "lucide-react";
 import { type ReactNode, useCallback, useState, useSyncExternalStore } from "react";
-import { messageOf } from "../../base/failure";
 import type { ModelOptions } from "../../models/model";
 import type { OpenConversation, OpenPlayground } from "../../playground";
 import { keyOf, OTHERS } from "../../playground";
 import type { Rule } from "../../storage/storage";
-import { RESERVED_NAMES } from "../../tools/names";
 import type { Tool } from "../../tools/tool";
-import { Button, Spinner } from "../controls";
+import { Spinner } from "../controls";
 import { Dialog } from "../dialog";
+import { problemOf } from "../problem";
 import { useLoaded } from "../use-loaded";
+import { Grants } from "./grants";
 import { Reach } from "./reach";
 import { type Group, surveyOf } from "./survey";
 import { ToolGroup } from "./tool-group";
@@ -37,7 +37,7 @@ export default function PermissionsDialog({
   const [id, setId] = useState(conversation?.id ?? "");
   const [filter, setFilter] = useState("");
   const [problem, setProblem] = useState<string>();
-  const stored = useSyncExternalStore(rules.onChange.add, () => rules.stored);
+  useSyncExternalStore(rules.onChange.add, () => rules.stored);
   const { value: survey, error } = useLoaded(
     useCallback(
       () => surveyOf(playground, id, model, standingAgent),
@@ -47,7 +47,7 @@ export default function PermissionsDialog({
   const attempt = (change: Promise<void>): void =>
     void change.then(
       () => setProblem(undefined),
-      (error: unknown) => setProblem(messageOf(error)),
+      (error: unknown) => setProblem(problemOf(error)),
     );
 
   async function setRule({ source, tools }: Group, some: Tool[], rule: Rule): Promise<void> {
@@ -58,10 +58,6 @@ export default function PermissionsDialog({
 
   const listed = survey?.groups.flatMap(({ tools }) => tools) ?? [];
   const names = new Map(listed.map((tool) => [keyOf(tool), tool.name]));
-  // A built-in tool is allowed anyway, so revoking it would do nothing.
-  const grants = [...stored.values()].flatMap(({ tool, rule }) =>
-    rule === "allow" && !RESERVED_NAMES.includes(tool) ? tool : [],
-  );
   return (
     <Dialog
       wide
@@ -119,31 +115,17 @@ export default function PermissionsDialog({
             <option value="deny">Deny</option>
           </select>
         </label>
-        {grants.length > 0 && (
-          <section aria-label="Standing grants">
-            <div className="permission">
-              <h3>Always allowed</h3>
-              {grants.length > 1 && (
-                <Button onClick={() => attempt(rules.write([], grants))}>Revoke all</Button>
-              )}
-            </div>
-            {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-            <ul className="grants" tabIndex={0}>
-              {grants.map((tool) => (
-                <li key={tool} className="permission">
-                  <code>{names.get(tool) ?? tool}</code>
-                  <Button
-                    kind="quiet"
-                    aria-label={`Revoke ${names.get(tool) ?? tool}`}
-                    onClick={() => attempt(rules.write([], [tool]))}
-                  >
-                    Revoke
-                  </Button>
-                </li>
-              ))}
-            </ul>
-          </section>
-        )}
+        <Grants rules={rules} names={names} onChange={attempt} />
+        {standingAgent === undefined &&
+          [...playground.setup.standingAgents.keys()].map((agent) => (
+            <Grants
+              key={agent}
+              agent={agent}
+              rules={playground.scopeOf(agent).rules}
+              names={names}
+              onChange={attempt}
+            />
+          ))}
         <input
           type="search"
           aria-label="Find a tool"

@@ -9,6 +9,7 @@ import { agentFiles, versionOf } from "../../playground";
 import { attempting } from "../attempt";
 import { Button } from "../controls";
 import { useFormDraft } from "../drafts/use-form-draft";
+import { useFormProblem } from "../use-form-problem";
 import { AgentOptions, type Kept } from "./agent-options";
 import { SourceEditor } from "./source-editor";
 import { StateView } from "./state-view";
@@ -35,7 +36,6 @@ export function ProcessorPage({ conversation, kept, onInstalled, ...chosen }: Pr
   /** 0 is the built-in agent. */
   const [picked, setPicked] = useState<number>();
   const [file, setFile] = useState<keyof AgentFiles>("agent.ts");
-  const [problem, setProblem] = useState<string>();
   const [discards, setDiscards] = useState(0);
 
   const usual = running?.version.seq ?? (isAgent ? 0 : versions.at(-1)?.seq);
@@ -51,6 +51,7 @@ export function ProcessorPage({ conversation, kept, onInstalled, ...chosen }: Pr
   const { name, ...files } = fields;
   const isRunning = !isNew && shown === running?.version;
 
+  const [problem, setProblem] = useFormProblem([key, fields]);
   const attempt = attempting(setProblem);
 
   async function install(): Promise<void> {

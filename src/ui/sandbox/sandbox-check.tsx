@@ -1,10 +1,10 @@
 import { CircleCheck, CircleX } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { messageOf } from "../../base/failure";
 import type { CheckResult, SandboxProvider } from "../../sandbox/sandbox";
 import { Button, CopyButton, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { labelOf } from "../format";
+import { problemOf } from "../problem";
 
 export function SandboxCheck({
   provider,
@@ -23,7 +23,7 @@ export function SandboxCheck({
       try {
         for await (const result of provider.check?.(stop.signal) ?? []) add(result);
       } catch (error) {
-        add({ name: "The check runs", problem: messageOf(error), total: 1 });
+        add({ name: "The check runs", problem: problemOf(error), total: 1 });
       }
       if (!stop.signal.aborted) setDone(true);
     }

@@ -1,10 +1,11 @@
 import { Check, CircleAlert, Minus } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { codeOf, messageOf } from "../../base/failure";
+import { codeOf } from "../../base/failure";
 import type { SandboxProvider } from "../../sandbox/sandbox";
 import { Button, Checkbox, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { labelOf } from "../format";
+import { problemOf } from "../problem";
 import { SandboxCheck } from "./sandbox-check";
 
 interface Props {
@@ -122,7 +123,7 @@ export default function SandboxPicker({
             <p>
               {needsReload
                 ? `${labelOf(chosen)} needs this page to be reloaded once.`
-                : messageOf(attempt.error)}
+                : problemOf(attempt.error)}
             </p>
             <div className="actions">
               {needsReload && <Button onClick={onReload}>Reload</Button>}

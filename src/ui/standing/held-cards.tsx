@@ -1,12 +1,12 @@
 import { CircleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { messageOf } from "../../base/failure";
 import type { Decision } from "../../log/events";
 import type { Held, HeldCalls, OpenConversation } from "../../playground";
 import { Approval } from "../chat/approval";
 import { Button } from "../controls";
 import { formatDate } from "../format";
 import { useLabel } from "../labels";
+import { problemOf } from "../problem";
 import { describeIdentity } from "./marks";
 
 interface Props {
@@ -27,7 +27,7 @@ export function HeldCards({ inbox, held, offersAlways, onShow }: Props): ReactNo
     setAnswered((ids) => [...ids, id]);
     inbox
       .decide(id, decision)
-      .catch((error: unknown) => setProblem(messageOf(error)))
+      .catch((error: unknown) => setProblem(problemOf(error)))
       .finally(() => setAnswered((ids) => ids.filter((each) => each !== id)));
   }
 

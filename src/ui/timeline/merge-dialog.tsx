@@ -1,6 +1,6 @@
 import { ArrowLeftRight, CircleAlert } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
-import { codeOf, messageOf } from "../../base/failure";
+import { codeOf } from "../../base/failure";
 import type { Merge, OpenConversation, OpenPlayground } from "../../playground";
 import { isGitPath } from "../../workspace/git/paths";
 import type { Changes, Snapshot } from "../../workspace/snapshot";
@@ -8,6 +8,7 @@ import type { Difference } from "../../workspace/tree";
 import { Button, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { plural } from "../format";
+import { problemOf } from "../problem";
 import { useLoaded } from "../use-loaded";
 import { useChoices } from "./conflicts";
 import { Settling } from "./settling";
@@ -66,7 +67,7 @@ export function MergeDialog({ playground, onMerged, onClose, ...given }: Props):
                 return true;
               },
               (error: unknown) => {
-                setProblem(messageOf(error));
+                setProblem(problemOf(error));
                 if (codeOf(error) === "changed_meanwhile") setSides({ into, from });
                 return false;
               },

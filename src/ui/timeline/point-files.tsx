@@ -1,11 +1,11 @@
 import { Download, FolderOpen, History } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
-import { messageOf } from "../../base/failure";
 import { type ListedFile, Snapshot } from "../../workspace/snapshot";
 import { Code } from "../code";
 import { Button } from "../controls";
 import { download } from "../download";
 import { extensionOf } from "../format";
+import { problemOf } from "../problem";
 import { useLoaded } from "../use-loaded";
 import { hasSource } from "../viewers/kinds";
 import Viewer from "../viewers/viewer";
@@ -33,7 +33,7 @@ export function PointFiles({
   const save = (file: ListedFile): Promise<void> =>
     readObject(file.hash).then(
       (bytes) => download(file.path, bytes),
-      (error: unknown) => setFailed({ file, message: messageOf(error) }),
+      (error: unknown) => setFailed({ file, message: problemOf(error) }),
     );
 
   return (

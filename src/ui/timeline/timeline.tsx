@@ -1,9 +1,9 @@
 import { CircleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { messageOf } from "../../base/failure";
 import type { OpenConversation, OpenPlayground } from "../../playground";
 import { Spinner } from "../controls";
 import { Dialog } from "../dialog";
+import { problemOf } from "../problem";
 import { Explorer } from "./explorer";
 import { MergeDialog, type MergeSides } from "./merge-dialog";
 import { PointActions } from "./point-actions";
@@ -38,7 +38,7 @@ export default function Timeline({
       setMessage({ text: result });
       reload();
     } catch (error) {
-      setMessage({ text: messageOf(error), failed: true });
+      setMessage({ text: problemOf(error), failed: true });
     }
   }
 

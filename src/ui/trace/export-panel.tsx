@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from "react";
-import { messageOf } from "../../base/failure";
 import type { Span } from "../../log/trace";
 import type { Prices } from "../../log/trace-prices";
 import type { Conversation } from "../../playground";
 import { Button, Checkbox, Spinner } from "../controls";
 import { download } from "../download";
+import { problemOf } from "../problem";
 
 export function ExportPanel({
   conversation,
@@ -25,7 +25,7 @@ export function ExportPanel({
       download("trace.otlp.json", new TextEncoder().encode(json));
       setState({});
     } catch (error) {
-      setState({ error: `The trace could not be exported. ${messageOf(error)}` });
+      setState({ error: `The trace could not be exported. ${problemOf(error)}` });
     }
   }
 

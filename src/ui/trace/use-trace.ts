@@ -1,8 +1,8 @@
 import { useEffect, useMemo, useState } from "react";
-import { messageOf } from "../../base/failure";
 import { rootAt, type Span } from "../../log/trace";
 import type { OpenConversation } from "../../playground";
 import { Tracer } from "../../playground";
+import { problemOf } from "../problem";
 
 /** A busy family saves far more often than anyone can read. */
 const REFRESH_MS = 150;
@@ -38,7 +38,7 @@ export function useTrace(conversation: OpenConversation, at = Infinity): Trace {
       timer = setTimeout(follow, REFRESH_MS);
     }
     const follow = (): Promise<void> =>
-      refresh().catch((error: unknown) => setTrace({ now: 0, error: messageOf(error) }));
+      refresh().catch((error: unknown) => setTrace({ now: 0, error: problemOf(error) }));
     follow();
     return () => {
       isCurrent = false;

@@ -1,10 +1,10 @@
-import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import type { ConversationFiles } from "../../playground";
 import { checkFileSize } from "../../workspace/files";
 import { unusedPath } from "../../workspace/merge";
 import { hashOf } from "../../workspace/objects";
 import { filePath } from "../../workspace/paths";
+import { problemOf } from "../problem";
 
 /** Adds what it can, beside any different file of the same name, and then throws what it refused. */
 export async function addFiles(
@@ -28,7 +28,7 @@ export async function addFiles(
       }));
     } catch (error) {
       signal?.throwIfAborted();
-      refusals.push(messageOf(error));
+      refusals.push(problemOf(error));
     }
     onProgress?.(index + 1, files.length);
   }

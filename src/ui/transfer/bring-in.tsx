@@ -1,11 +1,11 @@
 // The steps of bringing files in, with the questions that the user is asked on the way.
 import type { ReactNode } from "react";
-import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import type { ConversationFiles, OpenConversation } from "../../playground";
 import { isSecretPath } from "../../workspace/secrets";
 import { archiveFiles, countAdded, type Listing } from "../../workspace/transfer/incoming";
 import { asProject } from "../../workspace/transfer/project";
+import { problemOf } from "../problem";
 import { addFiles } from "./add-files";
 import {
   ArchiveOffer,
@@ -39,7 +39,7 @@ export async function addLoose(files: File[], { ask, getConversation, task }: Jo
 export async function addBundle({ name, zip, list }: Bundle, job: Job): Promise<void> {
   const { ask, existing, getConversation, openArchive, task } = job;
   const listing = await list(task).catch((error: unknown) => {
-    throw new Error(`${name}: ${messageOf(error)}`);
+    throw new Error(`${name}: ${problemOf(error)}`);
   });
   if (archiveFiles(listing.files)) {
     if (!openArchive) throw new Error(`${name} is an archive of conversations, not of files.`);

@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useState } from "react";
-import { messageOf } from "../../base/failure";
 import type { Listing } from "../../workspace/transfer/incoming";
 import { Button } from "../controls";
 import { Dialog } from "../dialog";
+import { problemOf } from "../problem";
 
 /** What Windows writes a zip's names in, by its language. */
 const ENCODINGS = {
@@ -36,7 +36,7 @@ export function NameEncoding({ name, first, list, onDone }: Props): ReactNode {
     let isCurrent = true;
     list(encoding).then(
       (listing) => isCurrent && setRead({ encoding, listing }),
-      (error) => isCurrent && setRead({ encoding, problem: messageOf(error) }),
+      (error) => isCurrent && setRead({ encoding, problem: problemOf(error) }),
     );
     return () => {
       isCurrent = false;

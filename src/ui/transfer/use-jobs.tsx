@@ -1,9 +1,9 @@
 // Long work, one job at a time, each with progress and Cancel.
 import { type ReactNode, useState } from "react";
-import { messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import { Queue } from "../../base/queue";
 import { Button } from "../controls";
+import { problemOf } from "../problem";
 
 /** A job may report each of many thousands of files. */
 const REDRAW_MS = 50;
@@ -43,7 +43,7 @@ export function useJobs(onProblem: (message: string | undefined) => void): Jobs 
           },
         });
       } catch (error) {
-        if (!controller.signal.aborted) onProblem(messageOf(error));
+        if (!controller.signal.aborted) onProblem(problemOf(error));
       } finally {
         setProgress(undefined);
       }

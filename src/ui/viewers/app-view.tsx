@@ -1,6 +1,6 @@
 import { ChevronRight, Download, Eraser, RotateCw, TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
-import { codeOf, messageOf } from "../../base/failure";
+import { codeOf } from "../../base/failure";
 import type { Packages } from "../../packages/packages";
 import { describeEntry } from "../../preview/entries";
 import type { Download as Offer } from "../../preview/messages";
@@ -10,6 +10,7 @@ import type { Snapshot } from "../../workspace/snapshot";
 import { Button, Disclosure, IconButton, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { download } from "../download";
+import { problemOf } from "../problem";
 import { type DataPlace, dataSaver, loadData } from "./saved-data";
 
 interface Props {
@@ -40,7 +41,7 @@ export default function AppView({ files, packages, path, dataPlace }: Props): Re
     () =>
       dataPlace && {
         load: () => loadData(dataPlace),
-        save: dataSaver(dataPlace, (error) => setProblem(messageOf(error))),
+        save: dataSaver(dataPlace, (error) => setProblem(problemOf(error))),
       },
   );
   useEffect(() => {
@@ -56,7 +57,7 @@ export default function AppView({ files, packages, path, dataPlace }: Props): Re
       setProblem(undefined);
       preview.current
         ?.update({ files, installed: packages.filesOf(files) })
-        .catch((error: unknown) => setProblem(messageOf(error)));
+        .catch((error: unknown) => setProblem(problemOf(error)));
     }
     update();
     return packages.onInstall.add(update);
@@ -69,7 +70,7 @@ export default function AppView({ files, packages, path, dataPlace }: Props): Re
       const html = await preview.current?.toHtml();
       if (html) download(path.replace(/\.\w+$/, ".html"), toBytes(html));
     } catch (error) {
-      setProblem(`Nothing was downloaded. ${messageOf(error)}`);
+      setProblem(`Nothing was downloaded. ${problemOf(error)}`);
     }
     setSaving(false);
   }
@@ -106,7 +107,7 @@ export default function AppView({ files, packages, path, dataPlace }: Props): Re
       )}
       {failure !== undefined && !isUnsealed && (
         <p className="app-failure" role="alert">
-          {messageOf(failure)}
+          {problemOf(failure)}
         </p>
       )}
       {(loading || saving) && <Spinner />}

@@ -1,6 +1,5 @@
 import { CircleAlert, Download } from "lucide-react";
 import { type PointerEvent, type ReactNode, useEffect, useState } from "react";
-import { messageOf } from "../../base/failure";
 import { svgUrl } from "../../base/svg";
 import type { Chart } from "../../charts/chart";
 import { drawChart } from "../../charts/draw-chart";
@@ -9,6 +8,7 @@ import { toBytes } from "../../workspace/files";
 import type { Snapshot } from "../../workspace/snapshot";
 import { Button, Spinner } from "../controls";
 import { download } from "../download";
+import { problemOf } from "../problem";
 
 const NEAR_PX = 40;
 const MAX_DESCRIBED = 30;
@@ -31,7 +31,7 @@ export default function ChartView({
     const stopper = new AbortController();
     drawChart(files, path, stopper.signal).then(
       (chart) => setState({ chart }),
-      (error: unknown) => stopper.signal.aborted || setState({ error: messageOf(error) }),
+      (error: unknown) => stopper.signal.aborted || setState({ error: problemOf(error) }),
     );
     return () => stopper.abort();
   }, [files, path]);

@@ -1,10 +1,10 @@
 // A PDF, a Word file or slides. A worker reads it, and the page gets only pixels and plain text.
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { messageOf } from "../../base/failure";
 import { identify } from "../../documents/identify";
 import { openPdf, viewOffice } from "../../documents/read";
 import { Spinner } from "../controls";
 import { useStyles } from "../figures/use-styles";
+import { problemOf } from "../problem";
 import STYLES from "./document-view.css?inline";
 import { OfficeParts } from "./office-parts";
 import { PdfPages } from "./pdf-pages";
@@ -32,7 +32,7 @@ export default function DocumentView({ path, bytes }: Props): ReactNode {
     setOpened({});
     open({ path, bytes }, signal).then(
       (content) => signal.aborted || setOpened({ content }),
-      (error: unknown) => signal.aborted || setOpened({ error: messageOf(error) }),
+      (error: unknown) => signal.aborted || setOpened({ error: problemOf(error) }),
     );
     return () => stop.abort();
   }, [path, bytes]);

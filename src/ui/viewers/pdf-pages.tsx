@@ -1,9 +1,9 @@
 import { type ReactNode, useDeferredValue, useEffect, useRef, useState } from "react";
-import { messageOf } from "../../base/failure";
 import type { DrawnPage, PlacedText } from "../../documents/pdf/protocol";
 import type { OpenPdf } from "../../documents/read";
 import { Spinner } from "../controls";
 import { useLabel } from "../labels";
+import { problemOf } from "../problem";
 import { Picture } from "./image-view";
 import { LazyList } from "./lazy-list";
 
@@ -26,7 +26,7 @@ function Page({ pdf, number }: { pdf: OpenPdf; number: number }): ReactNode {
     const wanted = ((sheet.current?.offsetWidth ?? 0) * devicePixelRatio) / Math.min(1, pdf.shape);
     pdf.draw(number, Math.min(MAX_SIDE, Math.max(MIN_SIDE, wanted)), stop.signal).then(
       (drawn) => setState({ drawn }),
-      (error: unknown) => stop.signal.aborted || setState({ error: messageOf(error) }),
+      (error: unknown) => stop.signal.aborted || setState({ error: problemOf(error) }),
     );
     return () => stop.abort();
   }, [pdf, number]);

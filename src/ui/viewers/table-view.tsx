@@ -1,5 +1,4 @@
 import { type ReactNode, useCallback, useEffect, useState } from "react";
-import { messageOf } from "../../base/failure";
 import { isDatabasePath } from "../../tables/formats";
 import type { ReadOptions } from "../../tables/options";
 import type { Outline, TableCalls } from "../../tables/protocol";
@@ -9,6 +8,7 @@ import { type Choice, type Note, TableFailure } from "../../tables/table";
 import type { Snapshot } from "../../workspace/snapshot";
 import { Button, Disclosure, Spinner } from "../controls";
 import { plural } from "../format";
+import { problemOf } from "../problem";
 import { useLoaded } from "../use-loaded";
 import { TableGrid } from "./table-grid";
 
@@ -156,7 +156,7 @@ function useTable(files: Snapshot, bytes: Uint8Array, path: string, options: Rea
     }
     update({});
     read().catch((error) =>
-      update({ problem: error instanceof TableFailure ? error.note : { text: messageOf(error) } }),
+      update({ problem: error instanceof TableFailure ? error.note : { text: problemOf(error) } }),
     );
     return () => stop.abort();
   }, [bytes, path, options, beside, readObject]);

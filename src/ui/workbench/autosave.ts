@@ -1,8 +1,8 @@
-import { messageOf } from "../../base/failure";
 import { Queue } from "../../base/queue";
 import type { OpenConversation } from "../../playground";
 import { toText } from "../../workspace/files";
 import { type Conflict, rebase } from "../../workspace/merge";
+import { problemOf } from "../problem";
 import { type FileAt, followMoves } from "./follow-moves";
 
 const IDLE_MS = 800;
@@ -15,7 +15,7 @@ export interface TextBuffer {
   /** Shows a version that was not typed here. */
   show(text: string): void;
   onState(state: SaveState): void;
-  onProblem(message: string): void;
+  onProblem(message: string | undefined): void;
 }
 
 /** Keeps an editor and its file alike, while the agent may be writing to the same file, or moving it. */
@@ -26,6 +26,7 @@ export class Autosave {
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   #dueBy: number | undefined;
+  #hasFailed = false;
 
   constructor(
     private readonly conversation: OpenConversation,
@@ -57,6 +58,8 @@ export class Autosave {
         if (text !== this.#base) {
           const conflict = await this.#save(text);
           this.#base = text;
+          if (this.#hasFailed) buffer.onProblem(undefined);
+          this.#hasFailed = false;
           if (conflict?.keptAs) {
             buffer.onProblem(
               `${conflict.path} changed while you edited it. Your version stays, and the other is in ${conflict.keptAs}.`,
@@ -75,8 +78,9 @@ export class Autosave {
         buffer.onState("saved");
       })
       .catch((error: unknown) => {
+        this.#hasFailed = true;
         this.buffer.onState("failed");
-        this.buffer.onProblem(`${this.file.path} was not saved. ${messageOf(error)}`);
+        this.buffer.onProblem(`${this.file.path} was not saved. ${problemOf(error)}`);
       });
   }
 

@@ -70,6 +70,7 @@ export interface TextEditor {
   show(text: string): void;
   /** Keeps the text, the cursor and the focus. */
   rename(path: string): void;
+  focus(): void;
   destroy(): void;
 }
 
@@ -137,6 +138,7 @@ export function createEditor({
       });
     },
     rename,
+    focus: () => view.focus(),
     destroy: () => view.destroy(),
   };
 }

@@ -10,8 +10,10 @@ interface Props extends FileAt {
   /** The file as it was last read. */
   text: string;
   readOnly: boolean;
+  /** As it appears, unless the user has put the focus somewhere else. */
+  takesFocus?: boolean;
   onState(state: SaveState): void;
-  onProblem(message: string): void;
+  onProblem(message: string | undefined): void;
 }
 
 export default function Editor({
@@ -20,18 +22,19 @@ export default function Editor({
   seq,
   text,
   readOnly,
+  takesFocus,
   onState,
   onProblem,
 }: Props): ReactNode {
   const parent = useRef<HTMLDivElement>(null);
   const autosave = useRef<Autosave>(undefined);
   const view = useRef<TextEditor>(undefined);
-  const latest = useEffectEvent(() => ({ path, seq, text }));
+  const latest = useEffectEvent(() => ({ path, seq, text, takesFocus }));
   const report = { onState: useEffectEvent(onState), onProblem: useEffectEvent(onProblem) };
 
   useEffect(() => {
     if (!parent.current) return;
-    const { path, seq, text } = latest();
+    const { path, seq, text, takesFocus } = latest();
     const sync = (): void => void saver.sync();
     const editor = createEditor({
       parent: parent.current,
@@ -41,6 +44,7 @@ export default function Editor({
       onType: () => saver.typed(),
       onSave: sync,
     });
+    if (takesFocus && document.activeElement === document.body) editor.focus();
     const saver = new Autosave(conversation, { path, seq }, { ...editor, ...report });
     autosave.current = saver;
     view.current = editor;

@@ -34,8 +34,10 @@ interface Props {
   file: ListedFile;
   /** It is shown because the user chose it, and not just as the first file. */
   isChosen: boolean;
+  /** The user has just made it. */
+  isNew?: boolean;
   onEdit(): void;
-  onProblem(message: string): void;
+  onProblem(message: string | undefined): void;
 }
 
 export function FileViewer({
@@ -44,6 +46,7 @@ export function FileViewer({
   seq,
   file,
   isChosen,
+  isNew,
   onEdit,
   onProblem,
 }: Props): ReactNode {
@@ -61,6 +64,9 @@ export function FileViewer({
     : hasSource(path)
       ? (chosenMode ?? (waits ? "Source" : "View"))
       : "View";
+  // Once shown, the editor stays behind the view, so that it keeps its undo history.
+  const [hasEditor, setHasEditor] = useState(false);
+  if (mode === "Source" && !hasEditor) setHasEditor(true);
 
   function onState(state: SaveState): void {
     if (state === "unsaved" && !saveState) {
@@ -103,7 +109,7 @@ export function FileViewer({
           Download
         </Button>
       </header>
-      {mode === "View" ? (
+      {mode === "View" && (
         <Loading>
           <Viewer
             files={workspace}
@@ -114,22 +120,26 @@ export function FileViewer({
             }}
           />
         </Loading>
-      ) : (
-        <FileContent file={file} readObject={journal.readObject}>
-          {(text) => (
-            <Loading>
-              <Editor
-                conversation={conversation}
-                path={path}
-                seq={seq}
-                text={text}
-                readOnly={readOnly}
-                onState={onState}
-                onProblem={onProblem}
-              />
-            </Loading>
-          )}
-        </FileContent>
+      )}
+      {hasEditor && (
+        <div className="pane" hidden={mode !== "Source"}>
+          <FileContent file={file} readObject={journal.readObject}>
+            {(text) => (
+              <Loading>
+                <Editor
+                  conversation={conversation}
+                  path={path}
+                  seq={seq}
+                  text={text}
+                  readOnly={readOnly}
+                  takesFocus={isNew}
+                  onState={onState}
+                  onProblem={onProblem}
+                />
+              </Loading>
+            )}
+          </FileContent>
+        </div>
       )}
     </section>
   );

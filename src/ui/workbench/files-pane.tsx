@@ -1,6 +1,5 @@
 import { FolderOpen } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { messageOf } from "../../base/failure";
 import type { OpenConversation } from "../../playground";
 import { creation, move, removal } from "../../workspace/file-operations";
 import { filePath } from "../../workspace/paths";
@@ -8,6 +7,7 @@ import type { Changes, ListedFile, Snapshot } from "../../workspace/snapshot";
 import { InlineInput } from "../controls";
 import { ConfirmDelete } from "../dialog";
 import { Label } from "../labels";
+import { problemOf } from "../problem";
 import { FileTree } from "./file-tree";
 import { FileViewer } from "./file-viewer";
 import { useListing } from "./use-listing";
@@ -20,7 +20,7 @@ interface Props {
   creating: boolean;
   onCreated(): void;
   onSelect(path?: string): void;
-  onProblem(message: string): void;
+  onProblem(message: string | undefined): void;
 }
 
 export function FilesPane({
@@ -40,12 +40,14 @@ export function FilesPane({
   );
   const [files, path] = [listing?.files, open.path];
   const [deleting, setDeleting] = useState<string>();
+  const [created, setCreated] = useState<string>();
 
   const file = files?.find((each) => each.path === path);
   const holdsSelected = (changed: string): boolean => `${path}/`.startsWith(`${changed}/`);
 
   function change(changes: (files: Snapshot) => Promise<Changes>, then?: () => void): void {
-    conversation.files.change(changes).then(then, (error: unknown) => onProblem(messageOf(error)));
+    onProblem(undefined);
+    conversation.files.change(changes).then(then, (error: unknown) => onProblem(problemOf(error)));
   }
 
   return (
@@ -63,7 +65,10 @@ export function FilesPane({
                   if (typed)
                     change(
                       (files) => creation(files, typed),
-                      () => onSelect(filePath(typed)),
+                      () => {
+                        setCreated(filePath(typed));
+                        onSelect(filePath(typed));
+                      },
                     );
                 }}
               />
@@ -90,6 +95,7 @@ export function FilesPane({
           seq={listing.seq}
           file={file}
           isChosen={selected !== undefined}
+          isNew={file.path === created && file.size === 0}
           onEdit={() => onSelect(file.path)}
           onProblem={onProblem}
         />

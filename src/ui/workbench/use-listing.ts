@@ -56,5 +56,13 @@ export function useListing(
   useEffect(() => {
     if (open.path !== open.asked) onSelect(open.path);
   }, [open]);
+  // A file that was already missing when it was chosen is said to be so, until the next change.
+  const isGone =
+    selected !== undefined &&
+    listing !== open.listing &&
+    listing?.files.some((file) => file.path === path) === false;
+  useEffect(() => {
+    if (isGone) onSelect(undefined);
+  }, [isGone]);
   return { listing, error, open };
 }

@@ -32,7 +32,7 @@ interface Props {
   onView(change: Partial<WorkbenchView>): void;
   /** Lets the user take files from another conversation. */
   onOtherFiles?(): void;
-  onProblem(message: string): void;
+  onProblem(message: string | undefined): void;
 }
 
 export default function Workbench({
