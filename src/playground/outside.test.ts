@@ -141,7 +141,10 @@ describe("a source", () => {
       listTools: async () => [tool("send")],
     };
     const original = { ...source };
-    const ask = vi.fn().mockResolvedValueOnce("always").mockResolvedValue("deny");
+    const ask = vi
+      .fn()
+      .mockResolvedValueOnce({ decision: "always" })
+      .mockResolvedValue({ decision: "deny" });
     const playground = await OpenPlayground.start({ model: model.options, tools: [source] }, ask);
     const conversation = await playground.create();
     const send = () =>
