@@ -21,7 +21,7 @@ export async function saveResult(name, result) {
   await refreshDocs();
 }
 
-export async function refreshDocs() {
+async function refreshDocs() {
   const results = new Map(
     readdirSync(FOLDER).map((file) => [
       basename(file, ".json"),

@@ -117,6 +117,35 @@ export const damagedText = (texts, tokens) =>
       }, text),
     );
 
+export const byteEdits = fc.array(
+  fc.tuple(fc.oneof(place, fc.nat(600)), fc.constantFrom(0, 1, 0x37, 0x7f, 0x80, 0xff, "cut")),
+  { minLength: 1, maxLength: 4 },
+);
+
+/** A copy of `bytes`, with `byteEdits` applied. */
+export const damagedBytes = (bytes, edits) =>
+  edits.reduce(
+    (rest, [at, value]) =>
+      value === "cut" ? rest.slice(0, 1 + (at % rest.length)) : rest.with(at % rest.length, value),
+    new Uint8Array(bytes),
+  );
+
+export const xmlEdits = fc.array(
+  fc.tuple(
+    place,
+    fc.constantFrom("", "0", "-1", "1e999", "99999999999", "../x", "__proto__", "constructor"),
+  ),
+  { minLength: 1, maxLength: 6 },
+);
+
+/** Replaces the values of attributes, so that the text is still XML. */
+export function damagedXml(xml, edits) {
+  const parts = xml.split(/(?<==")([^"]*)(?=")/);
+  const count = (parts.length - 1) / 2;
+  for (const [at, value] of count > 0 ? edits : []) parts[2 * (at % count) + 1] = value;
+  return parts.join("");
+}
+
 export const cuts = fc.array(place, { maxLength: 30 });
 
 /** Text or bytes, in the pieces that `cuts` make of it. */

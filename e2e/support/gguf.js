@@ -15,7 +15,7 @@ function typed(value) {
 }
 
 /** Each tensor is `{ name, shape, data }`, with a `type` unless it holds 32-bit floats. */
-export function writeGguf(metadata, tensors) {
+function writeGguf(metadata, tensors) {
   const entries = Object.entries(metadata);
   const head = [Buffer.from("GGUF"), u32(3), u64(tensors.length), u64(entries.length)];
   for (const [key, value] of entries) head.push(text(key), ...typed(value));
@@ -41,7 +41,7 @@ const MESSAGES = `{% for message in messages %}<|im_start|>{{ message.role }}
 {% endfor %}{% if add_generation_prompt %}<|im_start|>assistant
 {% endif %}`;
 
-export const TEMPLATE = TOOLS + MESSAGES;
+const TEMPLATE = TOOLS + MESSAGES;
 
 const WIDTH = 32;
 

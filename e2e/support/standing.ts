@@ -63,7 +63,7 @@ export const test = base.extend({
 });
 
 /** Of every listed conversation, newest first: its status and last words, or its error's code. */
-export const endings = (page) =>
+const endings = (page) =>
   page.evaluate(async () =>
     (await logs()).map((log) => {
       const outcome = log.findLast(({ type }) => type === "turn_end")?.outcome;

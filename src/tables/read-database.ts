@@ -45,7 +45,7 @@ export const tablesIn = (connection: Connection, schema: string): string[] =>
     )
     .map(String);
 
-export function aboutJournals(bytes: Uint8Array, journals: Journals): Note[] {
+function aboutJournals(bytes: Uint8Array, journals: Journals): Note[] {
   if (!isInWalMode(bytes) || journals.some(([ending]) => ending === "-wal")) return [];
   const text =
     "It is in WAL mode. If it was copied while in use, its latest changes are in a -wal file, which is not beside it.";

@@ -20,7 +20,7 @@ export const PROGRAMS = {
 
 export type ProgramName = keyof typeof PROGRAMS;
 
-export const PROGRAM_NAMES = Object.keys(PROGRAMS) as ProgramName[];
+const PROGRAM_NAMES = Object.keys(PROGRAMS) as ProgramName[];
 
 export interface Costs {
   /** From asking for a fresh runner to its first answer. */

@@ -32,7 +32,7 @@ export class FileError extends Error {
 
 const [READONLY_DBMOVED, FULL] = [1032, 13];
 
-export function checkSize(size: number): void {
+function checkSize(size: number): void {
   if (size > MAX_FILE_BYTES)
     throw new FileError(`A file may be at most ${formatSize(MAX_FILE_BYTES)}.`, FULL);
 }
