@@ -7,7 +7,7 @@ import {
   useId,
   useState,
 } from "react";
-import { Label, useLabel } from "./labels";
+import { Label, labelled, useLabel } from "./labels";
 import { useOnce } from "./once";
 
 export function Button({
@@ -19,17 +19,20 @@ export function Button({
   kind?: "plain" | "primary" | "quiet" | "danger";
   icon?: LucideIcon;
 }): ReactNode {
+  const label = useLabel();
   const onClick = useOnce(props.onClick, typeof children === "string" ? children : Icon);
   return (
     <button
       type="button"
       part="button"
       {...props}
+      aria-label={props["aria-label"] && label(props["aria-label"])}
+      title={props.title && label(props.title)}
       onClick={onClick}
       className={`button ${kind} ${props.className ?? ""}`}
     >
       {Icon && <Icon />}
-      {typeof children === "string" ? <Label>{children}</Label> : children}
+      {labelled(children)}
     </button>
   );
 }
@@ -137,7 +140,10 @@ export function Checkbox({
         onChange={({ target }) => onChange(target.checked)}
       />
       <span>
-        {children} <span className="note">{hint}</span>
+        {labelled(children)}{" "}
+        <span className="note">
+          <Label>{hint}</Label>
+        </span>
       </span>
     </label>
   );
@@ -156,7 +162,7 @@ export function Menu({
   icon: LucideIcon;
   /** With these, the button shows them beside its icon. */
   children?: ReactNode;
-  /** Those with no action are left out. As a list, names may repeat. */
+  /** Those with no action are left out. As a list, names are the user's own, and may repeat. */
   items: Record<string, MenuAction> | [string, MenuAction][];
 }): ReactNode {
   const entries = Array.isArray(items) ? items : Object.entries(items);
@@ -190,7 +196,7 @@ export function Menu({
                     action();
                   }}
                 >
-                  <Label>{name}</Label>
+                  {Array.isArray(items) ? name : <Label>{name}</Label>}
                 </button>
               ),
           )}
@@ -221,13 +227,14 @@ export function InlineInput({
   placeholder?: string;
   onDone(changed?: string): void;
 }): ReactNode {
+  const text = useLabel();
   return (
     <input
       ref={selectAll}
       className="inline-input"
-      aria-label={label}
+      aria-label={text(label)}
       defaultValue={value}
-      placeholder={placeholder}
+      placeholder={placeholder && text(placeholder)}
       spellCheck={false}
       onBlur={({ target }) =>
         onDone([value, ""].includes(target.value.trim()) ? undefined : target.value.trim())

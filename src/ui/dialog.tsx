@@ -4,17 +4,20 @@ import { loadFailure } from "../base/failure";
 import { focusedElement } from "../base/focus";
 import { Button, IconButton } from "./controls";
 import { Enhanced } from "./enhanced";
-import { Label } from "./labels";
+import { Label, labelled } from "./labels";
 
 /** Modal for as long as it is rendered. */
 export function Dialog({
   title,
+  isOwnTitle,
   wide,
   full,
   onClose,
   children,
 }: {
   title: string;
+  /** The title is the user's or the model's text, which no label replaces. */
+  isOwnTitle?: boolean;
   wide?: boolean;
   /** It fills most of the window, and its content scrolls by itself. */
   full?: boolean;
@@ -41,9 +44,7 @@ export function Dialog({
       onClose={({ target, currentTarget }) => target === currentTarget && onClose()}
     >
       <header>
-        <h2 id={titleId}>
-          <Label>{title}</Label>
-        </h2>
+        <h2 id={titleId}>{isOwnTitle ? title : <Label>{title}</Label>}</h2>
         <IconButton label="Close" icon={X} onClick={onClose} />
       </header>
       {children}
@@ -63,7 +64,9 @@ export function LazyDialog({
 }): ReactNode {
   const failed = (
     <Dialog title={title} onClose={onClose}>
-      <p className="dialog-body">{loadFailure().message}</p>
+      <p className="dialog-body">
+        <Label>{loadFailure().message}</Label>
+      </p>
     </Dialog>
   );
   return (
@@ -84,7 +87,7 @@ export function ConfirmDelete({
 }): ReactNode {
   return (
     <Dialog title={title} onClose={() => onDone(false)}>
-      <p className="dialog-body">{children}</p>
+      <p className="dialog-body">{labelled(children)}</p>
       <footer>
         <Button data-first onClick={() => onDone(false)}>
           Cancel

@@ -9,9 +9,9 @@ const SWITCHES = ["launcher", "open", "workbench"];
 const TEXTS = ["base-url", "model", "storage-key", "instructions", "theme"];
 export const ATTRIBUTES = [...TEXTS, ...SWITCHES, "api-key"];
 
-const holdsOnly = (type: string, value: unknown): boolean =>
+const holdsOnly = (types: string[], value: unknown): boolean =>
   isJsonObject(value) &&
-  Object.values(value).every((each) => each === undefined || typeof each === type);
+  Object.values(value).every((each) => each === undefined || types.includes(typeof each));
 
 /** What each property takes. The harness checks `options` and `files` further. */
 export const PROPERTIES = {
@@ -25,10 +25,10 @@ export const PROPERTIES = {
   ],
   starters: [
     "a list of texts",
-    (value) => Array.isArray(value) && holdsOnly("string", { ...value }),
+    (value) => Array.isArray(value) && holdsOnly(["string"], { ...value }),
   ],
-  labels: ["an object of texts", (value) => holdsOnly("string", value)],
-  renderers: ["an object of functions", (value) => holdsOnly("function", value)],
+  labels: ["an object of texts or functions", (value) => holdsOnly(["string", "function"], value)],
+  renderers: ["an object of functions", (value) => holdsOnly(["function"], value)],
 } satisfies Record<keyof WidgetProperties, [string, (value: unknown) => boolean]>;
 
 export type Property = keyof typeof PROPERTIES;

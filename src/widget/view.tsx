@@ -202,7 +202,7 @@ function Panel({ element, store, settings, mistakes }: Props): ReactNode {
               {problems.length > 0 && (
                 <div className="notice failed" part="notice" role="alert">
                   <CircleAlert />
-                  <p className="verbatim">{problems.join("\n")}</p>
+                  <p className="verbatim">{problems.map((each) => label(each)).join("\n")}</p>
                   {problem && (
                     <IconButton label="Dismiss" icon={X} onClick={() => setProblem(undefined)} />
                   )}

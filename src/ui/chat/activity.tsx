@@ -45,12 +45,13 @@ export function Activity({ conversation, attempt }: Props): ReactNode {
   const now = useNow(250);
 
   const seconds = Math.max(0, now - attempt.time) / 1000;
-  const elapsed = seconds >= 3 ? ` ${Math.floor(seconds)} s` : "";
+  const elapsed = seconds >= 3 ? ` ${label(`${Math.floor(seconds)} s`)}` : "";
   let doing = label("Waiting for the model…") + elapsed;
   if (attempt.type === "model_error") {
     const left = Math.max(1, Math.ceil((attempt.retryInMs ?? 0) / 1000 - seconds));
-    doing = `${label("Trying again in")} ${left} s…`;
-  } else if (live?.call) doing = `${label("Writing a tool call…")} ${formatSize(live.call.length)}`;
+    doing = `${label("Trying again in")} ${label(`${left} s`)}…`;
+  } else if (live?.call)
+    doing = `${label("Writing a tool call…")} ${label(formatSize(live.call.length))}`;
   else if (live?.text) doing = label("Writing…");
   else if (live?.reasoning) doing = label("Reasoning…") + elapsed;
 

@@ -79,7 +79,7 @@ export function Approval({
         <div className="notice failed" part="notice" role="alert">
           <CircleAlert />
           <p className="verbatim">
-            {label("You allowed this, and it did not run.")} {asked.problem}
+            {label("You allowed this, and it did not run.")} {label(asked.problem)}
           </p>
         </div>
       )}

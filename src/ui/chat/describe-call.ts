@@ -22,6 +22,7 @@ import {
   SquareTerminal,
 } from "lucide-react";
 import { type EventOf, isJsonObject } from "../../log/events";
+import { english } from "../labels";
 
 export interface CallDescription {
   icon: LucideIcon;
@@ -31,7 +32,10 @@ export interface CallDescription {
 }
 
 /** What a call does, in one line. */
-export function describeCall({ name, input }: EventOf<"tool_request">): CallDescription {
+export function describeCall(
+  { name, input }: EventOf<"tool_request">,
+  label = english,
+): CallDescription {
   const text = (field: string): string => {
     const value = isJsonObject(input) ? input[field] : undefined;
     return typeof value === "string" ? value : "";
@@ -40,7 +44,7 @@ export function describeCall({ name, input }: EventOf<"tool_request">): CallDesc
     case "run_js":
       return {
         icon: Play,
-        title: text("purpose") || "Run code",
+        title: text("purpose") || label("Run code"),
         source: text("code") ? { code: text("code"), language: "ts" } : undefined,
       };
     case "run_python": {
@@ -49,104 +53,104 @@ export function describeCall({ name, input }: EventOf<"tool_request">): CallDesc
       if (install.length > 0)
         return {
           icon: SquareTerminal,
-          title: `Install ${install.join(", ")}`,
+          title: label(`Install ${install.join(", ")}`),
           source: { code: `pip install ${install.join(" ")}`, language: "sh" },
         };
       return {
         icon: Play,
-        title: text("purpose") || "Run Python",
+        title: text("purpose") || label("Run Python"),
         source: text("code") ? { code: text("code"), language: "py" } : undefined,
       };
     }
     case "shell":
       return {
         icon: SquareTerminal,
-        title: text("command").trim().split("\n", 1)[0] || "Run a command",
+        title: text("command").trim().split("\n", 1)[0] || label("Run a command"),
         source: text("command") ? { code: text("command"), language: "sh" } : undefined,
       };
     case "apply_patch": {
       const paths = [...text("patch").matchAll(/^\*\*\* \w+ File: (.+)/gm)].map(([, path]) => path);
-      return { icon: FileDiff, title: `Patch ${paths.join(", ")}` };
+      return { icon: FileDiff, title: label(`Patch ${paths.join(", ")}`) };
     }
     case "start_job":
-      return { icon: Server, title: `Start ${text("name")}: ${text("command")}` };
+      return { icon: Server, title: label(`Start ${text("name")}: ${text("command")}`) };
     case "read_job":
-      return { icon: Server, title: `Read the log of ${text("name")}` };
+      return { icon: Server, title: label(`Read the log of ${text("name")}`) };
     case "stop_job":
-      return { icon: Server, title: `End ${text("name")}` };
+      return { icon: Server, title: label(`End ${text("name")}`) };
     case "read_file": {
       const page = isJsonObject(input) && Number(input.page) ? `, page ${Number(input.page)}` : "";
       return {
         icon: FileText,
-        title: `Read ${text("path")}${page}`,
+        title: label(`Read ${text("path")}${page}`),
       };
     }
     case "write_file":
-      return { icon: FilePlus, title: `Write ${text("path")}` };
+      return { icon: FilePlus, title: label(`Write ${text("path")}`) };
     case "edit_file":
-      return { icon: FilePen, title: `Edit ${text("path")}` };
+      return { icon: FilePen, title: label(`Edit ${text("path")}`) };
     case "list_files":
-      return { icon: FolderOpen, title: `List ${text("path") || "files"}` };
+      return { icon: FolderOpen, title: label(`List ${text("path") || "files"}`) };
     case "search_files":
-      return { icon: Search, title: `Search for ${text("pattern")}` };
+      return { icon: Search, title: label(`Search for ${text("pattern")}`) };
     case "read_table":
-      return { icon: FileSpreadsheet, title: `Look at ${text("path")}` };
+      return { icon: FileSpreadsheet, title: label(`Look at ${text("path")}`) };
     case "query_table":
       return {
         icon: FileSpreadsheet,
-        title: text("sql").trim().split("\n", 1)[0] || "Query a table",
+        title: text("sql").trim().split("\n", 1)[0] || label("Query a table"),
         source: text("sql") ? { code: text("sql"), language: "sql" } : undefined,
       };
     case "preview":
-      return { icon: AppWindow, title: `Try ${text("path")}` };
+      return { icon: AppWindow, title: label(`Try ${text("path")}`) };
     case "remember":
-      return { icon: Brain, title: `Remember: ${text("text")}` };
+      return { icon: Brain, title: label(`Remember: ${text("text")}`) };
     case "forget":
-      return { icon: Brain, title: "Forget a fact" };
+      return { icon: Brain, title: label("Forget a fact") };
     case "recall":
-      return { icon: Brain, title: `Recall ${text("query") || "the latest facts"}` };
+      return { icon: Brain, title: label(`Recall ${text("query") || "the latest facts"}`) };
     case "search_conversations": {
       if (text("file"))
-        return { icon: History, title: `Copy ${text("file")} from an earlier conversation` };
+        return { icon: History, title: label(`Copy ${text("file")} from an earlier conversation`) };
       const title = text("query")
         ? `Search conversations for ${text("query")}`
         : "List conversations";
       return {
         icon: History,
-        title: text("conversation") ? "Read an earlier conversation" : title,
+        title: label(text("conversation") ? "Read an earlier conversation" : title),
       };
     }
     case "search_documents":
-      return { icon: BookOpen, title: `Search documents for ${text("query")}` };
+      return { icon: BookOpen, title: label(`Search documents for ${text("query")}`) };
     case "use_skill":
       return {
         icon: Lightbulb,
-        title: text("name") ? `Use the skill ${text("name")}` : "List skills",
+        title: label(text("name") ? `Use the skill ${text("name")}` : "List skills"),
       };
     case "propose":
       return {
         icon: Lightbulb,
-        title: `Propose ${text("kind") === "skill" ? "a skill" : "new instructions"}`,
+        title: label(`Propose ${text("kind") === "skill" ? "a skill" : "new instructions"}`),
       };
     case "update_plan":
-      return { icon: ListChecks, title: "Update the plan" };
+      return { icon: ListChecks, title: label("Update the plan") };
     case "delegate":
-      return { icon: Bot, title: `Delegate: ${text("task").slice(0, 200)}` };
+      return { icon: Bot, title: label(`Delegate: ${text("task").slice(0, 200)}`) };
     case "read_log":
-      return { icon: History, title: "Read the log" };
+      return { icon: History, title: label("Read the log") };
     case "read_agent":
-      return { icon: Cpu, title: "Read its own loop and prompt" };
+      return { icon: Cpu, title: label("Read its own loop and prompt") };
     case "change_agent":
-      return { icon: Cpu, title: "Propose a change to itself" };
+      return { icon: Cpu, title: label("Propose a change to itself") };
     case "find_tools":
-      return { icon: Search, title: `Find tools for ${text("query")}` };
+      return { icon: Search, title: label(`Find tools for ${text("query")}`) };
     case "web_search":
-      return { icon: Globe, title: `Search the web for ${text("query")}` };
+      return { icon: Globe, title: label(`Search the web for ${text("query")}`) };
     case "read_page":
-      return { icon: Globe, title: `Read ${text("url")}` };
+      return { icon: Globe, title: label(`Read ${text("url")}`) };
     case "fetch":
       return { icon: Globe, title: `${text("method") || "GET"} ${text("url")}` };
     default:
-      return { icon: Plug, title: name || "Unnamed tool" };
+      return { icon: Plug, title: name || label("Unnamed tool") };
   }
 }

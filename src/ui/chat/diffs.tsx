@@ -4,6 +4,7 @@ import type { ConversationFiles } from "../../playground";
 import type { Snapshot } from "../../workspace/snapshot";
 import type { Difference } from "../../workspace/tree";
 import { plural } from "../format";
+import { Label, useLabel } from "../labels";
 import { textDiff } from "../text-diff";
 import { useLoaded } from "../use-loaded";
 
@@ -27,6 +28,7 @@ export default function Diffs({
   before?: Hash;
   after: Hash;
 }): ReactNode {
+  const label = useLabel();
   const { value, error } = useLoaded(
     useCallback(async () => {
       const differences = await files.at(before).diff(files.at(after));
@@ -34,14 +36,21 @@ export default function Diffs({
       return { diffs: await Promise.all(shown), more: differences.length - shown.length };
     }, [files, before, after]),
   );
-  if (!value) return error && <p className="note">{error}</p>;
+  if (!value)
+    return (
+      error && (
+        <p className="note">
+          <Label>{error}</Label>
+        </p>
+      )
+    );
   return (
     <>
       {value.diffs.map(({ path, summary, lines }) => (
         <div className="diff" key={path}>
           <div className="diff-title">
             <span>{path}</span>
-            <span>{summary}</span>
+            <span>{label(summary)}</span>
           </div>
           {lines.length > 0 && (
             // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
@@ -49,7 +58,7 @@ export default function Diffs({
               <code>
                 {[...lines.entries()].map(([at, line]) => (
                   <span key={at} className={LINE_CLASSES[line.charAt(0)]}>
-                    {line.replace(/^@/, "").slice(0, 1000)}
+                    {line.startsWith("@") ? label(line.slice(1)) : line.slice(0, 1000)}
                     {"\n"}
                   </span>
                 ))}
@@ -58,7 +67,11 @@ export default function Diffs({
           )}
         </div>
       ))}
-      {value.more > 0 && <p className="note">And {plural(value.more, "more file")}.</p>}
+      {value.more > 0 && (
+        <p className="note">
+          <Label>And {plural(value.more, "more file")}.</Label>
+        </p>
+      )}
     </>
   );
 }

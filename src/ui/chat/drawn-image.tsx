@@ -1,5 +1,6 @@
 import { type ReactNode, useCallback } from "react";
 import type { Hash } from "../../log/events";
+import { Label } from "../labels";
 import { useLoaded } from "../use-loaded";
 import { Picture } from "../viewers/image-view";
 
@@ -13,7 +14,7 @@ export default function DrawnImage({ name, hash, read }: Props): ReactNode {
   const { value: bytes, error } = useLoaded(useCallback(() => read(hash), [read, hash]));
   return (
     <div className="picture">
-      {bytes ? <Picture path={`${name}.png`} alt={name} bytes={bytes} /> : error}
+      {bytes ? <Picture path={`${name}.png`} alt={name} bytes={bytes} /> : <Label>{error}</Label>}
     </div>
   );
 }

@@ -2,8 +2,8 @@ import { CircleAlert, CirclePause, Play, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Outcome } from "../../log/events";
 import { Button } from "../controls";
-import { Label, useLabel } from "../labels";
-import { named } from "../sharing/names";
+import { Label, type Labeller, useLabel } from "../labels";
+import { plainName } from "../sharing/names";
 
 /** Failures that the model's settings can mend. */
 const ABOUT_SETTINGS = [
@@ -18,6 +18,8 @@ const ABOUT_SETTINGS = [
   "no_tool_use",
 ];
 
+const YOU_STOPPED = "You stopped this turn.";
+
 interface Props {
   outcome: Outcome;
   /** Who stopped it, if that was someone else. */
@@ -30,12 +32,13 @@ interface Props {
 /** Why a turn gave no answer. Undefined if it gave one. */
 export function endingOf(
   { status, text, error }: Outcome,
-  label: ReturnType<typeof useLabel>,
+  label: Labeller,
   by?: string,
 ): string | undefined {
-  if (error) return label(`error:${error.code}`, error.message);
-  if (status !== "done")
-    return by ? named(label, "{name} stopped this turn.", by) : label("You stopped this turn.");
+  if (error) return label(`error:${error.code}`, label(error.message));
+  if (status !== "done" && by) return label(`${plainName(by)} stopped this turn.`);
+  // By its exact key, or "You" would be taken for a name.
+  if (status !== "done") return label(YOU_STOPPED, YOU_STOPPED);
   return text.trim() === "" ? label("The model ended the turn without a word.") : undefined;
 }
 

@@ -1,11 +1,13 @@
 import type { ReactNode } from "react";
 import { isJsonObject } from "../../log/events";
+import { useLabel } from "../labels";
 
 /** Control and format characters could hide or reorder what a person is asked to approve. */
 const INVISIBLE = /((?![\n\t])[\p{Cc}\p{Cf}])/u;
 
 /** A tool's input, exactly, as names and values instead of JSON. */
 export function Fields({ value }: { value: unknown }): ReactNode {
+  const label = useLabel();
   if (typeof value === "string" && value !== "") {
     const parts = value.split(INVISIBLE).map((part, index) => ({ part, index }));
     return (
@@ -27,7 +29,7 @@ export function Fields({ value }: { value: unknown }): ReactNode {
     : Object.entries(isJsonObject(value) ? value : {});
   if (entries.length === 0) {
     const empty = value === "" || (typeof value === "object" && value !== null);
-    return <span className="literal">{empty ? "(empty)" : String(value)}</span>;
+    return <span className="literal">{empty ? label("(empty)") : String(value)}</span>;
   }
   return (
     <dl className="fields">

@@ -3,7 +3,7 @@ import type { FileChange, Origin } from "../../log/events";
 import { formatSize } from "../../workspace/files";
 import { FileIcon } from "../file-icon";
 import { plural } from "../format";
-import { useLabel } from "../labels";
+import { Label, useLabel } from "../labels";
 import { OpenFile } from "../open-file";
 
 const MAX_CHIPS = 6;
@@ -48,14 +48,16 @@ export function FileChips({
             <FileIcon path={path} />
             <span className="chip-name">{path}</span>
             <span className="chip-note">
-              {change === "added" ? formatSize(size) : label(change)}
+              {change === "added" ? label(formatSize(size)) : label(change)}
             </span>
           </button>
           {remover?.(path)}
         </span>
       ))}
       {changes.length > shown.length && (
-        <span className="note">and {plural(changes.length - shown.length, "more file")}</span>
+        <span className="note">
+          <Label>and {plural(changes.length - shown.length, "more file")}</Label>
+        </span>
       )}
     </div>
   );

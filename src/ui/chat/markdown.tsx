@@ -19,6 +19,7 @@ import ReactMarkdown, {
 import remarkGfm from "remark-gfm";
 import { CodeBlock } from "../code";
 import { Enhanced } from "../enhanced";
+import { Label } from "../labels";
 import { citationIn, OpenMemory } from "../memory/open-memory";
 import { OpenFile } from "../open-file";
 import { EmbedFile } from "./embed-file";
@@ -75,7 +76,9 @@ function Image({ src = "", alt = "" }: { src?: string; alt?: string }): ReactNod
   return embed && !/^(https?:|\/\/)/i.test(src) ? (
     embed(pathIn(src), alt)
   ) : (
-    <Link href={src}>Image: {alt || src}</Link>
+    <Link href={src}>
+      <Label>Image: {alt || src}</Label>
+    </Link>
   );
 }
 

@@ -7,7 +7,7 @@ import type { ConversationEvent, EventOf } from "../../log/events";
 import { threadOf } from "../../log/thread";
 import { Button } from "../controls";
 import { plural } from "../format";
-import { Label } from "../labels";
+import { Label, useLabel } from "../labels";
 import { History } from "./history-actions";
 
 export function Forked({ event }: { event: EventOf<"forked"> }): ReactNode {
@@ -23,7 +23,7 @@ export function Forked({ event }: { event: EventOf<"forked"> }): ReactNode {
             <Label>
               The server did not take this work, so it is in a fork, which is only in this browser.
             </Label>{" "}
-            <Label>The reason:</Label> {event.cutOff}
+            <Label>The reason:</Label> <Label>{event.cutOff}</Label>
           </>
         )}
       </p>
@@ -42,15 +42,20 @@ export function Forked({ event }: { event: EventOf<"forked"> }): ReactNode {
 const MAX_FAILURES = 20;
 
 export function Written({ event }: { event: EventOf<"folder_synced"> }): ReactNode {
+  const label = useLabel();
   const { changed = 0, failed = [] } = event.write ?? {};
   return (
     <div className={failed.length > 0 ? "notice failed" : "notice"} part="notice">
       <FolderSync />
       <p>
-        Changed {plural(changed, "file")} in {event.name}.
+        <Label>
+          Changed {plural(changed, "file")} in {event.name}.
+        </Label>
       </p>
       <Effects
-        effects={failed.slice(0, MAX_FAILURES).map(({ path, reason }) => `${path}: ${reason}`)}
+        effects={failed
+          .slice(0, MAX_FAILURES)
+          .map(({ path, reason }) => `${path}: ${label(reason)}`)}
       >
         {`${plural(failed.length, "file")} could not be written:`}
       </Effects>
@@ -70,6 +75,7 @@ export function Rewound({
   log,
   isLatest,
 }: RewoundProps): ReactNode {
+  const label = useLabel();
   const history = use(History);
   const { messages, effects } = useMemo(() => {
     const kept = new Set(threadOf(log, to));
@@ -82,8 +88,8 @@ export function Rewound({
 
   const undoesRewind = log[to]?.type === "rewind" && messages === 0;
   const facts = [
-    messages > 0 && `${plural(messages, "message")} set aside`,
-    changes.length > 0 && `${plural(changes.length, "file")} put back`,
+    messages > 0 && label(`${plural(messages, "message")} set aside`),
+    changes.length > 0 && label(`${plural(changes.length, "file")} put back`),
   ].filter(Boolean);
   return (
     <div className="notice" part="notice">

@@ -7,7 +7,7 @@ import type { CallRecord } from "../../log/tool-calls";
 import { Button, Disclosure } from "../controls";
 import { Enhanced } from "../enhanced";
 import { plural } from "../format";
-import { Label } from "../labels";
+import { Label, useLabel } from "../labels";
 import { OpenMemory } from "../memory/open-memory";
 import { useRecords } from "../memory/use-records";
 import { describeCall } from "./describe-call";
@@ -17,14 +17,16 @@ const Proposal = lazy(() => import("../memory/proposal"));
 type Mark = EventOf<"instructions" | "memory_set" | "recalled" | "compacted" | "summary_error">;
 
 export function MemoryMark({ event }: { event: Mark }): ReactNode {
+  const label = useLabel();
   const memory = use(OpenMemory);
   switch (event.type) {
     case "instructions":
-      return <Warning>{event.problems?.join("\n")}</Warning>;
+      return <Warning>{event.problems?.map((each) => label(each)).join("\n")}</Warning>;
     case "summary_error":
       return (
         <Warning>
-          <Label>The summary failed, so the context is as it was.</Label> {event.error.message}
+          <Label>The summary failed, so the context is as it was.</Label>{" "}
+          <Label>{event.error.message}</Label>
         </Warning>
       );
     case "memory_set":
@@ -40,7 +42,7 @@ export function MemoryMark({ event }: { event: Mark }): ReactNode {
       );
     case "recalled":
       return (
-        <Aside icon={<Brain />} title={`Recalled ${plural(event.facts.length, "fact")}`}>
+        <Aside icon={<Brain />} title={label(`Recalled ${plural(event.facts.length, "fact")}`)}>
           <ul>
             {event.facts.map(({ id, text }) => (
               <li key={id}>{text}</li>
@@ -55,7 +57,7 @@ export function MemoryMark({ event }: { event: Mark }): ReactNode {
       );
     case "compacted":
       return (
-        <Aside icon={<FoldVertical />} title="Compacted the context">
+        <Aside icon={<FoldVertical />} title={label("Compacted the context")}>
           <p>
             <Label>
               The model now sees this in place of the earlier steps. Nothing was erased.
@@ -79,9 +81,10 @@ export function ChildMemoryCall({
   call: CallRecord;
   by: string;
 }): ReactNode {
+  const label = useLabel();
   return (
     <>
-      <Aside icon={<Brain />} title={`${by} · ${describeCall(request).title}`}>
+      <Aside icon={<Brain />} title={`${label(by)} · ${describeCall(request, label).title}`}>
         <p className="verbatim">{result?.output}</p>
       </Aside>
       <ProposedBy conversation={conversation} request={request.seq} />
@@ -124,9 +127,7 @@ function Aside({
       summary={
         <>
           {icon}
-          <span className="step-title">
-            <Label>{title}</Label>
-          </span>
+          <span className="step-title">{title}</span>
           <ChevronRight className="chevron" />
         </>
       }

@@ -151,7 +151,9 @@ function AskedElsewhere({ root, id, ...card }: ElsewhereProps): ReactNode {
       {problem && (
         <div className="notice failed" part="notice" role="alert">
           <CircleAlert />
-          <p className="verbatim">{problem}</p>
+          <p className="verbatim">
+            <Label>{problem}</Label>
+          </p>
         </div>
       )}
     </>

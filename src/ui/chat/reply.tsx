@@ -2,7 +2,7 @@ import { Brain, ChevronRight } from "lucide-react";
 import { lazy, memo, type ReactNode } from "react";
 import { Disclosure } from "../controls";
 import { Enhanced } from "../enhanced";
-import { Label } from "../labels";
+import { Label, useLabel } from "../labels";
 
 export const loadMarkdown = (): Promise<typeof import("./markdown")> => import("./markdown");
 const Markdown = lazy(loadMarkdown);
@@ -42,6 +42,7 @@ interface Props {
 }
 
 export const Reply = memo(function Reply({ text, reasoning, scripted }: Props): ReactNode {
+  const label = useLabel();
   return (
     <>
       {reasoning && (
@@ -66,8 +67,8 @@ export const Reply = memo(function Reply({ text, reasoning, scripted }: Props): 
       {text.trim() !== "" && (
         <div className="reply" part="reply">
           {scripted && (
-            <span className="badge" title="These words were written in advance">
-              Scripted
+            <span className="badge" title={label("These words were written in advance")}>
+              <Label>Scripted</Label>
             </span>
           )}
           <Prose text={text} fromEnd />

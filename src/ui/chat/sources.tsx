@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { isJsonObject } from "../../log/events";
 import type { CallRecord } from "../../log/tool-calls";
 import { asText, parseJson } from "../../models/loose-json";
+import { useLabel } from "../labels";
 
 const MAX_SHOWN = 12;
 
@@ -25,12 +26,13 @@ function sourcesOf({
 
 /** The pages that a call, or its code, found or read. */
 export function Sources({ call }: { call: CallRecord }): ReactNode {
+  const label = useLabel();
   const sources = [...new Map([call, ...call.hostCalls].flatMap(sourcesOf))].filter(
     ([url]) => /^https?:/i.test(url) && URL.canParse(url),
   );
   if (sources.length === 0) return null;
   return (
-    <ul className="chips" aria-label="Sources">
+    <ul className="chips" aria-label={label("Sources")}>
       {sources.slice(0, MAX_SHOWN).map(([url, title]) => (
         <li key={url}>
           <a className="chip" href={url} title={url} target="_blank" rel="noreferrer">

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { ChatView, Cost } from "../../log/chat";
 import { formatDollars } from "../format";
+import { Label, useLabel } from "../labels";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
@@ -12,16 +13,19 @@ export function TokenCount({
   estimated,
   cost,
 }: ChatView): ReactNode {
+  const label = useLabel();
   if (inputTokens + outputTokens === 0) return null;
-  const parts = `${inputTokens.toLocaleString("en")} in, ${outputTokens.toLocaleString("en")} out`;
+  const parts = label(
+    `${inputTokens.toLocaleString("en")} in, ${outputTokens.toLocaleString("en")} out`,
+  );
   return (
     <span
       className="tokens note"
-      title={estimated ? `${parts}, estimated: the server gave no count` : parts}
+      title={estimated ? label(`${parts}, estimated: the server gave no count`) : parts}
     >
       {estimated && "≈ "}
-      {compact.format(inputTokens + outputTokens).replace("K", "k")} tokens
-      {cost && ` · ${describeCost(cost)}`}
+      <Label>{compact.format(inputTokens + outputTokens).replace("K", "k")} tokens</Label>
+      {cost && ` · ${label(describeCost(cost))}`}
     </span>
   );
 }

@@ -21,7 +21,7 @@ import { formatDuration, plural } from "../format";
 import { ChildRow } from "../goals/children";
 import { Label, useLabel } from "../labels";
 import { Tried } from "../processors/tried";
-import { named } from "../sharing/names";
+import { plainName } from "../sharing/names";
 import { describeIdentity } from "../standing/marks";
 import { useConversation } from "../use-conversation";
 import { describeCall } from "./describe-call";
@@ -41,6 +41,8 @@ const MAX_HOST_CALLS_SHOWN = 100;
 const PROGRESS =
   /(?<=^|\n)(\w[\w ]{0,14} \d+[\w ]{0,20}(?=\n$)|(Loading|Starting) Python.{0,30}(?=\.\n$))/;
 
+/** Any other was printed by the code. */
+const OWN_PROGRESS = /^(Loading|Starting) Python|^Fetched \d.* packages?$/;
 const DECISIONS: Record<Decision, string> = {
   once: "allowed once",
   turn: "allowed for the turn",
@@ -66,8 +68,8 @@ interface Props {
 
 export function ToolCall(props: Props): ReactNode {
   const { request, reviewStart, review, approval, start, result, hostCalls } = props.call;
-  const { icon: Icon, title } = describeCall(request);
   const label = useLabel();
+  const { icon: Icon, title } = describeCall(request, label);
   const showResult = use(ShowResult);
   const denied = (approval ?? review)?.decision === "deny";
   const isInReview = reviewStart && !review && !result && props.active;
@@ -85,20 +87,24 @@ export function ToolCall(props: Props): ReactNode {
       ? PROGRESS.exec(live.current.output.slice(-80))?.[0]
       : undefined,
   );
+  const reviewed = review && REVIEWS[review.decision];
   const facts = [
-    progress,
-    request.processor && `by ${request.processor}`,
+    progress && OWN_PROGRESS.test(progress) ? label(progress) : progress,
+    request.processor && label(`by ${request.processor}`),
     start?.identity?.standingAgent && describeIdentity(start.identity, label),
-    result?.failed && !denied && (!start ? "did not run" : cutOff ? CUT_OFFS[cutOff] : "failed"),
-    review && REVIEWS[review.decision],
+    result?.failed &&
+      !denied &&
+      label(!start ? "did not run" : cutOff ? CUT_OFFS[cutOff] : "failed"),
+    // By its exact key, or "review" would be taken for a name.
+    reviewed && label(reviewed, reviewed),
     approval?.by
-      ? named(label, `${DECISIONS[approval.decision]} by {name}`, approval.by)
-      : approval && DECISIONS[approval.decision],
-    hostCalls.length > 0 && plural(hostCalls.length, "host call"),
-    start?.sandbox && props.conversation.sandboxLabel(start.sandbox),
-    start && result && formatDuration(result.time - start.time),
-    !result && !props.active && "interrupted",
-    !start && !result && props.active && (isInReview ? "in review" : "waiting"),
+      ? label(`${DECISIONS[approval.decision]} by ${plainName(approval.by)}`)
+      : approval && label(DECISIONS[approval.decision]),
+    hostCalls.length > 0 && label(plural(hostCalls.length, "host call")),
+    start?.sandbox && label(props.conversation.sandboxLabel(start.sandbox)),
+    start && result && label(formatDuration(result.time - start.time)),
+    !result && !props.active && label("interrupted"),
+    !start && !result && props.active && label(isInReview ? "in review" : "waiting"),
   ];
   const running = (start && !result && props.active) || isInReview;
   const figures = start?.sandbox ? result?.pictures : undefined;
@@ -114,9 +120,7 @@ export function ToolCall(props: Props): ReactNode {
           <>
             {running ? <Spinner /> : <Mark />}
             <span className="step-title">{label(`tool:${request.name}`, title)}</span>
-            <span className="step-facts">
-              {facts.flatMap((fact) => (fact ? label(fact) : [])).join(" · ")}
-            </span>
+            <span className="step-facts">{facts.filter(Boolean).join(" · ")}</span>
             <ChevronRight className="chevron" />
           </>
         }

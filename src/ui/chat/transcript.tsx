@@ -139,7 +139,7 @@ export default function Transcript({
         return (
           <p key={item.seq} className="retried">
             <Box />
-            Code now runs in {conversation.sandboxLabel(item.sandbox)}.
+            <Label>Code now runs in {label(conversation.sandboxLabel(item.sandbox))}.</Label>
           </p>
         );
       case "sandbox_notice":
@@ -150,7 +150,7 @@ export default function Transcript({
             part="notice"
           >
             <Box />
-            <p className="verbatim">{item.text}</p>
+            <p className="verbatim">{label(item.text)}</p>
             {item.unavailable && onSandbox && (
               <Button onClick={onSandbox}>Choose another sandbox</Button>
             )}
@@ -170,14 +170,16 @@ export default function Transcript({
         return (
           <div key={item.seq} className={item.tools ? "notice" : "notice failed"} part="notice">
             <Plug />
-            <p className="verbatim">{item.notice}</p>
+            <p className="verbatim">
+              <Label>{item.notice}</Label>
+            </p>
           </div>
         );
       case "limits":
         return (
           <div key={`limits ${item.seq}`} className="notice" part="notice">
             <Info />
-            <p className="verbatim">{item.text}</p>
+            <p className="verbatim">{label(item.text)}</p>
           </div>
         );
       case "model_start":
@@ -190,7 +192,7 @@ export default function Transcript({
             {item.retryInMs !== undefined && (
               <p className="retried">
                 <RotateCcw />
-                {label(`error:${item.error.code}`, item.error.message)}
+                {label(`error:${item.error.code}`, label(item.error.message))}
               </p>
             )}
           </Fragment>
@@ -218,7 +220,7 @@ export default function Transcript({
               end={item.end}
               message={item.message}
               model={item.model}
-              cost={item.cost && describeCost(item.cost)}
+              cost={item.cost && label(describeCost(item.cost))}
               isLast={item === lastEnd}
             />
           </Fragment>

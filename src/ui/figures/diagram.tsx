@@ -64,7 +64,7 @@ export default function Diagram({
       )}
       {error && (
         <p className="note">
-          <Label>This diagram cannot be drawn.</Label> {error}
+          <Label>This diagram cannot be drawn.</Label> {label(error)}
         </p>
       )}
     </div>

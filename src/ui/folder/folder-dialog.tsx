@@ -6,6 +6,7 @@ import type { Skipped } from "../../workspace/transfer/incoming";
 import { Button, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { plural } from "../format";
+import { Label, useLabel } from "../labels";
 import { problemOf } from "../problem";
 import { useChoices } from "../timeline/conflicts";
 import { Settling } from "../timeline/settling";
@@ -20,6 +21,7 @@ interface Props {
 }
 
 export default function FolderDialog({ conversation, onClose }: Props): ReactNode {
+  const label = useLabel();
   const name = conversation.folder.name ?? "";
   // A new object reads the folder again.
   const [last, setLast] = useState<{ done?: string; problems: string[] }>({ problems: [] });
@@ -62,14 +64,14 @@ export default function FolderDialog({ conversation, onClose }: Props): ReactNod
           {last.done && (
             <div className="notice">
               <CircleCheck />
-              <p>{last.done}</p>
+              <p>{label(last.done)}</p>
             </div>
           )}
         </div>
         {last.problems.length > 0 && (
           <div className="notice failed" role="alert">
             <CircleAlert />
-            <p className="verbatim">{last.problems.join("\n")}</p>
+            <p className="verbatim">{last.problems.map((each) => label(each)).join("\n")}</p>
           </div>
         )}
       </div>
@@ -83,8 +85,16 @@ export default function FolderDialog({ conversation, onClose }: Props): ReactNod
         />
       ) : (
         <div className="empty">
-          {error ? <p role="alert">{error}</p> : <Spinner />}
-          {progress && <progress aria-label="Writing" value={progress.done} max={progress.total} />}
+          {error ? (
+            <p role="alert">
+              <Label>{error}</Label>
+            </p>
+          ) : (
+            <Spinner />
+          )}
+          {progress && (
+            <progress aria-label={label("Writing")} value={progress.done} max={progress.total} />
+          )}
           {error && <Button onClick={() => setLast({ problems: [] })}>Try again</Button>}
         </div>
       )}
@@ -105,6 +115,7 @@ interface ReviewProps {
 }
 
 function Review({ id, name, plan, onAct, onClose }: ReviewProps): ReactNode {
+  const label = useLabel();
   const { conflicts, blocked } = plan;
   const choices = useChoices(conflicts, "folder", id);
   const { value } = useLoaded(
@@ -128,7 +139,7 @@ function Review({ id, name, plan, onAct, onClose }: ReviewProps): ReactNode {
       label="Changes"
       conflicts={conflicts}
       choices={choices}
-      titles={{ ours: "The workspace", theirs: name }}
+      titles={{ ours: label("The workspace"), theirs: name }}
       readObject={result.readObject}
       note="Only files are written, and no commits. A rewind does not undo it."
       buttons={
@@ -152,28 +163,36 @@ function Review({ id, name, plan, onAct, onClose }: ReviewProps): ReactNode {
     >
       {outgoing.length > 0 && (
         <h3>
-          {plural(outgoing.length, "file")} to change in {name}
-          {removed > 0 && `, with ${removed.toLocaleString("en")} to delete`}
+          <Label>
+            {plural(outgoing.length, "file")} to change in {name}
+            {removed > 0 && `, with ${removed.toLocaleString("en")} to delete`}
+          </Label>
         </h3>
       )}
       <SideBySide differences={outgoing} readObject={result.readObject} />
       {blocked.map((each) => (
         <p key={each.path} className="note">
-          {notWritten(each)}
+          <Label>{notWritten(each)}</Label>
         </p>
       ))}
       {incoming.length > 0 && (
         <h3>
-          {plural(incoming.length, "file")} to take in from {name}
+          <Label>
+            {plural(incoming.length, "file")} to take in from {name}
+          </Label>
         </h3>
       )}
       <SideBySide differences={incoming} readObject={result.readObject} />
       {plan.hasCommits && (
-        <p className="note">Git's history has changed in {name}, and will be taken in.</p>
+        <p className="note">
+          <Label>Git's history has changed in {name}, and will be taken in.</Label>
+        </p>
       )}
       {isAlike && (
         <div className="empty">
-          <p>The workspace and the folder have the same files.</p>
+          <p>
+            <Label>The workspace and the folder have the same files.</Label>
+          </p>
         </div>
       )}
     </Settling>

@@ -6,6 +6,7 @@ import type { OpenConversation } from "../../playground";
 import { Button, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { Enhanced } from "../enhanced";
+import { Label, useLabel } from "../labels";
 import { problemOf } from "../problem";
 import { useConversation } from "../use-conversation";
 import {
@@ -26,6 +27,7 @@ interface Props {
 }
 
 export function Attempts(props: Props): ReactNode {
+  const label = useLabel();
   const [isComparing, setIsComparing] = useState(false);
   const [problem, setProblem] = useState<string>();
   const cards = (withDiffs: boolean): ReactNode => (
@@ -42,13 +44,13 @@ export function Attempts(props: Props): ReactNode {
       </ul>
       {problem && (
         <p className="notice failed" role="alert">
-          {problem}
+          <Label>{problem}</Label>
         </p>
       )}
     </>
   );
   return (
-    <section className="attempt-group" aria-label="Attempts">
+    <section className="attempt-group" aria-label={label("Attempts")}>
       {cards(false)}
       <Button kind="quiet" icon={Columns3} onClick={() => setIsComparing(true)}>
         Compare their changes
@@ -71,9 +73,10 @@ interface AttemptProps {
 }
 
 function Attempt({ parent, start, number, withDiffs, onProblem }: AttemptProps): ReactNode {
+  const label = useLabel();
   const show = use(ShowChild);
   const { child, isGone } = useChild(parent, start);
-  const doing = useConversation(child, describeChild);
+  const doing = useConversation(child, (each) => describeChild(each, label));
   const isAtWork = useConversation(child, ({ status }) => status === "running");
   const state = useConversation(child, ({ journal }) => journal.savedState);
   const latestGoal = useConversation(parent, ({ journal }) => journal.savedState.goal);
@@ -81,21 +84,25 @@ function Attempt({ parent, start, number, withDiffs, onProblem }: AttemptProps):
   const spent = state && spentSince(before.spent, state.spent);
   const verdict = state?.goal?.verdict;
   const isAdopted = latestGoal?.adopted === start.key;
-  const name = `Attempt ${number}`;
+  const name = label(`Attempt ${number}`);
 
   return (
     <li aria-label={name} data-adopted={isAdopted}>
       <div className="attempt-head">
         <strong>{name}</strong>
         {isAtWork && <Spinner />}
-        {isAdopted && <span className="badge">Adopted</span>}
+        {isAdopted && (
+          <span className="badge">
+            <Label>Adopted</Label>
+          </span>
+        )}
       </div>
-      <p className="note">{describeCost(start.model, spent)}</p>
+      <p className="note">{describeCost(start.model, spent, label)}</p>
       <p className="attempt-verdict" data-passed={verdict?.passed}>
-        {verdictIn(state?.goal)}
+        <Label>{verdictIn(state?.goal)}</Label>
       </p>
       <p className="note attempt-doing">
-        {isGone ? "It is not in this browser." : (doing ?? "Starting")}
+        {isGone ? label("It is not in this browser.") : (doing ?? label("Starting"))}
       </p>
       <Touched paths={verdict?.touched} />
       {isAdopted && <ChildMemory parent={parent} start={start} />}
@@ -129,7 +136,9 @@ function Attempt({ parent, start, number, withDiffs, onProblem }: AttemptProps):
             <Diffs files={child.files} before={before.snapshot} after={state.snapshot} />
           </Enhanced>
         ) : (
-          <p className="note">No file has changed.</p>
+          <p className="note">
+            <Label>No file has changed.</Label>
+          </p>
         ))}
     </li>
   );

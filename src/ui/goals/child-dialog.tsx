@@ -27,7 +27,7 @@ export function ChildDialog({ child, title, onClose, children }: Props): ReactNo
   const items = view.items.slice(from).filter(({ type }) => type !== "memory_set");
   return (
     <>
-      <Dialog full title={title} onClose={onClose}>
+      <Dialog full title={title} isOwnTitle onClose={onClose}>
         <div className="chat child-chat">
           <History value={undefined}>
             <OpenFile value={setFile}>{children({ ...view, items })}</OpenFile>

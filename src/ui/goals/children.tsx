@@ -10,6 +10,7 @@ import { describeCall } from "../chat/describe-call";
 import { ChildMemoryCall, WRITES_MEMORY } from "../chat/memory-marks";
 import { Button, Spinner } from "../controls";
 import { plural } from "../format";
+import { type Labeller, useLabel } from "../labels";
 import { useConversation } from "../use-conversation";
 import { useLoaded } from "../use-loaded";
 
@@ -42,19 +43,17 @@ export function useChild(
 }
 
 /** What it is doing, or how it ended, in a few words. */
-export function describeChild({ journal, status }: OpenConversation): string {
+export function describeChild({ journal, status }: OpenConversation, label: Labeller): string {
   const { turn, goal, outcome } = journal.savedState;
   const [request] = turn?.open ?? [];
-  if (status === "waiting") return "Waiting for your approval";
-  if (status === "interrupted") return "Interrupted";
+  if (status === "waiting") return label("Waiting for your approval");
+  if (status === "interrupted") return label("Interrupted");
   if (status === "running")
     return request?.type === "tool_request"
-      ? describeCall(request).title
-      : goal && !turn
-        ? "Being verified"
-        : "Thinking";
+      ? describeCall(request, label).title
+      : label(goal && !turn ? "Being verified" : "Thinking");
   const ending = goal?.outcome ?? outcome;
-  return ending?.error?.message ?? (ending?.status === "done" ? FINISHED : "Stopped");
+  return label(ending?.error?.message ?? (ending?.status === "done" ? FINISHED : "Stopped"));
 }
 
 /** A trial's turn is only one of the things that it tries. */
@@ -74,33 +73,35 @@ export function ChildRow({
   start: ChildStart;
   tried?: EventOf<"agent_tried">;
 }): ReactNode {
+  const label = useLabel();
   const show = use(ShowChild);
   const { child, isGone } = useChild(parent, start);
-  const described = useConversation(child, describeChild);
+  const described = useConversation(child, (each) => describeChild(each, label));
   const isHeld = useConversation(child, ({ journal }) => journal.savedState.turn?.isHeld);
   const isOver = useConversation(
     parent,
     ({ journal }) => !journal.savedState.turn?.open.some(({ seq }) => seq === start.request),
   );
-  const isTried = start.role === "trial" && (tried !== undefined || described === FINISHED);
+  const isTried = start.role === "trial" && (tried !== undefined || described === label(FINISHED));
   const doing = isTried
-    ? describeTrial(tried, isOver === true)
+    ? label(describeTrial(tried, isOver === true))
     : isHeld && isOver
-      ? "Left unanswered"
+      ? label("Left unanswered")
       : described;
   const isAtWork = useConversation(child, ({ status }) => status === "running");
   const total = useConversation(child, ({ journal }) => journal.savedState.spent);
   // A fork's total begins with its parent's.
   const spent = total && spentSince(parent.journal.stateAt(start.at ?? 0).spent, total);
-  const name = NAMES[start.role];
+  const name = label(NAMES[start.role]);
   return (
     <>
       <div className="child-row">
         {isAtWork ? <Spinner /> : start.role === "verifier" ? <ScanSearch /> : <Bot />}
         <span className="child-doing">
-          {name}: {isGone ? "its steps are not in this browser" : (doing ?? "Starting")}
+          {name}:{" "}
+          {isGone ? label("its steps are not in this browser") : (doing ?? label("Starting"))}
         </span>
-        <span className="note">{describeCost(start.model, spent)}</span>
+        <span className="note">{describeCost(start.model, spent, label)}</span>
         {child && (
           <Button
             kind="quiet"
@@ -148,7 +149,11 @@ export function ChildMemory({
   );
 }
 
-export function describeCost(model: string | undefined, spent: Spent | undefined): string {
+export function describeCost(
+  model: string | undefined,
+  spent: Spent | undefined,
+  label: Labeller,
+): string {
   const counts = spent ? [plural(spent.steps, "step"), plural(tokensSpent(spent), "token")] : [];
-  return [...(model ? [model] : []), ...counts].join(" · ");
+  return [...(model ? [model] : []), ...counts.map((count) => label(count))].join(" · ");
 }

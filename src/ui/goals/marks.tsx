@@ -16,11 +16,12 @@ import { FileChips } from "../chat/file-chips";
 import { Reply } from "../chat/reply";
 import { CodeBlock } from "../code";
 import { Disclosure } from "../controls";
-import { Label } from "../labels";
+import { Label, useLabel } from "../labels";
 
 export type GoalEvent = EventOf<"goal_set" | "check_result" | "verdict" | "adopted" | "goal_end">;
 
 export function GoalMark({ event }: { event: GoalEvent }): ReactNode {
+  const label = useLabel();
   switch (event.type) {
     case "goal_set": {
       const { checkCommand, rubric } = event.goal;
@@ -31,10 +32,10 @@ export function GoalMark({ event }: { event: GoalEvent }): ReactNode {
             <Label>Goal</Label>
             {checkCommand && (
               <>
-                . Check: <code>{checkCommand}</code>
+                . <Label>Check:</Label> <code>{checkCommand}</code>
               </>
             )}
-            {rubric && `. Rubric: ${rubric}`}
+            {rubric && `. ${label("Rubric:")} ${rubric}`}
           </span>
         </p>
       );
@@ -47,7 +48,7 @@ export function GoalMark({ event }: { event: GoalEvent }): ReactNode {
             title={event.exitCode === 0 ? "The check passed" : "The check failed"}
             fact={`exit code ${event.exitCode}`}
           >
-            <CodeBlock code={event.output || "It printed nothing."} />
+            <CodeBlock code={event.output || label("It printed nothing.")} />
           </Step>
           {event.restored && (
             <p className="retried touched">
@@ -90,11 +91,13 @@ export function GoalMark({ event }: { event: GoalEvent }): ReactNode {
         <>
           <p className="retried">
             <GitMerge />
-            Took the files of {event.title.split(":")[0]}, which was {!event.verified && "not "}
-            verified{event.verified && event.mixed && " without your edits"}. The others stay as
-            forks.
+            <Label>
+              Took the files of {event.title.split(":")[0]}, which was {!event.verified && "not "}
+              verified{event.verified && event.mixed && " without your edits"}. The others stay as
+              forks.
+            </Label>
             {event.conflicts.length > 0 &&
-              ` Your edits to ${event.conflicts.join(", ")} stay, and its versions are beside them.`}
+              ` ${label(`Your edits to ${event.conflicts.join(", ")} stay, and its versions are beside them.`)}`}
           </p>
           {event.changes && <FileChips changes={event.changes} />}
           <Reply text={event.text} />
@@ -116,7 +119,9 @@ export function GoalMark({ event }: { event: GoalEvent }): ReactNode {
           data-done={status === "done"}
         >
           {status === "done" ? <CircleCheck /> : <CircleAlert />}
-          <p>{error?.message ?? <Label>{usual}</Label>}</p>
+          <p>
+            <Label>{error?.message ?? usual}</Label>
+          </p>
         </div>
       );
     }
@@ -155,7 +160,9 @@ function Step({
           <span className="step-title">
             <Label>{title}</Label>
           </span>
-          <span className="step-facts">{fact}</span>
+          <span className="step-facts">
+            <Label>{fact}</Label>
+          </span>
           <ChevronRight className="chevron" />
         </>
       }

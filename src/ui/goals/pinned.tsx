@@ -57,7 +57,9 @@ function GoalBar({ conversation, onResume }: Props): ReactNode {
   if (!goal) return null;
   const { limits = {} } = goal;
   const of = (used: number, limit: number | undefined, unit: string): string =>
-    `${used.toLocaleString("en")}${limit === undefined ? "" : ` of ${limit.toLocaleString("en")}`} ${unit}`;
+    label(
+      `${used.toLocaleString("en")}${limit === undefined ? "" : ` of ${limit.toLocaleString("en")}`} ${unit}`,
+    );
   const isAtWork = goal.status === "active" && status !== "interrupted";
   // The log has the time up to its last event, and a model call adds none while it lasts.
   const since = isAtWork ? now - (conversation.journal.events.at(-1)?.time ?? now) : 0;
@@ -72,7 +74,8 @@ function GoalBar({ conversation, onResume }: Props): ReactNode {
         {[
           of(steps, limits.steps, "steps"),
           of(tokens, limits.tokens, "tokens"),
-          limits.timeMs && `${formatDuration(ms)} of ${formatDuration(limits.timeMs)}`,
+          limits.timeMs &&
+            label(`${label(formatDuration(ms))} of ${label(formatDuration(limits.timeMs))}`),
         ]
           .filter(Boolean)
           .join(" · ")}
@@ -113,7 +116,9 @@ function Plan({ steps }: { steps: readonly PlanStep[] }): ReactNode {
             <Label>Plan</Label>
           </span>
           <span className="step-facts" role="status">
-            {done} of {steps.length} done
+            <Label>
+              {done} of {steps.length} done
+            </Label>
           </span>
           <ChevronRight className="chevron" />
         </>

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useRef } from "react";
 import type { Memory } from "../../playground";
 import { Dialog } from "../dialog";
+import { Label } from "../labels";
 import type { Citation } from "./open-memory";
 import { useRecords } from "./use-records";
 
@@ -32,7 +33,12 @@ export default function DocumentDialog({
   const shown = rest.slice(0, MAX_AROUND_LENGTH);
   const citedLength = lines.slice(first - 1, last).join("").length;
   return (
-    <Dialog wide title={document?.name ?? "No such document"} onClose={onClose}>
+    <Dialog
+      wide
+      title={document?.name ?? "No such document"}
+      isOwnTitle={document !== undefined}
+      onClose={onClose}
+    >
       {document ? (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
         <p className="document verbatim" tabIndex={0}>
@@ -44,7 +50,7 @@ export default function DocumentDialog({
         </p>
       ) : (
         <p className="dialog-body">
-          It was deleted from memory, or the model made the citation up.
+          <Label>It was deleted from memory, or the model made the citation up.</Label>
         </p>
       )}
     </Dialog>

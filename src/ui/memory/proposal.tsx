@@ -4,6 +4,7 @@ import type { Memory } from "../../playground";
 import type { ProposalRecord } from "../../storage/memory-records";
 import type { RecordOf } from "../../storage/records";
 import { Button } from "../controls";
+import { Label, useLabel } from "../labels";
 import { problemOf } from "../problem";
 import { useRecords } from "./use-records";
 
@@ -19,6 +20,7 @@ export default function Proposal({
   proposal: ProposalRecord;
   children?: ReactNode;
 }): ReactNode {
+  const label = useLabel();
   const { id, skill, fact, reason } = proposal;
   const current = useRecords(memory, fact ? "fact" : skill ? "skill" : "instructions");
   const [problem, setProblem] = useState<string>();
@@ -26,12 +28,16 @@ export default function Proposal({
   if (!current) return null;
   const { title, before, after } = describe(proposal, current);
   return (
-    <section className="proposal" aria-label={title}>
-      <strong>{title}</strong>
+    <section className="proposal" aria-label={label(title)}>
+      <strong>{label(title)}</strong>
       {reason && <p className="verbatim">{reason}</p>}
       {children}
       <Changes pairs={[[before, after]]} />
-      {problem && <p role="alert">{problem}</p>}
+      {problem && (
+        <p role="alert">
+          <Label>{problem}</Label>
+        </p>
+      )}
       <div className="actions">
         <Button onClick={() => memory.remove(id).catch(report)}>Reject</Button>
         <Button kind="primary" onClick={() => memory.proposals.accept(id).catch(report)}>

@@ -3,6 +3,7 @@ import { Cpu } from "lucide-react";
 import type { ReactNode } from "react";
 import type { EventOf } from "../../log/events";
 import { AGENT } from "../../log/processor-state";
+import { Label } from "../labels";
 
 type Change = EventOf<"processor_installed" | "processor_switched" | "placed">;
 
@@ -30,14 +31,14 @@ export function ProcessorMark({ event }: { event: Change }): ReactNode {
     return (
       <p className="retried">
         <Cpu />
-        {describe(event)}
+        <Label>{describe(event)}</Label>
       </p>
     );
   return (
     <div className="notice failed" part="notice">
       <Cpu />
       <p className="verbatim">
-        {describe(event)} {event.reason}
+        <Label>{describe(event)}</Label> {event.reason}
       </p>
     </div>
   );

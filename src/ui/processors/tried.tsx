@@ -2,11 +2,13 @@
 import { Check, CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { EventOf } from "../../log/events";
+import { useLabel } from "../labels";
 
 const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed", "@": "gap" };
 
 /** No line is cut or left out, since all of it would run. */
 export function Tried({ event: { diff, findings } }: { event: EventOf<"agent_tried"> }): ReactNode {
+  const label = useLabel();
   const lines = diff.trimEnd().split("\n");
   return (
     <div className="tried">
@@ -30,9 +32,9 @@ export function Tried({ event: { diff, findings } }: { event: EventOf<"agent_tri
         {[...findings.entries()].map(([at, { name, passed, detail }]) => (
           <li key={at} className={passed ? "good" : "bad"}>
             {passed ? (
-              <Check role="img" aria-label="Passed" />
+              <Check role="img" aria-label={label("Passed")} />
             ) : (
-              <CircleAlert role="img" aria-label="Failed" />
+              <CircleAlert role="img" aria-label={label("Failed")} />
             )}
             <span className="verbatim">
               {name} {detail && <span className="note">{detail}</span>}

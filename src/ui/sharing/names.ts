@@ -1,5 +1,3 @@
-import type { useLabel } from "../labels";
-
 const MAX_LENGTH = 60;
 
 /** A name is whatever another device sent, so it must not reorder or crowd out the text around it. */
@@ -8,7 +6,3 @@ export const plainName = (name: string): string =>
     .replace(/[\p{Cc}\p{Bidi_Control}]/gu, "")
     .slice(0, MAX_LENGTH)
     .trim() || "?";
-
-/** `text` has `{name}` in it, and so does an embedder's replacement. */
-export const named = (label: ReturnType<typeof useLabel>, text: string, name: string): string =>
-  label(text).replaceAll("{name}", () => plainName(name));

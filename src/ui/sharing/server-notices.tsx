@@ -5,7 +5,7 @@ import type { OpenConversation } from "../../playground";
 import { attempting } from "../attempt";
 import { History } from "../chat/history-actions";
 import { Button, IconButton } from "../controls";
-import { useLabel } from "../labels";
+import { Label, useLabel } from "../labels";
 import { useConversation } from "../use-conversation";
 import type { Access } from "./use-access";
 
@@ -31,7 +31,9 @@ export function ServerNotices({ conversation, access }: Props): ReactNode {
       {fault && (
         <div className="notice failed" part="notice" role="alert">
           <CircleAlert />
-          <p className="verbatim">{fault}</p>
+          <p className="verbatim">
+            <Label>{fault}</Label>
+          </p>
         </div>
       )}
       {isAway && (
@@ -39,7 +41,7 @@ export function ServerNotices({ conversation, access }: Props): ReactNode {
           <CloudOff />
           <p>
             {access.kind === "cut_off"
-              ? label(`error:${access.code}`, access.why)
+              ? label(`error:${access.code}`, label(access.why))
               : label("This conversation is shared, and its server is not connected.")}{" "}
             {label("This copy may be behind. What you do now goes into a fork in this browser.")}
           </p>
@@ -61,7 +63,9 @@ export function ServerNotices({ conversation, access }: Props): ReactNode {
       {access.kind === "writable" && isAtWork && problem && (
         <div className="notice failed" part="notice" role="alert">
           <CircleAlert />
-          <p className="verbatim">{problem}</p>
+          <p className="verbatim">
+            <Label>{problem}</Label>
+          </p>
           <IconButton label="Dismiss" icon={X} onClick={() => setProblem(undefined)} />
         </div>
       )}

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { ConversationEvent } from "../../log/events";
 import { useLabel } from "../labels";
-import { named, plainName } from "./names";
+import { plainName } from "./names";
 
 interface Props {
   by: string;
@@ -16,7 +16,7 @@ export function Signed({ by, type, children }: Props): ReactNode {
   return (
     <>
       <p className={isOnTheirSide ? "sender by-user" : "sender"} part="sender">
-        {isOnTheirSide ? plainName(by) : named(label, "By {name}", by)}
+        {isOnTheirSide ? plainName(by) : label(`By ${plainName(by)}`)}
       </p>
       {children}
     </>

@@ -5,7 +5,7 @@ import type { Held, HeldCalls, OpenConversation } from "../../playground";
 import { Approval } from "../chat/approval";
 import { Button } from "../controls";
 import { formatDate } from "../format";
-import { useLabel } from "../labels";
+import { Label, useLabel } from "../labels";
 import { problemOf } from "../problem";
 import { describeIdentity } from "./marks";
 
@@ -36,7 +36,9 @@ export function HeldCards({ inbox, held, offersAlways, onShow }: Props): ReactNo
       {problem && (
         <div className="notice failed" part="notice" role="alert">
           <CircleAlert />
-          <p>{problem}</p>
+          <p>
+            <Label>{problem}</Label>
+          </p>
         </div>
       )}
       {held.map(({ id, root, subagent, trigger, call }, at) => (

@@ -1,7 +1,8 @@
 import { FitAddon } from "@xterm/addon-fit";
 import { Terminal as Xterm } from "@xterm/xterm";
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
 import type { OpenConversation } from "../../playground";
+import { useLabel } from "../labels";
 import { attachProcess } from "./attach-process";
 import { PromptLoop } from "./prompt-loop";
 
@@ -15,6 +16,7 @@ interface Props {
 export default function Terminal({ conversation, interactive, visible }: Props): ReactNode {
   const parent = useRef<HTMLDivElement>(null);
   const xterm = useRef<Xterm>(undefined);
+  const label = useEffectEvent(useLabel());
 
   useEffect(() => {
     if (!parent.current) return;
@@ -45,7 +47,7 @@ export default function Terminal({ conversation, interactive, visible }: Props):
           (ctrlKey && (key === "v" || (key === "c" && terminal.hasSelection())))
         ),
     );
-    terminal.textarea?.setAttribute("aria-description", "To leave, press Shift and Tab.");
+    terminal.textarea?.setAttribute("aria-description", label("To leave, press Shift and Tab."));
     forwardInsertedText(terminal);
     const observer = new ResizeObserver(([entry]) => entry?.contentRect.width && fit.fit());
     observer.observe(parent.current);

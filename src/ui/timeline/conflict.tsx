@@ -8,6 +8,7 @@ import type { FileEntry } from "../../workspace/tree";
 import { Code } from "../code";
 import { Button } from "../controls";
 import { plural } from "../format";
+import { Label, useLabel } from "../labels";
 import { useLoaded } from "../use-loaded";
 import { contentOf, type Picked, SIDES, type Side } from "./picks";
 
@@ -81,10 +82,11 @@ function Context({
   first: boolean;
   last: boolean;
 }): ReactNode {
+  const label = useLabel();
   const lines = text.replace(/\r?\n$/, "").split(/\r\n?|\n/);
   const [head, tail] = [first ? 0 : CONTEXT_LINES, last ? 0 : CONTEXT_LINES];
   const hidden = lines.length - head - tail;
-  if (hidden > 1) lines.splice(head, hidden, `… ${plural(hidden, "line")}`);
+  if (hidden > 1) lines.splice(head, hidden, `… ${label(plural(hidden, "line"))}`);
   return text !== "" && <pre className="context">{lines.join("\n")}</pre>;
 }
 
@@ -95,6 +97,7 @@ interface ChoiceProps extends Pick<Props, "titles"> {
 }
 
 function Choice({ versions, titles, text, onText }: ChoiceProps): ReactNode {
+  const label = useLabel();
   const { base, ours, theirs } = versions;
   const [wantsOwn, setEditing] = useState(false);
   // A text area has only one kind of line ending.
@@ -117,7 +120,9 @@ function Choice({ versions, titles, text, onText }: ChoiceProps): ReactNode {
             onChoose={() => pick(versions[side])}
           >
             {versions[side] === "" ? (
-              <p className="note">These lines are removed.</p>
+              <p className="note">
+                <Label>These lines are removed.</Label>
+              </p>
             ) : (
               <Code code={versions[side]} />
             )}
@@ -142,14 +147,16 @@ function Choice({ versions, titles, text, onText }: ChoiceProps): ReactNode {
         </Button>
         {base !== "" && (
           <details>
-            <summary className="note">Before either change</summary>
+            <summary className="note">
+              <Label>Before either change</Label>
+            </summary>
             <Code code={base} />
           </details>
         )}
       </div>
       {editing && (
         <textarea
-          aria-label="Merged lines"
+          aria-label={label("Merged lines")}
           spellCheck={false}
           rows={Math.min(12, both.split(lineEnd).length + 1)}
           defaultValue={text}
@@ -183,11 +190,13 @@ function AsAWhole({ conflict, titles, readObject, picked, onPick }: Props): Reac
       </div>
       {inTheWay.length > 0 && (
         <p className="note">
-          One side has a file where the other has a folder. Taking this file removes{" "}
-          {inTheWay.length === 1
-            ? inTheWay[0]
-            : `the ${plural(inTheWay.length, "file")} in that folder`}
-          .
+          <Label>
+            One side has a file where the other has a folder. Taking this file removes{" "}
+            {inTheWay.length === 1
+              ? inTheWay[0]
+              : `the ${plural(inTheWay.length, "file")} in that folder`}
+            .
+          </Label>
         </p>
       )}
     </>
@@ -195,6 +204,7 @@ function AsAWhole({ conflict, titles, readObject, picked, onPick }: Props): Reac
 }
 
 function Preview({ file, readObject }: { file?: FileEntry; readObject: ReadObject }): ReactNode {
+  const label = useLabel();
   const { value: text } = useLoaded(
     useCallback(
       async () =>
@@ -203,7 +213,11 @@ function Preview({ file, readObject }: { file?: FileEntry; readObject: ReadObjec
     ),
   );
   if (text) return <Code code={text} />;
-  return <p className="note">{file ? `A file of ${formatSize(file.size)}.` : "No such file."}</p>;
+  return (
+    <p className="note">
+      {file ? label(`A file of ${label(formatSize(file.size))}.`) : label("No such file.")}
+    </p>
+  );
 }
 
 function Version({

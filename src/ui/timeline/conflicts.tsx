@@ -6,6 +6,7 @@ import type { Disagreement } from "../../workspace/three-way";
 import { Button } from "../controls";
 import { useFormDraft } from "../drafts/use-form-draft";
 import { plural } from "../format";
+import { Label } from "../labels";
 import { Conflict } from "./conflict";
 import { contentOf, keyOf, type Picked, picksSchema, type Side } from "./picks";
 
@@ -53,7 +54,11 @@ export function Conflicts({ conflicts, choices, ...rest }: Props): ReactNode {
   const [shown, setShown] = useState(CONFLICTS_A_PAGE);
   return (
     <>
-      {conflicts.length > 0 && <h3>{plural(conflicts.length, "file")} changed on both sides</h3>}
+      {conflicts.length > 0 && (
+        <h3>
+          <Label>{plural(conflicts.length, "file")} changed on both sides</Label>
+        </h3>
+      )}
       {conflicts.slice(0, shown).map((conflict) => (
         <Conflict
           {...rest}

@@ -15,28 +15,32 @@ import type { Branch, Point } from "../../log/fork-tree";
 import { describeCall } from "../chat/describe-call";
 import { describeOrigin } from "../chat/file-chips";
 import { plural } from "../format";
+import type { Labeller } from "../labels";
 
 const MAX_TITLE_LENGTH = 200;
 const MARKDOWN_MARKS = /\*\*|`|^#+ /gm;
 
 export const isHead = (point: Point): boolean => point === point.branch.points[0];
 
-export const titleOf = ({ member, undone }: Branch): string =>
-  undone ? "Undone by a rewind" : (member.title ?? "A deleted conversation");
+export const titleOf = ({ member, undone }: Branch, label: Labeller): string =>
+  undone ? label("Undone by a rewind") : (member.title ?? label("A deleted conversation"));
 
-export function describePoint(point: Point): { icon: LucideIcon; title: string } {
+export function describePoint(point: Point, label: Labeller): { icon: LucideIcon; title: string } {
   const { event, request, branch } = point;
   const line = (icon: LucideIcon, text: string) => ({
     icon,
     title: text.trim().slice(0, MAX_TITLE_LENGTH).replace(/\s+/g, " "),
   });
   if (isHead(point))
-    return line(branch.undone ? Undo2 : branch.from ? GitFork : MessagesSquare, titleOf(branch));
-  if (request?.type === "tool_request") return describeCall(request);
+    return line(
+      branch.undone ? Undo2 : branch.from ? GitFork : MessagesSquare,
+      titleOf(branch, label),
+    );
+  if (request?.type === "tool_request") return describeCall(request, label);
 
   switch (event.type) {
     case "user_message":
-      return line(MessageSquare, event.text || "A message with files");
+      return line(MessageSquare, event.text || label("A message with files"));
     case "triggered":
       return line(Zap, event.trigger);
     case "turn_end": {
@@ -47,17 +51,17 @@ export function describePoint(point: Point): { icon: LucideIcon; title: string }
           text
             .trim()
             .replace(/\n\s*\n.*/s, "")
-            .replace(MARKDOWN_MARKS, "") || "The turn ended",
+            .replace(MARKDOWN_MARKS, "") || label("The turn ended"),
         );
-      return line(CircleAlert, error?.message ?? "You stopped the turn");
+      return line(CircleAlert, label(error?.message ?? "You stopped the turn"));
     }
     case "files_changed": {
       const [first, ...others] = event.changes;
       const what = first && others.length === 0 ? first.path : plural(event.changes.length, "file");
       const done = `${event.imported ? "Added" : "Changed"} ${first ? what : "git's data"}`;
-      return line(event.merged ? GitMerge : Files, describeOrigin(event) ?? done);
+      return line(event.merged ? GitMerge : Files, label(describeOrigin(event) ?? done));
     }
     default:
-      return line(Box, "Changed the sandbox");
+      return line(Box, label("Changed the sandbox"));
   }
 }

@@ -4,6 +4,7 @@ import { focusOnMount } from "../../base/focus";
 import { type ForkTree, type Point, pathAlong } from "../../log/fork-tree";
 import type { OpenConversation } from "../../playground";
 import { Button } from "../controls";
+import { Label, useLabel } from "../labels";
 import { Comparison } from "./comparison";
 import { describePoint } from "./describe-point";
 import { Graph } from "./graph";
@@ -27,6 +28,7 @@ export function Explorer({
   onMove,
   onRestore,
 }: Props): ReactNode {
+  const label = useLabel();
   const { id, journal, files } = conversation;
   const { points } = forkTree;
   const now = forkTree.pointAt(id, journal.events.length);
@@ -52,7 +54,7 @@ export function Explorer({
     <div className="timeline">
       <div className="timeline-side">
         {named.length > 0 && (
-          <nav className="chips" aria-label="Named snapshots">
+          <nav className="chips" aria-label={label("Named snapshots")}>
             {named.flatMap((point) =>
               [...new Set(point.names.map(({ name }) => name))].map((name) => (
                 <button
@@ -77,15 +79,15 @@ export function Explorer({
         />
       </div>
 
-      <section className="timeline-point" aria-label="Selected point">
+      <section className="timeline-point" aria-label={label("Selected point")}>
         <header>
-          <h3>{describePoint(selected).title}</h3>
+          <h3>{describePoint(selected, label).title}</h3>
           <label className="scrubber">
             <input
               ref={focusOnMount}
               type="range"
-              aria-label="Step"
-              aria-valuetext={describePoint(selected).title}
+              aria-label={label("Step")}
+              aria-valuetext={describePoint(selected, label).title}
               max={path.length - 1}
               value={step}
               onChange={({ target }) => select(path[target.valueAsNumber], branch.points[0])}
@@ -97,14 +99,14 @@ export function Explorer({
         <div className="timeline-tabs">
           <div className="tabs">
             <button type="button" aria-pressed={tab === "files"} onClick={() => setTab("files")}>
-              Files
+              <Label>Files</Label>
             </button>
             <button
               type="button"
               aria-pressed={tab === "changes"}
               onClick={() => setTab("changes")}
             >
-              {pinned ? "Comparison" : "Changes"}
+              {pinned ? label("Comparison") : label("Changes")}
             </button>
           </div>
           <Button
@@ -128,7 +130,9 @@ export function Explorer({
         {tab === "changes" &&
           (pinned === selected ? (
             <div className="empty">
-              <p>Choose any other point, in any fork.</p>
+              <p>
+                <Label>Choose any other point, in any fork.</Label>
+              </p>
             </div>
           ) : (
             <Comparison

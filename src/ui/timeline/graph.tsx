@@ -9,6 +9,7 @@ import {
   useState,
 } from "react";
 import type { Branch, Point } from "../../log/fork-tree";
+import { Label, useLabel } from "../labels";
 import { describePoint, isHead } from "./describe-point";
 
 const ROW_PX = 30;
@@ -51,6 +52,7 @@ interface Props {
 }
 
 export function Graph({ root, selected, now, pinned, onSelect }: Props): ReactNode {
+  const label = useLabel();
   const rows = useMemo(() => rowsOf(root, []), [root]);
   const index = rows.findIndex(({ point }) => point === selected);
   const viewport = useRef<HTMLDivElement>(null);
@@ -92,7 +94,7 @@ export function Graph({ root, selected, now, pinned, onSelect }: Props): ReactNo
       ref={viewport}
       className="graph"
       role="listbox"
-      aria-label="Points"
+      aria-label={label("Points")}
       aria-activedescendant={`${id}-${index}`}
       tabIndex={0}
       data-first
@@ -102,7 +104,7 @@ export function Graph({ root, selected, now, pinned, onSelect }: Props): ReactNo
       <div style={{ height: rows.length * ROW_PX }} role="presentation">
         {drawn.map(([at, row]) => {
           const { point } = row;
-          const { icon: Icon, title } = describePoint(point);
+          const { icon: Icon, title } = describePoint(point, label);
           return (
             // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the focus and the keys
             <div
@@ -126,8 +128,16 @@ export function Graph({ root, selected, now, pinned, onSelect }: Props): ReactNo
                   {name}
                 </span>
               ))}
-              {point === pinned && <span className="badge">Compared</span>}
-              {point === now && <span className="badge now">Now</span>}
+              {point === pinned && (
+                <span className="badge">
+                  <Label>Compared</Label>
+                </span>
+              )}
+              {point === now && (
+                <span className="badge now">
+                  <Label>Now</Label>
+                </span>
+              )}
             </div>
           );
         })}

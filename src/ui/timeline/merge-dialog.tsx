@@ -8,6 +8,7 @@ import type { Difference } from "../../workspace/tree";
 import { Button, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { plural } from "../format";
+import { Label } from "../labels";
 import { problemOf } from "../problem";
 import { useLoaded } from "../use-loaded";
 import { useChoices } from "./conflicts";
@@ -40,7 +41,8 @@ export function MergeDialog({ playground, onMerged, onClose, ...given }: Props):
     <Dialog title="Merge files" full onClose={onClose}>
       <div className="merge-direction">
         <p>
-          From <strong>{from.title}</strong> into <strong>{into.title}</strong>
+          <Label>From</Label> <strong>{from.title}</strong> <Label>into</Label>{" "}
+          <strong>{into.title}</strong>
         </p>
         <Button
           kind="quiet"
@@ -53,7 +55,9 @@ export function MergeDialog({ playground, onMerged, onClose, ...given }: Props):
       {problem && (
         <div className="notice failed" role="alert">
           <CircleAlert />
-          <p>{problem}</p>
+          <p>
+            <Label>{problem}</Label>
+          </p>
         </div>
       )}
       {value?.sides === sides ? (
@@ -75,7 +79,7 @@ export function MergeDialog({ playground, onMerged, onClose, ...given }: Props):
           }
         />
       ) : (
-        <div className="empty">{error ?? <Spinner />}</div>
+        <div className="empty">{error ? <Label>{error}</Label> : <Spinner />}</div>
       )}
     </Dialog>
   );
@@ -128,12 +132,22 @@ function Review({ sides, merge, result, clean, onMerge, onClose }: ReviewProps):
         </>
       }
     >
-      {clean.length > 0 && <h3>{plural(clean.length, "file")} with no conflict</h3>}
+      {clean.length > 0 && (
+        <h3>
+          <Label>{plural(clean.length, "file")} with no conflict</Label>
+        </h3>
+      )}
       <SideBySide differences={clean} readObject={result.readObject} />
-      {bringsGit && <p className="note">Their git history is merged too, and no commit is lost.</p>}
+      {bringsGit && (
+        <p className="note">
+          <Label>Their git history is merged too, and no commit is lost.</Label>
+        </p>
+      )}
       {nothing && (
         <div className="empty">
-          <p>There is nothing new to merge in this direction.</p>
+          <p>
+            <Label>There is nothing new to merge in this direction.</Label>
+          </p>
         </div>
       )}
     </Settling>

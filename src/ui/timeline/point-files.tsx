@@ -5,6 +5,7 @@ import { Code } from "../code";
 import { Button } from "../controls";
 import { download } from "../download";
 import { extensionOf } from "../format";
+import { Label, useLabel } from "../labels";
 import { problemOf } from "../problem";
 import { useLoaded } from "../use-loaded";
 import { hasSource } from "../viewers/kinds";
@@ -22,6 +23,7 @@ export function PointFiles({
   snapshot: Snapshot;
   onRestore?(path: string): void;
 }): ReactNode {
+  const label = useLabel();
   const { value: files, error } = useLoaded(
     useCallback(() => new Snapshot(readObject, hash).list(), [readObject, hash]),
   );
@@ -44,7 +46,7 @@ export function PointFiles({
         </div>
       )}
       {file ? (
-        <section className="viewer" aria-label={`${file.path} at this point`}>
+        <section className="viewer" aria-label={label(`${file.path} at this point`)}>
           <header>
             <h2>{file.path}</h2>
             {onRestore && (
@@ -58,7 +60,7 @@ export function PointFiles({
           </header>
           {failed?.file === file && (
             <p className="app-failure" role="alert">
-              Nothing was downloaded. {failed.message}
+              <Label>Nothing was downloaded.</Label> <Label>{failed.message}</Label>
             </p>
           )}
           {hasSource(file.path) ? (
@@ -71,7 +73,9 @@ export function PointFiles({
                     numbered
                   />
                   {text.length > MAX_SHOWN_LENGTH && (
-                    <p className="note">This is the beginning. Download it to see the rest.</p>
+                    <p className="note">
+                      <Label>This is the beginning. Download it to see the rest.</Label>
+                    </p>
                   )}
                 </>
               )}
@@ -84,11 +88,13 @@ export function PointFiles({
         <div className="empty">
           <FolderOpen />
           <p>
-            {error ??
-              (files &&
-                (path
-                  ? `There was no ${path} at this point.`
-                  : "There were no files at this point."))}
+            <Label>
+              {error ??
+                (files &&
+                  (path
+                    ? `There was no ${path} at this point.`
+                    : "There were no files at this point."))}
+            </Label>
           </p>
         </div>
       )}

@@ -1,6 +1,7 @@
 // The body and the footer of a dialog that merges files.
 import type { ComponentProps, ReactNode } from "react";
 import { plural } from "../format";
+import { Label, useLabel } from "../labels";
 import { Conflicts } from "./conflicts";
 
 interface Props extends ComponentProps<typeof Conflicts> {
@@ -13,17 +14,18 @@ interface Props extends ComponentProps<typeof Conflicts> {
 }
 
 export function Settling({ label, note, buttons, children, ...conflicts }: Props): ReactNode {
+  const text = useLabel();
   const { open } = conflicts.choices;
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <section className="comparison" aria-label={label} tabIndex={0}>
+      <section className="comparison" aria-label={text(label)} tabIndex={0}>
         <Conflicts {...conflicts} />
         {children}
       </section>
       <footer>
         <p className="note spacer" role="status">
-          {open > 0 ? `${plural(open, "file")} left to settle` : note}
+          <Label>{open > 0 ? `${plural(open, "file")} left to settle` : note}</Label>
         </p>
         {buttons}
       </footer>

@@ -5,6 +5,7 @@ import type { ReadObject } from "../../workspace/objects";
 import type { Difference } from "../../workspace/tree";
 import { Disclosure, Spinner } from "../controls";
 import { FileIcon } from "../file-icon";
+import { Label, useLabel } from "../labels";
 import { Paged } from "../paged";
 import { textDiff } from "../text-diff";
 import { useLoaded } from "../use-loaded";
@@ -23,6 +24,7 @@ export function SideBySide({
   differences: readonly Difference[];
   readObject: ReadObject;
 }): ReactNode {
+  const label = useLabel();
   const file = (difference: Difference, index: number): ReactNode => {
     const { path, before, after } = difference;
     return (
@@ -34,7 +36,9 @@ export function SideBySide({
           <>
             <FileIcon path={path} />
             <span className="step-title">{path}</span>
-            <span className="step-facts">{!before ? "added" : after ? "modified" : "removed"}</span>
+            <span className="step-facts">
+              {!before ? label("added") : after ? label("modified") : label("removed")}
+            </span>
             <ChevronRight className="chevron" />
           </>
         }
@@ -57,6 +61,7 @@ function Rows({
   difference: Difference;
   readObject: ReadObject;
 }): ReactNode {
+  const label = useLabel();
   const { value, error } = useLoaded(
     useCallback(async () => {
       const { summary, hunks } = await textDiff(readObject, difference);
@@ -64,7 +69,11 @@ function Rows({
     }, [readObject, difference]),
   );
   if (!value?.rows.length)
-    return <p className="note split-note">{value?.summary ?? error ?? <Spinner />}</p>;
+    return (
+      <p className="note split-note">
+        {value || error ? <Label>{value?.summary ?? error}</Label> : <Spinner />}
+      </p>
+    );
 
   const cells = (line: Line | undefined, Changed: "del" | "ins"): ReactNode => {
     const text = line?.text.slice(0, MAX_LINE_LENGTH);
@@ -79,7 +88,7 @@ function Rows({
   return (
     <Paged items={value.rows} perPage={400} label={`Pages of ${difference.path}`} turnOn={value}>
       {(shown) => (
-        <table className="split" aria-label={`${difference.path}, ${value.summary}`}>
+        <table className="split" aria-label={`${difference.path}, ${label(value.summary)}`}>
           <tbody>
             {[...shown.entries()].map(([at, { left, right }]) => (
               <tr key={at}>

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { OpenConversation, OpenPlayground } from "../../playground";
 import { Spinner } from "../controls";
 import { Dialog } from "../dialog";
+import { Label } from "../labels";
 import { problemOf } from "../problem";
 import { Explorer } from "./explorer";
 import { MergeDialog, type MergeSides } from "./merge-dialog";
@@ -63,7 +64,7 @@ export default function Timeline({
                 />
                 <p className={message?.failed ? "outcome failed" : "outcome"} role="status">
                   {message?.failed && <CircleAlert />}
-                  {message?.text}
+                  <Label>{message?.text}</Label>
                 </p>
               </>
             )}
@@ -76,7 +77,7 @@ export default function Timeline({
             }
           />
         ) : (
-          <div className="empty">{error ?? <Spinner />}</div>
+          <div className="empty">{error ? <Label>{error}</Label> : <Spinner />}</div>
         )}
       </Dialog>
       {merging && (

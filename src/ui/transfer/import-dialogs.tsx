@@ -6,19 +6,20 @@ import type { Project } from "../../workspace/transfer/project";
 import { Button, Checkbox } from "../controls";
 import { Dialog } from "../dialog";
 import { plural } from "../format";
+import { Label, type Labeller, useLabel } from "../labels";
 
 export type Choice = Listing;
 
 const MAX_LISTED = 200;
 
-const describe = (files: Listing["files"]): string =>
-  `${plural(files.length, "file")}, ${formatSize(totalSize(files))}`;
+const describe = (files: Listing["files"], label: Labeller): string =>
+  `${label(plural(files.length, "file"))}, ${label(formatSize(totalSize(files)))}`;
 
 const MAX_NAMED = 5;
 
-const named = (paths: string[]): string =>
+const named = (paths: string[], label: Labeller): string =>
   paths.slice(0, MAX_NAMED).join(", ") +
-  (paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : "");
+  (paths.length > MAX_NAMED ? ` ${label(`and ${paths.length - MAX_NAMED} more`)}` : "");
 
 const SECRETS_RISK =
   "Files with such names hold passwords or keys. In the workspace, the model can read them, and every export and backup has them.";
@@ -35,13 +36,16 @@ export function SecretsOffer({
   inHistory?: boolean;
   onDone(accepted?: true): void;
 }): ReactNode {
+  const label = useLabel();
   return (
     <Dialog
-      title={inHistory ? "Add git's history?" : `Add ${named(names)}?`}
+      title={inHistory ? "Add git's history?" : `Add ${named(names, label)}?`}
       onClose={() => onDone()}
     >
       <p className="dialog-body">
-        {inHistory ? `It holds ${named(names)}. ${HISTORY_RISK}` : SECRETS_RISK}
+        {inHistory
+          ? `${label(`It holds ${named(names, label)}.`)} ${label(HISTORY_RISK)}`
+          : label(SECRETS_RISK)}
       </p>
       <footer>
         <Button data-first onClick={() => onDone()}>
@@ -64,6 +68,7 @@ interface ChoicesProps {
 }
 
 export function ImportChoices({ name, project, present, onDone }: ChoicesProps): ReactNode {
+  const label = useLabel();
   const { topFolder, packages, secrets, history } = project;
   const [keepPackages, setKeepPackages] = useState(false);
   const [keepFolder, setKeepFolder] = useState(false);
@@ -87,12 +92,16 @@ export function ImportChoices({ name, project, present, onDone }: ChoicesProps):
     <Dialog title={`Add ${name}`} onClose={() => onDone()}>
       <div className="dialog-body">
         <p>
-          {describe(own)}
-          {own.length < files.length && ", and git's history"}.{" "}
+          {own.length < files.length
+            ? label(`${describe(own, label)}, and git's history`)
+            : describe(own, label)}
+          .{" "}
           {replaced.length > 0 && (
             <strong>
-              This replaces {plural(replaced.length, "file")} in the workspace, such as{" "}
-              {replaced[0]?.path}.
+              <Label>
+                This replaces {plural(replaced.length, "file")} in the workspace, such as{" "}
+                {replaced[0]?.path}.
+              </Label>
             </strong>
           )}
         </p>
@@ -100,19 +109,23 @@ export function ImportChoices({ name, project, present, onDone }: ChoicesProps):
           <Checkbox
             checked={keepPackages}
             onChange={setKeepPackages}
-            hint={`${describe(packages.files)}. A .gitignore names it. You need it only for packages that npm cannot install here.`}
+            hint={`${describe(packages.files, label)}. A .gitignore names it. You need it only for packages that npm cannot install here.`}
           >
             Keep node_modules
           </Checkbox>
         )}
         {secrets.files.length > 0 && (
           <Checkbox checked={keepSecrets} onChange={setKeepSecrets} hint={SECRETS_RISK}>
-            Also add the secrets: {named(secrets.files.map(({ path }) => path))}
+            Also add the secrets:{" "}
+            {named(
+              secrets.files.map(({ path }) => path),
+              label,
+            )}
           </Checkbox>
         )}
         {history.files.length > 0 && (
           <Checkbox checked={keepHistory} onChange={setKeepHistory} hint={HISTORY_RISK}>
-            Also add git's history, which holds {named(history.names)}
+            Also add git's history, which holds {named(history.names, label)}
           </Checkbox>
         )}
         {topFolder && present.size > 0 && (
@@ -146,17 +159,21 @@ export function SkippedFiles({
   skipped: Skipped[];
   onClose(): void;
 }): ReactNode {
+  const label = useLabel();
   const reasons = [...new Set(skipped.map(({ reason }) => reason))].slice(0, MAX_LISTED);
   return (
     <Dialog title={`Added ${plural(added, "file")}`} onClose={() => onClose()}>
       <div className="dialog-body">
-        <p>These parts of {name} were skipped.</p>
+        <p>
+          <Label>These parts of {name} were skipped.</Label>
+        </p>
         {reasons.map((reason) => {
           const paths = skipped.filter((each) => each.reason === reason).map(({ path }) => path);
-          const more = paths.length > MAX_LISTED ? [`and ${paths.length - MAX_LISTED} more`] : [];
+          const more =
+            paths.length > MAX_LISTED ? [label(`and ${paths.length - MAX_LISTED} more`)] : [];
           return (
             <div key={reason} className="step-part">
-              <div className="label">{reason}</div>
+              <div className="label">{label(reason)}</div>
               <code className="inset verbatim">
                 {[...paths.slice(0, MAX_LISTED), ...more].join("\n")}
               </code>
@@ -183,8 +200,10 @@ export function ArchiveOffer({
   return (
     <Dialog title="Import this archive?" onClose={() => onDone()}>
       <p className="dialog-body">
-        {name} is a conversation or a backup from Fumehood. Importing adds it to your conversations,
-        and leaves this workspace as it is.
+        <Label>
+          {name} is a conversation or a backup from Fumehood. Importing adds it to your
+          conversations, and leaves this workspace as it is.
+        </Label>
       </p>
       <footer>
         <Button onClick={() => onDone()}>Cancel</Button>

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import type { Listing } from "../../workspace/transfer/incoming";
 import { Button } from "../controls";
 import { Dialog } from "../dialog";
+import { Label, useLabel } from "../labels";
 import { problemOf } from "../problem";
 
 /** What Windows writes a zip's names in, by its language. */
@@ -26,6 +27,7 @@ interface Props {
 
 /** Asks how to read a zip's names, and shows what each answer makes of them. */
 export function NameEncoding({ name, first, list, onDone }: Props): ReactNode {
+  const label = useLabel();
   const [encoding, setEncoding] = useState("cp437");
   const [read, setRead] = useState<{ encoding: string; listing?: Listing; problem?: string }>({
     encoding,
@@ -46,19 +48,23 @@ export function NameEncoding({ name, first, list, onDone }: Props): ReactNode {
   return (
     <Dialog title={`Add ${name}`} onClose={() => onDone()}>
       <div className="dialog-body name-encoding">
-        <p>Its file names are not UTF-8. Choose the encoding that makes them read right.</p>
+        <p>
+          <Label>
+            Its file names are not UTF-8. Choose the encoding that makes them read right.
+          </Label>
+        </p>
         <label>
-          Encoding
+          <Label>Encoding</Label>
           <select data-first value={encoding} onChange={({ target }) => setEncoding(target.value)}>
-            {Object.entries(ENCODINGS).map(([value, label]) => (
+            {Object.entries(ENCODINGS).map(([value, language]) => (
               <option key={value} value={value}>
-                {label}
+                {label(language)}
               </option>
             ))}
           </select>
         </label>
         <code className="inset verbatim" role="status">
-          {read.problem ?? read.listing?.guessedNames?.join("\n")}
+          {read.problem ? label(read.problem) : read.listing?.guessedNames?.join("\n")}
         </code>
       </div>
       <footer>

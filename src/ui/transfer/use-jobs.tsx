@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { Task } from "../../base/pace";
 import { Queue } from "../../base/queue";
 import { Button } from "../controls";
+import { Label, useLabel } from "../labels";
 import { problemOf } from "../problem";
 
 /** A job may report each of many thousands of files. */
@@ -54,13 +55,16 @@ export function useJobs(onProblem: (message: string | undefined) => void): Jobs 
 }
 
 export function JobProgress({ title, done, total, cancel }: Progress): ReactNode {
+  const label = useLabel();
   return (
     <div className="transfer">
-      <span>{title}</span>
+      <span>{label(title)}</span>
       <span className="note">
-        {[done, total].flatMap((count) => count?.toLocaleString("en") ?? []).join(" of ")}
+        <Label>
+          {[done, total].flatMap((count) => count?.toLocaleString("en") ?? []).join(" of ")}
+        </Label>
       </span>
-      <progress aria-label={title} value={total && done} max={total} />
+      <progress aria-label={label(title)} value={total && done} max={total} />
       <Button kind="quiet" onClick={cancel}>
         Cancel
       </Button>

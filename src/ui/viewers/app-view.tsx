@@ -10,6 +10,7 @@ import type { Snapshot } from "../../workspace/snapshot";
 import { Button, Disclosure, IconButton, Spinner } from "../controls";
 import { Dialog } from "../dialog";
 import { download } from "../download";
+import { Label, useLabel } from "../labels";
 import { problemOf } from "../problem";
 import { type DataPlace, dataSaver, loadData } from "./saved-data";
 
@@ -24,6 +25,7 @@ interface Props {
 const saveOffer = ({ name, blob }: Offer): void => download(name, blob);
 
 export default function AppView({ files, packages, path, dataPlace }: Props): ReactNode {
+  const label = useLabel();
   const stage = useRef<HTMLDivElement>(null);
   const preview = useRef<Preview>(undefined);
   const [state, setState] = useState<PreviewState>({
@@ -83,7 +85,10 @@ export default function AppView({ files, packages, path, dataPlace }: Props): Re
     <div className="app-view">
       <div className="app-bar">
         <IconButton label="Reload" icon={RotateCw} onClick={() => preview.current?.restart()} />
-        <span className="note">Web requests blocked{page !== path && ` · ${page}`}</span>
+        <span className="note">
+          <Label>Web requests blocked</Label>
+          {page !== path && ` · ${page}`}
+        </span>
         {dataPlace && hasData && (
           <IconButton label="Clear saved data" icon={Eraser} onClick={() => setClearing(true)} />
         )}
@@ -93,21 +98,23 @@ export default function AppView({ files, packages, path, dataPlace }: Props): Re
       </div>
       {problem && (
         <p className="app-failure" role="alert">
-          {problem}
+          <Label>{problem}</Label>
         </p>
       )}
       {isUnsealed && (
         <div className="empty">
           <p>
-            This browser cannot keep a page from sending out what your files say. Run it only if you
-            trust it.
+            <Label>
+              This browser cannot keep a page from sending out what your files say. Run it only if
+              you trust it.
+            </Label>
           </p>
           <Button onClick={() => preview.current?.runAnyway()}>Run this page</Button>
         </div>
       )}
       {failure !== undefined && !isUnsealed && (
         <p className="app-failure" role="alert">
-          {problemOf(failure)}
+          <Label>{problemOf(failure)}</Label>
         </p>
       )}
       {(loading || saving) && <Spinner />}
@@ -115,7 +122,9 @@ export default function AppView({ files, packages, path, dataPlace }: Props): Re
       {downloads.map((offer) => (
         <div key={offer.name} className="app-bar">
           <span className="note">
-            The page offers {offer.name} ({formatSize(offer.blob.size)})
+            <Label>
+              The page offers {offer.name} ({label(formatSize(offer.blob.size))})
+            </Label>
           </span>
           <Button
             icon={Download}
@@ -141,13 +150,15 @@ export default function AppView({ files, packages, path, dataPlace }: Props): Re
           summary={
             <>
               <TriangleAlert />
-              {problems.length} {problems.length === 1 ? "problem" : "problems"}
+              <Label>
+                {problems.length} {problems.length === 1 ? "problem" : "problems"}
+              </Label>
               <ChevronRight className="chevron" />
             </>
           }
         >
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-          <ul aria-label="Problems" tabIndex={0}>
+          <ul aria-label={label("Problems")} tabIndex={0}>
             {problems.map((text) => (
               <li key={text}>{text}</li>
             ))}
@@ -157,7 +168,9 @@ export default function AppView({ files, packages, path, dataPlace }: Props): Re
       {clearing && (
         <Dialog title="Clear the saved data?" onClose={() => setClearing(false)}>
           <p className="dialog-body">
-            All that this conversation's pages have stored will be erased. The files stay.
+            <Label>
+              All that this conversation's pages have stored will be erased. The files stay.
+            </Label>
           </p>
           <footer>
             <Button data-first onClick={() => setClearing(false)}>

@@ -8,6 +8,7 @@ import { toBytes } from "../../workspace/files";
 import type { Snapshot } from "../../workspace/snapshot";
 import { Button, Spinner } from "../controls";
 import { download } from "../download";
+import { Label, useLabel } from "../labels";
 import { problemOf } from "../problem";
 
 const NEAR_PX = 40;
@@ -26,6 +27,7 @@ export default function ChartView({
   path: string;
   compact?: boolean;
 }): ReactNode {
+  const label = useLabel();
   const [{ chart, error }, setState] = useState<{ chart?: Chart; error?: string }>({});
   useEffect(() => {
     const stopper = new AbortController();
@@ -40,7 +42,9 @@ export default function ChartView({
     return (
       <span className="notice failed chart-problem">
         <CircleAlert />
-        <span>This chart cannot be drawn. {error}</span>
+        <span>
+          <Label>This chart cannot be drawn.</Label> <Label>{error}</Label>
+        </span>
       </span>
     );
   }
@@ -75,12 +79,15 @@ export default function ChartView({
           SVG
         </Button>
       </span>
-      {remarks.length > 0 && <span className="note verbatim">{remarks.join("\n")}</span>}
+      {remarks.length > 0 && (
+        <span className="note verbatim">{remarks.map((each) => label(each)).join("\n")}</span>
+      )}
     </span>
   );
 }
 
 function Drawing({ chart, name }: { chart: Chart; name: string }): ReactNode {
+  const label = useLabel();
   const { width, height, spots, title } = chart;
   const [spot, setSpot] = useState<Chart["spots"][number]>();
   const [url, setUrl] = useState<string>();
@@ -111,7 +118,7 @@ function Drawing({ chart, name }: { chart: Chart; name: string }): ReactNode {
         src={url}
         width={width}
         height={height}
-        alt={[`Chart: ${title || name}`, ...marks].join(". ")}
+        alt={[label(`Chart: ${title || name}`), ...marks].join(". ")}
         onPointerMove={point}
         onPointerDown={point}
         onPointerLeave={() => setSpot(undefined)}

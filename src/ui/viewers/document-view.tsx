@@ -4,6 +4,7 @@ import { identify } from "../../documents/identify";
 import { openPdf, viewOffice } from "../../documents/read";
 import { Spinner } from "../controls";
 import { useStyles } from "../figures/use-styles";
+import { Label } from "../labels";
 import { problemOf } from "../problem";
 import STYLES from "./document-view.css?inline";
 import { OfficeParts } from "./office-parts";
@@ -36,7 +37,7 @@ export default function DocumentView({ path, bytes }: Props): ReactNode {
     );
     return () => stop.abort();
   }, [path, bytes]);
-  if (!content) return <div className="empty">{error ?? <Spinner />}</div>;
+  if (!content) return <div className="empty">{error ? <Label>{error}</Label> : <Spinner />}</div>;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <div ref={box} className="document-view" role="document" aria-label={path} tabIndex={0}>

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { svgUrl, withNamespace } from "../../base/svg";
 import { toText } from "../../workspace/files";
 import { extensionOf } from "../format";
+import { Label } from "../labels";
 
 export function Picture({
   path,
@@ -23,6 +24,10 @@ export function Picture({
     return () => URL.revokeObjectURL(made);
   }, [path, bytes]);
   if (url && broken === url)
-    return <span className="note">{path} is not an image that the browser can show.</span>;
+    return (
+      <span className="note">
+        <Label>{path} is not an image that the browser can show.</Label>
+      </span>
+    );
   return <img src={url} alt={alt} onError={() => setBroken(url)} />;
 }

@@ -3,6 +3,7 @@ import { linkedFile } from "../../workspace/links";
 import type { Snapshot } from "../../workspace/snapshot";
 import { EmbedFile } from "../chat/embed-file";
 import { Prose } from "../chat/reply";
+import { Label } from "../labels";
 import { OpenFile } from "../open-file";
 import { useLoaded } from "../use-loaded";
 import { Picture } from "./image-view";
@@ -56,7 +57,12 @@ function Embedded({
       return file && { path: file.path, bytes: await files.readObject(file.hash) };
     }, [files, from, link]),
   );
-  if (!value) return <span className="note">Image: {alt || link}</span>;
+  if (!value)
+    return (
+      <span className="note">
+        <Label>Image: {alt || link}</Label>
+      </span>
+    );
   if (kindOf(value.path) === "chart") return <ChartView files={files} path={value.path} compact />;
   return <Picture {...value} alt={alt || link} />;
 }

@@ -2,7 +2,7 @@ import { type ReactNode, useDeferredValue, useEffect, useRef, useState } from "r
 import type { DrawnPage, PlacedText } from "../../documents/pdf/protocol";
 import type { OpenPdf } from "../../documents/read";
 import { Spinner } from "../controls";
-import { useLabel } from "../labels";
+import { Label, useLabel } from "../labels";
 import { problemOf } from "../problem";
 import { Picture } from "./image-view";
 import { LazyList } from "./lazy-list";
@@ -42,7 +42,7 @@ function Page({ pdf, number }: { pdf: OpenPdf; number: number }): ReactNode {
             alt={drawn.placed.length > 0 ? "" : name}
           />
         ) : (
-          <div className="empty">{error ?? <Spinner />}</div>
+          <div className="empty">{error ? <Label>{error}</Label> : <Spinner />}</div>
         )}
         {placed && <TextLayer placed={placed} />}
       </div>

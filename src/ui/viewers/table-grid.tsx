@@ -9,7 +9,7 @@ import {
   useState,
 } from "react";
 import type { Outline, Part, Range, ShownRow, Sort, TableCalls } from "../../tables/protocol";
-import { Label } from "../labels";
+import { Label, useLabel } from "../labels";
 import { CellBar, moved, type Spot } from "./cell-bar";
 
 const ROW_HEIGHT = 28;
@@ -21,17 +21,18 @@ const SPARE_ROWS = 12;
 const SPARE_COLUMNS = 2;
 
 interface Props {
-  label: string;
+  path: string;
   outline: Outline;
   show: TableCalls["show"];
 }
 
 /** Draws only the cells in view, which it asks the worker for. */
 export function TableGrid({
-  label,
+  path,
   outline: { columns, rowCount, isSheet },
   show,
 }: Props): ReactNode {
+  const label = useLabel();
   const scroller = useRef<HTMLElement>(null);
   const [view, setView] = useState({ top: 0, left: 0, width: 0, height: 0 });
   const [sort, setSort] = useState<Sort>();
@@ -112,10 +113,10 @@ export function TableGrid({
       className="table-grid"
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
       tabIndex={0}
-      aria-label={`Rows of ${label}`}
+      aria-label={label(`Rows of ${path}`)}
     >
       <table
-        aria-label={label}
+        aria-label={path}
         aria-rowcount={rowCount + 1}
         aria-colcount={columns.length + 1}
         aria-busy={isSorting || !shown}
@@ -128,7 +129,9 @@ export function TableGrid({
         <thead>
           <tr aria-rowindex={1} style={{ height: ROW_HEIGHT }}>
             <th scope="col" aria-colindex={1} style={{ width: numberWidth }}>
-              <span className="visually-hidden">Row</span>
+              <span className="visually-hidden">
+                <Label>Row</Label>
+              </span>
             </th>
             {inView.map((column) => {
               const direction = sort?.descending ? "descending" : "ascending";
@@ -136,7 +139,11 @@ export function TableGrid({
               const { name, type } = columns[column] ?? {};
               return (
                 <th key={column} scope="col" aria-sort={sorted} {...place(column)}>
-                  <button type="button" title={`${name} (${type})`} onClick={() => sortBy(column)}>
+                  <button
+                    type="button"
+                    title={`${name} (${type && label(type)})`}
+                    onClick={() => sortBy(column)}
+                  >
                     <span>{name}</span>
                     {sorted && (sort?.descending ? <ArrowDown /> : <ArrowUp />)}
                   </button>

@@ -8,6 +8,7 @@ import { type Choice, type Note, TableFailure } from "../../tables/table";
 import type { Snapshot } from "../../workspace/snapshot";
 import { Button, Disclosure, Spinner } from "../controls";
 import { plural } from "../format";
+import { Label, useLabel } from "../labels";
 import { problemOf } from "../problem";
 import { useLoaded } from "../use-loaded";
 import { TableGrid } from "./table-grid";
@@ -50,6 +51,7 @@ export default function TableView(props: Props): ReactNode {
 }
 
 function Viewer({ files, path, bytes, compact = false }: Props): ReactNode {
+  const label = useLabel();
   const [options, setOptions] = useState<ReadOptions>({});
   const { table, problem, sheets } = useTable(files, bytes, path, options);
   const choose = (chosen: ReadOptions) =>
@@ -67,19 +69,27 @@ function Viewer({ files, path, bytes, compact = false }: Props): ReactNode {
   return (
     <div className="table-view" data-compact={compact}>
       {table && columns.length > 0 ? (
-        <TableGrid label={path} {...table} />
+        <TableGrid path={path} {...table} />
       ) : (
         <div className="empty">
-          {problem && <p role="alert">{problem.text}</p>}
+          {problem && (
+            <p role="alert">
+              <Label>{problem.text}</Label>
+            </p>
+          )}
           {problem && <Choices choices={problem.choices} onChoose={choose} />}
-          {table && <p>This table is empty.</p>}
+          {table && (
+            <p>
+              <Label>This table is empty.</Label>
+            </p>
+          )}
           {!problem && !table && <Spinner />}
         </div>
       )}
       <div className="table-bar">
         <span className="note" role="status">
-          {table && `${plural(rowCount, "row")}, ${plural(columns.length, "column")}`}
-          {!problem && !table && "Reading…"}
+          {table && `${label(plural(rowCount, "row"))}, ${label(plural(columns.length, "column"))}`}
+          {!problem && !table && label("Reading…")}
         </span>
         {sheets && sheets.names.length > 1 && (
           <Select
@@ -93,13 +103,13 @@ function Viewer({ files, path, bytes, compact = false }: Props): ReactNode {
           <Select
             label="Encoding"
             value={options.encoding ?? "utf-8"}
-            items={Object.entries(ENCODINGS)}
+            items={Object.entries(ENCODINGS).map(([value, name]) => [value, label(name)])}
             onChange={(encoding) => choose({ encoding })}
           />
         )}
         {Object.keys(readingOptions).length > 0 && (
           <button type="button" className="link note" onClick={() => setOptions({ sheet })}>
-            Undo my choices
+            <Label>Undo my choices</Label>
           </button>
         )}
         {notes.length > 0 && (
@@ -107,19 +117,23 @@ function Viewer({ files, path, bytes, compact = false }: Props): ReactNode {
             key={JSON.stringify(options)}
             openAtFirst={notes.some(({ isMinor }) => !isMinor)}
             className="table-notes"
-            summary={`${plural(notes.length, "note")} on reading`}
+            summary={label(`${plural(notes.length, "note")} on reading`)}
           >
             {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
-            <ul tabIndex={0} aria-label="Notes on reading">
+            <ul tabIndex={0} aria-label={label("Notes on reading")}>
               {notes
                 .toSorted(byWeight)
                 .slice(0, MAX_NOTES)
                 .map(({ text, choices }) => (
                   <li key={text}>
-                    {text} <Choices choices={choices} onChoose={choose} />
+                    {label(text)} <Choices choices={choices} onChoose={choose} />
                   </li>
                 ))}
-              {notes.length > MAX_NOTES && <li>And {notes.length - MAX_NOTES} more.</li>}
+              {notes.length > MAX_NOTES && (
+                <li>
+                  <Label>And {notes.length - MAX_NOTES} more.</Label>
+                </li>
+              )}
             </ul>
           </Disclosure>
         )}
@@ -182,15 +196,16 @@ function Select(props: {
   items: [value: string, label: string][];
   onChange(value: string): void;
 }): ReactNode {
+  const label = useLabel();
   return (
     <select
-      aria-label={props.label}
+      aria-label={label(props.label)}
       value={props.value}
       onChange={({ target }) => props.onChange(target.value)}
     >
-      {props.items.map(([value, label]) => (
+      {props.items.map(([value, name]) => (
         <option key={value} value={value}>
-          {label}
+          {name}
         </option>
       ))}
     </select>

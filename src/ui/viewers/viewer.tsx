@@ -3,6 +3,7 @@ import type { Packages } from "../../packages/packages";
 import { toText } from "../../workspace/files";
 import type { ListedFile, Snapshot } from "../../workspace/snapshot";
 import { Spinner } from "../controls";
+import { Label } from "../labels";
 import { useLoaded } from "../use-loaded";
 import { Loading } from "../workbench/loading";
 import { Picture } from "./image-view";
@@ -46,14 +47,19 @@ function FromBytes({ files, file: { path, hash }, compact }: Props): ReactNode {
   const { value: bytes, error } = useLoaded(
     useCallback(() => readObject(hash), [readObject, hash]),
   );
-  if (!bytes) return <div className="empty">{error ?? <Spinner />}</div>;
+  if (!bytes) return <div className="empty">{error ? <Label>{error}</Label> : <Spinner />}</div>;
   const kind = kindOf(path);
   if (kind === "table")
     return <TableView files={files} path={path} bytes={bytes} compact={compact} />;
   if (kind === "document") return <DocumentView path={path} bytes={bytes} />;
   if (kind === "markdown") {
     const text = toText(bytes);
-    if (text === undefined) return <div className="empty">This file is not UTF-8 text.</div>;
+    if (text === undefined)
+      return (
+        <div className="empty">
+          <Label>This file is not UTF-8 text.</Label>
+        </div>
+      );
     return <MarkdownView files={files} path={path} text={text} />;
   }
   return (

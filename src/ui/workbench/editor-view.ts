@@ -6,6 +6,7 @@ import { EditorView, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
 import { extensionOf } from "../format";
+import { english, type Labeller } from "../labels";
 
 const LANGUAGES: [RegExp, () => Promise<LanguageSupport>][] = [
   [
@@ -61,6 +62,7 @@ interface Options {
   readOnly: boolean;
   /** In a dialog, Tab has to leave it, since Escape closes the dialog. */
   keepsTab?: boolean;
+  label?: Labeller;
   onType(): void;
   onSave(): void;
 }
@@ -80,6 +82,7 @@ export function createEditor({
   text,
   readOnly,
   keepsTab = true,
+  label = english,
   onType,
   onSave,
 }: Options): TextEditor {
@@ -88,7 +91,7 @@ export function createEditor({
     onSave();
     return true;
   };
-  const [label, language] = [new Compartment(), new Compartment()];
+  const [naming, language] = [new Compartment(), new Compartment()];
   const view = new EditorView({
     parent,
     doc: form.body,
@@ -101,12 +104,13 @@ export function createEditor({
       EditorView.clipboardInputFilter.of((pasted) => pasted.replace(/\r\n?/g, "\n")),
       EditorState.readOnly.of(readOnly),
       keymap.of([...(keepsTab ? [indentWithTab] : []), { key: "Mod-s", run: save }]),
-      label.of([]),
+      naming.of([]),
+      EditorState.phrases.of(phrasesOf(label)),
       language.of([]),
       EditorView.contentAttributes.of({
         tabindex: "0",
         ...(keepsTab && {
-          "aria-description": "Tab indents. To leave, press Escape and then Tab.",
+          "aria-description": label("Tab indents. To leave, press Escape and then Tab."),
         }),
       }),
       EditorView.domEventHandlers({ blur: () => onSave() }),
@@ -116,8 +120,8 @@ export function createEditor({
     ],
   });
   function rename(name: string): void {
-    const attributes = EditorView.contentAttributes.of({ "aria-label": `Text of ${name}` });
-    view.dispatch({ effects: [label.reconfigure(attributes), language.reconfigure([])] });
+    const attributes = EditorView.contentAttributes.of({ "aria-label": label(`Text of ${name}`) });
+    view.dispatch({ effects: [naming.reconfigure(attributes), language.reconfigure([])] });
     const [, load] = LANGUAGES.find(([extensions]) => extensions.test(extensionOf(name))) ?? [];
     // Without its language the file is still editable.
     load?.().then(
@@ -142,6 +146,16 @@ export function createEditor({
     destroy: () => view.destroy(),
   };
 }
+
+/** CodeMirror looks the words of its own panels up in an object. This one has them all. */
+const phrasesOf = (label: Labeller): Record<string, string> =>
+  new Proxy(
+    {},
+    {
+      getOwnPropertyDescriptor: () => ({ configurable: true }),
+      get: (_, phrase) => label(String(phrase)),
+    },
+  );
 
 function formOf(text: string): { mark: string; ending: string; body: string } {
   const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";

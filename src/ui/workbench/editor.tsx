@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
 import type { OpenConversation } from "../../playground";
+import { useLabel } from "../labels";
 import { Autosave, type SaveState } from "./autosave";
 import { createEditor, type TextEditor } from "./editor-view";
 import type { FileAt } from "./follow-moves";
@@ -29,18 +30,20 @@ export default function Editor({
   const parent = useRef<HTMLDivElement>(null);
   const autosave = useRef<Autosave>(undefined);
   const view = useRef<TextEditor>(undefined);
-  const latest = useEffectEvent(() => ({ path, seq, text, takesFocus }));
+  const label = useLabel();
+  const latest = useEffectEvent(() => ({ path, seq, text, takesFocus, label }));
   const report = { onState: useEffectEvent(onState), onProblem: useEffectEvent(onProblem) };
 
   useEffect(() => {
     if (!parent.current) return;
-    const { path, seq, text, takesFocus } = latest();
+    const { path, seq, text, takesFocus, label } = latest();
     const sync = (): void => void saver.sync();
     const editor = createEditor({
       parent: parent.current,
       path,
       text,
       readOnly,
+      label,
       onType: () => saver.typed(),
       onSave: sync,
     });

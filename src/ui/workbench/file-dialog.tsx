@@ -1,6 +1,7 @@
 import { type ReactNode, useCallback, useState } from "react";
 import type { OpenConversation } from "../../playground";
 import { Dialog } from "../dialog";
+import { Label } from "../labels";
 import { inWorkspace } from "../open-file";
 import { useConversation } from "../use-conversation";
 import { useLoaded } from "../use-loaded";
@@ -27,7 +28,7 @@ export default function FileDialog({ conversation, path, onClose }: Props): Reac
     <Dialog title="File" full onClose={onClose}>
       {(problem ?? error) && (
         <p className="dialog-body" role="alert">
-          {problem ?? error}
+          <Label>{problem ?? error}</Label>
         </p>
       )}
       {value && (

@@ -6,6 +6,7 @@ import type { ListedFile } from "../../workspace/snapshot";
 import { IconButton, InlineInput } from "../controls";
 import { FileIcon } from "../file-icon";
 import { baseName } from "../format";
+import { useLabel } from "../labels";
 import { Paged } from "../paged";
 import { useSteady } from "../use-steady";
 
@@ -96,6 +97,7 @@ interface RowProps extends Entry, Pick<Props, "onMove" | "onDelete"> {
 }
 
 const Row = memo(function Row(props: RowProps): ReactNode {
+  const label = useLabel();
   const { path, size, open, isSelected, onChoose, onMove, onDelete, children } = props;
   const [isRenaming, setRenaming] = useState(false);
   return (
@@ -125,7 +127,7 @@ const Row = memo(function Row(props: RowProps): ReactNode {
             >
               {open === undefined ? <FileIcon path={path} /> : <ChevronRight className="chevron" />}
               <span className="file-name">{baseName(path)}</span>
-              {size !== undefined && <span className="note">{formatSize(size)}</span>}
+              {size !== undefined && <span className="note">{label(formatSize(size))}</span>}
             </button>
             {onMove && (
               <IconButton

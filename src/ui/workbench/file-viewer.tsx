@@ -5,7 +5,7 @@ import { MEGABYTE } from "../../workspace/files";
 import type { ListedFile, Snapshot } from "../../workspace/snapshot";
 import { Button } from "../controls";
 import { download } from "../download";
-import { Label } from "../labels";
+import { Label, useLabel } from "../labels";
 import { hasSource, kindOf } from "../viewers/kinds";
 import type { SaveState } from "./autosave";
 import { FileContent } from "./file-content";
@@ -50,6 +50,7 @@ export function FileViewer({
   onEdit,
   onProblem,
 }: Props): ReactNode {
+  const label = useLabel();
   const { files, journal, scope } = conversation;
   const { path, size } = file;
   const [saveState, setSaveState] = useState<SaveState>();
@@ -82,7 +83,7 @@ export function FileViewer({
         <h2>{path}</h2>
         <span className="note">
           {readOnly && mode === "Source"
-            ? `Read-only: over ${MAX_EDITED_BYTES / MEGABYTE} MB`
+            ? label(`Read-only: over ${MAX_EDITED_BYTES / MEGABYTE} MB`)
             : saveState && <Label>{SAVE_STATES[saveState]}</Label>}
         </span>
         {kind && hasSource(path) && (

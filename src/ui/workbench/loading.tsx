@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { loadFailure } from "../../base/failure";
 import { Spinner } from "../controls";
 import { Enhanced } from "../enhanced";
+import { Label } from "../labels";
 
 /** Wraps a pane whose code loads on first use. */
 export function Loading({ children }: { children: ReactNode }): ReactNode {
@@ -14,7 +15,9 @@ export function Loading({ children }: { children: ReactNode }): ReactNode {
       }
       failed={
         <div className="empty">
-          <p>{loadFailure().message}</p>
+          <p>
+            <Label>{loadFailure().message}</Label>
+          </p>
         </div>
       }
     >

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { type Job, type OpenPort, PREVIEW_SANDBOX } from "../../sandbox/background";
 import { Code } from "../code";
 import { Button, Disclosure, IconButton } from "../controls";
+import { Label, useLabel } from "../labels";
 import { StatusMark } from "../status-mark";
 
 const SHOWN_LOG_LENGTH = 10_000;
@@ -14,6 +15,7 @@ interface Props {
 }
 
 export function PreviewPane({ jobs, ports, onStop }: Props): ReactNode {
+  const label = useLabel();
   const [chosen, setChosen] = useState<number>();
   const [loads, setLoads] = useState(0);
   const shown = ports.find(({ port }) => port === chosen) ?? ports.at(-1);
@@ -31,7 +33,7 @@ export function PreviewPane({ jobs, ports, onStop }: Props): ReactNode {
                   aria-pressed={port === shown.port}
                   onClick={() => setChosen(port)}
                 >
-                  Port {port}
+                  <Label>Port {port}</Label>
                 </button>
               ))}
             </div>
@@ -43,7 +45,7 @@ export function PreviewPane({ jobs, ports, onStop }: Props): ReactNode {
           </header>
           <iframe
             key={`${shown.url} ${loads}`}
-            title={`Preview of port ${shown.port}`}
+            title={label(`Preview of port ${shown.port}`)}
             src={shown.url}
             sandbox={PREVIEW_SANDBOX}
             allow="cross-origin-isolated"
@@ -53,11 +55,13 @@ export function PreviewPane({ jobs, ports, onStop }: Props): ReactNode {
       ) : (
         <div className="empty">
           <AppWindow />
-          <p>When you or the agent start a server, its page appears here.</p>
+          <p>
+            <Label>When you or the agent start a server, its page appears here.</Label>
+          </p>
         </div>
       )}
       {jobs.length > 0 && (
-        <ul className="jobs" aria-label="Jobs">
+        <ul className="jobs" aria-label={label("Jobs")}>
           {jobs.map(({ name, command, log, running, exitCode }) => (
             <li key={name}>
               <Disclosure
@@ -69,14 +73,14 @@ export function PreviewPane({ jobs, ports, onStop }: Props): ReactNode {
                     <code className="step-hint">{command}</code>
                     {!running && (
                       <span className="step-facts">
-                        {exitCode === undefined ? "stopped" : `exit code ${exitCode}`}
+                        {exitCode === undefined ? label("stopped") : label(`exit code ${exitCode}`)}
                       </span>
                     )}
                     <ChevronRight className="chevron" />
                   </>
                 }
               >
-                <Code code={log.slice(-SHOWN_LOG_LENGTH) || "It has printed nothing."} />
+                <Code code={log.slice(-SHOWN_LOG_LENGTH) || label("It has printed nothing.")} />
               </Disclosure>
               {running && (
                 <Button aria-description={name} onClick={() => onStop(name)}>
