@@ -1,4 +1,5 @@
 // What an embedder can do with the widget. The model is scripted.
+import { zipSync } from "fflate";
 import { expectAccessible } from "./support/accessible";
 import { expect, storedUnder, test } from "./support/host-page";
 import { documented } from "./support/manual.js";
@@ -401,6 +402,25 @@ test("the Embed page's snippet works on another site, and holds no key", async (
   expect(model.headers.at(-1).authorization).toBeUndefined();
 });
 
+const replaceEveryText = (page) => page.evaluate(() => {
+    const getOwnPropertyDescriptor = () => ({ configurable: true });
+    agent.labels = new Proxy({}, { get: () => "§", getOwnPropertyDescriptor });
+});
+
+async function expectNoEnglish(page) {
+  const english = await page
+    .locator(".panel :not(.cm-editor *)")
+    .evaluateAll((elements) =>
+      elements
+        .flatMap((element) => [
+          ...[...element.childNodes].map(({ nodeValue }) => nodeValue),
+          ...["aria-label", "title", "placeholder", "aria-valuetext"].map((name) => element.getAttribute(name)),
+        ])
+        .filter((text) => /[a-z]{3}|\d (m?s|k?B)\b/.test(text ?? "")),
+    );
+  expect(english).toEqual([]);
+}
+
 test("labels can replace every fixed text of an ordinary chat", async ({ host, page, model }) => {
   await host.open("workbench");
   model.script(
@@ -408,24 +428,63 @@ test("labels can replace every fixed text of an ordinary chat", async ({ host, p
     call("write_file", { path: "1", content: "2" }),
     { text: "3" },
   );
+  await replaceEveryText(page);
   await page.evaluate(async () => {
-    const getOwnPropertyDescriptor = () => ({ configurable: true });
-    agent.labels = new Proxy({}, { get: () => "§", getOwnPropertyDescriptor });
     agent.files = { 1: "" };
     await agent.send("4");
     await agent.conversation.rewind({ to: (await agent.conversation.events()).length - 1 });
   });
   await expect(page.locator(".cm-content")).toHaveText("2");
   await page.locator(".user-row button").first().click();
-  const english = await page
-    .locator(".panel :not(.cm-editor *)")
-    .evaluateAll((elements) =>
-      elements
-        .flatMap((element) => [
-          ...[...element.childNodes].map(({ nodeValue }) => nodeValue),
-          ...["aria-label", "title", "placeholder"].map((name) => element.getAttribute(name)),
-        ])
-        .filter((text) => /[a-z]{3}/.test(text ?? "")),
-    );
-  expect(english).toEqual([]);
+  await expectNoEnglish(page);
+});
+
+test("labels reach counts, a table, the timeline and an import, and not the user's text", async ({
+  host,
+  page,
+  model,
+}) => {
+  await host.open("workbench");
+  model.script(call("write_file", { path: "1.CSV", content: "A,B\nC,5\n" }), { text: "3" });
+  await replaceEveryText(page);
+  await page.evaluate(async () => {
+    agent.files = Object.fromEntries([..."23456789"].map((name) => [name, name]));
+    await agent.send("4");
+  });
+  await expect(page.locator(".workbench .table-grid tbody td")).toHaveText(["1", "C", "5"]);
+  await expectNoEnglish(page);
+
+  await page.locator(".user-row [popovertarget]").click();
+  await page.locator(".user-row .menu button").last().click();
+  await expect(page.locator(".timeline-point h3")).toHaveText("4");
+  await expect(page.locator(".point-files .viewer h2")).toHaveText("2");
+  await expectNoEnglish(page);
+  await page.locator(".timeline-tabs .tabs button").last().click();
+  await page.getByRole("listbox").getByRole("option").nth(-2).click();
+  await expect(page.locator(".split")).toContainText("C,5");
+  await expectNoEnglish(page);
+  await page.keyboard.press("Escape");
+
+  const buffer = Buffer.from(zipSync({ 2: new Uint8Array(1), ".env": new Uint8Array(1) }));
+  await page
+    .locator(".composer input[type=file]")
+    .setInputFiles({ name: "0.zip", mimeType: "application/zip", buffer });
+  await expect(page.getByRole("dialog").getByRole("checkbox")).toBeVisible();
+  await expectNoEnglish(page);
+
+  await page.evaluate(() => {
+    agent.labels = {
+      "Add {name}": "Ajouter {name}",
+      "{count} file": ({ count }) => `${count + 1} fichiers`,
+      "{count} B": "{count} o",
+      "Write {path}": "Écrire {path}",
+      Find: "Chercher",
+    };
+  });
+  await expect(page.getByRole("dialog", { name: "Ajouter 0" })).toContainText(/\d fichiers, 1 o/);
+  await page.keyboard.press("Escape");
+  await expect(host.chat).toContainText("Écrire 1.CSV");
+  await page.locator(".workbench .file-tree").getByTitle("2", { exact: true }).click();
+  await page.locator(".cm-content").press("ControlOrMeta+f");
+  await expect(page.getByPlaceholder("Chercher")).toBeVisible();
 });
