@@ -402,10 +402,11 @@ test("the Embed page's snippet works on another site, and holds no key", async (
   expect(model.headers.at(-1).authorization).toBeUndefined();
 });
 
-const replaceEveryText = (page) => page.evaluate(() => {
+const replaceEveryText = (page) =>
+  page.evaluate(() => {
     const getOwnPropertyDescriptor = () => ({ configurable: true });
     agent.labels = new Proxy({}, { get: () => "§", getOwnPropertyDescriptor });
-});
+  });
 
 async function expectNoEnglish(page) {
   const english = await page
@@ -414,7 +415,9 @@ async function expectNoEnglish(page) {
       elements
         .flatMap((element) => [
           ...[...element.childNodes].map(({ nodeValue }) => nodeValue),
-          ...["aria-label", "title", "placeholder", "aria-valuetext"].map((name) => element.getAttribute(name)),
+          ...["aria-label", "title", "placeholder", "aria-valuetext"].map((name) =>
+            element.getAttribute(name),
+          ),
         ])
         .filter((text) => /[a-z]{3}|\d (m?s|k?B)\b/.test(text ?? "")),
     );
