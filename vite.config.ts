@@ -9,6 +9,7 @@ import { isolationHeaders } from "./scripts/isolation-headers.ts";
 import { licenses, notePackages } from "./scripts/licenses.ts";
 import { nodeBuild, noteWorkers } from "./scripts/node-build.ts";
 import { npmRegistry } from "./scripts/npm-registry.ts";
+import { ownZodCore } from "./scripts/own-zod-core.ts";
 import { patchedEngine } from "./scripts/patched-engine.ts";
 import { pyodidePackages } from "./scripts/pyodide-packages.ts";
 import { sheetjsFixes } from "./scripts/sheetjs-fixes.ts";
@@ -20,7 +21,13 @@ const SHEETJS = "@e965/xlsx";
 
 const PAGES = ["index.html", "lab/index.html", "lab/isolated/index.html"];
 
-const app: UserConfig = { build: { outDir: "dist/app", rolldownOptions: { input: PAGES } } };
+const app: UserConfig = {
+  build: {
+    outDir: "dist/app",
+    modulePreload: { polyfill: false },
+    rolldownOptions: { input: PAGES },
+  },
+};
 
 const offline = VitePWA({
   strategies: "injectManifest",
@@ -107,7 +114,7 @@ export default defineConfig(({ mode }) => ({
     previewBundles(),
     classicBundles(),
     sheetjsFixes(),
-    mode === "production" && offline,
+    mode === "production" && [ownZodCore, offline],
     mode === "lib" && [
       declarations(),
       nodeBuild(),

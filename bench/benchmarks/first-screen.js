@@ -24,7 +24,7 @@ export async function measure({ browser, site }) {
   const total = scripts.reduce((sum, { value }) => sum + value, 0);
   const rows = [
     ...scripts.map((row) => ({ ...row, isDetail: true })),
-    { name: "gzipped JavaScript", value: total, target: { atMost: 200 } },
+    { name: "gzipped JavaScript", value: total, target: { atMost: 160 } },
   ];
   return rows.map((row) => ({ ...row, unit: "kB" }));
 }

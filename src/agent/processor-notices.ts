@@ -1,6 +1,7 @@
 // What the model is told about the modules that work on its log.
+
+import { AGENT } from "../log/agent-name";
 import type { EventOf } from "../log/events";
-import { AGENT } from "../log/processor-state";
 import { quoted, withoutTags } from "./notices";
 import { shortened } from "./tokens";
 

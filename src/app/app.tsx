@@ -4,11 +4,12 @@ import { type Citation, OpenMemory, type Section } from "../ui/memory/open-memor
 import { problemOf } from "../ui/problem";
 import { OpenInbox } from "../ui/standing/use-held";
 import { OpenArchive } from "../ui/transfer/open-archive";
-import { AppDialog, type Page } from "./app-dialog";
+import { AppDialog } from "./app-dialog";
 import { connectionChanges } from "./connections/changes";
 import type { Listed } from "./conversation-list";
 import { ConversationPage } from "./conversation-page";
 import { useMemorySettings } from "./memory/use-memory-settings";
+import type { Page } from "./page";
 import { appCommands } from "./palette/app-commands";
 import { isShortcut, useCommands } from "./palette/commands";
 import { linkTo, READING_LINK, useOpenId } from "./route";

@@ -5,7 +5,6 @@ import type { Prices } from "../log/trace-prices";
 import type { ModelOptions } from "../models/model";
 import type { OpenConversation, OpenPlayground } from "../playground";
 import type { SandboxProvider } from "../sandbox/sandbox";
-import { LazyDialog } from "../ui/dialog";
 import { problemOf } from "../ui/problem";
 import { SandboxDialog } from "./sandbox-dialog";
 import { loadSettings, saveSettings } from "./settings/settings";
@@ -46,15 +45,14 @@ interface Props extends Shown {
   onClose(): void;
 }
 
-export function ConversationDialog(props: Props): ReactNode {
-  return (
-    <LazyDialog key={props.title} title={props.title} onClose={props.onClose}>
-      {contentOf(props)}
-    </LazyDialog>
-  );
-}
-
-function contentOf({ title, at, actions, draft, onClose, ...props }: Props): ReactNode {
+export default function ConversationDialog({
+  title,
+  at,
+  actions,
+  draft,
+  onClose,
+  ...props
+}: Props): ReactNode {
   const { playground, conversation } = props;
 
   async function pursue(goal: Goal): Promise<string | undefined> {

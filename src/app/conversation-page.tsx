@@ -11,12 +11,12 @@ import {
 import { lazy, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Prices } from "../log/trace-prices";
+import { loadConversation } from "../playground";
 import { attempting } from "../ui/attempt";
 import { Composer } from "../ui/chat/composer";
 import { History } from "../ui/chat/history-actions";
-import { TokenCount } from "../ui/chat/token-count";
-import { useChatView } from "../ui/chat/use-chat-view";
 import { Button, IconButton, Menu } from "../ui/controls";
+import { LazyDialog } from "../ui/dialog";
 import { useMessageDraft } from "../ui/drafts/use-message-draft";
 import { Enhanced } from "../ui/enhanced";
 import { labelOf } from "../ui/format";
@@ -29,8 +29,8 @@ import { pick } from "../ui/transfer/pick";
 import { fromFile } from "../ui/transfer/sources";
 import { useConversation } from "../ui/use-conversation";
 import { Loading } from "../ui/workbench/loading";
-import type { Page } from "./app-dialog";
-import { ConversationDialog, type Shown } from "./conversation-dialog";
+import type { Shown } from "./conversation-dialog";
+import type { Page } from "./page";
 import { useCommands } from "./palette/commands";
 import { conversationCommands } from "./palette/conversation-commands";
 import { useLinkedSeq } from "./route";
@@ -42,8 +42,9 @@ import { useHistory } from "./use-history";
 import type { OnProblem } from "./use-problems";
 import { Welcome } from "./welcome";
 
-const loadTranscript = () => import("../ui/chat/transcript");
-const Transcript = lazy(loadTranscript);
+const loadChat = () => import("./conversation-chat");
+const Chat = lazy(loadChat);
+const ConversationDialog = lazy(() => import("./conversation-dialog"));
 const ContextMeter = lazy(() => import("../ui/chat/context-meter"));
 const Workbench = lazy(() => import("../ui/workbench/workbench"));
 
@@ -83,7 +84,7 @@ export function ConversationPage({
   const { conversation, key, transfers } = actions;
   const status = useConversation(conversation, ({ status }) => status);
   const isHeld = useConversation(conversation, ({ journal }) => journal.savedState.turn?.isHeld);
-  const chat = useChatView(conversation, settings.prices);
+  const [tokensIn, setTokensIn] = useState<Element | null>(null);
   const lastUsed = useConversation(
     conversation,
     ({ journal }) => journal.savedState.sent.model?.name,
@@ -106,10 +107,12 @@ export function ConversationPage({
   });
   const panes = usePanes(conversation, key, problem);
 
+  const hasBegun = id !== undefined || draft.text !== "";
   useEffect(() => {
-    // While the log is read. If one fails to load, its place says so.
-    if (id) void Promise.allSettled([loadTranscript(), import("../ui/chat/markdown")]);
-  }, [id]);
+    // While the log is read, or the first message is typed. If one fails to load, its place says so.
+    if (hasBegun)
+      void Promise.allSettled([loadConversation(), loadChat(), import("../ui/chat/markdown")]);
+  }, [hasBegun]);
 
   useEffect(() => {
     // On a phone, focus would raise the keyboard over what the user came to read.
@@ -160,7 +163,7 @@ export function ConversationPage({
             {id ? title : "New conversation"}
           </h1>
           <InboxButton inbox={playground.inbox} offersAlways onShow={actions.show} />
-          <TokenCount {...chat} />
+          <span ref={setTokensIn} className="slot" />
           {id && (
             <Button
               kind="quiet"
@@ -208,10 +211,11 @@ export function ConversationPage({
             <OpenFile value={panes.openFile}>
               <History value={history}>
                 <Loading>
-                  <Transcript
+                  <Chat
                     key={conversation.id}
                     conversation={conversation}
-                    view={chat}
+                    prices={settings.prices}
+                    tokensIn={tokensIn}
                     linked={linked}
                     onRetry={actions.retry}
                     onResume={actions.resume}
@@ -306,19 +310,21 @@ export function ConversationPage({
         )}
         {transfers.view}
         {dialog && (
-          <ConversationDialog
-            {...dialog}
-            playground={playground}
-            conversation={conversation}
-            conversations={conversations}
-            model={model}
-            provider={provider}
-            actions={actions}
-            draft={draft}
-            onPrices={onPrices}
-            onProblem={actions.report}
-            onClose={() => setDialog(undefined)}
-          />
+          <LazyDialog key={dialog.title} title={dialog.title} onClose={() => setDialog(undefined)}>
+            <ConversationDialog
+              {...dialog}
+              playground={playground}
+              conversation={conversation}
+              conversations={conversations}
+              model={model}
+              provider={provider}
+              actions={actions}
+              draft={draft}
+              onPrices={onPrices}
+              onProblem={actions.report}
+              onClose={() => setDialog(undefined)}
+            />
+          </LazyDialog>
         )}
       </main>
     </DropZone>

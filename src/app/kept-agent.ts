@@ -1,4 +1,4 @@
-import { AGENT } from "../log/processor-state";
+import { AGENT } from "../log/agent-name";
 import type { OpenPlayground } from "../playground";
 import { loadSettings, saveSettings } from "./settings/settings";
 

@@ -8,6 +8,8 @@ import "../ui/styles/index.css";
 import "./app.css";
 import { Enhanced } from "../ui/enhanced";
 import { App } from "./app";
+// It must be read before the service worker takes over.
+import "./first-load";
 import { startServices } from "./services";
 
 const root = createRoot(document.getElementById("root") as HTMLElement);

@@ -1,5 +1,6 @@
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import type { SandboxProvider } from "../sandbox/sandbox";
+import { RELOAD_WOULD_ISOLATE } from "./first-load";
 import { type Key, loadKey, loadSettings, saveKey, saveSettings } from "./settings/settings";
 
 const SandboxPicker = lazy(() => import("../ui/sandbox/sandbox-picker"));
@@ -11,9 +12,6 @@ interface Props {
   onChoose(name: string): void;
   onClose(): void;
 }
-
-/** On a plain static host the service worker adds the headers, but not to the load that installs it. */
-const RELOAD_WOULD_ISOLATE = navigator.serviceWorker?.controller === null;
 
 async function reload(): Promise<void> {
   const { serviceWorker } = navigator;

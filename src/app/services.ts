@@ -4,7 +4,7 @@ import { ModelFailure, type ModelOptions, modelId } from "../models/model";
 import type { PlaygroundOptions } from "../playground";
 import { OpenPlayground } from "../playground";
 import { DAYTONA_URL, daytona } from "../sandbox/daytona";
-import { quickjs } from "../sandbox/quickjs";
+import { quickjsProvider } from "../sandbox/quickjs/provider";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import { STACKBLITZ_URL, webcontainer } from "../sandbox/webcontainer";
 import type { HostTool } from "../tools/api";
@@ -56,7 +56,7 @@ export async function startServices(): Promise<Services> {
     },
   };
   const sandboxes = [
-    quickjs(),
+    quickjsProvider(),
     webcontainer({
       coep: ISOLATION_HEADERS["Cross-Origin-Embedder-Policy"],
       get apiKey() {

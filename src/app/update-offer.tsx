@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useState } from "react";
+import { installOuterWorker } from "../preview/install-outer-worker";
 import { DRAFTS_LOCK } from "../storage/draft-keys";
 import { Button } from "../ui/controls";
 
@@ -23,7 +24,7 @@ export function UpdateOffer(): ReactNode {
       // The browser looks for updates only on a page load, and this tab may stay open for days.
       addEventListener("focus", () => registration.update().catch(() => {}));
       // Now, since it cannot be installed offline.
-      await (await import("../preview/outer-frame")).installOuterWorker();
+      await installOuterWorker();
     }
     // Without it the app still works, online.
     register().catch(() => {});

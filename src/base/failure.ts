@@ -26,6 +26,11 @@ export function loadFailure(cause?: unknown): Failure {
   return new Failure("not_loaded", message, { cause });
 }
 
+/** For the `catch` of a dynamic import. */
+export function failedToLoad(cause: unknown): never {
+  throw loadFailure(cause);
+}
+
 /** A gateway's error page, which some servers quote, tells a reader nothing. */
 export const withoutWebPage = (said: string): string =>
   said.replace(/<(!doctype html|html|head|body)[\s>].*/is, "(a web page)");

@@ -1,6 +1,7 @@
 // Checks what an application passes in, once, so that the rest of the harness can trust it.
 
-import * as z from "zod";
+import * as z from "zod/mini";
+import english from "zod/v4/locales/en.js";
 import { BadInput } from "../base/bad-input";
 import { Failure } from "../base/failure";
 import { APIS, EFFORTS, PLACEMENTS } from "../log/events";
@@ -10,6 +11,10 @@ import { RULES } from "../storage/storage";
 import { hostToolProblems } from "../tools/check-host-tools";
 import { filePath } from "../workspace/paths";
 import type { AgentOptions, ConfigureOptions, CreateOptions, SendOptions } from "./api";
+
+// The first screen has only zod/mini, which brings no messages. `jitless` is for the full zod that
+// loads later: it would compile parsers with `Function`, which a strict content policy forbids.
+z.config({ ...english(), jitless: true });
 
 const MAX_NAME_LENGTH = 200;
 
@@ -30,9 +35,9 @@ const content = z.union(
 );
 const fileMap = z.record(z.string(), content);
 
-const sourceText = z.string().max(MAX_SOURCE_LENGTH).optional();
+const sourceText = z.optional(z.string().check(z.maxLength(MAX_SOURCE_LENGTH)));
 export const agentSchema = z.object({ source: sourceText, prompt: sourceText });
-const placement = z.enum(PLACEMENTS).optional();
+const placement = z.optional(z.enum(PLACEMENTS));
 
 function isWebAddress(baseURL: string): boolean {
   try {
@@ -43,38 +48,43 @@ function isWebAddress(baseURL: string): boolean {
 }
 
 const model = z.object({
-  baseURL: z.string().min(1).refine(isWebAddress, "expected an http or https address"),
-  name: z.string().min(1),
-  apiKey: z
+  baseURL: z
     .string()
-    .regex(/^\s*[ -~]*\s*$/, "has a character that no key has; copy it again")
-    .optional(),
-  api: z.enum(APIS).optional(),
-  contextWindow: z.number().positive().optional(),
-  maxOutputTokens: z.int().positive().optional(),
-  effort: z.enum(EFFORTS).optional(),
-  temperature: z.number().min(0).max(2).optional(),
-  webSocket: z
-    .union([
+    .check(z.minLength(1), z.refine(isWebAddress, "expected an http or https address")),
+  name: z.string().check(z.minLength(1)),
+  apiKey: z.optional(
+    z.string().check(z.regex(/^\s*[ -~]*\s*$/, "has a character that no key has; copy it again")),
+  ),
+  api: z.optional(z.enum(APIS)),
+  contextWindow: z.optional(z.number().check(z.positive())),
+  maxOutputTokens: z.optional(z.int().check(z.positive())),
+  effort: z.optional(z.enum(EFFORTS)),
+  temperature: z.optional(z.number().check(z.gte(0), z.lte(2))),
+  webSocket: z.optional(
+    z.union([
       z.boolean(),
       z.object({
         protocols: z.array(
           z
             .string()
-            .regex(/^[\w!#$%&'*+.^`|~-]+$/, "has a character that a subprotocol cannot hold"),
+            .check(
+              z.regex(/^[\w!#$%&'*+.^`|~-]+$/, "has a character that a subprotocol cannot hold"),
+            ),
         ),
       }),
-    ])
-    .optional(),
-  small: z.boolean().optional(),
-  fetch: callable.optional(),
+    ]),
+  ),
+  small: z.optional(z.boolean()),
+  fetch: z.optional(callable),
 });
 
 const registry = z
   .string()
-  .refine(isRegistryAddress, "must be an http or https address, with no password or query");
+  .check(
+    z.refine(isRegistryAddress, "must be an http or https address, with no password or query"),
+  );
 
-const source = z.union([z.boolean(), registry]).optional();
+const source = z.optional(z.union([z.boolean(), registry]));
 
 const provider = z.object({
   name: z.string(),
@@ -85,42 +95,52 @@ const provider = z.object({
 
 export const optionsSchema = z.object({
   model,
-  instructions: z.union([z.string(), callable]).optional(),
-  allowedTools: names.optional(),
-  sandboxes: z.array(provider).min(1).optional(),
-  python: provider.optional(),
-  packages: z.strictObject({ npm: source, python: source, ask: callable.optional() }).optional(),
-  agent: agentSchema.optional(),
-  onApproval: callable.optional(),
-  permissions: z.record(z.string(), z.enum(RULES)).optional(),
-  models: z.union([z.array(z.string().min(1)), z.record(z.string().min(1), model)]).optional(),
-  reviewModel: model.optional(),
-  limits: z.object({ steps: amount, tokens: amount, timeMs: amount }).partial().optional(),
+  instructions: z.optional(z.union([z.string(), callable])),
+  allowedTools: z.optional(names),
+  sandboxes: z.optional(z.array(provider).check(z.minLength(1))),
+  python: z.optional(provider),
+  packages: z.optional(z.strictObject({ npm: source, python: source, ask: z.optional(callable) })),
+  agent: z.optional(agentSchema),
+  onApproval: z.optional(callable),
+  permissions: z.optional(z.record(z.string(), z.enum(RULES))),
+  models: z.optional(
+    z.union([
+      z.array(z.string().check(z.minLength(1))),
+      z.record(z.string().check(z.minLength(1)), model),
+    ]),
+  ),
+  reviewModel: z.optional(model),
+  limits: z.optional(z.partial(z.object({ steps: amount, tokens: amount, timeMs: amount }))),
 });
 
-const create = z
-  .object({
+const create = z.partial(
+  z.object({
     files: fileMap,
     sandbox: z.string(),
     allowedTools: names,
     memory: z.boolean(),
     placement,
-  })
-  .partial();
+  }),
+);
 const send = z.object({
-  text: z.string().max(MAX_MESSAGE_LENGTH),
-  attachments: fileMap.optional(),
-  signal: z.instanceof(AbortSignal).optional(),
+  text: z.string().check(z.maxLength(MAX_MESSAGE_LENGTH)),
+  attachments: z.optional(fileMap),
+  signal: z.optional(z.instanceof(AbortSignal)),
 });
 
-export function check(schema: z.ZodType, value: unknown, what: string, more: string[] = []): void {
-  const issues = schema.safeParse(value).error?.issues ?? [];
+export function check(
+  schema: z.core.$ZodType,
+  value: unknown,
+  what: string,
+  more: string[] = [],
+): void {
+  const issues = z.safeParse(schema, value).error?.issues ?? [];
   if (issues.length + more.length > 0) throw new BadInput(what, issues, more);
 }
 
 export function checkedOptions<Options extends AgentOptions>(
   options: Options,
-  schema: z.ZodType = optionsSchema,
+  schema: z.ZodMiniType = optionsSchema,
 ): Options {
   check(schema, options, "The playground's options", hostToolProblems(options?.tools ?? []));
   return options;
@@ -138,7 +158,7 @@ export const checkStream = (stream: WritableStream): void =>
 export const checkId = (id: string): void => check(z.string(), id, "The id");
 
 export function checkConfigure(options: ConfigureOptions): void {
-  check(z.boolean().optional(), options.memory, "The setting for memory");
+  check(z.optional(z.boolean()), options.memory, "The setting for memory");
   check(placement, options.placement, "The placement");
 }
 
@@ -150,7 +170,7 @@ export const checkFiles = (files: unknown): void =>
   );
 
 export const checkSearch = (query: string, limit: number | undefined): void =>
-  check(z.object({ query: z.string(), limit: amount.optional() }), { query, limit }, "The search");
+  check(z.object({ query: z.string(), limit: z.optional(amount) }), { query, limit }, "The search");
 
 export function checkContent(path: string, data: unknown): asserts data is string | Uint8Array {
   check(content, data, `The content for ${filePath(path)}`);
@@ -166,7 +186,7 @@ export function checkedPoint(seq: number, log: readonly unknown[]): number {
 }
 
 export function checkedName(name: string): string {
-  check(z.string().trim().min(1).max(MAX_NAME_LENGTH), name, "The name");
+  check(z.string().check(z.trim(), z.minLength(1), z.maxLength(MAX_NAME_LENGTH)), name, "The name");
   return name.trim().normalize("NFC");
 }
 

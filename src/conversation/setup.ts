@@ -6,7 +6,7 @@ import { type Given, OTHERS } from "../loop/tools/rules";
 import { IN_TAB } from "../models/browser/source";
 import type { ModelOptions } from "../models/model";
 import type { PackageSources } from "../packages/api";
-import { quickjs } from "../sandbox/quickjs";
+import { quickjsProvider } from "../sandbox/quickjs/provider";
 import type { SandboxProvider } from "../sandbox/sandbox";
 import type { ToolSource } from "../tools/api";
 import { fromHostTool, isSource } from "../tools/host-tool";
@@ -21,7 +21,7 @@ const DEFAULT_STEPS = 250;
 const USER: Identity = Object.freeze({ actsAs: "user" });
 
 /** One provider for every setup, so that a change of options does not restart a sandbox. */
-const DEFAULT_SANDBOXES = [quickjs()];
+const DEFAULT_SANDBOXES = [quickjsProvider()];
 
 /** Options that have been checked, with their defaults. */
 export class Setup implements Settings {

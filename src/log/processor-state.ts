@@ -1,8 +1,6 @@
 // Which processors a log has, and which version of each runs.
+import { AGENT } from "./agent-name";
 import type { ConversationEvent, EventOf, Placement } from "./events";
-
-/** The processor of this name replaces the built-in agent. */
-export const AGENT = "agent";
 
 export type Version = EventOf<"processor_installed">;
 

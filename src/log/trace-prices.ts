@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { isScripted, type ModelId, type Reply } from "./events";
 
 /** For a million tokens. Reading and writing the cache cost what other input does, unless they have a price. */
@@ -9,11 +9,11 @@ export interface Price {
   output: number;
 }
 
-const amount = z.number().min(0);
-export const priceSchema: z.ZodType<Price> = z.strictObject({
+const amount = z.number().check(z.gte(0));
+export const priceSchema: z.ZodMiniType<Price> = z.strictObject({
   input: amount,
-  cachedInput: amount.optional(),
-  cacheWrite: amount.optional(),
+  cachedInput: z.optional(amount),
+  cacheWrite: z.optional(amount),
   output: amount,
 });
 

@@ -13,6 +13,7 @@ import {
 } from "../log/events";
 import { type ConversationState, hasBuiltInAgent, initialState, reduce } from "../log/state";
 import { previousOf } from "../log/thread";
+import { readStored } from "../storage/read-stored";
 import { type NewLog, noConversation, type Objects, type Storage } from "../storage/storage";
 
 interface Reduced {
@@ -269,13 +270,4 @@ function frozen<Value>(value: Value): Value {
   if (typeof value !== "object" || value === null || Object.isFrozen(value)) return value;
   for (const part of Object.values(Object.freeze(value))) frozen(part);
   return value;
-}
-
-export async function readStored(storage: Storage, hash: Hash): Promise<Uint8Array> {
-  const bytes = await storage.readObject(hash);
-  if (bytes) return bytes;
-  throw new Failure(
-    "missing_object",
-    "This version of the file is no longer stored. Old versions were dropped, or the browser cleared this site's data.",
-  );
 }

@@ -1,22 +1,20 @@
 // A playground's conversations: the list, and one object for each that is open.
 
-import { Failure, loadFailure } from "../base/failure";
+import { Failure, failedToLoad } from "../base/failure";
 import { Listeners } from "../base/listeners";
 import type { CreateOptions, Status } from "../conversation/api";
-import { forkedJournal, rescuedJournal } from "../conversation/branching";
 import { checkCreate, checkId } from "../conversation/checks";
 import type { NewChild } from "../conversation/scope";
 import { leaveMissingSandbox } from "../conversation/state-changes";
 import { forkTitle, isInherited, titleFrom } from "../conversation/titles";
 import type { ConversationEvent } from "../log/events";
 import type { NamedSnapshot } from "../log/named-snapshots";
-import { Journal, type Unsaved } from "../loop/journal";
+import type { Journal, Unsaved } from "../loop/journal";
 import type { ShareableStorage } from "../storage/sharing";
 import { type ConversationRecord, type NewLog, noConversation } from "../storage/storage";
-import { Snapshot } from "../workspace/snapshot";
 import type { Playground } from "./api";
 import type { FeatureStores, OpenConversation } from "./extensions";
-import { newJournal } from "./new-journal";
+import { loadConversation } from "./load-conversation";
 import { childrenOnlyOf } from "./orphans";
 import { Unseen } from "./unseen";
 
@@ -27,17 +25,6 @@ type Owned = Pick<Listed, "standingAgent">;
 /** Whatever is made from a conversation belongs to whoever that one does. */
 const sameScope = ({ standingAgent }: Owned): Owned =>
   standingAgent === undefined ? {} : { standingAgent };
-
-let loading: Promise<typeof import("./extensions")> | undefined;
-
-/** It brings the loop, the tools and the prompts, which the first screen does without. */
-function loadConversation(): NonNullable<typeof loading> {
-  loading ??= import("./extensions").catch((error: unknown) => {
-    loading = undefined;
-    throw loadFailure(error);
-  });
-  return loading;
-}
 
 export class Conversations {
   readonly onListChange = new Listeners();
@@ -97,6 +84,7 @@ export class Conversations {
       placement: options.placement,
       agent: setup.agent,
     };
+    const { newJournal } = await loadConversation();
     return newJournal(this.storage, id, settings, options.files ?? {});
   }
 
@@ -107,10 +95,12 @@ export class Conversations {
   }
 
   async fork(parent: Journal, at: number): Promise<OpenConversation> {
+    const { forkedJournal } = await loadConversation();
     return this.#addFork(forkedJournal(parent, at, this.storage), parent, at, parent.id);
   }
 
-  rescue(parent: Journal, unsaved: Unsaved): Promise<OpenConversation> {
+  async rescue(parent: Journal, unsaved: Unsaved): Promise<OpenConversation> {
+    const { rescuedJournal } = await loadConversation();
     return this.#addFork(
       rescuedJournal(parent, unsaved, this.storage),
       parent,
@@ -146,6 +136,7 @@ export class Conversations {
       await (await this.open(source.id)).files.checkStored(at);
       const { setup } = this.scopeOf(record.standingAgent);
       const { sandbox, allowedTools, snapshot } = source.stateAt(at);
+      const { newJournal, Snapshot } = await loadConversation();
       const files = await new Snapshot(source.readObject).changesTo(
         new Snapshot(source.readObject, snapshot),
       );
@@ -166,11 +157,14 @@ export class Conversations {
     checkId(id);
     const known = this.#open.get(id);
     if (known) return known;
-    const journal = new Journal(id, this.storage);
     const load = async (): Promise<OpenConversation> => {
       const sharing = this.storage.sharing();
       if (sharing) await sharing.follow(id);
-      const [record] = await Promise.all([this.#recordOf(id), journal.load(), loadConversation()]);
+      const [record, journal] = await Promise.all([
+        this.#recordOf(id),
+        this.#read(id),
+        loadConversation(),
+      ]);
       const conversation = await this.#watch(journal, record.standingAgent);
       await conversation.otherWriters.look();
       return conversation;
@@ -179,6 +173,14 @@ export class Conversations {
     this.#open.set(id, opening);
     opening.catch(() => this.#open.delete(id));
     return opening;
+  }
+
+  /** It needs little code, so the log is read while the rest loads. */
+  async #read(id: string): Promise<Journal> {
+    const { Journal } = await import("../loop/journal").catch(failedToLoad);
+    const journal = new Journal(id, this.storage);
+    await journal.load();
+    return journal;
   }
 
   async openChild(parent: string, key: string, make?: () => NewChild): Promise<OpenConversation> {

@@ -46,6 +46,7 @@ export { idOf, keyOf, OTHERS } from "../loop/tools/rules";
 export { Toolbox } from "../loop/tools/toolbox";
 export type { Conversation, PlaygroundOptions, StorageUse } from "./api";
 export type { OpenConversation } from "./extensions";
+export { loadConversation } from "./load-conversation";
 export { loadPlayground, loadResultsCsv } from "./loaders";
 export { OpenPlayground } from "./playground";
 export { type Progress, progressOf } from "./unseen";

@@ -1,7 +1,7 @@
 import { setMemory } from "../conversation/state-changes";
 import { checkedVersion } from "../features/processors/version";
+import { AGENT } from "../log/agent-name";
 import type { AgentVersion, EventOf, Placement } from "../log/events";
-import { AGENT } from "../log/processor-state";
 import { Journal } from "../loop/journal";
 import type { Storage } from "../storage/storage";
 import { type Changes, Snapshot } from "../workspace/snapshot";

@@ -1,5 +1,5 @@
 import { untilAborted } from "../base/abort";
-import { Failure } from "../base/failure";
+import { Failure, failedToLoad } from "../base/failure";
 import type { Listeners } from "../base/listeners";
 import { tell } from "../base/listeners";
 import type { Task } from "../base/pace";
@@ -18,22 +18,24 @@ import { HeldCalls } from "../features/standing/held-calls";
 import { checkSchedules } from "../features/standing/slots";
 import { Triggers } from "../features/standing/triggers";
 import type { Role } from "../log/events";
-import { readStored } from "../loop/journal";
 import type { Ask } from "../loop/settings";
 import type { Rules } from "../loop/tools/rules";
 import { Packages } from "../packages/packages";
-import { inMemoryStorage } from "../storage/in-memory";
 import { indexedDbStorage } from "../storage/indexed-db";
+import { readStored } from "../storage/read-stored";
 import { type ShareableStorage, shareable } from "../storage/sharing";
 import type { OnGarbage, Storage } from "../storage/storage";
-import { reachable } from "../workspace/snapshot";
 import type { Playground, PlaygroundOptions, StandingAgent, StorageUse } from "./api";
 import { Conversations } from "./conversations";
 import type { OpenConversation } from "./extensions";
-import { newJournal } from "./new-journal";
+import { loadConversation } from "./load-conversation";
 import { refusePageOptions } from "./page-options";
 import { PlaygroundScope, unknownAgent } from "./scope";
 import { PlaygroundSetup } from "./setup";
+
+async function inMemoryStorage(): Promise<Storage> {
+  return (await import("../storage/in-memory").catch(failedToLoad)).inMemoryStorage();
+}
 
 /** Besides `Playground`, it has what Fumehood's own interface needs. */
 export class OpenPlayground implements Playground {
@@ -89,7 +91,9 @@ export class OpenPlayground implements Playground {
     if (!IN_PAGE) refusePageOptions(options);
     await checkSchedules(options.standingAgents);
     const { storageKey } = options;
-    const storage = storageKey ? await indexedDbStorage(storageKey) : (kept ?? inMemoryStorage());
+    const storage = storageKey
+      ? await indexedDbStorage(storageKey)
+      : (kept ?? (await inMemoryStorage()));
     const playground = new OpenPlayground(setup, shareable(storage));
     await playground.#connect(options);
     playground.#follow(options);
@@ -226,7 +230,10 @@ export class OpenPlayground implements Playground {
   /** Removes the stored files that no kept event leads to. */
   collect(onGarbage?: OnGarbage): Promise<void> {
     const read = (hash: string): Promise<Uint8Array> => readStored(this.storage.local, hash);
-    return this.storage.collect((roots) => reachable(read, roots), onGarbage);
+    return this.storage.collect(async (roots) => {
+      const { reachable } = await import("../workspace/snapshot").catch(failedToLoad);
+      return reachable(read, roots);
+    }, onGarbage);
   }
 
   async storageUse(id: string, task: Task = {}): Promise<StorageUse> {
@@ -275,15 +282,18 @@ export class OpenPlayground implements Playground {
 
   async openThrowaway(options: PlaygroundOptions): Promise<OpenPlayground> {
     this.#checkOpen();
-    const storage = { ...inMemoryStorage(), packages: this.storage.packages };
+    const storage = { ...(await inMemoryStorage()), packages: this.storage.packages };
     return OpenPlayground.start({ ...options, packages: this.setup.packages }, undefined, storage);
   }
 
-  openAside(role: Role, { model, ...options }: AgentOptions): Aside & { close(): Promise<void> } {
+  async openAside(
+    role: Role,
+    { model, ...options }: AgentOptions,
+  ): Promise<Aside & { close(): Promise<void> }> {
     this.#checkOpen();
     const aside = new OpenPlayground(
       new PlaygroundSetup({ ...options, model: { ...model, small: false } }),
-      shareable(inMemoryStorage()),
+      shareable(await inMemoryStorage()),
     );
     const settings = { sandbox: aside.setup.sandbox().name, role };
     return {
@@ -294,6 +304,7 @@ export class OpenPlayground implements Playground {
         return models.window(model);
       },
       async ask(message, signal) {
+        const { newJournal } = await loadConversation();
         const journal = await newJournal(aside.storage, crypto.randomUUID(), settings, {});
         const conversation = await aside.conversations.add(journal, { title: "" });
         return { ...(await conversation.send(message, { signal })), sent: journal.state.sent };

@@ -29,7 +29,7 @@ export interface Shared {
   triggers: Triggers;
   packages: Packages;
   chooseModel: ChooseModel;
-  openAside(role: Role, options: AgentOptions): Aside & { close(): Promise<void> };
+  openAside(role: Role, options: AgentOptions): Promise<Aside & { close(): Promise<void> }>;
   openThrowaway: OpenThrowaway;
 }
 
@@ -94,8 +94,8 @@ export class PlaygroundScope implements FeatureStores {
 
   readonly chooseModel: ChooseModel = (...given) => this.shared.chooseModel(...given);
 
-  readonly askAside: AskAside = (role, options, message, signal) => {
-    const aside = this.shared.openAside(role, options);
+  readonly askAside: AskAside = async (role, options, message, signal) => {
+    const aside = await this.shared.openAside(role, options);
     return aside.ask(message, signal).finally(aside.close);
   };
 

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { callable, checkedOptions, optionsSchema } from "../conversation/checks";
 import { Setup } from "../conversation/setup";
 import { namedOnce, standingAgentSchema } from "../features/standing/schemas";
@@ -6,14 +6,14 @@ import { StandingSetup } from "../features/standing/setup";
 import type { Ask } from "../loop/settings";
 import type { PlaygroundOptions } from "./api";
 
-const schema = optionsSchema.extend({
-  storageKey: z.string().min(1).optional(),
-  sync: z.object({ connector: z.object({ open: callable }) }).optional(),
-  standingAgents: namedOnce(standingAgentSchema).optional(),
-  onTriggered: callable.optional(),
-  searchByMeaning: z
-    .union([z.boolean(), z.object({ baseURL: z.string(), onProgress: callable }).partial()])
-    .optional(),
+const schema = z.extend(optionsSchema, {
+  storageKey: z.optional(z.string().check(z.minLength(1))),
+  sync: z.optional(z.object({ connector: z.object({ open: callable }) })),
+  standingAgents: z.optional(namedOnce(standingAgentSchema)),
+  onTriggered: z.optional(callable),
+  searchByMeaning: z.optional(
+    z.union([z.boolean(), z.partial(z.object({ baseURL: z.string(), onProgress: callable }))]),
+  ),
 });
 
 /** What the user's conversations run with, and what each standing agent's do. */

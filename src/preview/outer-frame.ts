@@ -1,7 +1,7 @@
 // A preview sits in a second frame with no script, because only a parent's content policy can keep
 // a frame from going to a web address. But Chromium connects to the address before it checks the
 // policy, which gives away the host's name. Only a header stops that, so a service worker sends it.
-import workerPath from "./outer-worker?worker&url";
+import { connectsEarly, installOuterWorker, next } from "./install-outer-worker";
 import { POLICY } from "./policy";
 
 export const FILL = "display:block;width:100%;height:100%;border:0";
@@ -10,26 +10,6 @@ export interface OuterFrame {
   element: HTMLIFrameElement;
   /** A page in it could spell out data in the name of a host. */
   leaks: boolean;
-}
-
-/** Only Chromium has this attribute. */
-const connectsEarly = (): boolean => "csp" in HTMLIFrameElement.prototype;
-
-/** Gives the address that the worker answers. It controls no other. */
-export async function installOuterWorker(): Promise<string | undefined> {
-  const script = new URL(workerPath, import.meta.url);
-  if (!connectsEarly() || script.origin !== location.origin) return undefined;
-  const scope = new URL("fumehood-preview/", script).href;
-  // To register again waits for any check for an update, which Chromium can take a minute over.
-  const known = await navigator.serviceWorker.getRegistration(scope);
-  const isKnown = known?.scope === scope && known.active?.scriptURL === script.href;
-  const { active, installing, waiting } = isKnown
-    ? known
-    : await navigator.serviceWorker.register(script, { scope });
-  const worker = active ?? installing ?? waiting;
-  while (worker && worker.state !== "activated" && worker.state !== "redundant")
-    await next(worker, "statechange");
-  return worker?.state === "activated" ? scope : undefined;
 }
 
 export async function openOuterFrame(container: Element, title: string): Promise<OuterFrame> {
@@ -64,6 +44,3 @@ async function loadFrame(
   await loaded;
   return frame;
 }
-
-const next = (target: EventTarget, type: string): Promise<unknown> =>
-  new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));

@@ -1,6 +1,6 @@
 // A large object is stored as a list of chunks. The content decides where it is cut, so two versions
 // of a file share every chunk but those that an edit touched. Its hash is still that of the whole.
-import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
+import { bytesOfHex, hexOf } from "../base/hex";
 import { pacer } from "../base/pace";
 import type { Hash } from "../log/events";
 
@@ -89,7 +89,7 @@ export async function split(objects: ReadonlyMap<Hash, Uint8Array>): Promise<Spl
     const chunks: Chunk[] = [];
     for (const chunk of cut(bytes, grain)) {
       const digest = await crypto.subtle.digest("SHA-256", chunk as Uint8Array<ArrayBuffer>);
-      const name = bytesToHex(new Uint8Array(digest));
+      const name = hexOf(new Uint8Array(digest));
       result.chunks.set(name, chunk);
       chunks.push({ hash: name, size: chunk.length });
       await pace();
@@ -103,7 +103,7 @@ function listOf(chunks: readonly Chunk[]): ChunkList {
   const list = new Uint8Array(chunks.length * LISTED_BYTES);
   const view = new DataView(list.buffer);
   for (const [index, { hash, size }] of chunks.entries()) {
-    list.set(hexToBytes(hash), index * LISTED_BYTES);
+    list.set(bytesOfHex(hash), index * LISTED_BYTES);
     view.setUint32(index * LISTED_BYTES + HASH_BYTES, size);
   }
   return list;
@@ -114,7 +114,7 @@ export function chunksIn(list: ChunkList): Chunk[] {
   return Array.from({ length: Math.ceil(list.length / LISTED_BYTES) }, (_, index) => {
     const at = index * LISTED_BYTES;
     const size = view.getUint32(at + HASH_BYTES);
-    return { hash: bytesToHex(list.subarray(at, at + HASH_BYTES)), size };
+    return { hash: hexOf(list.subarray(at, at + HASH_BYTES)), size };
   });
 }
 

@@ -3,7 +3,8 @@ import { untilAborted } from "../base/abort";
 import { countDown } from "../base/countdown";
 import { Failure, loadFailure, messageOf } from "../base/failure";
 import type { HostTool, ToolSource } from "./api";
-import { invalidInput, type Tool } from "./tool";
+import { invalidInput } from "./invalid-input";
+import type { Tool } from "./tool";
 
 export const isSource = (tool: HostTool | ToolSource): tool is ToolSource => "listTools" in tool;
 

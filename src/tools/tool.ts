@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { Failure } from "../base/failure";
 import type { ConversationEvent, CutOff, EventOf, PlanStep } from "../log/events";
 import type { ConversationState } from "../log/state";
 import type { ToolSpec } from "../models/model";
@@ -10,6 +9,7 @@ import type { FileChanges } from "../workspace/files";
 import type { Conflict } from "../workspace/merge";
 import type { Snapshot } from "../workspace/snapshot";
 import type { CallContext, ToolSource } from "./api";
+import { invalidInput } from "./invalid-input";
 
 // Otherwise zod compiles its parsers with `Function`, which a strict content policy forbids.
 z.config({ jitless: true });
@@ -138,10 +138,3 @@ export function builtInTool<Schema extends z.ZodObject>({
 /** Small models put numbers in quotes. */
 export const count = (description: string): z.ZodOptional<z.ZodCoercedNumber> =>
   z.coerce.number().min(0).optional().describe(description);
-
-export function invalidInput(tool: string, problems: string[], parameters: object): Failure {
-  return new Failure(
-    "bad_input",
-    `The input does not fit ${tool}, so nothing was done.\n${problems.join("\n")}\nIts schema is ${JSON.stringify(parameters)}`,
-  );
-}

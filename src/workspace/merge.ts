@@ -3,6 +3,7 @@ import { isGitPath } from "./git/paths";
 import { unlessDropped } from "./objects";
 import { filePath, foldersAbove } from "./paths";
 import type { Snapshot } from "./snapshot";
+import { unusedPath } from "./unused-path";
 
 /** `keptAs` holds the losing version, unless that was a removal. */
 export interface Conflict {
@@ -72,14 +73,6 @@ export async function rebase(
     }
   }
   return { files: Object.fromEntries(files), conflicts };
-}
-
-/** `path`, or else "name (2).ext" and so on. */
-export async function unusedPath(snapshot: Pick<Snapshot, "has">, path: string): Promise<string> {
-  for (let copy = 1; ; copy++) {
-    const candidate = copy === 1 ? path : path.replace(/(?<=[^/])(\.[^./]+)?$/, ` (${copy})$&`);
-    if (!(await snapshot.has(candidate))) return candidate;
-  }
 }
 
 async function mergedText(

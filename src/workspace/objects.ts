@@ -1,4 +1,5 @@
 import { codeOf } from "../base/failure";
+import { hexOf } from "../base/hex";
 import type { Hash } from "../log/events";
 
 /** Rejects if the object is missing. The bytes are the caller's to keep. */
@@ -13,8 +14,7 @@ export function unlessDropped(error: unknown): undefined {
 export type NewObjects = Map<Hash, Uint8Array>;
 
 export async function hashOf(bytes: Uint8Array<ArrayBuffer>, algorithm = "SHA-256"): Promise<Hash> {
-  const digest = new Uint8Array(await crypto.subtle.digest(algorithm, bytes));
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return hexOf(new Uint8Array(await crypto.subtle.digest(algorithm, bytes)));
 }
 
 export async function addObject(

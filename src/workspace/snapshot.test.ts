@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { MAX_FILE_BYTES } from "./files";
-import { rebase, unusedPath } from "./merge";
+import { rebase } from "./merge";
 import { filePath } from "./paths";
 import { reachable, Snapshot } from "./snapshot";
+import { unusedPath } from "./unused-path";
 
 const objects = new Map();
 const read = async (hash) => objects.get(hash);

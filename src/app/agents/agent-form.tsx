@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
-import * as z from "zod";
+import * as z from "zod/mini";
 import { DAILY_TOKENS, heartbeatSchema, scheduleSchema, UNATTENDED_LIMITS } from "../../playground";
 import { Button, Form } from "../../ui/controls";
 import { useFormDraft } from "../../ui/drafts/use-form-draft";
@@ -24,7 +24,7 @@ const NEW_TRIGGERS: Record<string, AgentTrigger> = {
   "Add a heartbeat": { kind: "heartbeat", name: "", on: true, everyMinutes: 30, checklist: "" },
 };
 
-const { actsAs, unattendedLimits, dailyTokens } = agentsSchema.element.shape;
+const { actsAs, unattendedLimits, dailyTokens } = agentsSchema.def.element.shape;
 const text = z.string();
 const unfinished = { name: text, on: z.boolean() };
 const STORED = {
@@ -38,8 +38,8 @@ const STORED = {
     z.object({
       key: text,
       trigger: z.discriminatedUnion("kind", [
-        scheduleSchema.extend({ ...unfinished, prompt: text }),
-        heartbeatSchema.extend({ ...unfinished, everyMinutes: z.number(), checklist: text }),
+        z.extend(scheduleSchema, { ...unfinished, prompt: text }),
+        z.extend(heartbeatSchema, { ...unfinished, everyMinutes: z.number(), checklist: text }),
       ]),
     }),
   ),

@@ -1,5 +1,5 @@
 // A standing agent as the app keeps it, among its settings. It holds no secret.
-import * as z from "zod";
+import * as z from "zod/mini";
 import {
   heartbeatSchema,
   MAX_PROMPT_LENGTH,
@@ -9,8 +9,8 @@ import {
 } from "../../playground";
 
 const on = z.boolean();
-const amount = z.number().positive().optional();
-const text = z.string().max(MAX_PROMPT_LENGTH);
+const amount = z.optional(z.number().check(z.positive()));
+const text = z.string().check(z.maxLength(MAX_PROMPT_LENGTH));
 
 export const agentsSchema = namedOnce(
   z.object({
@@ -19,8 +19,8 @@ export const agentsSchema = namedOnce(
     instructions: text,
     triggers: namedOnce(
       z.discriminatedUnion("kind", [
-        scheduleSchema.extend({ on }),
-        heartbeatSchema.extend({ on, checklist: text }),
+        z.extend(scheduleSchema, { on }),
+        z.extend(heartbeatSchema, { on, checklist: text }),
       ]),
     ),
     unattendedLimits: z.object({ steps: amount, tokens: amount, timeMs: amount }),

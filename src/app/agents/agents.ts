@@ -47,7 +47,7 @@ export async function saveAgent(agent: Agent, isNew = false): Promise<void> {
   checkNames(agent.triggers, triggerName, TITLE_RULE);
   await checkSchedules([agent]);
   checkNames(withIt(), standingName, NAME_RULE);
-  check(agentsSchema.element, agent, "The agent");
+  check(agentsSchema.def.element, agent, "The agent");
   saveAgents(withIt().sort((a, b) => a.name.localeCompare(b.name)));
 }
 

@@ -1,5 +1,5 @@
 // The user's MCP servers. Their secrets are kept apart, as keys are, so that no backup holds them.
-import * as z from "zod";
+import * as z from "zod/mini";
 import { Failure } from "../../base/failure";
 import { parseJson } from "../../models/loose-json";
 import { idOf } from "../../playground";
@@ -15,7 +15,7 @@ const SECRETS = ["token", "full address", "sign-in"] as const;
 export const serverSchema = z.object({
   name: z.string(),
   /** What its rules are stored under, if not its name. A rename keeps it. */
-  id: z.string().optional(),
+  id: z.optional(z.string()),
   /** Without any secret. */
   address: z.string(),
   /** Whether the real address has more, which is kept as a key is. */
@@ -23,9 +23,9 @@ export const serverSchema = z.object({
   on: z.boolean(),
   remembered: z.boolean(),
   /** For signing in. It is no secret. */
-  clientId: z.string().optional(),
+  clientId: z.optional(z.string()),
   /** Whose it is, if not the user's. */
-  standingAgent: z.string().optional(),
+  standingAgent: z.optional(z.string()),
 });
 
 export type Server = z.output<typeof serverSchema>;
@@ -40,10 +40,7 @@ export interface Draft {
 }
 
 export const allServers = (): Server[] =>
-  z
-    .array(serverSchema)
-    .catch([])
-    .parse(parseJson(localStorage.getItem(SERVERS) ?? "[]"));
+  z.catch(z.array(serverSchema), []).parse(parseJson(localStorage.getItem(SERVERS) ?? "[]"));
 
 export const loadServers = (owner?: string): Server[] =>
   allServers().filter(({ standingAgent }) => standingAgent === owner);

@@ -1,5 +1,5 @@
 // Web search and the fetch tool's origins. The key is kept apart, so that no backup holds it.
-import * as z from "zod";
+import * as z from "zod/mini";
 import { parseJson } from "../../models/loose-json";
 import type { ToolSource } from "../../tools/api";
 import { SEARCH_SERVICES, type SearchService, webFetch, webSearch } from "../../tools/web";
@@ -10,12 +10,9 @@ import { connectionChanges } from "./changes";
 const WEB = "fumehood:web";
 
 export const webSchema = z.object({
-  service: z
-    .enum(Object.keys(SEARCH_SERVICES) as SearchService[])
-    .optional()
-    .catch(undefined),
+  service: z.catch(z.optional(z.enum(Object.keys(SEARCH_SERVICES) as SearchService[])), undefined),
   // One that `webFetch` refuses would keep the app from starting.
-  origins: z.array(z.string().refine(isOrigin)).catch([]),
+  origins: z.catch(z.array(z.string().check(z.refine(isOrigin))), []),
 });
 
 type Web = z.output<typeof webSchema>;

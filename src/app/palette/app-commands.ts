@@ -1,5 +1,5 @@
-import type { Page } from "../app-dialog";
 import type { Listed } from "../conversation-list";
+import type { Page } from "../page";
 import { goTo, startNew } from "../route";
 import type { Settings } from "../settings/settings";
 import type { Command } from "./commands";

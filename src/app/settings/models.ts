@@ -1,5 +1,5 @@
 // The models that the user has set up, and which of them each conversation uses.
-import * as z from "zod";
+import * as z from "zod/mini";
 import { storedModel } from "../../models/browser";
 import { parseJson } from "../../models/loose-json";
 import { type ModelOptions, modelId } from "../../models/model";
@@ -18,9 +18,10 @@ const CHOICES = `${PREFIX}choices`;
 /** An older conversation finds its model by its log. */
 const MAX_CHOICES = 200;
 
-const choicesSchema = z
-  .array(z.object({ conversation: z.string(), baseURL: z.string(), name: z.string() }))
-  .catch([]);
+const choicesSchema = z.catch(
+  z.array(z.object({ conversation: z.string(), baseURL: z.string(), name: z.string() })),
+  [],
+);
 
 const loadChoices = (): z.output<typeof choicesSchema> =>
   choicesSchema.parse(parseJson(localStorage.getItem(CHOICES) ?? "[]"));

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useId, useMemo, useRef, useState } from "react";
-import * as z from "zod";
+import * as z from "zod/mini";
 import { type ModelOptions, serverUrl } from "../../models/model";
 import {
   OTHER_SERVER,
@@ -37,8 +37,8 @@ const IN_THIS_TAB = "In this tab";
 
 /** Not the key, nor an address that was typed, which may hold one. */
 const STORED = {
-  baseURL: z.string().refine((typed) => PROFILES.some(({ baseURL }) => baseURL === typed)),
-  rest: modelSchema.omit({ baseURL: true }),
+  baseURL: z.string().check(z.refine((typed) => PROFILES.some(({ baseURL }) => baseURL === typed))),
+  rest: z.omit(modelSchema, { baseURL: true }),
   limits: settingsSchema.shape.limits,
 };
 

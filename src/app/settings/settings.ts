@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { APIS, EFFORTS } from "../../log/events";
 import { priceSchema } from "../../log/trace-prices";
 import { parseJson } from "../../models/loose-json";
@@ -12,39 +12,39 @@ const ERASED = `${PREFIX}erased`;
 export const modelSchema = z.object({
   baseURL: z.string(),
   name: z.string(),
-  api: z.enum(APIS).optional(),
-  contextWindow: z.number().optional(),
-  maxOutputTokens: z.number().optional(),
-  effort: z.enum(EFFORTS).optional(),
-  temperature: z.number().optional(),
-  small: z.boolean().optional(),
+  api: z.optional(z.enum(APIS)),
+  contextWindow: z.optional(z.number()),
+  maxOutputTokens: z.optional(z.number()),
+  effort: z.optional(z.enum(EFFORTS)),
+  temperature: z.optional(z.number()),
+  small: z.optional(z.boolean()),
   /** It runs in the tab, and `baseURL` is the address that its file is stored under. */
-  inTab: z.boolean().optional(),
+  inTab: z.optional(z.boolean()),
   /** How a WebSocket signs in, if one is to be tried. */
-  socket: z.enum(["cookie", "key"]).optional(),
+  socket: z.optional(z.enum(["cookie", "key"])),
 });
 
 export type SavedModel = z.output<typeof modelSchema>;
 
 export const settingsSchema = z.object({
-  format: z.literal(1).catch(1),
+  format: z.catch(z.literal(1), 1),
   /** The one that new conversations begin with. */
-  model: modelSchema.optional().catch(undefined),
+  model: z.catch(z.optional(modelSchema), undefined),
   /** Every one that the user has saved, the latest first. */
-  models: z.array(modelSchema).catch([]),
+  models: z.catch(z.array(modelSchema), []),
   /** Names at the same server, for attempts and subagents. */
-  otherModels: z.array(z.string()).catch([]),
-  limits: z.object({ steps: z.number(), tokens: z.number().optional() }).catch({ steps: 50 }),
+  otherModels: z.catch(z.array(z.string()), []),
+  limits: z.catch(z.object({ steps: z.number(), tokens: z.optional(z.number()) }), { steps: 50 }),
   /** The sandboxes whose terms the user has accepted. */
-  consented: z.array(z.string()).catch([]),
-  searchByMeaning: z.boolean().catch(false),
-  consolidateWhenIdle: z.boolean().catch(false),
+  consented: z.catch(z.array(z.string()), []),
+  searchByMeaning: z.catch(z.boolean(), false),
+  consolidateWhenIdle: z.catch(z.boolean(), false),
   /** By a model's name, for a million tokens. */
-  prices: z.record(z.string(), priceSchema).catch({}),
+  prices: z.catch(z.record(z.string(), priceSchema), {}),
   /** The version that new conversations begin with. */
-  agent: z.object({ source: z.string(), prompt: z.string() }).partial().catch({}),
-  standingAgents: agentsSchema.catch([]),
-  theme: z.enum(["system", "light", "dark"]).catch("system"),
+  agent: z.catch(z.partial(z.object({ source: z.string(), prompt: z.string() })), {}),
+  standingAgents: z.catch(agentsSchema, []),
+  theme: z.catch(z.enum(["system", "light", "dark"]), "system"),
 });
 
 export type Settings = z.output<typeof settingsSchema>;

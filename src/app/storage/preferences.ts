@@ -30,7 +30,7 @@ const schema = z.object({
     .array(serverSchema)
     .default([])
     .transform((servers) => servers.filter(isUsable)),
-  web: webSchema.default({ origins: [] }),
+  web: z._default(webSchema, { origins: [] }),
 });
 
 export type Preferences = z.output<typeof schema>;

@@ -24,7 +24,7 @@ export const manifestSchema = z.object({
           importedUpTo: z.int().optional(),
           key: z.string().optional(),
           hidden: z.literal(true).optional(),
-          standingAgent: standingName.optional(),
+          standingAgent: z.optional(standingName),
         })
         .optional(),
       from: z.object({ parent: name, at: z.int().min(1) }).optional(),

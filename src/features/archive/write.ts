@@ -1,9 +1,9 @@
 import { pacer, type Task } from "../../base/pace";
 import { joinBytes, type Write } from "../../base/streams";
 import type { Hash } from "../../log/events";
-import { readStored } from "../../loop/journal";
 import { chunksIn } from "../../storage/chunks";
 import { FORMAT_VERSION } from "../../storage/migrations";
+import { readStored } from "../../storage/read-stored";
 import type { NewLog, Storage } from "../../storage/storage";
 import { toBytes } from "../../workspace/files";
 import { hashOf } from "../../workspace/objects";

@@ -1,8 +1,8 @@
 // Between a case as it is stored, and as a trial needs it.
 import { Failure } from "../../base/failure";
 import type { BaseConversation } from "../../conversation/conversation";
-import { readStored } from "../../loop/journal";
 import type { CaseRecord } from "../../storage/eval-records";
+import { readStored } from "../../storage/read-stored";
 import type { Storage } from "../../storage/storage";
 import type { FileMap } from "../../workspace/files";
 import { filePath } from "../../workspace/paths";

@@ -42,7 +42,7 @@ export const caseRecordSchema: z.ZodType<CaseRecord> = z
 export const evalOptionsSchema = z.object({
   cases: z.array(z.string()).min(1, "choose at least one"),
   variants: z
-    .array(z.object({ model, instructions: z.string().optional(), agent: agentSchema.optional() }))
+    .array(z.object({ model, instructions: z.string().optional(), agent: z.optional(agentSchema) }))
     .min(1)
     .max(MAX_VARIANTS)
     .optional(),

@@ -2,9 +2,9 @@
 import { messageOf } from "../../base/failure";
 import type { AgentOptions, CreateOptions } from "../../conversation/api";
 import type { BaseConversation } from "../../conversation/conversation";
+import { AGENT } from "../../log/agent-name";
 import type { Budget } from "../../log/events";
 import { NO_USAGE } from "../../log/events";
-import { AGENT } from "../../log/processor-state";
 import type { ModelOptions } from "../../models/model";
 import type { FileMap } from "../../workspace/files";
 import { activityOf } from "./activity";

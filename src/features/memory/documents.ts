@@ -3,7 +3,7 @@
 import { pacer } from "../../base/pace";
 import type { DocumentRecord } from "../../storage/memory-records";
 import type { Records } from "../../storage/records";
-import { unusedPath } from "../../workspace/merge";
+import { unusedPath } from "../../workspace/unused-path";
 import { Collection } from "./collection";
 import { checkedText } from "./limits";
 import type { Meaning } from "./search/meaning";

@@ -1,13 +1,13 @@
 // Earlier conversations, searched in their logs. Nothing is copied, so a deletion is complete.
 
-import { Failure } from "../../base/failure";
+import { Failure, failedToLoad } from "../../base/failure";
 import { pacer } from "../../base/pace";
 import type { ConversationEvent } from "../../log/events";
-import { type Remark, remarksOf } from "../../log/remarks";
+import type { Remark } from "../../log/remarks";
 import type { ConversationRecord, Storage } from "../../storage/storage";
 import { Collection, type SearchOptions } from "./collection";
 import { ownConversations } from "./own-conversations";
-import { type PastFiles, pastFiles } from "./past-files";
+import type { PastFiles } from "./past-files";
 import type { Meaning } from "./search/meaning";
 import { split } from "./split";
 
@@ -94,6 +94,7 @@ export class Episodes {
 
   /** Of a conversation that `read` gave. */
   async filesOf({ id }: ConversationRecord): Promise<PastFiles> {
+    const { pastFiles } = await import("./past-files").catch(failedToLoad);
     return pastFiles(await this.storage.readEvents(id, 0), this.storage);
   }
 
@@ -116,7 +117,7 @@ export class Episodes {
 
   async #remarksOf(id: string): Promise<Remark[]> {
     const log = await this.storage.readEvents(id, 0);
-    const remarks = remarksOf(log);
+    const remarks = (await import("../../log/remarks").catch(failedToLoad)).remarksOf(log);
     if (mayShowTitle(log, remarks)) this.#withheldTitles.delete(id);
     else this.#withheldTitles.add(id);
     return remarks;

@@ -1,6 +1,6 @@
 import type { ConversationEvent } from "../../log/events";
 import { threadOf } from "../../log/thread";
-import { readStored } from "../../loop/journal";
+import { readStored } from "../../storage/read-stored";
 import type { Storage } from "../../storage/storage";
 import { isSecretPath } from "../../workspace/secrets";
 import { type ListedFile, Snapshot } from "../../workspace/snapshot";

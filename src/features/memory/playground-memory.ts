@@ -1,4 +1,4 @@
-import { codeOf, Failure, messageOf } from "../../base/failure";
+import { codeOf, Failure, failedToLoad, messageOf } from "../../base/failure";
 import { Listeners } from "../../base/listeners";
 import type { Task } from "../../base/pace";
 import { Queue } from "../../base/queue";
@@ -14,7 +14,7 @@ import type { ModelOptions } from "../../models/model";
 import type { FactRecord, PassRecord } from "../../storage/memory-records";
 import type { Storage } from "../../storage/storage";
 import { toBytes } from "../../workspace/files";
-import { type Listing, vet } from "../../workspace/transfer/incoming";
+import type { Listing } from "../../workspace/transfer/incoming";
 import type { Consolidation, Fact, MeaningOptions, MemoryApi } from "./api";
 import type { Aside } from "./consolidation/consolidate";
 import type { Memory } from "./memory";
@@ -36,7 +36,9 @@ export class PlaygroundMemory implements MemoryApi {
   constructor(
     readonly stores: Memory,
     private readonly storage: Storage,
-    private readonly openAside: (model?: ModelOptions) => Aside & { close(): Promise<void> },
+    private readonly openAside: (
+      model?: ModelOptions,
+    ) => Promise<Aside & { close(): Promise<void> }>,
   ) {}
 
   async add(text: string, { always }: { always?: boolean } = {}): Promise<Fact> {
@@ -165,10 +167,11 @@ export class PlaygroundMemory implements MemoryApi {
   async #consolidate(model: ModelOptions | undefined, task: Task): Promise<PassRecord | undefined> {
     const stopper = new AbortController();
     const signal = task.signal ? AbortSignal.any([task.signal, stopper.signal]) : stopper.signal;
-    const aside = this.openAside(model);
+    let aside: Awaited<ReturnType<typeof this.openAside>> | undefined;
     this.consolidating = stopper;
     this.onConsolidating.emit();
     try {
+      aside = await this.openAside(model);
       const { consolidate } = await import("./consolidation/consolidate");
       const release = await this.storage.lock("consolidation");
       // The tab that had the lock may have read more than this one has heard of.
@@ -183,7 +186,7 @@ export class PlaygroundMemory implements MemoryApi {
     } finally {
       this.consolidating = undefined;
       this.onConsolidating.emit();
-      await aside.close();
+      await aside?.close();
     }
   }
 }
@@ -195,6 +198,7 @@ const asFact = ({ id, text }: FactRecord): Fact => ({ id, text });
 async function listingOf(files: Parameters<MemoryApi["skills"]["import"]>[0]): Promise<Listing> {
   if (files instanceof Uint8Array)
     return (await import("../../workspace/transfer/read-zip")).listZip(files);
+  const { vet } = await import("../../workspace/transfer/incoming").catch(failedToLoad);
   return vet(
     Object.entries(files).map(([path, data]) => ({
       path,

@@ -1,18 +1,11 @@
-import { Failure, loadFailure, messageOf } from "../../base/failure";
+import { Failure, failedToLoad, loadFailure, messageOf } from "../../base/failure";
 import type { Task } from "../../base/pace";
 import type { SkillRecord, Source } from "../../storage/memory-records";
 import type { Records } from "../../storage/records";
 import type { Storage } from "../../storage/storage";
 import { toText } from "../../workspace/files";
 import { folderPrefix } from "../../workspace/paths";
-import { Snapshot } from "../../workspace/snapshot";
-import {
-  clashes,
-  type Incoming,
-  type Listing,
-  type Skipped,
-} from "../../workspace/transfer/incoming";
-import { storeIncoming } from "../../workspace/transfer/store-incoming";
+import type { Incoming, Listing, Skipped } from "../../workspace/transfer/incoming";
 import { checkLength } from "./limits";
 import type { SkillFile } from "./skill-file";
 
@@ -133,6 +126,11 @@ export class Skills {
   }
 
   async #store(files: Incoming[], task: Task): Promise<{ snapshot?: string; skipped: Skipped[] }> {
+    const [{ Snapshot }, { storeIncoming }, { clashes }] = await Promise.all([
+      import("../../workspace/snapshot"),
+      import("../../workspace/transfer/store-incoming"),
+      import("../../workspace/transfer/incoming"),
+    ]).catch(failedToLoad);
     const { entries, skipped } = await storeIncoming(files, this.storage, task);
     for (const clash of await clashes([...entries.keys()], [])) {
       entries.delete(clash.path);

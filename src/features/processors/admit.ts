@@ -1,10 +1,10 @@
 // What a module appends is checked here, and only here does it reach the log.
 import * as z from "zod";
 import type { Request } from "../../agent/processor";
+import { AGENT } from "../../log/agent-name";
 import { statusSchema } from "../../log/event-schema";
 import type { ConversationEvent } from "../../log/events";
 import { isDeeper, MAX_NESTING } from "../../log/nesting";
-import { AGENT } from "../../log/processor-state";
 import type { Journal } from "../../loop/journal";
 import { closeCalls } from "../../loop/recovery";
 import { fault } from "./line";

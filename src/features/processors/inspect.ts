@@ -1,8 +1,8 @@
 // State is a function of the log, so a second copy can show it without disturbing the first.
 import { Failure } from "../../base/failure";
 import { Queue } from "../../base/queue";
+import { AGENT } from "../../log/agent-name";
 import type { AgentVersion } from "../../log/events";
-import { AGENT } from "../../log/processor-state";
 import type { Journal } from "../../loop/journal";
 import { ownSandbox } from "./places";
 import { PRIVATE } from "./runner";

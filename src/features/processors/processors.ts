@@ -3,8 +3,9 @@
 import { Failure } from "../../base/failure";
 import { checkedName } from "../../conversation/checks";
 import type { BaseConversation } from "../../conversation/conversation";
+import { AGENT } from "../../log/agent-name";
 import type { AgentVersion, EventBody, Placement } from "../../log/events";
-import { AGENT, isAgentOnPage } from "../../log/processor-state";
+import { isAgentOnPage } from "../../log/processor-state";
 import type { Journal } from "../../loop/journal";
 import type { ListedProcessor, ProcessorsApi } from "./api";
 import type { Runner } from "./runner";

@@ -2,8 +2,8 @@
 
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { Failure } from "../../base/failure";
+import { AGENT } from "../../log/agent-name";
 import type { EventOf } from "../../log/events";
-import { AGENT } from "../../log/processor-state";
 import { callRecord } from "../../log/tool-calls";
 import { askUser } from "../../loop/tools/permissions";
 import type { Tool, ToolResult } from "../../tools/tool";

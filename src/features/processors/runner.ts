@@ -2,8 +2,9 @@
 
 import { codeOf, messageOf } from "../../base/failure";
 import type { BaseConversation } from "../../conversation/conversation";
+import { AGENT } from "../../log/agent-name";
 import type { ConversationEvent } from "../../log/events";
-import { AGENT, isAgentOnPage } from "../../log/processor-state";
+import { isAgentOnPage } from "../../log/processor-state";
 import { isPrompt } from "../../log/turn-state";
 import type { Journal } from "../../loop/journal";
 import { quickjs } from "../../sandbox/quickjs";

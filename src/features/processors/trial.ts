@@ -6,8 +6,8 @@ import { type ChildStart, runChild, startChild } from "../../conversation/childr
 import type { Turn } from "../../conversation/extension";
 import type { NewChild } from "../../conversation/scope";
 import { leaveGoal, setMemory } from "../../conversation/state-changes";
+import { AGENT } from "../../log/agent-name";
 import type { AgentVersion, EventOf, Finding } from "../../log/events";
-import { AGENT } from "../../log/processor-state";
 import { addSpent, NOTHING_SPENT, type Spent } from "../../log/spending";
 import { callRecord, callRecords } from "../../log/tool-calls";
 import type { EvalsApi, Trial } from "../evals/api";

@@ -1,9 +1,8 @@
 // The inbox. It stores nothing: a held call is in its conversation's log, and a firing leads there.
-import { codeOf, Failure } from "../../base/failure";
+import { codeOf, Failure, failedToLoad } from "../../base/failure";
 import { Listeners } from "../../base/listeners";
 import { Queue } from "../../base/queue";
 import type { BaseConversation } from "../../conversation/conversation";
-import { settleInterrupted } from "../../conversation/resume";
 import type { Answer, Decision } from "../../log/events";
 import { type CallRecord, callIdOf, callRecord } from "../../log/tool-calls";
 import { readAnswer, withoutSameInput } from "../../loop/tools/answer";
@@ -170,6 +169,7 @@ async function answer({ id, root, asker, call }: Held, given: Answer): Promise<b
       ...withoutSameInput(given, call.request.input),
     });
   }
+  const { settleInterrupted } = await import("../../conversation/resume").catch(failedToLoad);
   const entry = { prepare: () => asker.journal.write(record), start: settleInterrupted };
   return root.turns.enterUnprompted(entry).then(
     () => true,

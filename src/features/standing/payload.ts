@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { Failure, messageOf } from "../../base/failure";
 import { check } from "../../conversation/checks";
 import { isDeeper } from "../../log/nesting";
@@ -8,7 +8,7 @@ import type { EmitOptions } from "./api";
 const MAX_LENGTH = 32_000;
 const MAX_DEPTH = 32;
 
-const emit = z.object({ id: z.string().min(1).max(200).optional() });
+const emit = z.object({ id: z.optional(z.string().check(z.minLength(1), z.maxLength(200))) });
 
 /** A copy, so that the log holds what was emitted. */
 export function checkedEvent(data: unknown, options: EmitOptions): { id?: string; data: unknown } {

@@ -1,5 +1,5 @@
 import { use, useMemo } from "react";
-import type * as z from "zod";
+import type * as z from "zod/mini";
 import { parseJson } from "../../models/loose-json";
 import type { DraftState } from "./drafts";
 import { DraftsContext, useDraftState } from "./use-draft";
@@ -8,7 +8,9 @@ import { DraftsContext, useDraftState } from "./use-draft";
  * The fields that outlast a reload, and so go into backups. Any other, like a key or an address
  * that may hold one, lasts as long as the page.
  */
-export type StoredFields<Fields> = { [Name in keyof Fields]?: z.ZodType<Fields[Name]> };
+export type StoredFields<Fields> = {
+  [Name in keyof Fields]?: Pick<z.ZodMiniType<Fields[Name]>, "safeParse">;
+};
 
 export interface FormDraft<Fields> {
   fields: Fields;

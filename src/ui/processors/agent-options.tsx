@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
+import { AGENT } from "../../log/agent-name";
 import type { AgentVersion } from "../../log/events";
-import { AGENT } from "../../log/processor-state";
 import type { OpenConversation } from "../../playground";
 import { Button, Checkbox } from "../controls";
 

@@ -1,8 +1,8 @@
 // Changes to processors, as the chat shows them.
 import { Cpu } from "lucide-react";
 import type { ReactNode } from "react";
+import { AGENT } from "../../log/agent-name";
 import type { EventOf } from "../../log/events";
-import { AGENT } from "../../log/processor-state";
 import { Label } from "../labels";
 
 type Change = EventOf<"processor_installed" | "processor_switched" | "placed">;

@@ -3,7 +3,8 @@
 import { CircleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import * as z from "zod";
-import { AGENT, type Version } from "../../log/processor-state";
+import { AGENT } from "../../log/agent-name";
+import type { Version } from "../../log/processor-state";
 import type { AgentFiles, OpenConversation } from "../../playground";
 import { agentFiles, versionOf } from "../../playground";
 import { attempting } from "../attempt";

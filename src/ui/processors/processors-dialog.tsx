@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
-import { AGENT, type Installed } from "../../log/processor-state";
+import { AGENT } from "../../log/agent-name";
+import type { Installed } from "../../log/processor-state";
 import type { OpenConversation } from "../../playground";
 import { Dialog } from "../dialog";
 import { useConversation } from "../use-conversation";

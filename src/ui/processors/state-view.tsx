@@ -1,6 +1,7 @@
 import { type ReactNode, useCallback, useEffect, useState } from "react";
+import { AGENT } from "../../log/agent-name";
 import type { ConversationEvent } from "../../log/events";
-import { AGENT, type Version } from "../../log/processor-state";
+import type { Version } from "../../log/processor-state";
 import type { OpenConversation } from "../../playground";
 import { type Inspector, replayWith } from "../../playground";
 import { describeCall } from "../chat/describe-call";

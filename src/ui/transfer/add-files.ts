@@ -1,9 +1,9 @@
 import type { Task } from "../../base/pace";
 import type { ConversationFiles } from "../../playground";
 import { checkFileSize } from "../../workspace/files";
-import { unusedPath } from "../../workspace/merge";
 import { hashOf } from "../../workspace/objects";
 import { filePath } from "../../workspace/paths";
+import { unusedPath } from "../../workspace/unused-path";
 import { problemOf } from "../problem";
 
 /** Adds what it can, beside any different file of the same name, and then throws what it refused. */

@@ -11,8 +11,8 @@ import {
   type ToolContext,
   type ToolResult,
 } from "../../../tools/tool";
-import { unusedPath } from "../../../workspace/merge";
 import { filePath } from "../../../workspace/paths";
+import { unusedPath } from "../../../workspace/unused-path";
 import type { Memory } from "../memory";
 import type { PastFiles } from "../past-files";
 
