@@ -371,7 +371,7 @@ describe("approval", () => {
     ["turn", 2],
     ["always", 1],
   ])('given "%s" is asked %d times over two turns of two calls', async (decision, times) => {
-    const [run, ask] = [vi.fn(), vi.fn(async () => decision)];
+    const [run, ask] = [vi.fn(), vi.fn(async () => ({ decision }))];
     const conversation = await (
       await OpenPlayground.start({ model: model.options, tools: asking(run) }, ask)
     ).create();

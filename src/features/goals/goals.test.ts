@@ -158,7 +158,10 @@ describe("subagents", () => {
 
   test("are capped in depth and number, and gain no tool and no grant", async () => {
     const pay = { name: "pay", description: "", parameters: {}, run: vi.fn() };
-    const ask = vi.fn().mockResolvedValueOnce("turn").mockResolvedValue("deny");
+    const ask = vi
+      .fn()
+      .mockResolvedValueOnce({ decision: "turn" })
+      .mockResolvedValue({ decision: "deny" });
     const playground = await open({ tools: [pay] }, ask);
     const conversation = await playground.create({ allowedTools: ["delegate", "pay"] });
     play({
