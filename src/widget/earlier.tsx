@@ -36,7 +36,8 @@ export function Earlier({ store, playground, isVisible }: Props): ReactNode {
     ),
   );
 
-  function nameOf(id: string, title: string): string {
+  function nameOf(id: string, listedAs: string): string {
+    const title = listedAs === "Untitled" ? label(listedAs) : listedAs;
     const opened = withNews?.find((each) => each.id === id);
     const progress = opened ? progressOf(opened) : "idle";
     return progress === "idle" ? title : `${label(MARKS[progress].text)}: ${title}`;

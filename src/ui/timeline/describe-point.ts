@@ -22,8 +22,11 @@ const MARKDOWN_MARKS = /\*\*|`|^#+ /gm;
 
 export const isHead = (point: Point): boolean => point === point.branch.points[0];
 
-export const titleOf = ({ member, undone }: Branch, label: Labeller): string =>
-  undone ? label("Undone by a rewind") : (member.title ?? label("A deleted conversation"));
+export const titleOf = ({ member, undone }: Branch, label: Labeller): string => {
+  if (undone) return label("Undone by a rewind");
+  if (member.title === undefined) return label("A deleted conversation");
+  return member.title === "Untitled" ? label(member.title) : member.title;
+};
 
 export function describePoint(point: Point, label: Labeller): { icon: LucideIcon; title: string } {
   const { event, request, branch } = point;
