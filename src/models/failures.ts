@@ -1,6 +1,7 @@
 // Turns what went wrong into a message that says where to look.
 
 import { messageOf, withoutWebPage } from "../base/failure";
+import { isLoopback, safariRemedy } from "../base/loopback";
 import { IN_PAGE } from "../base/platform";
 import { asCount, asObject, asObjects, asText, parseJson } from "./loose-json";
 import { ModelFailure } from "./model";
@@ -141,8 +142,9 @@ export async function connectionFailure(url: URL): Promise<ModelFailure> {
     () => false,
   );
   if (!reachable) {
-    const local = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(url.hostname);
-    const remedy = local
+    const barred = safariRemedy(url);
+    if (barred) return new ModelFailure("network", `Could not reach ${url.host}. ${barred}`);
+    const remedy = isLoopback(url)
       ? "Check that the server is running, and that the browser lets this page use the local network."
       : "Check the network and the base URL.";
     return new ModelFailure("network", `Could not reach ${url.host}. ${remedy}`, {});

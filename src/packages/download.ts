@@ -1,6 +1,8 @@
 // Requests to the one server that the user chose. None needs a preflight, or carries a cookie.
+
 import { countDown } from "../base/countdown";
 import { Failure } from "../base/failure";
+import { safariRemedy } from "../base/loopback";
 import { formatSize, MEGABYTE } from "../workspace/files";
 import type { PackageSources } from "./api";
 import { withSlash } from "./names";
@@ -95,11 +97,15 @@ export class Downloads {
       () => true,
       () => false,
     );
+    const barred = safariRemedy(new URL(this.address));
     return (await this.#isThere)
       ? new Failure(
           "no_package",
           `${this.host} gave no readable answer for ${what}. Check the name. If it is right, the connection broke or that server does not allow CORS.`,
         )
-      : new Failure("offline", `${this.host} cannot be reached, and the cache lacks ${what}.`);
+      : new Failure(
+          "offline",
+          `${this.host} cannot be reached, and the cache lacks ${what}.${barred ? ` ${barred}` : ""}`,
+        );
   }
 }

@@ -11,7 +11,7 @@ import { Failure, messageOf } from "../base/failure";
 import type { ConversationEvent, Hash } from "../log/events";
 import type { ChunkList } from "./chunks";
 import type { FolderRecord } from "./folders";
-import type { HeapRecord } from "./heaps";
+import type { HeapRecord, StoredPack } from "./heaps";
 import type { MemoryRecord } from "./memory-records";
 import { MIGRATIONS, migrateDatabase } from "./migrations";
 import type { CachedPackage } from "./packages";
@@ -34,7 +34,7 @@ export interface Schema extends DBSchema {
   images: { key: string; value: HeapRecord; indexes: { order: [string, number] } };
   folders: { key: string; value: FolderRecord };
   packages: { key: string; value: CachedPackage };
-  packs: { key: string; value: Blob };
+  packs: { key: string; value: StoredPack };
   memory: { key: string; value: MemoryRecord; indexes: { snapshot: Hash } };
   vectors: { key: [collection: string, key: string]; value: Uint8Array };
 }

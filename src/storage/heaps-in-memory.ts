@@ -1,10 +1,10 @@
 import { Queue } from "../base/queue";
-import type { HeapRecord, Shelf, Transact } from "./heaps";
+import type { HeapRecord, Shelf, StoredPack, Transact } from "./heaps";
 
 export function heapsInMemory(): Transact {
   // Oldest first.
   const records = new Map<string, HeapRecord>();
-  const packs = new Map<string, Blob>();
+  const packs = new Map<string, StoredPack>();
   const turns = new Queue();
   const shelf: Shelf = {
     record: async (id) => records.get(id),

@@ -1,3 +1,5 @@
+import { isSafari } from "../base/safari";
+
 /** The variables that a run left. Only the sandbox that made a pack can read it. */
 export interface Image {
   id: string;
@@ -8,6 +10,11 @@ export interface Image {
 }
 
 export type Packs = Map<string, Blob>;
+
+/** Safari gets bytes. Its private windows refuse a Blob, and the database may then never answer again. */
+export type StoredPack = Blob | ArrayBuffer;
+
+const asBlob = (pack: StoredPack): Blob => (pack instanceof ArrayBuffer ? new Blob([pack]) : pack);
 
 export interface HeapRecord {
   id: string;
@@ -35,8 +42,8 @@ export interface Shelf {
   record(id: string): Promise<HeapRecord | undefined>;
   newest(conversation: string): Promise<HeapRecord | undefined>;
   records(): Promise<HeapRecord[]>;
-  pack(id: string): Promise<Blob | undefined>;
-  put(record: HeapRecord, pack: Blob): Promise<unknown>;
+  pack(id: string): Promise<StoredPack | undefined>;
+  put(record: HeapRecord, pack: StoredPack): Promise<unknown>;
   delete(records: string[], packs: string[]): Promise<unknown>;
   clear(): Promise<unknown>;
 }
@@ -64,7 +71,7 @@ export class HeapCache implements Images {
       if (!record) return undefined;
       const found = Object.keys(record.packs).map(async (id) => {
         const pack = await shelf.pack(id);
-        return pack ? [[id, pack] as const] : [];
+        return pack ? [[id, asBlob(pack)] as const] : [];
       });
       return new Map((await Promise.all(found)).flat());
     });
@@ -72,13 +79,15 @@ export class HeapCache implements Images {
 
   async write(conversation: string, { id, pack, needs }: Image): Promise<boolean> {
     if (Date.now() < this.#pausedUntil) return false;
+    const stored = isSafari() ? await pack.arrayBuffer() : pack;
     return this.transact(async (shelf) => {
       const last = await shelf.newest(conversation);
       const packs = { [id]: pack.size };
       let totalBytes = (last?.totalBytes ?? 0) + pack.size;
       for (const needed of needs) {
         const counted = last?.packs[needed];
-        const size = counted ?? (await shelf.pack(needed))?.size;
+        const found = counted === undefined ? await shelf.pack(needed) : undefined;
+        const size = found ? asBlob(found).size : counted;
         if (size === undefined) return false;
         packs[needed] = size;
         if (counted === undefined) totalBytes += size;
@@ -87,7 +96,7 @@ export class HeapCache implements Images {
       // A whole heap snapshot, which is what comes next, leaves out what is stale in the earlier packs.
       if (bytesOf([record]) > this.maxBytes) return false;
       if (totalBytes > this.maxBytes) record.totalBytes = await this.#makeRoom(shelf, record);
-      await shelf.put(record, pack);
+      await shelf.put(record, stored);
       return true;
     });
   }

@@ -1,4 +1,5 @@
 // What the NATS client throws, in words for the user.
+
 import { JetStreamApiError } from "@nats-io/jetstream";
 import {
   AuthorizationError,
@@ -6,6 +7,7 @@ import {
   UserAuthenticationExpiredError,
 } from "@nats-io/nats-core";
 import { Failure, messageOf } from "../base/failure";
+import { safariRemedy } from "../base/loopback";
 
 /** JetStream's codes. */
 const WRONG_SEQUENCE = [10071, 10164];
@@ -23,8 +25,9 @@ export const overtaken = (): Failure =>
   new Failure("overtaken", "Another device has taken this conversation over.");
 
 /** Whatever is not known to be for good is "cut_off", and worth another try. */
-export function failureOf(error: unknown, host: string): Failure {
+export function failureOf(error: unknown, server: URL): Failure {
   if (error instanceof Failure) return error;
+  const { host } = server;
   const causes = [error, (error as Error | undefined)?.cause];
   const is = (kind: abstract new (...given: never[]) => Error): boolean =>
     causes.some((each) => each instanceof kind);
@@ -43,5 +46,5 @@ export function failureOf(error: unknown, host: string): Failure {
     );
   if (NO_JETSTREAM.includes(code))
     return fail("no_jetstream", `${host} does not have JetStream on for this account.`);
-  return fail("cut_off", `${host} cannot be reached.`);
+  return fail("cut_off", `${host} cannot be reached. ${safariRemedy(server) ?? ""}`.trim());
 }

@@ -59,11 +59,11 @@ export class Server {
     (connection: NatsConnection) => Subscription,
     Subscription | undefined
   >();
-  readonly #host: string;
+  readonly #address: URL;
   #link: Link | undefined;
 
   constructor(private readonly login: Login) {
-    this.#host = new URL(login.servers[0] as string).host;
+    this.#address = new URL(login.servers[0] as string);
     void this.#stayConnected();
   }
 
@@ -196,7 +196,7 @@ export class Server {
     try {
       return await work(this.#link as Link);
     } catch (error) {
-      throw failureOf(error, this.#host);
+      throw failureOf(error, this.#address);
     }
   }
 
@@ -204,7 +204,7 @@ export class Server {
     while (!this.closing.aborted) {
       const problem = failureOf(
         await this.#connectOnce().catch((error: unknown) => error),
-        this.#host,
+        this.#address,
       );
       const connection = this.#link?.connection;
       this.#link = undefined;
@@ -240,7 +240,7 @@ export class Server {
 
     const canWrite = await connection.request(SUBJECTS.tell("nobody"), "").then(
       () => true,
-      (error: unknown) => failureOf(error, this.#host).code !== "read_only",
+      (error: unknown) => failureOf(error, this.#address).code !== "read_only",
     );
     const identity = await ensureStreams(manager, canWrite, Boolean(connection.info?.cluster));
     if (this.identity) this.returnedAt = performance.now();

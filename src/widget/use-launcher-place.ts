@@ -39,7 +39,15 @@ function place(host: HTMLElement, frame: HTMLElement, gauge: HTMLElement): void 
   });
   // Only the top layer gets out of a transformed ancestor. It ignores z-index, so it is the last resort.
   frame.popover = staysInParent || fillsWindow(gauge) ? null : "manual";
-  if (frame.popover) frame.togglePopover(true);
+  if (frame.popover && !frame.matches(":popover-open")) raise(frame);
+}
+
+/** WebKit goes on placing a box within its old ancestor, unless the box is made anew. */
+function raise(frame: HTMLElement): void {
+  frame.showPopover();
+  frame.style.display = "none";
+  frame.getBoundingClientRect();
+  frame.style.display = "";
 }
 
 /** A scroll bar may take this much of the window. */

@@ -97,7 +97,7 @@ async function store(
   const stream = body.pipeThrough(checked, { signal: AbortSignal.any([signal, ended.signal]) });
   try {
     checkSize(total);
-    const { quota = Infinity, usage = 0 } = await navigator.storage.estimate();
+    const { quota = Infinity, usage = 0 } = (await navigator.storage?.estimate()) ?? {};
     if (total > quota - usage) throw fullFailure();
     await (await caches.open(MODELS)).put(url, new Response(stream));
   } catch (error) {

@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "../../base/failure";
+import { codeOf, Failure, messageOf } from "../../base/failure";
 import { addressOf, locate, spellingsOf } from "../addresses";
 import { type App, moduleName, SOURCE_PREFIX, SUPPORT } from "../app";
 import { scriptUrl } from "../data-url";
@@ -162,8 +162,12 @@ function jsonModule(text: string, path: string): string {
   try {
     value = JSON.parse(text);
   } catch (error) {
-    const line = Number(/line (\d+) column/.exec(messageOf(error))?.[1] ?? 1);
-    throw buildFailure({ path, line }, `Not JSON: ${messageOf(error)}`);
+    const message = `Not JSON: ${messageOf(error)}`;
+    // Safari never gives the line.
+    const line = Number(/line (\d+) column/.exec(message)?.[1]);
+    throw line
+      ? buildFailure({ path, line }, message)
+      : new Failure("bad_app", `${path}: ${message}`);
   }
   const isRecord = typeof value === "object" && !Array.isArray(value);
   const names = Object.keys((isRecord && value) || {}).filter(

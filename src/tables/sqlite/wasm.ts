@@ -1,5 +1,7 @@
 // SQLite's own build, without its JavaScript, which cannot cap memory or start without waiting.
+
 import { Failure, messageOf } from "../../base/failure";
+import { addToTable } from "../../base/wasm-table";
 
 const PAGE_BYTES = 64 * 1024;
 const INITIAL_PAGES = 128;
@@ -181,6 +183,6 @@ export class Wasm {
     const instance = new WebAssembly.Instance(new WebAssembly.Module(adapter), {
       m: { f: callback },
     });
-    return this.#table.grow(1, instance.exports.f);
+    return addToTable(this.#table, instance.exports.f);
   }
 }

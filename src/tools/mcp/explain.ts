@@ -8,6 +8,7 @@ import {
   SdkHttpError,
 } from "@modelcontextprotocol/client";
 import { Failure, messageOf, withoutWebPage } from "../../base/failure";
+import { safariRemedy } from "../../base/loopback";
 import { IN_PAGE } from "../../base/platform";
 import { asObject, type Fields, parseJson } from "../../models/loose-json";
 import { ANSWER_MS, CUT } from "./session";
@@ -61,7 +62,7 @@ export async function explain(error: unknown, url: URL): Promise<Failure> {
         )
       : new Failure(
           "server_down",
-          "cannot be reached. Check the address, that it is running, and that the browser lets this page reach it.",
+          `cannot be reached. ${safariRemedy(url) ?? "Check the address, that it is running, and that the browser lets this page reach it."}`,
         );
   }
   const { code, data } = rpcErrorIn(error);

@@ -1,4 +1,5 @@
 import { Failure, messageOf } from "../../base/failure";
+import { safariRemedy } from "../../base/loopback";
 import { formatSize, MEGABYTE } from "../../workspace/files";
 import type { HostTool } from "../api";
 import { webAddress } from "./address";
@@ -43,9 +44,10 @@ export const fetchTool = (origins: readonly string[]): HostTool => ({
       redirect: "manual",
     });
     const response = await fetch(request).catch(() => {
+      const barred = safariRemedy(url);
       throw new Failure(
         "outcome_unknown",
-        `${url.origin} is down, or does not allow requests from a page (CORS). It may have got the request, so: outcome unknown.`,
+        `${url.origin} is down, or does not allow requests from a page (CORS). It may have got the request, so: outcome unknown.${barred ? ` ${barred}` : ""}`,
       );
     });
     if (response.type === "opaqueredirect") {
@@ -71,13 +73,18 @@ export const fetchTool = (origins: readonly string[]): HostTool => ({
 });
 
 async function textOf({ body, headers }: Response): Promise<string> {
-  const chunks = [];
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
   let bytes = 0;
-  for await (const chunk of body ?? []) {
-    bytes += chunk.length;
-    if (bytes > MAX_BYTES) throw new Error(`is over ${formatSize(MAX_BYTES)}`);
-    chunks.push(chunk);
-  }
+  // Not `for await`, which a stream takes only from Safari 27.
+  await body?.pipeTo(
+    new WritableStream({
+      write(chunk: Uint8Array<ArrayBuffer>) {
+        bytes += chunk.length;
+        if (bytes > MAX_BYTES) throw new Error(`is over ${formatSize(MAX_BYTES)}`);
+        chunks.push(chunk);
+      },
+    }),
+  );
   const all = await new Blob(chunks).arrayBuffer();
   const [, charset = "UTF-8"] = /charset="?([\w-]+)/i.exec(headers.get("content-type") ?? "") ?? [];
   try {

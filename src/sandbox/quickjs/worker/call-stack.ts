@@ -1,7 +1,9 @@
 // A guest call takes room on two stacks: the engine's own, in its memory, and the browser's. QuickJS
 // watches only its own, and an instance that overflows the browser's is lost. A worker's holds about
 // 1,200 calls. So deeper ones go on in a new stack, which `WebAssembly.promising` gives.
+
 import type { QuickJSRuntime } from "quickjs-emscripten-core";
+import { addToTable } from "../../../base/wasm-table";
 import { GuestError } from "./guest-error";
 
 /** What `scripts/engine-changes.ts` adds to the wasm. */
@@ -97,7 +99,7 @@ export function limitCallStack(runtime: QuickJSRuntime, engine: EngineExports): 
     new WebAssembly.Instance(ADAPTER, { m: { c: engine.call, d, k: keep } }).exports;
   const exports = adapt(detour);
   const callOnNewStack = promising(exports.c);
-  const detourEntry = engine.table.grow(1, exports.d);
+  const detourEntry = addToTable(engine.table, exports.d);
   engine.detour.value = detourEntry;
   enterStretch(0);
 
@@ -115,7 +117,7 @@ export function limitCallStack(runtime: QuickJSRuntime, engine: EngineExports): 
   return (work) => {
     // Below a later stretch lies `detour`, and JavaScript cannot be suspended.
     if (engine.mark.value !== firstMark) refuse("inside hundreds of nested calls");
-    waitEntry ??= engine.table.grow(1, adapt(new Suspending(wait)).d);
+    waitEntry ??= addToTable(engine.table, adapt(new Suspending(wait)).d);
     awaited = work();
     engine.mark.value = top;
     engine.detour.value = waitEntry;

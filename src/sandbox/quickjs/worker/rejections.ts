@@ -1,4 +1,5 @@
 import type { QuickJSContext, QuickJSHandle } from "quickjs-emscripten-core";
+import { addToTable } from "../../../base/wasm-table";
 
 /** Where `JSRuntime` keeps `host_promise_rejection_tracker`. True of the pinned build only. */
 const TRACKER_OFFSET = 160;
@@ -46,7 +47,10 @@ export function trackRejections(
     return rejection;
   }
 
-  const pointer = table.grow(1, new WebAssembly.Instance(ADAPTER, { m: { f: track } }).exports.f);
+  const pointer = addToTable(
+    table,
+    new WebAssembly.Instance(ADAPTER, { m: { f: track } }).exports.f,
+  );
   const runtime: { value: number } = Reflect.get(context.runtime, "rt");
   new DataView(memory.buffer).setUint32(runtime.value + TRACKER_OFFSET, pointer, true);
 
