@@ -3,6 +3,7 @@ import react from "@vitejs/plugin-react";
 import type { Plugin, UserConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { defineConfig } from "vitest/config";
+import { browserCheck } from "./scripts/browser-check.ts";
 import { declarations } from "./scripts/declarations.ts";
 import { guestBundles } from "./scripts/guest-bundles.ts";
 import { isolationHeaders } from "./scripts/isolation-headers.ts";
@@ -36,7 +37,7 @@ const offline = VitePWA({
   injectRegister: false,
   manifest: false,
   injectManifest: {
-    globPatterns: ["**/*.{html,js,css,svg,wasm}"],
+    globPatterns: ["**/*.{html,js,css,svg,wasm,webmanifest}", "icon-*.png"],
     // Large, and for few people. WebContainer and Daytona are of no use offline, and Python and the two models store their own.
     globIgnores: [
       "**/webcontainer-{client,sandbox}-*",
@@ -105,6 +106,7 @@ export default defineConfig(({ mode }) => ({
   plugins: [
     react(),
     lazyDoor,
+    browserCheck,
     npmRegistry,
     pyodidePackages,
     isolationHeaders(),

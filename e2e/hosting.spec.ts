@@ -144,3 +144,60 @@ test("a tab goes on with its own version when another tab updates", async ({
   }).toPass();
   site.close();
 });
+
+test("the app can be installed under any path, and its icons load with its host gone", async ({
+  app,
+  page,
+  site,
+}) => {
+  await app.open();
+  await installed(page);
+  site.close();
+  const found = await page.evaluate(async () => {
+    const link = (rel) => document.querySelector(`link[rel="${rel}"]`).href;
+    const { start_url, display, icons } = await (await fetch(link("manifest"))).json();
+    const whole = (path) => new URL(path, link("manifest")).href;
+    async function sizeOf(src) {
+      const { width, height } = await createImageBitmap(await (await fetch(whole(src))).blob());
+      return `${width}x${height}`;
+    }
+    const pngs = icons.filter(({ type }) => type === "image/png");
+    return {
+      start: whole(start_url),
+      display,
+      stated: pngs.map(({ sizes }) => sizes),
+      measured: await Promise.all(pngs.map(({ src }) => sizeOf(src))),
+      apple: await sizeOf(link("apple-touch-icon")),
+    };
+  });
+  const sizes = ["192x192", "512x512", "512x512"];
+  expect(found).toEqual({
+    start: `${site.url}/app/`,
+    display: "standalone",
+    stated: sizes,
+    measured: sizes,
+    apple: "512x512",
+  });
+});
+
+test("an old browser is told which versions work, by the app, the lab and the widget", async ({
+  context,
+  site,
+}) => {
+  // Not `page`, which must throw nothing.
+  const old = await context.newPage();
+  await old.addInitScript(() => delete URL.parse);
+  const message = old.getByText(
+    "needs a newer browser: Safari 18, Chrome or Edge 126, or Firefox 128",
+  );
+  for (const path of ["app/", "app/lab/"]) {
+    await old.goto(`${site.url}/${path}`);
+    await expect(message).toBeVisible();
+    await expect(old.getByRole("button")).toHaveCount(0);
+  }
+  await old.goto(site.url);
+  await old.setContent(
+    '<fumehood-agent></fumehood-agent><script type="module" src="/lib/widget.js"></script>',
+  );
+  await expect(message).toBeVisible();
+});

@@ -1,4 +1,5 @@
 import { createRoot, type Root } from "react-dom/client";
+import { isBrowserSupported, UNSUPPORTED_BROWSER } from "../base/browser-support";
 import { Failure } from "../base/failure";
 import type { Outcome } from "../log/events";
 import type { Conversation, EmitOptions, OpenPlayground, SendOptions } from "../playground";
@@ -96,6 +97,11 @@ export class AgentElement extends Base implements FumehoodAgentElement {
   }
 
   connectedCallback(): void {
+    if (!isBrowserSupported()) {
+      this.#shadow.textContent = UNSUPPORTED_BROWSER;
+      this.#announce("fumehood-error", { code: "unsupported", message: UNSUPPORTED_BROWSER });
+      return;
+    }
     adoptStyles(this.#shadow, css);
     this.#changed();
     this.#scrollBack();
@@ -147,7 +153,7 @@ export class AgentElement extends Base implements FumehoodAgentElement {
   #changed(): void {
     this.#read = undefined;
     queueMicrotask(() => {
-      if (!this.isConnected) return;
+      if (!this.isConnected || !this.#root) return;
       this.#noteMistakes();
       this.#render();
       void this.#store.update();

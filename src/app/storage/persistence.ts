@@ -6,7 +6,7 @@ let persistent: boolean | undefined;
 
 /** Some browsers ask the user, and the others decide in silence. */
 export async function askForPersistence(): Promise<boolean> {
-  persistent = await navigator.storage.persist().catch(() => false);
+  persistent = (await navigator.storage?.persist().catch(() => false)) ?? false;
   onChange.emit();
   return persistent;
 }

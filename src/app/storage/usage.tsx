@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { isSafari } from "../../base/safari";
 import type { Storage } from "../../storage/storage";
 import { Button } from "../../ui/controls";
 import { plural } from "../../ui/format";
@@ -17,14 +18,20 @@ export interface Measures extends StorageEstimate {
 export async function measure(storage: Storage): Promise<Measures> {
   const listed = new Set((await storage.listConversations()).map(({ id }) => id));
   return {
-    ...(await navigator.storage.estimate()),
+    // WebKitGTK has no `navigator.storage`.
+    ...(await navigator.storage?.estimate()),
     conversations: listed.size,
     forks: (await storage.listForks()).filter(({ id }) => listed.has(id)).length,
     variableBytes: await storage.heaps.size(),
     packageBytes: totalSize(await storage.packages.all()),
-    persisted: await navigator.storage.persisted(),
+    persisted: (await navigator.storage?.persisted()) ?? false,
   };
 }
+
+const SAFARI_CLEARS =
+  "Safari clears a site after a week without a visit, unless it is installed. Back up here, choose Add to Dock or Add to Home Screen in Safari's Share menu, and restore the backup there.";
+
+const isInstalled = (): boolean => matchMedia("(display-mode: standalone)").matches;
 
 const GIGABYTE = 1024 * MEGABYTE;
 
@@ -39,8 +46,8 @@ export function Usage({ measures }: { measures?: Measures }): ReactNode {
     <>
       <div className="usage">
         <p>
-          <strong>{measures ? formatSpace(usage) : "Measuring…"}</strong>
-          {measures && ` used of about ${formatSpace(quota)}`}
+          <strong>{measures ? (quota ? formatSpace(usage) : "Size unknown") : "Measuring…"}</strong>
+          {quota > 0 && ` used of about ${formatSpace(quota)}`}
         </p>
         <p className="note">
           {measures && plural(conversations, "conversation")}
@@ -56,6 +63,7 @@ export function Usage({ measures }: { measures?: Measures }): ReactNode {
               ? "The browser will keep it when the disk runs low. Clearing site data still erases it."
               : `${refused ? "The browser said no. It" : "The browser"} may erase all of it when the disk runs low or the site goes unused, so keep a backup.`}
           </span>
+          {isSafari() && !isInstalled() && <span className="note">{SAFARI_CLEARS}</span>}
         </p>
         {!persistent && (
           <Button onClick={() => askForPersistence().then((granted) => setRefused(!granted))}>
