@@ -4,6 +4,7 @@ import { findFirefox } from "./firefox.js";
 import { findNats } from "./nats.js";
 import { onPath } from "./on-path.js";
 import { fetchWheels } from "./test-wheels.js";
+import { findWebKit } from "./webkit.js";
 
 const EXTRAS = {
   archivers: [
@@ -23,6 +24,7 @@ const EXTRAS = {
     () => process.platform !== "win32",
     "It needs the signals, paths or commands of Linux or macOS.",
   ],
+  WebKit: [findWebKit, "It needs Linux, with WebKitWebDriver and Xvfb on PATH."],
   wheels: [fetchWheels, "Install Python with a pip that reaches its index."],
 };
 

@@ -1,10 +1,11 @@
 // Installs what is missing: the packages, with --bench the benchmarks' peers, with --live the live
-// checks' tables, with --browser a Chromium and the packages that tests install, and with --firefox and --nats
-// a Firefox and a nats-server, where it can.
+// checks' tables, with --browser a Chromium and the packages that tests install, and with --firefox,
+// --webkit and --nats a Firefox, a WebKitGTK and a nats-server, where it can.
 import { execSync } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { findFirefox } from "./firefox.js";
 import { findNats } from "./nats.js";
+import { findWebKit } from "./webkit.js";
 
 const run = (command, cwd) => execSync(command, { cwd, stdio: "inherit" });
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -35,4 +36,6 @@ if (process.argv.includes("--browser")) {
 }
 
 if (process.argv.includes("--firefox") && !findFirefox() && canUseApt()) run(apt("firefox-esr"));
+if (process.argv.includes("--webkit") && !findWebKit() && canUseApt())
+  run(apt("webkit2gtk-driver xvfb"));
 if (process.argv.includes("--nats") && !findNats() && canUseApt()) run(apt("nats-server"));

@@ -2,6 +2,7 @@
 import { test as base, expect } from "@playwright/test";
 import puppeteer from "puppeteer-core";
 import { findFirefox } from "../../scripts/firefox.js";
+import { findControl } from "./find-control";
 import { startModel } from "./model-server.js";
 import { serveSite } from "./site.js";
 
@@ -24,20 +25,6 @@ function launchFirefox() {
       "media.peerconnection.ice.loopback": true,
     },
   });
-}
-
-/** Runs in the page. Firefox's own search by accessible name stops at a shadow root. */
-function findControl(name) {
-  const within = (root) =>
-    [...root.querySelectorAll("*")].flatMap((each) =>
-      each.shadowRoot ? within(each.shadowRoot) : each,
-    );
-  return within(document).find(
-    (each) =>
-      each.matches(":is(button, input, textarea):enabled") &&
-      each.checkVisibility() &&
-      (each.ariaLabel ?? (each.labels[0] ?? each).textContent.trim()) === name,
-  );
 }
 
 /** Drives a page as a person does, with a mouse and a keyboard. */
