@@ -98,7 +98,9 @@ export class AgentElement extends Base implements FumehoodAgentElement {
 
   connectedCallback(): void {
     if (!isBrowserSupported()) {
-      this.#shadow.textContent = UNSUPPORTED_BROWSER;
+      const message = document.createElement("p");
+      message.textContent = UNSUPPORTED_BROWSER;
+      this.#shadow.replaceChildren(message);
       this.#announce("fumehood-error", { code: "unsupported", message: UNSUPPORTED_BROWSER });
       return;
     }
