@@ -151,6 +151,42 @@ test("charts, SVG and Markdown are shown, and make no request and run no script"
   close();
 });
 
+test("a report's headings look the same in the workbench as in the chat", async ({
+  app,
+  model,
+}) => {
+  const headings = [1, 2, 3, 4].map((level) => `${"#".repeat(level)} Level ${level}`);
+  model.script(write("report.md", headings.join("\n\n")), { text: "Done." });
+  await app.start();
+  await app.say("Go");
+  await app.chat.getByRole("button", { name: "report.md", exact: true }).click();
+  async function looks(pane) {
+    const shown = pane.getByRole("heading", { name: /^Level/ });
+    await expect(shown).toHaveCount(headings.length);
+    return shown.evaluateAll((all) =>
+      all.map((each) => getComputedStyle(each)).map(({ font, whiteSpace }) => [font, whiteSpace]),
+    );
+  }
+  expect(await looks(app.files)).toEqual(await looks(app.chat));
+});
+
+test("a table's columns are wide enough for their digits", async ({ app, model }) => {
+  const id = "0123456789".repeat(3);
+  model.script(write("ids.csv", `id,day\n${id},2026-01-01\n`), { text: "Done." });
+  await app.start();
+  await app.say("Go");
+  for (const name of [id, "2026-01-01"]) {
+    const cell = app.chat.getByRole("cell", { name });
+    const spare = await cell.evaluate((box) => {
+      const text = new Range();
+      text.selectNodeContents(box);
+      const padding = 2 * Number.parseFloat(getComputedStyle(box).paddingLeft);
+      return box.clientWidth - padding - text.getBoundingClientRect().width;
+    });
+    expect(spare).toBeGreaterThanOrEqual(0);
+  }
+});
+
 test("a pasted picture goes to the model once, and a pasted file to the workspace", async ({
   app,
   page,

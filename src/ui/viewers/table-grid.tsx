@@ -15,7 +15,8 @@ import { CellBar, moved, type Spot } from "./cell-bar";
 const ROW_HEIGHT = 28;
 /** Browsers cap an element's height, Firefox at about 17 million pixels. Past this, a pixel stands for more. */
 const MAX_HEIGHT = 8_000_000;
-const CHARACTER_WIDTH = 8;
+/** A little more than a digit takes in Inter or DejaVu Sans, which are wide fonts. */
+const CHARACTER_WIDTH = 8.5;
 const [MIN_WIDTH, MAX_WIDTH] = [64, 320];
 const SPARE_ROWS = 12;
 const SPARE_COLUMNS = 2;
@@ -54,7 +55,7 @@ export function TableGrid({
     };
   }, []);
 
-  const numberWidth = String(rowCount).length * CHARACTER_WIDTH + 24;
+  const numberWidth = Math.ceil(String(rowCount).length * CHARACTER_WIDTH) + 24;
   const edges = useMemo(() => columnEdges(columns), [columns]);
   const edge = (column: number) => edges[column] ?? 0;
   const columnAt = (x: number) => edges.findLastIndex((edge) => edge <= x);
@@ -209,7 +210,7 @@ function columnEdges(columns: Outline["columns"]): number[] {
   let x = 0;
   for (const { name, length } of columns) {
     // The name shares its room with an arrow.
-    const wanted = Math.max(name.length + 2, length) * CHARACTER_WIDTH + 24;
+    const wanted = Math.ceil(Math.max(name.length + 2, length) * CHARACTER_WIDTH) + 24;
     x += Math.min(MAX_WIDTH, Math.max(MIN_WIDTH, wanted));
     edges.push(x);
   }
