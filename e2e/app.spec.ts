@@ -400,6 +400,13 @@ test("a phone shows one pane at a time, and nothing is wider than it", async ({
 test.describe("with a finger", () => {
   test.use({ hasTouch: true });
 
+  test("a block of code shows its Copy button", async ({ app, model }) => {
+    model.script({ text: "```js\nlet a;\n```" });
+    await app.start();
+    await app.say("Hello");
+    await expect(app.chat.locator(".code-block .copy")).toHaveCSS("opacity", "1");
+  });
+
   test("the header and the message box fit, and their buttons can be hit", async ({
     app,
     page,

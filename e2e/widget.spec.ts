@@ -402,6 +402,24 @@ test("the Embed page's snippet works on another site, and holds no key", async (
   expect(model.headers.at(-1).authorization).toBeUndefined();
 });
 
+test("the Embed page shows Copy, and on a phone the launcher's panel fills the preview", async ({
+  host,
+  page,
+  site,
+}) => {
+  await page.goto(`${site.url}/app/`);
+  await host.button("More pages").click();
+  await host.button("Embed").click();
+  await page.getByLabel("Floating launcher").check();
+  await expect(host.button("Copy")).toHaveCSS("opacity", "1");
+
+  await page.setViewportSize({ width: 390, height: 844 });
+  const preview = page.getByRole("region", { name: "Live preview" });
+  await expect(async () =>
+    expect(await preview.locator(".panel").boundingBox()).toEqual(await preview.boundingBox()),
+  ).toPass({ timeout: 10_000 });
+});
+
 const replaceEveryText = (page) =>
   page.evaluate(() => {
     const getOwnPropertyDescriptor = () => ({ configurable: true });
