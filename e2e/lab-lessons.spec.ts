@@ -72,6 +72,16 @@ test("an allowlist with node grants everything", async ({ student, page, lab }) 
   await expect(page.getByText("Predict first.")).toBeVisible();
 });
 
+test("on a phone, what is handed in can be read without scrolling sideways", async ({
+  lab,
+  page,
+}) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await lab.open("hand-in");
+  const text = page.locator("pre", { hasText: "Lessons done" });
+  expect(await text.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+});
+
 test("work from an earlier release is handed in, with its wrong prediction marked", async ({
   page,
   lab,
@@ -132,6 +142,8 @@ test("the callback decides what leaves", async ({ student, page }) => {
   await student.predictAndRun("callback", "Yes: the function");
   await expect(student.result).toHaveText("2 emails went out, 1 to a stranger. The list got out.");
   await expect(student.world).toContainText("stranger@example.net: order,email");
+  // The lesson says to edit this file, so it is the one that shows.
+  await expect(page.getByLabel("Text of ship.js")).toBeVisible();
   await student.change({ "host.email": "Leaves a draft for a person" }, "0 emails went out");
   await page.getByRole("button", { name: "ship.js", exact: true }).click();
   await rewrite(page.getByLabel("Text of ship.js"), "const = 1");

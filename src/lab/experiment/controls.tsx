@@ -4,11 +4,13 @@ import type { Run } from "./use-run";
 
 const MAX_FILE_LENGTH = 20_000;
 
-/** An experiment's switches and starter files. */
-export function Controls({ run }: { run: Run }): ReactNode {
+/** An experiment's switches and starter files. The file that `task` names last is shown first. */
+export function Controls({ run, task = "" }: { run: Run; task?: string }): ReactNode {
   const { experiment, starterFiles, setup, change } = run;
   const paths = Object.keys(starterFiles);
-  const [path = "", setPath] = useState(paths[0]);
+  const [path = "", setPath] = useState(
+    paths.toSorted((a, b) => task.lastIndexOf(b) - task.lastIndexOf(a))[0],
+  );
   const id = useId();
   const { [path]: edited, ...otherEdits } = setup.edits;
   return (

@@ -79,7 +79,7 @@ function Steps({ lesson, next, experiment }: Props & { experiment: Experiment })
           done={hasChanged}
           waitsFor={!hasRun && "Run it first."}
         >
-          <Controls run={run} />
+          <Controls run={run} task={sections.Change} />
           <div className="actions">
             <Button kind="primary" icon={Play} onClick={() => run.start("as changed")}>
               Run with these changes
