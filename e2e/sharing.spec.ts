@@ -348,7 +348,7 @@ test("the manual's example shares a conversation", async ({ team, nats }) => {
   const [example] = documented("docs/sharing.md", "js");
   const body = example
     .replace(/^import .*/, "")
-    .replace("ws://127.0.0.1:8080", nats.writer.servers);
+    .replace("ws://127.0.0.1:4223", nats.writer.servers);
   const run = new (async () => {}).constructor(
     "{ nats, openPlayground }, model, password",
     `${body}; return playground`,
