@@ -169,6 +169,30 @@ test("format 3's database keeps its packages and its folder", async ({ library: 
   expect(found).toEqual(["tiny@1.0.0\n", ["package-lock.json", "package.json"]]);
 });
 
+for (const source of ["database.json", "backup.zip"]) {
+  test(`format 3's ${source} has a shared conversation, which opens with no server`, async ({
+    library: tab,
+    model,
+  }) => {
+    const bytes = fixture(source, 3);
+    if (source === "database.json") await tab.evaluate(loadDatabase, ["test", JSON.parse(bytes)]);
+    model.script({ text: "Three." });
+    const bill = await tab.evaluate(
+      async ([model, source, bytes]) => {
+        const playground = await fumehood.openPlayground({ model, storageKey: "test" });
+        if (source !== "database.json") await playground.restore(bytes);
+        const { id } = (await playground.list()).find(({ title }) => title === "Shared");
+        const fork = await (await playground.open(id)).fork();
+        await fork.send("How much?");
+        return fork.files.readText("bill.txt");
+      },
+      [model.options, source, new Uint8Array(bytes)],
+    );
+    expect(bill).toBe("3");
+    expect(JSON.stringify(model.requests[0])).toContain('became: {\\"sum\\":3}');
+  });
+}
+
 const whole = (name) => fixture(name, "2-whole");
 const valuesIn = (store) =>
   readdirSync("e2e/fixtures")
@@ -319,7 +343,7 @@ test("the app opens format 2 with its settings, its held call and its results", 
   };
   for (const [name, text] of Object.entries(shown)) {
     await page.keyboard.press("Escape");
-    await page.getByRole("button", { name }).click();
+    await (name === "Inbox" ? page.getByRole("button", { name }).click() : app.choose(name));
     await expect(page.getByRole("dialog", { name })).toContainText(text);
   }
   await page.goto(`${site.url}/app/lab/#/hand-in`);

@@ -48,7 +48,7 @@ export function CellBar({ show, spot, sort }: Props): ReactNode {
         </>
       ) : (
         <span className="note">
-          <Label>Choose a cell to see its formula.</Label>
+          <Label>Choose a cell to see its value or formula.</Label>
         </span>
       )}
     </div>
