@@ -25,7 +25,7 @@ export function useLauncherPlace(host: HTMLElement, settings: Settings): Refs {
 }
 
 function place(host: HTMLElement, frame: HTMLElement, gauge: HTMLElement): void {
-  if (!host.isConnected) return;
+  if (!frame.isConnected) return;
   const given = getComputedStyle(host);
   // A reset such as `all: unset` takes these away.
   const or = (fallback: string, ...values: string[]): string =>
