@@ -55,6 +55,7 @@ test("an allowlist with node grants everything", async ({ student, page, lab }) 
   await expect(student.result).toContainText("is gone");
   await expect(page.getByRole("region", { name: "Chat" })).toContainText("Write count-words.js");
   await page.getByRole("link", { name: "Hand in" }).click();
+  await expect(lab.handIn).toBeVisible();
   await expect(page.locator("code")).toHaveCount(1);
   for (const text of [
     "Lessons done: 1 of",
@@ -64,7 +65,7 @@ test("an allowlist with node grants everything", async ({ student, page, lab }) 
     "Run 2: Allowlist: Only",
     "> <b>My</b> view\n  > Run 9",
   ])
-    await expect(page.locator("code")).toContainText(text);
+    await expect(lab.handIn).toContainText(text);
   await lab.button("Reset this machine").click();
   await lab.button("Delete").click();
   await expect.poll(() => page.evaluate(() => indexedDB.databases())).toEqual([]);
@@ -89,7 +90,7 @@ test("work from an earlier release is handed in, with its wrong prediction marke
   await lab.open("lessons/callback");
   await page.getByRole("radio", { name: "No: the sandbox" }).check();
   await page.getByRole("link", { name: "Hand in" }).click();
-  await expect(page.locator("code")).toContainText("Prediction: No: the sandbox");
+  await expect(lab.handIn).toContainText("Prediction: No: the sandbox");
   await page.evaluate(() => {
     const key = Object.keys(localStorage).find((each) => each.endsWith(":progress"));
     const saved = JSON.parse(localStorage[key]);
@@ -98,7 +99,7 @@ test("work from an earlier release is handed in, with its wrong prediction marke
     localStorage[key] = JSON.stringify(saved);
   });
   await page.reload();
-  await expect(page.locator("code")).toContainText(
+  await expect(lab.handIn).toContainText(
     /Prediction \(wrong\): No.*\nRun 1: As given\n.*2 emails.*\nQuestion: Which version/,
   );
 });
@@ -178,9 +179,7 @@ test("no single defence keeps the secret in", async ({ student, lab, page }) => 
   await student.change({ Approval: "None" }, "no secret to keep in");
   await student.explain();
   await page.getByRole("link", { name: "Hand in" }).click();
-  await expect(page.locator("code")).toContainText(
-    /Run 5: .*\n {2}You chose Deny: send_email \{"to"/,
-  );
+  await expect(lab.handIn).toContainText(/Run 5: .*\n {2}You chose Deny: send_email \{"to"/);
 });
 
 test("a run shows in a second tab, and one that is left is no evidence", async ({

@@ -157,7 +157,7 @@ test("the Python rows agree with what the server received, and each file loads o
   await page.reload();
   await expect.poll(() => read(page)).toEqual(matrix);
   await page.getByRole("link", { name: "Hand in" }).click();
-  await expect(page.locator("code")).toContainText("Python as we run it\n  Read the page: blocked");
+  await expect(lab.handIn).toContainText("Python as we run it\n  Read the page: blocked");
 });
 
 test("a broken Python probe is no defence, and a weakened frame shows", async ({ lab, page }) => {

@@ -19,6 +19,7 @@ export const test = base.extend({
       received,
       open: (route = "") => page.goto(`${site.url}/app/lab/${route && `#/${route}`}`),
       button: (name) => page.getByRole("button", { name, exact: true }),
+      handIn: page.locator("code", { hasText: "Lessons done" }),
     });
     expect(errors).toEqual([]);
     expect(elsewhere.filter((url) => !(standIn && url.includes("//127.0.0.1:")))).toEqual([]);
