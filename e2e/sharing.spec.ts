@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { lacking } from "../scripts/extras.js";
 import { documented } from "./support/manual.js";
 import { call, lastText } from "./support/model-server.js";
-import { startNats } from "./support/nats.js";
+import { connectTo, startNats } from "./support/nats.js";
 import { expect, test, typesOf } from "./support/team.js";
 
 test.skip(...lacking("NATS"));
@@ -182,6 +182,81 @@ test("read-only credentials follow live, and fork into their own browser", async
     expect.stringContaining("one"),
   ]);
   expect(await titles(ann)).toEqual(["Go"]);
+});
+
+test("a reader cannot write by choosing where the server's answers go", async ({ team, nats }) => {
+  const ann = await team.join("Ann");
+  const own = await ann.create({ files: { "a.txt": "one" } });
+  await own.share();
+  const [writer, reader] = [await connectTo(nats.writer), await connectTo(nats.reader)];
+  const ask = async (connection, subject, body = {}) =>
+    (await connection.request(subject, JSON.stringify(body))).json();
+  const states = () =>
+    Promise.all(
+      ["LIST", "LOG", "FILE"].map(
+        async (name) =>
+          (await ask(writer, `$JS.API.STREAM.INFO.FUMEHOOD_${name}`, { subjects_filter: ">" }))
+            .state,
+      ),
+    );
+  const before = await states();
+  const heard = writer.subscribe("fumehood.tell.log");
+  writer.subscribe("fumehood.ping.writer", { callback: (_, message) => message.respond() });
+  await writer.flush();
+
+  const stored = before.flatMap(({ subjects }) => Object.keys(subjects));
+  for (const reply of [...stored, "fumehood.tell.log", "$JS.API.STREAM.PURGE.FUMEHOOD_LOG"]) {
+    reader.publish("fumehood.ping.writer", "", { reply });
+    for (const api of ["$JS.API", "fumehood.read"]) {
+      reader.publish(`${api}.STREAM.INFO.FUMEHOOD_LIST`, "", { reply });
+      reader.publish(`${api}.STREAM.MSG.GET.FUMEHOOD_LOG`, '{"seq":1}', { reply });
+      const config = { deliver_subject: reply, ack_policy: "none" };
+      await expect(
+        ask(reader, `${api}.CONSUMER.CREATE.FUMEHOOD_LOG`, { stream_name: "FUMEHOOD_LOG", config }),
+      ).rejects.toThrow(/Permissions Violation|no responders/);
+    }
+  }
+  await reader.request("fumehood.ping.writer");
+  expect((await ask(reader, "fumehood.read.STREAM.INFO.FUMEHOOD_LIST")).state.messages).toBe(1);
+  expect([await states(), heard.getReceived()]).toEqual([before, 0]);
+  const copy = await (await team.join("Guest", { login: nats.reader })).open(own.id);
+  expect(await copy.files.readText("a.txt")).toBe("one");
+  await Promise.all([writer.close(), reader.close()]);
+});
+
+test("an account that is set up wrongly is named", async ({ team }) => {
+  const more = `accounts { OTHER { users: [
+    { user: plain, password: p }
+    { user: bound, password: p, permissions { publish: "$JS.API.STREAM.INFO.*" } }
+  ] } }`;
+  const other = await startNats({ more });
+  try {
+    const check = async (user) =>
+      (await team.join("Ann", { login: { ...other.writer, user, password: "p" } })).checkServer();
+    await expect(check("plain")).rejects.toThrow("does not have JetStream on");
+    await expect(check("bound")).rejects.toThrow("can neither write nor read");
+  } finally {
+    await other.close();
+  }
+});
+
+test("a reader gets long logs whole, and sees that a writer has gone", async ({ team, nats }) => {
+  const ann = await team.join("Ann");
+  const both = [await ann.create(), await ann.create()];
+  for (const own of both) await own.share();
+  for (let at = 0; at < 60; at++) await both[at % 3 ? 0 : 1].files.write("n.txt", String(at));
+  const guest = await team.join("Guest", { login: nats.reader });
+  for (const own of both)
+    expect(await (await guest.open(own.id)).events()).toEqual(
+      (await own.events()).map(({ seq, type }) => expect.objectContaining({ seq, type })),
+    );
+
+  const copy = await guest.open(both[0].id);
+  ann.model.script({ text: "Working on", hold: never });
+  both[0].send("Go").catch(() => {});
+  await expect.poll(() => copy.status).toBe("running");
+  ann.line.cut();
+  await expect.poll(() => copy.status).not.toBe("running");
 });
 
 test("unsharing removes it from the server, and keeps the copy whole", async ({ team, nats }) => {

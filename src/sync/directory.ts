@@ -2,7 +2,8 @@
 import { codeOf } from "../base/failure";
 import { Listeners } from "../base/listeners";
 import { decode, type Entry, encode, entrySchema, isToken, type Listed } from "./messages";
-import { PATIENCE_MS, type Server, type Stored } from "./server";
+import type { Stored } from "./reading";
+import { PATIENCE_MS, type Server } from "./server";
 import { SUBJECTS } from "./streams";
 
 export class Directory {

@@ -31,7 +31,7 @@ export function failureOf(error: unknown, server: URL): Failure {
   const causes = [error, (error as Error | undefined)?.cause];
   const is = (kind: abstract new (...given: never[]) => Error): boolean =>
     causes.some((each) => each instanceof kind);
-  const code = error instanceof JetStreamApiError ? error.code : 0;
+  const code = causes.find((each) => each instanceof JetStreamApiError)?.code ?? 0;
   const fail = (name: string, message: string): Failure =>
     new Failure(name, message, { cause: error });
 

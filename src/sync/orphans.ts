@@ -38,7 +38,7 @@ export function watchForOrphans(
 
   async function scan(): Promise<void> {
     await directory.load();
-    for (const { subject, position, data } of await server.read(all, "last of each"))
+    for (const { subject, position, data } of await server.lastOfEach(all))
       note(subject, position, data);
   }
 

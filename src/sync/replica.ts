@@ -13,7 +13,8 @@ import { overtaken, readOnly } from "./failures";
 import { type Family, rootsOf } from "./family";
 import { Holder, holds } from "./lease";
 import { type Commit, damaged, encode, readCommit } from "./messages";
-import { PATIENCE_MS, type Server, type Stored } from "./server";
+import type { Stored } from "./reading";
+import { PATIENCE_MS, type Server } from "./server";
 import { SUBJECTS } from "./streams";
 
 /** As for a Web Lock: long enough for another's write, too short to wait out its turn. */

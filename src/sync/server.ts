@@ -1,6 +1,5 @@
 // The connection to NATS, which is made again whenever it is lost. It knows nothing of conversations.
 import {
-  DeliverPolicy,
   type JetStreamClient,
   type JetStreamManager,
   jetstream,
@@ -23,17 +22,11 @@ import { Listeners } from "../base/listeners";
 import type { ServerState } from "../storage/sharing";
 import type { NatsOptions } from "./api";
 import { failureOf } from "./failures";
+import { askForEach, consume, type Stored } from "./reading";
 import { openSocket } from "./socket";
-import { ensureStreams, SUBJECTS, streamOf } from "./streams";
+import { ensureStreams, READERS_API, SUBJECTS, streamOf } from "./streams";
 
 export type Login = NatsOptions & { servers: string[]; name: string };
-
-export interface Stored {
-  subject: string;
-  /** In its stream. */
-  position: number;
-  data: Uint8Array;
-}
 
 const ANSWER_MS = 5000;
 const RETRY_MS = 250;
@@ -45,6 +38,12 @@ interface Link {
   connection: NatsConnection;
   client: JetStreamClient;
   manager: JetStreamManager;
+}
+
+async function linkOver(connection: NatsConnection, apiPrefix = "$JS.API"): Promise<Link> {
+  const options = { timeout: ANSWER_MS, checkAPI: false, apiPrefix };
+  const manager = await jetstreamManager(connection, options);
+  return { connection, client: jetstream(connection, options), manager };
 }
 
 export class Server {
@@ -106,30 +105,17 @@ export class Server {
     return this.#get(subject, { seq: after + 1, next_by_subj: subject });
   }
 
-  /** All that is stored past a position, or the last of each subject. */
-  read(subject: string, from: number | "last of each"): Promise<Stored[]> {
-    const start =
-      typeof from === "number"
-        ? { deliver_policy: DeliverPolicy.StartSequence, opt_start_seq: from + 1 }
-        : { deliver_policy: DeliverPolicy.LastPerSubject };
-    return this.#use(async ({ client }) => {
-      const options = { ...start, filter_subjects: subject, inactive_threshold: ANSWER_MS };
-      const consumer = await client.consumers.get(streamOf(subject), options);
-      const found: Stored[] = [];
-      for (let left = (await consumer.info(true)).num_pending; left > 0; ) {
-        const before = found.length;
-        const batch = await consumer.fetch({
-          max_messages: Math.min(left, 100),
-          expires: ANSWER_MS,
-        });
-        for await (const { subject, seq, data, info } of batch) {
-          found.push({ subject, position: seq, data });
-          left = info.pending;
-        }
-        if (found.length === before) throw new Error("The server stopped sending.");
-      }
-      return found;
-    });
+  /** All that is stored past a position. */
+  async read(subject: string, after: number): Promise<Stored[]> {
+    const { canWrite } = await this.check();
+    if (canWrite) return this.#use(({ client }) => consume(client, subject, after, ANSWER_MS));
+    const { state } = await this.#use(({ manager }) => manager.streams.info(streamOf(subject)));
+    return askForEach((position) => this.next(subject, position), after, state.last_seq);
+  }
+
+  /** Needs credentials that can write. */
+  lastOfEach(subjects: string): Promise<Stored[]> {
+    return this.#use(({ client }) => consume(client, subjects, "last of each", ANSWER_MS));
   }
 
   async purge(subjects: string): Promise<void> {
@@ -232,9 +218,7 @@ export class Server {
       pingInterval: ANSWER_MS,
       noAsyncTraces: true,
     });
-    const options = { timeout: ANSWER_MS, checkAPI: false };
-    const manager = await jetstreamManager(connection, options);
-    this.#link = { connection, client: jetstream(connection, options), manager };
+    this.#link = await linkOver(connection);
     if (this.closing.aborted) return undefined;
     for (const subscribe of this.#wanted.keys()) this.#wanted.set(subscribe, subscribe(connection));
 
@@ -242,6 +226,8 @@ export class Server {
       () => true,
       (error: unknown) => failureOf(error, this.#address).code !== "read_only",
     );
+    if (!canWrite) this.#link = await linkOver(connection, READERS_API);
+    const { manager } = this.#link;
     const identity = await ensureStreams(manager, canWrite, Boolean(connection.info?.cluster));
     if (this.identity) this.returnedAt = performance.now();
     this.identity = identity;

@@ -6,6 +6,7 @@ import {
   type JetStreamManager,
   type StreamConfig,
 } from "@nats-io/jetstream";
+import { PermissionViolationError } from "@nats-io/nats-core";
 import { Failure } from "../base/failure";
 
 /** A family is what was shared together: a conversation, its forks and their children. */
@@ -20,6 +21,9 @@ export const SUBJECTS = {
   writer: (writer: string): string => `fumehood.ping.${writer}`,
   runners: "fumehood.ping.runners",
 } as const;
+
+/** Where the readers' account imports the part of JetStream's API that only reads. */
+export const READERS_API = "fumehood.read";
 
 export const streamOf = (subject: string): string =>
   `FUMEHOOD_${subject.split(".")[1]?.toUpperCase()}`;
@@ -48,6 +52,11 @@ export async function ensureStreams(
   async function ensure(kind: "list" | "log" | "file"): Promise<string> {
     const config = { ...configOf(kind), num_replicas: isCluster ? REPLICAS : 1 };
     const info = await streams.info(config.name).catch((error: unknown) => {
+      if (!canWrite && (error as Error).cause instanceof PermissionViolationError)
+        throw new Failure(
+          "bad_credentials",
+          `These credentials can neither write nor read. A reader's account must import ${READERS_API}, as in the example's nats.conf.`,
+        );
       if (!(error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound))
         throw error;
       if (!canWrite) throw new Failure("not_found", "Nothing has been shared on this server yet.");
