@@ -125,3 +125,16 @@ test("a follower's merge does not name the files of its own conversation", async
     { title: "" },
   ]);
 });
+
+test("a share that fails leaves memory on", async ({ team }) => {
+  const ann = await team.join("Ann");
+  const own = await ann.create({ files: { "a.txt": "one" } });
+  const { local } = ann.storage;
+  const { readObject } = local;
+  local.readObject = () => Promise.reject(new Error("Unreadable"));
+  await expect(own.share()).rejects.toThrow("Unreadable");
+  expect([own.shared, own.journal.savedState.usesMemory]).toEqual([false, true]);
+  local.readObject = readObject;
+  await own.share();
+  expect([own.shared, own.journal.savedState.usesMemory]).toEqual([true, false]);
+});

@@ -118,10 +118,10 @@ export class Together {
     await sharing.checkWritable();
     if (this.isShared) return;
     await journal.write(async () => {
-      // Or whoever can write to it could have the agent read out this user's memory.
-      setMemory(journal, false);
       await journal.save();
       await sharing.share(journal.id);
+      // Or whoever can write to it could have the agent read out this user's memory.
+      setMemory(journal, false);
     });
     this.party.live.onChange.emit();
   }
