@@ -1,6 +1,9 @@
 // Sharing, unsharing and deleting at awkward moments, on the real nats-server. The models are scripted.
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import { lacking } from "../scripts/extras.js";
 import { call } from "./support/model-server.js";
+import { playParts } from "./support/parts.js";
 import { expect, test, typesOf } from "./support/team.js";
 
 test.skip(...lacking("NATS"));
@@ -137,4 +140,36 @@ test("a share that fails leaves memory on", async ({ team }) => {
   local.readObject = readObject;
   await own.share();
   expect([own.shared, own.journal.savedState.usesMemory]).toEqual([true, false]);
+});
+
+test("another attempt can be adopted on a device that never opened the first", async ({
+  team,
+  nats,
+}) => {
+  const ann = await team.join("Ann");
+  const own = await ann.create();
+  const write = (path) => call("write_file", { path, content: path });
+  const edited = Promise.withResolvers();
+  playParts(ann.model, {
+    a: [{ ...write("a.txt"), hold: edited.promise }],
+    b: [write("b.txt"), call("list_files")],
+  });
+  const goal = { objective: "Write", checkCommand: "true", attempts: 2, models: ["a", "b"] };
+  const pursuing = own.pursue(goal);
+  await expect.poll(() => ann.model.requests.length).toBeGreaterThan(0);
+  await own.files.write("mine.txt", "");
+  edited.resolve();
+  await pursuing;
+  expect(await own.files.list()).toEqual(["a.txt", "mine.txt"]);
+  await own.share();
+
+  // In a process of its own, since playgrounds in this one share a cache of folders.
+  const options = JSON.stringify([ann.model.options, { ...nats.writer, name: "Bob" }]);
+  const elsewhere = `import { nats, openPlayground } from "fumehood";
+    const [model, login] = ${options};
+    const bob = await openPlayground({ model, sync: nats(login) });
+    await (await bob.open("${own.id}")).adopt(2);
+    await bob.close();`;
+  await promisify(execFile)(process.execPath, ["--input-type=module", "-e", elsewhere]);
+  await expect.poll(() => own.files.list()).toEqual(["b.txt", "mine.txt"]);
 });

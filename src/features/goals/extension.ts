@@ -71,13 +71,16 @@ async function postGoal({ turns, sandbox }: BaseConversation, given: Goal): Prom
 
 async function adoptAttempt(conversation: BaseConversation, attempt: number): Promise<void> {
   const { journal, turns } = conversation;
-  const start = journal.savedState.goal?.children[attempt - 1];
+  const { children, adopted } = journal.savedState.goal ?? {};
+  const start = children?.[attempt - 1];
   if (!start)
     throw new Failure("bad_input", `The latest goal has no attempt ${JSON.stringify(attempt)}.`);
   const [child, { adopt }] = await Promise.all([
     conversation.child(start.key),
     import("./attempts"),
     conversation.stop(),
+    // Its files are to be taken out, and a shared attempt's come to this device only when it is opened.
+    adopted && conversation.child(adopted).catch(() => {}),
   ]);
   await turns.betweenTurns(async (turn) => {
     leaveGoal(journal, "ended");
