@@ -173,3 +173,25 @@ test("another attempt can be adopted on a device that never opened the first", a
   await promisify(execFile)(process.execPath, ["--input-type=module", "-e", elsewhere]);
   await expect.poll(() => own.files.list()).toEqual(["b.txt", "mine.txt"]);
 });
+
+test("a resumed turn shows no question until it asks again", async ({ team }) => {
+  const done = Promise.withResolvers();
+  const run = () => done.promise;
+  const tools = [{ name: "mail", description: "Mails.", parameters: { type: "object" }, run }];
+  const ann = await team.join("Ann", { tools, onApproval: () => new Promise(() => {}) });
+  const own = await ann.create();
+  await own.share();
+  ann.model.script(call("mail", {}));
+  void own.send("Mail");
+  await expect.poll(() => own.questions).toHaveLength(1);
+  await own.together.leave("handed_over");
+
+  const bob = await team.join("Bob", { tools, permissions: { mail: "allow" } });
+  bob.model.script({ text: "Sent" });
+  const resuming = (await bob.open(own.id)).resume();
+  await expect.poll(() => typesOf(own, "tool_start")).toHaveLength(1);
+  const seen = [own.status, own.questions];
+  done.resolve("Sent");
+  await resuming;
+  expect(seen).toEqual(["running", []]);
+});

@@ -1,5 +1,6 @@
 import type { CallRecord } from "../log/tool-calls";
 import { cutOff, INTERRUPTED, openCalls } from "../loop/recovery";
+import { isUnattended } from "../loop/tools/held";
 import type { Turn } from "./extension";
 
 /** Gets an interrupted turn, or an interrupted or paused goal, ready to go on. */
@@ -9,8 +10,9 @@ export function resumeWork(context: Turn): void {
   // A turn that began while the goal was paused is not the goal's.
   if (goal?.status === "active" || (goal?.status === "paused" && !turn))
     journal.appendQuietly("user", { type: "goal_resumed" });
-  // The wait is not time spent.
-  if (turn?.isHeld || turn?.isUnattended)
+  // The wait is not time spent, and a question that is not held went with whoever asked it.
+  const wasAsking = turn?.asking !== undefined && !isUnattended(context);
+  if (turn?.isHeld || turn?.isUnattended || wasAsking)
     journal.appendQuietly("harness", { type: "turn_resumed" });
   settleInterrupted(context);
 }

@@ -285,7 +285,7 @@ export type EventBody =
       /** How long the turn has worked, without the time that its tab slept. */
       ms?: number;
     }
-  /** An unattended turn goes on, after a hold or a crash. */
+  /** An unattended turn goes on, after a hold or a crash. So does one that was cut off while it asked. */
   | { type: "turn_resumed" }
   | ({ type: "model_request"; instructions?: string } & Appended)
   /** One attempt. The model is shown the log up to here. `notice` tells the user of its limits. */

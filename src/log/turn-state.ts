@@ -28,6 +28,8 @@ export interface TurnState {
   open: readonly OpenRequest[];
   /** The request that waits for a person's decision. */
   asking?: number;
+  /** The one that did so before the turn was resumed, until a person is asked again. */
+  askedBefore?: number;
   /** Tools approved for the rest of the turn. */
   granted: readonly string[];
   /** How often each call has failed, since the files last changed or the user spoke. */
@@ -157,7 +159,12 @@ export function reduceTurn(
       };
     }
     case "approval_request":
-      return { ...turn, asking: event.request, granted: event.problem ? [] : turn.granted };
+      return {
+        ...turn,
+        asking: event.request,
+        askedBefore: undefined,
+        granted: event.problem ? [] : turn.granted,
+      };
     case "approval": {
       const request = turn.open.find((open) => open.seq === event.request);
       const lasts = event.decision === "turn" && request?.type === "tool_request";
@@ -186,7 +193,12 @@ export function reduceTurn(
         isHeld: true,
       };
     case "turn_resumed":
-      return { ...turn, time: event.time, isHeld: false };
+      return {
+        ...turn,
+        time: event.time,
+        isHeld: false,
+        ...(!turn.isHeld && !turn.isUnattended && { asking: undefined, askedBefore: turn.asking }),
+      };
     case "files_changed":
       return { ...turn, failures: NO_FAILURES };
     case "turn_end":

@@ -54,13 +54,30 @@ function Asked(props: Props & { root: OpenConversation; isInAttempt?: boolean })
     conversation,
     ({ children }) => [...children].find(([, { status }]) => status === "waiting")?.[0],
   );
-  // After a resume the log still has the old question, before the turn has got back to asking it.
-  const isAskedLater = useConversation(
+  const again = useConversation(
     conversation,
-    ({ journal, live }) => journal.state.turn?.asking !== undefined && !live.question,
+    ({
+      journal: {
+        savedState: { turn },
+      },
+      status,
+    }) => status === "running" && turn?.open.find(({ seq }) => seq === turn.askedBefore),
   );
   const asking = turn ? turn.open.find(({ seq }) => seq === turn.asking) : undefined;
 
+  const resumed = again && again.type === "tool_request" && callRecord(events, again);
+  if (resumed && (resumed.tried || !resumed.start)) {
+    return (
+      <p className="activity">
+        <Spinner />
+        <Label>
+          {resumed.tried
+            ? "Trying the change again, before asking you…"
+            : "Checking the call again, before asking you…"}
+        </Label>
+      </p>
+    );
+  }
   if (asking?.type !== "tool_request") {
     const child = waitingKey === undefined ? undefined : conversation.children.get(waitingKey);
     const start = events.findLast(
@@ -101,23 +118,10 @@ function Asked(props: Props & { root: OpenConversation; isInAttempt?: boolean })
       />
     );
   }
-  const call = callRecord(events, asking);
-  if (isAskedLater) {
-    return (
-      <p className="activity">
-        <Spinner />
-        <Label>
-          {call.tried
-            ? "Trying the change again, before asking you…"
-            : "Checking the call again, before asking you…"}
-        </Label>
-      </p>
-    );
-  }
   return (
     <Approval
       key={asking.seq}
-      call={call}
+      call={callRecord(events, asking)}
       asker={asker}
       onPermissions={onPermissions}
       offersAlways={approvals.offersAlways && !running.isTentative}
