@@ -41,6 +41,7 @@ const test = base.extend({
       return add;
     }
     forge.put = put;
+    forge.tell = (log, value) => connection.publish(`fumehood.tell.${log}`, JSON.stringify(value));
     forge.file = async (value, name = hash("sha256", JSON.stringify(value))) =>
       (await put(`file.f.${name}`, value)) && name;
     forge.streams = (await jetstreamManager(connection)).streams;
@@ -150,4 +151,46 @@ test("a newer format says so, and the copy here stays as it was", async ({ team,
   await expect((await team.join("Bob")).open("one")).rejects.toThrow("its format is 99");
   expect(await copy.events()).toHaveLength(1);
   expect((await forge.streams.info("FUMEHOOD_LOG")).state.messages).toBe(2);
+});
+
+test("words with no name are not taken for this user's", async ({ team, forge }) => {
+  const trigger = { trigger: "t", kind: "event", prompt: "Mail", author: "harness" };
+  const outcome = { status: "done", text: "", usage: USAGE };
+  await forge("one", [...START, { type: "triggered", ...trigger }, { type: "turn_end", outcome }]);
+  const ann = await team.join("Ann");
+  const copy = await ann.open("one");
+  ann.model.script({ text: "Working", hold: new Promise(() => {}) });
+  void copy.send("Go");
+  await expect.poll(() => ann.model.requests).toHaveLength(1);
+  forge.tell("one", { type: "request", key: "k", by: "", request: { type: "say", text: "Do" } });
+  const names = async () => (await typesOf(copy, "triggered", "user_message")).map(({ by }) => by);
+  await expect.poll(names).toEqual(["Someone", undefined, "Someone"]);
+});
+
+test("a subagent that another made keeps to its parent's tools", async ({ team, forge }) => {
+  const task = { callId: "c", name: "delegate", input: { task: "Look" } };
+  await forge(
+    "child",
+    [
+      { ...START[0], role: "subagent", depth: 1 },
+      { type: "user_message", text: "Look", author: "harness" },
+      { type: "model_request", author: "agent" },
+    ],
+    { key: "child", hidden: true },
+  );
+  await forge("one", [
+    { ...START[0], allowedTools: ["delegate", "read_file"] },
+    { type: "user_message", text: "Go" },
+    { type: "model_request", author: "agent" },
+    { type: "model_start", request: 3, model: MODEL },
+    { type: "model_reply", request: 3, model: MODEL, text: "", toolCalls: [task], usage: USAGE },
+    { type: "tool_request", author: "agent", ...task },
+    { type: "tool_start", request: 6 },
+    { type: "child_start", key: "child", role: "subagent", title: "", request: 6 },
+  ]);
+  const ann = await team.join("Ann");
+  ann.model.script({ text: "Seen" }, { text: "Done" });
+  await (await ann.open("one")).resume();
+  const offered = ann.model.requests.map(({ tools }) => tools.map((each) => each.function.name));
+  expect(offered).toEqual(Array(2).fill(["read_file", "delegate"]));
 });

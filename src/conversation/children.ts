@@ -4,6 +4,7 @@ import { codeOf, messageOf } from "../base/failure";
 import { effectsAfter } from "../log/effects";
 import { type EventBody, type EventOf, NO_USAGE, type Outcome } from "../log/events";
 import { addSpent, NOTHING_SPENT, type Spent, spentSince } from "../log/spending";
+import { inBoth } from "../log/state";
 import { threadOf } from "../log/thread";
 import { Journal } from "../loop/journal";
 import type { ModelOptions } from "../models/model";
@@ -34,18 +35,18 @@ export function startChild(
 
 /** A child that begins with its parent's files as they were at `start`, and one message. */
 export function withFreshContext(
-  { journal: parent, storage }: Turn,
+  { journal: parent, storage, setup }: Turn,
   start: ChildStart,
   message: string,
   tools?: string[],
 ): NewChild {
-  const { sandbox = "", allowedTools, depth, snapshot, usesMemory } = parent.stateAt(start.seq);
-  const narrowed = tools?.filter((name) => allowedTools?.includes(name) ?? true) ?? allowedTools;
+  const { sandbox, allowedTools, depth, snapshot, usesMemory } = parent.stateAt(start.seq);
+  const narrowed = inBoth(tools, allowedTools);
   const role = start.role === "verifier" ? "verifier" : "subagent";
   const journal = new Journal(start.key, storage);
   journal.appendQuietly("harness", {
     type: "configured",
-    sandbox,
+    sandbox: sandbox ?? setup.sandbox().name,
     role,
     depth: depth + 1,
     ...(narrowed && { allowedTools: narrowed }),

@@ -22,7 +22,7 @@ import { resumeWork } from "./resume";
 import { ConversationSandbox, type SandboxSettings } from "./sandbox";
 import type { Scope } from "./scope";
 import { ConversationSnapshots } from "./snapshots";
-import { leaveMissingSandbox, setMemory } from "./state-changes";
+import { setMemory, takeOwnSettings } from "./state-changes";
 import { Together } from "./together";
 import { type Begun, type KeptBetweenTurns, Turns } from "./turns";
 import { UserShell } from "./user-shell";
@@ -290,7 +290,7 @@ export class BaseConversation implements Child {
       await this.files.goingBack(to, () =>
         journal.write(async () => {
           if (to < journal.events.length) await rewind(journal, this.files, to);
-          leaveMissingSandbox(journal, this.scope.setup);
+          takeOwnSettings(journal, this.scope.setup);
         }),
       );
     });

@@ -1,5 +1,6 @@
 // Each appends one event, unless the conversation is in that state already.
 
+import { inBoth } from "../log/state";
 import type { Journal } from "../loop/journal";
 import type { Setup } from "./setup";
 
@@ -18,13 +19,20 @@ export function setMemory(journal: Journal, on: boolean): void {
   if (journal.state.usesMemory !== on) journal.appendQuietly("user", { type: "memory_set", on });
 }
 
-/** An imported log may name a sandbox that this playground lacks. Then the default takes over. */
-export function leaveMissingSandbox(journal: Journal, setup: Setup): void {
-  const { sandbox, allowedTools } = journal.state;
-  if (setup.sandboxes.some(({ name }) => name === sandbox)) return;
+/**
+ * Logs the sandbox that this user's work runs in, if the log names another's choice, or one that this
+ * playground lacks. Then the default takes over. A child that another configured keeps to its `root`.
+ */
+export function takeOwnSettings(journal: Journal, setup: Setup, root: Journal = journal): void {
+  const { sandbox = setup.sandbox().name, othersSandbox, allowedTools: listed } = journal.state;
+  const own = (othersSandbox === undefined ? journal : root).state;
+  const { name } = setup.sandboxes.find((each) => each.name === own.sandbox) ?? setup.sandbox();
+  const allowedTools = inBoth(listed, own.allowedTools);
+  const isSame = sandbox === name && (othersSandbox ?? name) === name;
+  if (isSame && allowedTools?.length === listed?.length) return;
   journal.appendQuietly("harness", {
     type: "configured",
-    sandbox: setup.sandbox().name,
+    sandbox: name,
     ...(allowedTools && { allowedTools }),
   });
 }

@@ -16,7 +16,7 @@ import { tryAgain } from "./other-writers";
 import { resumeWork } from "./resume";
 import type { Scope } from "./scope";
 import type { Setup } from "./setup";
-import { leaveGoal, leaveMissingSandbox, setMemory } from "./state-changes";
+import { leaveGoal, setMemory, takeOwnSettings } from "./state-changes";
 
 /** A turn, or a goal with all of its turns. */
 interface Running {
@@ -242,10 +242,10 @@ export class Turns {
     const context = this.#context(stopper.signal, inherited);
     const { journal } = this.kept;
     // Others have written its log.
-    if (this.scope.storage.sharing()?.isShared(journal.id)) {
-      setMemory(journal, false);
-      leaveMissingSandbox(journal, context.setup);
-    }
+    const isShared = this.scope.storage.sharing()?.isShared(journal.id);
+    if (isShared) setMemory(journal, false);
+    if (isShared || journal.state.othersSandbox !== undefined)
+      takeOwnSettings(journal, context.setup, context.budget.root);
     start(context);
     const openNow = (): number | undefined => {
       const { turn, goal } = this.kept.journal.state;

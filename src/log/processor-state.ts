@@ -50,6 +50,17 @@ export function reduceProcessors(
   return { ...next, agent: { running, placement, since: event.seq } };
 }
 
+/** `then`, with each version switched off that does not run `now`. */
+export function stillRunning(then: ProcessorsState, now: ProcessorsState): ProcessorsState {
+  const kept = (name: string, running?: Running): Running | undefined =>
+    running?.version === now.installed.get(name)?.running?.version ? running : undefined;
+  const installed = [...then.installed].map(
+    ([name, each]) => [name, { ...each, running: kept(name, each.running) }] as const,
+  );
+  const agent = { ...then.agent, running: kept(AGENT, then.agent.running) };
+  return { ...then, installed: new Map(installed), agent };
+}
+
 function afterChange(state: ProcessorsState, event: ConversationEvent): ProcessorsState {
   const since = event.seq;
   if (event.type === "placed") {

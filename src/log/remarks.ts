@@ -25,14 +25,14 @@ export function remarksOf(log: readonly ConversationEvent[]): Remark[] {
   const remarks: Remark[] = [];
   const calls = new Set<number>();
   let isOn = true;
-  /** The work of a subagent, a verifier or an attempt. Its parent has what was taken from it. */
-  let isChild = false;
+  /** The work of a child, whose parent has what was taken from it, or work that a colleague asked for. */
+  let isOthers = false;
   for (const event of threadOf(log)) {
     const add = (by: Remark["by"], text: string): void => {
-      if (isOn && !isChild && text.trim() !== "")
+      if (isOn && !isOthers && text.trim() !== "")
         remarks.push({ seq: event.seq, time: event.time, by, text });
     };
-    if (event.type === "user_message") isChild = event.author !== "user";
+    if (event.type === "user_message") isOthers = event.author !== "user" || event.by !== undefined;
     if (event.type === "memory_set") isOn = event.on;
     else if (event.type === "user_message") add("user", event.text);
     else if (event.type === "triggered")

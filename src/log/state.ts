@@ -5,6 +5,7 @@ import {
   NO_PROCESSORS,
   type ProcessorsState,
   reduceProcessors,
+  stillRunning,
 } from "./processor-state";
 import { addSpent, costOf, NOTHING_SPENT, type Spent } from "./spending";
 import { NOTHING_SENT, reduceSent, type SentState } from "./trace-sent";
@@ -24,7 +25,11 @@ export interface ListedSource {
 
 /** What the harness needs to know about a log. */
 export interface ConversationState {
+  /** This user's choice, or none for the default. Others in a shared conversation cannot change it. */
   sandbox?: string;
+  /** Set if someone else configured the log last. The model was told of this one. */
+  othersSandbox?: string;
+  /** Others can only shorten it. */
   allowedTools?: string[];
   role?: Role;
   /** How many parents it has. */
@@ -87,10 +92,12 @@ export function reduce(state: ConversationState, event: ConversationEvent): Conv
     case "configured":
       return {
         ...next,
-        sandbox: event.sandbox,
-        allowedTools: event.allowedTools,
-        role: event.role ?? state.role,
-        depth: event.depth ?? state.depth,
+        ...(event.seq === 1 && { role: event.role, depth: event.depth ?? 0 }),
+        sandbox: event.by ? state.sandbox : event.sandbox,
+        othersSandbox: event.by ? event.sandbox : undefined,
+        allowedTools: event.by
+          ? inBoth(state.allowedTools, event.allowedTools)
+          : event.allowedTools,
         image: undefined,
       };
     case "instructions":
@@ -131,6 +138,23 @@ export function reduce(state: ConversationState, event: ConversationEvent): Conv
       return next;
   }
 }
+
+/** No list allows everything. */
+export const inBoth = (a?: string[], b?: string[]): string[] | undefined =>
+  a?.filter((name) => b?.includes(name) ?? true) ?? b;
+
+/** Where someone else's rewind leads. It brings back nothing that this user has since taken away. */
+export const rewoundByOther = (
+  then: ConversationState,
+  now: ConversationState,
+): ConversationState => ({
+  ...then,
+  sandbox: now.sandbox,
+  othersSandbox: then.othersSandbox ?? then.sandbox,
+  allowedTools: inBoth(then.allowedTools, now.allowedTools),
+  processors: stillRunning(then.processors, now.processors),
+  turn: then.turn && { ...then.turn, granted: [] },
+});
 
 /** The parts that can change which tools a conversation has. */
 export const toolSettingsOf = (state: ConversationState): unknown[] => [

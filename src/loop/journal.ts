@@ -11,7 +11,13 @@ import {
   type Hash,
   NO_USAGE,
 } from "../log/events";
-import { type ConversationState, hasBuiltInAgent, initialState, reduce } from "../log/state";
+import {
+  type ConversationState,
+  hasBuiltInAgent,
+  initialState,
+  reduce,
+  rewoundByOther,
+} from "../log/state";
 import { previousOf } from "../log/thread";
 import { readStored } from "../storage/read-stored";
 import { type NewLog, noConversation, type Objects, type Storage } from "../storage/storage";
@@ -224,8 +230,12 @@ export class Journal {
 
   #reduce(event: ConversationEvent): void {
     const before = this.#states[previousOf(event) - 1] ?? START;
+    const state =
+      event.type === "rewind" && event.by
+        ? rewoundByOther(before.conversation, this.state)
+        : before.conversation;
     this.#states.push({
-      conversation: reduce(before.conversation, event),
+      conversation: reduce(state, event),
       agent: agent.reduce(before.agent, event),
     });
   }

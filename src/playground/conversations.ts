@@ -5,7 +5,6 @@ import { Listeners } from "../base/listeners";
 import type { CreateOptions, Status } from "../conversation/api";
 import { checkCreate, checkId } from "../conversation/checks";
 import type { NewChild } from "../conversation/scope";
-import { leaveMissingSandbox } from "../conversation/state-changes";
 import { forkTitle, isInherited, titleFrom } from "../conversation/titles";
 import type { ConversationEvent } from "../log/events";
 import type { NamedSnapshot } from "../log/named-snapshots";
@@ -114,7 +113,7 @@ export class Conversations {
 
   async #addFork(journal: Journal, parent: Journal, at: number, beside?: string) {
     this.checkOpen();
-    leaveMissingSandbox(journal, this.scopeOf().setup);
+    (await loadConversation()).takeOwnSettings(journal, this.scopeOf().setup);
     const records = await this.storage.listConversations();
     const record = records.find(({ id }) => id === parent.id);
     if (!record) throw noConversation(parent.id);

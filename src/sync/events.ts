@@ -10,6 +10,9 @@ import { damaged } from "./messages";
 /** In place of the id of a heap snapshot or a folder. It names none. */
 const ELSEWHERE = "elsewhere";
 
+/** What has no name would pass for this user's own. */
+export const UNNAMED = "Someone";
+
 const FROM_MEMORY: (Topic | undefined)[] = ["standing", "skills", "documents"];
 
 /** A hash is all that a log needs to lead to a file that is stored here. */
@@ -43,10 +46,14 @@ function withoutOwn(event: ConversationEvent): ConversationEvent {
   }
 }
 
+/** These decide what runs, or can permit a call, whoever the log says made them. */
+const DECIDING: ConversationEvent["type"][] = ["configured", "rewind", "triggered"];
+
 /** Another's word or deed has their name. One's own has none. */
 function signed(event: ConversationEvent, by: string): ConversationEvent {
   const isStop = event.type === "turn_end" && event.outcome.status === "stopped";
-  return event.author === "user" || isStop ? { ...event, by: event.by || by } : event;
+  const isSigned = event.author === "user" || isStop || DECIDING.includes(event.type);
+  return isSigned ? { ...event, by: event.by || by } : event;
 }
 
 export const outgoing = (event: ConversationEvent, name: string): ConversationEvent =>
@@ -62,7 +69,7 @@ export function incoming(
     if (!isJsonObject(value) || isDeeper(value, MAX_NESTING)) throw new Error("it is no event");
     const event: unknown = migrateEvent(value, format);
     checkNextEvent(event, log);
-    return outgoing(event, "Someone");
+    return outgoing(event, UNNAMED);
   } catch (error) {
     throw damaged(`event ${log.length + 1} cannot be read (${messageOf(error).slice(0, 200)})`);
   }

@@ -3,7 +3,7 @@ import { codeOf, messageOf } from "../base/failure";
 import { Queue } from "../base/queue";
 import type { ConversationMessage } from "../storage/storage";
 import { MAX_MESSAGE_BYTES } from "./commits";
-import { withoutMergedFiles } from "./events";
+import { UNNAMED, withoutMergedFiles } from "./events";
 import { decode, encode, type Told, toldSchema } from "./messages";
 import type { Place, Replica } from "./replica";
 import { SUBJECTS } from "./streams";
@@ -52,7 +52,7 @@ export function listenTo(replica: Replica, { server, local, tell }: Place): () =
       const snapshots = [request.snapshot, request.base ?? []].flat();
       await local.putObjects(await family.receive({ snapshots, outputs: [] }));
     }
-    tell({ ...told, id });
+    tell({ ...told, id, by: told.by || UNNAMED });
   }
 
   return server.listen(SUBJECTS.tell(replica.shared.log), ({ data }) => {

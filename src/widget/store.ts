@@ -92,7 +92,8 @@ export class Store {
       if (this.#settings.options.sync) await playground.checkServer().catch(() => {});
       const conversation = this.conversation ?? (await this.#create(playground));
       const offered = playground.setup.sandboxes.map(({ name }) => name);
-      if (!offered.includes(conversation.journal.state.sandbox ?? ""))
+      const { sandbox } = conversation.journal.state;
+      if (sandbox !== undefined && !offered.includes(sandbox))
         await conversation.configure({ sandbox: offered[0] });
       return conversation;
     });

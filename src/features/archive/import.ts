@@ -2,7 +2,7 @@
 import { Failure } from "../../base/failure";
 import { pacer, type Task } from "../../base/pace";
 import type { Setup } from "../../conversation/setup";
-import { leaveGoal, leaveMissingSandbox } from "../../conversation/state-changes";
+import { leaveGoal, takeOwnSettings } from "../../conversation/state-changes";
 import { threadOf } from "../../log/thread";
 import { Journal } from "../../loop/journal";
 import { endTurn } from "../../loop/turn-end";
@@ -99,7 +99,7 @@ export async function settled(
     const cause = new Failure("interrupted", "The conversation was exported during this turn.");
     endTurn(journal, cause, threadOf(whole));
   }
-  leaveMissingSandbox(journal, setup);
+  takeOwnSettings(journal, setup);
   await journal.save();
   return journal;
 }

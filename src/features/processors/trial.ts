@@ -89,12 +89,12 @@ async function finishTurn(
 
 /** From before this turn, so that the model does not take up the proposal again. */
 function fork(
-  { journal: parent, storage }: Turn,
+  { journal: parent, storage, setup }: Turn,
   { key, at = 1, title }: ChildStart,
   version: AgentVersion,
 ): NewChild {
   const journal = forkedJournal(parent, at, storage, { id: key, knownUpTo: at });
-  const { sandbox = "", processors } = journal.state;
+  const { sandbox = setup.sandbox().name, processors } = journal.state;
   leaveGoal(journal, "ended");
   setMemory(journal, false);
   journal.appendQuietly("harness", { type: "configured", sandbox, allowedTools: TOOLS });

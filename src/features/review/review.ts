@@ -113,30 +113,37 @@ export function questionAbout(
 ): string {
   const { kept, omitted } = wordsThatFit(threadOf(root.all, rootUpTo), budgetFor("words", window));
   const texts = (isImported: boolean): string[] =>
-    kept.filter(({ seq }) => seq <= importedUpTo === isImported).map(({ text }) => text);
+    kept
+      .filter(({ seq, by }) => (seq <= importedUpTo || by !== undefined) === isImported)
+      .map(({ text }) => text);
+  const imported = texts(true);
   const since = journal.stateAt(upTo).turn?.seq ?? 0;
   const question = {
     userMessages: texts(false),
     ...(omitted > 0 && { userMessagesLeftOut: omitted }),
-    ...(importedUpTo > 0 && { importedMessages: texts(true) }),
+    ...((importedUpTo > 0 || imported.length > 0) && { importedMessages: imported }),
     earlierCalls: earlierCalls(threadOf(journal.all, upTo), since, budgetFor("earlier", window)),
     call: { tool: name, description, input },
   };
   return JSON.stringify(question, null, 1);
 }
 
-/** The latest message, the first, and then the others from the newest back. */
+/** The latest message, the first, and then the others from the newest back. The user's own come before a colleague's. */
 function wordsThatFit(thread: readonly ConversationEvent[], budget: number) {
   const all = thread.flatMap((event) => {
     // Whoever set the trigger up wrote its prompt. Anyone may have written its payload.
-    if (event.type === "triggered") return { seq: event.seq, text: event.prompt };
+    if (event.type === "triggered") return { seq: event.seq, by: event.by, text: event.prompt };
     return event.type === "user_message" && event.author === "user" ? event : [];
   });
   let spare = budget;
-  const kept = [...new Set([...all.slice(-1), ...all.slice(0, 1), ...all.toReversed()])]
+  const own = all.filter(({ by }) => by === undefined);
+  const kept = [
+    ...new Set([...own.slice(-1), ...own.slice(0, 1), ...own.toReversed(), ...all.toReversed()]),
+  ]
     // A character can be a token, and one message must leave room for another.
-    .map(({ seq, text }) => ({
+    .map(({ seq, by, text }) => ({
       seq,
+      by,
       text: tokensIn(text) > budget / 2 ? shortened(text, budget / 3) : text,
     }))
     .filter(({ text }) => {
