@@ -52,6 +52,16 @@ test("dates, numbers and colours come out as meant, or the model is told", async
   await app.start();
   await app.addFile("t.csv", TABLE);
   await expectCharts(app, model, cases);
+
+  // On a phone it stays readable, and scrolls in its card.
+  await app.page.setViewportSize({ width: 320, height: 700 });
+  const card = app.chat.getByRole("figure").first();
+  await card.scrollIntoViewIfNeeded();
+  const scale = (image) => image.width / image.getAttribute("width");
+  expect(await card.locator("img[src]").evaluate(scale)).toBeGreaterThan(0.79);
+  const scroller = card.locator(".chart-scroller");
+  await scroller.press("ArrowRight");
+  await expect.poll(() => scroller.evaluate(({ scrollLeft }) => scrollLeft)).toBeGreaterThan(0);
 });
 
 test("a chart is drawn from the data that it names, or the model is told", async ({

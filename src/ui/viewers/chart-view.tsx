@@ -13,6 +13,8 @@ import { problemOf } from "../problem";
 
 const NEAR_PX = 40;
 const MAX_DESCRIBED = 30;
+/** Any smaller and its labels cannot be read, so it scrolls instead. */
+const MIN_SCALE = 0.8;
 
 /** An SVG in an `img` takes its colour scheme from the page. */
 const THEMED = "color-scheme: light dark; color: light-dark(#2b2d31, #d7d9dd)";
@@ -60,7 +62,10 @@ export default function ChartView({
   const remarks = compact ? notes : [...chart.warnings, ...notes];
   return (
     <span className="chart">
-      <Drawing chart={chart} name={name} />
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
+      <span className="chart-scroller" tabIndex={0}>
+        <Drawing chart={chart} name={name} />
+      </span>
       <span className="actions">
         <Button
           kind="quiet"
@@ -113,7 +118,7 @@ function Drawing({ chart, name }: { chart: Chart; name: string }): ReactNode {
   const marks = spots.slice(0, MAX_DESCRIBED).map(({ text }) => text.replaceAll("\n", ", "));
   const across = spot ? (50 * (spot.x1 + spot.x2)) / width : 0;
   return (
-    <span className="drawing">
+    <span className="drawing" style={{ minWidth: width * MIN_SCALE }}>
       <img
         src={url}
         width={width}
