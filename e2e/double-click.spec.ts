@@ -19,7 +19,7 @@ for (const [how, twice] of [
     await app.start();
     await twice(page.locator(".starters button").first());
     await expect(app.field("Message")).not.toHaveValue("");
-    model.script(...answers);
+    model.script(...Array(3).fill({ text: "Answered. ".repeat(400) }));
     await app.say("Hello");
     await expect(app.chat).toContainText("Answered.");
     await expect(app.listed).toHaveCount(1);
@@ -33,6 +33,16 @@ for (const [how, twice] of [
     await expect(app.chat).toContainText(/Goodbye.*Answered/s);
     await expect(app.listed).toHaveCount(3);
     expect(model.requests).toHaveLength(3);
+
+    // What is behind a dialog is not selected, unless the double click begins on it.
+    const selected = () => page.evaluate(() => String(getSelection()));
+    await page.setViewportSize({ width: 1280, height: 1100 });
+    await app.button("Model settings").click();
+    await app.button("Save").dblclick({ delay: 80, position: { x: 5, y: 16 } });
+    await expect(page.getByRole("dialog")).toBeHidden();
+    expect(await selected()).toBe("");
+    await app.chat.getByText("Goodbye").dblclick();
+    expect(await selected()).toBe("Goodbye");
   });
 
   test(`${how} runs a trigger once`, async ({ app, page, model }) => {

@@ -5,6 +5,7 @@ import { focusedElement } from "../base/focus";
 import { Button, IconButton } from "./controls";
 import { Enhanced } from "./enhanced";
 import { Label, labelled } from "./labels";
+import { ignoreLaterPresses } from "./once";
 
 /** Modal for as long as it is rendered. */
 export function Dialog({
@@ -31,6 +32,7 @@ export function Dialog({
     dialog.current?.showModal();
     dialog.current?.querySelector<HTMLElement>("[data-first]")?.focus();
     return () => {
+      ignoreLaterPresses();
       if (opener instanceof HTMLElement) opener.focus();
     };
   }, []);

@@ -23,6 +23,16 @@ const isRepeat = (event: Event, target: Element): boolean =>
     ? event.repeat && event.key === "Enter" && target.matches("button, input, a")
     : event instanceof MouseEvent && event.detail > 1;
 
+/** For what a click has just closed: the rest of a double click would select the text behind it. */
+export function ignoreLaterPresses(): void {
+  addEventListener("mousedown", ignorePress, true);
+}
+
+function ignorePress(event: MouseEvent): void {
+  if (event.detail > 1) event.preventDefault();
+  else removeEventListener("mousedown", ignorePress, true);
+}
+
 /**
  * Does nothing while the promise that `act` last gave is pending. A control whose `job` has changed
  * meanwhile, as from Resume to Pause, is free.
