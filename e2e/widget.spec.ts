@@ -479,6 +479,7 @@ test("labels reach counts, a table, the timeline and an import, and not the user
   await page.locator(".user-row .menu button").last().click();
   await expect(page.locator(".timeline-point h3")).toHaveText("4");
   await expect(page.locator(".point-files .viewer h2")).toHaveText("2");
+  await expect(page.locator(".scrubber .note")).toHaveText("§");
   await expectNoEnglish(page);
   await page.locator(".timeline-tabs .tabs button").last().click();
   await page.getByRole("listbox").getByRole("option").nth(-2).click();
@@ -500,6 +501,8 @@ test("labels reach counts, a table, the timeline and an import, and not the user
       "{count} B": "{count} o",
       "Write {path}": "Écrire {path}",
       Find: "Chercher",
+      "{first}–{last} / {count}": "{first} à {last} sur {count}",
+      "format:date": ({ iso }) => `En ${new Date(iso).getFullYear()}`,
     };
   });
   await expect(page.getByRole("dialog", { name: "Ajouter 0" })).toContainText(/\d fichiers, 1 o/);
@@ -508,4 +511,12 @@ test("labels reach counts, a table, the timeline and an import, and not the user
   await page.locator(".workbench .file-tree").getByTitle("2", { exact: true }).click();
   await page.locator(".cm-content").press("ControlOrMeta+f");
   await expect(page.getByPlaceholder("Chercher")).toBeVisible();
+
+  await page.evaluate(() => agent.conversation.files.write("long.txt", "line\n".repeat(450)));
+  await page.locator(".user-row [popovertarget]").click();
+  await page.locator(".user-row .menu button").last().click();
+  await expect(page.locator(".scrubber .note")).toHaveText(/^En \d{4}$/);
+  await page.locator(".timeline-tabs .tabs button").last().click();
+  await page.getByRole("slider").press("End");
+  await expect(page.locator(".pager option").first()).toHaveText(/^1 à 400 sur 45\d$/);
 });

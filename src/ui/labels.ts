@@ -3,7 +3,8 @@ import { type Context, createContext, createElement, type ReactNode, use } from 
 /**
  * Replacements for interface text. Any other key is the English text that it replaces, with
  * `{placeholders}` for what varies, or `tool:NAME` for a tool's title, or `error:CODE` for the
- * message of a failed turn. A function is given the placeholders, of which `count` is a number.
+ * message of a failed turn, or `format:date` for a date and time, whose placeholder is `iso`.
+ * A function is given the placeholders, of which `count` is a number.
  */
 export interface Labels {
   title?: string;
@@ -64,7 +65,7 @@ function patternsOf(labels: Labels): Pattern[] {
   return patterns;
 }
 
-function fill(replacement: Labels[string], found: Map<string, string | undefined>): unknown {
+export function fill(replacement: Labels[string], found: Map<string, string | undefined>): unknown {
   if (typeof replacement !== "function")
     return replacement?.replace(PLACEHOLDER, (whole, name: string) => found.get(name) ?? whole);
   const values = [...found].map(([name, value]) => [

@@ -70,7 +70,9 @@ export function Paged<Item>({
           >
             {[...Array(last + 1).keys()].map((each) => (
               <option key={each} value={each}>
-                {number(each * perPage + 1)}–{number((each + 1) * perPage)} / {number(items.length)}
+                {text(
+                  `${number(each * perPage + 1)}–${number((each + 1) * perPage)} / ${number(items.length)}`,
+                )}
               </option>
             ))}
           </select>

@@ -4,9 +4,9 @@ import type { Decision } from "../../log/events";
 import type { Held, HeldCalls, OpenConversation } from "../../playground";
 import { Approval } from "../chat/approval";
 import { Button } from "../controls";
-import { formatDate } from "../format";
 import { Label, useLabel } from "../labels";
 import { problemOf } from "../problem";
+import { useDate } from "../use-date";
 import { describeIdentity } from "./marks";
 
 interface Props {
@@ -19,6 +19,7 @@ interface Props {
 
 export function HeldCards({ inbox, held, offersAlways, onShow }: Props): ReactNode {
   const label = useLabel();
+  const formatDate = useDate();
   const [problem, setProblem] = useState<string>();
   const [answered, setAnswered] = useState<readonly string[]>([]);
 

@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import type { EventOf, Identity } from "../../log/events";
 import { Fields } from "../chat/fields";
 import { Disclosure } from "../controls";
-import { formatDate } from "../format";
 import { Label, useLabel } from "../labels";
+import { useDate } from "../use-date";
 
 export const ONLY_WHILE_OPEN =
   "Nothing runs while all tabs are closed. What was missed runs once when a tab next opens.";
@@ -25,6 +25,7 @@ export function TriggerMark({ event }: { event: EventOf<"triggered"> }): ReactNo
   const { trigger, kind, prompt, missed, data, time } = event;
   const { icon: Icon, title } = TRIGGER_KINDS[kind];
   const label = useLabel();
+  const formatDate = useDate();
   return (
     <>
       <Disclosure

@@ -5,6 +5,7 @@ import { type ForkTree, type Point, pathAlong } from "../../log/fork-tree";
 import type { OpenConversation } from "../../playground";
 import { Button } from "../controls";
 import { Label, useLabel } from "../labels";
+import { useDate } from "../use-date";
 import { Comparison } from "./comparison";
 import { describePoint } from "./describe-point";
 import { Graph } from "./graph";
@@ -29,6 +30,7 @@ export function Explorer({
   onRestore,
 }: Props): ReactNode {
   const label = useLabel();
+  const formatDate = useDate((time) => new Date(time).toLocaleString());
   const { id, journal, files } = conversation;
   const { points } = forkTree;
   const now = forkTree.pointAt(id, journal.events.length);
@@ -92,7 +94,7 @@ export function Explorer({
               value={step}
               onChange={({ target }) => select(path[target.valueAsNumber], branch.points[0])}
             />
-            <span className="note">{new Date(selected.event.time).toLocaleString()}</span>
+            <span className="note">{formatDate(selected.event.time)}</span>
           </label>
           {actions(selected)}
         </header>
