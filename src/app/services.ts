@@ -1,6 +1,6 @@
 import { Failure } from "../base/failure";
 import { isScripted } from "../log/events";
-import { ModelFailure, type ModelOptions, modelId } from "../models/model";
+import { givenUrl, ModelFailure, type ModelOptions } from "../models/model";
 import type { PlaygroundOptions } from "../playground";
 import { OpenPlayground } from "../playground";
 import { DAYTONA_URL, daytona } from "../sandbox/daytona";
@@ -91,7 +91,7 @@ export async function startServices(): Promise<Services> {
   const playground: OpenPlayground = await OpenPlayground.start(options(), approvals.ask);
   // A scripted run goes on as one.
   playground.chooseModel = (last, journal) =>
-    last && isScripted(modelId(last)) ? last : (chosenModel({ journal }) ?? NO_MODEL);
+    last && isScripted(givenUrl(last.baseURL)) ? last : (chosenModel({ journal }) ?? NO_MODEL);
   // Only from here on are there agents, so no trigger meets the placeholder.
   const follow = (): void =>
     playground.reconfigure(

@@ -5,7 +5,7 @@ import english from "zod/v4/locales/en.js";
 import { BadInput } from "../base/bad-input";
 import { Failure } from "../base/failure";
 import { APIS, EFFORTS, PLACEMENTS } from "../log/events";
-import { type ModelOptions, serverUrl } from "../models/model";
+import { givenUrl, type ModelOptions } from "../models/model";
 import { isRegistryAddress } from "../packages/names";
 import { RULES } from "../storage/storage";
 import { hostToolProblems } from "../tools/check-host-tools";
@@ -41,7 +41,7 @@ const placement = z.optional(z.enum(PLACEMENTS));
 
 function isWebAddress(baseURL: string): boolean {
   try {
-    return /^https?:$/.test(serverUrl(baseURL).protocol);
+    return /^https?:$/.test(givenUrl(baseURL).protocol);
   } catch {
     return false;
   }

@@ -45,7 +45,7 @@ export interface ModelId {
 /** A reserved name that no network resolves, for models whose words are written in advance. */
 export const SCRIPTED_HOST = "scripted.invalid";
 
-export const isScripted = (model: ModelId): boolean => model.host === SCRIPTED_HOST;
+export const isScripted = ({ host }: { host: string }): boolean => host === SCRIPTED_HOST;
 
 export interface ToolSpec {
   name: string;

@@ -1,5 +1,6 @@
+import { apiOf, serverUrl } from "./endpoint";
 import { connectionFailure, customFetchFailure, responseFailure } from "./failures";
-import { apiOf, ModelFailure, type ModelOptions, serverUrl } from "./model";
+import { ModelFailure, type ModelOptions } from "./model";
 import { profileFor } from "./profiles";
 import { PROTOCOLS } from "./protocols";
 import { overSocket } from "./socket";

@@ -1,8 +1,9 @@
 import { codeOf, messageOf } from "../base/failure";
 import type { ModelId } from "../log/events";
 import { request, withoutKey } from "./client";
+import { modelId } from "./endpoint";
 import { cutFailure, settingFailure } from "./failures";
-import { type Completion, type ModelOptions, modelId, type OnDelta, type Prompt } from "./model";
+import type { Completion, ModelOptions, OnDelta, Prompt } from "./model";
 import { omitRefused, omittedFor, schemaOf, without } from "./omissions";
 import { profileOf } from "./profiles";
 import { PROTOCOLS } from "./protocols";

@@ -4,9 +4,10 @@ import { priceSchema } from "../log/trace-prices";
 import { fromCatalog, withoutDate } from "./catalog";
 import { send } from "./client";
 import { type Ask, LOCAL_SERVERS } from "./describe-local";
+import { serverUrl } from "./endpoint";
 import type { ModelFacts } from "./facts";
 import { asCount, asObject, asObjects, asText, type Fields, parseJson } from "./loose-json";
-import { type ModelOptions, serverUrl } from "./model";
+import type { ModelOptions } from "./model";
 import { OTHER_SERVER, PROFILES, profileFor } from "./profiles";
 
 const ANSWER_MS = 5000;

@@ -1,7 +1,6 @@
 import type { Context } from "../agent/context";
 import { Failure } from "../base/failure";
 import type { Api, Effort, ModelId, Reply, Tuning } from "../log/events";
-import { profileFor } from "./profiles";
 
 export interface ModelOptions {
   /** May be relative to the page. */
@@ -69,28 +68,7 @@ export class ModelFailure extends Failure {
   }
 }
 
-export function serverUrl(baseURL: string): URL {
-  const url = new URL(baseURL, globalThis.location?.href);
-  // People often paste the endpoint where the base is wanted.
-  url.pathname = url.pathname.replace(/(\/chat\/completions|\/responses|\/messages)?\/*$/, "");
-  const { basePath } = profileFor(url);
-  if (basePath?.startsWith(url.pathname)) url.pathname = basePath;
-  return url;
-}
-
-export function apiOf({
-  baseURL,
-  api,
-  webSocket,
-}: Pick<ModelOptions, "baseURL" | "api" | "webSocket">): Api {
-  return api ?? (webSocket ? "responses" : (profileFor(serverUrl(baseURL)).api ?? "chat"));
-}
-
-export const modelId = (model: ModelOptions): ModelId => ({
-  name: model.name,
-  host: serverUrl(model.baseURL).host,
-  api: apiOf(model),
-});
+export const givenUrl = (baseURL: string): URL => new URL(baseURL, globalThis.location?.href);
 
 /** Claude caches only on request, and signs its thinking together with all that came before. */
 export const isClaude = (name: string, api: Api): boolean =>

@@ -1,7 +1,8 @@
 // The parts of a request that it can do without, once a server has refused them.
 import type { ToolSpec } from "../log/events";
+import { modelId } from "./endpoint";
 import { asObject, type Fields } from "./loose-json";
-import { type ModelOptions, modelId } from "./model";
+import type { ModelOptions } from "./model";
 
 /** By a field's path, how a server that refuses it names it. The first match goes. */
 const OPTIONAL_FIELDS = {

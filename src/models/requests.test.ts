@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { delta, sse } from "../../e2e/support/model-server.js";
 import { listModels } from "./check";
 import { complete } from "./complete";
-import { modelId } from "./model";
+import { modelId } from "./endpoint";
 import { PROFILES } from "./profiles";
 
 const { signal } = new AbortController();

@@ -1,7 +1,8 @@
 // The settings of one request: what the user chose, and else what suits the model and its server.
 import type { Tuning } from "../log/events";
+import { apiOf, serverUrl } from "./endpoint";
 import type { ModelFacts } from "./facts";
-import { apiOf, isClaude, type ModelOptions, serverUrl } from "./model";
+import { isClaude, type ModelOptions } from "./model";
 import { type Profile, profileFor } from "./profiles";
 
 /** Enough for a large file. OpenRouter wants credit in hand for all of it. */

@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { storedModel } from "../../models/browser";
 import { parseJson } from "../../models/loose-json";
-import { type ModelOptions, modelId } from "../../models/model";
+import { givenUrl, type ModelOptions } from "../../models/model";
 import type { Journal } from "../../playground";
 import {
   isSameAddress,
@@ -56,7 +56,7 @@ export function modelOf(conversation?: { journal: Journal }): SavedModel | undef
   const choice = loadChoices().find((each) => each.conversation === conversation?.journal.id);
   const last = conversation?.journal.savedState.sent.model;
   const wasUsed = (model: SavedModel): boolean =>
-    model.name === last?.name && modelId(optionsOf(model)).host === last.host;
+    model.name === last?.name && givenUrl(optionsOf(model).baseURL).host === last.host;
   return saved.find((each) => isSame(each, choice)) ?? saved.find(wasUsed) ?? saved[0];
 }
 

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useId, useMemo, useRef, useState } from "react";
 import * as z from "zod/mini";
-import { type ModelOptions, serverUrl } from "../../models/model";
+import { serverUrl } from "../../models/endpoint";
+import type { ModelOptions } from "../../models/model";
 import {
   OTHER_SERVER,
   PLACEHOLDER,

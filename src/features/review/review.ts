@@ -10,8 +10,9 @@ import { threadOf } from "../../log/thread";
 import { callRecords } from "../../log/tool-calls";
 import type { Journal } from "../../loop/journal";
 import { checksumOf } from "../../loop/model/prompt";
+import { modelId } from "../../models/endpoint";
 import { parseJson } from "../../models/loose-json";
-import { type ModelOptions, modelId } from "../../models/model";
+import type { ModelOptions } from "../../models/model";
 import type { Tool } from "../../tools/tool";
 
 type Request = EventOf<"tool_request">;

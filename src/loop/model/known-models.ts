@@ -1,8 +1,9 @@
 // What a conversation knows of its models: what the user typed, what the servers tell, and what their refusals show.
 import type { Tuning } from "../../log/events";
 import type { SentState } from "../../log/trace-sent";
+import { modelId } from "../../models/endpoint";
 import type { ModelFacts } from "../../models/facts";
-import { isSameModel, type ModelOptions, modelId } from "../../models/model";
+import { isSameModel, type ModelOptions } from "../../models/model";
 import { serverOf, tuningFor } from "../../models/tuning";
 import { loadClient } from "./client";
 

@@ -3,8 +3,9 @@
 import type { ConversationEvent, EventOf, ModelId } from "../../log/events";
 import { traitsOf } from "../../log/roles";
 import { changesTo } from "../../log/trace-sent";
+import { modelId } from "../../models/endpoint";
 import { windowAdvice } from "../../models/facts";
-import { isClaude, isSameModel, type ModelOptions, modelId, type Prompt } from "../../models/model";
+import { isClaude, isSameModel, type ModelOptions, type Prompt } from "../../models/model";
 import { omittedFor } from "../../models/omissions";
 import type { TurnContext } from "../turn-context";
 import type { Measured } from "./compact";

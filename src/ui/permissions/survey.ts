@@ -1,6 +1,7 @@
 // What a conversation's next turn could reach, and through what.
 
-import { type ModelOptions, modelId } from "../../models/model";
+import { modelId } from "../../models/endpoint";
+import type { ModelOptions } from "../../models/model";
 import type { OpenPlayground } from "../../playground";
 import { Toolbox } from "../../playground";
 import type { SandboxProvider } from "../../sandbox/sandbox";
