@@ -24,7 +24,8 @@ export { type Inspector, replayWith } from "../features/processors/inspect";
 export { RELAY } from "../features/processors/relay";
 export type { EmitOptions, StandingAgentOptions } from "../features/standing/api";
 export { clockId } from "../features/standing/firings";
-export type { Held, HeldCalls } from "../features/standing/held-calls";
+export type { Held } from "../features/standing/held";
+export type { HeldCalls } from "../features/standing/held-calls";
 export {
   heartbeatSchema,
   MAX_PROMPT_LENGTH,

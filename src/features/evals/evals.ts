@@ -5,7 +5,6 @@ import type { Setup } from "../../conversation/setup";
 import type { Records } from "../../storage/records";
 import type { Storage } from "../../storage/storage";
 import type { EvalOptions, EvalsApi, ListedCase, NewCase, Trial } from "./api";
-import type { Case } from "./cases";
 import type { Plan } from "./run";
 import type { OpenThrowaway } from "./trial";
 
@@ -105,19 +104,8 @@ export class Evals implements EvalsApi {
   }
 
   async #plan(options: EvalOptions): Promise<Plan> {
-    const { evalOptionsSchema, parsed } = await import("./schemas");
-    parsed(evalOptionsSchema, options, "The run's options");
-    const { planOf } = await import("./run");
-    const loading = () => Promise.all([...new Set(options.cases)].map((id) => this.#load(id)));
-    return planOf(await this.scope.storage.pauseCollection(loading), options, this.scope.setup);
-  }
-
-  async #load(id: string): Promise<Case> {
-    const record = await this.#records.get("case", id);
-    if (record) return (await import("./cases")).loadCase(record, this.scope.storage);
-    const builtIn = (await import("./built-in")).BUILT_IN_CASES.find((each) => each.id === id);
-    if (!builtIn) throw new Failure("not_found", `There is no case ${JSON.stringify(id)}.`);
-    return builtIn;
+    const { loadPlan } = await import("./load-plan");
+    return loadPlan(options, this.#records, this.scope);
   }
 
   #set(state: Evals["state"]): void {

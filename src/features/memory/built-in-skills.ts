@@ -1,8 +1,8 @@
 // Each folder of built-in/ is a skill. The model is told only its name, so that must say what it is for.
 import { loadFailure } from "../../base/failure";
 import type { Offer } from "../../tools/tool";
+import { parseSkill } from "./parse-skill";
 import type { SkillFile } from "./skill-file";
-import { parseSkill } from "./skills";
 
 const loaders = Object.entries(
   import.meta.glob<string>("./built-in/*/*", { query: "?raw", import: "default" }),

@@ -6,7 +6,8 @@ import type { Records } from "../../storage/records";
 import type { Facts } from "./facts";
 import type { Instructions } from "./instructions";
 import { checkedText } from "./limits";
-import { parseSkill, type Skills } from "./skills";
+import { parseSkill } from "./parse-skill";
+import type { Skills } from "./skills";
 
 export interface Proposed {
   kind: "skill" | "instructions";

@@ -3,7 +3,7 @@ import { Queue } from "../../base/queue";
 import { Snapshot } from "../../workspace/snapshot";
 import type { Skipped } from "../../workspace/transfer/incoming";
 import type { SkillFile } from "./skill-file";
-import { isSkillPath, readSkills } from "./skills";
+import { isSkillPath, readSkills } from "./skill-folders";
 
 /** Where a stored skill's files go when it is used. */
 export const COPIED_SKILLS = ".skills";

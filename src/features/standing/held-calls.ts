@@ -1,27 +1,18 @@
 // The inbox. It stores nothing: a held call is in its conversation's log, and a firing leads there.
-import { codeOf, Failure, failedToLoad } from "../../base/failure";
+import { Failure, failedToLoad } from "../../base/failure";
 import { Listeners } from "../../base/listeners";
 import { Queue } from "../../base/queue";
 import type { BaseConversation } from "../../conversation/conversation";
 import type { Answer, Decision } from "../../log/events";
-import { type CallRecord, callIdOf, callRecord } from "../../log/tool-calls";
-import { readAnswer, withoutSameInput } from "../../loop/tools/answer";
+import { callIdOf, callRecord } from "../../log/tool-calls";
+import { readAnswer } from "../../loop/tools/answer";
 import type { Approval } from "../../tools/api";
 import type { HeldCall, InboxApi } from "./api";
 import type { Firings } from "./firings";
+import { type Held, idOf, notHeld } from "./held";
 import { type AgentsPlayground, conversationOf } from "./playground";
 
 const BACK_OFF_MS = { first: 1000, most: 60_000 };
-
-export interface Held {
-  id: string;
-  trigger: string;
-  root: BaseConversation;
-  /** The root, or a subagent, with its title. */
-  asker: BaseConversation;
-  subagent?: string;
-  call: CallRecord;
-}
 
 /** Besides `InboxApi`, it has what Fumehood's own interface needs. */
 export class HeldCalls implements InboxApi {
@@ -80,6 +71,7 @@ export class HeldCalls implements InboxApi {
 
   /** While another subagent of its turn is at work, it waits for that. */
   async decide(id: string, decision: Decision, input?: Answer["input"]): Promise<void> {
+    const { answer } = await import("./answer-held").catch(failedToLoad);
     for (;;) {
       const held = await this.#require(id);
       if (held.root.turns.running) await held.root.live.nextChange();
@@ -142,39 +134,6 @@ export class HeldCalls implements InboxApi {
     }
     return held;
   }
-}
-
-/** An answer that was meant for the tool as it was must not find the call. */
-const idOf = (asker: BaseConversation, { request, asked }: CallRecord): string =>
-  [asker.id, request.seq, asked?.fingerprint].filter(Boolean).join(":");
-
-const notHeld = (): Failure =>
-  new Failure("not_held", "That call is not in the inbox. It was answered, or its turn has ended.");
-
-/** False if something else had the conversation. */
-async function answer({ id, root, asker, call }: Held, given: Answer): Promise<boolean> {
-  const request = call.request.seq;
-  // Under both locks, with both logs up to date, so only the first answer finds it waiting.
-  async function record(): Promise<void> {
-    if (!root.journal.state.turn?.isUnattended || asker.journal.state.turn?.asking !== request)
-      throw notHeld();
-    if (idOf(asker, callRecord(asker.journal.all, call.request)) !== id) throw notHeld();
-    if (root.turns.running) throw new Failure("busy", "Its turn is running.");
-    // First, or a crash could leave a turn that is held with nothing to answer.
-    root.journal.appendQuietly("harness", { type: "turn_resumed" });
-    if (asker !== root) await root.journal.save();
-    asker.journal.appendQuietly("user", {
-      type: "approval",
-      request,
-      ...withoutSameInput(given, call.request.input),
-    });
-  }
-  const { settleInterrupted } = await import("../../conversation/resume").catch(failedToLoad);
-  const entry = { prepare: () => asker.journal.write(record), start: settleInterrupted };
-  return root.turns.enterUnprompted(entry).then(
-    () => true,
-    (error: unknown) => (codeOf(error) === "busy" ? false : Promise.reject(error)),
-  );
 }
 
 const asPublic = ({ id, trigger, root, call: { request, review, asked } }: Held): HeldCall => ({

@@ -11,6 +11,7 @@ import type { FactRecord, PassChange, PassRecord, Source } from "../../../storag
 import type { Storage } from "../../../storage/storage";
 import type { Memory } from "../memory";
 import { ownConversations } from "../own-conversations";
+import { commit } from "./commit";
 import { withoutOverruled } from "./overruled";
 import { portions, type Reading, readingsOf, readingsOfFacts } from "./readings";
 
@@ -86,7 +87,7 @@ async function readAll(
     // The model would tell of changes that were not made.
     const account =
       changes.length < made.length ? OVERRULED : text.slice(0, MAX_ACCOUNT_LENGTH).toWellFormed();
-    await memory.passes.commit(id, { changes, account, usage, cursors: reading.cursors });
+    await commit(memory.records, id, { changes, account, usage, cursors: reading.cursors });
     if (changes.length < made.length) await restart(aside.memory, memory);
     return true;
   }
