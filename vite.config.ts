@@ -92,6 +92,23 @@ const outerWorkerStaysAFile: Plugin = {
   },
 };
 
+// Otherwise a browser finds an entry's imports one level at a time, and they are four deep.
+const flatImports: Plugin = {
+  name: "flat-imports",
+  generateBundle(_, bundle) {
+    for (const file of Object.values(bundle)) {
+      if (file.type !== "chunk" || !file.isEntry) continue;
+      const needed = new Set(file.imports);
+      for (const name of needed) {
+        const chunk = bundle[name];
+        if (chunk?.type !== "chunk") continue;
+        if (!file.imports.includes(name)) file.code += `import"./${name}";`;
+        for (const imported of chunk.imports) needed.add(imported);
+      }
+    }
+  },
+};
+
 // An application that signs in to an MCP server serves a copy.
 const signInPage: Plugin = {
   name: "sign-in-page",
@@ -122,6 +139,7 @@ export default defineConfig(({ mode }) => ({
       nodeBuild(),
       licenses(),
       widgetBuild(),
+      flatImports,
       signInPage,
       outerWorkerStaysAFile,
     ],

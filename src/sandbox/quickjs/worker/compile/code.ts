@@ -4,16 +4,20 @@ import { guardConstants } from "./constants";
 import { declaredNames, nameDefault, namedDefault, requestOf } from "./declarations";
 import { Script, SUPPORT, stripTypes } from "./script";
 
+const TOP_LEVEL = {
+  allowAwaitOutsideFunction: true,
+  allowImportExportEverywhere: true,
+  allowReturnOutsideFunction: true,
+};
+/** `f<T>(x)` is JavaScript too, with another meaning. */
+const MAY_HAVE_TYPE_ARGUMENTS = /(?<!=)>\s*[(`\n/]/;
+
 /**
  * Turns a run's JavaScript or TypeScript into the text of a `CompiledCode`. Its declarations become
  * assignments to a scope object, so they last, can be repeated, and hide no global from modules.
  */
 export function compileCode(code: string): string {
-  const script = new Script(stripTypes(code, true), {
-    allowAwaitOutsideFunction: true,
-    allowImportExportEverywhere: true,
-    allowReturnOutsideFunction: true,
-  });
+  const script = parsed(code);
   const { program, source, edits } = script;
   const names: string[] = [];
   const lexicalNames: string[] = [];
@@ -64,6 +68,17 @@ export function compileCode(code: string): string {
   }
   const body = `async function (${SUPPORT}) {${prologue}${edits}\n}`;
   return `({ ...${JSON.stringify({ names, lexicalNames })}, body(${SUPPORT}) { with (${SUPPORT}) return (0, ${body}) } })`;
+}
+
+/** Most code has no types, and Sucrase is slow the first time. */
+function parsed(code: string): Script {
+  const asTypeScript = (): Script => new Script(stripTypes(code, true), TOP_LEVEL);
+  if (MAY_HAVE_TYPE_ARGUMENTS.test(code)) return asTypeScript();
+  try {
+    return new Script(code, TOP_LEVEL);
+  } catch {
+    return asTypeScript();
+  }
 }
 
 function assignVariables(script: Script, node: VariableDeclaration, parent?: Node): void {
