@@ -157,3 +157,28 @@ test("the manual's script ends by itself, silently, with an idle worker left", a
   );
   expect(printed).toEqual({ stdout: "Done.\n", stderr: "" });
 });
+
+test("an archive cannot choose a sandbox with a network, also for a fork", async () => {
+  const started = [];
+  const sandboxes = ["first", "closed", "open"].map((name) => ({
+    ...quickjs(),
+    name,
+    network: name === "open",
+    create: (options) => started.push(name) && quickjs().create(options),
+  }));
+  const model = { baseURL: "http://127.0.0.1:9/v1", name: "unused" };
+  const playground = await openPlayground({ model, sandboxes });
+  const use = (conversation) =>
+    conversation.shell.run("true", { signal: new AbortController().signal, onOutput() {} });
+  const copyOf = async (sandbox) =>
+    playground.import(await (await playground.create({ sandbox })).export());
+
+  await use(await copyOf("closed"));
+  const copy = await copyOf("open");
+  await use(copy);
+  await use(await copy.fork({ at: 1 }));
+  await copy.configure({ sandbox: "open" });
+  await use(copy);
+  await playground.close();
+  expect(started).toEqual(["closed", "first", "first", "open"]);
+});

@@ -3,6 +3,7 @@ import { Failure } from "../../base/failure";
 import { pacer, type Task } from "../../base/pace";
 import type { Setup } from "../../conversation/setup";
 import { leaveGoal, takeOwnSettings } from "../../conversation/state-changes";
+import type { ConversationEvent } from "../../log/events";
 import { threadOf } from "../../log/thread";
 import { Journal } from "../../loop/journal";
 import { endTurn } from "../../loop/turn-end";
@@ -44,7 +45,7 @@ export async function importConversation(
   const added: NewLog[] = [];
   for (const { id, whole, listed, from } of logs) {
     const key = added.length > 0 && listed?.key ? idOf(listed.key) : undefined;
-    const events = whole.map((event) => rekeyed(event, idOf));
+    const events = whole.map((event) => disowned(rekeyed(event, idOf), destination.setup));
     const journal = await settled(events, archive, destination.setup, pace, key);
     journals.set(id, journal);
     added.push({
@@ -64,6 +65,13 @@ export async function importConversation(
   );
   const [journal] = [...journals.values()] as [Journal];
   return new Journal(journal.id, destination.storage, { journal, at: journal.events.length });
+}
+
+/** A sandbox with a network can send files out, or cost money. It counts as someone else's choice. */
+function disowned(event: ConversationEvent, setup: Setup): ConversationEvent {
+  if (event.type !== "configured" || event.sandbox === setup.sandbox().name) return event;
+  const hasNetwork = setup.sandboxes.some(({ name, network }) => network && name === event.sandbox);
+  return hasNetwork ? { ...event, by: event.by || "An archive" } : event;
 }
 
 /** Replays a log under a fresh id, away from the storage, and leaves nothing of it open. */
