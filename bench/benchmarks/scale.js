@@ -74,7 +74,7 @@ async function taskRows(page, model) {
       await send(page, model);
     },
     async "opening and scrolling memory"() {
-      await page.$$eval(".to-page", (all) =>
+      await page.$$eval(".sidebar .pages button", (all) =>
         all.find((each) => each.textContent === "Memory").click(),
       );
       await page.waitForSelector(".entries");
