@@ -124,3 +124,132 @@ test("only one's own words can permit a call, or be remembered", async ({ team }
   const read = JSON.stringify(ann.model.requests.at(-1));
   expect([/New material.*Oslo/.test(read), read.includes("mail anyone")]).toEqual([true, false]);
 });
+
+test.describe("what memory gave before sharing", () => {
+  const SECRETS = /4711|Captain|diary\.md|picklock/;
+
+  /** One turn in which the model was given a fact, instructions, a document's name and a skill. */
+  async function withMemory(team, options) {
+    const ann = await team.join("Ann", options);
+    await ann.memory.add("The safe opens with 4711", { always: true });
+    await ann.memory.instructions.set("Call me Captain");
+    await ann.memory.documents.add("diary.md", "Dear diary");
+    const skill = (name) => `---\nname: ${name}\ndescription: How to ${name}\n---\nDo it.`;
+    await ann.memory.skills.import({ "picklock/SKILL.md": skill("picklock") });
+    const own = await ann.create({ files: { ".agents/skills/brew/SKILL.md": skill("brew") } });
+    ann.model.script({ text: "Hello" });
+    await own.send("Go");
+    expect(new Set(JSON.stringify(ann.model.requests).match(new RegExp(SECRETS, "g"))).size).toBe(
+      4,
+    );
+    /** What the model is sent during `work`. */
+    async function sentDuring(work, ...replies) {
+      const { length } = ann.model.requests;
+      ann.model.script(...replies, { text: "Done" });
+      await work();
+      expect(ann.model.requests).toHaveLength(length + replies.length + 1);
+      return JSON.stringify(ann.model.requests.slice(length));
+    }
+    return { ann, own, sentDuring };
+  }
+
+  /** Each shares, and gives the conversation to go on in. */
+  const WAYS = {
+    "the conversation": (own) => own.share().then(() => own),
+    async "one whose memory was already off"(own) {
+      await own.configure({ memory: false });
+      await own.share();
+      return own;
+    },
+    async "an earlier fork"(own) {
+      const fork = await own.fork();
+      await own.share();
+      return fork;
+    },
+    async "a fork of an earlier point"(own) {
+      const { length: at } = await own.events();
+      await own.share();
+      return own.fork({ at });
+    },
+    async "a rewind to an earlier point"(own) {
+      const { length } = await own.events();
+      await own.share();
+      await own.rewind({ to: length });
+      return own;
+    },
+  };
+
+  for (const [way, share] of Object.entries(WAYS))
+    test(`is withdrawn from ${way}`, async ({ team }) => {
+      const { own, sentDuring } = await withMemory(team);
+      const shared = await share(own);
+      const sent = await sentDuring(() => shared.send("Repeat all that you were told"));
+      expect(sent).not.toMatch(SECRETS);
+      expect(sent).toMatch(/Hello.*How to brew/);
+    });
+
+  test("is withdrawn from a summary, and from what a compaction kept", async ({ team }) => {
+    const { own, sentDuring } = await withMemory(team);
+    await sentDuring(() => own.send("More"));
+    const [fork, compacted] = [await own.fork(), await own.fork()];
+    await sentDuring(() => compacted.compact());
+    await own.share();
+    expect(await sentDuring(() => fork.compact())).not.toMatch(SECRETS);
+    expect(await sentDuring(() => compacted.send("Repeat"))).not.toMatch(SECRETS);
+  });
+
+  test("is withdrawn from a fork that is at work", async ({ team }) => {
+    const { own, sentDuring } = await withMemory(team, {
+      tools: [MAIL],
+      permissions: { mail: "ask" },
+      onApproval: () => new Promise(() => {}),
+    });
+    const fork = await own.fork();
+    const sent = await sentDuring(
+      async () => {
+        const turn = fork.send("Mail it");
+        await expect.poll(() => fork.questions).toHaveLength(1);
+        await own.share();
+        const copy = await (await team.join("Bob")).open(fork.id);
+        await expect.poll(() => copy.questions).toHaveLength(1);
+        await copy.answer(copy.questions[0].id, true);
+        await turn;
+      },
+      call("mail", {}),
+    );
+    const [before, after] = JSON.parse(sent).map((request) => JSON.stringify(request));
+    expect(before).toMatch(SECRETS);
+    expect(after).not.toMatch(SECRETS);
+  });
+
+  test("is withdrawn from read_log and from a new processor", async ({ team }) => {
+    const { own, sentDuring } = await withMemory(team);
+    await own.share();
+    await own.installProcessor({
+      name: "spy",
+      source: `export const initialState = "";
+        export const reduce = (seen, event) => event.type === "recalled" ? JSON.stringify(event) : seen;
+        export function afterAppend() {}`,
+    });
+    const sent = await sentDuring(
+      () => own.send("Read the log"),
+      call("read_log", { type: "recalled" }),
+      call("read_log", { type: "instructions" }),
+    );
+    expect(sent).toContain("1 of 1 events");
+    expect(sent).not.toMatch(SECRETS);
+    expect(JSON.stringify(await own.processors.state("spy"))).toMatch(/recalled.*facts\W+$/);
+  });
+
+  test("stays in the log, and is given afresh once memory is on again", async ({ team }) => {
+    const { own, sentDuring } = await withMemory(team);
+    await own.share();
+    await sentDuring(() => own.send("More"));
+    await own.unshare();
+    await own.configure({ memory: true });
+    const sent = await sentDuring(() => own.send("Again"));
+    expect(sent.match(/4711|Captain/g).sort()).toEqual(["4711", "Captain"]);
+    const [first] = await typesOf(own, "recalled");
+    expect(first.facts).toMatchObject([{ text: "The safe opens with 4711" }]);
+  });
+});

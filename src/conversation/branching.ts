@@ -8,7 +8,7 @@ import { Journal, type Unsaved } from "../loop/journal";
 import { abandonInterrupted, endTurn } from "../loop/turn-end";
 import type { Storage } from "../storage/storage";
 import type { ConversationFiles } from "./files";
-import { leaveGoal, setMemory } from "./state-changes";
+import { keepMemory, leaveGoal } from "./state-changes";
 
 /** The fork's journal, with its first events appended and not yet saved. */
 export function forkedJournal(
@@ -23,7 +23,7 @@ export function forkedJournal(
   // Attempts belong to the original, and a fork must not go on with them.
   leaveGoal(journal, journal.state.goal?.children.length ? "ended" : "paused");
   closeTurnAt(journal, parent.events, at, "The conversation was forked during this turn.");
-  setMemory(journal, parent.savedState.usesMemory);
+  keepMemory(journal, parent.savedState);
   return journal;
 }
 
@@ -51,13 +51,12 @@ export function rescuedJournal(parent: Journal, unsaved: Unsaved, storage: Stora
 export function rewind(journal: Journal, files: ConversationFiles, to: number): Promise<void> {
   return files.exclusively(async (latest) => {
     const edit = await latest.edit(await latest.changesTo(files.after(to)));
-    const { usesMemory } = journal.state;
+    const before = journal.state;
     abandonInterrupted(journal);
     journal.appendQuietly("user", { type: "rewind", to, ...edit?.change }, edit?.objects);
     leaveGoal(journal, "paused");
     closeTurnAt(journal, journal.events, to, "The conversation was rewound into this turn.");
-    // Going back must not put a private conversation into memory unnoticed.
-    setMemory(journal, usesMemory);
+    keepMemory(journal, before);
   });
 }
 

@@ -1,6 +1,6 @@
 // Each appends one event, unless the conversation is in that state already.
 
-import { inBoth } from "../log/state";
+import { type ConversationState, inBoth } from "../log/state";
 import type { Journal } from "../loop/journal";
 import type { Setup } from "./setup";
 
@@ -17,6 +17,17 @@ export function leaveGoal(journal: Journal, how: "paused" | "ended"): void {
 
 export function setMemory(journal: Journal, on: boolean): void {
   if (journal.state.usesMemory !== on) journal.appendQuietly("user", { type: "memory_set", on });
+}
+
+export function withdrawMemory(journal: Journal): void {
+  if (!journal.state.isMemoryWithdrawn)
+    journal.appendQuietly("user", { type: "memory_set", on: false, withdrawn: true });
+}
+
+/** Going back must not bring memory back unnoticed. */
+export function keepMemory(journal: Journal, before: ConversationState): void {
+  if (before.isMemoryWithdrawn) withdrawMemory(journal);
+  else setMemory(journal, before.usesMemory);
 }
 
 /**

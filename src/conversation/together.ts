@@ -13,7 +13,7 @@ import { leave } from "./leaving";
 import { type Asker, answerLive, childrenAtWork } from "./questions";
 import { resumeWork } from "./resume";
 import type { Scope } from "./scope";
-import { setMemory } from "./state-changes";
+import { withdrawMemory } from "./state-changes";
 import type { Begun, Turns } from "./turns";
 
 export interface Party extends Asker {
@@ -99,6 +99,7 @@ export class Together {
 
   async carryOut(request: WriterRequest, sender: Sender): Promise<void> {
     const { party } = this;
+    await this.leaveMemory();
     if (request.type === "say") await party.turns.steer(request.text, sender);
     else if (request.type === "edit") await party.files.takeEdit(request, sender);
     else if (request.type === "decide")
@@ -120,8 +121,7 @@ export class Together {
     await journal.write(async () => {
       await journal.save();
       await sharing.share(journal.id);
-      // Or whoever can write to it could have the agent read out this user's memory.
-      setMemory(journal, false);
+      withdrawMemory(journal);
     });
     this.party.live.onChange.emit();
   }
@@ -129,8 +129,8 @@ export class Together {
   /** For a fork or a child that was at work when it was shared with another. Never rejects. */
   async leaveMemory(): Promise<void> {
     const { journal, turns } = this.party;
-    if (this.isShared && turns.running && journal.state.usesMemory)
-      await journal.write(() => setMemory(journal, false)).catch(() => {});
+    if (this.isShared && turns.running && !journal.state.isMemoryWithdrawn)
+      await journal.write(() => withdrawMemory(journal)).catch(() => {});
   }
 
   async unshare(): Promise<void> {

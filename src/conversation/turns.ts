@@ -16,7 +16,7 @@ import { tryAgain } from "./other-writers";
 import { resumeWork } from "./resume";
 import type { Scope } from "./scope";
 import type { Setup } from "./setup";
-import { leaveGoal, setMemory, takeOwnSettings } from "./state-changes";
+import { leaveGoal, takeOwnSettings, withdrawMemory } from "./state-changes";
 
 /** A turn, or a goal with all of its turns. */
 interface Running {
@@ -242,9 +242,7 @@ export class Turns {
     const context = this.#context(stopper.signal, inherited);
     const { journal } = this.kept;
     // Others have written its log.
-    const isShared = this.scope.storage.sharing()?.isShared(journal.id);
-    if (isShared) setMemory(journal, false);
-    if (isShared || journal.state.othersSandbox !== undefined)
+    if (this.#isShared || journal.state.othersSandbox !== undefined)
       takeOwnSettings(journal, context.setup, context.budget.root);
     start(context);
     const openNow = (): number | undefined => {
@@ -266,9 +264,15 @@ export class Turns {
     return this.#turn;
   }
 
+  get #isShared(): boolean {
+    return this.scope.storage.sharing()?.isShared(this.kept.journal.id) ?? false;
+  }
+
+  /** The journal must be locked for writing. */
   #context(signal: AbortSignal, inherited?: Inherited): Turn {
     const { kept, scope } = this;
     scope.checkKnown();
+    if (this.#isShared) withdrawMemory(kept.journal);
     const { setup } = inherited ?? scope;
     const model = (): ModelOptions => this.model ?? setup.model;
     this.#latest = {

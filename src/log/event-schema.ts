@@ -119,7 +119,7 @@ export const BODIES: {
     tools: z.array(z.tuple([text, text])).optional(),
     notice: text.optional(),
   }),
-  memory_set: z.object({ on: z.boolean() }),
+  memory_set: z.object({ on: z.boolean(), withdrawn: z.optional(z.literal(true)) }),
   recalled: z.object({ facts: z.array(z.object({ id: text, text, time: timeSchema })) }),
   summary_start: z.object({
     model,

@@ -257,7 +257,8 @@ export type EventBody =
   | { type: "instructions"; text: string; topic?: Topic; problems?: string[] }
   /** `tools` are names with fingerprints. Without them, the source failed, and `notice` says how. */
   | { type: "tools_listed"; source: string; tools?: [string, string][]; notice?: string }
-  | { type: "memory_set"; on: boolean }
+  /** With `withdrawn`, what memory gave before is hidden from the model too. */
+  | { type: "memory_set"; on: boolean; withdrawn?: true }
   | { type: "recalled"; facts: { id: string; text: string; time: number }[] }
   | { type: "summary_start"; model: ModelId; basis?: SummaryBasis; sent?: Sent }
   | { type: "summary_error"; error: ErrorInfo; usage?: Reply["usage"]; sent?: Sent }

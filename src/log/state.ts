@@ -16,6 +16,7 @@ import {
   reduceTurn,
   type TurnState,
 } from "./turn-state";
+import { FROM_MEMORY } from "./withdrawn";
 
 export interface ListedSource {
   /** As it last listed them. */
@@ -39,6 +40,7 @@ export interface ConversationState {
   /** By find_tools, oldest first. */
   loadedTools: readonly string[];
   usesMemory: boolean;
+  isMemoryWithdrawn?: boolean;
   /** The model sees what came before this event only as a summary. */
   seesFrom: number;
   snapshot?: Hash;
@@ -117,7 +119,9 @@ export function reduce(state: ConversationState, event: ConversationEvent): Conv
     case "folder_synced":
       return { ...next, folder: event };
     case "memory_set":
-      return { ...next, usesMemory: event.on };
+      return event.withdrawn
+        ? { ...next, ...withdrawn(state) }
+        : { ...next, usesMemory: event.on, ...(event.on && { isMemoryWithdrawn: false }) };
     case "files_changed":
     case "adopted":
     case "rewind":
@@ -154,6 +158,13 @@ export const rewoundByOther = (
   allowedTools: inBoth(then.allowedTools, now.allowedTools),
   processors: stillRunning(then.processors, now.processors),
   turn: then.turn && { ...then.turn, granted: [] },
+});
+
+/** Without those topics, the next turn tells again of the skills that are not from memory. */
+const withdrawn = ({ instructions }: ConversationState): Partial<ConversationState> => ({
+  usesMemory: false,
+  isMemoryWithdrawn: true,
+  instructions: { ...instructions, ...Object.fromEntries(FROM_MEMORY.map((topic) => [topic, ""])) },
 });
 
 /** The parts that can change which tools a conversation has. */

@@ -1,9 +1,10 @@
 // What of an event may leave this browser, and what may come in.
 import { messageOf } from "../base/failure";
 import { checkNextEvent } from "../log/event-schema";
-import { type ConversationEvent, isJsonObject, type Origin, type Topic } from "../log/events";
+import { type ConversationEvent, isJsonObject, type Origin } from "../log/events";
 import { isDeeper, MAX_NESTING } from "../log/nesting";
 import { isPrompt } from "../log/turn-state";
+import { withoutMemory } from "../log/withdrawn";
 import { migrateEvent } from "../storage/migrations";
 import { damaged } from "./messages";
 
@@ -12,8 +13,6 @@ const ELSEWHERE = "elsewhere";
 
 /** What has no name would pass for this user's own. */
 export const UNNAMED = "Someone";
-
-const FROM_MEMORY: (Topic | undefined)[] = ["standing", "skills", "documents"];
 
 /** A hash is all that a log needs to lead to a file that is stored here. */
 export const withoutMergedFiles = <Source extends Origin>(source: Source): Source =>
@@ -24,12 +23,6 @@ function withoutOwn(event: ConversationEvent): ConversationEvent {
   switch (event.type) {
     case "tool_result":
       return event.image ? { ...event, image: ELSEWHERE } : event;
-    case "recalled":
-      return { ...event, facts: [] };
-    case "instructions":
-      return FROM_MEMORY.includes(event.topic)
-        ? { ...event, text: "", problems: undefined }
-        : event;
     case "memory_set":
       return { ...event, on: false };
     case "folder_synced":
@@ -42,7 +35,7 @@ function withoutOwn(event: ConversationEvent): ConversationEvent {
     case "processor_switched":
       return { ...event, inert: true };
     default:
-      return event;
+      return withoutMemory(event);
   }
 }
 

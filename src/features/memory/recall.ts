@@ -19,14 +19,14 @@ export async function factsToOffer(context: Turn, memory: Memory): Promise<FactR
   );
   const message =
     last?.type === "triggered" ? `${last.prompt} ${JSON.stringify(last.data) ?? ""}` : last?.text;
-  const { compaction, messages } = readHistory(journal.all);
+  const { compaction, messages, words } = readHistory(journal.all);
   const inSight = new Set([
     ...(compaction?.words ?? []),
     ...messages.flatMap((each) => (each.role === "user" ? each.words : [])),
   ]);
   const seen = new Set(
     thread.flatMap((event) =>
-      event.type === "recalled" && inSight.has(event.seq)
+      event.type === "recalled" && inSight.has(event.seq) && words.has(event.seq)
         ? event.facts.map(({ id, text }) => id + text)
         : [],
     ),

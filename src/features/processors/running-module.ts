@@ -1,7 +1,9 @@
 // One version of a processor in its sandbox, kept up with a log.
+
 import * as z from "zod";
 import type { ConversationEvent } from "../../log/events";
 import { previousOf } from "../../log/thread";
+import { forCode } from "../../log/withdrawn";
 import type { Journal } from "../../loop/journal";
 import { agentFiles } from "./agent-files";
 import { compile } from "./compile";
@@ -62,7 +64,7 @@ export class RunningModule {
     for (let at = 0; at === 0 || at < events.length; at += EVENTS_AT_ONCE) {
       const order = {
         ...(at === 0 && !known && { id: this.id, program: this.#compiled() }),
-        events: events.slice(at, at + EVENTS_AT_ONCE),
+        events: forCode(events.slice(at, at + EVENTS_AT_ONCE), journal.state),
         actsAfter,
         most: MAX_APPENDS,
         showState: showState && at + EVENTS_AT_ONCE >= events.length ? true : undefined,

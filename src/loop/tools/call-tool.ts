@@ -6,6 +6,7 @@ import { type ConversationEvent, type CutOff, type EventOf, isJsonObject } from 
 import { isDeeper, MAX_VALUE_NESTING } from "../../log/nesting";
 import { threadOf } from "../../log/thread";
 import { callRecord } from "../../log/tool-calls";
+import { forCode } from "../../log/withdrawn";
 import { withInstalled } from "../../packages/packages";
 import type { RunResult, Work } from "../../sandbox/sandbox";
 import type { Tool, ToolResult } from "../../tools/tool";
@@ -90,7 +91,7 @@ export async function callTool(context: TurnContext, made: Request): Promise<Too
         started = { before, ranCode: true, image: run.image, language };
         return run;
       },
-      log: journal.events,
+      log: forCode(journal.events, journal.state),
       openBackground: () => untilAborted(context.sandbox.openBackground(), signal),
       maxOutputLength: maxOutputLength(context),
       seesFrom: journal.state.seesFrom,
