@@ -158,7 +158,7 @@ test("the manual's script ends by itself, silently, with an idle worker left", a
   expect(printed).toEqual({ stdout: "Done.\n", stderr: "" });
 });
 
-test("an archive cannot choose a sandbox with a network, also for a fork", async () => {
+async function amongSandboxes() {
   const started = [];
   const sandboxes = ["first", "closed", "open"].map((name) => ({
     ...quickjs(),
@@ -170,6 +170,11 @@ test("an archive cannot choose a sandbox with a network, also for a fork", async
   const playground = await openPlayground({ model, sandboxes });
   const use = (conversation) =>
     conversation.shell.run("true", { signal: new AbortController().signal, onOutput() {} });
+  return { playground, use, started };
+}
+
+test("an archive cannot choose a sandbox with a network, also for a fork", async () => {
+  const { playground, use, started } = await amongSandboxes();
   const copyOf = async (sandbox) =>
     playground.import(await (await playground.create({ sandbox })).export());
 
@@ -181,4 +186,25 @@ test("an archive cannot choose a sandbox with a network, also for a fork", async
   await use(copy);
   await playground.close();
   expect(started).toEqual(["closed", "first", "first", "open"]);
+});
+
+test("nor can a backup, which still adds nothing twice", async () => {
+  const [there, here] = [await amongSandboxes(), await amongSandboxes()];
+  const parent = await there.playground.create({ sandbox: "open" });
+  await parent.files.write("a.txt", "a");
+  await parent.fork();
+  await there.playground.delete(parent.id);
+  await (await there.playground.create({ sandbox: "open" })).files.write("b.txt", "b");
+  const backup = await there.playground.backup();
+
+  for (const { id } of await here.playground.restore(backup)) {
+    const restored = await here.playground.open(id);
+    await here.use(restored);
+    await here.use(await restored.fork({ at: 1 }));
+  }
+  expect(here.started).toEqual(["first", "first", "first", "first"]);
+  for (const { playground } of [there, here]) {
+    expect(await playground.restore(backup)).toEqual([]);
+    await playground.close();
+  }
 });

@@ -77,7 +77,7 @@ export class AlreadyStored {
   async #begins(log: Log, start: Log): Promise<boolean> {
     for (const [index, event] of start.entries()) {
       const other = log[index];
-      if (!other || lineOf(other) !== lineOf(event)) return false;
+      if (!other || markOf(other) !== markOf(event)) return false;
       await this.pace();
     }
     return true;
@@ -104,5 +104,10 @@ class ByBirth {
 
 function birthOf(log: Log): string | undefined {
   const birth = log.findLast(({ type }) => type === "forked") ?? log[0];
-  return birth && lineOf(birth);
+  return birth && markOf(birth);
+}
+
+/** A restore can change who chose a sandbox, and it is still the same event. */
+function markOf(event: ConversationEvent): string {
+  return lineOf(event.type === "configured" ? { ...event, by: undefined } : event);
 }

@@ -68,7 +68,7 @@ export async function importConversation(
 }
 
 /** A sandbox with a network can send files out, or cost money. It counts as someone else's choice. */
-function disowned(event: ConversationEvent, setup: Setup): ConversationEvent {
+export function disowned(event: ConversationEvent, setup: Setup): ConversationEvent {
   if (event.type !== "configured" || event.sandbox === setup.sandbox().name) return event;
   const hasNetwork = setup.sandboxes.some(({ name, network }) => network && name === event.sandbox);
   return hasNetwork ? { ...event, by: event.by || "An archive" } : event;

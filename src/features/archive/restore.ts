@@ -4,7 +4,7 @@ import type { Journal } from "../../loop/journal";
 import type { NewLog } from "../../storage/storage";
 import type { Zip } from "../../workspace/transfer/read-zip";
 import { AlreadyStored, type Found } from "./already-stored";
-import { type Destination, settled, withObjects } from "./import";
+import { type Destination, disowned, settled, withObjects } from "./import";
 import { type ArchivedLog, readArchive } from "./read";
 import { RECORD_KINDS } from "./records";
 
@@ -48,6 +48,7 @@ export async function restoreBackup(
   async function addLogs(): Promise<void> {
     for (const read of archive.batches) {
       const logs = await read();
+      for (const log of logs) log.whole = log.whole.map((event) => disowned(event, setup));
       const twins = await stored.twinsOf(logs);
       for (const [{ whole }, { last }] of twins) if (last.seq > whole.length) restored.newerHere++;
       for (const log of logs) if (!twins.has(log)) await tellApart(log);

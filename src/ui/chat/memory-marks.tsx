@@ -33,11 +33,7 @@ export function MemoryMark({ event }: { event: Mark }): ReactNode {
       return (
         <p className="retried">
           <Brain />
-          <Label>
-            {event.on
-              ? "Memory is on from here."
-              : "Memory is off. This conversation does not read it or add to it, and other conversations cannot search it."}
-          </Label>
+          <Label>{describeSwitch(event)}</Label>
         </p>
       );
     case "recalled":
@@ -67,6 +63,13 @@ export function MemoryMark({ event }: { event: Mark }): ReactNode {
         </Aside>
       );
   }
+}
+
+function describeSwitch({ on, withdrawn }: EventOf<"memory_set">): string {
+  if (on) return "Memory is on from here.";
+  return withdrawn
+    ? "Memory is off for sharing. The model no longer sees what memory gave it earlier."
+    : "Memory is off. This conversation does not read it or add to it, and other conversations cannot search it.";
 }
 
 export const WRITES_MEMORY = ["remember", "forget", "propose"];
