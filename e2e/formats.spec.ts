@@ -346,6 +346,6 @@ test("the app opens format 2 with its settings, its held call and its results", 
     await (name === "Inbox" ? page.getByRole("button", { name }).click() : app.choose(name));
     await expect(page.getByRole("dialog", { name })).toContainText(text);
   }
-  await page.goto(`${site.url}/app/lab/#/hand-in`);
+  await page.goto(`${site.url}/app/lab/#/hand-in`, { waitUntil: "commit" });
   await expect(page.getByRole("article")).toContainText(/Group 4.*It shares the origin/s);
 });
