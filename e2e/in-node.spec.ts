@@ -208,3 +208,23 @@ test("nor can a backup, which still adds nothing twice", async () => {
     await playground.close();
   }
 });
+
+test("moving to another sandbox does not make a restored copy the newer one", async () => {
+  const { playground: first } = await amongSandboxes();
+  const conversation = await first.create({ sandbox: "open" });
+  const old = await first.backup();
+  await conversation.files.write("a.txt", "a");
+  const recent = await first.backup();
+
+  const { playground: second } = await amongSandboxes();
+  await second.restore(recent);
+  expect(await first.restore(await second.backup())).toEqual([]);
+
+  const { playground: third } = await amongSandboxes();
+  const lacking = await openPlayground({ model: { baseURL: "http://127.0.0.1:9/v1", name: "-" } });
+  for (const each of [third, lacking]) {
+    await each.restore(old);
+    expect(await each.restore(recent)).toMatchObject([{ title: "Newer copy: Untitled" }]);
+  }
+  for (const each of [first, second, third, lacking]) await each.close();
+});

@@ -107,7 +107,8 @@ export async function settled(
     const cause = new Failure("interrupted", "The conversation was exported during this turn.");
     endTurn(journal, cause, threadOf(whole));
   }
-  takeOwnSettings(journal, setup);
+  const { sandbox = setup.sandbox().name } = journal.state;
+  if (!setup.sandboxes.some(({ name }) => name === sandbox)) takeOwnSettings(journal, setup);
   await journal.save();
   return journal;
 }

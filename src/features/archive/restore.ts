@@ -1,12 +1,13 @@
 // A restore adds what is missing here, and overwrites nothing.
 import { pacer, type Task } from "../../base/pace";
-import type { Journal } from "../../loop/journal";
 import type { NewLog } from "../../storage/storage";
 import type { Zip } from "../../workspace/transfer/read-zip";
 import { AlreadyStored, type Found } from "./already-stored";
 import { type Destination, disowned, settled, withObjects } from "./import";
 import { type ArchivedLog, readArchive } from "./read";
 import { RECORD_KINDS } from "./records";
+
+type Events = ArchivedLog["whole"];
 
 export interface Restored {
   added: { id: string; title: string }[];
@@ -30,9 +31,15 @@ export async function restoreBackup(
   const { records } = archive;
   const pace = pacer(task.signal);
   const stored = await AlreadyStored.read(storage, pace);
-  const settle = (whole: ArchivedLog["whole"]) => settled(whole, archive, setup, pace);
   const links = { added: new Map<string, string>(), all: new Map<string, string>() };
   const restored: Restored = { added: [], present: 0, newerHere: 0, copies: [], records };
+
+  /** What closes a log takes the time of its last event, or an old copy would pass for the newer. */
+  async function settle(whole: Events): Promise<Events> {
+    const { events } = await settled(whole, archive, setup, pace);
+    const { time = 0 } = whole.at(-1) ?? {};
+    return events.map((event) => (event.seq > whole.length ? { ...event, time } : event));
+  }
 
   /** Two copies would have the same title, so the one that arrives says which it is. */
   async function tellApart(log: ArchivedLog): Promise<void> {
@@ -80,7 +87,7 @@ async function missingLogs(
   logs: readonly ArchivedLog[],
   twins: ReadonlyMap<ArchivedLog, Found>,
   links: Record<"added" | "all", Map<string, string>>,
-  settle: (whole: ArchivedLog["whole"]) => Promise<Journal>,
+  settle: (whole: Events) => Promise<Events>,
   stored: AlreadyStored,
 ): Promise<NewLog[]> {
   const byId = new Map(logs.map((log) => [log.id, log]));
@@ -105,7 +112,7 @@ async function missingLogs(
   const added: NewLog[] = [];
   for (const log of logs.filter(({ id }) => missing.has(id))) {
     const { listed, from } = log;
-    const events = listed ? (await settle(log.whole)).events : log.whole;
+    const events = listed ? await settle(log.whole) : log.whole;
     const remains = await stored.remainsOf(log);
     const id = remains?.id ?? crypto.randomUUID();
     const kept = remains?.last.seq;
