@@ -174,11 +174,12 @@ function filesTouched(
 
 /** A flat transcript, which a model cannot mistake for a conversation to go on with. */
 function summaryRequest(
-  { compaction, words, opening }: History,
+  history: History,
   groups: readonly Group[],
   space: Space,
   maxSummaryTokens: number,
 ): { request: Context; covered: number } {
+  const { compaction, words, opening } = history;
   const system = summaryPrompt
     .trim()
     .replace("{words}", String(Math.round(maxSummaryTokens * 0.6)));
@@ -192,7 +193,7 @@ function summaryRequest(
   const entries: string[] = [];
   let spare = Math.max(budget, MIN_ROOM / 2);
   for (const group of groups) {
-    const entry = group.map(describe).join("\n");
+    const entry = group.map((message) => describe(message, history)).join("\n");
     // The first is taken whatever its size, or no step would get past it.
     if (entries.length > 0 && tokensIn(entry) > spare) break;
     entries.push(withinTokens(entry, spare));
@@ -209,8 +210,15 @@ function summaryRequest(
 const tagged = (tag: string, text: string): string =>
   `<${tag}>\n${text.replaceAll(`</${tag}`, `&lt;/${tag}`)}\n</${tag}>`;
 
-function describe(message: LoggedMessage): string {
-  if (message.role === "user") return `[User] ${message.text}`;
+/** A summary would keep a fact after it is deleted, and take it along when it is shared. */
+const withoutRecalled = (text: string, seqs: number[], { words, recalled }: History): string =>
+  seqs
+    .filter((seq) => recalled.has(seq))
+    .reduce((rest, seq) => rest.replace(words.get(seq) ?? "", "").trimEnd(), text);
+
+function describe(message: LoggedMessage, history: History): string {
+  if (message.role === "user")
+    return `[User] ${withoutRecalled(message.text, message.words, history)}`;
   if (message.role === "tool") return `[Result] ${shortened(message.text, MAX_RESULT_LENGTH)}`;
   const calls = message.toolCalls.map(
     ({ name, input }) =>

@@ -42,6 +42,8 @@ export interface History {
   messages: LoggedMessage[];
   /** By `seq`, each of the user's messages and each recollection, as the model is shown it. */
   words: ReadonlyMap<number, string>;
+  /** Which of `words` are recollections. */
+  recalled: ReadonlySet<number>;
   /** The message that the latest turn began with. */
   opening?: number;
   /** Changes whenever messages that the model has seen do. */
@@ -65,9 +67,9 @@ export function newReader(
 ): Reader {
   const dialogue = new Dialogue();
   const words = new Map<number, string>();
+  const recalled = new Set<number>();
+  const calls = new Map<number, EventOf<"tool_request">>();
   const callIds = new Map<number, string>();
-  /** Calls that the model did not make. */
-  const othersCalls = new Map<number, EventOf<"tool_request">>();
   let isAsked = false;
   const firstDay = dateOf(log[0]?.time ?? 0);
   /** As the model knows it. */
@@ -125,6 +127,7 @@ export function newReader(
         hear(seq, describeTrigger(event));
         break;
       case "recalled":
+        recalled.add(seq);
         if (event.facts.length > 0) hear(seq, asNotice(describeFacts(event.facts)));
         break;
       case "files_changed":
@@ -196,11 +199,11 @@ export function newReader(
         if (event.correction) notice(withoutTags(event.correction));
         break;
       case "tool_request":
+        calls.set(seq, event);
         if (event.callId !== undefined) callIds.set(seq, event.callId);
-        else if (!event.parent) othersCalls.set(seq, event);
         break;
       case "approval":
-        if (event.input) notice(describeEdit(log[event.request - 1], event.input));
+        if (event.input) notice(describeEdit(calls.get(event.request), event.input));
         break;
       case "model_request":
         // Many servers refuse a request that ends with the model's own words.
@@ -225,8 +228,9 @@ export function newReader(
           ...(event.failed && { failed: true }),
         };
         if (callId !== undefined) dialogue.answer({ role: "tool", callId, ...result });
-        const othersCall = othersCalls.get(request);
-        if (othersCall) notice(describeOthersCall(othersCall, event));
+        const call = calls.get(request);
+        if (call && call.callId === undefined && !call.parent)
+          notice(describeOthersCall(call, event));
         dialogue.look(event);
         break;
       }
@@ -274,6 +278,7 @@ export function newReader(
       plan: planInSummary,
       messages: messagesNow(length + 1),
       words,
+      recalled,
       opening,
       edition: `${compaction?.seq} ${filed.size}${withdrawal ? ` ${withdrawal}` : ""}`,
     };

@@ -6,9 +6,14 @@ import { readHistory } from "./history";
 const model = await startModel();
 afterAll(() => model.close());
 
-/** With notices, a message that steers, several calls in a reply, a summary and a rewind. */
+/** With notices, a message that steers, several calls in a reply, an edit, a summary and a rewind. */
 async function eventfulLog() {
-  const conversation = await (await openPlayground({ model: model.options })).create();
+  const playground = await openPlayground({
+    model: model.options,
+    tools: [{ name: "mail", description: "", parameters: {}, run: () => "Sent" }],
+    onApproval: async () => ({ allow: true, input: { to: "Ann" } }),
+  });
+  const conversation = await playground.create();
   const list = { name: "list_files", input: {} };
   const { hold, release } = gate();
   model.script({ text: "Let me look", calls: [list, list], hold }, { text: "Looked" });
@@ -20,7 +25,7 @@ async function eventfulLog() {
   await Promise.all([first, steering]);
   const { length: to } = await conversation.events();
 
-  model.script(call("list_files"), { text: "Long. ".repeat(500) }, { text: "A summary" });
+  model.script(call("mail"), { text: "Long. ".repeat(500) }, { text: "A summary" });
   await conversation.send("Again");
   await conversation.compact();
   model.script({ text: "After the summary" }, call("list_files"), { text: "After the rewind" });
@@ -42,6 +47,10 @@ test("a history that is read as the log grows is the one that is read at once", 
     expect(grown).toEqual(whole);
     for (const [seq, text] of words) expect(sofar.get(seq)).toBe(text);
   }
+});
+
+test("the model is told which call was edited", () => {
+  expect(JSON.stringify(model.requests)).toMatch(/edited your call to \W+mail\W+ before/);
 });
 
 test("a step reads only the events that are new", () => {

@@ -60,8 +60,8 @@ export function describeFacts(facts: EventOf<"recalled">["facts"]): string {
 export const describeFact = ({ id, text, time }: EventOf<"recalled">["facts"][number]): string =>
   `- id ${id}, ${dateOf(time)}: ${quoted(text)}`;
 
-export const describeEdit = (request: ConversationEvent | undefined, input: object): string =>
-  `The user edited your call to ${quoted(request?.type === "tool_request" && request.name)} before allowing it. Its input became: ${quoted(input)}`;
+export const describeEdit = (request: EventOf<"tool_request"> | undefined, input: object): string =>
+  `The user edited your call to ${quoted(request?.name ?? "a tool")} before allowing it. Its input became: ${quoted(input)}`;
 
 export function describeCompaction({ summary, files }: Compaction): string {
   const list = (title: string, paths: string[]): string =>
