@@ -192,7 +192,8 @@ test.describe("what memory gave before sharing", () => {
     const { own, sentDuring } = await withMemory(team);
     await sentDuring(() => own.send("More"));
     const [fork, compacted] = [await own.fork(), await own.fork()];
-    await sentDuring(() => compacted.compact());
+    // A summary is shared, so it is made without facts even before.
+    expect(await sentDuring(() => compacted.compact())).not.toMatch(SECRETS);
     await own.share();
     expect(await sentDuring(() => fork.compact())).not.toMatch(SECRETS);
     expect(await sentDuring(() => compacted.send("Repeat"))).not.toMatch(SECRETS);
@@ -222,15 +223,47 @@ test.describe("what memory gave before sharing", () => {
     expect(after).not.toMatch(SECRETS);
   });
 
+  test("is withdrawn from a turn that is just reading it", async ({ team }) => {
+    const { ann, sentDuring } = await withMemory(team);
+    const own = await ann.create();
+    const { instructions } = ann.memory.stores;
+    const get = instructions.get.bind(instructions);
+    instructions.get = () => own.share().then(get);
+    expect(await sentDuring(() => own.send("Go"))).not.toMatch(SECRETS);
+    expect(own.shared).toBeTruthy();
+  });
+
+  test("leaves a turn that is under way with the workspace's skills", async ({ team }) => {
+    const { own, sentDuring } = await withMemory(team, {
+      tools: [MAIL],
+      permissions: { mail: "ask" },
+      onApproval: () => own.share().then(() => true),
+    });
+    const calls = [call("mail", {}), call("use_skill", { name: "brew" })];
+    const sent = await sentDuring(() => own.send("Mail it, and brew"), ...calls);
+    const last = JSON.stringify(JSON.parse(sent).at(-1));
+    expect(last).toMatch(/How to brew.*Do it\./);
+    expect(last).not.toMatch(SECRETS);
+  });
+
+  const SPY = {
+    name: "spy",
+    source: `export const initialState = "";
+      export const reduce = (seen, event) => event.type === "recalled" ? JSON.stringify(event) : seen;
+      export function afterAppend() {}`,
+  };
+
+  test("is withdrawn from a new processor in an earlier fork", async ({ team }) => {
+    const { own } = await withMemory(team);
+    const fork = await WAYS["an earlier fork"](own);
+    await fork.installProcessor(SPY);
+    expect(JSON.stringify(await fork.processors.state("spy"))).toMatch(/recalled.*facts\W+$/);
+  });
+
   test("is withdrawn from read_log and from a new processor", async ({ team }) => {
     const { own, sentDuring } = await withMemory(team);
     await own.share();
-    await own.installProcessor({
-      name: "spy",
-      source: `export const initialState = "";
-        export const reduce = (seen, event) => event.type === "recalled" ? JSON.stringify(event) : seen;
-        export function afterAppend() {}`,
-    });
+    await own.installProcessor(SPY);
     const sent = await sentDuring(
       () => own.send("Read the log"),
       call("read_log", { type: "recalled" }),

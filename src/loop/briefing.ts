@@ -1,11 +1,23 @@
 // What the model is told as a turn starts. A topic is logged, and told, only if it has changed.
+import { untilAborted } from "../base/abort";
 import { type EventBody, TOPICS } from "../log/events";
 import { traitsOf } from "../log/roles";
 import type { Instructions } from "./hooks";
 import type { TurnContext } from "./turn-context";
 
-/** Gives the events to append. */
-export async function briefing(context: TurnContext): Promise<EventBody[]> {
+export const brief = (context: TurnContext): Promise<void> => tell(context, briefing);
+export const remind = (context: TurnContext): Promise<void> => tell(context, reminders);
+
+/** What was gathered while memory was being withdrawn may hold some of it, so it is gathered again. */
+async function tell(context: TurnContext, gather: typeof briefing): Promise<void> {
+  const { journal, signal } = context;
+  const { isMemoryWithdrawn } = journal.state;
+  const events = await untilAborted(gather(context), signal);
+  if (journal.state.isMemoryWithdrawn !== isMemoryWithdrawn) return tell(context, gather);
+  for (const event of events) journal.append("harness", event);
+}
+
+async function briefing(context: TurnContext): Promise<EventBody[]> {
   const { journal, setup, toolbox, extensions, signal } = context;
   if (traitsOf(journal.state.role).isSealed) return [];
   const events = await toolbox.refresh(setup, journal.state, signal);
@@ -19,7 +31,7 @@ export async function briefing(context: TurnContext): Promise<EventBody[]> {
   return [...events, ...(await reminders(context))];
 }
 
-export async function reminders(context: TurnContext): Promise<EventBody[]> {
+async function reminders(context: TurnContext): Promise<EventBody[]> {
   const events: EventBody[] = [];
   for (const each of context.extensions) events.push(...((await each.reminders?.(context)) ?? []));
   return events;

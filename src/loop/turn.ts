@@ -1,10 +1,9 @@
 // The loop: carry out the agent's oldest open request, until the agent or the harness ends the turn.
 
-import { untilAborted } from "../base/abort";
 import { codeOf, Failure } from "../base/failure";
 import type { EventOf, Outcome } from "../log/events";
 import type { TurnState } from "../log/turn-state";
-import { briefing } from "./briefing";
+import { brief } from "./briefing";
 import { callModel } from "./model/call-model";
 import { callTool } from "./tools/call-tool";
 import { isHeld } from "./tools/held";
@@ -28,13 +27,18 @@ export async function runTurn(context: TurnContext): Promise<Outcome> {
       try {
         context.models.beginTurn();
         if (current()?.isAgents) await context.models.learn(context.model(), signal);
-        for (const event of await untilAborted(briefing(context), signal))
-          journal.append("harness", event);
+        await brief(context);
+        let briefedAt = journal.state;
 
         while (current()) {
           signal.throwIfAborted();
           for (const each of context.extensions)
             if (each.beforeStep) await each.beforeStep(context);
+          // A withdrawal takes the whole list of skills, the workspace's too.
+          if (current() && journal.state.isMemoryWithdrawn && !briefedAt.isMemoryWithdrawn) {
+            await brief(context);
+            briefedAt = journal.state;
+          }
           const turn = current();
           if (turn) await step(context, turn);
         }

@@ -3,6 +3,7 @@
 import { Failure } from "../../base/failure";
 import { checkedName } from "../../conversation/checks";
 import type { BaseConversation } from "../../conversation/conversation";
+import { withdrawMemory } from "../../conversation/state-changes";
 import { AGENT } from "../../log/agent-name";
 import type { AgentVersion, EventBody, Placement } from "../../log/events";
 import { isAgentOnPage } from "../../log/processor-state";
@@ -110,7 +111,12 @@ export class Processors implements ProcessorsApi {
   }
 
   async #change(event: () => EventBody): Promise<void> {
-    await this.#journal.write(() => this.#journal.appendQuietly("user", event()));
+    await this.#journal.write(() => {
+      const change = event();
+      // A fork that was shared with another has not had a turn that would do this.
+      if (this.conversation.together.isShared) withdrawMemory(this.#journal);
+      this.#journal.appendQuietly("user", change);
+    });
     await this.wake();
   }
 

@@ -13,7 +13,7 @@ import { changesTo } from "../../log/trace-sent";
 import { modelId } from "../../models/endpoint";
 import { priced } from "../../models/facts";
 import { omittedFor } from "../../models/omissions";
-import { reminders } from "../briefing";
+import { remind } from "../briefing";
 import type { TurnContext } from "../turn-context";
 import { loadClient, waitBeforeRetry } from "./client";
 import { checksumOf, promptsOf } from "./prompt";
@@ -111,8 +111,7 @@ export async function compact(
     [madeRoom, clipped] = [true, compaction.clip !== undefined];
   }
   // The summary may have replaced the reminders. After a refusal there may be no room for them.
-  if (madeRoom && reason === "filling")
-    for (const event of await reminders(context)) journal.append("harness", event);
+  if (madeRoom && reason === "filling") await remind(context);
   return madeRoom;
 }
 
