@@ -20,13 +20,13 @@ export function setMemory(journal: Journal, on: boolean): void {
 }
 
 export function withdrawMemory(journal: Journal): void {
-  if (!journal.state.isMemoryWithdrawn)
+  if (!journal.state.withdrawnAt)
     journal.appendQuietly("user", { type: "memory_set", on: false, withdrawn: true });
 }
 
 /** Going back must not bring memory back unnoticed. */
 export function keepMemory(journal: Journal, before: ConversationState): void {
-  if (before.isMemoryWithdrawn) withdrawMemory(journal);
+  if (before.withdrawnAt) withdrawMemory(journal);
   else setMemory(journal, before.usesMemory);
 }
 

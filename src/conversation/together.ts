@@ -129,7 +129,7 @@ export class Together {
   /** For a fork or a child that was at work when it was shared with another. Never rejects. */
   async leaveMemory(): Promise<void> {
     const { journal, turns } = this.party;
-    if (this.isShared && turns.running && !journal.state.isMemoryWithdrawn)
+    if (this.isShared && turns.running && !journal.state.withdrawnAt)
       await journal.write(() => withdrawMemory(journal)).catch(() => {});
   }
 

@@ -40,7 +40,8 @@ export interface ConversationState {
   /** By find_tools, oldest first. */
   loadedTools: readonly string[];
   usesMemory: boolean;
-  isMemoryWithdrawn?: boolean;
+  /** The event that took back part of what the model had been told, until memory is on again. */
+  withdrawnAt?: number;
   /** The model sees what came before this event only as a summary. */
   seesFrom: number;
   snapshot?: Hash;
@@ -120,8 +121,8 @@ export function reduce(state: ConversationState, event: ConversationEvent): Conv
       return { ...next, folder: event };
     case "memory_set":
       return event.withdrawn
-        ? { ...next, ...withdrawn(state) }
-        : { ...next, usesMemory: event.on, ...(event.on && { isMemoryWithdrawn: false }) };
+        ? { ...next, ...withdrawn(state), withdrawnAt: event.seq }
+        : { ...next, usesMemory: event.on, ...(event.on && { withdrawnAt: undefined }) };
     case "files_changed":
     case "adopted":
     case "rewind":
@@ -160,10 +161,9 @@ export const rewoundByOther = (
   turn: then.turn && { ...then.turn, granted: [] },
 });
 
-/** Without those topics, the next turn tells again of the skills that are not from memory. */
+/** Without those topics, the next briefing tells again of the skills that are not from memory. */
 const withdrawn = ({ instructions }: ConversationState): Partial<ConversationState> => ({
   usesMemory: false,
-  isMemoryWithdrawn: true,
   instructions: { ...instructions, ...Object.fromEntries(FROM_MEMORY.map((topic) => [topic, ""])) },
 });
 

@@ -17,5 +17,5 @@ export const isWithdrawal = (event: ConversationEvent): boolean =>
 /** For tools and processors, which read events themselves. */
 export const forCode = (
   events: readonly ConversationEvent[],
-  { isMemoryWithdrawn }: { isMemoryWithdrawn?: boolean },
-): readonly ConversationEvent[] => (isMemoryWithdrawn ? events.map(withoutMemory) : events);
+  { withdrawnAt }: { withdrawnAt?: number },
+): readonly ConversationEvent[] => (withdrawnAt ? events.map(withoutMemory) : events);

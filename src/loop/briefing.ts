@@ -8,12 +8,12 @@ import type { TurnContext } from "./turn-context";
 export const brief = (context: TurnContext): Promise<void> => tell(context, briefing);
 export const remind = (context: TurnContext): Promise<void> => tell(context, reminders);
 
-/** What was gathered while memory was being withdrawn may hold some of it, so it is gathered again. */
+/** What was gathered during a withdrawal may hold what that took back, so it is gathered again. */
 async function tell(context: TurnContext, gather: typeof briefing): Promise<void> {
   const { journal, signal } = context;
-  const { isMemoryWithdrawn } = journal.state;
+  const { withdrawnAt } = journal.state;
   const events = await untilAborted(gather(context), signal);
-  if (journal.state.isMemoryWithdrawn !== isMemoryWithdrawn) return tell(context, gather);
+  if (journal.state.withdrawnAt !== withdrawnAt) return tell(context, gather);
   for (const event of events) journal.append("harness", event);
 }
 

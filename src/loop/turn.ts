@@ -28,16 +28,16 @@ export async function runTurn(context: TurnContext): Promise<Outcome> {
         context.models.beginTurn();
         if (current()?.isAgents) await context.models.learn(context.model(), signal);
         await brief(context);
-        let briefedAt = journal.state;
+        let { withdrawnAt } = journal.state;
 
         while (current()) {
           signal.throwIfAborted();
           for (const each of context.extensions)
             if (each.beforeStep) await each.beforeStep(context);
-          // A withdrawal takes the whole list of skills, the workspace's too.
-          if (current() && journal.state.isMemoryWithdrawn && !briefedAt.isMemoryWithdrawn) {
+          // A withdrawal takes whole topics, so the model is told again what remains of them.
+          if (current() && journal.state.withdrawnAt !== withdrawnAt) {
             await brief(context);
-            briefedAt = journal.state;
+            ({ withdrawnAt } = journal.state);
           }
           const turn = current();
           if (turn) await step(context, turn);
